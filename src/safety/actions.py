@@ -1,0 +1,92 @@
+"""What an agent can ask for. Points are pixels of the screenshot; None means where the agent left the pointer."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from safety.geometry import Point, Rect
+from safety.keys import Chord
+
+Button = Literal["left", "middle", "right"]
+Direction = Literal["up", "down", "left", "right"]
+
+
+@dataclass(frozen=True)
+class Screenshot:
+    pass
+
+
+@dataclass(frozen=True)
+class Zoom:
+    region: Rect
+
+
+@dataclass(frozen=True)
+class CursorPosition:
+    pass
+
+
+@dataclass(frozen=True)
+class Wait:
+    seconds: float
+
+
+@dataclass(frozen=True)
+class Move:
+    point: Point
+
+
+@dataclass(frozen=True)
+class Click:
+    point: Point | None
+    button: Button
+    times: int
+    modifiers: Chord
+
+
+@dataclass(frozen=True)
+class Drag:
+    point: Point
+    end: Point
+    modifiers: Chord
+
+
+@dataclass(frozen=True)
+class MouseDown:
+    point: None = None
+
+
+@dataclass(frozen=True)
+class MouseUp:
+    point: None = None
+
+
+@dataclass(frozen=True)
+class Scroll:
+    point: Point | None
+    direction: Direction
+    notches: int
+    modifiers: Chord
+
+
+@dataclass(frozen=True)
+class Type:
+    text: str
+
+
+@dataclass(frozen=True)
+class Key:
+    chord: Chord
+    times: int
+
+
+@dataclass(frozen=True)
+class HoldKey:
+    chord: Chord
+    seconds: float
+
+
+PointerAction = Move | Click | Drag | MouseDown | MouseUp | Scroll
+KeyboardAction = Type | Key | HoldKey
+InputAction = PointerAction | KeyboardAction
+Observation = Screenshot | Zoom | CursorPosition | Wait
+Action = InputAction | Observation

@@ -1,0 +1,38 @@
+"""Chooses the backend for this desktop. Backends load on use, since each imports its own system's libraries."""
+
+import os
+import sys
+
+from safety.desktop.protocols import Capture, Devices, Inspector
+from safety.errors import DesktopError, NoDisplayError
+
+
+def _require_x11() -> None:
+    if sys.platform != "linux":
+        raise DesktopError("This version of Handrail supervises only Linux desktops that run on X11.")
+    if not os.environ.get("DISPLAY"):
+        raise NoDisplayError("There is no screen to use (DISPLAY is not set). Start Handrail from an X11 desktop.")
+
+
+def open_inspector(own_window: int | None) -> Inspector:
+    """`own_window` is the native id of any one of Handrail's windows, by which all of them are known."""
+    _require_x11()
+    from safety.desktop.x11.connection import Connection
+    from safety.desktop.x11.windows import X11Inspector
+
+    return X11Inspector(Connection(), own_window)
+
+
+def open_capture() -> Capture:
+    _require_x11()
+    from safety.desktop.x11.capture import X11Capture
+
+    return X11Capture()
+
+
+def open_devices(own_window: int | None) -> Devices:
+    """For the interlock alone."""
+    _require_x11()
+    from safety.desktop.x11.devices import open_x11_devices
+
+    return open_x11_devices(own_window)

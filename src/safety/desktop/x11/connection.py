@@ -1,0 +1,96 @@
+"""A connection to an X server that can be supervised, with the requests that python-xlib lacks."""
+
+import contextlib
+import io
+import os
+from collections.abc import Callable
+from typing import Any
+
+from Xlib import display, error
+from Xlib.protocol import rq
+
+from safety.errors import DesktopError, NoDisplayError
+
+XINPUT, XKB = "XInputExtension", "XKEYBOARD"
+_NEEDED = (XINPUT, XKB, "XTEST", "RANDR", "SHAPE")
+_HEAD = (rq.Card8("major"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
+
+
+class _Request(rq.Request):  # type: ignore[misc]
+    _request = rq.Struct(*_HEAD)
+
+
+class _Query(rq.ReplyRequest):  # type: ignore[misc]
+    _request = rq.Struct(*_HEAD)
+    _reply = rq.Struct(rq.ReplyCode(), rq.Pad(1), rq.Card16("sequence_number"), rq.ReplyLength(), rq.Binary("body"))
+
+
+class Connection:
+    def __init__(self) -> None:
+        try:
+            # python-xlib prints a warning when the Xauthority file is empty.
+            with contextlib.redirect_stdout(io.StringIO()):
+                self.display = display.Display()
+        except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError):
+            raise NoDisplayError(
+                f"The screen {os.environ['DISPLAY']} cannot be opened. Start Handrail from an X11 desktop."
+            ) from None
+        self.root = self.display.screen().root
+        self.listeners: list[Callable[[Any], None]] = []
+        self._extensions = {name: self.display.query_extension(name) for name in _NEEDED}
+        # Errors of requests without a reply: nearly always about a window that has just closed.
+        self.display.set_error_handler(lambda *_: None)
+        if problem := self._problem():
+            self.close()
+            raise DesktopError(problem)
+
+    def _problem(self) -> str | None:
+        if (
+            self.display.query_extension("XWAYLAND")
+            or os.environ.get("XDG_SESSION_TYPE") == "wayland"
+            or ("WAYLAND_DISPLAY" in os.environ)
+        ):
+            return (
+                "This is a Wayland desktop, where Handrail would not notice you taking over. "
+                "Log out, and choose an X11 (Xorg) session on the login screen."
+            )
+        if missing := [name for name, extension in self._extensions.items() if extension is None]:
+            return f"Handrail cannot supervise this screen: its X server lacks {', '.join(missing)}. Switch that on."
+        return None
+
+    def opcode(self, extension: str) -> int:
+        return int(self._extensions[extension].major_opcode)
+
+    def atom(self, name: str) -> int:
+        return int(self.display.get_atom(name))
+
+    def window(self, window_id: int) -> Any:
+        return self.display.create_resource_object("window", window_id)
+
+    def property(self, window: Any, name: str) -> Any:
+        found = window.get_property(self.atom(name), 0, 0, 1024)
+        return found.value if found else None
+
+    def send(self, extension: str, minor: int, body: bytes) -> None:
+        """Raises if the server refuses."""
+        refusal = error.CatchError()
+        _Request(self.display.display, refusal, major=self.opcode(extension), minor=minor, body=body)
+        self.display.sync()
+        if refusal.get_error():
+            raise refusal.get_error()
+
+    def query(self, extension: str, minor: int, body: bytes) -> bytes:
+        """The reply from its ninth byte on."""
+        return bytes(_Query(self.display.display, major=self.opcode(extension), minor=minor, body=body).body)
+
+    def dispatch(self) -> None:
+        """Hand the events that have arrived to the listeners."""
+        while pending := self.display.pending_events():
+            for _ in range(pending):
+                event = self.display.next_event()
+                for listener in self.listeners:
+                    listener(event)
+
+    def close(self) -> None:
+        with contextlib.suppress(error.ConnectionClosedError):
+            self.display.close()

@@ -1,0 +1,117 @@
+"""Sends input through XTEST."""
+
+import time
+from collections.abc import Sequence
+
+from Xlib import X
+from Xlib.protocol import request
+
+from safety.desktop.protocols import InputError, Waiting
+from safety.desktop.x11 import watch
+from safety.desktop.x11.connection import Connection
+from safety.desktop.x11.delivery import Delivery
+from safety.desktop.x11.keyboard import Changes, Keyboard
+from safety.desktop.x11.xinput import InputDevices
+from safety.geometry import Point
+from safety.keys import MAX_CHORD_KEYS
+
+_BUTTONS = ("left", "middle", "right", "wheel_up", "wheel_down", "wheel_left", "wheel_right")
+_RAW_KIND = {
+    X.KeyPress: watch.KEY_DOWN,
+    X.KeyRelease: watch.KEY_UP,
+    X.ButtonPress: watch.BUTTON_DOWN,
+    X.ButtonRelease: watch.BUTTON_UP,
+    X.MotionNotify: watch.MOTION,
+}
+# A program looks a key up when it reads it, not when it was sent. This is for those that cannot say when they have.
+_READING_TIME_S = 0.3
+
+
+class X11Injector:
+    def __init__(self, connection: Connection, devices: InputDevices, keyboard: Keyboard, watcher: watch.X11Watcher):
+        self._x, self._devices, self._keyboard, self._watcher = connection, devices, keyboard, watcher
+        self._delivery = Delivery(connection)
+        self._keys_down: dict[str, int] = {}
+        self._unread_since: float | None = None  # when a lent key was last sent and not known to be read
+        # Otherwise any program that grabs the server could keep us from letting go.
+        connection.display.xtest_grab_control(True)
+
+    def move(self, point: Point) -> None:
+        before = request.QueryPointer(display=self._x.display.display, defer=True, window=self._x.root)
+        self._send(X.MotionNotify, 0, point)
+        before.reply()
+        self._watcher.own_move(Point(before.root_x, before.root_y), point)
+
+    def button(self, name: str, *, down: bool) -> None:
+        # A left-handed mapping applies to our buttons too.
+        mapping, wanted = self._x.display.get_pointer_mapping(), _BUTTONS.index(name) + 1
+        if wanted not in mapping:
+            raise InputError("This mouse button is switched off on the computer.")
+        self._send(X.ButtonPress if down else X.ButtonRelease, mapping.index(wanted) + 1)
+
+    def prepare_keys(self, keys: Sequence[str], window: int) -> Waiting[int]:
+        if locks := self._keyboard.plan_unlocking():
+            yield 0  # lets the interlock report the leftovers first
+            self._keyboard.unlock(locks)
+        if (ready := self._keyboard.count_ready(keys)) >= min(len(keys), MAX_CHORD_KEYS):
+            return ready
+        if self._unread_since is not None:
+            if not (yield from self.await_delivery(window)):
+                raise InputError("The program is not responding.")
+            yield self._reading_time_left()
+        self._keyboard.lend(keys)
+        if not (ready := self._keyboard.count_ready(keys)):
+            raise InputError("The keyboard layout has no key for this.")
+        # Desktop shortcuts on the new keys exist only once the window manager has caught up.
+        yield from self._delivery.past_window_manager()
+        return ready
+
+    def shifts_for(self, key: str) -> tuple[str, ...]:
+        return self._keyboard.stroke(key).shifts
+
+    def key(self, key: str, *, down: bool) -> None:
+        if not down:
+            self._send(X.KeyRelease, self._keys_down.pop(key))
+            return
+        keycode = self._keys_down[key] = self._keyboard.stroke(key).keycode
+        if keycode in self._keyboard.changes.lent:
+            self._unread_since = time.monotonic()
+        self._send(X.KeyPress, keycode)
+
+    def await_delivery(self, window: int) -> Waiting[bool]:
+        taken = (yield from self._delivery.past_window_manager()) and (yield from self._delivery.into(window))
+        if taken and self._unread_since is not None and self._delivery.can_ping(window):
+            self._unread_since = None
+        return taken
+
+    def finish_action(self) -> None:
+        for key in reversed(list(self._keys_down)):
+            self.key(key, down=False)
+        self._keyboard.relock()
+
+    def leftovers(self) -> object:
+        return self._keyboard.changes
+
+    def recover(self, leftovers: object) -> None:
+        for control in self._devices.held():
+            if self._devices.is_xtest(control):
+                self._send(X.KeyRelease if control.is_key else X.ButtonRelease, control.code)
+        if isinstance(leftovers, Changes):
+            self._keyboard.changes = leftovers
+
+    def close(self) -> None:
+        self.finish_action()
+        self._x.display.sync()
+        time.sleep(self._reading_time_left())
+        self._keyboard.take_back()
+        self._x.close()
+
+    def _reading_time_left(self) -> float:
+        return 0 if self._unread_since is None else max(0, self._unread_since + _READING_TIME_S - time.monotonic())
+
+    def _send(self, kind: int, code: int, point: Point | None = None) -> None:
+        x, y = point or (0, 0)
+        self._watcher.expect(_RAW_KIND[kind], code)
+        self._x.display.xtest_fake_input(kind, code, root=self._x.root if point else X.NONE, x=x, y=y)
+        # Also moves the serial number on, so that a later event of somebody else's cannot pass for this one's echo.
+        self._x.display.get_input_focus()

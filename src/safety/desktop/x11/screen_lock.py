@@ -1,0 +1,86 @@
+"""Notices a locked screen. Desktops announce it on D-Bus; plain lockers such as i3lock only show themselves."""
+
+import contextlib
+import os
+from typing import Any
+
+from jeepney import HeaderFields, MatchRule, message_bus
+from jeepney.io.blocking import open_dbus_connection
+from Xlib import X
+from Xlib.ext import screensaver
+
+from safety.desktop.x11.connection import Connection
+from safety.desktop.x11.windows import GONE
+
+_SCREEN_SAVERS = [f"org.{desktop}.ScreenSaver" for desktop in ("freedesktop", "gnome", "mate", "cinnamon", "xfce")]
+_LOGIN = "org.freedesktop.login1"
+_SESSION_RULES = [MatchRule(type="signal", interface=name, member="ActiveChanged") for name in _SCREEN_SAVERS]
+_SYSTEM_RULES = [
+    MatchRule(type="signal", interface=f"{_LOGIN}.Session", member="Lock"),
+    MatchRule(type="signal", interface=f"{_LOGIN}.Manager", member="PrepareForSleep"),
+    MatchRule(type="signal", member="PropertiesChanged", path_namespace="/org/freedesktop/login1/session"),
+]
+_BUS_TIMEOUT_S = 2
+
+
+def _listen(bus: str, rules: list[MatchRule]) -> list[Any]:
+    """Nothing where the bus does not exist: then no locker speaks on it either."""
+    if bus == "SESSION" and "DBUS_SESSION_BUS_ADDRESS" not in os.environ:
+        return []
+    try:
+        connection = open_dbus_connection(bus, auth_timeout=_BUS_TIMEOUT_S)
+    except (FileNotFoundError, ConnectionRefusedError, RuntimeError):
+        return []
+    for rule in rules:
+        connection.send_and_get_reply(message_bus.AddMatch(rule), timeout=_BUS_TIMEOUT_S)
+    return [connection]
+
+
+def _announces_lock(message: Any) -> bool:
+    match message.header.fields.get(HeaderFields.member), message.body:
+        case ("Lock", _) | ("ActiveChanged" | "PrepareForSleep", (True,)):
+            return True
+        case "PropertiesChanged", (_, {"LockedHint": (_, True)}, _):
+            return True
+    return False
+
+
+class ScreenLock:
+    def __init__(self, connection: Connection) -> None:
+        self._x = connection
+        self._buses = _listen("SESSION", _SESSION_RULES) + _listen("SYSTEM", _SYSTEM_RULES)
+        self._unmapped = connection.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
+
+    def is_locked(self) -> bool:
+        return self._was_announced() or self._is_blanked() or (self._keyboard_is_grabbed() and self._is_covered())
+
+    def _was_announced(self) -> bool:
+        for bus in self._buses:
+            with contextlib.suppress(TimeoutError):
+                while True:
+                    if _announces_lock(bus.receive(timeout=0)):
+                        return True
+        return False
+
+    def _is_blanked(self) -> bool:
+        has_saver = self._x.display.has_extension(screensaver.extname)
+        return bool(has_saver and self._x.root.screensaver_query_info().state == screensaver.StateOn)
+
+    def _keyboard_is_grabbed(self) -> bool:
+        # A grab for an unmapped window always fails, so it disturbs nobody, and the reason gives the answer.
+        status = self._unmapped.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
+        return bool(status == X.AlreadyGrabbed)
+
+    def _is_covered(self) -> bool:
+        """Whether windows that no window manager handles, and that take input, lie over every monitor."""
+        with contextlib.suppress(*GONE):
+            for monitor in self._x.root.xrandr_get_monitors().monitors:
+                width, height = monitor.width_in_pixels, monitor.height_in_pixels
+                top = self._x.root.translate_coords(self._x.root, monitor.x + width // 2, monitor.y + height // 2).child
+                if not top or not top.get_attributes().override_redirect:
+                    return False
+                size = top.get_geometry()
+                if size.width < width or size.height < height:
+                    return False
+            return True
+        return False

@@ -1,0 +1,141 @@
+"""Which window is under a point or in focus, and which are Handrail's."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from typing import Any, TypeVar
+
+from Xlib import X, error
+from Xlib.ext import shape
+
+from safety.desktop.protocols import Window
+from safety.desktop.x11.connection import Connection
+from safety.errors import DesktopError
+from safety.geometry import Monitor, Point, Rect
+
+T = TypeVar("T")
+GONE = (error.BadWindow, error.BadDrawable, error.BadMatch)
+_FRAME_DEPTH = 3  # how deep window managers nest a program's window in their frame
+
+
+def _despite_closing_windows(look: Callable[[], T]) -> T:
+    for _ in range(10):
+        with contextlib.suppress(*GONE):
+            return look()
+    raise DesktopError("Windows keep closing while Handrail looks at them. Close the program that does this.")
+
+
+class X11Inspector:
+    def __init__(self, connection: Connection, own_window: int | None) -> None:
+        self._x = connection
+        # The high bits of a window's id name the connection that made it, so menus and the tray icon are known too.
+        self._client_bits = ~connection.display.display.info.resource_id_mask
+        self._own_client = None if own_window is None else own_window & self._client_bits
+        self._last_focus = (0, 0)
+
+    def monitors(self) -> tuple[Monitor, ...]:
+        return tuple(
+            Monitor(
+                number,
+                self._x.display.get_atom_name(found.name),
+                Rect(found.x, found.y, found.width_in_pixels, found.height_in_pixels),
+            )
+            for number, found in enumerate(self._x.root.xrandr_get_monitors().monitors, 1)
+        )
+
+    def pointer(self) -> Point:
+        found = self._x.root.query_pointer()
+        return Point(found.root_x, found.root_y)
+
+    def window_at(self, point: Point) -> Window:
+        def look() -> Window:
+            chain = [self._x.root]
+            while child := chain[-1].translate_coords(self._x.root, *point).child:
+                chain.append(child)
+            return self._describe(chain[1:])
+
+        return _despite_closing_windows(look)
+
+    def focused_window(self) -> Window:
+        def look() -> Window:
+            focus = self._x.display.get_input_focus().focus
+            if focus in (X.PointerRoot, self._x.root):
+                return self.window_at(self.pointer())
+            chain = []
+            while focus not in (X.NONE, self._x.root):
+                chain.append(focus)
+                focus = focus.query_tree().parent
+            window = self._describe(chain[::-1], managed_only=True)
+            self._last_focus = (chain[0].id if chain else 0, window.id)
+            return window
+
+        return _despite_closing_windows(look)
+
+    def focused_id(self) -> int:
+        focus, window_id = self._last_focus
+        if focus == getattr(self._x.display.get_input_focus().focus, "id", None):
+            return window_id
+        return self.focused_window().id
+
+    def arrangement(self) -> object:
+        others = [window for window in self._x.root.query_tree().children if not self._is_own(window)]
+        return tuple((window.id, rect) for window, rect in self._showing(others))
+
+    def own_areas(self) -> list[Rect]:
+        managed = [self._x.window(found) for found in self._x.property(self._x.root, "_NET_CLIENT_LIST") or ()]
+        own = [window for window in (*self._x.root.query_tree().children, *managed) if self._is_own(window)]
+        areas = []
+        for window, rect in self._showing(own):
+            with contextlib.suppress(*GONE):
+                parts = window.shape_get_rectangles(shape.SK.Bounding).rectangles
+                areas += [Rect(rect.left + part.x, rect.top + part.y, part.width, part.height) for part in parts]
+        return areas
+
+    def close(self) -> None:
+        self._x.close()
+
+    def _is_own(self, window: Any) -> bool:
+        return bool(window.id & self._client_bits == self._own_client)
+
+    def _showing(self, windows: list[Any]) -> Iterator[tuple[Any, Rect]]:
+        for window in windows:
+            with contextlib.suppress(*GONE):
+                if window.get_attributes().map_state == X.IsViewable:
+                    yield window, self._rect(window)
+
+    def _rect(self, window: Any) -> Rect:
+        size, origin = window.get_geometry(), self._x.root.translate_coords(window, 0, 0)
+        return Rect(origin.x, origin.y, size.width, size.height)
+
+    def _managed_within(self, frame: Any) -> Any:
+        level = [frame]
+        for _ in range(_FRAME_DEPTH + 1):
+            for window in level:
+                if self._x.property(window, "WM_STATE") is not None:
+                    return window
+            level = [child for window in level for child in window.query_tree().children]
+        return None
+
+    def _describe(self, chain: list[Any], *, managed_only: bool = False) -> Window:
+        """`chain` runs from a child of the root down to the window that would get the input."""
+        if not chain:
+            return Window(self._x.root.id, "the desktop", "", None, None, is_own=False)
+        managed = next((window for window in chain if self._x.property(window, "WM_STATE") is not None), None)
+        window = managed or self._managed_within(chain[0]) or chain[0]
+        is_own = any(self._is_own(part) for part in (*chain, window))
+        classes = self._text(window, "WM_CLASS").rstrip("\0").split("\0")
+        # With nothing in focus, window managers park it on a nameless window off the screen.
+        if managed_only and not managed and not classes[-1]:
+            return Window(window.id, "the desktop", "", None, None, is_own)
+        name = classes[-1].rpartition(".")[2]
+        pid = self._x.property(window, "_NET_WM_PID")
+        return Window(
+            id=window.id,
+            app="Handrail" if is_own else name[:1].upper() + name[1:60] or "an unnamed window",
+            title=self._text(window, "_NET_WM_NAME") or self._text(window, "WM_NAME"),
+            pid=pid[0] if pid else None,
+            rect=self._rect(window),
+            is_own=is_own,
+        )
+
+    def _text(self, window: Any, name: str) -> str:
+        return bytes(self._x.property(window, name) or b"").decode(errors="replace")

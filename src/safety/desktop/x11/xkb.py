@@ -1,0 +1,107 @@
+"""The few XKB requests that exact typing needs. The core protocol's keymap loses groups and levels."""
+
+import functools
+import struct
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from safety.desktop.x11.connection import XKB, Connection
+
+_USE_EXTENSION, _GET_STATE, _LATCH_LOCK_STATE, _GET_MAP, _SET_MAP = 0, 4, 5, 8, 9
+_TYPES, _SYMBOLS, _MODIFIER_MAP = 1, 2, 4
+_CORE_KEYBOARD = 0x100
+_TWO_LEVEL = 1  # the protocol fixes the first four key types
+_CLAMP, _REDIRECT = 0x40, 0x80
+
+
+class KeyType(NamedTuple):
+    mask: int
+    levels: dict[int, int]  # by the modifiers that are on; level 0 otherwise
+
+
+class KeySymbols(NamedTuple):
+    types: bytes  # one for each group
+    group_info: int
+    width: int
+    keysyms: tuple[int, ...]
+
+    @classmethod
+    def pair(cls, plain: int, shifted: int) -> "KeySymbols":
+        return cls(bytes([_TWO_LEVEL, 0, 0, 0]), 1, 2, (plain, shifted))
+
+
+NO_SYMBOLS = KeySymbols(bytes(4), 0, 0, ())
+
+
+@dataclass(frozen=True)
+class Keymap:
+    types: list[KeyType]
+    keys: dict[int, KeySymbols]
+    modifiers: dict[int, int]  # the mask that a keycode sets
+
+    def keysym(self, keycode: int, group: int, modifiers: int) -> int:
+        key = self.keys[keycode]
+        groups = key.group_info & 0x0F
+        if not groups:
+            return 0
+        if group >= groups:
+            if key.group_info & _REDIRECT:
+                group = (key.group_info >> 4 & 3) % groups
+            else:
+                group = groups - 1 if key.group_info & _CLAMP else group % groups
+        key_type = self.types[key.types[group]]
+        return key.keysyms[group * key.width + key_type.levels.get(modifiers & key_type.mask, 0)]
+
+
+class State(NamedTuple):
+    group: int
+    locked: int
+
+
+class Xkb:
+    def __init__(self, connection: Connection) -> None:
+        self._x = connection
+        connection.query(XKB, _USE_EXTENSION, struct.pack("=HH", 1, 0))
+
+    def state(self) -> State:
+        reply = self._x.query(XKB, _GET_STATE, struct.pack("=H2x", _CORE_KEYBOARD))
+        return State(group=reply[4], locked=reply[3])
+
+    def lock(self, mask: int, *, on: bool) -> None:
+        self._x.send(XKB, _LATCH_LOCK_STATE, struct.pack("=HBB8x", _CORE_KEYBOARD, mask, mask if on else 0))
+
+    def keymap(self, device: int) -> Keymap:
+        """The same object for as long as the keymap is the same."""
+        return _parse(self._x.query(XKB, _GET_MAP, struct.pack("=HH20x", device, _TYPES | _SYMBOLS | _MODIFIER_MAP)))
+
+    def change_keys(self, device: int, changes: Mapping[int, KeySymbols]) -> None:
+        """In one request: every program on the desktop reloads the keymap for each."""
+        current = self.keymap(device).keys
+        keys = [changes.get(keycode, current[keycode]) for keycode in range(min(changes), max(changes) + 1)]
+        total = sum(len(key.keysyms) for key in keys)
+        head = struct.pack(
+            "=HH2xBB2xBBH18x", device, _SYMBOLS, min(current), max(current), min(changes), len(keys), total
+        )
+        body = b"".join(
+            struct.pack(f"=4sBBH{len(key.keysyms)}I", *key[:3], len(key.keysyms), *key.keysyms) for key in keys
+        )
+        self._x.send(XKB, _SET_MAP, head + body)
+
+
+@functools.lru_cache(maxsize=4)
+def _parse(reply: bytes) -> Keymap:
+    type_count, first_key, key_count, modifier_count = reply[7], reply[9], reply[12], reply[25]
+    offset = 32
+    types = []
+    for _ in range(type_count):
+        mask, entry_count, has_preserve = struct.unpack_from("=B4xBB", reply, offset)
+        entries = struct.iter_unpack("=BBB5x", reply[offset + 8 : offset + 8 + entry_count * 8])
+        types.append(KeyType(mask, {mods: level for active, mods, level in reversed(list(entries)) if active}))
+        offset += 8 + entry_count * (12 if has_preserve else 8)
+    keys = {}
+    for keycode in range(first_key, first_key + key_count):
+        key_types, group_info, width, count = struct.unpack_from("=4sBBH", reply, offset)
+        keys[keycode] = KeySymbols(key_types, group_info, width, struct.unpack_from(f"={count}I", reply, offset + 8))
+        offset += 8 + count * 4
+    return Keymap(types, keys, dict(struct.iter_unpack("=BB", reply[offset : offset + modifier_count * 2])))

@@ -1,0 +1,17 @@
+"""Faults whose message is a sentence for the person."""
+
+
+class HandrailError(Exception):
+    """The message says what went wrong and what to do about it."""
+
+
+class DesktopError(HandrailError):
+    """This desktop cannot be supervised."""
+
+
+class NoDisplayError(DesktopError):
+    """There is not even a screen to show a window on."""
+
+
+class JournalError(HandrailError):
+    """The log cannot be read or written."""

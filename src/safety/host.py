@@ -1,0 +1,36 @@
+"""What a session needs from whatever shows it to the person. All calls come on the session's thread."""
+
+from dataclasses import dataclass
+from typing import Protocol
+
+from safety.geometry import Point, Rect
+from safety.journal.records import Event
+from safety.limits import Limits
+from safety.session import PauseCause, State
+
+
+@dataclass(frozen=True)
+class Status:
+    state: State = State.IDLE
+    session: str | None = None
+    pause_cause: PauseCause | None = None
+    doing: str = ""
+    countdown: int | None = None  # seconds until the agent resumes, or until what it is `doing` is over
+    steps: int = 0
+    seconds: int = 0
+    cost_usd: float | None = 0
+
+
+class Host(Protocol):
+    async def ask_consent(self) -> Limits | None:
+        """The limits that the person allowed, or None. Returns with only the session's own windows showing."""
+
+    def show_status(self, status: Status) -> None: ...
+
+    def show_event(self, event: Event) -> None: ...
+
+    async def make_room(self, areas: list[Rect]) -> bool:
+        """Move Handrail's windows off these areas where that can be done, and say whether any moved."""
+
+    def own_window_pressed(self, point: Point) -> None:
+        """Told separately, since another program's open menu swallows the click itself."""

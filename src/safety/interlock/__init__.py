@@ -1,0 +1,1 @@
+"""The second process: the only code that injects input, and the one that watches the person's."""

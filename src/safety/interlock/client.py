@@ -1,0 +1,173 @@
+"""The main process's end of the line to the interlock."""
+
+import asyncio
+import contextlib
+import socket
+import subprocess
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from safety import children
+from safety.errors import DesktopError
+from safety.interlock.messages import (
+    SILENCE_LIMIT_S,
+    Cut,
+    Decoder,
+    Failed,
+    Heartbeat,
+    Inject,
+    Leftovers,
+    Presence,
+    Report,
+    Reported,
+    Result,
+    Setup,
+    Stopped,
+    encode,
+)
+
+_START_LIMIT_S = 10.0
+_EXIT_LIMIT_S = 1.0
+
+
+class Process(Protocol):
+    async def wait(self) -> int: ...
+
+    def kill(self) -> None: ...
+
+
+Launcher = Callable[[socket.socket], Awaitable[Process]]
+
+
+async def launch_process(line: socket.socket) -> Process:
+    return await asyncio.create_subprocess_exec(
+        *children.command("safety.interlock"),
+        stdin=line.fileno(),
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+        env=children.environment(),
+        start_new_session=True,  # Ctrl+C and Ctrl+Z in the terminal must not reach it
+    )
+
+
+class InterlockClient(asyncio.Protocol):
+    """`on_message` gets Presence, OwnWindowPressed and Stopped; a lost interlock counts as stopped by the watchdog."""
+
+    def __init__(self, on_message: Callable[[object], None], launch: Launcher) -> None:
+        self._on_message, self._launch = on_message, launch
+        self._decoder = Decoder()
+        self._line: socket.socket | None = None
+        self._transport: asyncio.Transport | None = None
+        self._process: Process | None = None
+        self._answer: asyncio.Future[object] | None = None
+        self._leftovers = Leftovers()
+        self._last_heard: float | None = None
+        self._halted = False
+        self.presence = Presence()
+
+    @property
+    def holds_button(self) -> bool:
+        return self._leftovers.drag_origin is not None
+
+    @property
+    def is_silent(self) -> bool:
+        return self._last_heard is not None and asyncio.get_running_loop().time() - self._last_heard > SILENCE_LIMIT_S
+
+    async def start(self, setup: Setup) -> None:
+        """Returns once the person's input is being watched."""
+        loop = asyncio.get_running_loop()
+        self._line, far_end = socket.socketpair()
+        with far_end:
+            self._process = await self._launch(far_end)
+        self._transport, _ = await loop.create_connection(lambda: self, sock=self._line)
+        try:
+            answer = await asyncio.wait_for(self._ask(setup), _START_LIMIT_S)
+        except TimeoutError:
+            answer = None
+        if not isinstance(answer, Presence):
+            reason = answer.message if isinstance(answer, Failed) else "Log out and in, or install Handrail again."
+            raise DesktopError(f"The watcher for your mouse and keyboard did not start, so no session can. {reason}")
+
+    async def inject(self, request: Inject) -> Result:
+        result = await self._ask(request)
+        return result if isinstance(result, Result) else Result("person", sent=True)
+
+    async def refresh(self) -> Presence:
+        """The presence as of now, not as last heard."""
+        await self._ask(Report())
+        return self.presence
+
+    def beat(self) -> None:
+        if self._last_heard is not None:
+            self._send(Heartbeat())
+
+    def cut(self) -> None:
+        if self._last_heard is not None:
+            self._send(Cut())
+
+    def halt(self) -> None:
+        """Safe from any thread. A hang-up needs no event loop, and waits behind no message."""
+        self._halted = True
+        with contextlib.suppress(OSError):
+            if self._line:
+                self._line.shutdown(socket.SHUT_WR)
+
+    async def close(self) -> bool:
+        """Returns whether all that the agent held is known to be released."""
+        was_silent = self.is_silent
+        self.halt()
+        exited = self._process is None or await _exits_cleanly(self._process, 0.1 if was_silent else _EXIT_LIMIT_S)
+        if line := self._transport or self._line:
+            line.close()
+        return exited or self._last_heard is None or await self._recover()
+
+    async def _recover(self) -> bool:
+        line, far_end = socket.socketpair()
+        with line, far_end:
+            line.sendall(encode(self._leftovers))
+            try:
+                return await _exits_cleanly(await self._launch(far_end), _START_LIMIT_S)
+            except OSError:
+                return False
+
+    def _send(self, message: object) -> None:
+        if self._transport and not self._halted:
+            self._transport.write(encode(message))
+
+    async def _ask(self, message: object) -> object:
+        self._answer = asyncio.get_running_loop().create_future()
+        self._send(message)
+        return await self._answer
+
+    def _resolve(self, answer: object) -> None:
+        if self._answer and not self._answer.done():
+            self._answer.set_result(answer)
+
+    def data_received(self, data: bytes) -> None:
+        for message in self._decoder.feed(data):
+            is_first = self._last_heard is None
+            if isinstance(message, Result | Reported | Failed) or is_first:
+                self._resolve(message)
+            if isinstance(message, Failed) and is_first:
+                continue
+            self._last_heard = asyncio.get_running_loop().time()
+            if isinstance(message, Leftovers):
+                self._leftovers = message
+            elif isinstance(message, Presence):
+                self.presence = message
+            self._on_message(message)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        if self._last_heard is not None:
+            self._on_message(Stopped("watchdog"))
+        self._resolve(None)
+
+
+async def _exits_cleanly(process: Process, seconds: float) -> bool:
+    try:
+        return await asyncio.wait_for(process.wait(), seconds) == 0
+    except TimeoutError:
+        with contextlib.suppress(ProcessLookupError):
+            process.kill()
+        await process.wait()
+        return False

@@ -1,0 +1,131 @@
+"""The interlock's decisions. One thread calls step() again and again; no step sends more than one press."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from safety.desktop.protocols import Devices, InputError, Waiting
+from safety.interlock.hands import Hands
+from safety.interlock.messages import (
+    SILENCE_LIMIT_S,
+    Cut,
+    Heartbeat,
+    Inject,
+    Leftovers,
+    OwnWindowPressed,
+    Presence,
+    Report,
+    Reported,
+    Result,
+    Setup,
+    Stopped,
+)
+from safety.interlock.person import Person
+
+_IDLE_S = 0.02
+_LOCK_CHECK_S = 0.02
+
+
+class Interlock:
+    def __init__(self, setup: Setup, devices: Devices, send: Callable[[object], None], clock: Callable[[], float]):
+        self._watcher, self._injector = devices.watcher, devices.injector
+        self._send, self._clock = send, clock
+        self._person = Person(setup, devices.inspector, lambda point: send(OwnWindowPressed(point)))
+        self._hands = Hands(devices, setup.monitor, lambda: self._person.is_nudging(clock()))
+        self._work: Waiting[bool] | None = None
+        self._due = self._lock_checked = 0.0
+        self._last_beat = clock()
+        self._told_presence: Presence | None = None
+        self._told_leftovers: Leftovers | None = None
+        self.stopped = False
+
+    def receive(self, message: object) -> None:
+        if self.stopped:
+            return
+        match message:
+            case Heartbeat():
+                self._check_silence()  # a beat that comes too late must not cover up the gap
+                self._last_beat = self._clock()
+                self._send(message)
+            case Cut():
+                self._break_off()
+            case Report():
+                self._watch()
+                self._send(Reported(self._presence()))
+            case Inject():
+                self._watch()
+                presence = self._presence()
+                if self.stopped or presence.holding or presence.count != message.person_count:
+                    self._send(Result("person", sent=False))
+                else:
+                    self._work, self._due = self._hands.begin(message), 0
+
+    def step(self) -> float:
+        """Returns the seconds that may pass before the next step, unless input or a message comes."""
+        self._check_silence()
+        self._watch()
+        if self._work and self._clock() >= self._due:
+            self._advance(self._work)
+        self._tell_leftovers()
+        if self._watcher.has_news():
+            return 0
+        return min(max(self._due - self._clock(), 0), _IDLE_S) if self._work else _IDLE_S
+
+    def stop(self, reason: str) -> None:
+        """Latches: nothing is injected by this process again."""
+        if not self.stopped:
+            self.stopped = True
+            self._break_off()
+            self._send(Stopped(reason))
+
+    def _check_silence(self) -> None:
+        if self._clock() - self._last_beat > SILENCE_LIMIT_S:
+            self.stop("watchdog")
+
+    def _watch(self) -> None:
+        if (now := self._clock()) - self._lock_checked >= _LOCK_CHECK_S:
+            self._lock_checked = now
+            if self._watcher.screen_is_locked():
+                self.stop("screen_lock")
+        count = self._person.presence.count
+        for event in self._watcher.poll():
+            self._person.notice(event, now)
+        if self._person.stop_reason:
+            self.stop(self._person.stop_reason)
+        elif self._person.presence.count != count:
+            self._break_off()
+        self._tell_presence()
+
+    def _advance(self, work: Waiting[bool]) -> None:
+        try:
+            self._due = next(work) + self._clock()
+        except StopIteration as finished:
+            self._work = None
+            note = "" if finished.value else "The program is busy, and has not taken the input yet."
+            self._tell_leftovers()
+            self._send(Result("done", self._hands.sent, self._hands.typed, note))
+        except InputError as error:
+            self._break_off(blocked_by=str(error))
+
+    def _break_off(self, blocked_by: str = "") -> None:
+        work, self._work = self._work, None
+        if self._hands.is_dragging:
+            self._person.outdate_view()
+        self._hands.let_go()
+        self._tell_presence()
+        self._tell_leftovers()
+        if work:
+            work.close()
+            self._send(Result("blocked" if blocked_by else "person", self._hands.sent, self._hands.typed, blocked_by))
+
+    def _presence(self) -> Presence:
+        return replace(self._person.presence, holding=self._watcher.person_holds())
+
+    def _tell_presence(self) -> None:
+        if (presence := self._presence()) != self._told_presence:
+            self._told_presence = presence
+            self._send(presence)
+
+    def _tell_leftovers(self) -> None:
+        if (leftovers := Leftovers(self._injector.leftovers(), self._hands.drag_origin)) != self._told_leftovers:
+            self._told_leftovers = leftovers
+            self._send(leftovers)

@@ -1,0 +1,175 @@
+"""Carries out strokes. Every press and move comes straight after a yield, at which the interlock may break off."""
+
+from collections.abc import Callable
+
+from safety.desktop.protocols import Devices, InputError, Waiting
+from safety.geometry import Point, Rect
+from safety.interlock.messages import (
+    ButtonDown,
+    ButtonUp,
+    Inject,
+    KeysDown,
+    KeysUp,
+    Linger,
+    MoveTo,
+    Stroke,
+    Text,
+)
+from safety.keys import Chord
+
+_FRAME_S = 0.016
+_ARRIVAL_FRAMES = 120
+# The most that is typed ahead of the program, and so the most that can still appear after a stop.
+_KEYS_AHEAD = 32
+_KEYS_PLANNED = 256  # looking further ahead saves changes of the keymap
+_KEY_FOR = {"\n": "Return", "\t": "Tab"}
+
+
+class Hands:
+    def __init__(self, devices: Devices, monitor: Rect, is_nudged: Callable[[], bool]) -> None:
+        self._watcher, self._injector, self._inspector = devices.watcher, devices.injector, devices.inspector
+        self._monitor, self._is_nudged = monitor, is_nudged
+        self._request = Inject((), 0, None, None)
+        self._aim: Point | None = None
+        self._keys: list[str] = []
+        self._button: str | None = None
+        self.drag_origin: Point | None = None
+        self.sent = False
+        self.typed = 0
+
+    @property
+    def is_dragging(self) -> bool:
+        return self._button is not None
+
+    def begin(self, request: Inject) -> Waiting[bool]:
+        """The work returns whether the program has confirmed taking the input."""
+        self._request, self.sent, self.typed = request, False, 0
+        return self._perform_all()
+
+    def let_go(self) -> None:
+        """Letting go of a button drops what it drags, so that is done where it was picked up."""
+        if self._button and self.drag_origin:
+            if self._inspector.pointer() != self.drag_origin:
+                self._injector.move(self.drag_origin)
+            self._injector.button(self._button, down=False)
+        self._button = self.drag_origin = None
+        self._keys.clear()
+        self._injector.finish_action()
+
+    def _perform_all(self) -> Waiting[bool]:
+        for stroke in self._request.strokes:
+            yield from self._perform(stroke)
+        self._injector.finish_action()
+        return (yield from self._await_delivery())
+
+    def _await_delivery(self) -> Waiting[bool]:
+        window = self._request.pointer_window or self._request.focus_window
+        return window is None or (yield from self._injector.await_delivery(window))
+
+    def _perform(self, stroke: Stroke) -> Waiting[None]:
+        match stroke:
+            case MoveTo(point, seconds):
+                yield from self._glide(point, seconds)
+            case ButtonDown(button):
+                self.drag_origin = self._aim  # before the yields, so that it is reported before the press
+                yield from self._aim_exactly(self._check_pointer_window)
+                self._injector.button(button, down=True)
+                self._button, self.sent = button, True
+            case ButtonUp(button):
+                if self._aim != self.drag_origin:
+                    yield from self._aim_exactly(lambda: self._check_open(self._inspector.pointer()))
+                self._injector.button(button, down=False)
+                self._button, self.drag_origin, self.sent = None, None, True
+            case KeysDown(chord):
+                if (yield from self._prepare(list(chord))) < len(chord):
+                    raise InputError("The keyboard layout lacks one of these keys.")
+                yield from self._press(chord)
+            case KeysUp():
+                self._release_keys()
+            case Text(text, gap_s):
+                yield from self._type([_KEY_FOR.get(character, character) for character in text], gap_s)
+            case Linger(seconds):
+                for _ in range(frames := max(1, round(seconds / 0.1))):
+                    yield seconds / frames
+                    if self._keys and seconds > 0.1:  # a held key repeats into whatever has the focus
+                        self._check_focus()
+
+    def _clear_to_act(self, check: Callable[[], None]) -> Waiting[None]:
+        """Returns at an instant when the check has just passed and nothing of the person's is pending."""
+        yield 0
+        while True:
+            if not self._is_nudged():
+                check()
+                if not self._watcher.has_news():
+                    return
+            yield _FRAME_S
+
+    def _glide(self, point: Point, seconds: float) -> Waiting[None]:
+        start, frames = self._inspector.pointer(), round(seconds / _FRAME_S)
+        for frame in range(1, frames):
+            between = Point(*(round(a + (b - a) * frame / frames) for a, b in zip(start, point, strict=True)))
+            if self._monitor.contains(between) and not self._inspector.window_at(between).is_own:
+                yield from self._clear_to_act(lambda: None)
+                self._injector.move(between)
+            yield _FRAME_S
+        yield from self._clear_to_act(lambda: self._check_open(point))
+        self._injector.move(point)
+        self._aim = point
+
+    def _aim_exactly(self, check: Callable[[], None]) -> Waiting[None]:
+        """A nudge may have shifted the pointer, or a busy window manager may be holding our move back."""
+        assert self._aim is not None
+        for _ in range(_ARRIVAL_FRAMES):
+            yield from self._clear_to_act(lambda: None)
+            if self._inspector.pointer() == self._aim:
+                check()
+                if not self._watcher.has_news():
+                    return
+            else:
+                yield from self._glide(self._aim, 0)
+            yield _FRAME_S
+        raise InputError("The pointer would not go there: a program is confining it.")
+
+    def _prepare(self, keys: list[str]) -> Waiting[int]:
+        assert self._request.focus_window is not None
+        return (yield from self._injector.prepare_keys(keys, self._request.focus_window))
+
+    def _press(self, chord: Chord) -> Waiting[None]:
+        with_shifts = [part for named in chord for part in (*self._injector.shifts_for(named), named)]
+        for key in dict.fromkeys(with_shifts):
+            yield from self._clear_to_act(self._check_focus)
+            self._keys.append(key)
+            self._injector.key(key, down=True)
+            self.sent = True
+
+    def _release_keys(self) -> None:
+        while self._keys:
+            self._injector.key(self._keys.pop(), down=False)
+
+    def _type(self, keys: list[str], gap_s: float) -> Waiting[None]:
+        while keys:
+            ready = yield from self._prepare(keys[:_KEYS_PLANNED])
+            count = min(ready, _KEYS_AHEAD)
+            for key in keys[:count]:
+                yield from self._press((key,))
+                self._release_keys()
+                self.typed += 1
+                if gap_s:
+                    yield gap_s
+            keys = keys[count:]
+            if keys and not (yield from self._await_delivery()):
+                raise InputError("The program is not responding.")
+
+    def _check_open(self, point: Point) -> None:
+        if not self._monitor.contains(point) or self._inspector.window_at(point).is_own:
+            raise InputError("That place is closed to the agent.")
+
+    def _check_pointer_window(self) -> None:
+        assert self._aim is not None
+        window = self._inspector.window_at(self._aim)
+        if window.is_own or window.id != self._request.pointer_window:
+            raise InputError("Another window came under the pointer.")
+
+    def _check_focus(self) -> None:
+        if self._inspector.focused_id() != self._request.focus_window:
+            raise InputError("The keyboard focus moved to another window.")

@@ -1,0 +1,151 @@
+"""What the main process and the interlock say to each other, over a socket pair that nobody else holds."""
+
+import pickle
+import struct
+from dataclasses import dataclass
+from typing import Literal
+
+from safety.geometry import Corner, Point, Rect
+from safety.keys import Chord
+
+SILENCE_LIMIT_S = 2.0
+
+
+@dataclass(frozen=True)
+class MoveTo:
+    point: Point
+    seconds: float = 0  # to glide there
+
+
+@dataclass(frozen=True)
+class ButtonDown:
+    button: str
+
+
+@dataclass(frozen=True)
+class ButtonUp:
+    button: str
+
+
+@dataclass(frozen=True)
+class KeysDown:
+    chord: Chord
+
+
+@dataclass(frozen=True)
+class KeysUp:
+    pass
+
+
+@dataclass(frozen=True)
+class Text:
+    text: str
+    gap_s: float
+
+
+@dataclass(frozen=True)
+class Linger:
+    seconds: float
+
+
+Stroke = MoveTo | ButtonDown | ButtonUp | KeysDown | KeysUp | Text | Linger
+
+
+@dataclass(frozen=True)
+class Setup:
+    monitor: Rect
+    hotkey: Chord
+    corners: tuple[Corner, ...]
+    own_window: int | None
+
+
+@dataclass(frozen=True)
+class Inject:
+    strokes: tuple[Stroke, ...]
+    person_count: int  # the count of the person's input that the guard's judgement rests on
+    pointer_window: int | None  # where buttons may be pressed
+    focus_window: int | None  # where keys may be pressed
+
+
+@dataclass(frozen=True)
+class Heartbeat:
+    pass
+
+
+@dataclass(frozen=True)
+class Cut:
+    """Break off the action, and let go of everything."""
+
+
+@dataclass(frozen=True)
+class Report:
+    """Asks for the Presence as of now."""
+
+
+@dataclass(frozen=True)
+class Presence:
+    """All that leaves the interlock about the person's input: never which keys."""
+
+    count: int = 0  # rises with any input beyond a nudge
+    touches: int = 0  # rises with whatever outdates the agent's view of the screen
+    holding: bool = False
+
+
+@dataclass(frozen=True)
+class Reported:
+    presence: Presence
+
+
+@dataclass(frozen=True)
+class Result:
+    end: Literal["done", "person", "blocked"]
+    sent: bool  # whether anything was pressed
+    typed: int = 0
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Leftovers:
+    """What to undo if the interlock dies. Sent to a new one in place of Setup, it has that undone."""
+
+    injector: object = None
+    drag_origin: Point | None = None
+
+
+@dataclass(frozen=True)
+class OwnWindowPressed:
+    point: Point
+
+
+@dataclass(frozen=True)
+class Stopped:
+    reason: str
+
+
+@dataclass(frozen=True)
+class Failed:
+    message: str
+
+
+_LENGTH = struct.Struct("=I")
+
+
+def encode(message: object) -> bytes:
+    body = pickle.dumps(message)
+    return _LENGTH.pack(len(body)) + body
+
+
+class Decoder:
+    def __init__(self) -> None:
+        self._buffer = bytearray()
+
+    def feed(self, data: bytes) -> list[object]:
+        self._buffer += data
+        messages = []
+        while len(self._buffer) >= _LENGTH.size:
+            end = _LENGTH.size + _LENGTH.unpack_from(self._buffer)[0]
+            if len(self._buffer) < end:
+                break
+            messages.append(pickle.loads(self._buffer[_LENGTH.size : end]))
+            del self._buffer[:end]
+        return messages

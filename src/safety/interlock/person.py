@@ -1,0 +1,51 @@
+"""What the person's input means: a nudge, a takeover, a changed screen or a stop."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from safety.desktop.protocols import Clicked, Inspector, KeyPressed, Moved, PersonInput
+from safety.geometry import Point
+from safety.interlock.messages import Presence, Setup
+
+NUDGE_PX = 5
+NUDGE_HOLD_S = 0.3
+_NUDGES_ADD_UP_S = 2.0
+_LEAST_MOVE_PX = 0.25  # a mouse pushed against the edge of the screen is still in somebody's hand
+
+
+class Person:
+    def __init__(self, setup: Setup, inspector: Inspector, on_own_press: Callable[[Point], None]) -> None:
+        self._setup, self._inspector, self._on_own_press = setup, inspector, on_own_press
+        self._travel = 0.0
+        self._last_move = float("-inf")
+        self.presence = Presence()
+        self.stop_reason: str | None = None
+
+    def is_nudging(self, now: float) -> bool:
+        return now - self._last_move < NUDGE_HOLD_S
+
+    def notice(self, event: PersonInput, now: float) -> None:
+        match event:
+            case Moved(point, distance):
+                if any(corner.holds(point) for corner in self._setup.corners):
+                    self.stop_reason = self.stop_reason or "corner"
+                earlier = self._travel if now - self._last_move < _NUDGES_ADD_UP_S else 0
+                self._travel, self._last_move = earlier + max(distance, _LEAST_MOVE_PX), now
+                if self._travel < NUDGE_PX:
+                    return
+            case KeyPressed(held):
+                if held.issuperset(self._setup.hotkey):
+                    self.stop_reason = self.stop_reason or "hotkey"
+                focus = self._inspector.focused_window()
+                if not focus.is_own and focus.is_on(self._setup.monitor):
+                    self.outdate_view()
+            case Clicked(point, is_primary):
+                if self._inspector.window_at(point).is_own:
+                    if is_primary:
+                        self._on_own_press(point)
+                elif self._setup.monitor.contains(point):
+                    self.outdate_view()
+        self.presence = replace(self.presence, count=self.presence.count + 1)
+
+    def outdate_view(self) -> None:
+        self.presence = replace(self.presence, touches=self.presence.touches + 1)

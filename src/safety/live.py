@@ -1,0 +1,68 @@
+"""A session that has been allowed: what the guard and the agent's loop need of it."""
+
+import asyncio
+from dataclasses import dataclass
+
+from safety import limits
+from safety.desktop.protocols import Inspector
+from safety.errors import DesktopError
+from safety.geometry import Monitor
+from safety.host import Host
+from safety.interlock.client import InterlockClient
+from safety.interlock.messages import Presence
+from safety.journal.writer import SessionLog
+from safety.session import Ending, Session, SessionOver, State
+from safety.terms import Terms
+
+_POLL_S = 0.02
+
+
+@dataclass
+class LiveSession:
+    terms: Terms
+    session: Session
+    log: SessionLog
+    interlock: InterlockClient
+    inspector: Inspector
+    monitors: tuple[Monitor, ...]
+    host: Host
+    doing: str = ""
+    doing_until: float | None = None
+
+    async def is_running(self) -> bool:
+        """As of this moment, not as last heard from the interlock."""
+        if self.session.state is State.RUNNING:
+            await self.interlock.refresh()
+        if self.session.ending:
+            raise SessionOver
+        if self.inspector.monitors() != self.monitors:
+            raise DesktopError("The monitors have changed since you allowed this session. Start a new one.")
+        return self.session.state is State.RUNNING
+
+    async def wait_for_person(self) -> Presence:
+        while not await self.is_running():  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_S)
+        return self.interlock.presence
+
+    def require_within_limits(self, *, for_step: bool) -> None:
+        if limit := limits.reached(self.terms.limits, self.session.usage, for_step=for_step):
+            self.session.end(Ending("limit", *limit))
+        if self.session.ending:
+            raise SessionOver
+
+    def count_step(self) -> int:
+        self.require_within_limits(for_step=True)
+        self.session.usage.steps += 1
+        return self.session.usage.steps
+
+    def charge(self, cost_usd: float | None, tokens: dict[str, int]) -> None:
+        usage = self.session.usage
+        usage.cost_usd = None if cost_usd is None or usage.cost_usd is None else usage.cost_usd + cost_usd
+        self.log.record("reply", cost_usd=cost_usd, tokens=tokens)
+
+    async def count_down(self, doing: str, seconds: float) -> None:
+        self.doing, self.doing_until = doing, asyncio.get_running_loop().time() + seconds
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self.doing_until = None

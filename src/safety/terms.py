@@ -1,0 +1,42 @@
+"""What the person is asked to allow. Fixed for a session once they have."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from safety.geometry import Monitor
+from safety.keys import Chord
+from safety.limits import Limits
+
+
+@dataclass(frozen=True)
+class Pace:
+    key_gap_s: float = 0
+    glide_s: float = 0
+
+
+@dataclass(frozen=True)
+class Terms:
+    task: str
+    model: str | None  # None for the practice script, which sends nothing anywhere
+    host: str | None
+    monitor: Monitor
+    limits: Limits
+    hotkey: Chord
+    corners: str
+    resume_after_s: float
+    confirm: str
+    pace: Pace = Pace()
+    follows: str | None = None  # the session whose conversation this one carries on
+
+    def as_record(self) -> dict[str, Any]:
+        return {
+            "model": self.model,
+            "host": self.host,
+            "monitor": {"number": self.monitor.number, "name": self.monitor.name, **self.monitor.rect._asdict()},
+            **asdict(self.limits),
+            "hotkey": "+".join(self.hotkey),
+            "corners": self.corners,
+            "resume_after_s": self.resume_after_s,
+            "confirm": self.confirm,
+            "follows": self.follows,
+        }

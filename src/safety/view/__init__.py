@@ -1,0 +1,1 @@
+"""What the model sees: one monitor, scaled, with Handrail blacked out, once it has stopped changing."""

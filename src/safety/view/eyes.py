@@ -1,0 +1,67 @@
+"""The guard's looking: only while the session runs, and with a note of what the agent has seen."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+
+from safety.desktop.protocols import Capture, Inspector
+from safety.freshness import Freshness
+from safety.geometry import Rect
+from safety.interlock.messages import Presence
+from safety.live import LiveSession
+from safety.view.camera import Camera, Disturbed
+from safety.view.picture import Picture
+from safety.view.viewport import Viewport
+
+_REPAINT_S = 0.1  # for the program that was covered
+
+
+class Eyes:
+    def __init__(
+        self, live: LiveSession, viewport: Viewport, freshness: Freshness, inspector: Inspector, capture: Capture
+    ) -> None:
+        self._live, self._freshness = live, freshness
+        self._camera = Camera(viewport, capture, inspector, live.is_running)
+
+    async def screenshot(self) -> Picture:
+        picture = await self._undisturbed(self._camera.look)
+        self._freshness.looked(self._live.interlock.presence)
+        return picture
+
+    async def zoom(self, region: Rect) -> Picture:
+        await self._live.wait_for_person()
+        await self.make_room([region])
+        return await self._undisturbed(lambda: self._camera.zoom(region))
+
+    async def glance(self) -> Picture:
+        return await self._camera.glance()
+
+    async def after_input(self, presence: Presence) -> Picture | None:
+        """`presence` is the one under which the input was judged. None if the person takes over."""
+        with contextlib.suppress(Disturbed):
+            picture = await self._camera.after_input()
+            self._accept_changes(presence)
+            return picture
+        return None
+
+    async def wait(self, seconds: float) -> None:
+        presence = await self._live.wait_for_person()
+        is_fresh = not self._freshness.objection(presence)
+        await asyncio.sleep(seconds)
+        if is_fresh:
+            self._accept_changes(presence)
+
+    async def make_room(self, areas: list[Rect]) -> None:
+        """Whatever of Handrail's stays in the way is refused as a target, and is black in pictures."""
+        if areas and await self._live.host.make_room(areas):
+            await asyncio.sleep(_REPAINT_S)
+
+    def _accept_changes(self, presence: Presence) -> None:
+        if self._live.interlock.presence == presence:
+            self._freshness.agent_changed_screen(presence)
+
+    async def _undisturbed(self, take: Callable[[], Awaitable[Picture]]) -> Picture:
+        while True:
+            await self._live.wait_for_person()
+            with contextlib.suppress(Disturbed):
+                return await take()

@@ -1,0 +1,39 @@
+"""Between pixels of the screenshot and pixels of the desktop."""
+
+import math
+
+from safety.geometry import Point, Rect, Size
+
+# Models aim best at about this size, and it is within every provider's limits however many images a request holds.
+MAX_PIXELS = 1366 * 768
+MAX_EDGE = 1920
+
+
+class Viewport:
+    def __init__(self, monitor: Rect) -> None:
+        self.monitor = monitor
+        scale = min(1, math.sqrt(MAX_PIXELS / monitor.area), MAX_EDGE / max(monitor.width, monitor.height))
+        self.size = Size(round(monitor.width * scale), round(monitor.height * scale))
+        self._across, self._down = monitor.width / self.size.width, monitor.height / self.size.height
+
+    def to_desktop(self, point: Point) -> Point:
+        """The middle of the patch that the screenshot's pixel stands for."""
+        return Point(
+            self.monitor.left + int((point.x + 0.5) * self._across),
+            self.monitor.top + int((point.y + 0.5) * self._down),
+        )
+
+    def to_screenshot(self, point: Point) -> Point:
+        return Point(
+            int((point.x - self.monitor.left + 0.5) / self._across),
+            int((point.y - self.monitor.top + 0.5) / self._down),
+        )
+
+    def region_to_desktop(self, region: Rect) -> Rect:
+        left, top = round(region.left * self._across), round(region.top * self._down)
+        right, bottom = round(region.right * self._across), round(region.bottom * self._down)
+        return Rect(self.monitor.left + left, self.monitor.top + top, right - left, bottom - top)
+
+    def fitted(self, region: Rect) -> Size:
+        scale = min(self.size.width / region.width, self.size.height / region.height)
+        return Size(max(1, round(region.width * scale)), max(1, round(region.height * scale)))
