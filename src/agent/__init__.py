@@ -1,0 +1,1 @@
+"""Who proposes actions. Nothing here reaches the desktop except through the guard."""

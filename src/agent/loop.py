@@ -1,0 +1,76 @@
+"""Ask the model, hand each action to the guard, report back."""
+
+import itertools
+
+from agent.conversation import Conversation, Reply, Results, Said
+from agent.models import cost_usd
+from agent.prompt import EMPTY_REPLY_NOTE, FOLLOW_UP_NOTE
+from agent.provider import ModelError, PassingFault, Provider, RequestTooLarge, Tokens
+from safety.guard import ENDED_BEFORE, ENDED_MIDWAY, Guard
+from safety.live import LiveSession
+from safety.steps import StepResult
+
+RETRY_WAITS_S = (0.5, 1, 2, 4, 8, 8)
+LONGEST_WAIT_S = 300
+# The models are trained on this very sentence.
+_AFTER_A_FAILURE = StepResult("skipped", "Not executed: an earlier computer action in this turn failed.")
+
+
+class AgentLoop:
+    def __init__(self, provider: Provider, conversation: Conversation, guard: Guard, live: LiveSession) -> None:
+        self._provider, self._conversation, self._guard, self._live = provider, conversation, guard, live
+
+    async def run(self) -> str:
+        """Returns the final answer. However it ends, the conversation is left fit to be carried on."""
+        turns, task = self._conversation.turns, self._live.terms.task
+        turns.append(Said(f"{task}\n\n{FOLLOW_UP_NOTE}" if turns else task))
+        while True:
+            reply = await self._ask()
+            if reply.remarks:
+                self._live.log.record("remark", text=reply.remarks)
+            if reply.calls:
+                await self._act_on(reply)
+            elif reply.answer:
+                turns.append(reply)
+                return reply.answer
+            elif turns[-1] == Said(EMPTY_REPLY_NOTE):
+                return "The model ended its work without an answer."
+            else:
+                turns.append(Said(EMPTY_REPLY_NOTE))
+
+    async def _act_on(self, reply: Reply) -> None:
+        results = dict.fromkeys((call.id for call in reply.calls), ENDED_BEFORE)
+        self._conversation.turns += [reply, Results(results)]
+        for index, call in enumerate(reply.calls):
+            self._live.require_within_limits(for_step=True)
+            results[call.id] = ENDED_MIDWAY
+            results[call.id] = await self._guard.perform(call.name, call.fields)
+            if results[call.id].is_error:
+                if rest := reply.calls[index + 1 :]:
+                    results.update(dict.fromkeys((later.id for later in rest), _AFTER_A_FAILURE))
+                    self._live.log.record("skipped", actions=[later.name[:60] for later in rest])
+                return
+
+    async def _ask(self) -> Reply:
+        retries = itertools.count()
+        while True:
+            self._conversation.prune_if_full()
+            await self._guard.before_request(self._conversation.pictures)
+            self._live.doing = "Thinking"
+            try:
+                return await self._provider.ask(self._conversation, self._charge)
+            except RequestTooLarge:
+                if not self._conversation.shrink():
+                    raise
+            except PassingFault as fault:
+                await self._wait_out(fault, next(retries))
+
+    async def _wait_out(self, fault: PassingFault, retries: int) -> None:
+        if retries >= len(RETRY_WAITS_S) or (fault.retry_after_s or 0) > LONGEST_WAIT_S:
+            raise ModelError(f"{fault}. {fault.advice}")
+        seconds = max(fault.retry_after_s or 0, RETRY_WAITS_S[retries])
+        self._live.log.record("retry", cause=str(fault), seconds=seconds)
+        await self._live.count_down(f"{fault}. Trying again", seconds)
+
+    def _charge(self, tokens: Tokens) -> None:
+        self._live.charge(cost_usd(self._live.terms.model, tokens), tokens._asdict())

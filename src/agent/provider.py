@@ -1,0 +1,35 @@
+"""What the loop needs from a model, and the ways in which asking can fail."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from agent.conversation import Conversation, Reply
+from safety.errors import HandrailError
+
+
+class Tokens(NamedTuple):
+    input: int
+    cache_write: int
+    cache_read: int
+    output: int
+
+
+class ModelError(HandrailError):
+    """Asking again would not help."""
+
+
+class RequestTooLarge(ModelError):
+    pass
+
+
+class PassingFault(Exception):
+    """Worth another try."""
+
+    def __init__(self, what: str, advice: str, retry_after_s: float | None = None) -> None:
+        super().__init__(what)
+        self.advice, self.retry_after_s = advice, retry_after_s
+
+
+class Provider(Protocol):
+    async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
+        """Returns only a complete reply. Tokens are reported for a broken or cancelled one too."""
