@@ -1,0 +1,150 @@
+"""The windows of one session, and its heartbeat. This is the supervisor's host."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QDialog
+
+from agent.conversation import Conversation
+from app.api_keys import ApiKeys
+from app.bridge import Bridge
+from app.consent.dialog import ConsentDialog
+from app.job import Job
+from app.key_dialog.dialog import KeyDialog
+from app.overlay.border import Border
+from app.overlay.status_bar import StatusBar
+from app.request import Request
+from safety.geometry import Monitor, Point, Rect, stop_corners
+from safety.host import Status
+from safety.journal.records import Event
+from safety.limits import Limits
+from safety.session import Ending, State
+from safety.terms import Terms
+
+_BEAT_MS = 200
+_HUNG_AFTER_BEATS = 20
+
+
+class ActiveSession(QObject):
+    allowed = Signal()
+    status_changed = Signal(Status)
+    recorded = Signal(Event)
+    ended = Signal(Ending)
+
+    def __init__(
+        self,
+        bridge: Bridge,
+        request: Request,
+        terms: Terms,
+        monitors: tuple[Monitor, ...],
+        last_consent: dict[str, object] | None,
+        conversation: Conversation,
+    ) -> None:
+        super().__init__()
+        self.request, self.terms, self.conversation = request, terms, conversation
+        self._bridge, self._last_consent = bridge, last_consent
+        self._dialog: QDialog | None = None
+        self._is_over = self.was_allowed = False
+        self._unrelayed_beats = 0
+        self._bar = StatusBar(terms)
+        self._border = Border(terms.monitor, stop_corners(monitors, top_left_only=terms.corners == "top-left"))
+        self._job = Job(request, terms, conversation, self, int(self._bar.winId()))
+        self.supervisor = self._job.supervisor
+        self._bar.stop_pressed.connect(lambda: self.supervisor.stop("button"))
+        self._bar.pause_pressed.connect(self.pause)
+        self._bar.resume_pressed.connect(self.resume)
+        self.recorded.connect(self._bar.add_event)
+        self.status_changed.connect(self._bar.show_status)
+        self.status_changed.connect(self._border.show_status)
+        self._heart = QTimer(self, interval=_BEAT_MS)
+        self._heart.timeout.connect(self._beat)
+
+    @property
+    def session_id(self) -> str | None:
+        return self._job.session_id
+
+    def begin(self, keys: ApiKeys) -> None:
+        async def ask_for_key() -> str | None:
+            return await self._bridge.ask_qt(lambda give: self._open_key_dialog(keys, give))
+
+        self._heart.start()
+        self.status_changed.emit(Status(State.AWAITING_CONSENT))
+        self._bridge.in_background(self._job.run(keys, ask_for_key), self._finish)
+
+    def pause(self) -> None:
+        self._bridge.worker.call(self.supervisor.pause)
+
+    def resume(self) -> None:
+        self._bridge.worker.call(self.supervisor.resume)
+
+    def own_menu(self, is_open: bool) -> None:
+        self._bridge.worker.call(lambda: self.supervisor.own_menu(is_open=is_open))
+
+    def come_forward(self) -> None:
+        if self._dialog and self._dialog.isVisible():
+            self._dialog.raise_()
+            self._dialog.activateWindow()
+        else:
+            self._bar.unfold()
+
+    async def ask_consent(self) -> Limits | None:
+        return await self._bridge.ask_qt(self._open_consent_dialog)
+
+    def show_status(self, status: Status) -> None:
+        self._while_open(lambda: self.status_changed.emit(status))
+
+    def show_event(self, event: Event) -> None:
+        self._while_open(lambda: self.recorded.emit(event))
+
+    async def make_room(self, areas: list[Rect]) -> bool:
+        return await self._bridge.ask_qt(lambda give: give(not self._is_over and self._bar.move_off(areas)))
+
+    def own_window_pressed(self, point: Point) -> None:
+        self._while_open(lambda: self._bar.pressed_at(point))
+
+    def _while_open(self, function: Callable[[], None]) -> None:
+        self._bridge.to_qt(lambda: None if self._is_over else function())
+
+    def _open_key_dialog(self, keys: ApiKeys, give: Callable[[str | None], None]) -> None:
+        if not self._is_over:
+            self._dialog = dialog = KeyDialog(self._bridge, keys, self.request.base_url)
+            dialog.finished.connect(lambda: give(dialog.take_key()))
+            dialog.show()
+
+    def _open_consent_dialog(self, give: Callable[[Limits | None], None]) -> None:
+        def answered() -> None:
+            if dialog.allowed_limits and not self._is_over:
+                self.was_allowed = True
+                self.allowed.emit()
+                self._border.show()
+                self._bar.show()
+            give(dialog.allowed_limits)
+
+        if not self._is_over:
+            self._dialog = dialog = ConsentDialog(self.terms, self._last_consent, self.request.is_unencrypted)
+            dialog.finished.connect(answered)
+            dialog.show()
+
+    def _beat(self) -> None:
+        def relay() -> None:
+            self._unrelayed_beats = 0
+            self.supervisor.beat()
+
+        self._unrelayed_beats += 1
+        self._bridge.worker.call(relay)
+        # Input has long ended, since the interlock got no beats. The windows must not go on saying otherwise.
+        if self._unrelayed_beats > _HUNG_AFTER_BEATS:
+            self.supervisor.stop("watchdog")
+            self._finish(self.supervisor.ending or Ending.stopped("watchdog"))
+
+    def _finish(self, ending: Ending) -> None:
+        if self._is_over:
+            return
+        self._is_over = True
+        self._heart.stop()
+        self._border.close()
+        for window in (self._dialog, self._bar):
+            if window:
+                window.close()
+                window.deleteLater()
+        self.ended.emit(ending)

@@ -1,0 +1,39 @@
+"""`handrail stop` and `handrail status`."""
+
+import contextlib
+import json
+
+from app import paths
+from safety import control
+from safety.errors import HandrailError
+
+NOT_ANSWERING = "Handrail is not answering. A session stops by itself when Handrail has hung for 2 seconds."
+_IDLE = {"state": "idle", "session": None}
+_STATES = {
+    "idle": "No session is running.",
+    "awaiting_consent": "A session is waiting for your consent.",
+    "running": "Session {session} is running.",
+    "paused": "Session {session} is paused.",
+}
+
+
+def ask(operation: str) -> control.Message:
+    """The status before the operation."""
+    if not (peer := control.connect(paths.control_folder())):
+        return _IDLE
+    with contextlib.closing(peer):
+        peer.send({"op": operation})
+        if not (answer := peer.receive()):
+            raise HandrailError(NOT_ANSWERING)
+    return answer
+
+
+def stop() -> int:
+    print(_STATES["idle"] if ask("stop")["state"] == "idle" else "Stopped.")
+    return 0
+
+
+def status(*, as_json: bool) -> int:
+    answer = ask("status")
+    print(json.dumps(answer) if as_json else _STATES[answer["state"]].format_map(answer))
+    return 0

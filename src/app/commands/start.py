@@ -1,0 +1,78 @@
+"""`handrail`, `handrail run` and `handrail practice`: become the app, or hand over to the one that is open."""
+
+import argparse
+import contextlib
+import signal
+import time
+from dataclasses import asdict, replace
+
+from app import api_keys, paths
+from app.commands.remote import NOT_ANSWERING
+from app.request import Request, default_base_url, terms_for
+from app.settings import load_settings
+from app.terminal import say
+from safety import control, probes
+from safety.errors import DesktopError, HandrailError, NoDisplayError
+
+_OPTIONS = ("provider", "model", "confirm", "max_steps", "max_minutes", "max_cost_usd")
+
+
+def start(arguments: argparse.Namespace) -> int:
+    key = api_keys.take_from_environment()
+    request = _request(arguments)
+    deadline = time.monotonic() + control.ANSWER_TIME_S
+    while time.monotonic() < deadline:
+        if peer := control.connect(paths.control_folder()):
+            with contextlib.closing(peer):
+                return _hand_over(peer, replace(request, api_key=key)) if request else _raise_window(peer)
+        _check(request)
+        try:
+            server = control.Server(paths.control_folder())
+        except control.AlreadyRunning:  # it is just starting, or just quitting
+            time.sleep(0.1)
+        else:
+            from app import gui
+
+            gui.run(server, api_keys.ApiKeys(key), request)
+    raise HandrailError(NOT_ANSWERING)
+
+
+def _request(arguments: argparse.Namespace) -> Request | None:
+    if arguments.command == "practice":
+        return Request(None, arguments.monitor)
+    if arguments.command == "run":
+        options = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
+        return Request(arguments.task, arguments.monitor, options, arguments.base_url or default_base_url())
+    return None
+
+
+def _check(request: Request | None) -> None:
+    """Before Qt starts, which would abort where there is no screen."""
+    if request:
+        terms_for(request)
+        return
+    load_settings()
+    try:
+        probes.monitors()
+    except NoDisplayError:
+        raise
+    except DesktopError:
+        pass  # the window says so, and past sessions can still be read
+
+
+def _raise_window(peer: control.Peer) -> int:
+    peer.send({"op": "show"})
+    if not peer.receive():
+        raise HandrailError(NOT_ANSWERING)
+    return 0
+
+
+def _hand_over(peer: control.Peer, request: Request) -> int:
+    peer.send({"op": "run", "request": asdict(request)})
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: peer.send({"op": "stop"}))
+    while message := peer.receive(seconds=None):
+        say(message["line"], is_error=message.get("status") in (1, 2))
+        if "status" in message:
+            return int(message["status"])
+    raise HandrailError("Handrail was closed during the session. See: handrail sessions show last")

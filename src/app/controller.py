@@ -1,0 +1,127 @@
+"""Holds the app together: one session at a time, the tray, and the main window if there is one."""
+
+import contextlib
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from agent.conversation import Conversation
+from app import paths
+from app.active_session import ActiveSession
+from app.api_keys import ApiKeys
+from app.bridge import Bridge
+from app.key_dialog.dialog import KeyDialog
+from app.main_window.window import MainWindow
+from app.request import Request, default_base_url, terms_for
+from app.tray import Tray
+from safety.control import Message
+from safety.errors import HandrailError
+from safety.host import Status
+from safety.journal.reader import Journal
+from safety.session import Ending, State
+
+BUSY = "Handrail is busy with another session. Wait for it, or end it with: handrail stop"
+
+
+class Controller(QObject):
+    done = Signal()
+
+    def __init__(self, bridge: Bridge, keys: ApiKeys, *, with_window: bool) -> None:
+        super().__init__()
+        self._bridge, self._keys = bridge, keys
+        self._quitting = not with_window
+        self._open_to_follow_up: tuple[Request, Conversation] | None = None
+        self.session: ActiveSession | None = None
+        self.tray = Tray()
+        self.tray.stop_chosen.connect(lambda: self.stop("tray"))
+        self.tray.show_chosen.connect(self.come_forward)
+        self.tray.quit_chosen.connect(lambda: self.quit("tray"))
+        self.window = MainWindow() if with_window else None
+        if self.window:
+            self.window.start_requested.connect(self._start_from_window)
+            self.window.follow_up_requested.connect(self._follow_up)
+            self.window.key_requested.connect(self._ask_for_key)
+            self.window.closed.connect(lambda: self.quit("button"))
+
+    def status(self) -> Message:
+        """Safe from any thread."""
+        session = self.session
+        state = session.supervisor.state if session else State.IDLE
+        return {"state": state, "session": session.session_id if session and state is not State.IDLE else None}
+
+    def stop(self, reason: str) -> None:
+        """Safe from any thread."""
+        if session := self.session:
+            session.supervisor.stop(reason)
+
+    def start(self, request: Request, conversation: Conversation | None = None) -> ActiveSession:
+        """Raises a HandrailError if the session cannot even be proposed."""
+        if self.session:
+            raise HandrailError(BUSY)
+        terms, monitors = terms_for(request)
+        with contextlib.closing(Journal(paths.journal_folder())) as journal:
+            last_consent = journal.last_consent()
+        session = ActiveSession(self._bridge, request, terms, monitors, last_consent, conversation or Conversation())
+        self.session = session
+        session.status_changed.connect(self.tray.show_status)
+        session.ended.connect(self._on_ended)
+        self.tray.pause_chosen.connect(session.pause)
+        self.tray.resume_chosen.connect(session.resume)
+        self.tray.menu_shown.connect(session.own_menu)
+        if self.window:
+            self.window.set_busy(True)
+            # Hidden, not minimised: with no entry in the task bar, the agent cannot bring it back.
+            session.allowed.connect(self.window.hide)
+        session.begin(self._keys)
+        return session
+
+    def come_forward(self) -> None:
+        if self.session:
+            self.session.come_forward()
+        elif self.window:
+            self.window.come_forward()
+
+    def quit(self, reason: str) -> None:
+        self._quitting = True
+        if self.session:
+            self.stop(reason)
+        else:
+            self.done.emit()
+
+    def _start_from_window(self, request: Request, conversation: Conversation | None = None) -> None:
+        assert self.window
+        try:
+            self.start(request, conversation)
+        except HandrailError as error:
+            self.window.show_problem(str(error))
+
+    def _follow_up(self, text: str) -> None:
+        if self._open_to_follow_up:
+            request, conversation = self._open_to_follow_up
+            self._start_from_window(replace(request, task=text), conversation)
+
+    def _ask_for_key(self) -> None:
+        dialog = KeyDialog(self._bridge, self._keys, default_base_url(), self.window)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.finished.connect(dialog.take_key)
+        dialog.open()
+
+    def _on_ended(self, ending: Ending) -> None:
+        session, self.session = self.session, None
+        assert session
+        session.deleteLater()
+        self.tray.show_status(Status())
+        if self._quitting:
+            self._bridge.to_qt(self.done.emit)  # after the others who listen for the ending
+            return
+        assert self.window
+        self.window.set_busy(False)
+        if session.was_allowed and session.session_id:
+            can_follow_up = bool(session.terms.model and session.conversation.turns)
+            request = replace(session.request, follows=session.session_id)
+            self._open_to_follow_up = (request, session.conversation) if can_follow_up else None
+            self.window.show_ended(session.session_id, ending, can_follow_up=can_follow_up)
+        else:
+            self.window.refresh_sessions()
+            if ending.outcome == "failed":
+                self.window.show_problem(ending.message)

@@ -1,0 +1,75 @@
+"""Starts Qt, and runs the app until it quits."""
+
+import os
+import signal
+import socket
+import sys
+from types import TracebackType
+from typing import NoReturn
+
+from PySide6.QtCore import QSocketNotifier
+from PySide6.QtWidgets import QApplication
+
+from app import theme
+from app.api_keys import ApiKeys
+from app.bridge import Bridge
+from app.command_service import CommandService, start_reporting
+from app.controller import Controller
+from app.request import Request
+from app.terminal import say
+from app.worker import Worker
+from safety.control import Message, Server
+from safety.supervisor import unexpected
+
+
+def run(server: Server, keys: ApiKeys, request: Request | None) -> NoReturn:
+    """With a request there is no main window, and the app ends with the session."""
+    application = theme.create_application("Handrail")
+    application.setQuitOnLastWindowClosed(False)
+    bridge = Bridge(Worker())
+    controller = Controller(bridge, keys, with_window=request is None)
+    controller.done.connect(application.exit)
+    service = CommandService(controller, bridge)
+    status = 0
+
+    def report(message: Message) -> None:
+        nonlocal status
+        status = message.get("status", status)
+        say(message["line"], is_error=message.get("status") in (1, 2))
+
+    _stop_on_unexpected_errors(controller)
+    _quit_on_signals(application, controller)
+    if request is None:
+        controller.come_forward()
+    if request is None or start_reporting(controller, request, report):
+        server.serve(service.handle)
+        application.exec()
+    controller.tray.hide()
+    service.finish_reports(seconds=1)
+    server.close()
+    # A keyring that waits for its password, or a hung worker, would keep an orderly exit waiting for ever.
+    os._exit(status)
+
+
+def _stop_on_unexpected_errors(controller: Controller) -> None:
+    def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        if controller.session:
+            controller.session.supervisor.end(unexpected(error))
+        sys.__excepthook__(kind, error, trace)
+
+    sys.excepthook = hook
+
+
+def _quit_on_signals(application: QApplication, controller: Controller) -> None:
+    """Python handles a signal only when Python code runs, so the signal has to wake Qt."""
+    reader, writer = socket.socketpair()
+    writer.setblocking(False)
+    signal.set_wakeup_fd(writer.detach())
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: None)
+
+    def signalled() -> None:
+        reader.recv(64)
+        controller.quit("command")
+
+    QSocketNotifier(reader.fileno(), QSocketNotifier.Type.Read, application).activated.connect(signalled)

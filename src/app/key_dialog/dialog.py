@@ -1,0 +1,127 @@
+"""Asks for the API key, tests it, and keeps it."""
+
+import asyncio
+from concurrent.futures import Future
+from typing import Any, NamedTuple
+
+from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout, QWidget
+
+from app.api_keys import MEMORY_HOURS, ApiKeys, looks_like_a_key
+from app.bridge import Bridge
+from app.job import open_provider
+from app.request import host_of
+from app.widgets import Notice, button, label, row
+from safety.errors import HandrailError
+
+TITLE = "Anthropic API key"
+_IN_MEMORY = f"Handrail holds the key in memory only, until you quit and for {MEMORY_HOURS} hours at most."
+_TEST = "Test and save"
+
+
+class _Tested(NamedTuple):
+    problem: str = ""
+    is_in_keyring: bool = False
+
+
+class KeyDialog(QDialog):
+    def __init__(self, bridge: Bridge, keys: ApiKeys, base_url: str, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(TITLE)
+        self._bridge, self._keys, self._base_url = bridge, keys, base_url
+        self._key: str | None = None
+        self._said_memory_only = False
+        self._field = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Paste the key here")
+        self._field.setAccessibleName("API key")
+        self._field.setMinimumWidth(self.fontMetrics().averageCharWidth() * 66)
+        self._keeping = label("The key is kept in your system's keyring, never in a file.", "muted")
+        self._problem, self._memory_only = Notice("problem"), Notice("warning")
+        self._save, cancel = button(_TEST, "primary"), button("Cancel")
+        self._save.setDefault(True)
+        self._save.clicked.connect(self._on_save)
+        cancel.clicked.connect(self.reject)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(24, 20, 24, 20)
+        layout.setSpacing(12)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
+        layout.addWidget(label(TITLE, "title"))
+        layout.addWidget(
+            label("Create a key at platform.claude.com. Its use is billed apart from a Claude subscription.")
+        )
+        for part in (self._field, self._keeping, self._memory_only, self._problem):
+            layout.addWidget(part)
+        layout.addLayout(row(None, cancel, self._save))
+        self._pending: list[Future[Any]] = [bridge.in_background(asyncio.to_thread(keys.has_keyring), self._on_keyring)]
+        self._show_destination(layout)
+
+    def take_key(self) -> str | None:
+        """The tested key, once. Nothing of it stays in the dialog."""
+        key, self._key = self._key, None
+        self._field.setText("")
+        return key
+
+    def done(self, result: int) -> None:
+        for work in self._pending:
+            work.cancel()
+        self._pending = []
+        super().done(result)
+
+    def _show_destination(self, layout: QVBoxLayout) -> None:
+        try:
+            layout.insertWidget(3, label(f"It is sent to {host_of(self._base_url)}, and nowhere else.", "muted"))
+        except HandrailError as error:
+            self._problem.say(str(error))
+            self._save.setEnabled(False)
+
+    def _on_keyring(self, has_keyring: bool) -> None:
+        if self._pending and not has_keyring:
+            self._say_memory_only("This computer has no keyring.")
+
+    def _say_memory_only(self, why: str) -> None:
+        self._said_memory_only = True
+        self._keeping.hide()
+        self._memory_only.say(f"{why} {_IN_MEMORY}")
+
+    def _on_save(self) -> None:
+        key = self._field.text().strip()
+        if self._key:
+            self.accept()
+        elif not looks_like_a_key(key):
+            self._problem.say("That is not an API key. Paste the whole key, which has no spaces in it.")
+        else:
+            self._problem.say("")
+            self._set_testing(True)
+            self._pending.append(
+                self._bridge.in_background(self._test(key), lambda tested: self._on_tested(key, tested))
+            )
+
+    async def _test(self, key: str) -> _Tested:
+        provider = await open_provider(key, self._base_url, "its models")
+        try:
+            await provider.test_key()
+        except HandrailError as error:
+            return _Tested(str(error))
+        finally:
+            await provider.close()
+        return _Tested(is_in_keyring=await asyncio.to_thread(self._keys.keep, key))
+
+    def _on_tested(self, key: str, tested: _Tested) -> None:
+        if not self._pending:
+            return
+        self._set_testing(False)
+        if tested.problem:
+            self._problem.say(tested.problem)
+            self._field.selectAll()
+            return
+        self._key = key
+        if tested.is_in_keyring or self._said_memory_only:
+            self.accept()
+        else:
+            self._say_memory_only("The key works, but the keyring did not take it.")
+            self._field.setReadOnly(True)
+            self._save.setText("Continue")
+
+    def _set_testing(self, testing: bool) -> None:
+        self._field.setReadOnly(testing)
+        self._save.setEnabled(not testing)
+        self._save.setText("Testing…" if testing else _TEST)

@@ -1,0 +1,1 @@
+"""The action log, for a running session and for a past one."""

@@ -1,0 +1,1 @@
+"""The window for starting a session and for reading its log."""

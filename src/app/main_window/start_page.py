@@ -1,0 +1,64 @@
+"""The page for a new session: the task, the model and the monitor."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QComboBox, QFrame, QPlainTextEdit, QVBoxLayout, QWidget
+
+from agent.models import known_models
+from app.main_window.monitor_picker import MonitorPicker
+from app.request import Request
+from app.widgets import button, label, row
+from safety.text import one_line
+
+
+class StartPage(QWidget):
+    start_requested = Signal(Request)
+
+    def __init__(self, model: str) -> None:
+        super().__init__()
+        self.task = QPlainTextEdit(tabChangesFocus=True)
+        self.task.setAccessibleName("Task")
+        self.task.setPlaceholderText("For example: in the open spreadsheet, sort the rows by date and total column C.")
+        self.task.setMinimumHeight(70)
+        self._model = QComboBox()
+        self._model.setAccessibleName("Model")
+        for known in known_models().values():
+            self._model.addItem(known.name, known.id)
+        if model not in known_models():
+            self._model.addItem(one_line(model, 40), model)
+        self._model.setCurrentIndex(self._model.findData(model))
+        self._model.setMinimumWidth(self.fontMetrics().averageCharWidth() * 32)
+        self.monitors = MonitorPicker()
+        self._start, practice = button("&Start session", "primary"), button("&Practice")
+        self._start.setEnabled(False)
+        self._start.clicked.connect(self._on_start)
+        practice.clicked.connect(lambda: self.start_requested.emit(Request(None, self.monitors.number())))
+        self.task.textChanged.connect(lambda: self._start.setEnabled(bool(self.task.toPlainText().strip())))
+        QShortcut(QKeySequence("Ctrl+Return"), self, self._start.click)
+
+        newcomer = QFrame()
+        newcomer.setObjectName("card")
+        invitation = row(
+            label("New here? Watch a script fill in a form, and try stopping it. It needs no API key."), practice
+        )
+        invitation.setContentsMargins(14, 10, 10, 10)
+        invitation.setStretch(0, 1)
+        newcomer.setLayout(invitation)
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(8)
+        layout.addWidget(label("What should the agent do?", "title"))
+        layout.addWidget(self.task, 1)
+        layout.addSpacing(4)
+        layout.addWidget(label("Monitor that it may see and use", "strong"))
+        layout.addWidget(self.monitors)
+        layout.addSpacing(4)
+        layout.addWidget(label("Model", "strong"))
+        layout.addLayout(row(self._model, None, self._start))
+        layout.addSpacing(12)
+        layout.addWidget(newcomer)
+
+    def _on_start(self) -> None:
+        options = {"model": self._model.currentData()}
+        self.start_requested.emit(Request(self.task.toPlainText(), self.monitors.number(), options))

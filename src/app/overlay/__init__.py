@@ -1,0 +1,1 @@
+"""What shows while a session runs. None of it takes the focus."""

@@ -1,0 +1,26 @@
+"""Where Handrail keeps things."""
+
+import os
+from pathlib import Path
+from typing import Literal
+
+
+def _folder(kind: Literal["config", "data"]) -> Path:
+    if home := os.environ.get("HANDRAIL_HOME"):
+        return Path(home).expanduser().absolute()
+    import platformdirs
+
+    return Path(getattr(platformdirs, f"user_{kind}_path")("handrail", appauthor=False))
+
+
+def settings_file() -> Path:
+    return _folder("config") / "settings.toml"
+
+
+def journal_folder() -> Path:
+    return _folder("data") / "journal"
+
+
+def control_folder() -> Path:
+    # Not the runtime folder: that depends on a variable which many terminals lack, and `stop` must work in all.
+    return _folder("data") / "run"

@@ -1,0 +1,1 @@
+"""The practice form, which is another process so that the agent may use it."""

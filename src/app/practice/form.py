@@ -1,0 +1,73 @@
+"""The practice form. It answers each line on its input with its state, and quits when its input closes."""
+
+import json
+import os
+import sys
+
+from PySide6.QtCore import QSocketNotifier, Qt
+from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
+
+from app import screens, theme
+from app.widgets import button, label, row
+from safety.geometry import Rect
+
+TITLE = "Practice form"
+_REPORTED_CHARACTERS = 1000
+
+
+class PracticeForm(QWidget):
+    def __init__(self) -> None:
+        super().__init__(None, Qt.WindowType.WindowStaysOnTopHint)
+        self.setWindowTitle(TITLE)
+        self.setObjectName("page")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+        self._name, self._city, self._notes = QLineEdit(), QLineEdit(), QPlainTextEdit()
+        self._agreed, self._done = QCheckBox("I know how to stop the agent"), button("Done", "primary")
+        self._thanks = label(style="strong", wrap=False)
+        self._done.clicked.connect(lambda: self._thanks.setText("✓ Well done"))
+        layout = QFormLayout(self)
+        layout.setContentsMargins(24, 20, 24, 20)
+        layout.setSpacing(12)
+        layout.addRow(label(TITLE, "title"))
+        layout.addRow(label("A script fills this in with real input. Nothing here is sent anywhere.", "muted"))
+        layout.addRow("Name", self._name)
+        layout.addRow("City", self._city)
+        layout.addRow("Notes", self._notes)
+        layout.addRow("", self._agreed)
+        layout.addRow(row(self._thanks, None, self._done))
+        self.resize(500, 400)
+
+    def state(self) -> dict[str, object]:
+        parts: dict[str, tuple[QWidget, str | bool]] = {
+            "name": (self._name, self._name.text()[:_REPORTED_CHARACTERS]),
+            "city": (self._city, self._city.text()[:_REPORTED_CHARACTERS]),
+            "notes": (self._notes, self._notes.toPlainText()[:_REPORTED_CHARACTERS]),
+            "agreed": (self._agreed, self._agreed.isChecked()),
+            "done": (self._done, bool(self._thanks.text())),
+        }
+        places = {}
+        for name, (part, _) in parts.items():
+            middle = part.rect().center()
+            middle.setX(min(middle.x(), part.sizeHint().width() // 2))  # a check box ends where its words do
+            places[name] = screens.to_device(part.mapToGlobal(middle), self.screen())
+        return {"places": places, "values": {name: value for name, (_, value) in parts.items()}}
+
+
+def main() -> None:
+    application = theme.create_application("Practice form")
+    form = PracticeForm()
+    form.move(screens.put_on(form, Rect(*map(int, sys.argv[1:]))).center() - form.rect().center())
+    form.show()
+
+    def answer() -> None:
+        if os.read(sys.stdin.fileno(), 1):
+            print(json.dumps(form.state()), flush=True)
+        else:
+            QApplication.exit()
+
+    QSocketNotifier(sys.stdin.fileno(), QSocketNotifier.Type.Read, application).activated.connect(answer)
+    application.exec()
+
+
+if __name__ == "__main__":
+    main()

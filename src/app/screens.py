@@ -1,0 +1,38 @@
+"""Between the desktop's device pixels and Qt's, which are scaled from each screen's top-left corner."""
+
+import math
+
+from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtGui import QGuiApplication, QScreen
+from PySide6.QtWidgets import QWidget
+
+from safety.geometry import Point, Rect
+
+
+def _device_rect(screen: QScreen) -> Rect:
+    area, scale = screen.geometry(), screen.devicePixelRatio()
+    return Rect(area.x(), area.y(), round(area.width() * scale), round(area.height() * scale))
+
+
+def screen_at(point: Point) -> QScreen:
+    holders = [screen for screen in QGuiApplication.screens() if _device_rect(screen).contains(point)]
+    return min(holders, key=lambda screen: _device_rect(screen).area, default=QGuiApplication.primaryScreen())
+
+
+def to_qt(rect: Rect, screen: QScreen) -> QRect:
+    origin, scale = screen.geometry().topLeft(), screen.devicePixelRatio()
+    offset = QPoint(int((rect.left - origin.x()) / scale), int((rect.top - origin.y()) / scale))
+    return QRect(origin + offset, QSize(math.ceil(rect.width / scale), math.ceil(rect.height / scale)))
+
+
+def to_device(point: QPoint, screen: QScreen) -> Point:
+    origin, scale = screen.geometry().topLeft(), screen.devicePixelRatio()
+    offset = point - origin
+    return Point(origin.x() + round(offset.x() * scale), origin.y() + round(offset.y() * scale))
+
+
+def put_on(window: QWidget, monitor: Rect) -> QRect:
+    """Returns the monitor's area in Qt's pixels."""
+    screen = screen_at(monitor.centre)
+    window.setScreen(screen)
+    return to_qt(monitor, screen)

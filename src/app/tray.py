@@ -1,0 +1,54 @@
+"""The tray icon. Where there is no tray it shows nothing, and the status bar has the same controls."""
+
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtWidgets import QMenu, QSystemTrayIcon
+
+from app import theme
+from app.overlay.status_words import headline, waits_for_resume
+from safety.host import Status
+from safety.session import State
+
+
+class Tray(QSystemTrayIcon):
+    stop_chosen = Signal()
+    pause_chosen = Signal()
+    resume_chosen = Signal()
+    show_chosen = Signal()
+    quit_chosen = Signal()
+    menu_shown = Signal(bool)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._menu = QMenu()
+        self._stop = self._menu.addAction("Stop", self.stop_chosen.emit)
+        self._pause = self._menu.addAction("Pause", self.pause_chosen.emit)
+        self._resume = self._menu.addAction("Resume", self.resume_chosen.emit)
+        self._menu.addAction("Show log", self.show_chosen.emit)
+        self._menu.addSeparator()
+        self._menu.addAction("Quit", self.quit_chosen.emit)
+        self._menu.installEventFilter(self)
+        self._state: State | None = None
+        self.setContextMenu(self._menu)
+        self.activated.connect(self._on_activated)
+        self.show_status(Status())
+        self.show()
+
+    def show_status(self, status: Status) -> None:
+        if status.state is not self._state:
+            self._state = status.state
+            self.setIcon(theme.icon(status.state))
+        self.setToolTip(f"Handrail: {headline(status)}")
+        self._stop.setEnabled(status.state is not State.IDLE)
+        self._pause.setEnabled(status.state in (State.RUNNING, State.PAUSED))
+        self._pause.setVisible(not waits_for_resume(status))
+        self._resume.setVisible(waits_for_resume(status))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        # Not aboutToShow: a panel that draws the menu itself sends that, and never says when it has closed.
+        if event.type() in (QEvent.Type.Show, QEvent.Type.Hide):
+            self.menu_shown.emit(event.type() == QEvent.Type.Show)
+        return False
+
+    def _on_activated(self, reason: QSystemTrayIcon.ActivationReason) -> None:
+        if reason == QSystemTrayIcon.ActivationReason.Trigger:
+            self.show_chosen.emit()

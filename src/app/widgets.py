@@ -1,0 +1,87 @@
+"""Small parts that the windows share. Each shows its text as it is, never as markup."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
+
+from safety import text
+
+
+def label(words: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
+    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setText(words)
+    made.setObjectName(style)
+    return made
+
+
+def button(words: str, style: str = "") -> QPushButton:
+    made = QPushButton(words, autoDefault=False)
+    made.setObjectName(style)
+    return made
+
+
+def row(*parts: QWidget | None) -> QHBoxLayout:
+    """None stands for the space that is left."""
+    layout = QHBoxLayout()
+    layout.setSpacing(8)
+    for part in parts:
+        if part is None:
+            layout.addStretch()
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+class Notice(QLabel):
+    """Takes no room while it has nothing to say."""
+
+    def __init__(self, style: str) -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
+        self.setObjectName(style)
+        self.hide()
+
+    def say(self, words: str) -> None:
+        self.setText(text.lines(words))
+        self.setVisible(bool(words))
+
+
+class OneLine(QLabel):
+    """Cuts its text off rather than make its window wider."""
+
+    def __init__(self, style: str = "") -> None:
+        super().__init__(textFormat=Qt.TextFormat.PlainText)
+        self.setObjectName(style)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        shown = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, self.width())
+        with QPainter(self) as painter:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
+
+
+class Passage(QPlainTextEdit):
+    """Text to read and copy: as high as it needs up to a number of lines, and scrolling beyond that."""
+
+    def __init__(self, name: str, most_lines: int, style: str = "bare") -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self._most_lines = most_lines
+        self.setAccessibleName(name)
+        self.setObjectName(style)
+        self.document().setDocumentMargin(0)
+
+    def say(self, words: str) -> None:
+        self.setPlainText(text.lines(words))
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        block, height = self.document().begin(), 0.0
+        most = self._most_lines * (self.fontMetrics().lineSpacing() + 1)
+        while block.isValid() and height < most:
+            height += self.blockBoundingRect(block).height()
+            block = block.next()
+        margins = self.contentsMargins()
+        self.setFixedHeight(round(min(height, most)) + margins.top() + margins.bottom() + 2)
