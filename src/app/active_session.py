@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QDialog
 
 from agent.conversation import Conversation
+from app import screens
 from app.api_keys import ApiKeys
 from app.bridge import Bridge
 from app.consent.dialog import ConsentDialog
@@ -109,6 +110,7 @@ class ActiveSession(QObject):
         if not self._is_over:
             self._dialog = dialog = KeyDialog(self._bridge, keys, self.request.base_url)
             dialog.finished.connect(lambda: give(dialog.take_key()))
+            screens.centre_on(dialog, self.terms.monitor.rect)
             dialog.show()
 
     def _open_consent_dialog(self, give: Callable[[Limits | None], None]) -> None:

@@ -36,3 +36,8 @@ def put_on(window: QWidget, monitor: Rect) -> QRect:
     screen = screen_at(monitor.centre)
     window.setScreen(screen)
     return to_qt(monitor, screen)
+
+
+def centre_on(window: QWidget, monitor: Rect) -> None:
+    window.adjustSize()
+    window.move(put_on(window, monitor).center() - window.rect().center())

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from safety.desktop.protocols import Inspector, Window
+from safety.geometry import Rect
 from safety.interlock.messages import Presence
 
 LOOK_AGAIN = "Take a screenshot, and decide from what it shows."
@@ -17,8 +18,8 @@ class _Scene:
 
 
 class Freshness:
-    def __init__(self, inspector: Inspector) -> None:
-        self._inspector = inspector
+    def __init__(self, inspector: Inspector, monitor: Rect) -> None:
+        self._inspector, self._monitor = inspector, monitor
         self._known: _Scene | None = None
         # A screenshot helps only once the agent has it: the rest of its batch was planned without.
         self._on_its_way: _Scene | None = None
@@ -38,15 +39,18 @@ class Freshness:
     def outdate(self, why: str) -> None:
         self._known, self._on_its_way, self._why = None, None, why
 
-    def objection(self, presence: Presence, keys_go_to: Window | None = None) -> str | None:
+    def objection(self, presence: Presence, focus: Window) -> str | None:
         if known := self._known:
-            # Even a move can change the windows, and so can a click on Handrail that closes a menu.
-            moved_on = presence.count != known.presence.count and self._scene(known.presence) != known
-            if presence.touches != known.presence.touches or moved_on:
+            if presence.touches != known.presence.touches or self._person_changed_windows(known, presence):
                 self._known, self._why = None, _PERSON_ACTED
-            elif keys_go_to and keys_go_to.id != known.focus:
+            # A focus elsewhere, or on Handrail, gets no keys anyway, and is no reason to hold up a click.
+            elif focus.id != known.focus and focus.is_on(self._monitor) and not focus.is_own:
                 self._known, self._why = None, "The keyboard focus has moved to another window."
         return None if self._known else f"{self._why} {LOOK_AGAIN}"
 
+    def _person_changed_windows(self, known: _Scene, presence: Presence) -> bool:
+        """Even a move can, and so can a click on Handrail that closes a menu."""
+        return presence.count != known.presence.count and self._scene(presence).arrangement != known.arrangement
+
     def _scene(self, presence: Presence) -> _Scene:
-        return _Scene(presence, self._inspector.focused_id(), self._inspector.arrangement())
+        return _Scene(presence, self._inspector.focused_id(), self._inspector.arrangement(self._monitor))

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from safety import actions
 from safety.actions import InputAction, Observation
-from safety.desktop.protocols import Capture, Inspector
+from safety.desktop.protocols import Capture, Inspector, Window
 from safety.freshness import LOOK_AGAIN, Freshness
 from safety.geometry import Point, Rect
 from safety.interlock.messages import Inject, Presence, Result
@@ -33,7 +33,7 @@ class Guard:
     def __init__(self, live: LiveSession, inspector: Inspector, capture: Capture) -> None:
         self._live, self._inspector = live, inspector
         self.viewport = Viewport(live.terms.monitor.rect)
-        self._freshness = Freshness(inspector)
+        self._freshness = Freshness(inspector, live.terms.monitor.rect)
         self._eyes = Eyes(live, self.viewport, self._freshness, inspector, capture)
         self._boundaries = Boundaries(live.terms.monitor.rect, live.terms.hotkey)
         self._pointer: Point | None = None  # where the agent knows it to be; the person may have moved it since
@@ -50,7 +50,7 @@ class Guard:
                 result = await self._observe(step, action)
             else:
                 result, presence = await self._act(step, action)
-                after = await self._eyes.after_input(presence)
+                after = await self._eyes.after_input(presence, self._pointer if step.points else None)
         except (BadAction, _Refused) as error:
             result = self._cut_short(step, str(error)) if step.sent else _not_done(str(error))
         except (SessionOver, asyncio.CancelledError):
@@ -78,11 +78,12 @@ class Guard:
         while parts:
             if not step.sent:
                 presence = await self._live.wait_for_person()
-            self._require_fresh(presence)
+            focus = self._inspector.focused_window()
+            self._require_fresh(presence, focus)
             points = self._points(step, parts[0])
             await self._eyes.make_room([Rect(*point, 1, 1) for point in points])
-            target = self._find_target(parts[0], points)
-            self._judge(step, parts[0], target, presence)
+            target = Target(tuple(map(self._inspector.window_at, points)), focus if presses_keys(action) else None)
+            self._judge(step, parts[0], target)
             try:
                 if not step.has_intent:
                     step.record_intent(before=await self._eyes.glance())
@@ -95,8 +96,8 @@ class Guard:
                 raise _Refused(result.note or "The person took over.")
         return StepResult("done", note or "OK"), presence
 
-    def _require_fresh(self, presence: Presence) -> None:
-        if objection := self._freshness.objection(presence):
+    def _require_fresh(self, presence: Presence, focus: Window) -> None:
+        if objection := self._freshness.objection(presence, focus):
             raise _Refused(objection)
 
     def _points(self, step: Step, action: InputAction) -> list[Point]:
@@ -109,11 +110,7 @@ class Guard:
         step.points = [self.viewport.to_screenshot(point) for point in points]
         return points
 
-    def _find_target(self, action: InputAction, points: list[Point]) -> Target:
-        focus = self._inspector.focused_window() if presses_keys(action) else None
-        return Target(tuple(self._inspector.window_at(point) for point in points), focus)
-
-    def _judge(self, step: Step, action: InputAction, target: Target, presence: Presence) -> None:
+    def _judge(self, step: Step, action: InputAction, target: Target) -> None:
         """Policy, and after it any question to the person, come here: after the target and before the intent."""
         if step.target and step.has_intent and step.target.window.id != target.window.id:
             raise _Refused("Another window took the place of the one that this was meant for.")
@@ -125,7 +122,7 @@ class Guard:
             raise _Refused("The left button is not down.")
         if isinstance(action, actions.Click | actions.Drag | actions.Scroll | actions.MouseDown) and holds_button:
             raise _Refused("The left button is still down. Let go of it first.")
-        if reason := refusal(action, target, self._boundaries) or self._freshness.objection(presence, target.in_focus):
+        if reason := refusal(action, target, self._boundaries):
             raise _Refused(reason)
 
     async def _inject(

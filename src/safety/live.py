@@ -35,9 +35,13 @@ class LiveSession:
             await self.interlock.refresh()
         if self.session.ending:
             raise SessionOver
+        self.require_same_monitors()
+        return self.session.state is State.RUNNING
+
+    def require_same_monitors(self) -> None:
+        """What was agreed to be seen, and the corners that stop the agent, both rest on them."""
         if self.inspector.monitors() != self.monitors:
             raise DesktopError("The monitors have changed since you allowed this session. Start a new one.")
-        return self.session.state is State.RUNNING
 
     async def wait_for_person(self) -> Presence:
         while not await self.is_running():  # noqa: ASYNC110

@@ -6,6 +6,7 @@ from safety.keys import spell
 from safety.text import one_line
 
 QUOTED_CHARACTERS = 120
+_KEY_SIGNS = str.maketrans("\n\t", "↵⇥")
 
 
 def describe(action: Action, app: str | None, *, done: bool) -> str:
@@ -41,7 +42,7 @@ def _words(action: Action) -> tuple[str, str, str]:
         case actions.Scroll(_, direction, notches):
             return "Scroll", "Scrolled", f"{direction} by {notches}"
         case actions.Type(text):
-            return "Type", "Typed", f"'{one_line(text, QUOTED_CHARACTERS)}'"
+            return "Type", "Typed", f"'{one_line(text.translate(_KEY_SIGNS), QUOTED_CHARACTERS)}'"
         case actions.Key(chord, times):
             return "Press", "Pressed", spell(chord) + (f" {times} times" if times > 1 else "")
         case actions.HoldKey(chord, seconds):

@@ -38,7 +38,7 @@ class Step:
 
     def sentence(self, *, done: bool) -> str:
         if self.action is None:
-            return f"Do '{self._record['action']}'"
+            return f"An invalid '{self._record['action']}' action"
         return describe(self.action, self.target.window.app if self.target else None, done=done)
 
     def record_intent(self, before: Picture | None = None) -> None:

@@ -130,6 +130,7 @@ class Supervisor:
         if self._interlock.is_silent:
             self.stop("watchdog")
         if live:
+            live.require_same_monitors()
             session.tick(now, lambda: live.inspector.focused_window().is_on(live.terms.monitor.rect))
             # Time runs out in the middle of a long action or request too; the other limits wait for the next one.
             limit = limits.reached(live.terms.limits, session.usage, for_step=False)

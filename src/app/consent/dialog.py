@@ -55,7 +55,7 @@ class ConsentDialog(QDialog):
         self.setFixedWidth(min(self.fontMetrics().averageCharWidth() * _WIDTH_CHARACTERS, monitor.width()))
         self._limits.changed.connect(self._show_loosened)
         self._show_loosened()
-        self.move(monitor.center() - self.rect().center())
+        screens.centre_on(self, terms.monitor.rect)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # From when it can be seen, which on a busy computer is well after show().

@@ -64,5 +64,8 @@ class SessionPage(QWidget):
             part.setVisible(can_follow_up)
         self._update_button()
 
+    def focus_next_step(self) -> None:
+        (self._log if self.follow_up.isHidden() else self.follow_up).setFocus()
+
     def _update_button(self) -> None:
         self._go_on.setEnabled(not self._needs_words or bool(self.follow_up.text().strip()))

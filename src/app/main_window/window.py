@@ -91,6 +91,7 @@ class MainWindow(QMainWindow):
         if self._open_session(session_id) != ending.outcome:  # the log itself has failed
             self._problem.say(ending.message)
         self.refresh_sessions()
+        self._session_page.focus_next_step()
         self.come_forward()
 
     def refresh_sessions(self) -> None:

@@ -35,7 +35,7 @@ class PracticeForm(QWidget):
         layout.addRow("Notes", self._notes)
         layout.addRow("", self._agreed)
         layout.addRow(row(self._thanks, None, self._done))
-        self.resize(500, 400)
+        self.setMinimumSize(500, 400)
 
     def state(self) -> dict[str, object]:
         parts: dict[str, tuple[QWidget, str | bool]] = {
@@ -56,7 +56,7 @@ class PracticeForm(QWidget):
 def main() -> None:
     application = theme.create_application("Practice form")
     form = PracticeForm()
-    form.move(screens.put_on(form, Rect(*map(int, sys.argv[1:]))).center() - form.rect().center())
+    screens.centre_on(form, Rect(*map(int, sys.argv[1:])))
     form.show()
 
     def answer() -> None:

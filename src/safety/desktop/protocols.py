@@ -46,8 +46,8 @@ class Inspector(Protocol):
     def focused_id(self) -> int:
         """The id of focused_window(), fast enough to ask before every key."""
 
-    def arrangement(self) -> object:
-        """A value that changes when another program's window opens, closes, moves or is raised."""
+    def arrangement(self, area: Rect) -> object:
+        """A value that changes when another program's window there opens, closes, moves or is raised."""
 
     def own_areas(self) -> list[Rect]:
         """Where Handrail's windows show."""

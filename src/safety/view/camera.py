@@ -7,16 +7,17 @@ from collections.abc import Awaitable, Callable
 from PIL import Image, ImageChops
 
 from safety.desktop.protocols import Capture, Inspector
-from safety.geometry import Rect, Size
+from safety.geometry import Point, Rect, Size
 from safety.view.picture import Picture
 from safety.view.viewport import Viewport
 
 QUIET_S = 0.1
 QUIET_AFTER_MOTION_S = 0.25  # an animation on a busy computer drops frames
-FIRST_CHANGE_S = 0.45
+REACTION_S = 0.45
 GIVE_UP_S = 2.5  # a video never settles
 _POLL_S = 0.015
 _CARET = Size(4, 64)
+_CONTROL = Size(100, 32)  # how far a clicked control reaches from the pointer
 _JPEG_QUALITY = 80
 
 
@@ -40,9 +41,15 @@ class Camera:
     async def look(self) -> Picture:
         return self._keep(await self._steady_frame())
 
-    async def after_input(self) -> Picture:
-        """Programs often react late, so no change yet does not mean that there will be none."""
-        return self._keep(await self._settle(await self._grab(), unchanged_since=self._frame))
+    async def after_input(self, pointer: Point | None) -> Picture:
+        """Programs often react late. So neither no change yet, nor a button lighting up, means that it is over."""
+        before, control = self._frame, None
+        if pointer:
+            monitor = self._viewport.monitor
+            x, y = pointer.x - monitor.left, pointer.y - monitor.top
+            control = (x - _CONTROL.width, y - _CONTROL.height, x + _CONTROL.width, y + _CONTROL.height)
+        frame = await self._settle(await self._grab(), lambda now: before is None or _differs(before, now, control))
+        return self._keep(frame)
 
     async def zoom(self, region: Rect) -> Picture:
         monitor = self._viewport.monitor
@@ -54,19 +61,17 @@ class Camera:
         frame = await self._grab()
         if asyncio.get_running_loop().time() - self._settled_at < QUIET_S:
             return frame
-        return await self._settle(frame, unchanged_since=None)
+        return await self._settle(frame, has_reacted=lambda _: True)
 
-    async def _settle(self, frame: Image.Image, unchanged_since: Image.Image | None) -> Image.Image:
+    async def _settle(self, frame: Image.Image, has_reacted: Callable[[Image.Image], bool]) -> Image.Image:
         clock = asyncio.get_running_loop().time
-        began, reference, changes = clock(), frame, 0
-        awaits_change = unchanged_since is not None and not _differs(unchanged_since, frame)
-        quiet_at = began + (FIRST_CHANGE_S if awaits_change else QUIET_S)
-        grabbed = began
-        while grabbed < min(quiet_at, began + GIVE_UP_S):
+        began = grabbed = clock()
+        reference, changes, quiet_at, reacted = frame, 0, began + QUIET_S, has_reacted(frame)
+        while grabbed < min(max(quiet_at, 0 if reacted else began + REACTION_S), began + GIVE_UP_S):
             await asyncio.sleep(_POLL_S)
             grabbed, frame = clock(), await self._grab()
             if _differs(reference, frame):
-                reference, changes = frame, changes + 1
+                reference, changes, reacted = frame, changes + 1, reacted or has_reacted(frame)
                 quiet_at = clock() + (QUIET_AFTER_MOTION_S if changes > 1 else QUIET_S)
         self._settled_at = clock()
         return frame
@@ -93,8 +98,11 @@ class Camera:
         return self._picture
 
 
-def _differs(one: Image.Image, other: Image.Image) -> bool:
-    box = ImageChops.difference(one, other).getbbox()
+def _differs(one: Image.Image, other: Image.Image, but_for: tuple[int, int, int, int] | None = None) -> bool:
+    difference = ImageChops.difference(one, other)
+    if but_for:
+        difference.paste(0, but_for)
+    box = difference.getbbox()
     return box is not None and (box[2] - box[0] > _CARET.width or box[3] - box[1] > _CARET.height)
 
 

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 
 from safety.desktop.protocols import Capture, Inspector
 from safety.freshness import Freshness
-from safety.geometry import Rect
+from safety.geometry import Point, Rect
 from safety.interlock.messages import Presence
 from safety.live import LiveSession
 from safety.view.camera import Camera, Disturbed
@@ -20,7 +20,7 @@ class Eyes:
     def __init__(
         self, live: LiveSession, viewport: Viewport, freshness: Freshness, inspector: Inspector, capture: Capture
     ) -> None:
-        self._live, self._freshness = live, freshness
+        self._live, self._freshness, self._inspector = live, freshness, inspector
         self._camera = Camera(viewport, capture, inspector, live.is_running)
 
     async def screenshot(self) -> Picture:
@@ -36,17 +36,17 @@ class Eyes:
     async def glance(self) -> Picture:
         return await self._camera.glance()
 
-    async def after_input(self, presence: Presence) -> Picture | None:
+    async def after_input(self, presence: Presence, pointer: Point | None) -> Picture | None:
         """`presence` is the one under which the input was judged. None if the person takes over."""
         with contextlib.suppress(Disturbed):
-            picture = await self._camera.after_input()
+            picture = await self._camera.after_input(pointer)
             self._accept_changes(presence)
             return picture
         return None
 
     async def wait(self, seconds: float) -> None:
         presence = await self._live.wait_for_person()
-        is_fresh = not self._freshness.objection(presence)
+        is_fresh = not self._freshness.objection(presence, self._inspector.focused_window())
         await asyncio.sleep(seconds)
         if is_fresh:
             self._accept_changes(presence)

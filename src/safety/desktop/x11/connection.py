@@ -35,6 +35,8 @@ class Connection:
             raise NoDisplayError(
                 f"The screen {os.environ['DISPLAY']} cannot be opened. Start Handrail from an X11 desktop."
             ) from None
+        # python-xlib files RandR's errors under the core protocol's numbers, and then cannot parse those.
+        self.display.display.error_classes.update(error.xerror_class)
         self.root = self.display.screen().root
         self.listeners: list[Callable[[Any], None]] = []
         self._extensions = {name: self.display.query_extension(name) for name in _NEEDED}

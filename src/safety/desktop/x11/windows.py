@@ -76,9 +76,9 @@ class X11Inspector:
             return window_id
         return self.focused_window().id
 
-    def arrangement(self) -> object:
+    def arrangement(self, area: Rect) -> object:
         others = [window for window in self._x.root.query_tree().children if not self._is_own(window)]
-        return tuple((window.id, rect) for window, rect in self._showing(others))
+        return tuple((window.id, rect) for window, rect in self._showing(others) if rect.shared_area(area))
 
     def own_areas(self) -> list[Rect]:
         managed = [self._x.window(found) for found in self._x.property(self._x.root, "_NET_CLIENT_LIST") or ()]

@@ -1,0 +1,148 @@
+"""Text arrives exactly, and the keyboard is left as it was."""
+
+import os
+import signal
+
+import pytest
+from PIL import Image
+
+from tests.support.human import CAPS_LOCK, Human
+from tests.support.waiting import stays, wait_for, wait_for_value
+
+MIXED = "Chrome qwyz @/:_1 <>|^`~ äÉß€ Привет 你好 🙂"
+MANY_SYMBOLS = "".join(map(chr, range(0x4E00, 0x4E00 + 120)))
+
+
+def type_into_notepad(agent, notepad, text):
+    notepad.ask("clear")
+    agent.do("left_click", notepad.at("text"))
+    agent.do("type", text=text)
+    assert notepad["text"] == text
+
+
+@pytest.mark.parametrize("layout", ["us", "de", "fr", "ru", "us -variant dvorak"])
+def test_text_is_exact_with_caps_lock_off_and_on(layout, screen, human, notepad, start_agent):
+    screen.run("setxkbmap", *layout.split())
+    human.press("Shift_L")
+    keymap = screen.keymap()
+    agent = start_agent()
+    type_into_notepad(agent, notepad, MIXED)
+    assert not human.caps_lock
+    human.press(CAPS_LOCK)
+    agent.look()
+    type_into_notepad(agent, notepad, MIXED)
+    assert human.caps_lock
+    agent.finish()
+    assert screen.keymap() == keymap and human.caps_lock
+
+
+def test_the_layout_may_change_during_a_session(screen, notepad, agent):
+    for layout in ("fr", "ru", "de"):
+        screen.run("setxkbmap", layout)
+        type_into_notepad(agent, notepad, MIXED)
+    agent.finish()
+    assert "German" in screen.keymap()[0] and "U4F60" not in "".join(screen.keymap())
+
+
+def test_the_second_layout_of_two_stays_active(screen, human, notepad, start_agent):
+    screen.run("setxkbmap", "us,ru", "-option", "grp:caps_toggle")
+    human.press(CAPS_LOCK)
+    agent = start_agent()
+    type_into_notepad(agent, notepad, MIXED)
+    agent.do("key", text="ctrl+a")
+    agent.do("key", text="BackSpace")
+    agent.finish()
+    human.press("a")
+    notepad.shows("text", "ф")
+
+
+def test_a_layout_set_on_the_persons_keyboard_alone_does_not_matter(screen, notepad, start_agent):
+    keyboard = screen.run("xinput", "list", "--id-only", "Xvfb keyboard").stdout.strip()
+    screen.run("setxkbmap", "-device", keyboard, "de")
+    Human(screen).press("Shift_L")
+    type_into_notepad(start_agent(), notepad, MIXED)
+
+
+def test_other_scripts_leave_the_clipboard_alone(screen, notepad, agent):
+    path = screen.home / "clip.png"
+    Image.new("RGB", (9, 9), "red").save(path)
+    clipboard = ("xclip", "-selection", "clipboard", "-t", "image/png")
+    screen.start(*clipboard, "-quiet", "-i", str(path))
+
+    def pasted():
+        return screen.run(*clipboard, "-o", check=False, text=False).stdout
+
+    wait_for_value(pasted, path.read_bytes())
+    type_into_notepad(agent, notepad, "Привет 你好 é 🙂 e\u0301 👩‍💻 שלום")
+    assert pasted() == path.read_bytes()
+
+
+def test_more_symbols_than_spare_keys_survive_a_program_that_freezes(notepad, agent):
+    agent.do("left_click", notepad.at("text"))
+    os.kill(notepad.process.pid, signal.SIGSTOP)
+    typing = agent.begin("type", text=MANY_SYMBOLS)
+    stays(lambda: not typing.done(), 1, "the agent ran ahead of the program")
+    os.kill(notepad.process.pid, signal.SIGCONT)
+    assert typing.result(30).status == "done"
+    assert notepad["text"] == MANY_SYMBOLS
+
+
+def test_a_terminal_which_cannot_confirm_input_gets_exact_text(screen, start_agent):
+    screen.run("setxkbmap", "fr")
+    written = screen.home / "typed"
+    screen.start("xterm", "-u8", "-T", "Terminal", "-e", f"head -n 1 > {written}")
+    screen.activate("Terminal")
+    start_agent().do("type", text=f"{MIXED}{MANY_SYMBOLS}\n")
+    wait_for_value(lambda: written.read_text(), f"{MIXED}{MANY_SYMBOLS}\n")
+
+
+def test_a_gtk_program_gets_exact_text_and_is_named_in_the_log(screen, start_agent):
+    screen.run("setxkbmap", "ru")
+    document = screen.home / "note.txt"
+    document.write_text("")
+    screen.start("mousepad", "--disable-server", str(document))
+    wait_for(lambda: "Mousepad" in screen.run("xdotool", "getactivewindow", "getwindowname", check=False).stdout)
+    agent = start_agent()
+    agent.do("type", text=f"{MIXED}\n{MANY_SYMBOLS}")
+    agent.do("key", text="ctrl+s")
+    wait_for_value(lambda: document.read_text().rstrip("\n"), f"{MIXED}\n{MANY_SYMBOLS}")
+    assert agent.events[-1].data["sentence"] == "Pressed Ctrl+S in Mousepad"
+
+
+def test_tabs_move_between_fields(notepad, agent):
+    agent.do("left_click", notepad.at("line"))
+    agent.do("type", text="one\ttwo\r\nthree")
+    assert (notepad["line"], notepad["text"]) == ("one", "two\nthree")
+
+
+def test_named_keys_arrive_and_are_held_long_enough_to_be_polled(notepad, agent, tape):
+    for chord in ("Return", "ctrl+a", "Page_Down", "F5", "ctrl++"):
+        agent.do("key", text=chord)
+    pressed = [(name, held_ms) for name, held_ms in notepad["keys"] if not name.endswith(("Control", "Shift"))]
+    assert [name for name, _ in pressed] == ["Return", "Ctrl+A", "PgDown", "F5", "Ctrl+Shift++"]
+    assert min(held_ms for _, held_ms in pressed) >= 40
+    before = tape.agent_events()
+    assert agent.attempt("key", text="ctrl+Nonesuch").status == "refused"
+    assert tape.agent_events() == before
+
+
+def test_a_key_repeats_and_can_be_held(notepad, agent, screen):
+    agent.do("left_click", notepad.at("line"))
+    agent.do("key", text="x", repeat=3)
+    assert notepad["line"] == "xxx"
+    agent.do("hold_key", text="F5", duration=0.3)
+    assert notepad["keys"][-1][1] >= 290 and not screen.held_by_agent()
+
+
+def test_typing_ends_when_another_window_takes_the_focus(screen, notepad, start_agent, tape):
+    other = screen.start("xterm", "-T", "Terminal", "-e", f"stty -icanon; cat > {screen.home / 'stolen'}")
+    screen.activate("Terminal")
+    screen.activate(notepad.title)
+    agent = start_agent()
+    agent.do("left_click", notepad.at("text"))
+    typing = agent.begin("type", text="x" * 10_000)
+    wait_for(lambda: tape.agent_events() > 50)
+    screen.activate("Terminal")
+    result = typing.result(10)
+    assert result.status == "interrupted" and "focus moved" in result.text and other.poll() is None
+    assert len((screen.home / "stolen").read_text()) <= 1  # a key can be on its way as the focus moves

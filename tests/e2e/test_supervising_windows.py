@@ -1,0 +1,159 @@
+"""The border, the status bar and the tray: out of the way, closed to the agent, and open to the person."""
+
+import threading
+
+import pytest
+
+from tests.support.claude import LOOK, Say, do
+from tests.support.installed import STATUS_BAR
+from tests.support.notepad import Notepad
+from tests.support.waiting import stays, wait_for, wait_for_value
+
+ORANGE, BLUE, RED = (0xEA, 0x58, 0x0C), (0x25, 0x63, 0xEB), (0xC6, 0x28, 0x28)
+
+
+def held_up(claude, handrail, *turns):
+    """Runs until the model is asked a second time. Its answer, the first of `turns`, waits for the gate."""
+    gate = threading.Event()
+    claude.will(Say([do("wait", duration=0)], gate=gate), *turns)
+    handrail.run()
+    wait_for(lambda: len(claude.received) == 2)
+    return gate
+
+
+def tray_icon(screen):
+    def find():
+        icons = screen.run("xdotool", "search", "--onlyvisible", "--class", "^Handrail$", check=False).stdout.split()
+        places = [screen.place_of(icon) for icon in icons]
+        return next(((x + w // 2, y + h // 2) for x, y, w, h in places if w < 40 and h < 40), None)
+
+    return wait_for(find, "the tray icon")
+
+
+def choose_in_tray(screen, human, place_from_top):
+    """Among the items that are enabled."""
+    before = screen.picture()
+    x, y = tray_icon(screen)
+    human.click(x, y, button=3)
+    wait_for(lambda: human.x.screen().root.grab_keyboard(False, 1, 1, 0) or human.x.ungrab_keyboard(0), "the menu")
+    assert screen.picture() != before
+    for _ in range(place_from_top):
+        human.press("Down")
+    human.press("Return")
+
+
+def test_the_log_updating_neither_closes_a_menu_nor_moves_the_focus(handrail, claude, notepad, screen):
+    gate = threading.Event()
+    claude.will([do("left_click", notepad.at("menu"))], *[[LOOK]] * 20, Say(text="Over.", gate=gate))
+    handrail.run()
+    wait_for(lambda: len(claude.received) == 23)
+    assert notepad["menu_open"] and screen.focus() == notepad.window
+    gate.set()
+
+
+def test_the_border_shows_the_state_and_the_model_sees_nothing_of_handrail(handrail, claude, screen, human):
+    screen.run("xsetroot", "-solid", "#808080")
+    held_up(claude, handrail)
+    wait_for_value(lambda: screen.picture().getpixel((800, 1)), ORANGE)
+    assert screen.picture().getpixel((1599, 899)) == RED
+    left, top, width, height = screen.place_of(screen.window(STATUS_BAR))
+    seen = claude.received[1].image.convert("L")
+    inside = (
+        *claude.in_screenshot((left + 12, top + 12)),
+        *claude.in_screenshot((left + width - 12, top + height - 12)),
+    )
+    assert seen.crop(inside).getextrema()[1] < 12 and abs(seen.getpixel((600, 300)) - 128) < 4
+    human.move(500, 500)
+    wait_for_value(lambda: screen.picture().getpixel((800, 1)), BLUE)
+
+
+@pytest.mark.parametrize(("screen", "scale"), [((1600, 900), "1"), ((3000, 1900), "2")], indirect=["screen"])
+def test_the_bar_moves_aside_for_what_is_under_it(screen, scale, handrail, claude):
+    notepad = Notepad(screen, left=screen.size[0] - 420, top=screen.size[1] - 350)
+    handrail.env["QT_SCALE_FACTOR"] = scale
+    gate = held_up(
+        claude, handrail, [do("left_click", notepad.at("canvas_end"))], Say(text="Over.", gate=threading.Event())
+    )
+    left, top, width, height = before = screen.place_of(screen.window(STATUS_BAR))
+    x, y = notepad.at("canvas_end")
+    assert left < x < left + width and top < y < top + height
+    assert screen.picture().getpixel((screen.size[0] - 1, screen.size[1] - 1)) == RED
+    gate.set()
+    notepad.shows("mouse", ["left down canvas_end", "left up canvas_end"])
+    assert screen.place_of(screen.window(STATUS_BAR)) != before
+
+
+def test_the_agent_cannot_operate_handrail(handrail, claude, screen, human):
+    screen.start_panel()
+    handrail.open()
+    screen.activate("Handrail")
+    app, gate = handrail.process, held_up(claude, handrail)
+    enter, icon = do("key", text="Return"), tray_icon(screen)
+    task_bar_entry = (250, screen.size[1] - 15)
+    for aim in (do("left_click", handrail.stop_button()), do("left_click", task_bar_entry)):
+        claude.script += [Say([aim, enter]), Say([LOOK])]
+    for aim in (do("left_click", icon), do("right_click", icon), do("left_click_drag", icon, start=(700, 300))):
+        claude.script += [Say([aim, enter])]
+    last = threading.Event()
+    claude.script.append(Say(text="Over.", gate=last))
+    gate.set()
+    wait_for(lambda: not claude.script, "the agent to try it all")
+    assert all("a part of Handrail" in request.texts[0] for request in claude.received[-3:])
+    assert not screen.window("Handrail") and handrail.state() == "running" and not handrail.events("paused")
+    last.set()
+    handrail.exits(0)
+    assert app.poll() is None
+
+
+def test_pause_resume_and_stop_on_the_bar_with_no_tray(handrail, claude, notepad, human, screen):
+    gate = held_up(
+        claude, handrail, [do("left_click", notepad.at("button"))], Say(text="Over.", gate=threading.Event())
+    )
+    human.click(*handrail.pause_button())
+    gate.set()
+    stays(lambda: len(claude.received) == 2, 2.5, "the agent resumed by itself")
+    assert handrail.state() == "paused" and screen.focus() == notepad.window
+    human.click(*handrail.pause_button())
+    notepad.shows("clicks", ["button"])
+    human.click(*handrail.stop_button())
+    handrail.exits(3)
+    assert handrail.session()["reason"] == "button"
+
+
+def test_one_click_on_stop_is_enough_while_a_menu_is_open(handrail, claude, human, screen):
+    claude.will([do("right_click", (700, 300))], Say(text="Over.", gate=threading.Event()))
+    handrail.run()
+    wait_for(lambda: len(claude.received) == 3)
+    human.click(*handrail.stop_button())
+    handrail.exits(3, seconds=5)
+
+
+def test_the_tray_pauses_resumes_and_stops(handrail, claude, screen, human):
+    screen.start_panel()
+    held_up(claude, handrail)
+    choose_in_tray(screen, human, 2)
+    stays(lambda: handrail.state() == "paused", 2.5)
+    choose_in_tray(screen, human, 2)
+    wait_for_value(handrail.state, "running")
+    choose_in_tray(screen, human, 1)
+    handrail.exits(3)
+    assert handrail.session()["reason"] == "tray"
+
+
+def test_the_agent_waits_while_the_tray_menu_is_open(handrail, claude, screen, human):
+    screen.start_panel()
+    held_up(claude, handrail)
+    human.click(*tray_icon(screen), button=3)
+    stays(lambda: handrail.state() == "paused", 2.5)
+    human.press("Escape")
+    wait_for_value(handrail.state, "running")
+
+
+def test_quitting_stops_first(handrail, claude, screen, human):
+    screen.start_panel()
+    app = handrail.open()
+    screen.activate("Handrail")
+    held_up(claude, handrail)
+    choose_in_tray(screen, human, 4)
+    handrail.exits(3)
+    assert app.wait(10) == 0 and handrail.session()["outcome"] == "stopped"

@@ -1,0 +1,1 @@
+"""The desktop, the person, the model and the target programs that the tests play."""

@@ -1,0 +1,124 @@
+"""A program for the agent to work in, which tells a test what reached it. Run as a script, it is that program."""
+
+import json
+import subprocess
+import sys
+
+from tests.support.waiting import wait_for, wait_for_value
+
+
+class Notepad:
+    def __init__(self, screen, title="Notepad", left=60, top=80, scale=1, colour="#ffffff"):
+        self.title = title
+        self.process = screen.start(
+            *(sys.executable, "-m", "tests.support.notepad", title, str(left), str(top), colour),
+            env={"QT_SCALE_FACTOR": str(scale)},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            cwd=__file__.rpartition("/tests/")[0],
+        )
+        self.window = screen.activate(title)
+        self._left, self._top, _, _ = screen.place_of(self.window)
+
+    def ask(self, command="state"):
+        self.process.stdin.write(command + "\n")
+        self.process.stdin.flush()
+        return json.loads(self.process.stdout.readline())
+
+    def __getitem__(self, name):
+        return self.ask()[name]
+
+    def at(self, part):
+        x, y = self["places"][part]
+        return self._left + x, self._top + y
+
+    def shows(self, name, expected):
+        wait_for_value(lambda: self[name], expected)
+
+    def open_menu(self, human):
+        human.click(*self.at("menu"))
+        wait_for(lambda: self["menu_open"], "the menu")
+
+
+def _main(title, left, top, colour):
+    from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
+    from PySide6.QtGui import QKeySequence
+    from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu, QPlainTextEdit, QPushButton, QWidget
+
+    application = QApplication([title])
+    application.setApplicationName(title)
+    window = QWidget(windowTitle=title, styleSheet=f"background: {colour}")
+    scale = window.devicePixelRatioF()
+    seen = {"clicks": [], "keys": [], "mouse": [], "wheel": [0, 0]}
+    parts = {}
+
+    def add(name, part, *place):
+        part.setParent(window)
+        part.setGeometry(*place)
+        parts[name] = part
+        if isinstance(part, QPushButton):
+            part.clicked.connect(lambda: seen["clicks"].append(name))
+        return part
+
+    add("line", QLineEdit(), 10, 10, 380, 30)
+    add("text", QPlainTextEdit(tabChangesFocus=True), 10, 50, 380, 120)
+    add("button", QPushButton("Count"), 10, 180, 90, 30)
+    menu = QMenu(window)
+    menu.addAction("Item")
+    add("menu", QPushButton("Menu"), 110, 180, 90, 30).setMenu(menu)
+    late = add("late", QLabel(), 310, 180, 80, 30)
+    slow = add("slow", QPushButton("Slow"), 210, 180, 90, 30)
+    slow.clicked.connect(lambda: QTimer.singleShot(200, lambda: late.setStyleSheet("background: #0000ff")))
+    slow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    side = round(16 / scale)
+    for number in range(5):
+        add(f"tiny{number}", QPushButton(), 11 + number * side, 221, side, side)
+    add("canvas_start", QLabel(), 10, 260, 100, 60)
+    add("canvas_end", QLabel(), 290, 260, 100, 60)
+
+    class Spy(QObject):
+        def eventFilter(self, _, event):
+            kind = event.type()
+            if kind == QEvent.Type.KeyPress and not event.isAutoRepeat():
+                seen["keys"].append([QKeySequence(event.keyCombination()).toString(), -event.timestamp()])
+            elif kind == QEvent.Type.KeyRelease and not event.isAutoRepeat():
+                if down := next((key for key in reversed(seen["keys"]) if key[1] < 0), None):
+                    down[1] += event.timestamp()
+            elif kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease):
+                under = window.childAt(event.position().toPoint())
+                name = next((name for name, part in parts.items() if part is under), "")
+                ctrl = "ctrl+" if event.modifiers() & Qt.KeyboardModifier.ControlModifier else ""
+                verb = "down" if kind == QEvent.Type.MouseButtonPress else "up"
+                seen["mouse"].append(f"{ctrl}{event.button().name.removesuffix('Button').lower()} {verb} {name}")
+            elif kind == QEvent.Type.Wheel:
+                seen["wheel"] = [
+                    old + new // 120 for old, new in zip(seen["wheel"], event.angleDelta().toTuple(), strict=True)
+                ]
+            return False
+
+    def answer():
+        command = sys.stdin.readline().strip()
+        if not command:
+            return application.exit()
+        if command == "clear":
+            parts["text"].clear()
+        state = {
+            "line": parts["line"].text(),
+            "text": parts["text"].toPlainText(),
+            "menu_open": menu.isVisible(),
+            "places": {
+                name: [int((part.x() + part.width() / 2) * scale), int((part.y() + part.height() / 2) * scale)]
+                for name, part in parts.items()
+            },
+        }
+        return print(json.dumps(seen | state), flush=True)
+
+    window.setGeometry(round(int(left) / scale), round(int(top) / scale), 400, 330)
+    window.show()
+    window.windowHandle().installEventFilter(Spy(window))
+    QSocketNotifier(0, QSocketNotifier.Type.Read, window).activated.connect(answer)
+    application.exec()
+
+
+if __name__ == "__main__":
+    _main(*sys.argv[1:])

@@ -1,0 +1,91 @@
+"""An agent that a test steers call by call, behind the real supervisor, guard and interlock, with no windows."""
+
+import asyncio
+import contextlib
+
+from app.worker import Worker
+from safety import probes
+from safety.geometry import Point
+from safety.host import Status
+from safety.journal.writer import SessionLog
+from safety.session import State
+from safety.supervisor import Supervisor
+from tests.support.terms import terms
+from tests.support.waiting import wait_for
+
+
+class Puppet:
+    def __init__(self, folder, monitor=1, own_window=None, **changes):
+        self.terms = terms(monitor=probes.monitors()[monitor - 1], **({"resume_after_s": 1} | changes))
+        self.supervisor = Supervisor(self.terms, self, own_window)
+        self.status, self.events, self.guard = Status(), [], None
+        self._worker = Worker()
+        self.ending = self._worker.submit(self._run(folder))
+        wait_for(lambda: self.guard or self.ending.done(), "the session to start")
+
+    async def _run(self, folder):
+        async def work(guard, _):
+            self.guard = guard
+            while True:
+                self.supervisor.beat()
+                await asyncio.sleep(0.1)
+
+        with contextlib.closing(SessionLog(folder, "task", [], self.events.append)) as log:
+            return await self.supervisor.run(log, work)
+
+    async def ask_consent(self):
+        return self.terms.limits
+
+    def show_status(self, status):
+        self.status = status
+
+    async def make_room(self, _):
+        return False
+
+    def own_window_pressed(self, point):
+        pass
+
+    def begin(self, name, at=None, start=None, **fields):
+        """`at` and `start` are on the desktop."""
+        points = {"coordinate": at, "start_coordinate": start}
+        fields |= {
+            key: list(self.guard.viewport.to_screenshot(Point(*point))) for key, point in points.items() if point
+        }
+        return self._worker.submit(self.guard.perform(name, fields))
+
+    def attempt(self, name, at=None, **fields):
+        return self.begin(name, at, **fields).result(60)
+
+    def do(self, name, at=None, **fields):
+        result = self.attempt(name, at, **fields)
+        assert result.status == "done", result.text
+        return result
+
+    def look(self):
+        picture = self.do("screenshot").picture
+        self._worker.submit(self.guard.before_request([picture])).result(20)
+        return picture
+
+    def call(self, function):
+        self._worker.call(function)
+
+    def is_paused(self):
+        return self.supervisor.state is State.PAUSED
+
+    def stopped_by(self, seconds=5):
+        return self.ending.result(seconds).reason
+
+    def finish(self):
+        self.supervisor.stop("button")
+        return self.ending.result(20)
+
+    def close(self):
+        async def cancel_calls():
+            others = asyncio.all_tasks() - {asyncio.current_task()}
+            for task in others:
+                task.cancel()
+            await asyncio.gather(*others, return_exceptions=True)
+
+        self.finish()
+        self._worker.submit(cancel_calls()).result(5)
+        self._worker.close()

@@ -1,0 +1,109 @@
+"""A private X desktop, with buses and a home folder of its own, and nothing from the environment of the test run."""
+
+import contextlib
+import os
+import re
+import signal
+import subprocess
+
+import mss
+from PIL import Image
+
+from tests.support.waiting import wait_for
+
+_BUS_CONFIG = """<busconfig><listen>unix:dir={folder}</listen><policy context="default">
+<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
+
+
+class Screen:
+    def __init__(self, home, size=(1600, 900)):
+        self.home, self.size = home, size
+        self._started = []
+        self.env = {"PATH": os.environ["PATH"], "HOME": str(home), "XDG_RUNTIME_DIR": str(home), "LANG": "C.UTF-8"}
+
+    def __enter__(self):
+        with contextlib.ExitStack() as on_failure:
+            on_failure.push(self)
+            geometry = "{}x{}x24".format(*self.size)
+            server = ("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-s", "0", "-screen", "0", geometry)
+            self.name = self.env["DISPLAY"] = ":" + self._announcement(*server)
+            # A bus that starts no services, so that each test has only those that it asks for.
+            config = self.home / "bus.conf"
+            config.write_text(_BUS_CONFIG.format(folder=self.home))
+            for kind in ("SESSION", "SYSTEM"):
+                address = self._announcement("dbus-daemon", f"--config-file={config}", "--print-address")
+                self.env[f"DBUS_{kind}_BUS_ADDRESS"] = address
+            ready = self.home / "window-manager-ready"
+            self.window_manager = self.start("openbox", "--startup", f"touch {ready}")
+            wait_for(ready.exists, "the window manager")
+            on_failure.pop_all()
+        return self
+
+    def __exit__(self, *_):
+        for process in reversed(self._started):
+            if process.poll() is None:
+                # The X server removes its socket only if it is asked to end.
+                os.killpg(process.pid, signal.SIGTERM if process.args[0] == "Xvfb" else signal.SIGKILL)
+            process.wait()
+            for pipe in (process.stdin, process.stdout):
+                if pipe:
+                    pipe.close()
+
+    def _announcement(self, *command):
+        return self.start(*command, stdout=subprocess.PIPE).stdout.readline().strip()
+
+    def start(self, *command, env=None, **options):
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
+        env = self.env | (env or {})
+        self._started.append(subprocess.Popen(command, env=env, text=True, start_new_session=True, **options))
+        return self._started[-1]
+
+    def run(self, *command, check=True, **options):
+        options = {"env": self.env, "capture_output": True, "text": True, "timeout": 60} | options
+        return subprocess.run(command, check=check, **options)
+
+    def start_panel(self):
+        self.start("tint2")
+        return wait_for(lambda: self.window("tint2"), "the panel")
+
+    def split_into_monitors(self, *widths):
+        left = 0
+        for number, width in enumerate(widths):
+            geometry = f"{width}/{width // 4}x{self.size[1]}/{self.size[1] // 4}+{left}+0"
+            self.run("xrandr", "--setmonitor", f"M{number}", geometry, "none" if number else "screen")
+            left += width
+
+    def window(self, title):
+        found = self.run("xdotool", "search", "--onlyvisible", "--name", f"^{re.escape(title)}$", check=False)
+        return next(map(int, found.stdout.split()), None)
+
+    def place_of(self, window):
+        """Left, top, width and height."""
+        facts = self.run("xwininfo", "-id", str(window)).stdout
+        names = ("Absolute upper-left X", "Absolute upper-left Y", "Width", "Height")
+        return tuple(int(re.search(rf"{name}: +(-?\d+)", facts)[1]) for name in names)
+
+    def activate(self, title):
+        window = wait_for(lambda: self.window(title), f"the window {title!r}")
+        self.run("xdotool", "windowactivate", "--sync", str(window))
+        wait_for(lambda: self.focus() == window, f"the focus on {title!r}")
+        return window
+
+    def focus(self):
+        return int(self.run("xdotool", "getwindowfocus", check=False).stdout or 0)
+
+    def held_by_agent(self):
+        devices = ("Virtual core XTEST keyboard", "Virtual core XTEST pointer")
+        states = "".join(self.run("xinput", "query-state", device).stdout for device in devices)
+        assert "=up" in states
+        return re.findall(r"(\w+)\[\d+\]=down", states)
+
+    def keymap(self):
+        """Of the core keyboard, and of the one that the agent types on."""
+        agents = self.run("xinput", "list", "--id-only", "Virtual core XTEST keyboard").stdout.strip()
+        return [self.run("xkbcomp", "-w", "0", *device, self.name, "-").stdout for device in ((), ("-i", agents))]
+
+    def picture(self):
+        with mss.MSS(display=self.name) as screen:
+            shot = screen.grab(screen.monitors[0])
+            return Image.frombytes("RGB", shot.size, shot.rgb)

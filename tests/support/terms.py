@@ -1,0 +1,24 @@
+"""Ordinary terms for a session, to vary from."""
+
+from dataclasses import replace
+
+from safety.geometry import Monitor, Rect
+from safety.limits import Limits
+from safety.terms import Terms
+
+LIMITS = Limits(max_steps=500, max_minutes=60, max_cost_usd=5, daily_cost_usd=20)
+
+
+def terms(**changes):
+    ordinary = Terms(
+        task="Do the task",
+        model="claude-sonnet-5-6",
+        host="127.0.0.1:1",
+        monitor=Monitor(1, "screen", Rect(0, 0, 800, 600)),
+        limits=LIMITS,
+        hotkey=("ctrl", "alt", "shift", "k"),
+        corners="any",
+        resume_after_s=3,
+        confirm="ask",
+    )
+    return replace(ordinary, **changes)
