@@ -10,6 +10,7 @@ from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value
 
 ORANGE, BLUE, RED = (0xEA, 0x58, 0x0C), (0x25, 0x63, 0xEB), (0xC6, 0x28, 0x28)
+TRAY_ITEMS = ["Stop", "Pause or Resume", "Show log", "Quit"]
 
 
 def held_up(claude, handrail, *turns):
@@ -21,25 +22,26 @@ def held_up(claude, handrail, *turns):
     return gate
 
 
+def handrail_window(screen, fits):
+    windows = screen.run("xdotool", "search", "--onlyvisible", "--class", "^Handrail$", check=False).stdout.split()
+    return next((place for place in map(screen.place_of, windows) if fits(*place[2:])), None)
+
+
 def tray_icon(screen):
-    def find():
-        icons = screen.run("xdotool", "search", "--onlyvisible", "--class", "^Handrail$", check=False).stdout.split()
-        places = [screen.place_of(icon) for icon in icons]
-        return next(((x + w // 2, y + h // 2) for x, y, w, h in places if w < 40 and h < 40), None)
-
-    return wait_for(find, "the tray icon")
+    left, top, width, height = wait_for(lambda: handrail_window(screen, lambda width, _: width < 40), "the tray icon")
+    return left + width // 2, top + height // 2
 
 
-def choose_in_tray(screen, human, place_from_top):
-    """Among the items that are enabled."""
-    before = screen.picture()
-    x, y = tray_icon(screen)
-    human.click(x, y, button=3)
-    wait_for(lambda: human.x.screen().root.grab_keyboard(False, 1, 1, 0) or human.x.ungrab_keyboard(0), "the menu")
-    assert screen.picture() != before
-    for _ in range(place_from_top):
-        human.press("Down")
-    human.press("Return")
+def choose_in_tray(screen, human, item):
+    def menu():
+        return handrail_window(screen, lambda width, height: 60 < width < 250 and height > 80)
+
+    human.click(*tray_icon(screen), button=3)
+    left, top, width, height = wait_for(menu, "the tray menu")
+    x, y = left + width // 2, top + int(height * (TRAY_ITEMS.index(item) + 0.5) / len(TRAY_ITEMS))
+    for step in range(10):  # Qt ignores a click in a menu that the pointer has hardly moved in
+        human.move(x + step, y)
+    human.click(x, y)
 
 
 def test_the_log_updating_neither_closes_a_menu_nor_moves_the_focus(handrail, claude, notepad, screen):
@@ -131,11 +133,11 @@ def test_one_click_on_stop_is_enough_while_a_menu_is_open(handrail, claude, huma
 def test_the_tray_pauses_resumes_and_stops(handrail, claude, screen, human):
     screen.start_panel()
     held_up(claude, handrail)
-    choose_in_tray(screen, human, 2)
+    choose_in_tray(screen, human, "Pause or Resume")
     stays(lambda: handrail.state() == "paused", 2.5)
-    choose_in_tray(screen, human, 2)
+    choose_in_tray(screen, human, "Pause or Resume")
     wait_for_value(handrail.state, "running")
-    choose_in_tray(screen, human, 1)
+    choose_in_tray(screen, human, "Stop")
     handrail.exits(3)
     assert handrail.session()["reason"] == "tray"
 
@@ -154,6 +156,6 @@ def test_quitting_stops_first(handrail, claude, screen, human):
     app = handrail.open()
     screen.activate("Handrail")
     held_up(claude, handrail)
-    choose_in_tray(screen, human, 4)
+    choose_in_tray(screen, human, "Quit")
     handrail.exits(3)
     assert app.wait(10) == 0 and handrail.session()["outcome"] == "stopped"

@@ -101,7 +101,8 @@ class Screen:
     def keymap(self):
         """Of the core keyboard, and of the one that the agent types on."""
         agents = self.run("xinput", "list", "--id-only", "Virtual core XTEST keyboard").stdout.strip()
-        return [self.run("xkbcomp", "-w", "0", *device, self.name, "-").stdout for device in ((), ("-i", agents))]
+        whole = [self.run("xkbcomp", "-w", "0", *device, self.name, "-").stdout for device in ((), ("-i", agents))]
+        return [*whole, self.run("xmodmap", "-pke").stdout]  # xkbcomp leaves out keys that have no name
 
     def picture(self):
         with mss.MSS(display=self.name) as screen:
