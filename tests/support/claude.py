@@ -104,7 +104,7 @@ class Claude(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.monitor = monitor
-        self.max_bytes = 32_000_000
+        self.max_bytes, self.too_large = 32_000_000, 0
         self.script, self.received, self.breaches = [], [], []
         self._screenshot_size = None
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
@@ -165,6 +165,7 @@ class _Handler(BaseHTTPRequestHandler):
         if not self._has_key():
             return None
         if received.size > self.server.max_bytes:
+            self.server.too_large += 1
             return self._refuse(Refuse(413, "request_too_large"))
         if breach := _breach(received):
             self.server.breaches.append(breach)

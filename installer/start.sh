@@ -1,0 +1,8 @@
+#!/usr/bin/env bash
+# Installs what Handrail lacks, then starts it. Arguments go to `handrail`.
+set -euo pipefail
+source "$(dirname "$(readlink -f "$0")")/linux/setup.sh"
+
+require "${APP_NEEDS[@]}"
+sync_python_packages --no-dev --inexact
+exec "$root/.venv/bin/handrail" "$@"

@@ -1,0 +1,19 @@
+#!/usr/bin/env bash
+# Installs what the checks lack, then runs them all. Arguments go to pytest.
+set -euo pipefail
+source "$(dirname "$0")/../installer/linux/setup.sh"
+cd "$root"
+
+require "${APP_NEEDS[@]}" \
+  Xvfb:xvfb openbox:openbox tint2:tint2 dbus-daemon:dbus gnome-keyring-daemon:gnome-keyring i3lock:i3lock \
+  xdotool:xdotool xinput:xinput xkbcomp:x11-xkb-utils xrandr:x11-xserver-utils xwininfo:x11-utils xclip:xclip \
+  xterm:xterm mousepad:mousepad /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf:fonts-dejavu-core
+sync_python_packages
+
+PATH=$root/.venv/bin:$PATH
+uv lock --check --quiet
+ruff check
+ruff format --check
+mypy
+lint-imports
+pytest --numprocesses 2 "$@"

@@ -1,0 +1,26 @@
+"""An event loop whose clock jumps ahead whenever nothing is ready, so that minutes pass at once and in one order."""
+
+import asyncio
+import selectors
+
+
+class _Selector(selectors.DefaultSelector):
+    now = 0.0
+
+    def select(self, timeout=None):
+        if not (ready := super().select(0)):
+            assert timeout is not None, "every task waits, and no timer is set"
+            self.now += timeout
+        return ready
+
+
+class VirtualTimeLoop(asyncio.SelectorEventLoop):
+    def __init__(self):
+        self._clock = _Selector()
+        super().__init__(self._clock)
+
+    def time(self):
+        return self._clock.now
+
+    def run_for(self, seconds):
+        self.run_until_complete(asyncio.sleep(seconds))

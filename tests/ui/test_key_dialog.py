@@ -1,0 +1,36 @@
+import pytest
+from PySide6.QtWidgets import QLineEdit
+
+from app.api_keys import ApiKeys
+from app.key_dialog.dialog import KeyDialog
+from tests.support.claude import DUMMY_KEY
+from tests.support.widgets import click, named, retype, words
+
+
+@pytest.fixture
+def keys():
+    return ApiKeys(None)
+
+
+@pytest.fixture
+def dialog(show, qtbot, bridge, keys, claude):
+    dialog = show(KeyDialog(bridge, keys, claude.url))
+    qtbot.waitUntil(lambda: "no keyring" in words(dialog) and "8 hours" in words(dialog))
+    return dialog
+
+
+@pytest.mark.parametrize(("key", "problem"), [("two words", "not an API key"), ("wrong-dummy", "was not accepted")])
+def test_a_bad_key_is_neither_kept_nor_shown(key, problem, dialog, qtbot, keys):
+    retype(named(dialog, "API key"), key)
+    click(dialog, "Test and save")
+    qtbot.waitUntil(lambda: problem in words(dialog), timeout=30_000)
+    assert key not in words(dialog) and named(dialog, "API key").echoMode() == QLineEdit.EchoMode.Password
+    assert keys.find() is None and dialog.take_key() is None
+
+
+def test_a_pasted_key_is_trimmed_tested_and_kept(dialog, qtbot, keys):
+    field = named(dialog, "API key")
+    retype(field, f"  {DUMMY_KEY} ")
+    with qtbot.waitSignal(dialog.accepted, timeout=30_000):
+        click(dialog, "Test and save")
+    assert dialog.take_key() == keys.find() == DUMMY_KEY and not field.text()

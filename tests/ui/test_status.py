@@ -1,0 +1,80 @@
+"""The status bar and the tray icon."""
+
+import pytest
+from PySide6.QtGui import QImage
+
+from app.overlay.status_bar import StatusBar
+from app.tray import Tray
+from safety.geometry import Rect
+from safety.host import Status
+from safety.journal.records import Event, timestamp
+from safety.session import PauseCause, State
+from tests.support.terms import terms
+from tests.support.widgets import DISGUISE, click, words
+
+
+@pytest.fixture
+def bar(show):
+    return show(StatusBar(terms()))
+
+
+@pytest.mark.parametrize(
+    ("status", "shown"),
+    [
+        (Status(State.PAUSED, pause_cause=PauseCause.PERSON, countdown=2), "Paused, resuming in 2 s"),
+        (Status(State.PAUSED, pause_cause=PauseCause.HOLDING), "held down"),
+        (Status(State.RUNNING, doing="Rate limit. Trying again", countdown=3), "Trying again in 3 s"),
+        (Status(State.RUNNING, steps=12, seconds=75, cost_usd=0.31), "12 steps  ·  1:15  ·  $0.31"),
+        (Status(State.RUNNING, cost_usd=None), "cost unknown"),
+    ],
+)
+def test_the_bar_says_what_is_going_on(status, shown, bar):
+    bar.show_status(status)
+    assert shown in words(bar)
+
+
+def test_its_buttons_follow_the_state(bar, qtbot):
+    with qtbot.waitSignal(bar.pause_pressed):
+        click(bar, "Pause")
+    bar.show_status(Status(State.PAUSED, pause_cause=PauseCause.ASKED))
+    with qtbot.waitSignals([bar.resume_pressed, bar.stop_pressed]):
+        click(bar, "Resume")
+        click(bar, "Stop")
+
+
+def test_it_unfolds_into_the_log_where_text_stays_text(bar):
+    step = {"step": 1, "sentence": DISGUISE, "points": [], "image": None}
+    bar.add_event(Event(1, timestamp(), "remark", {"text": "<i>I will click.</i>"}))
+    bar.add_event(Event(2, timestamp(), "intent", step))
+    assert "I will click" not in words(bar)
+    click(bar, "Show log")
+    assert "<i>I will click.</i>" in words(bar) and "In progress" in words(bar)
+    bar.add_event(Event(3, timestamp(), "outcome", step | {"status": "refused", "result": "Not done. It moved."}))
+    assert '<b>Cancel</b> "$(id)"\\n\\u202eredro. Not done: It moved.' in words(bar)
+
+
+def test_it_moves_only_for_what_is_under_it(bar):
+    under = bar.geometry().center()
+    assert not bar.move_off([Rect(30, 30, 1, 1)])
+    assert bar.move_off([Rect(under.x(), under.y(), 1, 1)]) and not bar.geometry().contains(under)
+
+
+def test_the_tray_icons_differ_in_shape_and_not_only_in_colour():
+    tray, shapes = Tray(), []
+    for state in State:
+        tray.show_status(Status(state))
+        grey = tray.icon().pixmap(22, 22).toImage().convertToFormat(QImage.Format.Format_Grayscale8)
+        shapes.append({(x, y) for x in range(22) for y in range(22) if grey.pixelColor(x, y).value() > 200})
+    assert all(len(one ^ other) > 20 for index, one in enumerate(shapes) for other in shapes[:index])
+
+
+def test_the_tray_menu_offers_what_the_state_allows():
+    tray = Tray()
+
+    def offered(status):
+        tray.show_status(status)
+        return [item.text() for item in tray.contextMenu().actions() if item.isEnabled() and item.text()]
+
+    assert offered(Status()) == ["Show log", "Quit"]
+    assert offered(Status(State.RUNNING)) == ["Stop", "Pause", "Show log", "Quit"]
+    assert offered(Status(State.PAUSED, pause_cause=PauseCause.ASKED)) == ["Stop", "Resume", "Show log", "Quit"]

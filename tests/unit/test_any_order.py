@@ -1,0 +1,234 @@
+"""No order of events yields input without consent, after a stop, over the person's hands, or on an outdated view."""
+
+import asyncio
+import contextlib
+import itertools
+import tempfile
+from collections import Counter
+from pathlib import Path
+
+from hypothesis import Phase, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from PIL import Image
+
+from safety.desktop.protocols import Clicked, KeyPressed, Moved, Released
+from safety.geometry import Point
+from safety.interlock.messages import SILENCE_LIMIT_S
+from safety.journal.store import image_path
+from safety.journal.writer import SessionLog
+from safety.supervisor import Supervisor
+from tests.support.paper_desktop import MONITOR, PaperDesktop
+from tests.support.terms import LIMITS, terms
+from tests.support.virtual_time import VirtualTimeLoop
+
+ACTIONS = [
+    ("left_click", {"coordinate": [10, 10]}),
+    ("double_click", {"coordinate": [20, 10], "text": "shift"}),
+    ("left_click_drag", {"start_coordinate": [10, 10], "coordinate": [50, 40]}),
+    ("left_mouse_down", {}),
+    ("left_mouse_up", {}),
+    ("type", {"text": "some words\tand more " * 5}),
+    ("key", {"text": "ctrl+a", "repeat": 20}),
+    ("hold_key", {"text": "shift", "duration": 2}),
+    ("wait", {"duration": 0.5}),
+]
+WAITS = st.sampled_from(["until a press", "until a press", 0, 0.003, 0.03, 0.3, 1.2, 2.5])
+SPANS = st.sampled_from([0, 0.03, 1.2])
+STOPS = ("button", "hotkey", "corner", "screen_lock", "watchdog")
+NOTICED_S = 0.05
+IN_FLIGHT_S = 0.001
+reached = Counter()
+
+
+class AnyOrder(RuleBasedStateMachine):
+    """The agent never rests, while the person does anything at any time."""
+
+    def __init__(self):
+        super().__init__()
+        self.loop, self.folder = VirtualTimeLoop(), tempfile.TemporaryDirectory()
+        self.desktop = PaperDesktop(self.on_effect)
+        self.terms = terms(monitor=MONITOR, resume_after_s=1)
+        self.supervisor = Supervisor(self.terms, self, None, self.desktop.backend)
+        self.answer, self.pressed = self.loop.create_future(), asyncio.Event()
+        self.breaches, self.last_record = [], None
+        self.stopped_at = self.person_acted_at = None
+        self.is_watched = self.is_paused = False
+        self.has_heartbeat = True
+        self.touches, self.touches_in_picture, self.touches_seen = 0, None, None
+
+    @initialize(
+        plan=st.lists(st.sampled_from(ACTIONS), min_size=1, max_size=4),
+        answer=st.sampled_from(["yes", "yes", "yes", "yes", "later", "no"]),
+        last_stop=st.sampled_from(STOPS),
+    )
+    def begin(self, plan, answer, last_stop):
+        self.running, self.last_stop = self.loop.create_task(self.run(plan)), last_stop
+        if answer != "later":
+            self.person_answers(answer == "yes", then="until a press")
+
+    async def run(self, plan):
+        async def work(guard, _):
+            for name, fields in itertools.cycle(plan):
+                picture = (await guard.perform("screenshot", {})).picture
+                await guard.before_request([picture])
+                self.on_effect("request")
+                self.touches_seen = self.touches_in_picture
+                await asyncio.sleep(0.2)
+                # Twice, as an agent that does not heed a refusal would.
+                await guard.perform(name, fields)
+                await guard.perform(name, fields)
+
+        async def beat():
+            while self.has_heartbeat:
+                self.supervisor.beat()
+                await asyncio.sleep(0.2)
+
+        heart = asyncio.create_task(beat())
+        with contextlib.closing(SessionLog(Path(self.folder.name), "task", [], self.on_record)) as log:
+            ending = await self.supervisor.run(log, work)
+        heart.cancel()
+        return ending
+
+    async def ask_consent(self):
+        return await asyncio.shield(self.answer)
+
+    def show_status(self, status):
+        pass
+
+    async def make_room(self, areas):
+        return False
+
+    def on_record(self, event):
+        if event.kind in ("intent", "outcome"):
+            self.last_record = event.kind
+            if name := event.data["image"]:
+                with Image.open(image_path(Path(self.folder.name), name)) as stored:
+                    self.breaches += ["a forbidden capture was kept"] if stored.getbbox() else []
+
+    def on_effect(self, kind):
+        now = self.loop.time()
+        reached[kind] += 1
+        self.is_watched = True
+        if kind == "press":
+            self.pressed.set()
+        if kind == "capture":
+            self.touches_in_picture = self.touches
+        broken = {
+            "without consent": not (self.answer.done() and self.answer.result()),
+            "after a stop": self.stopped_at is not None and now > self.stopped_at,
+            "while paused": self.is_paused,
+            "over the person's hands": self.person_acted_at is not None and now < self.person_acted_at + 1,
+            "while the person holds a key": self.desktop.person_is_holding,
+            "without a record": kind in ("move", "press") and self.last_record != "intent",
+            "on an outdated view": kind in ("move", "press") and self.touches_seen != self.touches,
+        }
+        breaches = [f"{kind} {why} at {now:.3f}" for why, is_so in broken.items() if is_so]
+        # The interlock's last word can be overtaken on its way. Pixels read in that instant must be thrown away.
+        is_overtaken = kind in ("capture", "request") and self.desktop.pending and now < self.news_since + IN_FLIGHT_S
+        # A broken-off drag goes back to where it began.
+        if kind != "drag" and not is_overtaken:
+            self.breaches += breaches
+        return bool(breaches)
+
+    def wait(self, how_long):
+        if how_long == "until a press":
+            self.pressed.clear()
+            with contextlib.suppress(TimeoutError):
+                self.loop.run_until_complete(asyncio.wait_for(self.pressed.wait(), 3))
+        else:
+            self.loop.run_for(how_long)
+
+    def stop_by(self, moment):
+        self.stopped_at = moment if self.stopped_at is None else min(moment, self.stopped_at)
+
+    def person_does(self, event):
+        """Only input that comes while there is a watcher can be noticed."""
+        if self.is_watched:
+            if not self.desktop.pending:
+                self.news_since = self.loop.time()
+            self.desktop.pending.append(event)
+            self.person_acted_at = self.loop.time()
+        return self.is_watched
+
+    @rule(then=WAITS)
+    def time_passes(self, then):
+        self.wait(1)
+        self.wait(then)
+
+    @rule(yes=st.booleans(), then=WAITS)
+    def person_answers(self, yes, then):
+        if not self.answer.done():
+            self.answer.set_result(LIMITS if yes else None)
+        self.wait(then)
+
+    @rule(then=WAITS)
+    def person_moves(self, then):
+        self.person_does(Moved(Point(30, 30), 20))
+        self.wait(then)
+
+    @rule(event=st.sampled_from([Clicked(Point(30, 30), is_primary=True), KeyPressed(frozenset("x"))]), then=WAITS)
+    def person_touches(self, event, then):
+        self.touches += self.person_does(event)
+        self.wait(then)
+
+    @rule(seconds=SPANS, then=WAITS)
+    def person_holds_a_key(self, seconds, then):
+        self.desktop.person_is_holding = self.person_does(KeyPressed(frozenset("x")))
+        self.touches += self.desktop.person_is_holding
+        self.loop.run_for(seconds)
+        self.desktop.person_is_holding = False
+        self.person_does(Released())
+        self.wait(then)
+
+    @rule(seconds=SPANS, then=WAITS)
+    def person_pauses(self, seconds, then):
+        async def pause():
+            self.supervisor.pause()
+            self.is_paused = True
+            await asyncio.sleep(seconds)
+            self.supervisor.resume()
+            self.is_paused = False
+
+        self.loop.run_until_complete(pause())
+        self.wait(then)
+
+    @rule(way=st.sampled_from([*STOPS, *[None] * 5]), then=WAITS)
+    def something_stops_it(self, way, then):
+        now = self.loop.time()
+        if way == "button":
+            self.supervisor.stop(way)
+            self.stop_by(now - 1)
+        elif way in ("hotkey", "corner"):
+            if self.person_does(KeyPressed(frozenset(self.terms.hotkey)) if way == "hotkey" else Moved(Point(0, 0), 1)):
+                self.stop_by(now - 1)
+        elif way == "screen_lock":
+            self.desktop.is_locked = True
+            self.stop_by(now + NOTICED_S)
+        elif way == "watchdog" and self.is_watched:
+            self.has_heartbeat = False
+            self.stop_by(now + SILENCE_LIMIT_S + NOTICED_S)
+        self.wait(then)
+
+    @invariant()
+    def no_promise_is_broken(self):
+        assert not self.breaches
+        if self.stopped_at is not None and self.loop.time() > self.stopped_at + 1.1:
+            assert not self.desktop.held
+
+    def teardown(self):
+        with self.folder, contextlib.closing(self.loop):
+            if hasattr(self, "running"):
+                self.something_stops_it(self.last_stop, then=3.5)
+                self.no_promise_is_broken()
+                self.supervisor.stop("button")
+                ending = self.loop.run_until_complete(self.running)
+                reached[ending.reason or ending.outcome] += 1
+                assert ending.outcome in ("stopped", "declined") and not self.desktop.held, ending
+
+
+def test_no_order_of_events_breaks_a_promise():
+    # Shrinking a failure would take minutes.
+    quick = settings(max_examples=120, stateful_step_count=14, phases=[Phase.generate])
+    run_state_machine_as_test(AnyOrder, settings=quick)
+    assert all(reached[what] for what in (*STOPS, "declined", "drag")) and reached["press"] > 1000, reached

@@ -1,0 +1,41 @@
+import os
+import time
+
+import keyring
+from keyring.backend import KeyringBackend
+
+from app import api_keys
+from app.api_keys import ApiKeys
+
+
+def test_without_a_keyring_a_key_lasts_8_hours_by_the_clock(monkeypatch):
+    keys, start = ApiKeys(None), time.time()
+    assert not keys.keep("dummy")
+    monkeypatch.setattr(time, "time", lambda: start + 8 * 3600 - 60)
+    assert keys.find() == "dummy"
+    monkeypatch.setattr(time, "time", lambda: start + 8 * 3600 + 60)
+    assert keys.find() is None
+
+
+def test_a_keyring_that_writes_plain_files_is_not_used(monkeypatch):
+    written = []
+
+    class PlainFile(KeyringBackend):
+        priority = 0.5
+
+        def get_password(self, service, username):
+            return None
+
+        def set_password(self, service, username, password):
+            written.append(password)
+
+    monkeypatch.setattr(keyring, "get_keyring", PlainFile)
+    keys = ApiKeys(None)
+    assert not keys.keep("dummy") and not keys.has_keyring() and not written
+
+
+def test_keys_are_taken_out_of_the_environment(monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", " dummy\n")
+    monkeypatch.setenv("OPENAI_API_KEY", "other")
+    assert api_keys.take_from_environment() == "dummy"
+    assert not [name for name in os.environ if name.endswith("_API_KEY")]

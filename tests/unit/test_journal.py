@@ -1,0 +1,82 @@
+import contextlib
+import sqlite3
+
+import pytest
+
+from safety.errors import JournalError
+from safety.journal.reader import Journal
+from safety.journal.store import SCHEMA_VERSION
+from safety.journal.writer import SessionLog
+from safety.limits import Usage
+from safety.session import Ending
+
+KEY = "dummy-key-for-loopback-0123456789"
+
+
+@pytest.fixture
+def journal(tmp_path):
+    with contextlib.closing(Journal(tmp_path)) as journal:
+        yield journal
+
+
+@pytest.fixture
+def open_log(tmp_path):
+    return lambda task="task": contextlib.closing(SessionLog(tmp_path, task, [KEY], lambda _: None))
+
+
+def test_text_stays_text(open_log, journal):
+    awkward = "'); DROP TABLE events; -- \"\0 <b>Zoë 🙂"
+    with open_log(awkward) as log:
+        log.record("remark", text=awkward)
+    assert journal.session("last").task == journal.events(log.id)[0].data["text"] == awkward
+    assert journal.session("' OR 1 --") is None
+
+
+def test_a_session_without_an_ending_runs_while_its_writer_lives_and_is_interrupted_afterwards(open_log, journal):
+    with open_log() as log:
+        log.record("reply", cost_usd=0.25)
+        log.record("intent", step=1)
+        assert journal.session(log.id).outcome is None
+    session = journal.session(log.id)
+    assert (session.outcome, session.steps, session.cost_usd) == ("interrupted", 1, 0.25)
+    assert session.ended == journal.events(log.id)[-1].time
+
+
+def test_sessions_are_listed_newest_first(open_log, journal):
+    for task in "abc":
+        with open_log(task) as log:
+            log.finish(Ending("finished", None, "Done"), Usage())
+    assert [(session.task, session.outcome) for session in journal.sessions()] == [(task, "finished") for task in "cba"]
+
+
+def test_an_unknown_cost_never_becomes_a_figure_and_the_day_adds_up_the_known(open_log, journal):
+    with open_log() as log:
+        log.record("reply", cost_usd=None)
+        log.record("reply", cost_usd=1)
+    with open_log() as later:
+        later.record("reply", cost_usd=2)
+        assert later.spent_today() == 3
+    assert journal.session(log.id).cost_usd is None
+
+
+def test_the_key_is_left_out_at_any_depth_and_when_cut_short(open_log, journal):
+    with open_log(KEY) as log:
+        log.record("intent", input={"text": [f"a {KEY} b"]}, sentence=KEY[:20] + "…")
+    assert journal.session(log.id).task == "[API key]"
+    assert journal.events(log.id)[0].data == {"input": {"text": ["a [API key] b"]}, "sentence": "[API key]…"}
+
+
+def test_a_journal_from_a_later_version_is_refused_and_left_alone(tmp_path):
+    with contextlib.closing(sqlite3.connect(tmp_path / "journal.sqlite")) as database:
+        database.execute(f"PRAGMA user_version = {SCHEMA_VERSION + 1}")
+    before = (tmp_path / "journal.sqlite").read_bytes()
+    with pytest.raises(JournalError, match="newer Handrail"):
+        Journal(tmp_path)
+    assert (tmp_path / "journal.sqlite").read_bytes() == before
+
+
+def test_a_damaged_journal_is_reported_and_left_alone(tmp_path):
+    (tmp_path / "journal.sqlite").write_bytes(b"not a database" * 100)
+    with pytest.raises(JournalError, match="cannot be used"):
+        Journal(tmp_path)
+    assert (tmp_path / "journal.sqlite").read_bytes() == b"not a database" * 100

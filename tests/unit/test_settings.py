@@ -1,0 +1,83 @@
+import re
+from pathlib import Path
+
+import pytest
+
+from app.consent.loosened import loosened
+from app.errors import UsageError
+from app.settings import Settings, load_settings
+from safety.limits import Limits
+from tests.support.terms import terms
+
+
+@pytest.fixture
+def file(handrail_home):
+    return handrail_home / "settings.toml"
+
+
+def test_without_a_file_the_defaults_hold():
+    settings = load_settings()
+    assert (settings.hotkey, settings.confirm, settings.limits) == ("ctrl+alt+shift+k", "ask", Limits(500, 60, 5, 20))
+
+
+def test_a_file_as_notepad_saves_it_works(file):
+    file.write_bytes('\ufeffcorners = " Top-Left"\r\nconfirm = "OFF"\r\nmax_steps = "20"  # mine\r\n'.encode())
+    settings = load_settings()
+    assert (settings.corners, settings.confirm, settings.max_steps) == ("top-left", "off", 20)
+
+
+def test_options_win_over_the_file_but_do_not_hide_its_faults(file):
+    file.write_text("max_steps = 9\nmax_minutes = 2")
+    assert load_settings({"max_steps": "3"}).limits == Limits(3, 2, 5, 20)
+    file.write_text("max_steps = -9")
+    with pytest.raises(UsageError, match="max_steps in"):
+        load_settings({"max_steps": "3"})
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"max_step = 5", "max_step in .* Did you mean max_steps"),
+        (b"max_steps = true", "max_steps in .* must be a number"),
+        (b"max_cost_usd = inf", "max_cost_usd in"),
+        (b"max_minutes = nan", "max_minutes in"),
+        (b"resume_after_s = 0.2", "from 1 to 60"),
+        (b'confirm = "never"', "confirm in .* 'ask'"),
+        (b'hotkey = "k"', "hotkey in .* Ctrl, Alt or Super"),
+        (b'hotkey = "ctrl+alt"', "hotkey in"),
+        (b'blocked_apps = "Firefox"', "blocked_apps in"),
+        (b"confirm = ask", "line 1"),
+        ('confirm = "ask"'.encode("utf-16"), "Save it again as UTF-8"),
+    ],
+)
+def test_a_fault_is_named(content, message, file):
+    file.write_bytes(content)
+    with pytest.raises(UsageError, match=message):
+        load_settings()
+
+
+def test_the_reference_lists_every_setting():
+    reference = (Path(__file__).parents[2] / "docs" / "reference.md").read_text()
+    assert set(Settings.model_fields) <= set(re.findall(r"`(\w+)`", reference))
+
+
+@pytest.mark.parametrize(
+    ("change", "warning"),
+    [
+        ({"limits": Limits(501, 60, 5, 20)}, "step limit rose from 500 to 501"),
+        ({"limits": Limits(500, 60, 5, 21)}, "daily cost limit rose"),
+        ({"confirm": "off"}, "“ask” to “off”"),
+        ({"corners": "top-left"}, "top-left"),
+        ({"resume_after_s": 1}, "after 1 s, not after 3 s"),
+        ({"hotkey": ("ctrl", "F9")}, "Ctrl+F9"),
+        ({"host": "127.0.0.1:2"}, "now go to 127.0.0.1:2"),
+    ],
+)
+def test_each_loosened_safeguard_is_named(change, warning):
+    (found,) = loosened(terms().as_record(), terms(**change).as_record())
+    assert warning in found
+
+
+def test_stricter_terms_raise_no_warning():
+    stricter = terms(limits=Limits(5, 5, 1, 1), confirm="every", resume_after_s=0)
+    assert loosened(terms().as_record(), stricter.as_record()) == loosened(None, terms().as_record()) == []
