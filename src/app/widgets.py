@@ -67,6 +67,7 @@ class Passage(QPlainTextEdit):
         self._most_lines = most_lines
         self.setAccessibleName(name)
         self.setObjectName(style)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(0)
 
     def say(self, words: str) -> None:

@@ -16,7 +16,7 @@ _WINDOW = Window(7, "Paper", "A sheet", 1, MONITOR.rect, is_own=False)
 
 
 class PaperDesktop:
-    """`on_effect` is told of each capture, move and press, before it takes place. A capture that it objects to is white."""
+    """`on_effect` is told of each capture, move and press, before it happens. A capture it objects to is white."""
 
     def __init__(self, on_effect):
         self._on_effect = on_effect
