@@ -7,17 +7,33 @@ import signal
 import subprocess
 
 import mss
+from jeepney import DBusAddress, Properties, message_bus, new_method_call
+from jeepney.io.blocking import open_dbus_connection
+from jeepney.wrappers import unwrap_msg
 from PIL import Image
 
 from tests.support.waiting import wait_for
 
 _BUS_CONFIG = """<busconfig><listen>unix:dir={folder}</listen><policy context="default">
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
+_LAUNCHER = DBusAddress("/org/a11y/bus", "org.a11y.Bus", "org.a11y.Bus")
+_SWITCH = Properties(_LAUNCHER.with_interface("org.a11y.Status"))
+
+
+def _call(bus, message):
+    with open_dbus_connection(bus, auth_timeout=20) as connection:
+        return unwrap_msg(connection.send_and_get_reply(message, timeout=20))
+
+
+def _is_served(bus, name):
+    return _call(bus, message_bus.NameHasOwner(name))[0]
 
 
 class Screen:
-    def __init__(self, home, size=(1600, 900)):
+    def __init__(self, home, size=(1600, 900), *, accessibility=True):
+        """With `accessibility` there is a bus for it, but the desktop's switch is off, as it is for most people."""
         self.home, self.size = home, size
+        self._has_accessibility = accessibility
         self._started = []
         self.env = {"PATH": os.environ["PATH"], "HOME": str(home), "XDG_RUNTIME_DIR": str(home), "LANG": "C.UTF-8"}
 
@@ -35,6 +51,8 @@ class Screen:
                 self.env[f"DBUS_{kind}_BUS_ADDRESS"] = address
             ready = self.home / "window-manager-ready"
             self.window_manager = self.start("openbox", "--startup", f"touch {ready}")
+            if self._has_accessibility:
+                self._start_accessibility()
             wait_for(ready.exists, "the window manager")
             on_failure.pop_all()
         return self
@@ -51,6 +69,21 @@ class Screen:
 
     def _announcement(self, *command):
         return self.start(*command, stdout=subprocess.PIPE).stdout.readline().strip()
+
+    def _start_accessibility(self):
+        # No settings service runs here, and without one the launcher would undo each change of its switch.
+        self.start("/usr/libexec/at-spi-bus-launcher", "--launch-immediately", env={"GSETTINGS_BACKEND": "memory"})
+        session = self.env["DBUS_SESSION_BUS_ADDRESS"]
+        wait_for(lambda: _is_served(session, "org.a11y.Bus"), "the accessibility bus")
+        (self.accessibility_bus,) = _call(session, new_method_call(_LAUNCHER, "GetAddress"))
+        self.start("/usr/libexec/at-spi2-registryd")
+        wait_for(lambda: _is_served(self.accessibility_bus, "org.a11y.atspi.Registry"), "the accessibility registry")
+
+    def accessibility_is_on(self):
+        return _call(self.env["DBUS_SESSION_BUS_ADDRESS"], _SWITCH.get("IsEnabled"))[0][1]
+
+    def turn_accessibility(self, *, on):
+        _call(self.env["DBUS_SESSION_BUS_ADDRESS"], _SWITCH.set("IsEnabled", "b", on))
 
     def start(self, *command, env=None, **options):
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
