@@ -1,0 +1,131 @@
+"""What a control's name or a dialog's text means, in every language of resources/words at once. A heuristic."""
+
+import re
+from typing import Literal, NamedTuple, get_args
+
+from safety.policy.word_forms import BREAK, ELLIPSIS, spell, spell_name
+from safety.policy.word_grammar import acts_commanded, acts_mentioned
+from safety.policy.word_lists import phrases
+
+# The gravest first.
+Kind = Literal["buy", "delete", "discard", "send", "agree", "account", "install", "upload", "quit"]
+
+_SENTENCE_END = re.compile(r"(?<=[?？。\n])|(?<=[.!] )")
+
+
+class Meaning(NamedTuple):
+    kind: Kind
+    is_permanent: bool = False
+
+
+def meaning_of(name: str) -> Meaning | None:
+    """For a button, menu item, link or checkbox. When several apply, the gravest."""
+    spelled = spell_name(name)
+    return _gravest(acts_commanded(spelled), spelled)
+
+
+def meaning_of_answer(name: str, question: str) -> Meaning | None:
+    """For a button in a dialog whose title and text are `question`."""
+    answer, text = spell_name(name), spell(question)
+    if own := meaning_of(name):
+        asked = _gravest(acts_mentioned(text), text)
+        is_permanent = (asked is not None and asked.is_permanent) or (own.kind == "delete" and _is_for_ever(text))
+        return Meaning(own.kind, own.is_permanent or is_permanent)
+    if _offers_to_save(text):
+        if _opens_with("answer.no", answer) or _opens_with("answer.close", answer):
+            return Meaning("discard")
+        if _opens_with("answer.yes", answer):
+            return _asked_besides_saving(question)
+    if _is_all("answer.noted", answer) and _is_notice(text):
+        return None
+    if is_affirmative(name):
+        return _asked(question, text)
+    if _opens_with("answer.close", answer) and _has("dialog.unsaved", text):
+        return Meaning("discard")
+    return _asked(question, text) if _is_all("answer.verb", answer) else None
+
+
+def is_affirmative(name: str) -> bool:
+    spelled = spell_name(name)
+    return _opens_with("answer.yes", spelled) or _opens_with("answer.go_on", spelled)
+
+
+def is_trash(name: str) -> bool:
+    """The trash as a place, where a drop deletes."""
+    return _opens_with("place.trash", spell_name(name))
+
+
+def is_message_box(words: str) -> bool:
+    """Whether a field's name or placeholder says that Enter sends."""
+    return _names("message", spell(words.replace("#", " to ").replace("@", " to ")))
+
+
+def is_password_box(words: str) -> bool:
+    """Whether a field's name asks for a password, PIN, one-time code or card security code."""
+    return _names("password", spell(words))
+
+
+def is_run_box(words: str) -> bool:
+    """Whether a window's title or a field's name is that of a run dialog or command prompt."""
+    spelled = spell(words)
+    return _is_all("place.run_alone", spelled) or _opens_with("place.run", spelled)
+
+
+def is_console(words: str) -> bool:
+    """Whether a window's title or a field's name is that of a developer console."""
+    spelled = spell(words)
+    return _is_all("place.console_alone", spelled) or _opens_with("place.console", spelled)
+
+
+def is_open_dialog(title: str) -> bool:
+    """Whether a dialog with this title picks an existing file."""
+    return _names("open", spell(title))
+
+
+def _gravest(acts: set[str], spelled: str) -> Meaning | None:
+    if "destroy" in acts or ("delete" in acts and _is_for_ever(spelled)):
+        return Meaning("delete", is_permanent=True)
+    return next((Meaning(kind) for kind in get_args(Kind) if kind in acts), None)
+
+
+def _asked(question: str, text: str) -> Meaning | None:
+    if meaning := _gravest(acts_mentioned(text), text):
+        return meaning
+    if _has("dialog.unsaved", text) or _has("dialog.irreversible", text):
+        return Meaning("discard")
+    return None
+
+
+def _asked_besides_saving(question: str) -> Meaning | None:
+    """The small print under an offer to save tells what No would do, so only the questions count."""
+    questions = spell(" ".join(part for part in _SENTENCE_END.split(question) if part.endswith(("?", "？"))))
+    return _gravest(acts_mentioned(questions) - {"quit"}, questions)
+
+
+def _offers_to_save(text: str) -> bool:
+    return _has("dialog.save", text) and not _has("dialog.without_saving", text)
+
+
+def _is_notice(text: str) -> bool:
+    return " ? " not in text and _has("dialog.notice", text) and not _has("dialog.pending", text)
+
+
+def _is_for_ever(spelled: str) -> bool:
+    return _has("dialog.for_ever", spelled) or _has("dialog.irreversible", spelled)
+
+
+def _names(thing: str, spelled: str) -> bool:
+    return _has(f"place.{thing}", spelled) and not _has(f"except.{thing}", spelled)
+
+
+def _has(word_list: str, spelled: str) -> bool:
+    return phrases(word_list).occur_in(spelled)
+
+
+def _opens_with(word_list: str, spelled: str) -> bool:
+    return any(hit.start == len(f" {BREAK} ") for hit in phrases(word_list).find(spelled))
+
+
+def _is_all(word_list: str, spelled: str) -> bool:
+    whole = spelled.strip(f" {BREAK}{ELLIPSIS}")
+    return any(spelled[hit.start : hit.end] == whole for hit in phrases(word_list).find(spelled))

@@ -1,0 +1,72 @@
+"""Whether a listed verb is what a text does, or only something that it mentions."""
+
+from safety.policy.word_forms import BREAK, length_in_words
+from safety.policy.word_lists import phrases, spellings
+from safety.policy.word_phrases import Hit
+
+# Beyond these lengths in words, a name is more likely a headline or a row of a list than a command.
+_SHORT = 8
+_LONGEST_WITH_VERB_LAST = 16
+_LONGEST_FILLER = 8
+_CONTEXT = 120
+
+
+def acts_commanded(name: str) -> set[str]:
+    """The lists under [act] whose verbs stand in a spelled name where their language puts a command."""
+    length = length_in_words(name)
+    hits = [hit for hit in _not_harmless(name, list(phrases("act.").find(name))) if _is_command(name, hit, length)]
+    return _most_specific([hit for hit in hits if not _is_framed(name, hit, "grammar.negated", "grammar.no_command")])
+
+
+def acts_mentioned(text: str) -> set[str]:
+    hits = _not_harmless(text, [*phrases("act.").find(text), *phrases("mention.").find(text)])
+    return _most_specific([hit for hit in hits if not _is_framed(text, hit, "grammar.negated")])
+
+
+def _not_harmless(text: str, hits: list[Hit]) -> list[Hit]:
+    if not hits:
+        return []
+    covered = {place for hit in phrases("except.act").find(text) for place in range(hit.start, hit.end)}
+    return [hit for hit in hits if not (hit.start in covered and hit.end - 1 in covered)]
+
+
+def _most_specific(hits: list[Hit]) -> set[str]:
+    """Lets "reset password" overrule "reset"."""
+    last_end = {hit.start: hit.end for hit in sorted(hits, key=lambda hit: hit.end)}
+    first_start = {hit.end: hit.start for hit in sorted(hits, reverse=True)}
+    return {hit.topic for hit in hits if last_end[hit.start] == hit.end and first_start[hit.end] == hit.start}
+
+
+def _is_framed(text: str, hit: Hit, *lists: str) -> bool:
+    framed = f" {text[max(0, hit.start - _CONTEXT) : hit.start]}@{text[hit.end : hit.end + _CONTEXT]} "
+    return any(phrases(name, hit.language).occur_in(framed) for name in lists)
+
+
+def _is_command(name: str, hit: Hit, length: float) -> bool:
+    places = spellings("grammar.verb_stands", hit.language)
+    stops = {BREAK, *spellings("grammar.joins", hit.language)} if length <= _SHORT else set()
+    if "anywhere" in places and length <= _SHORT:
+        return True
+    if "first" in places:
+        before = name[: hit.start].split()[1:]
+        if _only_fillers(before[::-1], spellings("grammar.before", hit.language), stops, step=-1):
+            return True
+    if "last" in places and length <= _LONGEST_WITH_VERB_LAST:
+        after = name[hit.end :].split()
+        return _only_fillers(after, spellings("grammar.after", hit.language), {BREAK, ":", *stops}, step=1)
+    return False
+
+
+def _only_fillers(outwards: list[str], fillers: frozenset[str], stops: set[str], step: int) -> bool:
+    """Whether the words next to a verb, read away from it, are all fillers up to a stop or the name's edge."""
+    reached = {0}
+    for start in range(len(outwards)):
+        if start not in reached:
+            continue
+        for end in range(start + 1, min(start + _LONGEST_FILLER, len(outwards)) + 1):
+            words = " ".join(outwards[start:end][::step])
+            if words in stops:
+                return True
+            if words in fillers or words == BREAK:
+                reached.add(end)
+    return len(outwards) in reached

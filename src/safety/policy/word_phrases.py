@@ -1,0 +1,97 @@
+"""Finding the phrases of a word list in spelled text. The notation is explained in resources/words/en.toml."""
+
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from safety.policy.word_forms import BREAK, ELLIPSIS, fold, space_out
+
+_CHOICE = re.compile(r"\(([^()]*)\)")
+_SIGNS = {"^": f" {BREAK} ", "$": f" {BREAK} ", "...": f" {BREAK} {ELLIPSIS} ", "@": " @ ", "'": " ", "-": " "}
+_LONGEST_GAP = 160
+_KEY_LENGTH = 3
+
+
+class Hit(NamedTuple):
+    """`text[start:end]` is what was found, without the spaces and breaks around it."""
+
+    start: int
+    end: int
+    language: str
+    topic: str
+
+
+class _Phrase(NamedTuple):
+    first: str
+    after_gaps: list[list[str]]
+    language: str
+    topic: str
+
+
+class Phrases:
+    """Plain strings filed under their first word: as regular expressions the lists would take too long to compile."""
+
+    def __init__(self) -> None:
+        self._by_key: defaultdict[str, list[_Phrase]] = defaultdict(list)
+
+    def add(self, listed: str, language: str, topic: str) -> None:
+        for firsts, *after_gaps in parse(listed):
+            for first in firsts:
+                self._by_key[_key_of(first)].append(_Phrase(first, after_gaps, language, topic))
+
+    def find(self, spelled: str) -> Iterator[Hit]:
+        for key in dict.fromkeys(key for word in spelled.split() for key in _keys_for(word)):
+            for phrase in self._by_key.get(key, ()):
+                if phrase.first in spelled:
+                    yield from _hits(phrase, spelled)
+
+    def occur_in(self, spelled: str) -> bool:
+        return any(self.find(spelled))
+
+
+def parse(listed: str) -> Iterator[list[list[str]]]:
+    """For each phrase, the parts between its gaps; for each part, every way to spell it."""
+    text = space_out(fold(listed))
+    for sign, meaning in _SIGNS.items():
+        text = text.replace(sign, meaning)
+    for phrase in text.split(","):
+        if phrase.strip():
+            yield [_spellings(part) for part in phrase.split("~")]
+
+
+def _spellings(part: str) -> list[str]:
+    choices = [piece.split("/") for piece in _CHOICE.split(part)]
+    spaced = (f" {' '.join(''.join(chosen).split())} " for chosen in itertools.product(*choices))
+    return [spelling.removeprefix(" *").removesuffix("* ") for spelling in spaced]
+
+
+def _key_of(spelling: str) -> str:
+    word, space, _ = spelling.lstrip(f" {BREAK}").partition(" ")
+    if not spelling.startswith(" "):
+        return f"*{word[-_KEY_LENGTH:]}"
+    return word if space else f"{word[:_KEY_LENGTH]}*"
+
+
+def _keys_for(word: str) -> tuple[str, ...]:
+    return word, f"{word[:_KEY_LENGTH]}*", f"*{word[-_KEY_LENGTH:]}"
+
+
+def _hits(phrase: _Phrase, text: str) -> Iterator[Hit]:
+    start = -1
+    while (start := text.find(phrase.first, start + 1)) >= 0:
+        if (end := _end_after_gaps(phrase.after_gaps, text, start + len(phrase.first))) is not None:
+            left, right = text.rfind(" ", 0, start + 1), text.find(" ", end - 1)
+            found = text[left:right]
+            left += len(found) - len(found.lstrip(f" {BREAK}"))
+            yield Hit(left, left + len(found.strip(f" {BREAK}")), phrase.language, phrase.topic)
+
+
+def _end_after_gaps(parts: list[list[str]], text: str, end: int) -> int | None:
+    for spellings in parts:
+        places = ((text.find(spelling, end - 1, end + _LONGEST_GAP), spelling) for spelling in spellings)
+        if not (ends := [place + len(spelling) for place, spelling in places if place >= 0]):
+            return None
+        end = min(ends)
+    return end
