@@ -1,0 +1,171 @@
+"""Stepping away, against a real X server and stand-ins for the desktops' services on private buses."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import threading
+import time
+
+import pytest
+from jeepney import HeaderFields, MessageType, message_bus, new_error, new_method_return
+from jeepney.io.blocking import open_dbus_connection
+from Xlib.ext import screensaver
+
+from safety.desktop.x11.absence import X11Absence
+from tests.support.waiting import stays, wait_for
+
+SILENCE = object()
+DONE, COOKIE = (None, ()), ("u", (1,))
+LISTS_LOCK = ("s", ('<node><interface><method name="Lock"/></interface></node>',))
+KEEPER = """
+from safety.desktop.x11.absence import X11Absence
+X11Absence().keep_awake()
+input()
+"""
+
+
+class Service:
+    """Answers each method as it is told to, and refuses all others."""
+
+    def __init__(self, address, name, answers):
+        self.calls, self.callers = {}, {}
+        self._answers, self._is_open = answers, True
+        self._bus = open_dbus_connection(address)
+        self._bus.send_and_get_reply(message_bus.RequestName(name))
+        self._thread = threading.Thread(target=self._serve)
+        self._thread.start()
+
+    def _serve(self):
+        while self._is_open:
+            with contextlib.suppress(TimeoutError):
+                self._answer(self._bus.receive(timeout=0.02))
+
+    def _answer(self, call):
+        if call.header.message_type == MessageType.method_call:
+            method = call.header.fields[HeaderFields.member]
+            self.callers[method] = call.header.fields[HeaderFields.sender]
+            self.calls[method] = (call.header.fields[HeaderFields.path], *call.body)
+            if method not in self._answers:
+                self._bus.send(new_error(call, "org.freedesktop.DBus.Error.NotSupported"))
+            elif self._answers[method] is not SILENCE:
+                self._bus.send(new_method_return(call, *self._answers[method]))
+
+    def close(self):
+        self._is_open = False
+        self._thread.join()
+        self._bus.close()
+
+
+@pytest.fixture
+def serve(screen):
+    with contextlib.ExitStack() as services:
+
+        def serve(name, bus="SESSION", **answers):
+            service = Service(screen.env[f"DBUS_{bus}_BUS_ADDRESS"], name, answers)
+            return services.enter_context(contextlib.closing(service))
+
+        yield serve
+
+
+@pytest.fixture
+def absence(screen, monkeypatch):
+    for name in ("DISPLAY", "HOME", "DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"):
+        monkeypatch.setenv(name, screen.env[name])
+    with contextlib.closing(X11Absence()) as absence:
+        yield absence
+
+
+def saver(human):
+    return human.x.screen().root.screensaver_query_info()
+
+
+def is_blank(human):
+    return saver(human).state == screensaver.StateOn
+
+
+def logind(serve, *inhibitors):
+    return serve("org.freedesktop.login1", "SYSTEM", Lock=DONE, ListInhibitors=("a(ssssuu)", (list(inhibitors),)))
+
+
+def test_the_screen_stays_awake_until_the_process_dies(screen, serve, human, tape):
+    desktop = serve("org.freedesktop.ScreenSaver", Inhibit=COOKIE)
+    keeper = screen.start(sys.executable, "-c", KEEPER, stdin=subprocess.PIPE)
+    wait_for(lambda: "Inhibit" in desktop.calls, "the hold")
+    screen.run("xset", "s", "1")
+    stays(lambda: not is_blank(human), 1.6, "awake")
+    assert human.x.get_screen_saver().timeout == 1 and not tape.read()
+    keeper.kill()
+    wait_for(lambda: is_blank(human), "the saver", seconds=5)
+
+
+def test_the_idle_time_starts_again_but_a_blanked_screen_is_not_woken(screen, absence, human, tape):
+    wait_for(lambda: saver(human).idle > 500, "idleness")
+    absence.keep_awake()
+    wait_for(lambda: saver(human).idle < 500, "a new idle time", seconds=5)
+    screen.run("xset", "s", "activate")
+    absence.keep_awake()
+    stays(lambda: is_blank(human), 0.3, "blank")
+    assert not tape.read()
+
+
+def test_the_desktop_is_held_until_the_end_and_a_hung_service_blocks_nothing(screen, serve, absence):
+    serve("org.freedesktop.ScreenSaver", Inhibit=SILENCE)
+    gnome = serve("org.gnome.SessionManager", Inhibit=COOKIE)
+    began = time.monotonic()
+    absence.keep_awake()
+    assert time.monotonic() - began < 0.4
+    path, who, _, _, flags = wait_for(lambda: gnome.calls.get("Inhibit"), "the hold")
+    assert (path, who, flags) == ("/org/gnome/SessionManager", "Handrail", 12)
+    with open_dbus_connection(screen.env["DBUS_SESSION_BUS_ADDRESS"]) as bus:
+
+        def is_held():
+            return bus.send_and_get_reply(message_bus.NameHasOwner(gnome.callers["Inhibit"])).body[0]
+
+        stays(is_held, 0.1, "held")
+        absence.close()
+        wait_for(lambda: not is_held(), "the release")
+
+
+@pytest.mark.parametrize(
+    ("name", "call"),
+    [
+        ("org.freedesktop.ScreenSaver", ("/org/freedesktop/ScreenSaver",)),
+        ("org.cinnamon.ScreenSaver", ("/org/cinnamon/ScreenSaver", "")),
+    ],
+)
+def test_the_desktops_locker_comes_before_logind(name, call, serve, absence):
+    locker, login = serve(name, Introspect=LISTS_LOCK, Lock=DONE), logind(serve)
+    assert absence.can_lock() and "Lock" not in locker.calls
+    assert absence.lock() and locker.calls["Lock"] == call and not login.calls
+
+
+def test_a_locker_that_locks_without_answering_counts(serve, absence):
+    serve("org.mate.ScreenSaver", Introspect=LISTS_LOCK, Lock=SILENCE, GetActive=("b", (True,)))
+    assert absence.lock()
+
+
+def test_logind_locks_where_the_desktop_refuses(serve, absence):
+    login = logind(serve, ("sleep", "xss-lock", "Lock screen first", "delay", os.getuid(), 1))
+    assert absence.can_lock()
+    serve("org.gnome.ScreenSaver", Introspect=LISTS_LOCK)
+    assert absence.lock() and login.calls["Lock"] == ("/org/freedesktop/login1/session/auto",)
+
+
+def test_services_that_lock_nothing_are_no_locker(serve, absence):
+    serve("org.freedesktop.ScreenSaver", Introspect=("s", ('<node><method name="Inhibit"/></node>',)))
+    logind(
+        serve,
+        ("sleep", "Backup", "Blocking sleep", "block", os.getuid(), 1),
+        ("sleep", "xss-lock", "Lock screen first", "delay", os.getuid() + 1, 2),
+    )
+    assert not absence.can_lock() and not absence.lock()
+
+
+@pytest.mark.filterwarnings("error")
+def test_with_no_bus_nothing_is_raised(absence, monkeypatch, tmp_path):
+    monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS")
+    monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={tmp_path}/gone")
+    absence.keep_awake()
+    assert not absence.can_lock() and not absence.lock()
+    absence.close()
