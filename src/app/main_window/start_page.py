@@ -14,7 +14,7 @@ from safety.text import one_line
 class StartPage(QWidget):
     start_requested = Signal(Request)
 
-    def __init__(self, model: str) -> None:
+    def __init__(self) -> None:
         super().__init__()
         self.task = QPlainTextEdit(tabChangesFocus=True)
         self.task.setAccessibleName("Task")
@@ -24,9 +24,6 @@ class StartPage(QWidget):
         self._model.setAccessibleName("Model")
         for known in known_models().values():
             self._model.addItem(known.name, known.id)
-        if model not in known_models():
-            self._model.addItem(one_line(model, 40), model)
-        self._model.setCurrentIndex(self._model.findData(model))
         self._model.setMinimumWidth(self.fontMetrics().averageCharWidth() * 32)
         self.monitors = MonitorPicker()
         self._start, practice = button("&Start session", "primary"), button("&Practice")
@@ -58,6 +55,11 @@ class StartPage(QWidget):
         layout.addLayout(row(self._model, None, self._start))
         layout.addSpacing(12)
         layout.addWidget(newcomer)
+
+    def choose_model(self, model: str) -> None:
+        if self._model.findData(model) < 0:
+            self._model.addItem(one_line(model, 40), model)
+        self._model.setCurrentIndex(self._model.findData(model))
 
     def _on_start(self) -> None:
         options = {"model": self._model.currentData()}

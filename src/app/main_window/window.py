@@ -12,7 +12,8 @@ from app.main_window.session_list import SessionList
 from app.main_window.session_page import SessionPage
 from app.main_window.start_page import StartPage
 from app.request import Request
-from app.settings import load_settings
+from app.settings import Settings, load_settings
+from app.settings_window.window import SettingsWindow
 from app.widgets import Notice, button, label
 from safety.errors import HandrailError
 from safety.journal.reader import Journal
@@ -32,7 +33,7 @@ class MainWindow(QMainWindow):
         self._open_to_follow_up: str | None = None
         self._sessions, self._none_yet = SessionList(), label("None yet. Each session's log will be here.", "muted")
         self._problem = Notice("problem")
-        self._start_page, self._session_page = StartPage(load_settings().model), SessionPage()
+        self._start_page, self._session_page = StartPage(), SessionPage()
         self._pages = QStackedWidget()
         self._pages.addWidget(self._start_page)
         self._pages.addWidget(self._session_page)
@@ -52,13 +53,18 @@ class MainWindow(QMainWindow):
         whole.addWidget(self._sidebar())
         whole.addLayout(content, 1)
         self.resize(QSize(980, 660).boundedTo(self.screen().availableSize()))
+        self._saved_model = Settings().model
+        with self._showing_problems():
+            self._saved_model = load_settings().model
+        self._start_page.choose_model(self._saved_model)
         self.refresh_sessions()
         self._open_start_page()
 
     def _sidebar(self) -> QWidget:
-        new, key = button("&New session"), button("API &key…")
+        new, key, settings = button("&New session"), button("API &key…"), button("Se&ttings…")
         new.clicked.connect(self._open_start_page)
         key.clicked.connect(self.key_requested)
+        settings.clicked.connect(self._open_settings)
         sidebar = QFrame()
         sidebar.setObjectName("sidebar")
         sidebar.setFixedWidth(self.fontMetrics().averageCharWidth() * 38)
@@ -66,7 +72,7 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(12, 20, 12, 20)
         layout.addWidget(new)
         layout.addSpacing(12)
-        for part in (label("Past sessions", "strong"), self._none_yet, self._sessions, key):
+        for part in (label("Past sessions", "strong"), self._none_yet, self._sessions, key, settings):
             layout.addWidget(part)
         return sidebar
 
@@ -110,6 +116,18 @@ class MainWindow(QMainWindow):
         self._start_page.task.setFocus()
         with self._showing_problems():
             self._start_page.monitors.refresh()
+
+    def _open_settings(self) -> None:
+        window = SettingsWindow(self)
+        window.saved.connect(self._on_settings_saved)
+        window.finished.connect(window.deleteLater)
+        window.open()
+
+    def _on_settings_saved(self, settings: Settings) -> None:
+        self._problem.say("")
+        if settings.model != self._saved_model:  # otherwise a model picked for the next session stays picked
+            self._saved_model = settings.model
+            self._start_page.choose_model(settings.model)
 
     def _open_session(self, session_id: str) -> str | None:
         """Returns its outcome."""

@@ -1,0 +1,134 @@
+"""Every setting in plain words, and the page that it is on."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from app.settings_window.editors import Choices, Editor, ListBox, ModelBox, NumberBox, TextBox
+from app.settings_window.prices import PriceTable
+
+
+class Field(NamedTuple):
+    key: str
+    name: str
+    editor: Callable[[], Editor]
+    hint: str = ""
+    unit: str = ""
+
+
+class Page(NamedTuple):
+    title: str
+    introduction: str
+    fields: list[Field]
+    columns: int = 1
+
+
+_CORNERS = {"any": "Any outer corner of the screen", "top-left": "Only the top left corner"}
+_CONFIRM = {
+    "every": "Ask me before every click and key press",
+    "ask": "Ask me before consequential actions",
+    "deny": "Refuse consequential actions",
+    "off": "Do not ask me, except before terminal commands",
+}
+
+PAGES = [
+    Page(
+        "Agent and prices",
+        "Who does the work, and how its cost is counted.",
+        [
+            Field("provider", "Provider", partial(Choices, {"anthropic": "Anthropic"})),
+            Field("model", "Model", ModelBox, "Choose one, or type the id of another."),
+            Field(
+                "prices",
+                "Your own prices",
+                PriceTable,
+                "In US dollars for a million tokens. Only needed if you pay other prices than the list prices, "
+                "or use a model that is not listed above.",
+            ),
+        ],
+    ),
+    Page(
+        "Stopping and pausing",
+        "Using the mouse or the keyboard pauses the agent. A stop ends the session.",
+        [
+            Field("hotkey", "Stop keys", TextBox, "One key with Ctrl, Alt or Super, written like ctrl+alt+shift+k."),
+            Field("corners", "Stop corners", partial(Choices, _CORNERS), "Push the pointer into one to stop."),
+            Field(
+                "resume_after_s",
+                "Quiet time",
+                NumberBox,
+                "The agent goes on when your hands have been off for this long, from 1 to 60. "
+                "With 0 it waits until you press Resume.",
+                "seconds",
+            ),
+        ],
+    ),
+    Page(
+        "Questions",
+        "Consequential actions are those such as paying, sending, deleting or installing. "
+        "Handrail knows them by their words on the screen, and can miss one.",
+        [
+            Field("confirm", "When to ask", partial(Choices, _CONFIRM)),
+            Field(
+                "approval_timeout_s",
+                "Time to answer",
+                NumberBox,
+                "From 1 to 3600. If you have not answered by then, the answer is no.",
+                "seconds",
+            ),
+        ],
+    ),
+    Page(
+        "Limits",
+        "The agent stops at the first limit that it reaches. You can then let it go on.",
+        [
+            Field("max_steps", "Steps in a session", NumberBox, "A step is one action, such as a click.", "steps"),
+            Field("max_minutes", "Time for a session", NumberBox, "Waiting for you does not count.", "minutes"),
+            Field("max_cost_usd", "Cost of a session", NumberBox, "The last reply can go over it.", "US dollars"),
+            Field("daily_cost_usd", "Cost in a day", NumberBox, "For all sessions together.", "US dollars"),
+        ],
+        columns=2,
+    ),
+    Page(
+        "Apps and sites",
+        "Where the agent may click and type. Write one on each line. "
+        "An empty allowed list allows any, and blocked wins over allowed.",
+        [
+            Field(
+                "allowed_apps",
+                "Allowed apps",
+                partial(ListBox, "Any app"),
+                "By name, such as Firefox. If you list any, all others are blacked out.",
+            ),
+            Field("blocked_apps", "Blocked apps", partial(ListBox, "None"), "The agent cannot click or type in these."),
+            Field(
+                "allowed_sites",
+                "Allowed sites",
+                partial(ListBox, "Any site"),
+                "An address stands for its whole site: example.com includes shop.example.com.",
+            ),
+            Field(
+                "blocked_sites",
+                "Blocked sites",
+                partial(ListBox, "None"),
+                "With any site listed, a page whose address cannot be read is blocked too.",
+            ),
+        ],
+        columns=2,
+    ),
+    Page(
+        "Privacy and log",
+        "What the agent never sees, and how long the log keeps its screenshots.",
+        [
+            Field(
+                "private_apps",
+                "Private apps",
+                partial(ListBox, "None", lines=9),
+                "Blacked out in every screenshot, and closed to the agent's clicks and keys. One on each line.",
+            ),
+            Field("keep_days", "Keep screenshots for", NumberBox, "The written log stays until you delete it.", "days"),
+            Field("keep_gib", "Space for screenshots", NumberBox, "Beyond this, the oldest are deleted.", "GiB"),
+        ],
+    ),
+]
+FIELDS = {field.key: field for page in PAGES for field in page.fields}

@@ -1,0 +1,146 @@
+import pytest
+from PySide6.QtCore import QLocale, Qt
+from PySide6.QtWidgets import QLineEdit, QScrollArea
+
+from app.main_window.window import MainWindow
+from app.settings import Settings, load_settings
+from app.settings_window.fields import PAGES
+from app.settings_window.window import SettingsWindow
+from tests.support.widgets import button, click, named, retype, words
+
+
+@pytest.fixture
+def file(handrail_home):
+    return handrail_home / "settings.toml"
+
+
+def box(window, name):
+    """Turns to its page."""
+    (number,) = [number for number, page in enumerate(PAGES) if name in [field.name for field in page.fields]]
+    named(window, "Sections").setCurrentRow(number)
+    return named(window, name)
+
+
+def tick(qtbot, window, text):
+    qtbot.keyClick(button(window, text), Qt.Key.Key_Space)
+
+
+def test_every_setting_can_be_reached_by_keyboard_on_a_small_screen(file, show, qtbot):
+    file.write_text("prices.mine = {input = 1, output = 2}")
+    window, reached = show(SettingsWindow()), []
+    for page in PAGES:
+        sections, stops = named(window, "Sections"), []
+        assert sections.currentItem().text() == page.title
+        while window.focusNextChild() and window.focusWidget() is not sections:
+            stops.append(window.focusWidget())
+        assert [stop.text() for stop in stops[-3:]] == ["&Restore defaults", "Cancel", "&Save"]
+        assert all(stop.accessibleName() or stop.text() for stop in stops)
+        reached += [field.key for field in page.fields if any(map(named(window, field.name).isAncestorOf, stops))]
+        assert not any(area.horizontalScrollBar().isVisible() for area in window.findChildren(QScrollArea))
+        qtbot.keyClick(sections, Qt.Key.Key_Down)
+    assert sorted(reached) == sorted(Settings.model_fields)
+    assert window.width() < 1366 and window.height() < 700 and "from the next session" in words(window)
+
+
+def test_changes_are_saved_and_nothing_else(file, show, qtbot):
+    window = show(SettingsWindow())
+    click(window, "Add a price")
+    for name, text in (("Priced model", "mine"), ("Input price", "0.5"), ("Output price", "2")):
+        retype(named(window, name), text)
+    box(window, "When to ask")
+    tick(qtbot, window, "Refuse consequential actions")
+    box(window, "Blocked sites").setPlainText(" https://www.Bank.example/login\n\n")
+    retype(box(window, "Steps in a session"), "40")
+    qtbot.keyClick(named(window, "Steps in a session"), Qt.Key.Key_Return)
+    settings = load_settings()
+    assert not window.isVisible() and settings.model_fields_set == {"prices", "confirm", "blocked_sites", "max_steps"}
+    assert (settings.confirm, settings.blocked_sites, settings.max_steps) == ("deny", ["bank.example"], 40)
+    assert settings.prices["mine"].cache_read == 0.5
+
+
+def test_invalid_input_is_named_and_nothing_is_written(file, show):
+    window = show(SettingsWindow())
+    retype(box(window, "Cost in a day"), "<b>lots</b>")
+    retype(box(window, "Keep screenshots for"), "3")
+    click(window, "Save")
+    assert "“Cost in a day” cannot be '<b>lots</b>': it must be a number" in words(window)
+    assert window.focusWidget() is named(window, "Cost in a day") and not file.exists()
+
+
+def test_a_second_price_for_a_model_is_refused(file, show):
+    file.write_text("prices.mine = {input = 1, output = 2}")
+    window = show(SettingsWindow())
+    click(window, "Add a price")
+    retype(window.focusWidget(), "mine")
+    click(window, "Save")
+    assert "twice" in words(window) and load_settings().prices["mine"].output == 2
+
+
+def test_numbers_are_read_as_the_persons_language_writes_them(show):
+    window = show(SettingsWindow())
+    window.setLocale(QLocale("de_DE"))
+    retype(box(window, "Cost of a session"), "2,5")
+    retype(box(window, "Steps in a session"), "1.000")
+    click(window, "Save")
+    assert "1000 or 1,000?" in words(window)
+    retype(named(window, "Steps in a session"), "1000")
+    click(window, "Save")
+    assert (load_settings().max_cost_usd, load_settings().max_steps) == (2.5, 1000)
+
+
+def test_a_bad_file_can_be_mended_and_no_fault_is_passed_over(file, show, qtbot):
+    file.write_text("confirm = 'never'  # mine\nblocked_apps = 'Mail'\nmax_step = 5\n")
+    window = show(SettingsWindow())
+    click(window, "Save")
+    assert "“When to ask” cannot be 'never'" in words(window)
+    tick(qtbot, window, "Ask me before consequential actions")
+    click(window, "Save")
+    assert "Did you mean max_steps?" in words(window) and "never" in file.read_text()
+    tick(qtbot, window, "Remove from the file what is not a setting")
+    click(window, "Save")
+    assert file.read_text() == "confirm = 'ask'  # mine\nblocked_apps = [\"Mail\"]\n"
+
+
+@pytest.mark.parametrize(
+    ("content", "problem"),
+    [("confirm = ask", "line 1"), ("[prices.m]\ninput = 1\noutput = 1\nblocked_apps = ['Mail']", "Move blocked_apps")],
+)
+def test_what_only_an_editor_can_mend_is_left_alone(content, problem, file, show):
+    file.write_text(content)
+    window = show(SettingsWindow())
+    retype(box(window, "Steps in a session"), "40")
+    click(window, "Save")
+    assert problem in words(window) and file.read_text() == content
+
+
+def test_a_change_by_hand_is_shown_before_it_can_be_replaced(file, show):
+    window = show(SettingsWindow())
+    box(window, "Blocked apps").setPlainText("Chat")
+    retype(box(window, "Steps in a session"), "40")
+    file.write_text("blocked_apps = ['Mail']\nkeep_days = 2\n")
+    click(window, "Save")
+    assert "“Blocked apps” changed in the file" in words(window)
+    named(window, "Blocked apps").appendPlainText("Chat")
+    click(window, "Save")
+    assert load_settings() == Settings(blocked_apps=["Mail", "Chat"], keep_days=2, max_steps=40)
+
+
+@pytest.mark.parametrize(("way_out", "is_restored"), [("Save", True), ("Cancel", False)])
+def test_restoring_the_defaults_waits_for_save(way_out, is_restored, file, show):
+    file.write_text("confirm = 'off'\nprivate_apps = []\nmodel = 'mine'\n[prices.mine]\ninput = 1\noutput = 2\n")
+    window = show(SettingsWindow())
+    click(window, "Restore defaults")
+    click(window, way_out)
+    assert (load_settings() == Settings()) == is_restored
+
+
+def test_the_main_window_opens_with_a_bad_file_and_follows_the_saved_model(file, screen, show, monkeypatch):
+    monkeypatch.setenv("DISPLAY", screen.name)
+    file.write_text("model = ''")
+    main = show(MainWindow())
+    assert "model in" in words(main)
+    click(main, "Settings…")
+    window = main.findChild(SettingsWindow)
+    retype(box(window, "Model").findChild(QLineEdit), "claude opus 5.6")
+    click(window, "Save")
+    assert named(main, "Model").currentData() == "claude-opus-5-6" and "model in" not in words(main)
