@@ -1,0 +1,106 @@
+"""Tries each thing that a session needs of the desktop. Nothing is injected, and nothing captured is kept."""
+
+import asyncio
+import contextlib
+import tempfile
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from safety import desktop, probes
+from safety.desktop import ocr
+from safety.errors import DesktopError, HandrailError
+from safety.geometry import Monitor, Size
+from safety.interlock.client import InterlockClient, launch_process
+from safety.interlock.messages import Setup
+from safety.journal.store import Store
+from safety.keys import Chord
+
+Verdict = Literal["ok", "warning", "failed", "skipped"]
+Answer = tuple[Verdict, str]
+
+
+class Finding(NamedTuple):
+    subject: str
+    verdict: Verdict
+    words: str  # what was found, and how to mend it
+
+
+def examine(subject: str, probe: Callable[[], Answer]) -> Finding:
+    try:
+        return Finding(subject, *probe())
+    except HandrailError as error:
+        return Finding(subject, "failed", str(error))
+    except Exception as error:  # one broken part must not hide the state of the others
+        return Finding(subject, "failed", f"Unexpected {type(error).__name__}: {error}. Install Handrail again.")
+
+
+def desktop_findings(hotkey: Chord) -> Iterator[Finding]:
+    on_screen: dict[str, Callable[[], Answer]] = {
+        "Screen capture": _capture,
+        "Input watcher": lambda: asyncio.run(_watcher(probes.monitors()[0], hotkey)),
+        "Accessibility": _accessibility,
+        "Screen locker": _locker,
+    }
+    yield (display := examine("Display", _display))
+    for subject, probe in on_screen.items():
+        yield examine(subject, probe) if display.verdict == "ok" else Finding(subject, "skipped", "Needs the display.")
+    yield examine("Text recognition", _text_recognition)
+
+
+def journal(folder: Path) -> Answer:
+    with contextlib.closing(Store(folder)) as store, store.explaining_faults():
+        # A write that is taken back: opening alone succeeds on a read-only database.
+        store.database.executescript("BEGIN IMMEDIATE; CREATE TABLE trial (anything); ROLLBACK;")
+        with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
+            file.write(b"\0")
+    return "ok", f"{folder} can be written."
+
+
+def _display() -> Answer:
+    if not (monitors := probes.monitors()):
+        raise DesktopError("The X server reports no monitor. Switch one on in your display settings.")
+    return "ok", f"X11, with the extensions that Handrail needs. {'; '.join(map(str, monitors))}."
+
+
+def _capture() -> Answer:
+    for monitor in probes.monitors():
+        probes.preview(monitor, Size(1, 1))
+    return "ok", "Works. The test picture was not kept."
+
+
+async def _watcher(monitor: Monitor, hotkey: Chord) -> Answer:
+    interlock = InterlockClient(lambda _: None, launch_process)
+    try:
+        await interlock.start(Setup(monitor.rect, hotkey, (), None))
+    finally:
+        await interlock.close()
+    return "ok", "Starts, and watches your mouse and keyboard."
+
+
+def _accessibility() -> Answer:
+    is_on = desktop.accessibility_switch().is_on()
+    if is_on is None:
+        return "warning", (
+            "No accessibility service, so Handrail cannot read buttons and fields, and asks more often. "
+            "Install at-spi2-core, then log out and in."
+        )
+    return "ok", "On." if is_on else "Off. Handrail turns it on for each session, and off again afterwards."
+
+
+def _locker() -> Answer:
+    with contextlib.closing(desktop.open_absence()) as absence:
+        if absence.can_lock():
+            return "ok", "Found. The screen can be locked after a session that you step away from."
+    return "warning", (
+        "None found, so the screen stays unlocked after a session that you step away from. "
+        "Start your desktop's screen saver, or xss-lock."
+    )
+
+
+def _text_recognition() -> Answer:
+    if ocr.is_installed():
+        return "ok", "tesseract is installed."
+    return "warning", (
+        "tesseract is missing, so Handrail cannot read labels in apps that lack accessibility. Install tesseract-ocr."
+    )
