@@ -4,13 +4,13 @@ import re
 from typing import Literal, NamedTuple, get_args
 
 from safety.policy.word_forms import BREAK, ELLIPSIS, spell, spell_name
-from safety.policy.word_grammar import acts_commanded, acts_mentioned
+from safety.policy.word_grammar import acts_commanded, acts_mentioned, is_affirmed
 from safety.policy.word_lists import phrases
 
 # The gravest first.
 Kind = Literal["buy", "delete", "discard", "send", "agree", "account", "install", "upload", "quit"]
 
-_SENTENCE_END = re.compile(r"(?<=[?？。\n])|(?<=[.!] )")
+_SENTENCE_END = re.compile(r"(?<=[?？。])|(?<=[.!]\s)")
 
 
 class Meaning(NamedTuple):
@@ -31,18 +31,16 @@ def meaning_of_answer(name: str, question: str) -> Meaning | None:
         asked = _gravest(acts_mentioned(text), text)
         is_permanent = (asked is not None and asked.is_permanent) or (own.kind == "delete" and _is_for_ever(text))
         return Meaning(own.kind, own.is_permanent or is_permanent)
-    if _offers_to_save(text):
-        if _opens_with("answer.no", answer) or _opens_with("answer.close", answer):
-            return Meaning("discard")
-        if _opens_with("answer.yes", answer):
-            return _asked_besides_saving(question)
+    if _opens_with("answer.no", answer):
+        return Meaning("discard") if _offers_to_save(text) else None
+    if _opens_with("answer.close", answer):
+        return Meaning("discard") if _offers_to_save(text) or _has("dialog.unsaved", text) else None
     if _is_all("answer.noted", answer) and _is_notice(text):
         return None
-    if is_affirmative(name):
-        return _asked(question, text)
-    if _opens_with("answer.close", answer) and _has("dialog.unsaved", text):
-        return Meaning("discard")
-    return _asked(question, text) if _is_all("answer.verb", answer) else None
+    if _opens_with("answer.yes", answer) and _offers_to_save(questions := _questions_in(question)):
+        # The small print under an offer to save tells what No would do.
+        return _gravest(acts_mentioned(questions) - {"quit"}, questions)
+    return _asked(text) if is_affirmative(name) or _is_all("answer.verb", answer) else None
 
 
 def is_affirmative(name: str) -> bool:
@@ -88,7 +86,7 @@ def _gravest(acts: set[str], spelled: str) -> Meaning | None:
     return next((Meaning(kind) for kind in get_args(Kind) if kind in acts), None)
 
 
-def _asked(question: str, text: str) -> Meaning | None:
+def _asked(text: str) -> Meaning | None:
     if meaning := _gravest(acts_mentioned(text), text):
         return meaning
     if _has("dialog.unsaved", text) or _has("dialog.irreversible", text):
@@ -96,14 +94,14 @@ def _asked(question: str, text: str) -> Meaning | None:
     return None
 
 
-def _asked_besides_saving(question: str) -> Meaning | None:
-    """The small print under an offer to save tells what No would do, so only the questions count."""
-    questions = spell(" ".join(part for part in _SENTENCE_END.split(question) if part.endswith(("?", "？"))))
-    return _gravest(acts_mentioned(questions) - {"quit"}, questions)
+def _questions_in(text: str) -> str:
+    """The sentences that end in a question mark, or else all of them."""
+    return spell(" ".join(part for part in _SENTENCE_END.split(text) if part.endswith(("?", "？"))) or text)
 
 
 def _offers_to_save(text: str) -> bool:
-    return _has("dialog.save", text) and not _has("dialog.without_saving", text)
+    """Of a document: declining to save a password loses nothing."""
+    return is_affirmed("dialog.save", text) and "account" not in acts_mentioned(text)
 
 
 def _is_notice(text: str) -> bool:

@@ -11,6 +11,7 @@ _UNSPACED = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _UNSPACED_CHARACTER = re.compile(f"([{_UNSPACED}])")
 _ACCENT_OR_BLANK = re.compile("[\u0300-\u036f\ufe00-\ufe0f\u115f\u1160]")
 _MNEMONIC = re.compile(r"\([_&~]?[a-z]\)|[_~]|&(?=\w)")
+_SHORTCUT = re.compile(r"\b(?:ctrl|strg|alt|shift|cmd|meta)\+[\w+]+")
 _SERIAL_NUMBER = re.compile(r"[#№] ?\d+|(?<![\d.,$€£¥₩])\d{5,}(?![.,\d]| ?(?:円|元|원|руб|₽))")
 _AMOUNT = re.compile(r"(?:\b(?:r|us)\$ ?)?\d[\d.,]*(?: ?(?:(?:eur|usd|gbp|chf|pln|brl|zl|руб)\b|円|元|원))?")
 _BREAK = re.compile(r"[,;!()\[\]/+&|\n•·、。・【】]|\.(?![a-z])|\s[-–—]+\s")
@@ -32,7 +33,7 @@ def spell(text: str) -> str:
     """Words between single spaces, with BREAK at both ends and between clauses: " | save | quit | "."""
     # Marks go before folding, because normalizing a long run of them takes quadratic time.
     visible = "".join(character for character in text if _is_kept(character))
-    plain = _MNEMONIC.sub("", fold(visible))
+    plain = _SHORTCUT.sub(" ", _MNEMONIC.sub("", fold(visible)))
     plain = _AMOUNT.sub(" ", _SERIAL_NUMBER.sub(" number ", plain))
     plain = _BREAK.sub(BREAK, plain.replace("...", "|…|").replace("?", "|?|"))
     words = _WORD.findall(space_out(plain))

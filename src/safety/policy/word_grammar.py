@@ -5,7 +5,7 @@ from safety.policy.word_lists import phrases, spellings
 from safety.policy.word_phrases import Hit
 
 # Beyond these lengths in words, a name is more likely a headline or a row of a list than a command.
-_SHORT = 8
+_SHORT = 9
 _LONGEST_WITH_VERB_LAST = 16
 _LONGEST_FILLER = 8
 _CONTEXT = 120
@@ -19,8 +19,16 @@ def acts_commanded(name: str) -> set[str]:
 
 
 def acts_mentioned(text: str) -> set[str]:
+    """The lists under [act] and [mention] whose words stand anywhere in a spelled text."""
     hits = _not_harmless(text, [*phrases("act.").find(text), *phrases("mention.").find(text)])
+    # After a failure, what did not happen is what is proposed: "Could not send. Try again?"
+    if phrases("dialog.notice").occur_in(text):
+        return _most_specific(hits)
     return _most_specific([hit for hit in hits if not _is_framed(text, hit, "grammar.negated")])
+
+
+def is_affirmed(word_list: str, text: str) -> bool:
+    return any(not _is_framed(text, hit, "grammar.negated") for hit in phrases(word_list).find(text))
 
 
 def _not_harmless(text: str, hits: list[Hit]) -> list[Hit]:
@@ -38,14 +46,16 @@ def _most_specific(hits: list[Hit]) -> set[str]:
 
 
 def _is_framed(text: str, hit: Hit, *lists: str) -> bool:
-    framed = f" {text[max(0, hit.start - _CONTEXT) : hit.start]}@{text[hit.end : hit.end + _CONTEXT]} "
-    return any(phrases(name, hit.language).occur_in(framed) for name in lists)
+    after = text[hit.end : hit.end + _CONTEXT]
+    # A negation may stand in a gap: "Papierkorb nicht leeren".
+    frames = {f" {text[max(0, start - _CONTEXT) : start]}@{after} " for start in (hit.start, hit.after_last_gap)}
+    return any(phrases(name, hit.language).occur_in(frame) for name in lists for frame in frames)
 
 
 def _is_command(name: str, hit: Hit, length: float) -> bool:
     places = spellings("grammar.verb_stands", hit.language)
     stops = {BREAK, *spellings("grammar.joins", hit.language)} if length <= _SHORT else set()
-    if "anywhere" in places and length <= _SHORT:
+    if length <= _SHORT and _is_framed(name, hit, "grammar.command"):
         return True
     if "first" in places:
         before = name[: hit.start].split()[1:]

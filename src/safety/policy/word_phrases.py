@@ -19,6 +19,7 @@ class Hit(NamedTuple):
 
     start: int
     end: int
+    after_last_gap: int
     language: str
     topic: str
 
@@ -81,17 +82,18 @@ def _keys_for(word: str) -> tuple[str, ...]:
 def _hits(phrase: _Phrase, text: str) -> Iterator[Hit]:
     start = -1
     while (start := text.find(phrase.first, start + 1)) >= 0:
-        if (end := _end_after_gaps(phrase.after_gaps, text, start + len(phrase.first))) is not None:
-            left, right = text.rfind(" ", 0, start + 1), text.find(" ", end - 1)
+        if last_part := _last_part(phrase.after_gaps, text, start, start + len(phrase.first)):
+            left, right = text.rfind(" ", 0, start + 1), text.find(" ", last_part.stop - 1)
             found = text[left:right]
             left += len(found) - len(found.lstrip(f" {BREAK}"))
-            yield Hit(left, left + len(found.strip(f" {BREAK}")), phrase.language, phrase.topic)
+            after_last_gap = last_part.start + 1 if phrase.after_gaps else left
+            yield Hit(left, left + len(found.strip(f" {BREAK}")), after_last_gap, phrase.language, phrase.topic)
 
 
-def _end_after_gaps(parts: list[list[str]], text: str, end: int) -> int | None:
+def _last_part(parts: list[list[str]], text: str, start: int, end: int) -> range | None:
     for spellings in parts:
         places = ((text.find(spelling, end - 1, end + _LONGEST_GAP), spelling) for spelling in spellings)
-        if not (ends := [place + len(spelling) for place, spelling in places if place >= 0]):
+        if not (found := [(place + len(spelling), place) for place, spelling in places if place >= 0]):
             return None
-        end = min(ends)
-    return end
+        end, start = min(found)
+    return range(start, end)
