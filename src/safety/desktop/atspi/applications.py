@@ -1,0 +1,69 @@
+"""Which programs are on the accessibility bus, and what they have lately shown."""
+
+import os
+from collections import deque
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, Node, Query, property_of
+from safety.desktop.atspi.tree import ATTRIBUTES, CHILDREN, NAME, PREFIX, ROOT_PATH, Tree, UnsettledError
+
+Toolkit = Literal["gtk", "gtk4", "qt", "office", "chromium", "gecko", "other"]
+
+_REGISTRY = PREFIX + "Registry"
+_TOOLKIT_NAME = property_of(PREFIX + "Application", "ToolkitName")
+_TOOLKITS: dict[str, Toolkit] = {"gtk": "gtk", "GTK": "gtk4", "Qt": "qt", "Chromium": "chromium", "Gecko": "gecko"}
+
+
+@dataclass
+class Application:
+    root: Node
+    toolkit: Toolkit
+    # Qt's context menus and the menus of GTK's buttons are nobody's children, and known only by their signals.
+    lately_shown: deque[Node] = field(default_factory=lambda: deque(maxlen=24))
+    menu_bars: dict[Node, list[Node]] = field(default_factory=dict)
+    last_focus: Node | None = None
+
+    @property
+    def is_browser(self) -> bool:
+        return self.toolkit in ("chromium", "gecko")
+
+
+class Applications:
+    def __init__(self, bus: Bus, deadline: float) -> None:
+        self._pids: dict[str, int | None] = {}
+        self._met: dict[str, Application] = {}
+        bus.on_signal = self._note_signal
+        event = Query(_REGISTRY, "RegisterEvent", "s", ("object:state-changed:showing",))
+        bus.ask([(Node(_REGISTRY, "/org/a11y/atspi/registry"), event)], deadline)
+
+    def pids(self, tree: Tree) -> dict[Node, int]:
+        """Of all but this process, which could not answer while it waits. Only the bus is asked, so none can hang."""
+        roots = [Node(*root) for root in tree.get(Node(_REGISTRY, ROOT_PATH), CHILDREN) or ()]
+        new = [root.owner for root in roots if root.owner not in self._pids]
+        calls = [(BUS_ITSELF, Query(DAEMON, "GetConnectionUnixProcessID", "s", (owner,))) for owner in new]
+        self._pids.update(zip(new, tree.bus.ask(calls, tree.deadline), strict=True))
+        self._pids = {root.owner: self._pids[root.owner] for root in roots}
+        self._met = {owner: application for owner, application in self._met.items() if owner in self._pids}
+        return {root: pid for root in roots if (pid := self._pids[root.owner]) and pid != os.getpid()}
+
+    def meet(self, tree: Tree, root: Node) -> Application:
+        if known := self._met.get(root.owner):
+            return known
+        # Chromium exposes its controls once somebody has asked for attributes.
+        tree.load([root], _TOOLKIT_NAME, NAME, ATTRIBUTES)
+        if (toolkit := tree.get(root, _TOOLKIT_NAME)) is None:
+            raise UnsettledError
+        application = Application(root, "office" if tree.name(root) == "soffice" else _TOOLKITS.get(toolkit, "other"))
+        if not application.is_browser:
+            rule = f"type=signal,sender={root.owner},member=StateChanged,arg0=showing"
+            tree.get(BUS_ITSELF, Query(DAEMON, "AddMatch", "s", (rule,)))
+        self._met[root.owner] = application
+        return application
+
+    def _note_signal(self, node: Node, body: tuple[Any, ...]) -> None:
+        if (application := self._met.get(node.owner)) and len(body) > 1:
+            if node in application.lately_shown:
+                application.lately_shown.remove(node)
+            if body[1]:
+                application.lately_shown.append(node)

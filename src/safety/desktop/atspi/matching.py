@@ -1,0 +1,103 @@
+"""Finds the accessible window that is a given window of the X server."""
+
+import time
+
+from safety.desktop.atspi.applications import Application, Applications
+from safety.desktop.atspi.bus import Node
+from safety.desktop.atspi.scene import Scene, Units
+from safety.desktop.atspi.tree import CHILDREN, EXTENTS, NAME, STATES, NothingExposedError, Tree, as_node
+from safety.desktop.atspi.vocabulary import State
+from safety.desktop.protocols import Window
+from safety.geometry import Rect
+
+_BORDER, _TITLE_BAR = 16, 64  # the most that a window manager adds, which GTK counts as part of the window
+_STRANGER_SECONDS = 0.04
+
+
+def _is_framed_by(inner: Rect, outer: Rect, scale: float) -> bool:
+    sides = (inner.left - outer.left, outer.right - inner.right, outer.bottom - inner.bottom)
+    rounding = -2 * scale
+    return all(rounding <= side <= _BORDER * scale for side in sides) and (
+        rounding <= inner.top - outer.top <= _TITLE_BAR * scale
+    )
+
+
+def units_of(extents: Rect, actual: Rect, *, may_be_shifted: bool = False) -> Units | None:
+    """How a program counts if it gives these extents for that window. None if they are another window's."""
+    if extents.width <= 0 or extents.height <= 0:
+        return None
+    ratio = actual.width / extents.width
+    for scale in (1, 2, 3, round(ratio * 20) / 20):
+        if scale >= 0.5 and _is_framed_by(actual, Units(scale).to_pixels(extents), scale):
+            return Units(scale)
+    # Qt scales around the corner of each monitor, not of the whole screen.
+    if may_be_shifted and ratio > 1.05 and abs(extents.height * ratio - actual.height) <= 2 * ratio:
+        return Units(ratio, (actual.left - extents.left * ratio, actual.top - extents.top * ratio))
+    return None
+
+
+def windows_of(tree: Tree, application: Application) -> list[Node]:
+    tops = tree.children(application.root)
+    tree.load(tops, STATES, EXTENTS)
+    return tree.showing(tops)
+
+
+def scene_of(tree: Tree, applications: list[Application], window: Window) -> Scene | None:
+    if window.rect is None:
+        return None
+    scenes = [
+        Scene(tree, application, window, top, units)
+        for application in applications
+        for top in windows_of(tree, application)
+        if (units := units_of(tree.extents(top), window.rect, may_be_shifted=application.toolkit == "qt"))
+    ]
+    if len(scenes) > 1:
+        title = " ".join(window.title.split())
+        scenes = [scene for scene in scenes if tree.name(scene.top) == title] or scenes
+    if len(scenes) > 1:
+        # Of windows with one place and title, the active one is in front.
+        scenes = [scene for scene in scenes if tree.has(scene.top, State.ACTIVE)]
+        if len(scenes) != 1:
+            raise NothingExposedError
+    return next(iter(scenes), None)
+
+
+class Owners:
+    """Knows the program behind a window, also where a sandbox gives it another process id."""
+
+    def __init__(self, applications: Applications) -> None:
+        self._applications = applications
+        self._sandboxed: dict[int | None, Node] = {}
+
+    def of(self, tree: Tree, window: Window) -> list[Application]:
+        pids = self._applications.pids(tree)
+        roots = [root for root, pid in pids.items() if pid == window.pid]
+        if not roots and window.is_menu and (known := self._sandboxed.get(window.pid)) in pids:
+            roots = [known]
+        if not roots and (root := _only_lookalike(tree, list(pids), window)):
+            roots = [root]
+            self._sandboxed[window.pid] = root
+        return [self._applications.meet(tree, root) for root in roots]
+
+
+def _only_lookalike(tree: Tree, roots: list[Node], window: Window) -> Node | None:
+    """The one program that has a window of this title in this place. Those that hang are hardly waited for."""
+    if not window.title or window.rect is None:
+        return None
+    silent = tree.bus.silent_owners()
+    roots = [root for root in roots if root.owner not in silent]
+    listed = tree.bus.gather([(root, CHILDREN) for root in roots], _soon(tree))
+    tops = [(roots[index], top) for index, found in listed.items() for top in map(as_node, found or ()) if top]
+    facts = tree.bus.gather([(top, query) for _, top in tops for query in (NAME, EXTENTS)], _soon(tree))
+    alike = {
+        root
+        for index, (root, _) in enumerate(tops)
+        if facts.get(2 * index) == window.title
+        and (extents := facts.get(2 * index + 1))
+        and units_of(Rect(*extents), window.rect)
+    }
+    return alike.pop() if len(alike) == 1 else None
+
+
+def _soon(tree: Tree) -> float:
+    return min(tree.deadline, time.monotonic() + _STRANGER_SECONDS)

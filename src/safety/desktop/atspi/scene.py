@@ -1,0 +1,74 @@
+"""One window of a program, and how its units relate to the screen's pixels."""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+
+from safety.desktop.atspi.applications import Application
+from safety.desktop.atspi.bus import Node
+from safety.desktop.atspi.tree import EXTENTS, Tree
+from safety.desktop.atspi.vocabulary import Kind, Relation
+from safety.desktop.protocols import Window
+from safety.geometry import Point, Rect
+
+
+@dataclass(frozen=True)
+class Units:
+    """pixels = units * scale + offset"""
+
+    scale: float = 1
+    offset: tuple[float, float] = (0, 0)
+
+    def to_pixels(self, rect: Rect) -> Rect:
+        left, top, width, height = (value * self.scale for value in rect)
+        return Rect(round(left + self.offset[0]), round(top + self.offset[1]), round(width), round(height))
+
+    def from_pixels(self, point: Point) -> Point:
+        return Point(*(math.floor((at - offset) / self.scale) for at, offset in zip(point, self.offset, strict=True)))
+
+
+@dataclass
+class Scene:
+    tree: Tree
+    application: Application
+    window: Window
+    top: Node
+    units: Units
+
+    @cached_property
+    def page(self) -> Node | None:
+        """The document in a browser window's current tab."""
+        if not self.application.is_browser:
+            return None
+        return next(iter(self.tree.related(self.top, Relation.EMBEDS)), None)
+
+    def lineage(self, node: Node) -> list[Node]:
+        return self.tree.lineage(node, until=self.page)
+
+    def is_web(self, line: list[Node]) -> bool:
+        return any(self.tree.kind(node) == Kind.DOCUMENT_WEB for node in line)
+
+    def rect(self, node: Node) -> Rect:
+        extents, error = self.tree.extents(node), self._error_in_place(node)
+        return self.units.to_pixels(extents._replace(left=extents.left - error.x, top=extents.top - error.y))
+
+    def point_for(self, node: Node, point: Point) -> Point:
+        """The screen's point as this node would give it."""
+        converted, error = self.units.from_pixels(point), self._error_in_place(node)
+        return Point(converted.x + error.x, converted.y + error.y)
+
+    def _error_in_place(self, node: Node) -> Point:
+        """LibreOffice places its own widgets as if GTK's menu bar were not there.
+
+        Where one toolkit's widget is wrapped in the other's, the two have the same size, and must have the same place.
+        """
+        if self.application.toolkit != "office":
+            return Point(0, 0)
+        line = [node]
+        while line[-1] != self.top and (parent := self.tree.parent(line[-1])) and parent not in line:
+            line.append(parent)
+        self.tree.load(line, EXTENTS)
+        rects = [self.tree.extents(part) for part in line]
+        wrapped = [(inner, outer) for inner, outer in pairwise(rects) if inner[2:] == outer[2:]]
+        return Point(*(sum(inner[axis] - outer[axis] for inner, outer in wrapped) for axis in (0, 1)))

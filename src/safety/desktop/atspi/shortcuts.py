@@ -1,0 +1,80 @@
+"""The keys that controls say they answer to."""
+
+import contextlib
+import re
+import time
+from dataclasses import dataclass, field
+
+from safety.desktop.atspi.bus import NoAnswerError, Node
+from safety.desktop.atspi.menus import menu_bars
+from safety.desktop.atspi.scene import Scene
+from safety.desktop.atspi.tree import CHILDREN, INTERFACES, KEY_BINDING, KIND, Tree
+from safety.desktop.atspi.vocabulary import MENU_ITEMS, MENUS, Kind
+from safety.keys import Chord, parse_chord
+
+_BATCH = 24
+_RESERVE_SECONDS = 0.1
+_KEPT_SECONDS = 60
+
+
+def _parsed(binding: str) -> Chord | None:
+    """GTK writes <Primary>q where Qt writes Ctrl+Q."""
+    spelled = re.sub(r"<(\w+)>", r"\1+", binding).replace("Primary+", "ctrl+").replace("Mod1+", "alt+")
+    try:
+        return parse_chord(spelled.lower())
+    except ValueError:
+        return None
+
+
+def bindings(tree: Tree, nodes: list[Node]) -> dict[Node, list[Chord]]:
+    """A mnemonic comes first and an accelerator last."""
+    tree.load(nodes, INTERFACES)
+    nodes = [node for node in nodes if tree.offers(node, "Action")]
+    tree.load(nodes, KEY_BINDING)
+    found = {}
+    for node in nodes:
+        # Between the two, GTK lists the way through the menus.
+        parts = (tree.get(node, KEY_BINDING) or "").split(";")
+        found[node] = [chord for part in (parts[0], *parts[2:]) if part and (chord := _parsed(part))]
+    return found
+
+
+@dataclass
+class _Index:
+    unread: list[Node]
+    items: dict[Chord, Node] = field(default_factory=dict)
+    begun: float = field(default_factory=time.monotonic)
+
+
+class Accelerators:
+    """Large programs have more menu items than can be read in one go, so each search goes on from the last."""
+
+    def __init__(self) -> None:
+        self._indexes: dict[Node, _Index] = {}
+
+    def item_for(self, scene: Scene, chord: Chord) -> Node | None:
+        now = time.monotonic()
+        self._indexes = {top: index for top, index in self._indexes.items() if now - index.begun < _KEPT_SECONDS}
+        if scene.top not in self._indexes:
+            self._indexes[scene.top] = _Index(list(menu_bars(scene)))
+        index = self._indexes[scene.top]
+        tree = Tree(scene.tree.bus, scene.tree.deadline - _RESERVE_SECONDS)
+        with contextlib.suppress(NoAnswerError):
+            while index.unread and chord not in index.items:
+                _read_on(tree, index)
+        item = index.items.get(chord)
+        if item and chord not in bindings(scene.tree, [item]).get(item, ()):
+            del self._indexes[scene.top]  # the menus have been rebuilt
+            return self.item_for(scene, chord) if tree.seconds_left() > 0 else None
+        return item
+
+
+def _read_on(tree: Tree, index: _Index) -> None:
+    batch = index.unread[:_BATCH]
+    tree.load(batch, KIND, CHILDREN)
+    for item, chords in bindings(tree, [node for node in batch if tree.get(node, KIND) in MENU_ITEMS]).items():
+        for chord in chords:
+            index.items.setdefault(chord, item)
+    holders = [node for node in batch if tree.get(node, KIND) in MENUS | MENU_ITEMS | {Kind.MENU_BAR}]
+    # Menu by menu, since the first ones hold Quit and Delete.
+    index.unread[: len(batch)] = [child for node in holders for child in tree.children(node)]

@@ -1,0 +1,129 @@
+"""The control other than the focused one that a chord would press."""
+
+from safety.desktop.atspi.bus import Node
+from safety.desktop.atspi.menus import items_of
+from safety.desktop.atspi.scene import Scene
+from safety.desktop.atspi.shortcuts import Accelerators, bindings
+from safety.desktop.atspi.surroundings import dialog_around
+from safety.desktop.atspi.tree import ATTRIBUTES, EXTENTS, NAME, NothingExposedError
+from safety.desktop.atspi.vocabulary import BUTTONS, CHECKS, MENU_ITEMS, PRESSABLE, Kind, State
+from safety.elements import Element
+from safety.keys import MODIFIERS, Chord
+
+_BESIDE_LEVELS = 5
+_BESIDE_HEIGHTS = 3  # the widest gap between a field and its button, in heights of the button
+
+
+def triggered_in_menu(scene: Scene, menu: Node, chord: Chord) -> Node | None:
+    tree = scene.tree
+    if not _is_letter(chord, "alt", "shift"):
+        return None
+    letter, items = chord[-1].lower(), items_of(tree, menu)
+    tree.load(items, NAME, ATTRIBUTES)
+    keys = bindings(tree, items)
+    mnemonics = {
+        item: tree.attributes(item).get("keyshortcuts", "").lower()
+        if scene.application.toolkit == "chromium"
+        else next((found[-1] for found in keys.get(item, ()) if _is_letter(found, "alt")), "")
+        for item in items
+    }
+    if item := next((item for item in items if mnemonics[item] == letter), None):
+        return item
+    unknown = [item for item in items if not mnemonics[item]]
+    if item := next((item for item in unknown if tree.name(item).lower().startswith(letter)), None):
+        return item
+    # Qt tells an item's accelerator in place of its mnemonic, which may be any letter of its name.
+    is_qt = scene.application.toolkit == "qt"
+    possible = [item for item in unknown if is_qt and keys.get(item) and letter in tree.name(item).lower()]
+    if len(possible) > 1:
+        raise NothingExposedError
+    return next(iter(possible), None)
+
+
+def triggered_by(scene: Scene, line: list[Node], focus: Element, chord: Chord, keys: Accelerators) -> Node | None:
+    if not chord:
+        return None
+    is_typing = focus.role in ("text_field", "password_field", "terminal")
+    if chord[-1] in ("Return", "KP_Enter") and (found := _by_enter(scene, line, focus, chord)):
+        return found
+    if "alt" in chord and _is_letter(chord, "alt", "shift"):
+        return _by_mnemonic(scene, scene.top, chord[-1])
+    if _is_letter(chord, "shift"):
+        dialog = None if is_typing or scene.is_web(line) else dialog_around(scene, line)
+        return dialog and _by_mnemonic(scene, dialog, chord[-1])
+    is_function_key = chord[-1][0] == "F" and chord[-1][1:].isdigit()
+    if "ctrl" in chord or is_function_key or (chord[-1] == "Delete" and not is_typing):
+        return None if scene.application.is_browser else keys.item_for(scene, chord)
+    return None
+
+
+def _is_letter(chord: Chord, *allowed_modifiers: str) -> bool:
+    if not chord or chord[-1] in MODIFIERS:
+        return False
+    return len(chord[-1]) == 1 and chord[-1].isalnum() and set(chord[:-1]) <= set(allowed_modifiers)
+
+
+def _showing_controls(scene: Scene, root: Node) -> list[Node]:
+    tree = scene.tree
+    levels = tree.levels(root, lambda node: tree.kind(node) not in BUTTONS | MENU_ITEMS)
+    return [node for level in levels for node in level if tree.kind(node) in PRESSABLE]
+
+
+def _by_mnemonic(scene: Scene, root: Node, letter: str) -> Node | None:
+    tree, letter = scene.tree, letter.lower()
+    if scene.application.is_browser:
+        # An access key also works on a control that is scrolled out of sight, but not in another tab.
+        controls = tree.search(root, [State.SHOWING], PRESSABLE)
+        if scene.page and root == scene.top:
+            controls = list(dict.fromkeys(tree.search(scene.page, kinds=PRESSABLE) + controls))
+    else:
+        controls = _showing_controls(scene, root)
+    for node, chords in bindings(tree, controls).items():
+        if any(chord[-1] == letter and _is_letter(chord, "alt", "shift") for chord in chords):
+            return node
+    return None
+
+
+def _by_enter(scene: Scene, line: list[Node], focus: Element, chord: Chord) -> Node | None:
+    tree = scene.tree
+    is_pressed_itself = focus.role in ("button", "link", "menu_item") and tree.kind(line[0]) != Kind.COMBO_BOX
+    if scene.is_web(line):
+        is_submitting = focus.role in ("text_field", "password_field") or tree.kind(line[0]) in CHECKS
+        if (is_submitting and not focus.is_multiline) or tree.kind(line[0]) == Kind.COMBO_BOX or "ctrl" in chord:
+            return _submit_button(scene, line) or (_button_beside(scene, line) if is_submitting else None)
+        return None
+    # In Qt, a button that has the focus need not be the one that Enter presses.
+    if (is_pressed_itself and scene.application.toolkit != "qt") or (focus.is_multiline and len(chord) == 1):
+        return None
+    if (dialog := dialog_around(scene, line)) is None:
+        return None
+    default = next((node for node in _showing_controls(scene, dialog) if tree.has(node, State.IS_DEFAULT)), None)
+    return None if default == line[0] else default
+
+
+def _submit_button(scene: Scene, line: list[Node]) -> Node | None:
+    tree = scene.tree
+    for node in line[1:]:
+        kind = tree.kind(node)
+        if kind == Kind.FORM or (kind == Kind.LANDMARK and tree.attributes(node).get("tag") == "form"):
+            return next(iter(tree.search(node, [State.IS_DEFAULT])), None)
+        if kind == Kind.DOCUMENT_WEB:
+            break
+    return None
+
+
+def _button_beside(scene: Scene, line: list[Node]) -> Node | None:
+    """The last of the buttons that follow the field in its row: chat boxes put Send after Attach and Emoji."""
+    tree, field = scene.tree, scene.rect(line[0])
+    for holder in line[1 : _BESIDE_LEVELS + 1]:
+        buttons = tree.search(holder, [State.SHOWING], BUTTONS)
+        tree.load(buttons, EXTENTS)
+        last, edge = None, field.right
+        for button in sorted(buttons, key=lambda button: scene.rect(button).left):
+            rect = scene.rect(button)
+            is_level = rect.top < field.bottom and field.top < rect.bottom
+            if is_level and field.centre.x < rect.left <= edge + _BESIDE_HEIGHTS * rect.height:
+                last, edge = button, max(edge, rect.right)
+        if last or tree.kind(holder) == Kind.DOCUMENT_WEB:
+            return last
+    return None

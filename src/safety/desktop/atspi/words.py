@@ -1,0 +1,56 @@
+"""The words that show inside a node, in reading order, without what anybody typed."""
+
+from dataclasses import dataclass
+
+from safety.desktop.atspi.bus import Node
+from safety.desktop.atspi.scene import Scene
+from safety.desktop.atspi.tree import INTERFACES, NAME
+from safety.desktop.atspi.vocabulary import CONTROLS, Kind, State
+
+_CHILD_HERE = "\ufffc"
+_LONGEST = 1000
+
+
+@dataclass(frozen=True)
+class Contents:
+    text: str  # without the controls' labels
+    controls: list[Node]
+    nodes: list[Node]
+    is_whole: bool
+
+
+def contents_of(scene: Scene, root: Node, most_nodes: int) -> Contents:
+    tree = scene.tree
+
+    def is_control(node: Node) -> bool:
+        # Qt gives some labels the role of text.
+        is_label = tree.kind(node) == Kind.TEXT and not tree.has(node, State.FOCUSABLE)
+        return tree.has(node, State.EDITABLE) or (tree.kind(node) in CONTROLS - {Kind.LINK} and not is_label)
+
+    nodes: list[Node] = []
+    leaves: list[Node] = []
+    for level in tree.levels(root, lambda node: not is_control(node)):
+        if len(nodes) + len(level) > most_nodes:
+            leaves = level
+            break
+        nodes += level
+    wordy = {node for node in (root, *nodes) if node == root or not is_control(node)}
+    is_gecko = scene.application.toolkit == "gecko"
+    tree.load(wordy, INTERFACES if is_gecko else NAME)
+
+    def read(node: Node) -> str:
+        if node not in wordy:
+            return " "
+        children = [] if tree.is_endless(node) else tree.children(node)
+        if is_gecko and (text := tree.text(node, _LONGEST)):
+            parts = iter(children)
+            first, *rest = text.split(_CHILD_HERE)
+            return (
+                f" {first}" + "".join((read(part) if (part := next(parts, None)) else "") + run for run in rest) + " "
+            )
+        if children:
+            return " " + "".join(map(read, children)) + " "
+        own = tree.get(node, NAME) or ""
+        return own if tree.kind(node) == Kind.STATIC else f" {own} "
+
+    return Contents(" ".join(read(root).split()), [node for node in nodes if node not in wordy], nodes, not leaves)

@@ -1,0 +1,165 @@
+"""Reads words from pixels with the local tesseract. The picture goes through a pipe, and never to a disk."""
+
+import functools
+import io
+import os
+import re
+import shutil
+import subprocess
+from typing import NamedTuple
+
+from PIL import Image, ImageChops, ImageOps, ImageStat
+
+from safety.geometry import Point, Rect
+
+_SECONDS = 3.0
+_REACH = Point(400, 60)
+_SMALLEST_FACE = Point(24, 14)  # larger than the hole in a letter
+_FAINTEST_EDGE = 10
+_ZOOM, _MARGIN = 3, 24  # tesseract is made for print, and misreads letters of a screen's size
+_LEAST_CONFIDENCE = 30
+_ONE_BLOCK, _SCATTERED = "6", "11"
+_LANGUAGES = {
+    "de": "deu",
+    "es": "spa",
+    "fr": "fra",
+    "it": "ita",
+    "ja": "jpn",
+    "ko": "kor",
+    "nl": "nld",
+    "pl": "pol",
+    "pt": "por",
+    "ru": "rus",
+    "zh": "chi_sim",
+}
+
+
+class _Word(NamedTuple):
+    text: str
+    rect: Rect
+
+
+def is_installed() -> bool:
+    return shutil.which("tesseract") is not None
+
+
+def label_at(image: Image.Image, point: Point) -> tuple[str, Rect] | None:
+    whole = Rect(0, 0, *image.size)
+    if not whole.contains(point):
+        return None
+    near = Rect(point.x - _REACH.x, point.y - _REACH.y, 2 * _REACH.x, 2 * _REACH.y).within(whole)
+    face = _face_at(image, near, point)
+    is_control = face.top > near.top and face.bottom < near.bottom
+    words = _words(image, face, _ONE_BLOCK if is_control else _SCATTERED)
+    if not is_control:
+        words = _phrase_at(words, point)
+    if not words:
+        return None
+    return " ".join(word.text for word in words), face if is_control else Rect.around([word.rect for word in words])
+
+
+def all_text(image: Image.Image) -> str:
+    return " ".join(word.text for word in _words(image, Rect(0, 0, *image.size), _SCATTERED, zoom=2))
+
+
+def _face_at(image: Image.Image, near: Rect, point: Point) -> Rect:
+    """The smallest even surface around the point, which keeps a button's words apart from its neighbour's."""
+    part = image.crop(near.box_in(Rect(0, 0, *image.size))).convert("RGB")
+    steps = [ImageChops.difference(part, ImageChops.offset(part, *shift)) for shift in ((1, 0), (0, 1))]
+    strongest = functools.reduce(ImageChops.lighter, ImageChops.lighter(*steps).split())
+    edges = strongest.point(lambda step: step >= _FAINTEST_EDGE)
+    surfaces = [rect._replace(left=rect.left + near.left, top=rect.top + near.top) for rect in _surfaces(edges)]
+    faces = [rect for rect in surfaces if rect.width >= _SMALLEST_FACE.x and rect.height >= _SMALLEST_FACE.y]
+    return min((rect for rect in faces if rect.grown(2).contains(point)), key=lambda rect: rect.area, default=near)
+
+
+def _surfaces(edges: Image.Image) -> list[Rect]:
+    """The bounds of each connected area of zeros."""
+    data, width = edges.tobytes(), edges.width
+    runs: list[Rect] = []
+    leaders: list[int] = []
+
+    def leader(index: int) -> int:
+        while leaders[index] != index:
+            leaders[index] = leaders[leaders[index]]
+            index = leaders[index]
+        return index
+
+    above = 0
+    for y in range(edges.height):
+        row_start = len(runs)
+        for found in re.finditer(b"\0+", data[y * width : (y + 1) * width]):
+            leaders.append(index := len(runs))
+            runs.append(Rect(found.start(), y, found.end() - found.start(), 1))
+            while above < row_start and runs[above].right <= found.start():
+                above += 1
+            for other in range(above, row_start):
+                if runs[other].left >= found.end():
+                    break
+                leaders[leader(other)] = leader(index)
+        above = row_start
+    groups: dict[int, list[Rect]] = {}
+    for index, run in enumerate(runs):
+        groups.setdefault(leader(index), []).append(run)
+    return [Rect.around(group) for group in groups.values()]
+
+
+def _phrase_at(words: list[_Word], point: Point) -> list[_Word]:
+    """Where the point is on no words, its whole row counts: a menu's item reaches far beyond its label."""
+    row = [word for word in words if abs(word.rect.centre.y - point.y) <= word.rect.height]
+    if not row:
+        return []
+    nearest = min(row, key=lambda word: abs(word.rect.centre.y - point.y)).rect
+    row = sorted((word for word in row if abs(word.rect.centre.y - nearest.centre.y) < nearest.height), key=_left)
+    gap = max(word.rect.height for word in row)
+    phrases: list[list[_Word]] = []
+    for word in row:
+        if not phrases or word.rect.left - phrases[-1][-1].rect.right > gap:
+            phrases.append([])
+        phrases[-1].append(word)
+    return next((words for words in phrases if _left(words[0]) - gap <= point.x <= words[-1].rect.right + gap), row)
+
+
+def _left(word: _Word) -> int:
+    return word.rect.left
+
+
+def _words(image: Image.Image, area: Rect, layout: str, zoom: int = _ZOOM) -> list[_Word]:
+    part = image.crop(area.box_in(Rect(0, 0, *image.size))).convert("RGB")
+    if not area.area:
+        return []
+    # Whatever differs from the background is ink, so that light on dark reads like dark on light.
+    background = Image.new("RGB", part.size, tuple(ImageStat.Stat(part).median))
+    ink = ImageChops.difference(part, background).convert("L")
+    if ink.getbbox() is None:
+        return []
+    page = ImageOps.invert(ImageOps.autocontrast(ink))
+    page = page.resize((area.width * zoom, area.height * zoom), Image.Resampling.BICUBIC)
+    ImageOps.expand(page, _MARGIN, "white").save(picture := io.BytesIO(), "PPM")
+    options = ("-l", _languages(), "--psm", layout, "--dpi", "300", "-c", "tessedit_create_tsv=1")
+    words = []
+    for line in _tesseract("stdin", "stdout", *options, picture=picture.getvalue()).splitlines()[1:]:
+        *_, left, top, width, height, confidence, text = line.split("\t")
+        if float(confidence) >= _LEAST_CONFIDENCE and any(character.isalnum() for character in text):
+            place = (area.left + (int(left) - _MARGIN) // zoom, area.top + (int(top) - _MARGIN) // zoom)
+            words.append(_Word(text, Rect(*place, int(width) // zoom + 1, int(height) // zoom + 1)))
+    return words
+
+
+def _languages() -> str:
+    """English, and the desktop's own. Tesseract leaves out one whose data is not installed."""
+    locale = next(filter(None, map(os.environ.get, ("LANGUAGE", "LC_ALL", "LC_MESSAGES", "LANG"))), "")
+    return f"{own}+eng" if (own := _LANGUAGES.get(locale[:2])) else "eng"
+
+
+def _tesseract(*arguments: str, picture: bytes) -> str:
+    """Empty if it is missing, fails or takes too long."""
+    env = {name: os.environ[name] for name in ("PATH", "TESSDATA_PREFIX") if name in os.environ}
+    env["OMP_THREAD_LIMIT"] = "1"  # its threads cost more than they gain on a small picture
+    try:
+        done = subprocess.run(
+            ["tesseract", *arguments], input=picture, env=env, capture_output=True, timeout=_SECONDS, check=True
+        )
+    except (OSError, subprocess.SubprocessError):
+        return ""
+    return done.stdout.decode(errors="replace")
