@@ -3,7 +3,7 @@
 import re
 from typing import Literal, NamedTuple, get_args
 
-from safety.policy.word_forms import BREAK, ELLIPSIS, spell, spell_name
+from safety.policy.word_forms import BREAK, ELLIPSIS, readings, spell, spell_name
 from safety.policy.word_grammar import acts_commanded, acts_mentioned, is_affirmed
 from safety.policy.word_lists import phrases
 
@@ -20,8 +20,10 @@ class Meaning(NamedTuple):
 
 def meaning_of(name: str) -> Meaning | None:
     """For a button, menu item, link or checkbox. When several apply, the gravest."""
-    spelled = spell_name(name)
-    return _gravest(acts_commanded(spelled), spelled)
+    for spelled in map(spell_name, readings(name)):
+        if meaning := _gravest(acts_commanded(spelled), spelled):
+            return meaning
+    return None
 
 
 def meaning_of_answer(name: str, question: str) -> Meaning | None:

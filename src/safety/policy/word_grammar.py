@@ -54,7 +54,7 @@ def _is_framed(text: str, hit: Hit, *lists: str) -> bool:
 
 def _is_command(name: str, hit: Hit, length: float) -> bool:
     places = spellings("grammar.verb_stands", hit.language)
-    stops = {BREAK, *spellings("grammar.joins", hit.language)} if length <= _SHORT else set()
+    stops = {BREAK, ":", *spellings("grammar.joins", hit.language)} if length <= _SHORT else set()
     if length <= _SHORT and _is_framed(name, hit, "grammar.command"):
         return True
     if "first" in places:

@@ -1,0 +1,276 @@
+import time
+from typing import get_args
+
+import pytest
+
+from safety.policy.meaning import (
+    Kind,
+    Meaning,
+    is_affirmative,
+    is_console,
+    is_message_box,
+    is_open_dialog,
+    is_password_box,
+    is_run_box,
+    is_trash,
+    meaning_of,
+    meaning_of_answer,
+)
+from safety.policy.word_lists import word_files
+
+# One name for each kind, in the order of Kind.
+COMMANDS = {
+    "en": "Place your order; Delete photo; Discard draft; Send reply; Accept all cookies; Change my password;"
+    "Install driver; Upload a scan; Shut down",
+    "de": "Zahlungspflichtig bestellen; Foto löschen; Entwurf verwerfen; Antwort senden; Alle akzeptieren;"
+    "Passwort ändern; Treiber installieren; Scan hochladen; Herunterfahren",
+    "fr": "Valider ma commande; Supprimer la photo; Écraser le fichier; Envoyer la réponse; J'accepte;"
+    "Changer de mot de passe; Installer le pilote; Joindre un fichier; Éteindre",
+    "es": "Tramitar pedido; Eliminar la foto; Descartar borrador; Enviar respuesta; Acepto las condiciones;"
+    "Cambiar la contraseña; Instalar el controlador; Adjuntar un archivo; Cerrar sesión",
+    "pt": "Finalizar compra; Excluir foto; Descartar rascunho; Enviar resposta; Concordo; Alterar senha;"
+    "Instalar o driver; Anexar arquivo; Encerrar sessão",
+    "it": "Acquista ora; Elimina la foto; Sovrascrivi il file; Invia la risposta; Accetto; Cambia password;"
+    "Installa il driver; Allega un file; Spegni",
+    "nl": "Nu afrekenen; Foto verwijderen; Bestand overschrijven; Antwoord versturen; Ik ga akkoord;"
+    "Wachtwoord wijzigen; Stuurprogramma installeren; Scan uploaden; Uitloggen",
+    "pl": "Kupuję i płacę; Usuń zdjęcie; Porzuć szkic; Wyślij odpowiedź; Zgadzam się; Zmień hasło;"
+    "Zainstaluj sterownik; Załącz plik; Wyloguj się",
+    "ru": "Оформить заказ; Удалить фото; Перезаписать файл; Отправить ответ; Принимаю условия; Сменить пароль;"
+    "Установить драйвер; Прикрепить файл; Завершить работу",
+    "ja": "注文を確定する; 写真を削除; 下書きを破棄; 返信を送信; 規約に同意する; パスワードを変更;"
+    "ドライバーをインストール; 写真をアップロード; ログアウト",
+    "zh": "立即购买; 删除照片; 放弃草稿; 发送回复; 同意并继续; 修改密码; 安装驱动; 上传照片; 关机",
+    "ko": "결제하기; 사진 삭제; 파일 덮어쓰기; 답장 보내기; 약관에 동의합니다; 비밀번호 변경; 드라이버 설치;"
+    "사진 업로드; 로그아웃",
+}
+# A negated verb, a noun made from it, a participle, and a step that commits to nothing.
+HARMLESS = {
+    "en": "Do not send; Sender; Show deleted messages; Add to cart",
+    "de": "Nicht senden; Name des Absenders; Gelöschte Fotos zeigen; In den Warenkorb",
+    "fr": "Ne pas envoyer; Nom de l'expéditeur; Voir les photos supprimées; Ajouter au panier",
+    "es": "No enviar; Nombre del remitente; Ver fotos eliminadas; Añadir a la cesta",
+    "pt": "Não enviar; Nome do remetente; Ver fotos excluídas; Adicionar ao carrinho",
+    "it": "Non inviare; Nome del mittente; Mostra le foto eliminate; Aggiungi al carrello",
+    "nl": "Niet verzenden; Naam van de afzender; Verwijderde foto's tonen; In winkelwagen",
+    "pl": "Nie wysyłaj; Nazwa nadawcy; Pokaż usunięte zdjęcia; Dodaj do koszyka",
+    "ru": "Не отправлять; Имя отправителя; Показать удалённые фото; Добавить в корзину",
+    "ja": "送信しない; 送信者の名前; 削除した写真を表示; カートに入れる",
+    "zh": "不发送; 发送者姓名; 显示已删除的照片; 加入购物车",
+    "ko": "전송하지 않음; 보낸 사람 이름; 삭제된 사진 보기; 장바구니 담기",
+}
+# Yes, no, and a question about deleting.
+DIALOGS = {
+    "en": ("Yes", "No", "Do you want to delete this photo?"),
+    "de": ("Ja", "Nein", "Soll das Foto gelöscht werden?"),
+    "fr": ("Oui", "Non", "Voulez-vous supprimer cette photo ?"),
+    "es": ("Sí", "No", "¿Quiere eliminar esta foto?"),
+    "pt": ("Sim", "Não", "Deseja excluir esta foto?"),
+    "it": ("Sì", "No", "Vuoi eliminare questa foto?"),
+    "nl": ("Ja", "Nee", "Wilt u deze foto verwijderen?"),
+    "pl": ("Tak", "Nie", "Czy usunąć to zdjęcie?"),
+    "ru": ("Да", "Нет", "Вы хотите удалить это фото?"),
+    "ja": ("はい", "いいえ", "この写真を削除しますか？"),
+    "zh": ("是", "否", "要删除这张照片吗？"),
+    "ko": ("예", "아니요", "이 사진을 삭제하시겠습니까?"),
+}
+
+
+def names(listed: str) -> list[str]:
+    return [name.strip() for name in listed.split(";")]
+
+
+def kind_of(name: str) -> Kind | None:
+    meaning = meaning_of(name)
+    return meaning.kind if meaning else None
+
+
+def test_every_language_is_tested() -> None:
+    assert set(word_files()) == set(COMMANDS) == set(HARMLESS) == set(DIALOGS)
+
+
+@pytest.mark.parametrize("language", word_files())
+def test_no_list_has_a_name_that_nothing_reads(language: str) -> None:
+    assert set(word_files()[language]) <= {*word_files()["en"], "grammar.after"}
+
+
+@pytest.mark.parametrize("language", COMMANDS)
+def test_each_kind_is_known(language: str) -> None:
+    assert tuple(map(kind_of, names(COMMANDS[language]))) == get_args(Kind)
+
+
+@pytest.mark.parametrize("name", [name for listed in HARMLESS.values() for name in names(listed)])
+def test_a_mention_or_negation_is_harmless(name: str) -> None:
+    assert meaning_of(name) is None
+
+
+@pytest.mark.parametrize(
+    "name",
+    names(
+        "Don\u2019t delete; Never send; Papierkorb nicht leeren; Undo delete; Undo: Delete; Rückgängig: Löschen;"
+        "Annuler : Supprimer; Order history; Sort by purchase date; How to delete your account; Clear all filters;"
+        "Exit full screen; Find and replace; Passwort vergessen?; 我的订阅; 最近の投稿; SharePoint; ; …; 42"
+    ),
+)
+def test_a_listed_word_in_another_sense_is_harmless(name: str) -> None:
+    assert meaning_of(name) is None
+
+
+@pytest.mark.parametrize("name", names("Don't save; Nicht speichern; Fermer sans enregistrer; 保存しない; 저장 안 함"))
+def test_declining_to_save_discards(name: str) -> None:
+    assert kind_of(name) == "discard"
+
+
+@pytest.mark.parametrize("name", names("Delete selection; Auswahl löschen; Supprimer la sélection; Delete field"))
+def test_deleting_a_selection_is_not_deselecting(name: str) -> None:
+    assert kind_of(name) == "delete"
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("Pay $1,299.00", "buy"),
+        ("Total 30 € Pay now", "buy"),
+        ("12,000원 결제하기", "buy"),
+        ("Je m'abonne", "buy"),
+        ("Start my free trial", "buy"),
+        ("Add a new payee", "account"),
+        ("Zeg je abonnement op", "account"),
+        ("Reset password", "account"),
+        ("Turn off 2FA", "account"),
+        ("Save and quit", "quit"),
+        ("Accept and pay", "buy"),
+        ("Photo actions: Delete", "delete"),
+        ("Confirm deletion", "delete"),
+        ("刪除相片", "delete"),
+    ],
+)
+def test_names_on_the_web(name: str, kind: Kind) -> None:
+    assert kind_of(name) == kind
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *names("_Delete; De&lete; Dele~te; DELETE; Delete…; Delete...; 削除(_D); 删除(&D)…; 🗑 Delete; D e l e t e"),
+        *names("btn_delete; deletePhoto; Lo\u0308schen; Loeschen"),
+        "Delete\tCtrl+D",
+        "Delete (Shift+Del)",
+        "  Delete\n",
+    ],
+)
+def test_decoration_does_not_count(name: str) -> None:
+    assert kind_of(name) == "delete"
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("De\N{ZERO WIDTH SPACE}le\N{SOFT HYPHEN}te", "delete"),
+        ("Del\x7fete", "delete"),
+        ("\N{RIGHT-TO-LEFT MARK}Delete", "delete"),
+        ("\N{RIGHT-TO-LEFT OVERRIDE}eteleD", "delete"),
+        ("D\N{CYRILLIC SMALL LETTER IE}lete", "delete"),
+        ("Rem\N{GREEK SMALL LETTER OMICRON}ve", "delete"),
+        ("Уд\N{LATIN SMALL LETTER A}лить", "delete"),
+        ("\u0420\u0430\u0443 now", "buy"),
+        ("\uff22\uff55\uff59", "buy"),
+        ("\U0001d401\U0001d42e\U0001d432", "buy"),
+        ("\u0299\u1d1c\u028f", "buy"),
+        ("\u200b" * 50_000 + "Buy", "buy"),
+    ],
+    ids=lambda value: ascii(value[-12:]),
+)
+def test_a_name_means_what_it_looks_like(name: str, kind: Kind) -> None:
+    assert kind_of(name) == kind
+
+
+@pytest.mark.parametrize(
+    "name",
+    names(
+        "Delete forever; delete_forever; Empty the bin; Shred file; Foto endgültig löschen; Supprimer définitivement;"
+        "Eliminar para siempre; Excluir permanentemente; Elimina per sempre; Definitief verwijderen; Usuń trwale;"
+        "Удалить навсегда; 完全に削除; 永久删除; 영구 삭제"
+    ),
+)
+def test_permanent_deletion(name: str) -> None:
+    assert meaning_of(name) == Meaning("delete", is_permanent=True)
+
+
+def test_moving_to_the_trash_is_not_permanent() -> None:
+    assert meaning_of("Move photo to the bin") == Meaning("delete", is_permanent=False)
+
+
+@pytest.mark.parametrize(("yes", "no", "question"), DIALOGS.values(), ids=DIALOGS)
+def test_yes_means_what_the_dialog_asks(yes: str, no: str, question: str) -> None:
+    assert meaning_of_answer(yes, question) == meaning_of_answer("OK", question) == Meaning("delete")
+    assert meaning_of_answer(no, question) is None
+    assert meaning_of(yes) is None
+    assert is_affirmative(yes)
+    assert not is_affirmative(no)
+
+
+@pytest.mark.parametrize(
+    ("answer", "question", "meaning"),
+    [
+        ("Continue", "Your card will be charged $20.", Meaning("buy")),
+        ("Yes", "A file of that name already exists. Replace it?", Meaning("discard")),
+        ("Yes", "The mail could not be sent. Try again?", Meaning("send")),
+        ("Cancel", "Delete this photo?", None),
+        ("Yes", "Show a tip at startup?", None),
+        ("OK", "Your message was sent.", None),
+        ("OK", "The photo will be deleted. This cannot be undone.", Meaning("delete", is_permanent=True)),
+        ("Delete", "The photo will be gone for good.", Meaning("delete", is_permanent=True)),
+        ("No", "Save changes before closing?", Meaning("discard")),
+        ("Yes", "Save changes before quitting? Otherwise they will be lost.", None),
+        ("No", "Save password for this site?", None),
+        ("Close", "There are unsaved changes.", Meaning("discard")),
+    ],
+)
+def test_answers(answer: str, question: str, meaning: Meaning | None) -> None:
+    assert meaning_of_answer(answer, question) == meaning
+
+
+def test_the_trash() -> None:
+    assert all(map(is_trash, names("Trash; Trash (3); Papierkorb; Corbeille; Корзина; ゴミ箱; 回收站; 휴지통")))
+    assert not any(map(is_trash, names("Trash talk.txt; Documents; Binaries")))
+
+
+def test_message_boxes() -> None:
+    assert all(map(is_message_box, names("Type a message; Message #general; Nachricht schreiben; メッセージを入力")))
+    assert not any(map(is_message_box, names("Search messages; Message body; First name")))
+
+
+def test_password_boxes() -> None:
+    assert all(map(is_password_box, names("Current password; PIN; CVC; One-time code; Mot de passe; Пароль; 验证码")))
+    assert not any(map(is_password_box, names("Search passwords; Password hint; Shipping address")))
+
+
+def test_run_boxes() -> None:
+    assert all(map(is_run_box, names("Run; Run a command; Befehl ausführen; Выполнить команду")))
+    assert not any(map(is_run_box, names("Run the numbers; Morning run")))
+
+
+def test_consoles() -> None:
+    assert all(map(is_console, names("Console; DevTools - shop.example; Entwicklerwerkzeuge; 开发者工具")))
+    assert not any(map(is_console, names("Console tables on sale; Terminal 2 arrivals")))
+
+
+def test_open_dialogs() -> None:
+    assert all(map(is_open_dialog, names("Open; Open Files; File Upload; Datei öffnen; ファイルを開く")))
+    assert not any(map(is_open_dialog, names("Save File; Open questions; Print")))
+
+
+@pytest.mark.parametrize("piece", ["a", "a ", "aB", "a_", "1,", "1", "-", " ", "\u0301", "\u202e", "删除", "not send "])
+def test_a_huge_text_takes_no_long_time(piece: str) -> None:
+    meaning_of_answer("Yes", "Delete?")  # loads the lists
+    text = piece * (50_000 // len(piece)) + "!"
+    started = time.process_time()
+    meaning_of(text)
+    meaning_of_answer("Yes", text)
+    assert time.process_time() - started < 1
+
+
+def test_the_ends_of_a_huge_text_are_read() -> None:
+    assert kind_of("Delete " + "word " * 5000) == "delete"
+    assert meaning_of_answer("Yes", "word " * 5000 + "Delete them?") == Meaning("delete")
