@@ -143,6 +143,7 @@ def test_deleting_a_selection_is_not_deselecting(name: str) -> None:
         ("Photo actions: Delete", "delete"),
         ("Confirm deletion", "delete"),
         ("刪除相片", "delete"),
+        ("删除线路", "delete"),  # begins like the word for strikethrough
     ],
 )
 def test_names_on_the_web(name: str, kind: Kind) -> None:
