@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from safety.secrets import Secrets
 from safety.steps import StepResult
 from safety.view.picture import Picture
 
@@ -46,6 +47,7 @@ Turn = Said | Reply | Results
 @dataclass
 class Conversation:
     turns: list[Turn] = field(default_factory=list)
+    secrets: Secrets = field(default_factory=Secrets)
     _max_bytes: int = MAX_PICTURE_BYTES
 
     @property

@@ -6,6 +6,7 @@ from agent.conversation import Conversation, Reply, Results, Said
 from agent.models import cost_usd
 from agent.prompt import EMPTY_REPLY_NOTE, FOLLOW_UP_NOTE
 from agent.provider import ModelError, PassingFault, Provider, RequestTooLarge, Tokens
+from safety.discretion import remarking
 from safety.guard import ENDED_BEFORE, ENDED_MIDWAY, Guard
 from safety.live import LiveSession
 from safety.steps import StepResult
@@ -26,17 +27,16 @@ class AgentLoop:
         turns.append(Said(f"{task}\n\n{FOLLOW_UP_NOTE}" if turns else task))
         while True:
             reply = await self._ask()
-            if reply.remarks:
-                self._live.log.record("remark", text=reply.remarks)
-            if reply.calls:
-                await self._act_on(reply)
-            elif reply.answer:
+            with remarking(self._live, reply.remarks, [(call.name, call.fields) for call in reply.calls]):
+                if reply.calls:
+                    await self._act_on(reply)
+                    continue
+            if reply.answer:
                 turns.append(reply)
                 return reply.answer
-            elif turns[-1] == Said(EMPTY_REPLY_NOTE):
+            if turns[-1] == Said(EMPTY_REPLY_NOTE):
                 return "The model ended its work without an answer."
-            else:
-                turns.append(Said(EMPTY_REPLY_NOTE))
+            turns.append(Said(EMPTY_REPLY_NOTE))
 
     async def _act_on(self, reply: Reply) -> None:
         results = dict.fromkeys((call.id for call in reply.calls), ENDED_BEFORE)
@@ -73,4 +73,5 @@ class AgentLoop:
         await self._live.count_down(f"{fault}. Trying again", seconds)
 
     def _charge(self, tokens: Tokens) -> None:
-        self._live.charge(cost_usd(self._live.terms.model, tokens), tokens._asdict())
+        terms = self._live.terms
+        self._live.charge(cost_usd(terms.model, tokens, terms.usd_per_million), tokens._asdict())

@@ -23,9 +23,9 @@ def known_models() -> dict[str, Model]:
     return {model_id: Model(model_id, **entry) for model_id, entry in table.items()}
 
 
-def cost_usd(model_id: str | None, tokens: Tokens) -> float | None:
+def cost_usd(model_id: str | None, tokens: Tokens, own_price: dict[str, float] | None = None) -> float | None:
     """None, never zero, for a model whose price is unknown."""
-    if not (model := known_models().get(model_id or "")):
+    if not (model := Model("", "", own_price) if own_price else known_models().get(model_id or "")):
         return None
     cost = sum(count * model.usd_per_million[kind] for kind, count in tokens._asdict().items()) / 1e6
     is_long = model.long_prompt_tokens is not None and sum(tokens) - tokens.output > model.long_prompt_tokens

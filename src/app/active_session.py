@@ -1,8 +1,9 @@
 """The windows of one session, and its heartbeat. This is the supervisor's host."""
 
+import asyncio
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog
 
 from agent.conversation import Conversation
@@ -14,20 +15,24 @@ from app.job import Job
 from app.key_dialog.dialog import KeyDialog
 from app.overlay.border import Border
 from app.overlay.status_bar import StatusBar
+from app.prompt_window import PromptWindow
+from app.questions.desk import QuestionDesk
 from app.request import Request
+from safety import probes
+from safety.approval.questions import Answer, Question
 from safety.geometry import Monitor, Point, Rect, stop_corners
 from safety.host import Status
 from safety.journal.records import Event
-from safety.limits import Limits
 from safety.session import Ending, State
 from safety.terms import Terms
 
 _BEAT_MS = 200
 _HUNG_AFTER_BEATS = 20
+_UNCOVERING_S = 0.25  # for the programs that the main window covered
 
 
 class ActiveSession(QObject):
-    allowed = Signal()
+    needs_the_screen = Signal()
     status_changed = Signal(Status)
     recorded = Signal(Event)
     ended = Signal(Ending)
@@ -49,9 +54,13 @@ class ActiveSession(QObject):
         self._unrelayed_beats = 0
         self._bar = StatusBar(terms)
         self._border = Border(terms.monitor, stop_corners(monitors, top_left_only=terms.corners == "top-left"))
-        self._job = Job(request, terms, conversation, self, int(self._bar.winId()))
+        self._questions, self._own_window = QuestionDesk(terms.monitor.rect), int(self._bar.winId())
+        self._job = Job(request, terms, conversation, self, self._own_window)
         self.supervisor = self._job.supervisor
         self._bar.stop_pressed.connect(lambda: self.supervisor.stop("button"))
+        self._questions.stop_pressed.connect(self._bar.stop_pressed)
+        self._questions.appeared.connect(self._bring_forward)
+        self._bar.revoke_pressed.connect(lambda question: bridge.worker.call(lambda: self.supervisor.revoke(question)))
         self._bar.pause_pressed.connect(self.pause)
         self._bar.resume_pressed.connect(self.resume)
         self.recorded.connect(self._bar.add_event)
@@ -82,14 +91,25 @@ class ActiveSession(QObject):
         self._bridge.worker.call(lambda: self.supervisor.own_menu(is_open=is_open))
 
     def come_forward(self) -> None:
-        if self._dialog and self._dialog.isVisible():
-            self._dialog.raise_()
-            self._dialog.activateWindow()
+        if (dialog := self._questions.window or self._dialog) and dialog.isVisible():
+            dialog.raise_()
+            dialog.activateWindow()
         else:
             self._bar.unfold()
 
-    async def ask_consent(self) -> Limits | None:
-        return await self._bridge.ask_qt(self._open_consent_dialog)
+    async def ask_consent(self) -> Terms | None:
+        self._while_open(self.needs_the_screen.emit)
+        await asyncio.sleep(_UNCOVERING_S)
+        glimpse = await asyncio.to_thread(probes.glimpse, self.terms.monitor.rect, self._own_window)
+        return await self._bridge.ask_qt(lambda give: self._open_consent_dialog(glimpse, give))
+
+    async def ask(self, question: Question) -> Answer | None:
+        try:
+            return await self._bridge.ask_qt(
+                lambda give: None if self._is_over else self._questions.put(question, give)
+            )
+        finally:
+            self._while_open(self._questions.clear)
 
     def show_status(self, status: Status) -> None:
         self._while_open(lambda: self.status_changed.emit(status))
@@ -113,19 +133,25 @@ class ActiveSession(QObject):
             screens.centre_on(dialog, self.terms.monitor.rect)
             dialog.show()
 
-    def _open_consent_dialog(self, give: Callable[[Limits | None], None]) -> None:
+    def _open_consent_dialog(self, glimpse: probes.Glimpse, give: Callable[[Terms | None], None]) -> None:
         def answered() -> None:
-            if dialog.allowed_limits and not self._is_over:
+            if dialog.allowed_terms and not self._is_over:
                 self.was_allowed = True
-                self.allowed.emit()
                 self._border.show()
                 self._bar.show()
-            give(dialog.allowed_limits)
+            give(dialog.allowed_terms)
 
         if not self._is_over:
-            self._dialog = dialog = ConsentDialog(self.terms, self._last_consent, self.request.is_unencrypted)
+            self._dialog = dialog = ConsentDialog(self.terms, glimpse, self._last_consent, self.request.is_unencrypted)
+            dialog.appeared.connect(lambda: self._bring_forward(dialog))
             dialog.finished.connect(answered)
             dialog.show()
+
+    def _bring_forward(self, window: PromptWindow) -> None:
+        if window.isVisible():
+            self._bar.keep_clear_of(window.frameGeometry())
+            if not window.testAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating):
+                probes.bring_forward(int(window.winId()))
 
     def _beat(self) -> None:
         def relay() -> None:
@@ -145,6 +171,7 @@ class ActiveSession(QObject):
         self._is_over = True
         self._heart.stop()
         self._border.close()
+        self._questions.clear()
         for window in (self._dialog, self._bar):
             if window:
                 window.close()

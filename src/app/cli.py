@@ -21,7 +21,9 @@ def _parser() -> argparse.ArgumentParser:
     run.add_argument("--provider", help="anthropic")
     run.add_argument("--model", help="a model's id, such as claude-sonnet-5-6")
     run.add_argument("--base-url", metavar="URL", help="where requests go, in place of Anthropic's API")
-    run.add_argument("--confirm", metavar="MODE", help="ask or off")
+    run.add_argument(
+        "--confirm", metavar="MODE", help="for consequential actions: ask, deny or off; every asks before all input"
+    )
     run.add_argument("--max-steps", metavar="N", help="end the session after this many actions")
     run.add_argument("--max-minutes", metavar="N", help="end it after this long, not counting pauses")
     run.add_argument("--max-cost-usd", metavar="N", help="end it at this cost")
@@ -29,6 +31,9 @@ def _parser() -> argparse.ArgumentParser:
         session.add_argument("--monitor", type=int, default=1, metavar="N", help="the monitor to share, from 1")
         session.add_argument("--desktop", choices=["host"], default="host", help="your own screen")
     commands.add_parser("stop", help="stop the running session")
+    commands.add_parser("doctor", help="check each thing that a session needs")
+    policy = commands.add_parser("policy", help="see what would be asked").add_subparsers(dest="action", required=True)
+    policy.add_parser("explain", help="answer each JSON line on standard input with allow, ask or deny")
     status = commands.add_parser("status", help="say whether a session is running")
     sessions = commands.add_parser("sessions", help="read the log").add_subparsers(dest="action", required=True)
     listing = sessions.add_parser("list", help="all sessions, newest first")
@@ -50,6 +55,14 @@ def _dispatch(arguments: argparse.Namespace) -> int:
         if arguments.action == "list":
             return sessions.show_list(as_json=arguments.json)
         return sessions.show(arguments.id, as_json=arguments.json)
+    if arguments.command == "doctor":
+        from app.commands import doctor
+
+        return doctor.run()
+    if arguments.command == "policy":
+        from app.commands import policy
+
+        return policy.explain()
     from app.commands import start
 
     return start.start(arguments)

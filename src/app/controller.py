@@ -71,7 +71,7 @@ class Controller(QObject):
         if self.window:
             self.window.set_busy(True)
             # Hidden, not minimised: with no entry in the task bar, the agent cannot bring it back.
-            session.allowed.connect(self.window.hide)
+            session.needs_the_screen.connect(self.window.hide)
         session.begin(self._keys)
         return session
 
@@ -123,5 +123,6 @@ class Controller(QObject):
             self.window.show_ended(session.session_id, ending, can_follow_up=can_follow_up)
         else:
             self.window.refresh_sessions()
+            self.window.come_forward()
             if ending.outcome == "failed":
                 self.window.show_problem(ending.message)

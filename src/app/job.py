@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from agent.providers.anthropic_messages import AnthropicProvider
 
 _POLL_S = 0.05
+_BAD_PROXY = "Handrail cannot use the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY. Give an http:// one, or unset it."
 
 
 async def open_provider(api_key: str, base_url: str, model: str) -> "AnthropicProvider":
@@ -33,7 +34,10 @@ async def open_provider(api_key: str, base_url: str, model: str) -> "AnthropicPr
     def load() -> "AnthropicProvider":
         from agent.providers.anthropic_messages import AnthropicProvider
 
-        return AnthropicProvider(api_key, base_url, model)
+        try:
+            return AnthropicProvider(api_key, base_url, model)
+        except (ValueError, ImportError):
+            raise HandrailError(_BAD_PROXY) from None
 
     return await asyncio.to_thread(load)
 
@@ -50,7 +54,8 @@ class Job:
             if ending := self.supervisor.ending:
                 return ending
             known_keys = [known for known in (key, keys.from_environment, self._request.api_key) if known]
-            log = SessionLog(paths.journal_folder(), self._terms.task, known_keys, self._host.show_event)
+            secrets = self._conversation.secrets
+            log = SessionLog(paths.journal_folder(), self._terms.task, known_keys, self._host.show_event, secrets)
             self.session_id = log.id
             with contextlib.closing(log):
                 return await (self._with_model(log, key) if key else self.supervisor.run(log, self._practise))

@@ -1,13 +1,29 @@
 """Folds the journal's events into the rows that a person reads."""
 
+import re
 from dataclasses import dataclass, field
+from typing import Any
 
 from app import wording
 from safety import text
 from safety.journal.records import Event
 
 _STATUS = {"done": "Done", "interrupted": "Cut short", "refused": "Not done", "skipped": "Not done"}
-_PAUSES = {"asked": "Paused until you resume", "menu": "Paused while Handrail's menu is open"}
+_PAUSES = {
+    "asked": "Paused until you resume",
+    "menu": "Paused while Handrail's menu is open",
+    "repeating": "Paused: the agent was repeating an action to no effect",
+    "refusals": "Paused: the agent was refused five times running",
+}
+_QUESTIONS = {"question": "The agent asks: ", "hand_over": "Your turn, with nothing captured: "}
+_NO_BY = {
+    "person": "You said no",
+    "timeout": "No answer in time, which means no",
+    "takeover": "You used the computer instead, so the question was withdrawn",
+    "nobody": "Nobody could be asked, which means no",
+    "stop": "The session ended without an answer",
+}
+_ALLOWED_BY = {"allowed_ahead": "you allowed this ahead", "app_allowed": "you allowed this app, which cannot be read"}
 
 
 @dataclass
@@ -40,10 +56,14 @@ class LogRows:
         data, time = event.data, wording.clock_time(event.time)
         if event.kind in ("intent", "outcome"):
             return self._step(event, time)
-        if event.kind == "remark":
+        if event.kind == "remark" and "before_step" in data:
+            # Held back until it was known to hold no password.
+            if row := next((row for row in reversed(self.rows) if row.step == data["before_step"]), None):
+                row.remark = text.lines(data["text"])
+        elif event.kind == "remark":
             self._remark = text.lines(data["text"])
         elif note := _note(event):
-            self.rows.append(Row(time, text.one_line(note)))
+            self.rows.append(Row(time, text.one_line(note), image=data.get("image")))
             return self.rows[-1]
         return None
 
@@ -61,9 +81,25 @@ class LogRows:
         if event.kind == "outcome":
             row.status = data["status"]
             # The rest of a result is advice for the model.
-            detail = data["result"].removeprefix("Not done. ").partition(" Take a screenshot")[0]
-            row.detail = "" if detail == "OK" else text.one_line(detail)
+            detail = re.split(" Take a screenshot| Do not look for| Open it again", _without_sentence(data))[0]
+            row.detail = text.one_line(detail or _ALLOWED_BY.get(data.get("allowed_by", ""), ""))
         return row
+
+
+def _without_sentence(outcome: dict[str, Any]) -> str:
+    result: str = outcome["result"]
+    for opening in (f"OK: {outcome['sentence']}.", f"Not done: {outcome['sentence']}.", "Not done.", "OK"):
+        if result.startswith(opening):
+            return result.removeprefix(opening).strip()
+    return result
+
+
+def _answer(data: dict[str, Any]) -> str:
+    words = f": {data['text']}" if data["text"] else ""
+    if not data["yes"]:
+        return _NO_BY[data["by"]] + words
+    allowed = "You allowed it" + (f" up to {data['times']} times" if data["times"] > 1 else "")
+    return {"approval": allowed, "question": f"You answered{words}", "hand_over": "You handed back"}[data["type"]]
 
 
 def _note(event: Event) -> str | None:
@@ -79,6 +115,16 @@ def _note(event: Event) -> str | None:
             return _PAUSES.get(data["cause"], "Paused: you took over")
         case "resumed":
             return "Resumed"
+        case "question" if data["type"] == "approval":
+            return f"You were asked: {data['sentence']}. {data['why']} {data['command']}".strip()
+        case "question":
+            return _QUESTIONS[data["type"]] + str(data["text"])
+        case "answer":
+            return _answer(data)
+        case "revoked":
+            return "You revoked what you had allowed ahead"
+        case "accessibility":
+            return "Accessibility is switched on until the session ends"
         case "retry":
             return f"{data['cause']}; trying again in {data['seconds']:g} s"
         case "skipped":

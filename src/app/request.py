@@ -7,12 +7,12 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from agent import practice
-from app import paths
 from app.errors import UsageError
 from app.settings import load_settings
 from safety import probes
 from safety.geometry import Monitor
 from safety.keys import parse_chord
+from safety.policy.scope import Scope
 from safety.terms import Pace, Terms
 
 MAX_TASK_CHARACTERS = 20_000
@@ -43,11 +43,6 @@ def terms_for(request: Request) -> tuple[Terms, tuple[Monitor, ...]]:
     settings = load_settings(request.options)
     is_practice = request.task is None
     host = None if is_practice else host_of(request.base_url)
-    if not is_practice and (unenforceable := settings.unenforceable()):
-        raise UsageError(
-            f"This version of Handrail cannot enforce {', '.join(unenforceable)}, so no session starts with that. "
-            f"Take it out of the command, or out of {paths.settings_file()}."
-        )
     task = practice.TASK if request.task is None else _checked_task(request.task)
     monitors = probes.monitors()
     if not 1 <= request.monitor <= len(monitors):
@@ -61,7 +56,11 @@ def terms_for(request: Request) -> tuple[Terms, tuple[Monitor, ...]]:
         hotkey=parse_chord(settings.hotkey),
         corners=settings.corners,
         resume_after_s=settings.resume_after_s,
-        confirm=settings.confirm,
+        # The practice script can reach only its own form, where nothing is at stake.
+        confirm="off" if is_practice else settings.confirm,
+        scope=Scope(private_apps=settings.scope.private_apps) if is_practice else settings.scope,
+        approval_timeout_s=settings.approval_timeout_s,
+        usd_per_million=price.model_dump() if (price := settings.prices.get(settings.model)) else None,
         pace=practice.PACE if is_practice else Pace(),
         follows=request.follows,
     )

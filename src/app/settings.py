@@ -5,11 +5,10 @@ import ipaddress
 import re
 import tomllib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
-import idna
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from agent.models import known_models
@@ -17,6 +16,8 @@ from app import paths
 from app.errors import UsageError
 from safety.keys import MODIFIERS, parse_chord
 from safety.limits import Limits
+from safety.policy.scope import Scope
+from safety.policy.sites import ascii_host
 from safety.text import one_line
 
 MOST = Limits(max_steps=100_000, max_minutes=10_000, max_cost_usd=10_000, daily_cost_usd=100_000)
@@ -103,12 +104,10 @@ def _host_in(entry: str) -> str:
         raise ValueError(entry)
     if ":" in (host := address.hostname or ""):
         return str(ipaddress.IPv6Address(host))
-    # As browsers do it: Python's own codec would turn faß.de into fass.de, which is another site.
-    labels = idna.uts46_remap(host, std3_rules=False).removeprefix("*.").strip(".").split(".")
-    host = ".".join(label if label.isascii() else idna.alabel(label).decode() for label in labels)
+    host = ascii_host(host).removeprefix("*.")
     if not _HOST.fullmatch(host):
         raise ValueError(entry)
-    return str(ipaddress.IPv4Address(host)) if labels[-1].isdigit() else host
+    return str(ipaddress.IPv4Address(host)) if host.rpartition(".")[2].isdigit() else host
 
 
 def _with_cache_prices(price: object) -> object:
@@ -172,11 +171,9 @@ class Settings(BaseModel):
     def limits(self) -> Limits:
         return Limits(self.max_steps, self.max_minutes, self.max_cost_usd, self.daily_cost_usd)
 
-    def unenforceable(self) -> list[str]:
-        """Restrictions that this version cannot hold. A session must not start as though it could."""
-        lists = ("allowed_apps", "blocked_apps", "allowed_sites", "blocked_sites", "private_apps")
-        mode = [f'confirm = "{self.confirm}"'] if self.confirm in ("deny", "every") else []
-        return mode + [name for name in lists if getattr(self, name) != getattr(Settings(), name)]
+    @property
+    def scope(self) -> Scope:
+        return Scope(**{field.name: tuple(getattr(self, field.name)) for field in fields(Scope)})
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,8 @@
 """Small parts that the windows share. Each shows its text as it is, never as markup."""
 
+from PIL.Image import Image
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPixmap, QResizeEvent
 from PySide6.QtWidgets import QHBoxLayout, QLabel, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
 
 from safety import text
@@ -18,6 +19,11 @@ def button(words: str, style: str = "") -> QPushButton:
     made = QPushButton(words, autoDefault=False)
     made.setObjectName(style)
     return made
+
+
+def pixmap(picture: Image) -> QPixmap:
+    image = QImage(picture.tobytes(), *picture.size, picture.width * 3, QImage.Format.Format_RGB888)
+    return QPixmap.fromImage(image.copy())
 
 
 def row(*parts: QWidget | None) -> QHBoxLayout:

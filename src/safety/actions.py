@@ -85,8 +85,31 @@ class HoldKey:
     seconds: float
 
 
+@dataclass(frozen=True)
+class AskPerson:
+    words: str
+
+
+@dataclass(frozen=True)
+class HandOver:
+    words: str
+
+
 PointerAction = Move | Click | Drag | MouseDown | MouseUp | Scroll
 KeyboardAction = Type | Key | HoldKey
 InputAction = PointerAction | KeyboardAction
 Observation = Screenshot | Zoom | CursorPosition | Wait
-Action = InputAction | Observation
+Turn = AskPerson | HandOver
+Action = InputAction | Observation | Turn
+
+
+def chord_of(action: KeyboardAction) -> Chord:
+    """For a text, its first key."""
+    if isinstance(action, Type):
+        return ({"\n": "Return", "\t": "Tab"}.get(action.text[0]) or action.text[0].lower()[0],)
+    return action.chord
+
+
+def is_character(chord: Chord) -> bool:
+    key = chord[-1]
+    return set(chord) <= {"shift", key} and (len(key) == 1 or (key.startswith("KP_") and key[3:].isdigit()))

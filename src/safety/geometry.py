@@ -42,9 +42,35 @@ class Rect(NamedTuple):
         return self.left <= point.x < self.right and self.top <= point.y < self.bottom
 
     def shared_area(self, other: "Rect") -> int:
-        width = min(self.right, other.right) - max(self.left, other.left)
-        height = min(self.bottom, other.bottom) - max(self.top, other.top)
-        return max(width, 0) * max(height, 0)
+        return self.within(other).area
+
+    def within(self, other: "Rect") -> "Rect":
+        left, top = max(self.left, other.left), max(self.top, other.top)
+        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        return Rect(left, top, max(right - left, 0), max(bottom - top, 0))
+
+    def minus(self, other: "Rect") -> list["Rect"]:
+        if not (cut := self.within(other)).area:
+            return [self]
+        parts = (
+            Rect(self.left, self.top, self.width, cut.top - self.top),
+            Rect(self.left, cut.bottom, self.width, self.bottom - cut.bottom),
+            Rect(self.left, cut.top, cut.left - self.left, cut.height),
+            Rect(cut.right, cut.top, self.right - cut.right, cut.height),
+        )
+        return [part for part in parts if part.area]
+
+    def grown(self, margin: int) -> "Rect":
+        return Rect(self.left - margin, self.top - margin, self.width + 2 * margin, self.height + 2 * margin)
+
+    def box_in(self, outer: "Rect") -> tuple[int, int, int, int]:
+        """Left, top, right and bottom in an image of the outer rectangle."""
+        return self.left - outer.left, self.top - outer.top, self.right - outer.left, self.bottom - outer.top
+
+    @staticmethod
+    def around(rects: Sequence["Rect"]) -> "Rect":
+        left, top = min(rect.left for rect in rects), min(rect.top for rect in rects)
+        return Rect(left, top, max(rect.right for rect in rects) - left, max(rect.bottom for rect in rects) - top)
 
 
 class Monitor(NamedTuple):

@@ -1,12 +1,19 @@
 """What a session needs from whatever shows it to the person. All calls come on the session's thread."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
+from safety.approval.questions import Answer, Question
 from safety.geometry import Point, Rect
 from safety.journal.records import Event
-from safety.limits import Limits
 from safety.session import PauseCause, State
+from safety.terms import Terms
+
+
+class Allowance(NamedTuple):
+    question: str  # the id of the one at which it was given
+    what: str
+    times: int  # left
 
 
 @dataclass(frozen=True)
@@ -19,11 +26,15 @@ class Status:
     steps: int = 0
     seconds: int = 0
     cost_usd: float | None = 0
+    allowances: tuple[Allowance, ...] = ()
 
 
 class Host(Protocol):
-    async def ask_consent(self) -> Limits | None:
-        """The limits that the person allowed, or None. Returns with only the session's own windows showing."""
+    async def ask_consent(self) -> Terms | None:
+        """The terms as the person allowed them, or None. Returns with only the session's own windows showing."""
+
+    async def ask(self, question: Question) -> Answer | None:
+        """None if nobody can be asked. Cancelling it withdraws the question."""
 
     def show_status(self, status: Status) -> None: ...
 

@@ -7,6 +7,7 @@ from safety.text import is_typeable, one_line
 Chord = tuple[str, ...]
 
 MODIFIERS = ("ctrl", "alt", "shift", "super")
+ENTER_KEYS = ("Return", "KP_Enter")
 MAX_CHORD_KEYS = 6
 
 NAMED_KEYS = (

@@ -26,6 +26,7 @@ class LiveSession:
     inspector: Inspector
     monitors: tuple[Monitor, ...]
     host: Host
+    purpose: str = ""  # what the model last said that it is doing
     doing: str = ""
     doing_until: float | None = None
 

@@ -1,10 +1,14 @@
 """Looks at the desktop outside a session. Nothing here is stored or sent."""
 
 import contextlib
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from safety import desktop
-from safety.geometry import Monitor, Size
+from safety.desktop.protocols import Layer, Window
+from safety.geometry import Monitor, Rect, Size
+from safety.policy.scope import Scope
+from safety.view.masks import showing
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -21,3 +25,44 @@ def preview(monitor: Monitor, within: Size) -> "Image":
         image = capture.grab(monitor.rect)
     image.thumbnail(within)
     return image
+
+
+@dataclass(frozen=True)
+class Glimpse:
+    """What the consent dialog needs to know."""
+
+    monitor: Rect
+    image: "Image"
+    layers: tuple[Layer, ...]
+    own_areas: list[Rect]
+    accessibility_is_on: bool | None  # None where there is no such service
+    can_lock: bool
+
+    @property
+    def apps(self) -> list[Window]:
+        """A window of each app on the monitor, from the top down."""
+        windows = [layer.window for layer in reversed(self.layers) if layer.rect.shared_area(self.monitor) > 1]
+        return list({window.app: window for window in windows if not window.is_own}.values())
+
+    def as_shown(self, scope: Scope, within: Size) -> "Image":
+        image = self.image.copy()
+        for area in (*showing(self.layers, scope), *self.own_areas):
+            image.paste(0, area.box_in(self.monitor))
+        image.thumbnail(within)
+        return image
+
+
+def glimpse(monitor: Rect, own_window: int) -> Glimpse:
+    with (
+        contextlib.closing(desktop.open_inspector(own_window)) as inspector,
+        contextlib.closing(desktop.open_capture()) as capture,
+        contextlib.closing(desktop.open_absence()) as absence,
+    ):
+        image, layers, own_areas = capture.grab(monitor), inspector.layers(), inspector.own_areas()
+        return Glimpse(monitor, image, layers, own_areas, desktop.accessibility_switch().is_on(), absence.can_lock())
+
+
+def bring_forward(own_window: int) -> None:
+    """A window manager may ignore a program's own wish, and leave its prompt under a fullscreen window."""
+    with contextlib.closing(desktop.open_inspector(own_window)) as inspector:
+        inspector.activate(own_window)

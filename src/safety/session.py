@@ -1,6 +1,5 @@
 """The states of a session. Pure: the time is passed in, and nothing here touches the desktop."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
@@ -27,6 +26,7 @@ class State(StrEnum):
     AWAITING_CONSENT = "awaiting_consent"
     RUNNING = "running"
     PAUSED = "paused"
+    AWAITING_APPROVAL = "awaiting_approval"
 
 
 class PauseCause(StrEnum):
@@ -36,6 +36,12 @@ class PauseCause(StrEnum):
     MENU = "menu"
     ASKED = "asked"
     FOCUS_OUTSIDE = "focus_outside"
+    FOCUS_PRIVATE = "focus_private"
+    REPEATING = "repeating"
+    REFUSALS = "refusals"
+    APPROVAL = "approval"
+    QUESTION = "question"
+    HANDED_OVER = "handed_over"
 
 
 @dataclass(frozen=True)
@@ -58,8 +64,9 @@ class Session:
         self._resume_after_s = resume_after_s
         self._consented = False
         self._waits_for_resume: PauseCause | None = None
+        self._question: PauseCause | None = None
         self._quiet_until: float | None = None
-        self._just_told_to_go = False
+        self.was_told_to_go = False
         self._untouched = True
         self._holding = self._menu_open = False
         self._last_tick = 0.0
@@ -72,12 +79,14 @@ class Session:
             return State.IDLE
         if not self._consented:
             return State.AWAITING_CONSENT
+        if self._question in (PauseCause.APPROVAL, PauseCause.QUESTION):
+            return State.AWAITING_APPROVAL
         return State.PAUSED if self.pause_cause else State.RUNNING
 
     @property
     def pause_cause(self) -> PauseCause | None:
-        if self._waits_for_resume:
-            return self._waits_for_resume
+        if cause := self._question or self._waits_for_resume:
+            return cause
         if self._menu_open:
             return PauseCause.MENU
         if self._holding:
@@ -91,8 +100,8 @@ class Session:
             return None
         return max(0, self._quiet_until - now)
 
-    def consent(self, now: float) -> None:
-        self._consented = True
+    def consent(self, now: float, *, holding: bool) -> None:
+        self._consented, self._holding = True, holding
         self._last_tick = now
         self._go(now)
 
@@ -100,33 +109,49 @@ class Session:
         """The first ending stands. Safe from any thread."""
         self.ending = self.ending or ending
 
-    def person_acted(self, now: float, *, holding: bool) -> None:
+    def person_acted(self, now: float, *, holding: bool, touched: bool = False) -> None:
         self._holding, self._untouched = holding, False
-        if not self._just_told_to_go and not self._resume_after_s:
+        # A click or a key in another program is no mere letting go, unless the person has been asked for something.
+        self.was_told_to_go &= not touched or self._question is not None
+        if not self.was_told_to_go and not self._resume_after_s:
             self._waits_for_resume = self._waits_for_resume or PauseCause.ASKED
-        self._quiet_until = now + (HANDS_OFF_S if self._just_told_to_go else self._resume_after_s)
+        self._quiet_until = now + (HANDS_OFF_S if self.was_told_to_go else self._resume_after_s)
 
     def own_menu(self, now: float, *, is_open: bool) -> None:
         """An open menu takes all keys, wherever the focus is."""
         self._menu_open = is_open
         self._quiet_until = max(self._quiet_until or 0, now + HANDS_OFF_S)
 
-    def pause(self) -> None:
-        self._waits_for_resume = PauseCause.ASKED
+    def pause(self, cause: PauseCause = PauseCause.ASKED) -> None:
+        self._waits_for_resume = cause
 
     def resume(self, now: float) -> None:
-        if self.state is State.PAUSED:
+        if self.state in (State.PAUSED, State.AWAITING_APPROVAL):
             self._waits_for_resume = None
             self._go(now)
 
-    def tick(self, now: float, focus_is_shared: Callable[[], bool]) -> None:
+    def begin_question(self, cause: PauseCause) -> None:
+        """Answering is no takeover."""
+        self._question, self.was_told_to_go = cause, True
+
+    def end_question(self, now: float, *, took_over: bool) -> None:
+        self._question, self.was_told_to_go = None, False
+        if took_over:
+            self.person_acted(now, holding=self._holding)
+        else:
+            self._untouched = True
+            self._go(now)
+
+    def tick(self, now: float) -> None:
         if self.state is State.RUNNING:
             self.usage.seconds += now - self._last_tick
-        elif self.state is State.PAUSED and self.resumes_in(now) == 0:
-            if not self._just_told_to_go and not focus_is_shared():
-                self._waits_for_resume = PauseCause.FOCUS_OUTSIDE
-            self._quiet_until, self._just_told_to_go = None, False
         self._last_tick = now
 
+    def is_due_to_resume(self, now: float) -> bool:
+        return self.state is State.PAUSED and self.resumes_in(now) == 0
+
+    def end_quiet_time(self, reason_to_wait: PauseCause | None) -> None:
+        self._waits_for_resume, self._quiet_until, self.was_told_to_go = reason_to_wait, None, False
+
     def _go(self, now: float) -> None:
-        self._just_told_to_go, self._quiet_until = True, now + HANDS_OFF_S
+        self.was_told_to_go, self._quiet_until = True, now + HANDS_OFF_S

@@ -3,15 +3,27 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from safety.actions import Action
+from safety import actions
+from safety.actions import Action, InputAction
 from safety.geometry import Point
 from safety.journal.writer import SessionLog
-from safety.policy.boundaries import Target
-from safety.sentences import describe
+from safety.policy.concerns import Concern
+from safety.policy.decision import Verdict
+from safety.policy.target import Target
+from safety.secrets import PASSWORD, WITHHELD
+from safety.sentences import describe, naming
 from safety.text import one_line
 from safety.view.picture import Picture
 
 _LOGGED_BAD_INPUT = 500
+
+
+class Refused(Exception):
+    """The message is for the agent."""
+
+
+class Denied(Refused):
+    """By the policy or the person, not by the circumstances."""
 
 
 @dataclass(frozen=True)
@@ -27,36 +39,93 @@ class StepResult:
 
 class Step:
     def __init__(self, log: SessionLog, number: int, name: str, fields: object) -> None:
-        self._log, self._fields = log, fields
-        self._record: dict[str, Any] = {"step": number, "action": one_line(name, 60)}
+        self._log, self._fields, self.number = log, fields, number
+        self._name = one_line(name, 60)
+        self._intent: dict[str, Any] | None = None
+        self._ruling: dict[str, Any] = {}
         self.action: Action | None = None
-        self.target: Target | None = None
+        self.target: Target | None = None  # of its first part; None for a window that the model may not know of
+        self.verdict: Verdict | None = None  # on its latest part
         self.points: list[Point] = []  # in pixels of the screenshot
-        self.has_intent = False
+        self.hides_key = True  # a single character, until it is known not to be a password's
         self.typed = 0
         self.sent = False
 
+    @property
+    def has_intent(self) -> bool:
+        return self._intent is not None
+
     def sentence(self, *, done: bool) -> str:
         if self.action is None:
-            return f"An invalid '{self._record['action']}' action"
-        return describe(self.action, self.target.window.app if self.target else None, done=done)
+            return f"An invalid '{self._name}' action"
+        return describe(self._as_logged(self.action), self.target, done=done)
+
+    def question(self, part: InputAction, target: Target, concern: Concern) -> str:
+        """The sentence for a prompt. Of a text, it names the key that presses something, or else all that is left."""
+        if isinstance(part, actions.Type):
+            key = {"\n": "Return", "\t": "Tab"}.get(part.text)
+            if key or concern.control:
+                part = actions.Key((key or part.text[0],), 1)
+            else:
+                assert isinstance(self.action, actions.Type)
+                part = self.action
+        sentence = describe(self._as_logged(part) if not concern.control else part, target, done=False)
+        if concern.control and concern.control == target.spot.reading.triggered:
+            return f"{sentence}, which presses {naming(concern.control)}"
+        return sentence
+
+    def judged(self, verdict: Verdict, allowed_by: str | None = None) -> None:
+        """The records keep the last ruling that was more than a plain allow."""
+        self.verdict = verdict
+        if verdict.concern or verdict.decision == "deny" or not self._ruling:
+            category = verdict.concern and verdict.concern.kind
+            ruling = {"decision": verdict.decision, "why": verdict.reason, "category": category}
+            self._ruling = ruling | {"allowed_by": allowed_by}
 
     def record_intent(self, before: Picture | None = None) -> None:
-        """Returns once it is on disk."""
-        self._log.record("intent", **self._details(done=False), image=self._log.store(before))
-        self.has_intent = True
+        """Returns once it is on disk. A later part gets a record of its own if there is more to say of it."""
+        details = self._details(done=False)
+        if details != self._intent or (self.verdict and self.verdict.concern and self.verdict.concern.is_consequential):
+            self._log.record("intent", **details, image=self._log.store(before))
+            self._intent = details
+
+    def record_closing_of_menu(self) -> None:
+        closing = {"action": "key", "input": {"text": "Escape"}, "sentence": "Close the menu, so that you can answer"}
+        self._log.record("intent", **(self._details(done=False) | closing), image=None)
 
     def record_outcome(self, result: StepResult, after: Picture | None = None) -> None:
         details = self._details(done=not result.is_error)
         image = self._log.store(result.picture or after)
         self._log.record("outcome", **details, status=result.status, result=result.text, image=image)
 
+    def _as_logged(self, action: Action) -> Action:
+        match action:
+            case actions.Type(text):
+                return actions.Type(self._log.secrets.as_logged(text))
+            case actions.Key(chord) | actions.HoldKey(chord) if self.hides_key and actions.is_character(chord):
+                is_password = self._ruling.get("category") == "password"
+                return actions.Type(PASSWORD if is_password else WITHHELD)
+        return action
+
+    def _input(self) -> object:
+        if self.action is None:
+            return WITHHELD if self._name == "type" else one_line(repr(self._fields), _LOGGED_BAD_INPUT)
+        logged = self._as_logged(self.action)
+        return {"text": logged.text} if isinstance(logged, actions.Type) else self._fields
+
     def _details(self, *, done: bool) -> dict[str, Any]:
-        window = self.target and self.target.window
-        return self._record | {
-            "input": self._fields if self.action else one_line(repr(self._fields), _LOGGED_BAD_INPUT),
+        spot = self.target and self.target.spot
+        return {
+            "step": self.number,
+            "action": self._name,
+            "input": self._input(),
             "sentence": self.sentence(done=done),
-            "app": window and window.app,
-            "window": window and window.title,
+            "app": spot and spot.window.app,
+            "window": spot and spot.window.title,
+            "site": spot and spot.site,
+            "role": spot and spot.element.role,
+            "name": spot and spot.element.name,
+            "unreadable": bool(spot and spot.unreadable),
             "points": self.points,
+            **self._ruling,
         }

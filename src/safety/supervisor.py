@@ -6,8 +6,8 @@ import math
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import dataclass, replace
 
-from safety import desktop, limits
-from safety.desktop.protocols import Capture, Inspector
+from safety import accessibility, desktop, limits
+from safety.desktop.protocols import Absence, AccessibilitySwitch, Capture, ElementReader, Inspector, LabelReader
 from safety.errors import DesktopError, HandrailError, JournalError
 from safety.geometry import stop_corners
 from safety.guard import Guard
@@ -22,6 +22,9 @@ from safety.terms import Terms
 Work = Callable[[Guard, LiveSession], Awaitable[str]]  # returns the final answer
 
 _TICK_S = 0.05
+_KEEP_AWAKE_S = 0.5
+_BY_HANDS = (PauseCause.STARTING, PauseCause.PERSON, PauseCause.HOLDING)
+_NOT_LOCKED = " The screen could not be locked."
 _NOT_RELEASED = " A key or button may still be down: tap Shift, Ctrl, Alt and the mouse buttons once."
 
 
@@ -29,6 +32,10 @@ _NOT_RELEASED = " A key or button may still be down: tap Shift, Ctrl, Alt and th
 class Backend:
     open_inspector: Callable[[int | None], Inspector] = desktop.open_inspector
     open_capture: Callable[[], Capture] = desktop.open_capture
+    open_reader: Callable[[], ElementReader] = desktop.open_reader
+    label_reader: Callable[[], LabelReader] = desktop.label_reader
+    accessibility_switch: Callable[[], AccessibilitySwitch] = desktop.accessibility_switch
+    open_absence: Callable[[], Absence] = desktop.open_absence
     launch_interlock: Launcher = launch_process
 
 
@@ -40,7 +47,10 @@ class Supervisor:
         self._session = Session(terms.resume_after_s)
         self._interlock = InterlockClient(self._on_interlock, self._backend.launch_interlock)
         self._live: LiveSession | None = None
-        self._presence = Presence()
+        self._guard: Guard | None = None
+        self._absence: Absence | None = None
+        self._kept_awake = 0.0
+        self._presence = self._presence_while_running = Presence()
         self._status = Status()
         self._logged_pause = False
 
@@ -69,49 +79,60 @@ class Supervisor:
     def resume(self) -> None:
         self._session.resume(_now())
 
+    def revoke(self, question: str) -> None:
+        with self._failing_closed():
+            if self._live and self._guard and not self.ending and self._guard.gate.standing.revoke(question):
+                self._live.log.record("revoked", id=question)
+
     def own_menu(self, *, is_open: bool) -> None:
         self._session.own_menu(_now(), is_open=is_open)
         self._interlock.cut()
 
     async def run(self, log: SessionLog, work: Work) -> Ending:
-        with contextlib.ExitStack() as opened:
+        async with contextlib.AsyncExitStack() as opened:
             agent = asyncio.create_task(self._conduct(log, work, opened))
             while not self._session.ending:
                 with self._failing_closed():
-                    self._tick(log)
+                    await self._tick(log)
                 await asyncio.wait([agent], timeout=_TICK_S)
             self._interlock.halt()
             agent.cancel()
             released, _ = await asyncio.gather(self._interlock.close(), asyncio.wait([agent]))
+            is_left_open = self._absence is not None and not await asyncio.to_thread(self._absence.lock)
         ending = self._session.ending
-        if not released:
-            ending = replace(ending, message=ending.message + _NOT_RELEASED)
+        ending = replace(ending, message=ending.message + _NOT_RELEASED * (not released) + _NOT_LOCKED * is_left_open)
         try:
             return log.finish(ending, self._session.usage)
         except JournalError as error:
             return Ending("failed", "error", str(error)) if ending.outcome in ("finished", "failed") else ending
 
-    async def _conduct(self, log: SessionLog, work: Work, opened: contextlib.ExitStack) -> None:
+    async def _conduct(self, log: SessionLog, work: Work, opened: contextlib.AsyncExitStack) -> None:
         with self._failing_closed():
-            allowed = await self._host.ask_consent()
+            inspector = opened.enter_context(contextlib.closing(self._backend.open_inspector(self._own_window)))
+            proposed, monitors = self._terms, inspector.monitors()
+            corners = stop_corners(monitors, top_left_only=proposed.corners == "top-left")
+            await self._interlock.start(Setup(proposed.monitor.rect, proposed.hotkey, corners, self._own_window))
+            terms = None if self._session.ending else await self._host.ask_consent()
             if self._session.ending:
                 return
-            if allowed is None:
+            if terms is None:
                 self.end(Ending("declined", None, "You did not allow this session. Nothing was done."))
                 return
-            terms = replace(self._terms, limits=allowed)
+            self._interlock.arm()
             log.record("consent", **terms.as_record())
             self._session.usage.earlier_today_usd = log.spent_today() if terms.model else 0
-            inspector = opened.enter_context(contextlib.closing(self._backend.open_inspector(self._own_window)))
             capture = opened.enter_context(contextlib.closing(self._backend.open_capture()))
-            monitors = inspector.monitors()
-            if terms.monitor not in monitors:
+            if terms.is_away:
+                self._absence = opened.enter_context(contextlib.closing(self._backend.open_absence()))
+            await opened.enter_async_context(accessibility.switched_on(self._backend.accessibility_switch(), log))
+            if terms.monitor not in monitors or inspector.monitors() != monitors:
                 raise DesktopError("The monitors have changed since this session was set up. Start a new one.")
-            corners = stop_corners(monitors, top_left_only=terms.corners == "top-left")
-            await self._interlock.start(Setup(terms.monitor.rect, terms.hotkey, corners, self._own_window))
-            self._session.consent(_now())
+            self._presence_while_running = self._presence
+            self._session.consent(_now(), holding=self._presence.holding)
             self._live = LiveSession(terms, self._session, log, self._interlock, inspector, monitors, self._host)
-            answer = await work(Guard(self._live, inspector, capture), self._live)
+            self._guard = Guard(self._live, capture, self._backend.open_reader(), self._backend.label_reader())
+            opened.push_async_callback(asyncio.to_thread, self._guard.finder.close)
+            answer = await work(self._guard, self._live)
             self.end(Ending("finished", None, answer))
 
     @contextlib.contextmanager
@@ -125,13 +146,18 @@ class Supervisor:
         except Exception as error:
             self.end(unexpected(error))
 
-    def _tick(self, log: SessionLog) -> None:
+    async def _tick(self, log: SessionLog) -> None:
         session, live, now = self._session, self._live, _now()
         if self._interlock.is_silent:
             self.stop("watchdog")
-        if live:
+        if self._absence and now - self._kept_awake >= _KEEP_AWAKE_S:
+            self._kept_awake = now
+            self._absence.keep_awake()
+        if live and self._guard:
             live.require_same_monitors()
-            session.tick(now, lambda: live.inspector.focused_window().is_on(live.terms.monitor.rect))
+            self._guard.eyes.masks.watch(now)
+            session.tick(now)
+            await self._resume_if_due(self._guard)
             # Time runs out in the middle of a long action or request too; the other limits wait for the next one.
             limit = limits.reached(live.terms.limits, session.usage, for_step=False)
             if limit and limit[0] == "max_minutes":
@@ -142,10 +168,20 @@ class Supervisor:
             self._status = status
             self._host.show_status(status)
 
+    async def _resume_if_due(self, guard: Guard) -> None:
+        session, presence = self._session, self._presence
+        if session.is_due_to_resume(_now()):
+            was_touched = presence.touches != self._presence_while_running.touches
+            reason = None if session.was_told_to_go else await guard.finder.reason_to_wait(was_touched=was_touched)
+            if session.is_due_to_resume(_now()) and presence == self._presence:
+                session.end_quiet_time(reason)
+                self._presence_while_running = presence
+
     def _log_pause(self, log: SessionLog) -> None:
-        usage, state = self._session.usage, self._session.state
-        # Getting one's hands off after Allow is no takeover.
-        is_paused = state is State.PAUSED and (usage.seconds > 0 or self._session.pause_cause is PauseCause.ASKED)
+        state, cause = self._session.state, self._session.pause_cause
+        # Getting one's hands off after Allow or an answer is no takeover, and a hand-over has records of its own.
+        is_letting_go = self._session.was_told_to_go and cause in (*_BY_HANDS, PauseCause.HANDED_OVER)
+        is_paused = state is State.PAUSED and (self._logged_pause or not is_letting_go)
         if is_paused != self._logged_pause and state is not State.IDLE:
             self._logged_pause = is_paused
             if is_paused:
@@ -167,13 +203,15 @@ class Supervisor:
             steps=session.usage.steps,
             seconds=int(session.usage.seconds),
             cost_usd=session.usage.cost_usd,
+            allowances=self._guard.gate.standing.allowances if self._guard else (),
         )
 
     def _on_interlock(self, message: object) -> None:
         match message:
             case Presence() if message != self._presence:
-                self._presence = message
-                self._session.person_acted(_now(), holding=message.holding)
+                touched, self._presence = message.touches != self._presence.touches, message
+                if self._live:
+                    self._session.person_acted(_now(), holding=message.holding, touched=touched)
             case OwnWindowPressed(point):
                 self._host.own_window_pressed(point)
             case Stopped(reason):

@@ -1,11 +1,12 @@
 """What the person is asked to allow. Fixed for a session once they have."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from safety.geometry import Monitor
 from safety.keys import Chord
 from safety.limits import Limits
+from safety.policy.scope import Scope
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,10 @@ class Terms:
     corners: str
     resume_after_s: float
     confirm: str
+    scope: Scope = field(default_factory=Scope)
+    approval_timeout_s: float = 60
+    is_away: bool = False
+    usd_per_million: dict[str, float] | None = None  # the person's own price for the model
     pace: Pace = Pace()
     follows: str | None = None  # the session whose conversation this one carries on
 
@@ -38,5 +43,9 @@ class Terms:
             "corners": self.corners,
             "resume_after_s": self.resume_after_s,
             "confirm": self.confirm,
+            **{name: list(entries) for name, entries in asdict(self.scope).items()},
+            "approval_timeout_s": self.approval_timeout_s,
+            "away": self.is_away,
+            "price": self.usd_per_million,
             "follows": self.follows,
         }

@@ -65,6 +65,10 @@ def _build(name: str, fields: "_Fields") -> Action:
             return actions.Key(fields.chord(), fields.count("repeat", default=1))
         case "hold_key":
             return actions.HoldKey(fields.chord(), fields.seconds())
+        case "ask_person":
+            return actions.AskPerson(fields.text())
+        case "hand_over":
+            return actions.HandOver(fields.text())
     raise BadAction(f"There is no action named '{one_line(name, 40)}'.")
 
 
@@ -118,7 +122,7 @@ class _Fields:
             raise BadAction("scroll_direction must be up, down, left or right.")
         return directions[directions.index(value)]
 
-    def _text(self) -> str:
+    def text(self) -> str:
         text = self.unread.pop("text", None)
         if not isinstance(text, str) or not text:
             raise BadAction("text must be a string that is not empty.")
@@ -127,7 +131,7 @@ class _Fields:
         return text
 
     def typed_text(self) -> str:
-        text = self._text().replace("\r\n", "\n").replace("\r", "\n")
+        text = self.text().replace("\r\n", "\n").replace("\r", "\n")
         for character in text:
             if character not in "\t\n" and not is_typeable(character):
                 raise BadAction(f"text holds U+{ord(character):04X}, which cannot be typed.")
@@ -135,7 +139,7 @@ class _Fields:
 
     def chord(self) -> Chord:
         try:
-            return parse_chord(self._text())
+            return parse_chord(self.text())
         except ValueError as error:
             raise BadAction(str(error)) from None
 

@@ -72,9 +72,12 @@ def _signature(request, messages):
 
 
 def _breach(received):
-    request, waiting = received.json, []
-    if request["tools"] != [{"type": "computer_toolset_20260801"}]:
+    request, waiting = received.json, {}
+    toolset, *own_tools = request["tools"]
+    if toolset != {"type": "computer_toolset_20260801"}:
         return "the toolset is not declared as documented"
+    if any(tool.keys() != {"name", "description", "input_schema"} for tool in own_tools):
+        return "a tool is not declared as documented"
     if json.dumps(request).count('"cache_control"') > 4:
         return "more than four cache marks"
     if any(max(Image.open(io.BytesIO(data)).size) > 2000 for data in received.image_bytes):
@@ -82,10 +85,10 @@ def _breach(received):
     for index, message in enumerate(request["messages"]):
         content = message["content"]
         results = [block for block in content if block["type"] == "tool_result"]
-        if not content or [result["tool_use_id"] for result in results] != waiting:
+        if not content or [result["tool_use_id"] for result in results] != list(waiting):
             return "an empty message, or calls and results that do not pair"
-        if any(result.get("toolset_name") != "computer" for result in results):
-            return "a result does not name the toolset"
+        if any(result.get("toolset_name") != waiting[result["tool_use_id"]] for result in results):
+            return "a result does not name its call's toolset"
         if any(
             result.get("is_error") and not all(part.get("text") for part in result["content"]) for result in results
         ):
@@ -93,7 +96,7 @@ def _breach(received):
         for block in content:
             if block["type"] == "thinking" and block["signature"] != _signature(request, request["messages"][:index]):
                 return "the history under a thinking block was changed"
-        waiting = [block["id"] for block in content if block["type"] == "tool_use"]
+        waiting = {block["id"]: block.get("toolset_name") for block in content if block["type"] == "tool_use"}
     return None if message["role"] == "user" else "the last message is not the user's"
 
 
@@ -135,7 +138,8 @@ class Claude(ThreadingHTTPServer):
         for number, (name, points, fields) in enumerate(turn.actions):
             fields = fields | {key: self.in_screenshot(point) for key, point in points.items() if point}
             call = {"type": "tool_use", "id": f"toolu_{len(self.received)}_{number}", "name": name, "input": {}}
-            call |= {"toolset_name": "computer", "caller": {"type": "direct"}}
+            is_own = any(tool.get("name") == name for tool in received.json["tools"])
+            call |= {"caller": {"type": "direct"}} | ({} if is_own else {"toolset_name": "computer"})
             anthropic.types.ToolUseBlock.model_validate(call)
             blocks.append((call, {"partial_json": json.dumps(fields)}))
         usage = {"input_tokens": 1000, "cache_read_input_tokens": 10_000, "output_tokens": 1}

@@ -72,7 +72,7 @@ def _main(title, left, top, colour):
     slow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     side = round(16 / scale)
     for number in range(5):
-        add(f"tiny{number}", QPushButton(), 11 + number * side, 221, side, side)
+        add(f"tiny{number}", QPushButton(accessibleName=f"Tiny {number}"), 11 + number * side, 221, side, side)
     add("canvas_start", QLabel(), 10, 260, 100, 60)
     add("canvas_end", QLabel(), 290, 260, 100, 60)
 

@@ -5,6 +5,7 @@ import contextlib
 
 from app.worker import Worker
 from safety import probes
+from safety.approval.questions import Answer
 from safety.geometry import Point
 from safety.host import Status
 from safety.journal.writer import SessionLog
@@ -19,6 +20,7 @@ class Puppet:
         self.terms = terms(monitor=probes.monitors()[monitor - 1], **({"resume_after_s": 1} | changes))
         self.supervisor = Supervisor(self.terms, self, own_window)
         self.status, self.events, self.guard = Status(), [], None
+        self.questions, self.answerer = [], lambda _: None  # nobody is there to ask; None leaves a question open
         self._worker = Worker()
         self.ending = self._worker.submit(self._run(folder))
         wait_for(lambda: self.guard or self.ending.done(), "the session to start")
@@ -34,7 +36,14 @@ class Puppet:
             return await self.supervisor.run(log, work)
 
     async def ask_consent(self):
-        return self.terms.limits
+        return self.terms
+
+    async def ask(self, question):
+        self.questions.append(question)
+        return self.answerer(question) if self.answerer else await asyncio.Future()
+
+    def answers(self, is_yes, **more):
+        self.answerer = lambda question: Answer(question.id, is_yes, **more)
 
     def show_status(self, status):
         self.status = status

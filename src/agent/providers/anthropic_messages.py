@@ -9,12 +9,17 @@ import httpx2
 from anthropic.types import Message, Usage
 
 from agent.conversation import Call, Conversation, Reply, Results, Said, Turn
-from agent.prompt import SYSTEM_PROMPT
+from agent.prompt import OWN_TOOLS, SYSTEM_PROMPT
 from agent.provider import ModelError, PassingFault, Tokens
 from agent.providers.anthropic_faults import CONTEXT_FULL, explain
 from safety.steps import StepResult
 
 _TOOLSET = "computer"
+_TEXT_ALONE = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
+_TOOLS: list[Any] = [
+    {"type": "computer_toolset_20260801"},
+    *({"name": name, "description": words, "input_schema": _TEXT_ALONE} for name, words in OWN_TOOLS.items()),
+]
 _MAX_TOKENS = 32_000  # thinking counts too
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 _REASONING = ("thinking", "redacted_thinking")
@@ -50,7 +55,7 @@ class AnthropicProvider:
                 model=self._model,
                 max_tokens=_MAX_TOKENS,
                 system=[{"type": "text", "text": SYSTEM_PROMPT, "cache_control": {"type": "ephemeral"}}],
-                tools=[{"type": "computer_toolset_20260801"}],
+                tools=_TOOLS,
                 thinking={"type": "adaptive", "display": "summarized"},  # remarks between actions come as thinking
                 messages=_messages(conversation.turns),
             ) as stream:
@@ -91,7 +96,7 @@ def _reply(message: Message) -> Reply:
     if message.stop_reason == "model_context_window_exceeded":
         raise ModelError(CONTEXT_FULL)
     calls = tuple(
-        Call(block.id, block.name if block.toolset_name == _TOOLSET else f"tool {block.name}", block.input)
+        Call(block.id, _action_name(block.toolset_name, block.name), block.input)
         for block in message.content
         if block.type == "tool_use"
     )
@@ -105,6 +110,10 @@ def _reply(message: Message) -> Reply:
         answer="" if calls else _joined(texts),
         as_received=[block.to_dict() for block in message.content if block.type != "text" or block.text],
     )
+
+
+def _action_name(toolset: str | None, name: str) -> str:
+    return name if toolset == (None if name in OWN_TOOLS else _TOOLSET) else f"tool {name}"
 
 
 def _joined(texts: list[str]) -> str:

@@ -14,6 +14,7 @@ _STATES = {
     "awaiting_consent": "A session is waiting for your consent.",
     "running": "Session {session} is running.",
     "paused": "Session {session} is paused.",
+    "awaiting_approval": "Session {session} is waiting for your answer.",
 }
 
 

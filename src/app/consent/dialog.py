@@ -3,80 +3,102 @@
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QDialog, QGridLayout, QVBoxLayout, QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
 from agent.models import known_models
-from app import screens, wording
+from app import wording
+from app.consent.app_picker import AppPicker
 from app.consent.limits_editor import LimitsEditor
 from app.consent.loosened import loosened
+from app.prompt_window import PromptWindow
 from app.widgets import Notice, Passage, button, label, row
 from safety.keys import spell
-from safety.limits import Limits
+from safety.probes import Glimpse
 from safety.terms import Terms
 from safety.text import one_line
 
 TITLE = "Allow the agent to control this computer?"
-DEAD_TIME_MS = 700
 _WIDTH_CHARACTERS = 96
+_WIDTH_WITH_PREVIEW = 140
+_CONSEQUENTIAL = "buying, sending, deleting and the like"
+_CONFIRM = {
+    "ask": f"Handrail asks you before {_CONSEQUENTIAL}. It goes by the names of controls, so it can miss one.",
+    "deny": f"Handrail refuses {_CONSEQUENTIAL}. It goes by the names of controls, so it can miss one.",
+    "off": f"Handrail does not ask before {_CONSEQUENTIAL}; only before a command runs.",
+    "every": "Handrail asks you before every click and key.",
+}
+_ACCESSIBILITY = {
+    False: "Handrail switches accessibility on to read what the agent clicks, and off again afterwards.",
+    None: "This desktop has no accessibility service, so Handrail cannot read apps, and asks about each.",
+}
 
 
-class ConsentDialog(QDialog):
-    def __init__(self, terms: Terms, last_consent: dict[str, Any] | None, is_unencrypted: bool) -> None:
-        super().__init__(None, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
-        self.setWindowTitle(TITLE)
-        self.allowed_limits: Limits | None = None
-        self._terms, self._last_consent = terms, last_consent
-        self._limits = LimitsEditor(terms.limits, with_cost=terms.model in known_models())
-        self._loosened = Notice("warning")
-        self._allow, decline = button("&Allow", "primary"), button("Don't allow")
-        # Never in focus, so that no run of Tab and Space can reach it.
-        self._allow.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._allow.setEnabled(False)
-        self._allow.clicked.connect(self._on_allow)
+class ConsentDialog(PromptWindow):
+    def __init__(
+        self, terms: Terms, glimpse: Glimpse, last_consent: dict[str, Any] | None, is_unencrypted: bool
+    ) -> None:
+        super().__init__(TITLE, terms.monitor.rect, _WIDTH_WITH_PREVIEW if terms.model else _WIDTH_CHARACTERS)
+        self.allowed_terms: Terms | None = None
+        self._terms, self._last_consent, self._can_lock = terms, last_consent, glimpse.can_lock
+        self._limits = LimitsEditor(terms.limits, with_cost=_has_price(terms))
+        self._apps = AppPicker(glimpse, terms.scope) if terms.model else None
+        self._away = QCheckBox("I am stepping away")
+        self._away.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._loosened, self._away_warning = Notice("warning"), Notice("warning")
+        allow, decline = self.yes_button("&Allow"), button("Don't allow")
+        allow.clicked.connect(self._on_allow)
         decline.clicked.connect(self.reject)
-        self._dead_time = QTimer(self, singleShot=True, interval=DEAD_TIME_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._dead_time.timeout.connect(lambda: self._allow.setEnabled(True))
 
         task = Passage("Task", most_lines=5, style="")
         task.say(terms.task)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(24, 20, 24, 20)
-        layout.setSpacing(12)
-        layout.addWidget(label(TITLE, "title"))
-        layout.addWidget(task)
-        layout.addLayout(_table(_facts(terms, is_unencrypted) | {"Limits": self._limits} | _ways_to_stop(terms)))
-        layout.addWidget(self._loosened)
-        layout.addLayout(row(label("Alt+A allows, Esc does not.", "muted", wrap=False), None, decline, self._allow))
-        task.setFocus()
+        facts = _facts(terms, is_unencrypted)
+        if not glimpse.accessibility_is_on:
+            facts["Accessibility"] = _ACCESSIBILITY[glimpse.accessibility_is_on]
+        left, columns = QVBoxLayout(), QHBoxLayout()
+        left.addLayout(_table(facts | {"Limits": self._limits} | _ways_to_stop(terms)))
+        left.addStretch()
+        columns.setSpacing(24)
+        columns.addLayout(left, 1)
+        if self._apps:
+            columns.addWidget(self._apps)
+            self._apps.changed.connect(self._show_warnings)
+        self.body.addWidget(label(TITLE, "title"))
+        self.body.addWidget(task)
+        self.body.addLayout(columns)
+        # By the button, where no scrolling can hide them.
+        self.footer.addWidget(self._loosened)
+        self.footer.addWidget(self._away_warning)
+        hint = label("Alt+A allows, Esc does not.", "muted", wrap=False)
+        self.footer.addLayout(row(*([self._away] if terms.model else []), None, hint, decline, allow))
+        self._limits.changed.connect(self._show_warnings)
+        self._away.toggled.connect(self._show_warnings)
+        self._show_warnings()
+        self.place()
 
-        monitor = screens.put_on(self, terms.monitor.rect)
-        self.setFixedWidth(min(self.fontMetrics().averageCharWidth() * _WIDTH_CHARACTERS, monitor.width()))
-        self._limits.changed.connect(self._show_loosened)
-        self._show_loosened()
-        screens.centre_on(self, terms.monitor.rect)
-
-    def paintEvent(self, event: QPaintEvent) -> None:
-        # From when it can be seen, which on a busy computer is well after show().
-        if not self._allow.isEnabled() and not self._dead_time.isActive():
-            self._dead_time.start()
-            QTimer.singleShot(0, self, self._fit_height)
-        super().paintEvent(event)
+    def _chosen(self) -> Terms:
+        scope = self._apps.scope() if self._apps else self._terms.scope
+        return replace(self._terms, limits=self._limits.limits(), scope=scope, is_away=self._away.isChecked())
 
     def _on_allow(self) -> None:
         if self.isVisible():  # Alt+A clicks after a short animation, which Esc can overtake
-            self.allowed_limits = self._limits.limits()
+            self.allowed_terms = self._chosen()
             self.accept()
 
-    def _show_loosened(self) -> None:
-        changes = loosened(self._last_consent, replace(self._terms, limits=self._limits.limits()).as_record())
+    def _show_warnings(self) -> None:
+        changes = loosened(self._last_consent, self._chosen().as_record())
         since = "in your last session" if self._last_consent else "by default"
         self._loosened.say("\n•  ".join([f"Less strict than {since}:", *changes]) if changes else "")
-        self._fit_height()
+        ending = "Handrail locks it at the end" if self._can_lock else "Handrail cannot lock this desktop at the end"
+        warning = (
+            "The screen stays awake and unlocked while the agent works, so anyone here can use it. "
+            f"{ending}. A question waits until you are back."
+        )
+        self._away_warning.say(warning if self._away.isChecked() else "")
 
-    def _fit_height(self) -> None:
-        self.setFixedHeight(self.heightForWidth(self.width()))
+
+def _has_price(terms: Terms) -> bool:
+    return bool(terms.model and (terms.usd_per_million or terms.model in known_models()))
 
 
 def _facts(terms: Terms, is_unencrypted: bool) -> dict[str, str | QWidget]:
@@ -87,15 +109,17 @@ def _facts(terms: Terms, is_unencrypted: bool) -> dict[str, str | QWidget]:
             "Screen": screen,
             "Screenshots": "Stay in the log on this computer. Nothing is sent anywhere.",
         }
-    model = known_models().get(terms.model)
-    name = f"{model.name} ({model.id})" if model else f"{terms.model}. Its price is unknown, so no cost limit applies."
+    name = f"{model.name} ({model.id})" if (model := known_models().get(terms.model)) else terms.model
     sent = f"Go to {terms.host}{', unencrypted' if is_unencrypted else ''}, and into the log on this computer."
+    scope = terms.scope
+    lists = {"Only apps": scope.allowed_apps, "Blocked apps": scope.blocked_apps}
+    lists |= {"Only sites": scope.allowed_sites, "Blocked sites": scope.blocked_sites}
     return {
-        "Agent": one_line(name),
+        "Agent": one_line(name if _has_price(terms) else f"{name}. Its price is unknown, so no cost limit applies."),
         "Screen": screen,
-        "Screenshots": f"{one_line(sent)} They show all that is on this monitor, so close anything private first.",
-        "Confirm mode": f"“{terms.confirm}”. This version cannot yet ask before the agent buys, sends or deletes "
-        "something, so stay and watch.",
+        "Screenshots": one_line(sent),
+        "Confirm mode": f"“{terms.confirm}”. {_CONFIRM[terms.confirm]}",
+        **{name: one_line(", ".join(entries), 200) for name, entries in lists.items() if entries},
     }
 
 

@@ -1,9 +1,11 @@
 """Which safeguards are weaker than in the last session, so that no change to them goes by unseen."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from app.settings import Settings
 from safety.keys import parse_chord, spell
+from safety.text import one_line
 
 _HIGHER_IS_LOOSER = {
     "max_steps": "The step limit rose from {:g} to {:g}.",
@@ -11,15 +13,20 @@ _HIGHER_IS_LOOSER = {
     "max_cost_usd": "The cost limit rose from ${:g} to ${:g}.",
     "daily_cost_usd": "The daily cost limit rose from ${:g} to ${:g}.",
 }
+_FEWER_IS_LOOSER = {
+    "private_apps": "No longer blacked out: {}.",
+    "blocked_apps": "No longer blocked: {}.",
+    "blocked_sites": "No longer blocked: {}.",
+}
 _STRICTEST_FIRST = ("every", "deny", "ask", "off")
 
 
 def loosened(last: dict[str, Any] | None, now: dict[str, Any]) -> list[str]:
     """Both are records of terms. Before the first session, the defaults stand for the last."""
-    last = last or Settings().model_dump()
+    last = Settings().model_dump() | (last or {})
     found = [words.format(last[key], now[key]) for key, words in _HIGHER_IS_LOOSER.items() if now[key] > last[key]]
-    if _STRICTEST_FIRST.index(now["confirm"]) > _STRICTEST_FIRST.index(last["confirm"]):
-        found.append(f"The confirm mode went from “{last['confirm']}” to “{now['confirm']}”.")
+    if now["model"]:  # the practice script can use only its own form
+        found += _wider_reach(last, now)
     if (last["corners"], now["corners"]) == ("any", "top-left"):
         found.append("Only the top-left corner stops the agent now.")
     if now["resume_after_s"] and not 0 < last["resume_after_s"] <= now["resume_after_s"]:
@@ -30,3 +37,23 @@ def loosened(last: dict[str, Any] | None, now: dict[str, Any]) -> list[str]:
     if now["host"] and last.get("host") not in (None, now["host"]):
         found.append(f"Screenshots now go to {now['host']}, not to {last['host']}.")
     return found
+
+
+def _wider_reach(last: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
+    if last["confirm"] in _STRICTEST_FIRST[: _STRICTEST_FIRST.index(now["confirm"])]:
+        yield f"The confirm mode went from “{last['confirm']}” to “{now['confirm']}”."
+    for key, words in _FEWER_IS_LOOSER.items():
+        if gone := _missing(last[key], now[key]):
+            yield words.format(gone)
+    for key, thing in (("allowed_apps", "app"), ("allowed_sites", "site")):
+        if last[key] and not now[key]:
+            yield f"Any {thing} is allowed now."
+        elif last[key] and (added := _missing(now[key], last[key])):
+            yield f"Newly allowed: {added}."
+    if now["price"] and now["price"] != last.get("price"):
+        yield "Costs are counted at a price that you have set."
+
+
+def _missing(entries: list[str], among: list[str]) -> str:
+    present = {entry.casefold() for entry in among}
+    return one_line(", ".join(entry for entry in entries if entry.casefold() not in present), 120)

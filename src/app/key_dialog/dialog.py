@@ -96,13 +96,14 @@ class KeyDialog(QDialog):
             )
 
     async def _test(self, key: str) -> _Tested:
-        provider = await open_provider(key, self._base_url, "its models")
         try:
-            await provider.test_key()
+            provider = await open_provider(key, self._base_url, "its models")
+            try:
+                await provider.test_key()
+            finally:
+                await provider.close()
         except HandrailError as error:
             return _Tested(str(error))
-        finally:
-            await provider.close()
         return _Tested(is_in_keyring=await asyncio.to_thread(self._keys.keep, key))
 
     def _on_tested(self, key: str, tested: _Tested) -> None:

@@ -1,9 +1,10 @@
 """A picture of each monitor, to choose one by. The pictures stay in memory."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QIcon, QImage, QPixmap
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QToolButton, QWidget
 
+from app.widgets import pixmap
 from safety import probes
 from safety.geometry import Size
 from safety.text import one_line
@@ -32,10 +33,9 @@ class MonitorPicker(QWidget):
             old.deleteLater()
         for index, monitor in enumerate(monitors):
             picture = probes.preview(monitor, Size(*(round(side * scale) for side in _PICTURE)))
-            image = QImage(picture.tobytes(), *picture.size, picture.width * 3, QImage.Format.Format_RGB888).copy()
             choice = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
             choice.setCheckable(True)
-            choice.setIcon(QIcon(QPixmap.fromImage(image)))
+            choice.setIcon(QIcon(pixmap(picture)))
             choice.setIconSize(QSize(*_PICTURE))
             choice.setText(f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}")
             choice.setAccessibleName(one_line(str(monitor)))

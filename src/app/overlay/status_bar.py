@@ -1,11 +1,12 @@
 """The small bar with the state, the last actions, Pause and Stop. It unfolds into the live log."""
 
-from PySide6.QtCore import QPoint, QRect, Qt, Signal
+from PySide6.QtCore import QDeadlineTimer, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout
 
 from app import screens, theme, wording
 from app.log_view.view import LogView
+from app.overlay.allowances import Allowances
 from app.overlay.border import OVERLAY
 from app.overlay.status_words import detail, headline, waits_for_resume
 from app.widgets import OneLine, button, label, row
@@ -21,6 +22,7 @@ _WIDTH_CHARACTERS = 76
 _LOG_HEIGHT_PX = 320
 _MARGIN_PX = 20
 _CLEARANCE_PX = 12
+_SAME_CLICK_MS = 400
 _STARTING = Status(State.PAUSED, pause_cause=PauseCause.STARTING)
 
 
@@ -28,6 +30,7 @@ class StatusBar(QFrame):
     stop_pressed = Signal()
     pause_pressed = Signal()
     resume_pressed = Signal()
+    revoke_pressed = Signal(str)
 
     def __init__(self, terms: Terms) -> None:
         super().__init__(None, OVERLAY)
@@ -37,14 +40,14 @@ class StatusBar(QFrame):
         self._icon, self._headline, self._totals = QLabel(), OneLine("strong"), OneLine("muted")
         self._detail, self._recent = OneLine(), (OneLine("muted"), OneLine("muted"))
         self._fold, self._pause, self._stop = button("Show log"), button("Pause"), button("Stop", "stop")
-        self._log = LogView()
+        self._log, self._allowances = LogView(), Allowances()
+        self._allowances.revoke_pressed.connect(self.revoke_pressed)
         self._status = _STARTING
         self._grip: QPoint | None = None
+        self._same_click = QDeadlineTimer(0)
         self._lay_out(terms)
         self._fold.clicked.connect(lambda: self._set_unfolded(self._log.isHidden()))
-        self._pause.clicked.connect(
-            lambda: (self.resume_pressed if waits_for_resume(self._status) else self.pause_pressed).emit()
-        )
+        self._pause.pressed.connect(self._on_pause_pressed)
         self._stop.pressed.connect(self.stop_pressed)
         self.show_status(_STARTING)
         monitor = screens.put_on(self, terms.monitor.rect)
@@ -69,6 +72,7 @@ class StatusBar(QFrame):
         layout.setContentsMargins(12, 10, 12, 10)
         layout.setSpacing(4)
         layout.addWidget(self._log)
+        layout.addWidget(self._allowances)
         layout.addLayout(top)
         for line in (self._detail, *self._recent):
             layout.addWidget(line)
@@ -81,6 +85,8 @@ class StatusBar(QFrame):
         self._detail.setText(text.one_line(detail(status)))
         self._totals.setText(wording.totals(status.steps, status.seconds, status.cost_usd))
         self._pause.setText("Resume" if waits_for_resume(status) else "Pause")
+        if self._allowances.show_all(status.allowances):
+            self._fit_height()
         self.raise_()
 
     def add_event(self, event: Event) -> None:
@@ -94,8 +100,9 @@ class StatusBar(QFrame):
         self._set_unfolded(True)
 
     def move_off(self, areas: list[Rect]) -> bool:
-        needed = [screens.to_qt(area, self.screen()) for area in areas]
+        return self.keep_clear_of(*(screens.to_qt(area, self.screen()) for area in areas))
 
+    def keep_clear_of(self, *needed: QRect) -> bool:
         def is_free(place: QRect) -> bool:
             place = place.adjusted(-_CLEARANCE_PX, -_CLEARANCE_PX, _CLEARANCE_PX, _CLEARANCE_PX)
             return not any(place.intersects(area) for area in needed)
@@ -106,9 +113,15 @@ class StatusBar(QFrame):
         return place is not None
 
     def pressed_at(self, point: Point) -> None:
-        local = self._stop.mapFromGlobal(screens.to_qt(Rect(*point, 1, 1), self.screen()).topLeft())
-        if self.isVisible() and self._stop.rect().contains(local):
+        """For a click that another program's open menu may have swallowed. It can only make things stricter."""
+        place = screens.to_qt(Rect(*point, 1, 1), self.screen()).topLeft()
+        pressed = self.childAt(self.mapFromGlobal(place)) if self.isVisible() else None
+        if pressed is self._stop:
             self.stop_pressed.emit()
+        elif pressed is self._pause and not waits_for_resume(self._status):
+            self._on_pause_pressed()
+        elif pressed:
+            self._allowances.press(pressed)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip = event.position().toPoint()
@@ -117,15 +130,24 @@ class StatusBar(QFrame):
         if self._grip is not None:
             self._move_within_room(event.globalPosition().toPoint() - self._grip)
 
+    def _on_pause_pressed(self) -> None:
+        # One click can be heard of twice, from Qt and from the interlock.
+        if self._same_click.hasExpired():
+            self._same_click.setRemainingTime(_SAME_CLICK_MS)
+            (self.resume_pressed if waits_for_resume(self._status) else self.pause_pressed).emit()
+
     def _places(self) -> list[QRect]:
         lefts = (self._room.right() - self.width() + 1, self._room.left())
         tops = (self._room.bottom() - self.height() + 1, self._room.top())
         return [QRect(QPoint(left, top), self.size()) for left in lefts for top in tops]
 
     def _set_unfolded(self, unfolded: bool) -> None:
-        bottom = self.geometry().bottom()
         self._log.setVisible(unfolded)
         self._fold.setText("Hide log" if unfolded else "Show log")
+        self._fit_height()
+
+    def _fit_height(self) -> None:
+        bottom = self.geometry().bottom()
         self.setFixedHeight(self.sizeHint().height())
         self._move_within_room(QPoint(self.x(), bottom - self.height() + 1))
 

@@ -3,7 +3,15 @@
 import os
 import sys
 
-from safety.desktop.protocols import Capture, Devices, Inspector
+from safety.desktop.protocols import (
+    Absence,
+    AccessibilitySwitch,
+    Capture,
+    Devices,
+    ElementReader,
+    Inspector,
+    LabelReader,
+)
 from safety.errors import DesktopError, NoDisplayError
 
 
@@ -36,3 +44,30 @@ def open_devices(own_window: int | None) -> Devices:
     from safety.desktop.x11.devices import open_x11_devices
 
     return open_x11_devices(own_window)
+
+
+def open_reader() -> ElementReader:
+    _require_x11()
+    from safety.desktop.atspi.reader import AtspiReader
+
+    return AtspiReader()
+
+
+def label_reader() -> LabelReader:
+    from safety.desktop import ocr
+
+    return ocr
+
+
+def accessibility_switch() -> AccessibilitySwitch:
+    _require_x11()
+    from safety.desktop.atspi.switch import AtspiSwitch
+
+    return AtspiSwitch()
+
+
+def open_absence() -> Absence:
+    _require_x11()
+    from safety.desktop.x11.absence import X11Absence
+
+    return X11Absence()

@@ -4,7 +4,9 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol, TypeVar
 
+from safety.elements import Reading, Unreadable
 from safety.geometry import Monitor, Point, Rect
+from safety.keys import Chord
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -23,9 +25,19 @@ class Window:
     pid: int | None
     rect: Rect | None  # None where no application's window is meant, as with a focus on the bare desktop
     is_own: bool  # Handrail's
+    names: tuple[str, ...] = ()  # all that its program goes by: display name, window class, executable
+    is_menu: bool = False  # a popup, which no window manager handles
 
     def is_on(self, monitor: Rect) -> bool:
         return self.rect is None or self.rect.shared_area(monitor) * 2 >= min(self.rect.area, monitor.area)
+
+
+@dataclass(frozen=True)
+class Layer:
+    frame: int
+    window: Window
+    rect: Rect  # with the frame
+    opaque: tuple[Rect, ...]  # where it is known that nothing shows through
 
 
 class Capture(Protocol):
@@ -46,13 +58,72 @@ class Inspector(Protocol):
     def focused_id(self) -> int:
         """The id of focused_window(), fast enough to ask before every key."""
 
-    def arrangement(self, area: Rect) -> object:
-        """A value that changes when another program's window there opens, closes, moves or is raised."""
+    def layers(self) -> tuple[Layer, ...]:
+        """All windows on the screen, from the bottom up."""
+
+    def take_moves(self) -> list[tuple[int, Rect]]:
+        """Each place that a layer's frame has had since the last call."""
+
+    def grabbing_menu(self) -> Window | None:
+        """Another program's open menu, if it holds the keyboard."""
+
+    def activate(self, window_id: int) -> None:
+        """Ask for the focus to go to a window."""
 
     def own_areas(self) -> list[Rect]:
         """Where Handrail's windows show."""
 
     def close(self) -> None: ...
+
+
+class ElementReader(Protocol):
+    """Each call blocks for half a second at most, and raises nothing. Any thread may call, but one at a time."""
+
+    def at(self, window: Window, point: Point) -> Reading | Unreadable:
+        """The control that a click there would reach. `window` is the one under the point."""
+
+    def in_focus(self, window: Window, chord: Chord = ()) -> Reading | Unreadable:
+        """The control that gets the keys: in an open menu, its highlighted item. `chord` is for `triggered`."""
+
+    def text_in_focus(self, window: Window) -> str | None:
+        """What the field in focus holds, or a terminal's current line. Never a password."""
+
+    def selected_names(self, window: Window) -> list[str]:
+        """Of the selected files or rows."""
+
+    def close(self) -> None: ...
+
+
+class LabelReader(Protocol):
+    """OCR, for programs that expose nothing."""
+
+    def label_at(self, image: "Image", point: Point) -> tuple[str, Rect] | None: ...
+
+    def all_text(self, image: "Image") -> str: ...
+
+
+class AccessibilitySwitch(Protocol):
+    """The desktop's setting without which many programs expose nothing."""
+
+    def is_on(self) -> bool | None:
+        """None where there is no accessibility service."""
+
+    def turn(self, *, on: bool) -> None: ...
+
+
+class Absence(Protocol):
+    """Looks after the screen while the person is away."""
+
+    def keep_awake(self) -> None:
+        """To be called every few seconds. It makes no input and never blocks."""
+
+    def can_lock(self) -> bool: ...
+
+    def lock(self) -> bool:
+        """Whether the desktop took the request."""
+
+    def close(self) -> None:
+        """The screen may go to sleep again."""
 
 
 @dataclass(frozen=True)

@@ -63,6 +63,7 @@ class Store:
                 self.database.close()
                 raise JournalError(f"The log in {folder} was written by a newer Handrail. Update Handrail to open it.")
             self.database.execute("PRAGMA synchronous = FULL")
+            self.database.execute("PRAGMA secure_delete = ON")
             if not version:
                 self.database.execute("PRAGMA journal_mode = WAL")
                 self.database.executescript(_SCHEMA)

@@ -1,1 +1,1 @@
-"""Whether an action may reach its target. Pure, and with a reason for each refusal."""
+"""Whether an action is allowed, asked about or denied. Pure, and with a reason for each decision."""

@@ -6,8 +6,9 @@ from collections.abc import Awaitable, Callable
 
 from PIL import Image, ImageChops
 
-from safety.desktop.protocols import Capture, Inspector
+from safety.desktop.protocols import Capture
 from safety.geometry import Point, Rect, Size
+from safety.view.masks import Masks
 from safety.view.picture import Picture
 from safety.view.viewport import Viewport
 
@@ -27,12 +28,13 @@ class Disturbed(Exception):
 
 class Camera:
     def __init__(
-        self, viewport: Viewport, capture: Capture, inspector: Inspector, may_look: Callable[[], Awaitable[bool]]
+        self, viewport: Viewport, capture: Capture, masks: Masks, may_look: Callable[[], Awaitable[bool]]
     ) -> None:
-        self._viewport, self._capture, self._inspector, self._may_look = viewport, capture, inspector, may_look
+        self._viewport, self._capture, self._masks, self._may_look = viewport, capture, masks, may_look
         self._frame: Image.Image | None = None
         self._picture: Picture | None = None
         self._settled_at = float("-inf")
+        self.scene = 0  # rises whenever a kept picture shows more of a change than a caret's
 
     async def glance(self) -> Picture:
         """The screen as it is, settled or not."""
@@ -52,10 +54,14 @@ class Camera:
         return self._keep(frame)
 
     async def zoom(self, region: Rect) -> Picture:
-        monitor = self._viewport.monitor
-        left, top = region.left - monitor.left, region.top - monitor.top
-        part = (await self._steady_frame()).crop((left, top, left + region.width, top + region.height))
-        return _encode(part, self._viewport.fitted(region))
+        return _encode(await self.pixels(region), self._viewport.fitted(region))
+
+    async def close_up(self, region: Rect) -> Picture:
+        """Never enlarged."""
+        return _encode(await self.pixels(region), min(self._viewport.fitted(region), Size(region.width, region.height)))
+
+    async def pixels(self, region: Rect) -> Image.Image:
+        return (await self._steady_frame()).crop(region.box_in(self._viewport.monitor))
 
     async def _steady_frame(self) -> Image.Image:
         frame = await self._grab()
@@ -73,6 +79,8 @@ class Camera:
             if _differs(reference, frame):
                 reference, changes, reacted = frame, changes + 1, reacted or has_reacted(frame)
                 quiet_at = clock() + (QUIET_AFTER_MOTION_S if changes > 1 else QUIET_S)
+            if self._masks.is_lingering:
+                quiet_at = max(quiet_at, clock() + QUIET_S)
         self._settled_at = clock()
         return frame
 
@@ -80,12 +88,12 @@ class Camera:
         if not await self._may_look():
             raise Disturbed
         monitor = self._viewport.monitor
-        # Before and after, in case one of our windows moves in between.
-        areas = self._inspector.own_areas()
+        # Before and after, in case a window moves in between.
+        now = asyncio.get_running_loop().time()
+        areas = self._masks.areas(now)
         frame = self._capture.grab(monitor)
-        for area in {*areas, *self._inspector.own_areas()}:
-            left, top = area.left - monitor.left, area.top - monitor.top
-            frame.paste(0, (left, top, left + area.width, top + area.height))
+        for area in {*areas, *self._masks.areas(now)}:
+            frame.paste(0, area.box_in(monitor))
         # The person may have begun, or the screen been locked, while the pixels were read.
         if not await self._may_look():
             raise Disturbed
@@ -94,6 +102,7 @@ class Camera:
     def _keep(self, frame: Image.Image) -> Picture:
         if self._picture is None or self._frame is None or ImageChops.difference(self._frame, frame).getbbox():
             self._picture = _encode(frame, self._viewport.size)
+            self.scene += self._frame is None or _differs(self._frame, frame)
         self._frame = frame
         return self._picture
 

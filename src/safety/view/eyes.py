@@ -4,12 +4,15 @@ import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
 
-from safety.desktop.protocols import Capture, Inspector
+from PIL import Image
+
+from safety.desktop.protocols import Capture
 from safety.freshness import Freshness
 from safety.geometry import Point, Rect
 from safety.interlock.messages import Presence
 from safety.live import LiveSession
 from safety.view.camera import Camera, Disturbed
+from safety.view.masks import Masks
 from safety.view.picture import Picture
 from safety.view.viewport import Viewport
 
@@ -17,11 +20,14 @@ _REPAINT_S = 0.1  # for the program that was covered
 
 
 class Eyes:
-    def __init__(
-        self, live: LiveSession, viewport: Viewport, freshness: Freshness, inspector: Inspector, capture: Capture
-    ) -> None:
-        self._live, self._freshness, self._inspector = live, freshness, inspector
-        self._camera = Camera(viewport, capture, inspector, live.is_running)
+    def __init__(self, live: LiveSession, freshness: Freshness, capture: Capture) -> None:
+        self._live, self._freshness = live, freshness
+        self.viewport, self.masks = Viewport(live.terms.monitor.rect), Masks(live.inspector, live.terms.scope)
+        self._camera = Camera(self.viewport, capture, self.masks, live.is_running)
+
+    @property
+    def scene(self) -> int:
+        return self._camera.scene
 
     async def screenshot(self) -> Picture:
         picture = await self._undisturbed(self._camera.look)
@@ -36,6 +42,19 @@ class Eyes:
     async def glance(self) -> Picture:
         return await self._camera.glance()
 
+    async def pixels(self, region: Rect) -> Image.Image:
+        return await self._camera.pixels(region)
+
+    async def close_up(self, region: Rect, outline: Rect | None) -> tuple[Picture, Rect | None]:
+        """For the person. Returns the outline in the picture's pixels."""
+        region = region.within(self.viewport.monitor)
+        picture = await self._camera.close_up(region)
+        if outline:
+            scale = picture.size.width / region.width
+            left, top, _, _ = outline.box_in(region)
+            outline = Rect(*(round(value * scale) for value in (left, top, outline.width, outline.height)))
+        return picture, outline
+
     async def after_input(self, presence: Presence, pointer: Point | None) -> Picture | None:
         """`presence` is the one under which the input was judged. None if the person takes over."""
         with contextlib.suppress(Disturbed):
@@ -46,7 +65,7 @@ class Eyes:
 
     async def wait(self, seconds: float) -> None:
         presence = await self._live.wait_for_person()
-        is_fresh = not self._freshness.objection(presence, self._inspector.focused_window())
+        is_fresh = not self._freshness.objection(presence)
         await asyncio.sleep(seconds)
         if is_fresh:
             self._accept_changes(presence)

@@ -6,11 +6,13 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from Xlib import display, error
+from Xlib import X, display, error
 from Xlib.protocol import rq
 
 from safety.errors import DesktopError, NoDisplayError
 
+GONE = (error.BadWindow, error.BadDrawable, error.BadMatch)
+TO_WINDOW_MANAGER = X.SubstructureRedirectMask | X.SubstructureNotifyMask
 XINPUT, XKB = "XInputExtension", "XKEYBOARD"
 _NEEDED = (XINPUT, XKB, "XTEST", "RANDR", "SHAPE")
 _HEAD = (rq.Card8("major"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
@@ -38,6 +40,7 @@ class Connection:
         # python-xlib files RandR's errors under the core protocol's numbers, and then cannot parse those.
         self.display.display.error_classes.update(error.xerror_class)
         self.root = self.display.screen().root
+        self._unmapped = self.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
         self.listeners: list[Callable[[Any], None]] = []
         self._extensions = {name: self.display.query_extension(name) for name in _NEEDED}
         # Errors of requests without a reply: nearly always about a window that has just closed.
@@ -84,6 +87,11 @@ class Connection:
     def query(self, extension: str, minor: int, body: bytes) -> bytes:
         """The reply from its ninth byte on."""
         return bytes(_Query(self.display.display, major=self.opcode(extension), minor=minor, body=body).body)
+
+    def keyboard_is_grabbed(self) -> bool:
+        # A grab for an unmapped window always fails, so it disturbs nobody, and the reason gives the answer.
+        status = self._unmapped.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
+        return bool(status == X.AlreadyGrabbed)
 
     def dispatch(self) -> None:
         """Hand the events that have arrived to the listeners."""

@@ -1,19 +1,23 @@
 """Which window is under a point or in focus, and which are Handrail's."""
 
 import contextlib
+import functools
 from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
-from Xlib import X, error
+from Xlib import X
 from Xlib.ext import shape
+from Xlib.protocol import event
 
-from safety.desktop.protocols import Window
-from safety.desktop.x11.connection import Connection
+from safety.desktop.protocols import Layer, Window
+from safety.desktop.x11.connection import GONE, TO_WINDOW_MANAGER, Connection
+from safety.desktop.x11.program_names import program_names
+from safety.desktop.x11.stack import Stack
 from safety.errors import DesktopError
 from safety.geometry import Monitor, Point, Rect
 
 T = TypeVar("T")
-GONE = (error.BadWindow, error.BadDrawable, error.BadMatch)
+_FROM_A_PAGER = 2  # window managers may ignore the wish of an ordinary program
 _FRAME_DEPTH = 3  # how deep window managers nest a program's window in their frame
 
 
@@ -76,9 +80,25 @@ class X11Inspector:
             return window_id
         return self.focused_window().id
 
-    def arrangement(self, area: Rect) -> object:
-        others = [window for window in self._x.root.query_tree().children if not self._is_own(window)]
-        return tuple((window.id, rect) for window, rect in self._showing(others) if rect.shared_area(area))
+    def layers(self) -> tuple[Layer, ...]:
+        return self._stack.layers()
+
+    def take_moves(self) -> list[tuple[int, Rect]]:
+        return self._stack.take_moves()
+
+    def grabbing_menu(self) -> Window | None:
+        if not self._x.keyboard_is_grabbed():
+            return None
+        menus = [layer.window for layer in self.layers() if layer.window.is_menu and not layer.window.is_own]
+        # A notification or a tooltip may lie over the menu that has the keys.
+        app = self.focused_window().app
+        return next((menu for menu in reversed(menus) if menu.app == app), menus[-1] if menus else None)
+
+    def activate(self, window_id: int) -> None:
+        request, data = self._x.atom("_NET_ACTIVE_WINDOW"), [_FROM_A_PAGER, X.CurrentTime, 0, 0, 0]
+        message = event.ClientMessage(window=self._x.window(window_id), client_type=request, data=(32, data))
+        self._x.root.send_event(message, TO_WINDOW_MANAGER)
+        self._x.display.sync()
 
     def own_areas(self) -> list[Rect]:
         managed = [self._x.window(found) for found in self._x.property(self._x.root, "_NET_CLIENT_LIST") or ()]
@@ -92,6 +112,11 @@ class X11Inspector:
 
     def close(self) -> None:
         self._x.close()
+
+    @functools.cached_property
+    def _stack(self) -> Stack:
+        """Made on first use: the interlock needs none, and listens to the root window for its own ends."""
+        return Stack(self._x, lambda frame: self._describe([frame]))
 
     def _is_own(self, window: Any) -> bool:
         return bool(window.id & self._client_bits == self._own_client)
@@ -110,7 +135,7 @@ class X11Inspector:
         level = [frame]
         for _ in range(_FRAME_DEPTH + 1):
             for window in level:
-                if self._x.property(window, "WM_STATE") is not None:
+                if self._is_managed(window):
                     return window
             level = [child for window in level for child in window.query_tree().children]
         return None
@@ -119,23 +144,49 @@ class X11Inspector:
         """`chain` runs from a child of the root down to the window that would get the input."""
         if not chain:
             return Window(self._x.root.id, "the desktop", "", None, None, is_own=False)
-        managed = next((window for window in chain if self._x.property(window, "WM_STATE") is not None), None)
+        managed = next((window for window in chain if self._is_managed(window)), None)
         window = managed or self._managed_within(chain[0]) or chain[0]
         is_own = any(self._is_own(part) for part in (*chain, window))
-        classes = self._text(window, "WM_CLASS").rstrip("\0").split("\0")
+        is_menu = not self._is_managed(window) and bool(chain[0].get_attributes().override_redirect)
+        classes, pid = self._program(window)
         # With nothing in focus, window managers park it on a nameless window off the screen.
-        if managed_only and not managed and not classes[-1]:
+        if managed_only and not managed and not self._text(window, "WM_CLASS"):
             return Window(window.id, "the desktop", "", None, None, is_own)
         name = classes[-1].rpartition(".")[2]
-        pid = self._x.property(window, "_NET_WM_PID")
+        # A portal's file dialog belongs to the program that it serves, and a tray icon to its own, not to the panel.
+        others = [self._x.window(found) for found in self._x.property(window, "WM_TRANSIENT_FOR") or () if found]
+        others += chain[chain.index(window) + 1 :] if window in chain else []
+        names = program_names(classes, pid)
+        for other in others:
+            if other.id & self._client_bits != window.id & self._client_bits:
+                with contextlib.suppress(*GONE):
+                    names += program_names(*self._program(other))
         return Window(
             id=window.id,
             app="Handrail" if is_own else name[:1].upper() + name[1:60] or "an unnamed window",
             title=self._text(window, "_NET_WM_NAME") or self._text(window, "WM_NAME"),
-            pid=pid[0] if pid else None,
+            pid=pid,
             rect=self._rect(window),
             is_own=is_own,
+            names=names,
+            is_menu=is_menu,
         )
+
+    def _is_managed(self, window: Any) -> bool:
+        return self._x.property(window, "WM_STATE") is not None
+
+    def _program(self, window: Any) -> tuple[tuple[str, ...], int | None]:
+        """Its classes and process. A menu often states neither, and then its program's other windows do."""
+
+        def relatives() -> Iterator[Any]:
+            yield window
+            for found in self._x.property(self._x.root, "_NET_CLIENT_LIST") or ():
+                if found & self._client_bits == window.id & self._client_bits:
+                    yield self._x.window(found)
+
+        classes = next(filter(None, (self._text(one, "WM_CLASS") for one in relatives())), "")
+        pid = next(filter(None, (self._x.property(one, "_NET_WM_PID") for one in relatives())), None)
+        return tuple(classes.rstrip("\0").split("\0")), pid[0] if pid else None
 
     def _text(self, window: Any, name: str) -> str:
         return bytes(self._x.property(window, name) or b"").decode(errors="replace")

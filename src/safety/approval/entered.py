@@ -1,0 +1,85 @@
+"""What the agent has entered since the last consequential action: it is what the next one puts at stake."""
+
+from dataclasses import dataclass
+
+from safety import actions
+from safety.actions import InputAction
+from safety.keys import spell
+from safety.policy.keyboard import is_for_passwords
+from safety.policy.target import Spot
+from safety.secrets import PASSWORD
+
+_MOST_FIELDS = 40
+_KEPT_CHARACTERS = 20_000
+_CLEARING_A_COMMAND = (("ctrl", "c"), ("ctrl", "u"))
+
+
+@dataclass
+class _Field:
+    label: str
+    text: str = ""
+    is_selected: bool = False
+
+
+class Entered:
+    def __init__(self) -> None:
+        self._fields: dict[tuple[int, str], _Field] = {}
+
+    def text_in(self, spot: Spot) -> str:
+        """In the field, or for a button, in the last field of its window."""
+        if not (field := self._fields.get(_key(spot))) and not spot.takes_text:
+            field = next((self._fields[key] for key in reversed(self._fields) if key[0] == spot.window.id), None)
+        return field.text if field and not field.is_selected else ""
+
+    def values(self, but_for: Spot | None = None) -> tuple[tuple[str, str], ...]:
+        skipped = but_for and _key(but_for)
+        return tuple((field.label, field.text) for key, field in self._fields.items() if field.text and key != skipped)
+
+    def clear(self) -> None:
+        self._fields.clear()
+
+    def note(self, action: InputAction, spot: Spot) -> None:
+        is_checkbox = spot.element.role == "checkbox" and _toggles(action)
+        if not (is_checkbox or spot.takes_text or spot.unreadable):
+            return
+        field = self._fields.setdefault(_key(spot), _Field(spot.element.name or f"In {spot.window.app}"))
+        if is_checkbox:
+            field.text = "" if field.text else "clicked"
+        elif is_for_passwords(spot):
+            field.text = PASSWORD if isinstance(action, actions.KeyboardAction) else field.text
+        else:
+            _edit(field, action, spot)
+        field.text = field.text[-_KEPT_CHARACTERS:]
+        if len(self._fields) > _MOST_FIELDS:
+            del self._fields[next(iter(self._fields))]
+
+
+def _key(spot: Spot) -> tuple[int, str]:
+    return spot.window.id, spot.element.id
+
+
+def _toggles(action: InputAction) -> bool:
+    return isinstance(action, actions.Click) or action in (actions.Type(" "), actions.Key((" ",), 1))
+
+
+def _edit(field: _Field, action: InputAction, spot: Spot) -> None:
+    kept = "" if field.is_selected else field.text
+    is_line = not (spot.element.is_multiline or spot.is_terminal or spot.unreadable)
+    match action:
+        case actions.Click(times=3) | actions.Key(("ctrl", "a")) if not spot.is_terminal:
+            field.is_selected = True
+            return
+        case actions.Type("\t" | "\n") | actions.Key(("Tab",) | ("shift", "Tab") | ("Return",)) if is_line:
+            pass
+        case actions.Type(text):
+            field.text = kept + text
+        case actions.Key(chord) if spot.is_terminal and chord in _CLEARING_A_COMMAND:
+            field.text = ""
+        case actions.Key(("BackSpace",), times) if not kept.endswith("⟩"):
+            field.text = kept[:-times]
+        case actions.Key((key,), times) if len(key) == 1:
+            field.text = kept + key * times
+        # The history, completion and the clipboard change a text in ways that only the picture shows.
+        case actions.Key(chord) | actions.HoldKey(chord) if kept or spot.is_terminal or "v" in chord:
+            field.text = f"{kept}⟨{spell(chord)}⟩"
+    field.is_selected = False

@@ -1,0 +1,114 @@
+"""One approval from start to end: the picture, an open menu out of the way, the question, and the focus back."""
+
+import asyncio
+
+from safety import actions
+from safety.actions import InputAction
+from safety.approval.asker import ask
+from safety.approval.entered import Entered
+from safety.approval.questions import Answer, Approval
+from safety.geometry import Rect
+from safety.interlock.messages import Inject
+from safety.live import LiveSession
+from safety.policy.concerns import Concern
+from safety.policy.target import Target
+from safety.sentences import naming, where
+from safety.steps import Refused, Step
+from safety.strokes import strokes_for
+from safety.view.camera import Disturbed
+from safety.view.eyes import Eyes
+
+_ESCAPE = actions.Key(("Escape",), 1)
+_DEEPEST_MENU = 6
+_MENU_CLOSES_S = 0.15
+_AROUND_A_POINT_PX = 16
+_FRAME_PX = 40  # shows the title bar too
+_FOCUS_RETURNS_S = 1.5
+_POLL_S = 0.02
+
+
+class Prompter:
+    def __init__(self, live: LiveSession, eyes: Eyes, entered: Entered) -> None:
+        self._live, self._eyes, self._entered, self._inspector = live, eyes, entered, live.inspector
+
+    async def prompt(
+        self, step: Step, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...], *, ahead: bool
+    ) -> Answer:
+        """Returns with the person's hands off and the focus where it was. Raises Disturbed before it asks."""
+        live, spot, focus = self._live, target.spot, self._inspector.focused_window()
+        windows = [*(one.window for one in target.spots), *([focus] if spot.in_menu else [])]
+        area = Rect.around([window.rect or live.terms.monitor.rect for window in windows]).grown(_FRAME_PX)
+        picture, outline = await self._eyes.close_up(area, _outline(target, concern))
+        control = concern.control or spot.element
+        secrets = live.log.secrets
+        approval = Approval(
+            sentence=step.question(part, target, concern),
+            reason=concern.reason,
+            seconds=None if live.terms.is_away else live.terms.approval_timeout_s,
+            picture=picture,
+            outline=outline,
+            purpose=live.log.redact(live.purpose),
+            command=live.log.redact(concern.command),
+            dialog=spot.reading.question,
+            entered=tuple(
+                (label, live.log.redact(text))
+                for label, text in self._entered.values(spot if concern.command else None)
+            ),
+            selected=selected,
+            ahead=f"{naming(control) or 'this field'} {where(spot)}" if ahead else "",
+            covers_app=spot.window.app if concern.kind == "unreadable" else "",
+        )
+        await self._close_menu(step)
+        answer = await ask(
+            live,
+            approval,
+            step.number,
+            sentence=approval.sentence,
+            category=concern.kind,
+            why=concern.reason,
+            purpose=secrets.scrub_suspects(live.purpose),
+            # Only what the agent typed: the line as read may hold the person's keys.
+            command=secrets.scrub_suspects(target.typed + _typed_by(part, target)) if concern.command else "",
+            entered=[[label, secrets.scrub_suspects(text)] for label, text in approval.entered],
+            selected=selected,
+            image=live.log.store(picture),
+        )
+        if answer.by != "takeover":
+            await self._give_focus_back(focus.id)
+        return answer
+
+    async def _close_menu(self, step: Step) -> None:
+        """It holds the keyboard and the pointer, so the person could not answer."""
+        live = self._live
+        for _ in range(_DEEPEST_MENU):
+            if not await live.is_running():
+                raise Disturbed
+            if not self._inspector.grabbing_menu():
+                return
+            step.record_closing_of_menu()
+            strokes, focus = strokes_for(_ESCAPE, [], live.terms.pace), self._inspector.focused_window()
+            await live.interlock.inject(Inject(strokes, live.interlock.presence.count, None, focus.id))
+            await asyncio.sleep(_MENU_CLOSES_S)
+        raise Refused("This needs the person's yes, and an open menu that would not close keeps them from giving it.")
+
+    async def _give_focus_back(self, window: int) -> None:
+        touches = self._live.interlock.presence.touches
+        if (await self._live.wait_for_person()).touches != touches or self._inspector.focused_id() == window:
+            return
+        self._inspector.activate(window)
+        for _ in range(round(_FOCUS_RETURNS_S / _POLL_S)):
+            if self._inspector.focused_id() == window:
+                return
+            await asyncio.sleep(_POLL_S)
+
+
+def _typed_by(part: InputAction, target: Target) -> str:
+    return (part.text + target.upcoming).partition("\n")[0] if isinstance(part, actions.Type) else ""
+
+
+def _outline(target: Target, concern: Concern) -> Rect | None:
+    spot = (target.under_pointer or target.spots)[-1]
+    control = concern.control or spot.element
+    if spot.point and not (control.rect and control.name):
+        return Rect(*spot.point, 1, 1).grown(_AROUND_A_POINT_PX)
+    return control.rect

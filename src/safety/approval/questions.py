@@ -1,0 +1,55 @@
+"""What the person can be asked, and what they can answer."""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import Literal
+
+from safety.geometry import Rect
+from safety.view.picture import Picture
+
+MOST_TIMES_AHEAD = 999
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Question:
+    id: str = field(default_factory=lambda: secrets.token_hex(8))
+
+
+@dataclass(frozen=True)
+class Approval(_Question):
+    sentence: str
+    reason: str
+    seconds: float | None  # until the answer is no; None while the person is away
+    picture: Picture | None = None
+    outline: Rect | None = None  # the target, in the picture
+    purpose: str = ""  # the model's words
+    command: str = ""
+    dialog: str = ""  # what the program itself is asking
+    entered: tuple[tuple[str, str], ...] = ()
+    selected: tuple[str, ...] = ()
+    ahead: str = ""  # what a yes for several times would cover; empty where that is not offered
+    covers_app: str = ""  # the app that Handrail cannot read, and will not ask about again
+
+
+@dataclass(frozen=True)
+class Query(_Question):
+    """The model's own question."""
+
+    words: str
+
+
+@dataclass(frozen=True)
+class Handover(_Question):
+    words: str
+
+
+Question = Approval | Query | Handover
+
+
+@dataclass(frozen=True)
+class Answer:
+    question: str  # its id
+    is_yes: bool
+    times: int = 1
+    words: str = ""
+    by: Literal["person", "timeout", "takeover", "nobody", "stop"] = "person"

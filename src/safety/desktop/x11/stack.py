@@ -1,0 +1,82 @@
+"""The windows on the screen from the bottom up. They are read again only after the server reports a change."""
+
+import contextlib
+import time
+from collections.abc import Callable
+from typing import Any
+
+from Xlib import X
+from Xlib.ext import shape
+
+from safety.desktop.protocols import Layer, Window
+from safety.desktop.x11.connection import GONE, Connection
+from safety.geometry import Rect
+
+_TRUSTED_S = 1.0  # a change of class, shape or opacity is not reported here
+_WITH_ALPHA = 32
+_FULLY_OPAQUE = 0xFFFFFFFF
+
+
+class Stack:
+    def __init__(self, connection: Connection, describe: Callable[[Any], Window]) -> None:
+        self._x, self._describe = connection, describe
+        self._layers: tuple[Layer, ...] = ()
+        self._read_at = float("-inf")
+        self._moves: list[tuple[int, Rect]] = []
+        connection.listeners.append(self._on_event)
+        connection.root.change_attributes(event_mask=X.SubstructureNotifyMask)
+
+    def layers(self) -> tuple[Layer, ...]:
+        self._x.display.sync()
+        self._x.dispatch()
+        if time.monotonic() - self._read_at > _TRUSTED_S:
+            self._read_at = time.monotonic()
+            self._layers = self._read()
+        return self._layers
+
+    def take_moves(self) -> list[tuple[int, Rect]]:
+        self._x.dispatch()
+        moves, self._moves = self._moves, []
+        return moves
+
+    def _on_event(self, event: Any) -> None:
+        if event.type in (X.ConfigureNotify, X.MapNotify, X.UnmapNotify, X.ReparentNotify, X.CirculateNotify):
+            self._read_at = float("-inf")
+        if event.type == X.ConfigureNotify:
+            self._moves.append((event.window.id, _outer(event)))
+
+    def _read(self) -> tuple[Layer, ...]:
+        is_composited = bool(self._x.display.get_selection_owner(self._x.atom("_NET_WM_CM_S0")))
+        layers = []
+        for frame in self._x.root.query_tree().children:
+            with contextlib.suppress(*GONE):
+                attributes = frame.get_attributes()
+                if attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput:
+                    window, geometry = self._describe(frame), frame.get_geometry()
+                    opaque = self._opaque(frame, geometry, window, is_composited=is_composited)
+                    layers.append(Layer(frame.id, window, _outer(geometry), opaque))
+        return tuple(layers)
+
+    def _opaque(self, frame: Any, geometry: Any, window: Window, *, is_composited: bool) -> tuple[Rect, ...]:
+        client = self._x.window(window.id)
+        if is_composited and window.rect:
+            opacities = [self._x.property(part, "_NET_WM_WINDOW_OPACITY") for part in (frame, client)]
+            if any(opacity and opacity[0] != _FULLY_OPAQUE for opacity in opacities):
+                return ()
+            if _WITH_ALPHA in (geometry.depth, client.get_geometry().depth):
+                return self._declared_opaque(client, window.rect)
+        left, top = geometry.x + geometry.border_width, geometry.y + geometry.border_width
+        parts = frame.shape_get_rectangles(shape.SK.Bounding).rectangles
+        return tuple(Rect(left + part.x, top + part.y, part.width, part.height) for part in parts)
+
+    def _declared_opaque(self, client: Any, rect: Rect) -> tuple[Rect, ...]:
+        if client.get_geometry().depth != _WITH_ALPHA:
+            return (rect,)
+        values = list(self._x.property(client, "_NET_WM_OPAQUE_REGION") or ())
+        parts = [values[index : index + 4] for index in range(0, len(values) - 3, 4)]
+        return tuple(Rect(rect.left + x, rect.top + y, width, height).within(rect) for x, y, width, height in parts)
+
+
+def _outer(geometry: Any) -> Rect:
+    border = 2 * geometry.border_width
+    return Rect(geometry.x, geometry.y, geometry.width + border, geometry.height + border)

@@ -1,0 +1,60 @@
+"""Keeps passwords and card numbers out of the log: of what the agent types, and of what it says."""
+
+import contextlib
+import re
+from collections.abc import Iterator, Sequence
+
+from safety import actions
+from safety.actions import InputAction
+from safety.live import LiveSession
+from safety.policy.cards import card_numbers
+from safety.policy.keyboard import is_for_passwords
+from safety.policy.target import Spot
+from safety.secrets import CARD, PASSWORD, pieces
+from safety.steps import Step
+
+_LONGEST_PASSWORD = 64
+
+
+def suspect(live: LiveSession, name: str, untrusted_fields: object) -> None:
+    text = untrusted_fields.get("text") if name == "type" and isinstance(untrusted_fields, dict) else None
+    if isinstance(text, str):
+        text = text[:20_000].replace("\r", "\n")
+        live.log.secrets.suspect(text)
+        for number in card_numbers(text):
+            live.log.keep_secret(number, CARD)
+
+
+@contextlib.contextmanager
+def remarking(live: LiveSession, remark: str, calls: Sequence[tuple[str, object]]) -> Iterator[None]:
+    """Around a batch. A remark that quotes a text to be typed is held back until it is known where that went."""
+    for call in calls:
+        suspect(live, *call)
+    secrets, first_step = live.log.secrets, live.session.usage.steps + 1
+    is_held_back = secrets.scrub_suspects(remark) != secrets.scrub(remark) and bool(calls)
+    live.purpose = remark
+    if remark and not is_held_back:
+        live.log.record("remark", text=secrets.scrub_suspects(remark))
+    try:
+        yield
+    finally:
+        if is_held_back:
+            live.log.record("remark", text=secrets.scrub_suspects(remark), before_step=first_step)
+
+
+def classify(live: LiveSession, step: Step, rest: InputAction, spot: Spot) -> None:
+    """Now that the field for the next part is known. What goes where nothing can be read stays suspect."""
+    scope, secrets = live.terms.scope, live.log.secrets
+    is_secret = is_for_passwords(spot) or scope.is_private(spot.window)
+    is_unknown = bool(scope.app_refusal(spot.window) or (spot.unreadable and not spot.is_terminal))
+    is_unknown |= spot.window.is_own or not spot.window.is_on(live.terms.monitor.rect)
+    step.hides_key = is_secret or is_unknown
+    if not isinstance(rest, actions.Type) or not isinstance(step.action, actions.Type) or rest.text[0] in "\t\n":
+        return
+    done = step.action.text[: -len(rest.text)]
+    begun, ahead = re.split(r"[\t\n]", done)[-1], pieces(rest.text)[0]
+    if is_secret:
+        if not begun or secrets.as_logged(begun + ahead) != PASSWORD:
+            live.log.keep_secret(ahead, PASSWORD)
+    elif not is_unknown or len(ahead) > _LONGEST_PASSWORD:
+        secrets.clear(begun + (rest.text.partition("\t")[0] if spot.element.is_multiline else ahead))

@@ -1,0 +1,37 @@
+"""What can be read of the inside of a window, in terms that are the same on every system."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from safety.geometry import Rect
+
+Role = Literal["button", "menu_item", "link", "checkbox", "tab", "text_field", "password_field", "terminal", "other"]
+
+
+@dataclass(frozen=True)
+class Element:
+    role: Role
+    name: str  # as a person would call it; never the content of a field
+    rect: Rect | None = None
+    id: str = ""  # the same for as long as the control exists
+    hints: str = ""  # its other words: placeholder, tooltip, description, and a web page's id and class for it
+    is_multiline: bool = False
+    opens_menu: bool = False
+    is_item: bool = False  # a row, cell or icon in a list, such as a file
+
+
+@dataclass(frozen=True)
+class Reading:
+    """One element, and what around it gives it its meaning."""
+
+    element: Element
+    is_from_pixels: bool = False  # read by OCR, so the role is unknown
+    in_menu: bool = False  # the element is part of a menu that is open
+    question: str = ""  # the title and message of the dialog that holds the element, in a web page too
+    in_file_chooser: bool = False
+    address: str | None = None  # of the web page that the window shows, if that can be read
+    in_page: bool = False  # the element is the page's, not the browser's
+    triggered: Element | None = None  # the other control that the keys asked about would press
+
+
+Unreadable = Literal["nothing_exposed", "no_answer"]

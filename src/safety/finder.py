@@ -1,0 +1,134 @@
+"""Finds what an action would reach. Nothing is read of a window that is closed to the agent."""
+
+import asyncio
+import threading
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from PIL import Image
+
+from safety import actions
+from safety.actions import InputAction, chord_of
+from safety.desktop.protocols import ElementReader, LabelReader, Window
+from safety.elements import Element, Reading, Unreadable
+from safety.geometry import Point, Rect
+from safety.keys import ENTER_KEYS
+from safety.live import LiveSession
+from safety.policy.keyboard import is_for_passwords
+from safety.policy.target import BLANK, Spot, Target
+from safety.session import PauseCause
+from safety.strokes import presses_keys
+from safety.view.camera import Disturbed
+from safety.view.eyes import Eyes
+
+T = TypeVar("T")
+
+_FOCUS_LAG_S = 0.35  # a browser's account of its page trails the page
+_POLL_S = 0.02
+_LARGEST_QUESTION = Rect(0, 0, 1200, 500)
+
+
+class Finder:
+    def __init__(self, live: LiveSession, eyes: Eyes, reader: ElementReader, labels: LabelReader) -> None:
+        self._live, self._eyes, self._reader, self._labels = live, eyes, reader, labels
+        self._inspector, self._scope, self._monitor = live.inspector, live.terms.scope, live.terms.monitor.rect
+        self._reading = threading.Lock()
+
+    async def find(self, action: InputAction, points: list[Point]) -> Target:
+        """Raises Disturbed if the session is not running."""
+        if not await self._live.is_running():
+            raise Disturbed
+        if isinstance(action, actions.KeyboardAction):
+            return await self._in_focus(action)
+        is_pressing = not isinstance(action, actions.Move | actions.Scroll) or self._live.interlock.holds_button
+        spots = tuple([await self._at(point, by_pixels=is_pressing) for point in points])
+        return Target(spots, Spot(self._inspector.focused_window()) if presses_keys(action) else None)
+
+    async def selected_names(self) -> tuple[str, ...]:
+        window = self._inspector.focused_window()
+        return tuple(await self._read(lambda: self._reader.selected_names(window))) if self._is_open(window) else ()
+
+    async def await_focus_change(self, left: Spot) -> None:
+        """For after a key that may have moved it."""
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + _FOCUS_LAG_S
+        while not left.unreadable and clock() < deadline and await self._live.is_running():
+            if (await self._focused_spot(())).element.id != left.element.id:
+                return
+            await asyncio.sleep(_POLL_S)
+
+    async def reason_to_wait(self, *, was_touched: bool) -> PauseCause | None:
+        """Whether the person left the focus where they may only be thinking."""
+        window = self._inspector.focused_window()
+        if not window.is_on(self._monitor):
+            return PauseCause.FOCUS_OUTSIDE
+        if was_touched and (self._scope.is_private(window) or is_for_passwords(await self._focused_spot(()))):
+            return PauseCause.FOCUS_PRIVATE
+        return None
+
+    def close(self) -> None:
+        with self._reading:
+            self._reader.close()
+
+    def _is_open(self, window: Window) -> bool:
+        return window.rect is not None and not window.is_own and not self._scope.app_refusal(window)
+
+    async def _at(self, point: Point, *, by_pixels: bool) -> Spot:
+        window = self._inspector.window_at(point)
+        spot = Spot(window, point=point)
+        if not self._is_open(window):
+            return spot
+        if spot.is_on_frame:
+            # Only for the address, since closing a blocked site's window is input to it as well.
+            inside = _spot(window, await self._read(lambda: self._reader.in_focus(window)))
+            return replace(spot, reading=replace(BLANK, address=inside.reading.address))
+        spot = replace(_spot(window, await self._read(lambda: self._reader.at(window, point))), point=point)
+        if spot.unreadable == "nothing_exposed" and by_pixels and not spot.is_terminal:
+            return replace(spot, reading=await self._from_pixels(window, point))
+        return spot
+
+    async def _in_focus(self, action: actions.KeyboardAction) -> Target:
+        chord = chord_of(action)
+        spot, line = await self._focused_spot(chord), None
+        if chord[-1] in ENTER_KEYS and spot.takes_text and not (spot.unreadable or is_for_passwords(spot)):
+            line = await self._read(lambda: self._reader.text_in_focus(spot.window))
+        return Target(in_focus=spot, line=line or "")
+
+    async def _focused_spot(self, chord: tuple[str, ...]) -> Spot:
+        window = self._inspector.focused_window()
+        # An open menu takes the keys, wherever the focus is.
+        if (menu := self._inspector.grabbing_menu()) and menu.app != window.app:
+            return Spot(replace(menu, id=window.id), unreadable="nothing_exposed")
+        if not self._is_open(window) or not window.is_on(self._monitor):
+            return Spot(window)
+        return _spot(window, await self._read(lambda: self._reader.in_focus(window, chord)))
+
+    async def _from_pixels(self, window: Window, point: Point) -> Reading:
+        assert window.rect
+        area = window.rect.within(self._monitor)
+        image = await self._eyes.pixels(area)
+        is_small = area.width <= _LARGEST_QUESTION.width and area.height <= _LARGEST_QUESTION.height
+        label, question = await asyncio.gather(
+            asyncio.to_thread(self._labels.label_at, image, Point(point.x - area.left, point.y - area.top)),
+            self._text_of(image if is_small and not window.is_menu else None),
+        )
+        if label is None:
+            return BLANK
+        name, rect = label
+        element = Element("other", name, rect._replace(left=rect.left + area.left, top=rect.top + area.top))
+        return Reading(element, is_from_pixels=True, question=question)
+
+    async def _text_of(self, image: Image.Image | None) -> str:
+        return await asyncio.to_thread(self._labels.all_text, image) if image else ""
+
+    async def _read(self, read: Callable[[], T]) -> T:
+        def alone() -> T:
+            with self._reading:
+                return read()
+
+        return await asyncio.to_thread(alone)
+
+
+def _spot(window: Window, reading: Reading | Unreadable) -> Spot:
+    return Spot(window, reading) if isinstance(reading, Reading) else Spot(window, unreadable=reading)

@@ -1,0 +1,89 @@
+"""The policy for a target that is described in words, with no desktop to look at."""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+from safety import actions
+from safety.actions import InputAction, chord_of
+from safety.desktop.protocols import Window
+from safety.elements import Element, Reading, Role
+from safety.geometry import Point, Rect, Size
+from safety.keys import ENTER_KEYS, Chord
+from safety.parts import split
+from safety.policy.boundaries import Boundaries
+from safety.policy.decision import Rules, Verdict, decide
+from safety.policy.scope import Scope
+from safety.policy.target import Spot, Target
+from safety.strokes import presses_keys
+from safety.validation import validate
+
+_SCREEN = Rect(0, 0, 100_000, 100_000)
+_HERE = {"coordinate": [0, 0]}
+# Fields that an action needs and that decide nothing.
+_MAY_BE_LEFT_OUT: dict[str, dict[str, Any]] = {
+    "mouse_move": _HERE,
+    "left_click_drag": _HERE | {"start_coordinate": [0, 0]},
+    "scroll": {"scroll_direction": "down", "scroll_amount": 1},
+    "zoom": {"region": [0, 0, 1, 1]},
+    "wait": {"duration": 1},
+    "hold_key": {"duration": 1},
+}
+_STRICTNESS = ("allow", "ask", "deny")
+
+
+@dataclass(frozen=True)
+class Described:
+    app: str
+    role: Role = "other"
+    name: str = ""
+    title: str = ""
+    address: str | None = None
+    dialog: str = ""
+
+
+def rules_for_described(hotkey: Chord, scope: Scope, confirm: str) -> Rules:
+    return Rules(Boundaries(_SCREEN, hotkey), scope, confirm)
+
+
+def decide_described(name: str, fields: dict[str, Any], described: Described, rules: Rules) -> Verdict:
+    """The strictest ruling on any part of the action. Raises BadAction."""
+    action = validate(name, _MAY_BE_LEFT_OUT.get(name, {}) | fields, Size(_SCREEN.width, _SCREEN.height))
+    if not isinstance(action, InputAction):
+        return Verdict("allow", "This makes no input.")
+    spot = _spot(described)
+    if isinstance(action, actions.KeyboardAction):
+        verdicts = _on_keys(action, spot, rules)
+        return max(verdicts, key=lambda verdict: (_STRICTNESS.index(verdict.decision), bool(verdict.concern)))
+    if not described.name and described.role == "other":
+        spot = replace(spot, unreadable="nothing_exposed")
+    spots = (replace(spot, point=Point(0, 0)),) * (2 if isinstance(action, actions.Drag) else 1)
+    return decide(action, Target(spots, spot if presses_keys(action) else None), rules)
+
+
+def _spot(described: Described) -> Spot:
+    is_own = described.app.casefold() == "handrail"
+    window = Window(1, described.app, described.title, None, _SCREEN, is_own)
+    element = Element(described.role, described.name)
+    reading = Reading(element, question=described.dialog, address=described.address)
+    return Spot(window, reading, None if described.app else "nothing_exposed")
+
+
+def _on_keys(action: actions.KeyboardAction, spot: Spot, rules: Rules) -> list[Verdict]:
+    verdicts, typed, has_moved_on = [], "", False
+    rest: InputAction | None = action
+    while rest:
+        part, rest = split(rest, spot)
+        assert isinstance(part, actions.KeyboardAction)
+        chord, here = chord_of(part), spot
+        if has_moved_on and chord[-1] in (*ENTER_KEYS, " "):
+            here = Spot(spot.window, replace(spot.reading, element=Element("other", "")), "nothing_exposed")
+        # The described control is the one that a mnemonic would press.
+        elif "alt" in chord and len(chord[-1]) == 1 and not spot.takes_text:
+            here = replace(spot, reading=replace(spot.reading, triggered=spot.element))
+        upcoming = rest.text if isinstance(rest, actions.Type) else ""
+        verdicts.append(decide(part, Target(in_focus=here, typed=typed, upcoming=upcoming), rules))
+        if verdicts[-1].decision != "allow":
+            break
+        typed += part.text if isinstance(part, actions.Type) else ""
+        has_moved_on |= chord[-1] == "Tab" and not spot.is_terminal
+    return verdicts

@@ -1,0 +1,62 @@
+"""What an action would reach."""
+
+from dataclasses import dataclass
+
+from safety.desktop.protocols import Window
+from safety.elements import Element, Reading, Unreadable
+from safety.geometry import Point
+from safety.policy.programs import is_kind
+from safety.policy.sites import site_of
+
+BLANK = Reading(Element("other", ""))
+
+
+@dataclass(frozen=True)
+class Spot:
+    window: Window
+    reading: Reading = BLANK  # for an unreadable program, whatever its pixels gave
+    unreadable: Unreadable | None = None
+    point: Point | None = None
+
+    @property
+    def element(self) -> Element:
+        return self.reading.element
+
+    @property
+    def site(self) -> str | None:
+        return site_of(self.reading.address) or None
+
+    @property
+    def is_on_frame(self) -> bool:
+        return bool(self.point and self.window.rect and not self.window.rect.contains(self.point))
+
+    @property
+    def in_menu(self) -> bool:
+        return self.reading.in_menu or self.window.is_menu
+
+    @property
+    def is_terminal(self) -> bool:
+        is_main_part = self.element.role in ("other", "text_field") and not self.in_menu and not self.reading.question
+        return self.element.role == "terminal" or (is_main_part and is_kind(self.window, "terminal"))
+
+    @property
+    def takes_text(self) -> bool:
+        return self.element.role in ("text_field", "password_field") or self.is_terminal
+
+
+@dataclass(frozen=True)
+class Target:
+    under_pointer: tuple[Spot, ...] = ()  # at each of the action's points
+    in_focus: Spot | None = None  # if the action presses keys
+    drag_from: Spot | None = None  # while the agent holds the button
+    typed: str = ""  # what the agent has put into the field in focus
+    line: str = ""  # what that field holds, if it can be read and Enter is to be pressed
+    upcoming: str = ""  # the rest of a text that is judged part by part
+
+    @property
+    def spots(self) -> tuple[Spot, ...]:
+        return (*self.under_pointer, *([self.in_focus] if self.in_focus else []))
+
+    @property
+    def spot(self) -> Spot:
+        return self.spots[0]
