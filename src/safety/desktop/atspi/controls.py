@@ -17,7 +17,7 @@ from safety.desktop.atspi.tree import (
 from safety.desktop.atspi.vocabulary import (
     BUTTONS,
     CHECKS,
-    CONTROLS,
+    CHILD_HERE,
     DIALOGS,
     FIELDS,
     ITEMS,
@@ -36,10 +36,11 @@ _LABEL_LENGTH, _LABEL_NODES, _LABEL_HEIGHT = 100, 24, 120
 _SMALLEST_WIDGET = 12
 _BOUNDARIES = DIALOGS | {Kind.DOCUMENT_WEB, Kind.FRAME, Kind.WINDOW, Kind.POPUP_MENU, Kind.PAGE_TAB_LIST}
 _NEVER_TEXT = LISTS | {Kind.TABLE_CELL, Kind.DOCUMENT_SPREADSHEET}
+_LINE_FIELDS = FIELDS | {Kind.COMBO_BOX}
 _PAINTED = frozenset({Kind.CANVAS, Kind.DRAWING_AREA, Kind.EMBEDDED, Kind.INTERNAL_FRAME})
 _CONTAINERS = frozenset(
     {Kind.PANEL, Kind.FILLER, Kind.UNKNOWN, Kind.FRAME, Kind.WINDOW, Kind.DIALOG, Kind.ROOT_PANE, Kind.LAYERED_PANE}
-    | {Kind.SCROLL_PANE, Kind.VIEWPORT, Kind.DOCUMENT_WEB, Kind.DOCUMENT_FRAME}
+    | {Kind.SCROLL_PANE, Kind.VIEWPORT, Kind.DOCUMENT_WEB, Kind.DOCUMENT_FRAME, *MENUS}
 )
 _ROLES: dict[int, Role] = {
     **dict.fromkeys(BUTTONS | {Kind.COMBO_BOX}, "button"),
@@ -65,7 +66,9 @@ def control_of(scene: Scene, line: list[Node]) -> tuple[Node, Element]:
         # GTK hangs a page below its tab, and a submenu's separators below the item that opens it.
         if index and not is_web and kind in (Kind.PAGE_TAB, Kind.MENU) and not _lies_in(scene, line[0], node):
             break
-        if kind in CONTROLS and (clickable is None or not clickable[1].name):
+        if not is_web and scene.is_whole_menu(node):
+            break
+        if scene.is_control(node) and (clickable is None or not clickable[1].name):
             return node, describe(scene, node, is_web=is_web)
         if index < 4 and _is_editable(tree, node):
             field = _whole_field(tree, line[index:])
@@ -87,7 +90,7 @@ def describe(scene: Scene, node: Node, *, is_web: bool) -> Element:
     kind, role = tree.kind(node), _role(scene, node)
     is_field = role in ("text_field", "password_field", "terminal") or kind in FIELDS
     name = _field_name(scene, node, role) if is_field else _name(scene, node)
-    if role == "menu_item" and scene.application.toolkit == "chromium" and not is_web:
+    if role == "menu_item" and scene.toolkit in ("chromium", "qt") and not is_web:
         name = _TRAILING_SHORTCUT.sub("", name)
     return Element(
         role,
@@ -103,9 +106,6 @@ def describe(scene: Scene, node: Node, *, is_web: bool) -> Element:
 
 def blank(scene: Scene, node: Node, *, is_item: bool = False) -> Element:
     return Element("other", "", scene.rect(node), _identity(node), is_item=is_item)
-
-
-_LINE_FIELDS = FIELDS | {Kind.COMBO_BOX}
 
 
 def _identity(node: Node) -> str:
@@ -155,7 +155,7 @@ def _role(scene: Scene, node: Node) -> Role:
 
 
 def _is_switch(scene: Scene, node: Node) -> bool:
-    if scene.application.is_browser:
+    if scene.is_browser:
         return scene.tree.attributes(node).get("xml-roles") == "switch"
     return scene.tree.first_action(node) == "toggle"
 
@@ -164,7 +164,7 @@ def _opens_menu(scene: Scene, node: Node) -> bool:
     tree, kind = scene.tree, scene.tree.kind(node)
     if kind in (Kind.COMBO_BOX, Kind.MENU, Kind.PUSH_BUTTON_MENU):
         return True
-    if scene.application.toolkit == "qt":
+    if scene.toolkit == "qt":
         # A tool button with an arrow beside it has a menu too, but acts when it is clicked.
         if kind in BUTTONS:
             return tree.first_action(node).replace(" ", "") == "ShowMenu"
@@ -182,7 +182,7 @@ def _name(scene: Scene, node: Node) -> str:
     tree = scene.tree
     if name := tree.name(node) or _label(scene, node):
         return name
-    if tree.kind(node) == Kind.TABLE_CELL and not scene.application.is_browser:
+    if tree.kind(node) == Kind.TABLE_CELL and not scene.is_browser:
         # GTK draws a cell with several parts, some of which repeat the others or take up no room.
         tree.load(parts := tree.children(node), NAME)
         return " ".join(dict.fromkeys(filter(None, map(tree.name, parts))))
@@ -196,7 +196,7 @@ def _name(scene: Scene, node: Node) -> str:
 def _field_name(scene: Scene, node: Node, role: Role) -> str:
     tree = scene.tree
     name = "" if tree.kind(node) in (Kind.PARAGRAPH, Kind.STATIC) else tree.name(node)
-    if name and role != "password_field" and not scene.application.is_browser:
+    if name and role != "password_field" and not scene.is_browser:
         # Some toolkits name a field after what it holds.
         content = " ".join(tree.text(node, _LONGEST_NAME).split())
         is_content = tree.kind(node) == Kind.COMBO_BOX or (content and name[: len(content)] == content == name[:200])
@@ -267,6 +267,6 @@ def _page_text(scene: Scene, near: list[Node]) -> Element:
     elif (text := _short_text(scene, node)) is not None:
         text = text or tree.name(node) or tree.description(node)
     else:
-        text = tree.text(node, _LONGEST_NAME).replace("\ufffc", " ")
+        text = tree.text(node, _LONGEST_NAME).replace(CHILD_HERE, " ")
     name = " ".join(text.split())[:_LONGEST_NAME]
     return Element("other", name, scene.rect(node), _identity(node), _hints(tree, node, name, is_web=True))

@@ -1,6 +1,7 @@
 """The node that has the keyboard's focus."""
 
 from safety.desktop.atspi.bus import Node, Query, property_of
+from safety.desktop.atspi.renderer import await_page
 from safety.desktop.atspi.scene import Scene
 from safety.desktop.atspi.tree import KIND, PREFIX, NothingExposedError, Tree, UnsettledError, as_node
 from safety.desktop.atspi.vocabulary import DIALOGS, FIELDS, ITEMS, LISTS, MENU_ITEMS, PRESSABLE, Kind, State
@@ -14,7 +15,7 @@ def selected_child(index: int) -> Query:
 
 
 def focused_node(scene: Scene) -> Node:
-    return _in_browser(scene) if scene.application.is_browser else _in_widgets(scene)
+    return _in_browser(scene) if scene.is_browser else _in_widgets(scene)
 
 
 def current_item(scene: Scene, node: Node) -> Node:
@@ -22,7 +23,7 @@ def current_item(scene: Scene, node: Node) -> Node:
     tree = scene.tree
     if tree.kind(node) not in LISTS | {Kind.PAGE_TAB_LIST} or not tree.offers(node, "Selection"):
         return node
-    if scene.application.toolkit == "office" and tree.kind(node) == Kind.TABLE:
+    if scene.toolkit == "office" and tree.kind(node) == Kind.TABLE:
         return node  # a sheet has more cells than AT-SPI can number
     return as_node(tree.get(node, selected_child(0))) or node
 
@@ -58,7 +59,17 @@ def _in_browser(scene: Scene) -> Node:
     tree = scene.tree
     if not tree.children(scene.top):
         raise UnsettledError
-    focused = tree.search(scene.top, [State.FOCUSED])
+    claimants = tree.search(scene.top, [State.FOCUSED])
+    node = _innermost_of(scene, claimants)
+    if scene.toolkit == "chromium" and scene.page and scene.page in scene.lineage(node):
+        await_page(scene, scene.page, node)
+        if Tree(tree.bus, tree.deadline).search(scene.top, [State.FOCUSED]) != claimants:
+            raise UnsettledError
+    return node
+
+
+def _innermost_of(scene: Scene, focused: list[Node]) -> Node:
+    tree = scene.tree
     tree.load(focused, KIND)
     if len(focused) > 1:
         lines = {node: scene.lineage(node) for node in focused}

@@ -39,9 +39,9 @@ def open_menus(scene: Scene) -> list[Node]:
     """Each submenu comes after the menu that it is in."""
     tree = scene.tree
     menus = [menu for top in windows_of(tree, scene.application) if top != scene.top for menu in _in_popup(tree, top)]
-    if scene.application.toolkit == "gecko":
+    if scene.toolkit == "gecko":
         menus += [node for node in tree.showing(tree.children(scene.top)) if tree.kind(node) == Kind.MENU]
-    elif scene.application.toolkit != "chromium":
+    elif scene.toolkit != "chromium":
         menus += [menu for bar in menu_bars(scene) for menu in _opened_from(tree, bar)]
         menus += _announced(scene)
     found: list[Node] = []

@@ -1,8 +1,7 @@
 """The innermost node at a point."""
 
-import time
-
 from safety.desktop.atspi.bus import Node
+from safety.desktop.atspi.renderer import as_rendered
 from safety.desktop.atspi.scene import Scene
 from safety.desktop.atspi.tree import (
     CHILDREN,
@@ -14,18 +13,16 @@ from safety.desktop.atspi.tree import (
     as_node,
     hit_test,
 )
-from safety.desktop.atspi.vocabulary import BUTTONS, CONTROLS, MENU_ITEMS, PRESSABLE, Kind, Relation
+from safety.desktop.atspi.vocabulary import BUTTONS, CHECKS, CONTROLS, MENU_ITEMS, PRESSABLE, Kind, Relation
 from safety.geometry import Point
 
-_OUTSIDE_ANY_PAGE = Point(-30000, -30000)
-_BLANK_PAGE_SECONDS = 0.06
 _WITHOUT_PARTS = BUTTONS | MENU_ITEMS | {Kind.TABLE_CELL}
 
 
 def node_at(scene: Scene, point: Point) -> Node:
-    if scene.application.toolkit == "gtk4":
+    if scene.toolkit == "gtk4":
         raise NothingExposedError  # it gives no places on the screen
-    return _in_browser(scene, point) if scene.application.is_browser else by_extents(scene, scene.top, point)
+    return _in_browser(scene, point) if scene.is_browser else by_extents(scene, scene.top, point)
 
 
 def by_extents(scene: Scene, node: Node, point: Point) -> Node:
@@ -37,7 +34,7 @@ def by_extents(scene: Scene, node: Node, point: Point) -> Node:
             return node
         if not scene.rect(cell).contains(point):
             raise NothingExposedError
-        return cell if tree.kind(cell) in _WITHOUT_PARTS else by_extents(scene, cell, point)
+        return by_extents(scene, cell, point) if _has_parts(scene, cell) else cell
     children = tree.children(node)
     tree.load(children, EXTENTS)
     if tree.kind(node) == Kind.PAGE_TAB_LIST:
@@ -50,8 +47,12 @@ def by_extents(scene: Scene, node: Node, point: Point) -> Node:
     there = tree.showing(there)
     if len(there) > 1:
         there = [child for child in there if tree.related(child, Relation.POPUP_FOR)] or there
-    found = [child if tree.kind(child) in _WITHOUT_PARTS else by_extents(scene, child, point) for child in there]
+    found = [by_extents(scene, child, point) if _has_parts(scene, child) else child for child in there]
     return _uppermost(scene, node, list(dict.fromkeys(found))) if found else node
+
+
+def _has_parts(scene: Scene, node: Node) -> bool:
+    return scene.tree.kind(node) not in _WITHOUT_PARTS or scene.is_whole_menu(node)
 
 
 def _uppermost(scene: Scene, parent: Node, found: list[Node]) -> Node:
@@ -71,45 +72,52 @@ def _in_browser(scene: Scene, point: Point) -> Node:
     if not (layers := tree.children(scene.top)):
         raise UnsettledError
     start = scene.top
-    if scene.application.toolkit == "chromium":
+    if scene.toolkit == "chromium":
         # Dialogs and bubbles follow the window's content, and its hit test looks through them.
         start = next((layer for layer in tree.showing(layers[:0:-1]) if scene.rect(layer).contains(point)), start)
     node = _innermost(scene, start, point)
     line = scene.lineage(node)
+    if scene.toolkit == "gecko" and scene.units.scale != 1 and not scene.rect(node).grown(4).contains(point):
+        raise NothingExposedError  # this version counts in other units
     documents = [part for part in line if tree.kind(part) == Kind.DOCUMENT_WEB]
-    if documents and scene.application.toolkit == "chromium":
-        node = _as_rendered(scene, documents[-1], point)
-        line = scene.lineage(node)
-    if not any(tree.kind(part) in CONTROLS for part in line):
-        # A browser that has not yet worked out what is where answers with a container.
-        below = tree.lineage(by_extents(scene, node, point), until=node)
-        if any(tree.kind(part) in CONTROLS for part in below):
+    if documents and scene.toolkit == "chromium":
+        node = as_rendered(scene, documents[-1], point)
+        if node == documents[-1] and by_extents(scene, node, point) != node:
             raise UnsettledError
+        if not scene.is_control(node):
+            node = _with_hidden_label(scene, node, point) or node
+        line = scene.lineage(node)
+    if any(map(scene.is_control, line)) and (documents or not scene.is_whole_menu(node)):
+        return node
+    if not documents and scene.toolkit == "chromium":
+        # Its hit test misses the buttons of its title bar, and the rows of a menu that hold buttons.
+        found = by_extents(scene, start, point)
+        if any(map(scene.is_control, found_line := scene.lineage(found))) and not scene.is_web(found_line):
+            return found
+    # A browser that has not yet worked out what is where answers with a container.
+    if any(map(scene.is_control, tree.lineage(by_extents(scene, node, point), until=node))):
+        raise UnsettledError
     return node
 
 
 def _innermost(scene: Scene, start: Node, point: Point) -> Node:
-    query = hit_test(scene.units.from_pixels(point))
-    if (node := as_node(scene.tree.get(start, query))) is None:
+    """Browsers take the point in pixels, whatever units they answer in."""
+    if (node := as_node(scene.tree.get(start, hit_test(point)))) is None:
         raise UnsettledError
     return node
 
 
-def _as_rendered(scene: Scene, document: Node, point: Point) -> Node:
-    """Chromium answers at once, by guess or with its last result if that covers the point, and only then asks the page.
-
-    A point outside the page makes the document the last result. What replaces that is the page's own, fresh answer.
-    """
+def _with_hidden_label(scene: Scene, holder: Node, point: Point) -> Node | None:
+    """Chromium leaves out the label of a tick box, so a point on it is in a gap between the holder's children."""
     tree = scene.tree
-    there, outside = (document, hit_test(scene.units.from_pixels(point))), (document, hit_test(_OUTSIDE_ANY_PAGE))
-    pause = 0.0005
-    while as_node(tree.bus.ask([there, outside], tree.deadline)[0]) != document:
-        time.sleep(pause := min(pause * 1.5, 0.01))
-    patience, pause = time.monotonic() + _BLANK_PAGE_SECONDS, 0.0005
-    while (node := as_node(tree.bus.ask([there], tree.deadline)[0])) == document and time.monotonic() < patience:
-        time.sleep(pause := min(pause * 1.5, 0.01))
-    if node is None:
-        raise UnsettledError
-    if node == document and by_extents(scene, document, point) != document:
-        raise UnsettledError
-    return node
+    tree.load(children := tree.children(holder), KIND)
+    if not any(tree.kind(child) in CHECKS for child in children):
+        return None
+    tree.load(children, EXTENTS)
+    rects = {child: scene.rect(child) for child in children}
+    row = [child for child, rect in rects.items() if abs(rect.centre.y - point.y) <= rect.height]
+    before = [child for child in row if rects[child].left <= point.x]
+    after = [child for child in row if child not in before]
+    above = [child for child, rect in rects.items() if rect.top <= point.y]  # a long label goes on in the next lines
+    neighbours = (*before[-1:], *after[:1], *above[-1:])
+    return next((child for child in neighbours if tree.kind(child) in CHECKS), None)

@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from safety.desktop.atspi import surroundings
 from safety.desktop.atspi.applications import Application, Applications
-from safety.desktop.atspi.bus import Bus, NoAnswerError, Node, Query, property_of
+from safety.desktop.atspi.bus import Bus, NoAnswerError, Node
 from safety.desktop.atspi.controls import blank, control_of, describe
+from safety.desktop.atspi.fields import line_at_caret, text_of
 from safety.desktop.atspi.focus import current_item, focused_node
 from safety.desktop.atspi.matching import Owners, scene_of, windows_of
 from safety.desktop.atspi.menus import highlighted, open_menus
@@ -19,7 +20,7 @@ from safety.desktop.atspi.scene import Scene, Units
 from safety.desktop.atspi.selection import selected_names
 from safety.desktop.atspi.shortcuts import Accelerators
 from safety.desktop.atspi.switch import accessibility_bus_address
-from safety.desktop.atspi.tree import PREFIX, NothingExposedError, Tree, UnsettledError
+from safety.desktop.atspi.tree import NothingExposedError, Tree, UnsettledError
 from safety.desktop.atspi.triggers import triggered_by, triggered_in_menu
 from safety.desktop.atspi.vocabulary import State
 from safety.desktop.protocols import Window
@@ -32,8 +33,6 @@ T = TypeVar("T")
 _SECONDS = 0.45
 _BACKLOG_SECONDS = 0.05
 _RETRY_SECONDS = 0.02
-_LONGEST_TEXT = 10_000
-_BY_LINE = 3
 
 
 class AtspiReader:
@@ -65,8 +64,6 @@ class AtspiReader:
             if menus := open_menus(scene):
                 return _reading_in_menu(scene, menus[-1], chord)
             control, element = control_of(scene, scene.lineage(current_item(scene, focused_node(scene))))
-            # The long search for an accelerator comes last, and finds the rest already read.
-            _reading(scene, control, element)
             triggered = triggered_by(scene, scene.lineage(control), element, chord, self._accelerators)
             return _reading(scene, control, element, triggered)
 
@@ -79,7 +76,7 @@ class AtspiReader:
             _, element = control_of(scene, scene.lineage(node))
             if element.role not in ("text_field", "terminal") or not tree.offers(node, "Text"):
                 return []
-            return [_line_at_caret(tree, node) if element.role == "terminal" else _all_text(tree, node)]
+            return [line_at_caret(tree, node) if element.role == "terminal" else text_of(tree, node)]
 
         found = self._read(window, read)
         return found[0] if isinstance(found, list) and found else None
@@ -173,16 +170,3 @@ def _reading_in_menu(scene: Scene, menu: Node, chord: Chord) -> Reading:
     item = highlighted(scene.tree, menu)
     element = describe(scene, item, is_web=False) if item else blank(scene, menu)
     return _reading(scene, item or menu, element, triggered_in_menu(scene, menu, chord), in_menu=True)
-
-
-def _line_at_caret(tree: Tree, terminal: Node) -> str:
-    caret = tree.get(terminal, property_of(PREFIX + "Text", "CaretOffset"))
-    line = tree.get(terminal, Query(PREFIX + "Text", "GetTextAtOffset", "iu", (caret or 0, 5)))
-    if caret is None or line is None:
-        raise NothingExposedError
-    return str(line[0]).rstrip("\n")
-
-
-def _all_text(tree: Tree, node: Node) -> str:
-    first, *rest = tree.text(node, _LONGEST_TEXT).split("\ufffc")
-    return first + "".join(rest)

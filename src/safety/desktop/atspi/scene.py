@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from safety.desktop.atspi.applications import Application
+from safety.desktop.atspi.applications import Application, Toolkit
 from safety.desktop.atspi.bus import Node
 from safety.desktop.atspi.tree import EXTENTS, Tree
-from safety.desktop.atspi.vocabulary import Kind, Relation
+from safety.desktop.atspi.vocabulary import CONTROLS, MENUS, Kind, Relation
 from safety.desktop.protocols import Window
 from safety.geometry import Point, Rect
 
@@ -37,9 +37,19 @@ class Scene:
     units: Units
 
     @cached_property
+    def toolkit(self) -> Toolkit:
+        """Firefox leaves its file chooser to GTK."""
+        is_lent = self.application.toolkit == "gecko" and self.tree.attributes(self.top).get("toolkit") == "gtk"
+        return "gtk" if is_lent else self.application.toolkit
+
+    @property
+    def is_browser(self) -> bool:
+        return self.toolkit in ("chromium", "gecko")
+
+    @cached_property
     def page(self) -> Node | None:
         """The document in a browser window's current tab."""
-        if not self.application.is_browser:
+        if not self.is_browser:
             return None
         return next(iter(self.tree.related(self.top, Relation.EMBEDS)), None)
 
@@ -49,7 +59,19 @@ class Scene:
     def is_web(self, line: list[Node]) -> bool:
         return any(self.tree.kind(node) == Kind.DOCUMENT_WEB for node in line)
 
+    def is_whole_menu(self, node: Node) -> bool:
+        """GTK and Firefox also give the role to an item that opens a submenu, which is harmless to press."""
+        if self.tree.kind(node) != Kind.MENU:
+            return False
+        parent = None if self.toolkit == "chromium" else self.tree.parent(node)
+        return parent is None or self.tree.kind(parent) not in MENUS | {Kind.MENU_BAR}
+
+    def is_control(self, node: Node) -> bool:
+        return self.tree.kind(node) in CONTROLS and not self.is_whole_menu(node)
+
     def rect(self, node: Node) -> Rect:
+        if self.toolkit == "chromium" and self.units.scale != 1 and self.is_web(self.lineage(node)):
+            return self.tree.extents(node)  # it scales only its own controls, and gives a page's in pixels
         extents, error = self.tree.extents(node), self._error_in_place(node)
         return self.units.to_pixels(extents._replace(left=extents.left - error.x, top=extents.top - error.y))
 

@@ -17,7 +17,7 @@ _QUOTED_FIRST = re.compile(r'["“„«»「](.+)["”“»«」]')
 
 def selected_names(scene: Scene) -> list[str]:
     tree = scene.tree
-    if scene.application.is_browser:
+    if scene.is_browser:
         rows = tree.search(scene.page, [State.SELECTED], ITEMS) if scene.page else []
         return [name for row in rows[:MOST_NAMES] if (name := describe(scene, row, is_web=True).name)]
     closed = (CONTROLS - {Kind.PAGE_TAB}) | {Kind.MENU_BAR, Kind.TOOL_BAR, Kind.DOCUMENT_SPREADSHEET}

@@ -1,11 +1,10 @@
 """The keys that controls say they answer to."""
 
-import contextlib
 import re
 import time
 from dataclasses import dataclass, field
 
-from safety.desktop.atspi.bus import NoAnswerError, Node
+from safety.desktop.atspi.bus import Node
 from safety.desktop.atspi.menus import menu_bars
 from safety.desktop.atspi.scene import Scene
 from safety.desktop.atspi.tree import CHILDREN, INTERFACES, KEY_BINDING, KIND, Tree
@@ -13,7 +12,6 @@ from safety.desktop.atspi.vocabulary import MENU_ITEMS, MENUS, Kind
 from safety.keys import Chord, parse_chord
 
 _BATCH = 24
-_RESERVE_SECONDS = 0.1
 _KEPT_SECONDS = 60
 
 
@@ -58,14 +56,12 @@ class Accelerators:
         if scene.top not in self._indexes:
             self._indexes[scene.top] = _Index(list(menu_bars(scene)))
         index = self._indexes[scene.top]
-        tree = Tree(scene.tree.bus, scene.tree.deadline - _RESERVE_SECONDS)
-        with contextlib.suppress(NoAnswerError):
-            while index.unread and chord not in index.items:
-                _read_on(tree, index)
+        while index.unread and chord not in index.items:
+            _read_on(scene.tree, index)
         item = index.items.get(chord)
         if item and chord not in bindings(scene.tree, [item]).get(item, ()):
             del self._indexes[scene.top]  # the menus have been rebuilt
-            return self.item_for(scene, chord) if tree.seconds_left() > 0 else None
+            return self.item_for(scene, chord)
         return item
 
 

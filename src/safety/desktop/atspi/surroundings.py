@@ -1,10 +1,12 @@
 """What gives a control its meaning: the dialog, the menu and the web page that it is in."""
 
+from functools import partial
+
 from safety.desktop.atspi.bus import Node, Query
 from safety.desktop.atspi.matching import windows_of
 from safety.desktop.atspi.scene import Scene
 from safety.desktop.atspi.tree import IDENTIFIER, PREFIX, Tree
-from safety.desktop.atspi.vocabulary import BUTTONS, DIALOGS, MENU_ITEMS, MENUS, Kind, Relation, State
+from safety.desktop.atspi.vocabulary import BUTTONS, DIALOGS, ITEMS, MENU_ITEMS, MENUS, Kind, Relation, State
 from safety.desktop.atspi.words import contents_of
 
 _LONGEST_QUESTION = 600
@@ -17,16 +19,24 @@ _QT_FILE_CHOOSERS = ("QFileDialog", "KFileWidget", "KDEPlatformFileDialog")
 def dialog_around(scene: Scene, line: list[Node]) -> Node | None:
     tree = scene.tree
     # In a page an alert is any text that is announced, such as a warning inside the dialog that matters.
-    kinds = [DIALOGS - {Kind.ALERT}, DIALOGS]
-    dialog = next((node for wanted in kinds for node in line if tree.kind(node) in wanted), None)
-    return dialog or (scene.top if scene.top in line and tree.has(scene.top, State.MODAL) else None)
+    dialogs = sorted(filter(partial(_is_dialog, scene), line), key=lambda node: tree.kind(node) == Kind.ALERT)
+    if dialogs and tree.kind(dialogs[0]) == Kind.FILE_CHOOSER and scene.top in dialogs:
+        return scene.top  # GTK gives the role to the list of files too, which has neither the title nor the buttons
+    return next(iter(dialogs), scene.top if scene.top in line and tree.has(scene.top, State.MODAL) else None)
+
+
+def _is_dialog(scene: Scene, node: Node) -> bool:
+    tree = scene.tree
+    if scene.toolkit == "gecko" and tree.kind(node) == Kind.PANEL:
+        return tree.attributes(node).get("xml-roles") in ("dialog", "alertdialog")  # as a script's confirm() is
+    return tree.kind(node) in DIALOGS
 
 
 def is_in_file_chooser(scene: Scene, line: list[Node]) -> bool:
     tree = scene.tree
     if any(tree.kind(node) == Kind.FILE_CHOOSER for node in (*line, scene.top)):
         return True
-    if scene.application.toolkit != "qt" or tree.kind(scene.top) != Kind.DIALOG:
+    if scene.toolkit != "qt" or tree.kind(scene.top) != Kind.DIALOG:
         return False
     classes = f"{tree.get(scene.top, IDENTIFIER)} {tree.attributes(scene.top).get('class')}"
     return any(name in classes for name in _QT_FILE_CHOOSERS)
@@ -50,9 +60,8 @@ def is_in_menu(scene: Scene, line: list[Node]) -> bool:
     tree = scene.tree
     if tree.kind(line[0]) in MENU_ITEMS and line[1:] and tree.kind(line[1]) == Kind.MENU_BAR:
         return False
-    return any(tree.kind(node) in MENUS for node in line[1:]) or (
-        scene.window.is_menu and any(tree.kind(node) == Kind.COMBO_BOX for node in line[1:])
-    )
+    is_listed = tree.kind(line[0]) in ITEMS and any(tree.kind(node) == Kind.COMBO_BOX for node in line[1:])
+    return is_listed or any(tree.kind(node) in MENUS for node in line[1:])
 
 
 def is_in_page(scene: Scene, line: list[Node]) -> bool:

@@ -23,7 +23,7 @@ def triggered_in_menu(scene: Scene, menu: Node, chord: Chord) -> Node | None:
     keys = bindings(tree, items)
     mnemonics = {
         item: tree.attributes(item).get("keyshortcuts", "").lower()
-        if scene.application.toolkit == "chromium"
+        if scene.toolkit == "chromium"
         else next((found[-1] for found in keys.get(item, ()) if _is_letter(found, "alt")), "")
         for item in items
     }
@@ -33,7 +33,7 @@ def triggered_in_menu(scene: Scene, menu: Node, chord: Chord) -> Node | None:
     if item := next((item for item in unknown if tree.name(item).lower().startswith(letter)), None):
         return item
     # Qt tells an item's accelerator in place of its mnemonic, which may be any letter of its name.
-    is_qt = scene.application.toolkit == "qt"
+    is_qt = scene.toolkit == "qt"
     possible = [item for item in unknown if is_qt and keys.get(item) and letter in tree.name(item).lower()]
     if len(possible) > 1:
         raise NothingExposedError
@@ -53,7 +53,7 @@ def triggered_by(scene: Scene, line: list[Node], focus: Element, chord: Chord, k
         return dialog and _by_mnemonic(scene, dialog, chord[-1])
     is_function_key = chord[-1][0] == "F" and chord[-1][1:].isdigit()
     if "ctrl" in chord or is_function_key or (chord[-1] == "Delete" and not is_typing):
-        return None if scene.application.is_browser else keys.item_for(scene, chord)
+        return None if scene.is_browser else keys.item_for(scene, chord)
     return None
 
 
@@ -71,7 +71,7 @@ def _showing_controls(scene: Scene, root: Node) -> list[Node]:
 
 def _by_mnemonic(scene: Scene, root: Node, letter: str) -> Node | None:
     tree, letter = scene.tree, letter.lower()
-    if scene.application.is_browser:
+    if scene.is_browser:
         # An access key also works on a control that is scrolled out of sight, but not in another tab.
         controls = tree.search(root, [State.SHOWING], PRESSABLE)
         if scene.page and root == scene.top:
@@ -93,7 +93,7 @@ def _by_enter(scene: Scene, line: list[Node], focus: Element, chord: Chord) -> N
             return _submit_button(scene, line) or (_button_beside(scene, line) if is_submitting else None)
         return None
     # In Qt, a button that has the focus need not be the one that Enter presses.
-    if (is_pressed_itself and scene.application.toolkit != "qt") or (focus.is_multiline and len(chord) == 1):
+    if (is_pressed_itself and scene.toolkit != "qt") or (focus.is_multiline and len(chord) == 1):
         return None
     if (dialog := dialog_around(scene, line)) is None:
         return None

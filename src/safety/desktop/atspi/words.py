@@ -5,9 +5,8 @@ from dataclasses import dataclass
 from safety.desktop.atspi.bus import Node
 from safety.desktop.atspi.scene import Scene
 from safety.desktop.atspi.tree import INTERFACES, NAME
-from safety.desktop.atspi.vocabulary import CONTROLS, Kind, State
+from safety.desktop.atspi.vocabulary import CHILD_HERE, CONTROLS, Kind, State
 
-_CHILD_HERE = "\ufffc"
 _LONGEST = 1000
 
 
@@ -35,7 +34,7 @@ def contents_of(scene: Scene, root: Node, most_nodes: int) -> Contents:
             break
         nodes += level
     wordy = {node for node in (root, *nodes) if node == root or not is_control(node)}
-    is_gecko = scene.application.toolkit == "gecko"
+    is_gecko = scene.toolkit == "gecko"
     tree.load(wordy, INTERFACES if is_gecko else NAME)
 
     def read(node: Node) -> str:
@@ -44,7 +43,7 @@ def contents_of(scene: Scene, root: Node, most_nodes: int) -> Contents:
         children = [] if tree.is_endless(node) else tree.children(node)
         if is_gecko and (text := tree.text(node, _LONGEST)):
             parts = iter(children)
-            first, *rest = text.split(_CHILD_HERE)
+            first, *rest = text.split(CHILD_HERE)
             return (
                 f" {first}" + "".join((read(part) if (part := next(parts, None)) else "") + run for run in rest) + " "
             )

@@ -1,0 +1,30 @@
+"""What a field or a terminal holds."""
+
+from safety.desktop.atspi.bus import Node, Query, property_of
+from safety.desktop.atspi.tree import PREFIX, NothingExposedError, Tree, as_node
+from safety.desktop.atspi.vocabulary import CHILD_HERE, Kind
+
+_LONGEST_TEXT = 10_000
+_CARET = property_of(PREFIX + "Text", "CaretOffset")
+_FROM_LINE_START = 5
+
+
+def line_at_caret(tree: Tree, terminal: Node) -> str:
+    caret = tree.get(terminal, _CARET)
+    line = tree.get(terminal, Query(PREFIX + "Text", "GetTextAtOffset", "iu", (caret or 0, _FROM_LINE_START)))
+    if caret is None or line is None:
+        raise NothingExposedError
+    return str(line[0]).rstrip("\n")
+
+
+def text_of(tree: Tree, field: Node) -> str:
+    """A page's editor keeps its text in paragraphs, for each of which its own text has a mark."""
+    if tree.kind(field) == Kind.PASSWORD_TEXT:
+        return ""
+    text, *runs = tree.text(field, _LONGEST_TEXT).split(CHILD_HERE)
+    for index, run in enumerate(runs):
+        link = as_node(tree.get(field, Query(PREFIX + "Hypertext", "GetLink", "i", (index,))))
+        part = link and as_node(tree.get(link, Query(PREFIX + "Hyperlink", "GetObject", "i", (0,))))
+        is_inline = not text or part is None or tree.kind(part) in (Kind.LINK, Kind.STATIC, Kind.IMAGE)
+        text += ("" if is_inline else "\n") + (text_of(tree, part) if part else "") + run
+    return text[:_LONGEST_TEXT]
