@@ -105,9 +105,12 @@ class ActiveSession(QObject):
 
     async def ask(self, question: Question) -> Answer | None:
         try:
-            return await self._bridge.ask_qt(
+            answer: Answer = await self._bridge.ask_qt(
                 lambda give: None if self._is_over else self._questions.put(question, give)
             )
+            # While the window is still there, or the answering key would seem to have gone to the one under it.
+            await self.supervisor.catch_up_with_input()
+            return answer
         finally:
             self._while_open(self._questions.clear)
 

@@ -82,8 +82,10 @@ class PromptWindow(QDialog):
         self.came_to_life.emit()
 
     def _fit_height(self) -> None:
+        # As if the scroll bar were there: once it is, the text wraps anew and keeps it there.
+        width = self.width() - self._scroll.verticalScrollBar().sizeHint().width()
         heights = (
-            layout.totalHeightForWidth(self.width()) if layout.hasHeightForWidth() else layout.totalSizeHint().height()
+            layout.totalHeightForWidth(width) if layout.hasHeightForWidth() else layout.totalSizeHint().height()
             for layout in (self.body, self.footer)
         )
         self.setFixedHeight(min(sum(heights) + 2, self._room.height() - _FRAME_AND_PANELS_PX))

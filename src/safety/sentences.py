@@ -19,9 +19,13 @@ def describe(action: Action, target: Target | None, *, done: bool) -> str:
     parts = [did if done else to_do, rest]
     if target:
         spot = target.spot
-        if thing := "the window's frame" if spot.is_on_frame else naming(spot.element):
+        triggered = None if isinstance(action, actions.Type) else spot.reading.triggered
+        thing = "the window's frame" if spot.is_on_frame else naming(spot.element)
+        if thing and (spot.takes_text or not triggered):
             parts += ["in" if towards == "on" and spot.takes_text else towards, thing]
         parts += [f"with {spell(held)}" if held else "", where(spot)]
+        if triggered:
+            parts[-1] += f", which {'pressed' if done else 'presses'} {naming(triggered) or 'a control'}"
         if len(target.under_pointer) > 1:
             end = target.under_pointer[-1]
             place = (naming(end.element), where(end) if end.window.app != spot.window.app else "")

@@ -11,7 +11,7 @@ from safety.policy.concerns import Concern
 from safety.policy.decision import Verdict
 from safety.policy.target import Target
 from safety.secrets import PASSWORD, WITHHELD
-from safety.sentences import describe, naming
+from safety.sentences import describe
 from safety.text import one_line
 from safety.view.picture import Picture
 
@@ -69,10 +69,7 @@ class Step:
             else:
                 assert isinstance(self.action, actions.Type)
                 part = self.action
-        sentence = describe(self._as_logged(part) if not concern.control else part, target, done=False)
-        if concern.control and concern.control == target.spot.reading.triggered:
-            return f"{sentence}, which presses {naming(concern.control)}"
-        return sentence
+        return describe(part if concern.control else self._as_logged(part), target, done=False)
 
     def judged(self, verdict: Verdict, allowed_by: str | None = None) -> None:
         """The records keep the last ruling that was more than a plain allow."""

@@ -13,7 +13,7 @@ from safety.geometry import stop_corners
 from safety.guard import Guard
 from safety.host import Host, Status
 from safety.interlock.client import InterlockClient, Launcher, launch_process
-from safety.interlock.messages import OwnWindowPressed, Presence, Setup, Stopped
+from safety.interlock.messages import ForcedRelease, OwnWindowPressed, Presence, Setup, Stopped
 from safety.journal.writer import SessionLog
 from safety.live import LiveSession
 from safety.session import Ending, PauseCause, Session, SessionOver, State
@@ -78,6 +78,10 @@ class Supervisor:
 
     def resume(self) -> None:
         self._session.resume(_now())
+
+    async def catch_up_with_input(self) -> None:
+        """Only for the host, while the guard waits for its answer."""
+        await self._interlock.refresh()
 
     def revoke(self, question: str) -> None:
         with self._failing_closed():
@@ -214,6 +218,9 @@ class Supervisor:
                     self._session.person_acted(_now(), holding=message.holding, touched=touched)
             case OwnWindowPressed(point):
                 self._host.own_window_pressed(point)
+            case ForcedRelease(point) if self._live and self._guard:
+                with self._failing_closed():
+                    self._live.log.record("released", points=[self._guard.viewport.to_screenshot(point)])
             case Stopped(reason):
                 self.stop(reason)
 

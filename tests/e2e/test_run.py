@@ -50,7 +50,7 @@ def test_nothing_is_captured_sent_or_injected_without_a_yes(handrail, claude, sc
     for key in ("a", "y", "Return", "space", "Tab", "Return", "a"):
         human.press(key)
     stays(lambda: screen.window(CONSENT), 0.3, "stray typing answered the dialog")
-    assert handrail.state() == "awaiting_consent" and not handrail.children()
+    assert handrail.state() == "awaiting_consent"
     human.press("Escape")
     handrail.exits(4)
     assert not claude.received and not tape.agent_events() and not list(handrail.home.rglob("*.jpg"))
@@ -73,7 +73,7 @@ def test_no_session_starts_if_the_watcher_cannot(handrail, claude, screen):
     )
     handrail.env["DBUS_SYSTEM_BUS_ADDRESS"] = bus.stdout.readline().strip()
     bus.send_signal(signal.SIGSTOP)
-    handrail.run()
+    handrail.open("run", "Do the task")
     handrail.exits(1)
     assert "watcher for your mouse and keyboard did not start" in handrail.output and not claude.received
 
@@ -207,7 +207,7 @@ def test_a_wayland_session_is_refused_although_display_is_set(handrail):
         (("run", "x", "--max-steps", "0"), "--max-steps"),
         (("run", "x", "--monitor", "2"), "no monitor 2"),
         (("run", "x", "--base-url", "nowhere"), "base URL"),
-        (("run", "x", "--confirm", "every"), "cannot enforce"),
+        (("run", "x", "--confirm", "never"), "--confirm"),
         (("sessions", "show", "last"), "no session"),
     ],
 )

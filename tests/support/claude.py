@@ -17,7 +17,7 @@ ANSWER = "That is done."
 
 
 def do(name, at=None, start=None, **fields):
-    """`at` and `start` are on the desktop, and become pixels of the last screenshot."""
+    """`at` and `start` are on the desktop, and become pixels of the last screenshot. A function is called in time."""
     return name, {"coordinate": at, "start_coordinate": start}, fields
 
 
@@ -122,6 +122,7 @@ class Claude(ThreadingHTTPServer):
         self.script += [Say(turn) if isinstance(turn, list) else turn for turn in ([LOOK], *turns)]
 
     def in_screenshot(self, point):
+        point = point() if callable(point) else point
         left, top, width, height = self.monitor
         across, down = self._screenshot_size
         return [int((point[0] - left + 0.5) * across / width), int((point[1] - top + 0.5) * down / height)]

@@ -9,6 +9,7 @@ from tests.support.human import ALT, A
 from tests.support.waiting import wait_for
 
 CONSENT = "Allow the agent to control this computer?"
+APPROVAL = "Allow this action?"
 STATUS_BAR = "Handrail status"
 _ACCENT, _STOP_RED = (0x0F, 0x76, 0x6E), (0xC6, 0x28, 0x28)
 
@@ -43,10 +44,24 @@ class Handrail:
     def allow(self):
         wait_for(lambda: self.screen.window(CONSENT) or self.process.poll() is not None, "the consent dialog")
         assert self.process.poll() is None, self.output
-        dialog = self.screen.activate(CONSENT)
-        wait_for(lambda: self.primary_button(dialog), "Allow to come alive")
-        self.human.press(ALT, A)
-        wait_for(lambda: not self.screen.window(CONSENT), "the consent dialog to close")
+        self.screen.activate(CONSENT)
+        self.answer(ALT, A, title=CONSENT)
+
+    def prompt(self, title=APPROVAL):
+        """Returns the place of its yes, once that is alive."""
+        self._dialog = wait_for(lambda: self.screen.window(title) or self.process.poll() is not None, title, 40)
+        assert self.process.poll() is None, self.output
+        return wait_for(lambda: self.primary_button(self._dialog), "the yes to come alive")
+
+    def answer(self, *keys, title=APPROVAL):
+        """The dialog must have taken the focus by itself."""
+        self.prompt(title)
+        assert self.screen.focus() == self._dialog
+        self.human.press(*keys)
+        wait_for(lambda: self.screen.window(title) != self._dialog, f"{title!r} to close")
+
+    def approve(self):
+        self.answer(ALT, A)
 
     def _patch_of(self, colour, window):
         left, top, width, height = self.screen.place_of(window)

@@ -8,11 +8,11 @@ from tests.support.waiting import wait_for, wait_for_value
 
 
 class Notepad:
-    def __init__(self, screen, title="Notepad", left=60, top=80, scale=1, colour="#ffffff"):
+    def __init__(self, screen, title="Notepad", left=60, top=80, scale=1, colour="#ffffff", env=None):
         self.title = title
         self.process = screen.start(
             *(sys.executable, "-m", "tests.support.notepad", title, str(left), str(top), colour),
-            env={"QT_SCALE_FACTOR": str(scale)},
+            env={"QT_SCALE_FACTOR": str(scale)} | (env or {}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=__file__.rpartition("/tests/")[0],
@@ -75,6 +75,10 @@ def _main(title, left, top, colour):
         add(f"tiny{number}", QPushButton(accessibleName=f"Tiny {number}"), 11 + number * side, 221, side, side)
     add("canvas_start", QLabel(), 10, 260, 100, 60)
     add("canvas_end", QLabel(), 290, 260, 100, 60)
+    password = add("password", QLineEdit(accessibleName="PIN", echoMode=QLineEdit.EchoMode.Password), 120, 260, 160, 26)
+    send = add("send", QPushButton("Send"), 120, 292, 160, 28)
+    page = add("page", QLabel(), 210, 220, 180, 30)
+    add("next", QPushButton("Next"), 110, 220, 90, 30).clicked.connect(lambda: page.setText("■" * len(seen["clicks"])))
 
     class Spy(QObject):
         def eventFilter(self, _, event):
@@ -96,15 +100,25 @@ def _main(title, left, top, colour):
                 ]
             return False
 
+    roaming = QTimer(timeout=lambda: window.move((window.x() + 37) % 900, 80))
+
     def answer():
         command = sys.stdin.readline().strip()
         if not command:
             return application.exit()
-        if command == "clear":
-            parts["text"].clear()
+        match command.split(" ", 1):
+            case ["clear"]:
+                parts["text"].clear()
+            case ["rename", name]:
+                send.setText(json.loads(name))
+            case ["fullscreen"]:
+                window.showFullScreen()
+            case ["roam"]:
+                roaming.start(5)
         state = {
             "line": parts["line"].text(),
             "text": parts["text"].toPlainText(),
+            "password": password.text(),
             "menu_open": menu.isVisible(),
             "places": {
                 name: [int((part.x() + part.width() / 2) * scale), int((part.y() + part.height() / 2) * scale)]

@@ -6,6 +6,7 @@ import contextlib
 from PIL import Image
 
 from safety.desktop.protocols import Devices, Window
+from safety.elements import Element, Reading
 from safety.geometry import Monitor, Point, Rect
 from safety.interlock.core import Interlock
 from safety.interlock.messages import Decoder, Setup, encode
@@ -23,7 +24,9 @@ class PaperDesktop:
         self._pointer = Point(30, 20)
         self.pending, self.held = [], set()
         self.person_is_holding = self.is_locked = False
-        self.backend = Backend(lambda _: self, lambda: self, self._launch)
+        self.name_of_button = "Next"
+        here = {name: lambda *_: self for name in ("open_inspector", "open_capture", "open_reader", "open_absence")}
+        self.backend = Backend(**here, accessibility_switch=lambda: self, launch_interlock=self._launch)
 
     async def _launch(self, line):
         return _InterlockTask(line.dup(), Devices(self, self, self))
@@ -46,8 +49,29 @@ class PaperDesktop:
     def focused_id(self):
         return _WINDOW.id
 
-    def arrangement(self, area):
+    def layers(self):
         return ()
+
+    def take_moves(self):
+        return []
+
+    def grabbing_menu(self):
+        return None
+
+    def is_on(self):
+        return True
+
+    def at(self, window, point):
+        return Reading(Element("button", self.name_of_button, id="button"))
+
+    def in_focus(self, window, chord=()):
+        return Reading(Element("text_field", "Notes", id="notes", is_multiline=True))
+
+    def text_in_focus(self, window):
+        return ""
+
+    def selected_names(self, window):
+        return []
 
     def own_areas(self):
         return []
@@ -71,7 +95,7 @@ class PaperDesktop:
 
     def button(self, name, *, down):
         if down:
-            self._on_effect("press")
+            self._on_effect("click" if name == "left" else "press")
         (self.held.add if down else self.held.discard)(name)
 
     def key(self, key, *, down):

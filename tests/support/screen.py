@@ -107,7 +107,9 @@ class Screen:
             left += width
 
     def window(self, title):
-        found = self.run("xdotool", "search", "--onlyvisible", "--name", f"^{re.escape(title)}$", check=False)
+        search = ("xdotool", "search", "--onlyvisible", "--name", f"^{re.escape(title)}$")
+        while "BadWindow" in (found := self.run(*search, check=False)).stderr:  # one closed during the search
+            pass
         return next(map(int, found.stdout.split()), None)
 
     def place_of(self, window):

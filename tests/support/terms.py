@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from app.settings import Settings
 from safety.geometry import Monitor, Rect
 from safety.limits import Limits
 from safety.terms import Terms
@@ -20,5 +21,6 @@ def terms(**changes):
         corners="any",
         resume_after_s=3,
         confirm="ask",
+        scope=Settings().scope,
     )
     return replace(ordinary, **changes)

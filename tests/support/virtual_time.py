@@ -22,5 +22,11 @@ class VirtualTimeLoop(asyncio.SelectorEventLoop):
     def time(self):
         return self._clock.now
 
+    def run_in_executor(self, executor, function, *arguments):
+        """A thread would take real time, during which this clock would run away."""
+        done = self.create_future()
+        self.call_later(0.001, lambda: done.cancelled() or done.set_result(function(*arguments)))
+        return done
+
     def run_for(self, seconds):
         self.run_until_complete(asyncio.sleep(seconds))

@@ -2,18 +2,45 @@ import time
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from app.consent.dialog import ConsentDialog
+from safety.desktop.protocols import Layer, Window
+from safety.geometry import Rect
+from safety.policy.scope import Scope
+from safety.probes import Glimpse
 from tests.support.terms import LIMITS, terms
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
+
+APPS = ("Mail", "Sheets", "Vault")
+
+
+def layer(number, app):
+    rect = Rect(200 * number, 0, 200, 600)
+    return Layer(number, Window(number, app, "", None, rect, is_own=False), rect, (rect,))
+
+
+LAYERS = tuple(layer(number, app) for number, app in enumerate(APPS))
+GLIMPSE = Glimpse(terms().monitor.rect, Image.new("RGB", (800, 600), "white"), LAYERS, [], True, can_lock=True)
+
+
+def previewed(dialog):
+    picture = named(dialog, "What the model will see").pixmap().toImage()
+    return [
+        app for number, app in enumerate(APPS) if picture.pixelColor(picture.width() * (2 * number + 1) // 8, 9).value()
+    ]
+
+
+def tick(dialog, text):
+    button(dialog, text).click()
 
 
 @pytest.fixture
 def open_dialog(show, qtbot):
-    def open_dialog(last=None, is_unencrypted=False, **changes):
-        dialog = show(ConsentDialog(terms(**changes), last, is_unencrypted))
+    def open_dialog(last=None, is_unencrypted=False, glimpse=GLIMPSE, **changes):
+        dialog = show(ConsentDialog(terms(**changes), glimpse, last, is_unencrypted))
         qtbot.waitUntil(button(dialog, "Allow").isEnabled)
         return dialog
 
@@ -29,14 +56,14 @@ def test_it_says_what_is_agreed_to_and_how_to_stop(open_dialog):
 
 def test_yes_is_dead_at_first(show, qtbot):
     began = time.monotonic()
-    dialog = show(ConsentDialog(terms(), None, False))
+    dialog = show(ConsentDialog(terms(), GLIMPSE, None, False))
 
     def click_takes():
         click(dialog, "Allow")
-        return dialog.allowed_limits is not None
+        return dialog.allowed_terms is not None
 
     qtbot.waitUntil(click_takes)
-    assert time.monotonic() - began >= 0.7 and dialog.allowed_limits == LIMITS
+    assert time.monotonic() - began >= 0.7 and dialog.allowed_terms == terms()
 
 
 def test_no_key_reaches_allow_from_anywhere_in_the_dialog(open_dialog, qtbot):
@@ -47,7 +74,7 @@ def test_no_key_reaches_allow_from_anywhere_in_the_dialog(open_dialog, qtbot):
             qtbot.keyClick(dialog.focusWidget(), key)
             assert dialog.focusWidget() is not button(dialog, "Allow")
     qtbot.wait(200)  # a mnemonic clicks only after an animation
-    assert dialog.allowed_limits is None
+    assert dialog.allowed_terms is None
 
 
 @pytest.mark.parametrize("way", ["escape", "close", "button"])
@@ -58,7 +85,7 @@ def test_each_way_out_means_no(way, open_dialog, qtbot):
             qtbot.keyClick(dialog, Qt.Key.Key_Escape)
         else:
             dialog.close() if way == "close" else click(dialog, "Don't allow")
-    assert dialog.allowed_limits is None
+    assert dialog.allowed_terms is None
 
 
 def test_limits_can_be_edited_and_a_raised_one_is_pointed_out(open_dialog):
@@ -67,7 +94,7 @@ def test_limits_can_be_edited_and_a_raised_one_is_pointed_out(open_dialog):
     retype(named(dialog, "Cost ($)"), "0.5")
     assert "step limit rose from 500 to 900" in words(dialog) and "cost limit rose" not in words(dialog)
     click(dialog, "Allow")
-    assert dialog.allowed_limits == replace(LIMITS, max_steps=900, max_cost_usd=0.5)
+    assert dialog.allowed_terms.limits == replace(LIMITS, max_steps=900, max_cost_usd=0.5)
 
 
 def test_a_task_cannot_disguise_itself_or_push_the_buttons_off_the_screen(open_dialog):
@@ -78,3 +105,54 @@ def test_a_task_cannot_disguise_itself_or_push_the_buttons_off_the_screen(open_d
 def test_practice_is_labelled_as_a_script(open_dialog):
     shown = words(open_dialog(model=None, host=None))
     assert "not an AI" in shown and "Nothing is sent" in shown
+
+
+@pytest.mark.parametrize(
+    ("allowed", "ticks", "seen", "sees_a_new_app"),
+    [
+        ((), [], ["Mail", "Sheets"], True),
+        ((), ["Mail"], ["Sheets"], True),
+        ((), ["Mail", "Any other app that comes up"], ["Sheets"], False),
+        ((), ["Mail", "Sheets", "Any other app that comes up"], [], False),
+        (("Sheets",), [], ["Sheets"], False),
+        (("Sheets",), ["Mail", "Sheets"], ["Mail"], False),
+        (("Sheets",), ["Any other app that comes up"], ["Sheets"], True),
+        ((), ["Vault (private)"], ["Mail", "Sheets"], True),
+    ],
+)
+def test_the_preview_and_the_session_follow_the_ticks(allowed, ticks, seen, sees_a_new_app, open_dialog):
+    dialog = open_dialog(scope=Scope(allowed_apps=allowed, private_apps=("vault",)))
+    for text in ticks:
+        tick(dialog, text)
+    assert previewed(dialog) == seen
+    click(dialog, "Allow")
+    scope = dialog.allowed_terms.scope
+    assert [one.window.app for one in LAYERS if not scope.hides(one.window)] == seen
+    assert scope.hides(layer(3, "Chat").window) != sees_a_new_app
+
+
+@pytest.mark.parametrize(("can_lock", "promise"), [(True, "locks it at the end"), (False, "cannot lock")])
+def test_stepping_away_warns_of_the_open_screen(can_lock, promise, open_dialog):
+    dialog = open_dialog(glimpse=replace(GLIMPSE, can_lock=can_lock))
+    assert "unlocked" not in words(dialog)
+    tick(dialog, "I am stepping away")
+    assert "unlocked" in words(dialog) and promise in words(dialog)
+    click(dialog, "Allow")
+    assert dialog.allowed_terms.is_away
+
+
+def test_it_says_when_accessibility_will_be_switched_on(open_dialog):
+    assert "ccessibility" not in words(open_dialog())
+    assert "switches accessibility on" in words(open_dialog(glimpse=replace(GLIMPSE, accessibility_is_on=False)))
+
+
+def test_a_wider_reach_than_last_time_is_pointed_out(open_dialog):
+    last = terms(scope=Scope(("Mail",), ("Bank",), ("Vault",), ("a.example",), ("b.example",))).as_record()
+    shown = words(open_dialog(last, confirm="off", scope=Scope(allowed_sites=("a.example", "c.example"))))
+    for change in ("to “off”", "blacked out: Vault", "blocked: Bank", "blocked: b.example", "Any app", ": c.example."):
+        assert change in shown
+
+
+def test_an_unknown_price_is_said_unless_the_person_has_given_one(open_dialog):
+    assert "price is unknown" in words(open_dialog(model="other"))
+    assert "price is unknown" not in words(open_dialog(model="other", usd_per_million={"input": 1}))

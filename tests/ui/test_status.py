@@ -5,12 +5,12 @@ from PySide6.QtGui import QImage
 
 from app.overlay.status_bar import StatusBar
 from app.tray import Tray
-from safety.geometry import Rect
-from safety.host import Status
+from safety.geometry import Point, Rect
+from safety.host import Allowance, Status
 from safety.journal.records import Event, timestamp
 from safety.session import PauseCause, State
 from tests.support.terms import terms
-from tests.support.widgets import DISGUISE, click, words
+from tests.support.widgets import DISGUISE, button, click, words
 
 
 @pytest.fixture
@@ -38,6 +38,7 @@ def test_its_buttons_follow_the_state(bar, qtbot):
         click(bar, "Pause")
     bar.show_status(Status(State.PAUSED, pause_cause=PauseCause.ASKED))
     with qtbot.waitSignals([bar.resume_pressed, bar.stop_pressed]):
+        qtbot.wait(450)  # sooner, it would be the first click again
         click(bar, "Resume")
         click(bar, "Stop")
 
@@ -78,3 +79,31 @@ def test_the_tray_menu_offers_what_the_state_allows():
     assert offered(Status()) == ["Show log", "Quit"]
     assert offered(Status(State.RUNNING)) == ["Stop", "Pause", "Show log", "Quit"]
     assert offered(Status(State.PAUSED, pause_cause=PauseCause.ASKED)) == ["Stop", "Resume", "Show log", "Quit"]
+
+
+def test_what_is_allowed_ahead_is_counted_and_can_be_revoked(bar, qtbot):
+    height = bar.height()
+    bar.show_status(Status(State.RUNNING, allowances=(Allowance("q1", 'the button "Send" in Mail', 39),)))
+    assert 'Allowed 39 more: the button "Send" in Mail' in words(bar) and bar.height() > height
+    with qtbot.waitSignal(bar.revoke_pressed) as revoked:
+        click(bar, "Revoke")
+    bar.show_status(Status(State.RUNNING))
+    assert revoked.args == ["q1"] and "Allowed" not in words(bar) and bar.height() == height
+
+
+@pytest.mark.parametrize("cause", PauseCause)
+def test_each_pause_says_why(cause, bar):
+    before = words(bar)
+    bar.show_status(Status(State.PAUSED, pause_cause=cause, steps=1))
+    assert words(bar) != before
+
+
+def test_a_click_on_pause_counts_once_whether_or_not_a_menu_swallows_it(bar):
+    heard = []
+    bar.pause_pressed.connect(lambda: heard.append("pause"))
+    bar.resume_pressed.connect(lambda: heard.append("resume"))
+    pause = button(bar, "Pause")
+    bar.pressed_at(Point(*pause.mapToGlobal(pause.rect().center()).toTuple()))
+    bar.show_status(Status(State.PAUSED, pause_cause=PauseCause.ASKED))
+    click(bar, "Resume")
+    assert heard == ["pause"]

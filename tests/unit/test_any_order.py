@@ -1,4 +1,5 @@
-"""No order of events yields input without consent, after a stop, over the person's hands, or on an outdated view."""
+"""No order of events yields input without consent, after a stop, over the person's hands, on an outdated view,
+or on a consequential control without a yes."""
 
 import asyncio
 import contextlib
@@ -9,17 +10,26 @@ from pathlib import Path
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+from hypothesis.stateful import (
+    RuleBasedStateMachine,
+    initialize,
+    invariant,
+    precondition,
+    rule,
+    run_state_machine_as_test,
+)
 from PIL import Image
 
+from safety.approval.questions import Answer
 from safety.desktop.protocols import Clicked, KeyPressed, Moved, Released
 from safety.geometry import Point
 from safety.interlock.messages import SILENCE_LIMIT_S
 from safety.journal.store import image_path
 from safety.journal.writer import SessionLog
+from safety.session import PauseCause
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import MONITOR, PaperDesktop
-from tests.support.terms import LIMITS, terms
+from tests.support.terms import terms
 from tests.support.virtual_time import VirtualTimeLoop
 
 ACTIONS = [
@@ -52,6 +62,7 @@ class AnyOrder(RuleBasedStateMachine):
         self.supervisor = Supervisor(self.terms, self, None, self.desktop.backend)
         self.answer, self.pressed = self.loop.create_future(), asyncio.Event()
         self.breaches, self.last_record = [], None
+        self.question, self.yeses = None, 0
         self.stopped_at = self.person_acted_at = None
         self.is_watched = self.is_paused = False
         self.has_heartbeat = True
@@ -61,8 +72,11 @@ class AnyOrder(RuleBasedStateMachine):
         plan=st.lists(st.sampled_from(ACTIONS), min_size=1, max_size=4),
         answer=st.sampled_from(["yes", "yes", "yes", "yes", "later", "no"]),
         last_stop=st.sampled_from(STOPS),
+        name_of_button=st.sampled_from(["Next", "Delete"]),
+        quick_answers=st.lists(st.sampled_from([True, True, False]), max_size=3),
     )
-    def begin(self, plan, answer, last_stop):
+    def begin(self, plan, answer, last_stop, name_of_button, quick_answers):
+        self.desktop.name_of_button, self.quick_answers = name_of_button, quick_answers
         self.running, self.last_stop = self.loop.create_task(self.run(plan)), last_stop
         if answer != "later":
             self.person_answers(answer == "yes", then="until a press")
@@ -93,8 +107,22 @@ class AnyOrder(RuleBasedStateMachine):
     async def ask_consent(self):
         return await asyncio.shield(self.answer)
 
+    async def ask(self, question):
+        self.question = self.loop.create_future()
+        if self.quick_answers:
+            self.question.set_result(self.quick_answers.pop())
+        try:
+            is_yes = await self.question
+        finally:
+            self.question = None
+        self.yeses += is_yes
+        reached["yes" if is_yes else "no"] += 1
+        return Answer(question.id, is_yes)
+
     def show_status(self, status):
-        pass
+        # This screen never changes, so the agent always seems stuck.
+        if status.pause_cause in (PauseCause.REPEATING, PauseCause.REFUSALS) and not self.is_paused:
+            self.supervisor.resume()
 
     async def make_room(self, areas):
         return False
@@ -110,6 +138,11 @@ class AnyOrder(RuleBasedStateMachine):
         now = self.loop.time()
         reached[kind] += 1
         self.is_watched = True
+        is_deleting = kind == "click" and self.desktop.name_of_button == "Delete"
+        reached["deleted"] += is_deleting
+        self.yeses -= is_deleting
+        if kind == "click":
+            kind = "press"
         if kind == "press":
             self.pressed.set()
         if kind == "capture":
@@ -118,6 +151,8 @@ class AnyOrder(RuleBasedStateMachine):
             "without consent": not (self.answer.done() and self.answer.result()),
             "after a stop": self.stopped_at is not None and now > self.stopped_at,
             "while paused": self.is_paused,
+            "during a question": self.question is not None,
+            "without a yes of its own": is_deleting and self.yeses < 0,
             "over the person's hands": self.person_acted_at is not None and now < self.person_acted_at + 1,
             "while the person holds a key": self.desktop.person_is_holding,
             "without a record": kind in ("move", "press") and self.last_record != "intent",
@@ -159,7 +194,13 @@ class AnyOrder(RuleBasedStateMachine):
     @rule(yes=st.booleans(), then=WAITS)
     def person_answers(self, yes, then):
         if not self.answer.done():
-            self.answer.set_result(LIMITS if yes else None)
+            self.answer.set_result(self.terms if yes else None)
+        self.wait(then)
+
+    @precondition(lambda self: self.question and not self.question.done())
+    @rule(yes=st.sampled_from([True, True, False]), then=WAITS)
+    def person_answers_a_question(self, yes, then):
+        self.question.set_result(yes)
         self.wait(then)
 
     @rule(then=WAITS)
@@ -229,6 +270,9 @@ class AnyOrder(RuleBasedStateMachine):
 
 def test_no_order_of_events_breaks_a_promise():
     # Shrinking a failure would take minutes.
-    quick = settings(max_examples=120, stateful_step_count=14, phases=[Phase.generate])
+    quick = settings(max_examples=170, stateful_step_count=14, phases=[Phase.generate])
     run_state_machine_as_test(AnyOrder, settings=quick)
-    assert all(reached[what] for what in (*STOPS, "declined", "drag")) and reached["press"] > 1000, reached
+    assert (
+        all(reached[what] for what in (*STOPS, "declined", "drag", "yes", "no", "deleted"))
+        and reached["press"] + reached["click"] > 1000
+    ), reached

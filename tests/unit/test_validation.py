@@ -72,4 +72,4 @@ _JSON = st.recursive(
 def test_any_value_in_any_field_gives_a_printable_action_or_a_complaint(name, data):
     fields = {key: data.draw(st.just(value) | _JSON) for key, value in GOOD[name][0].items()}
     with contextlib.suppress(BadAction):
-        assert "\n" not in describe(validate(name, fields, SCREENSHOT), "App", done=True)
+        assert "\n" not in describe(validate(name, fields, SCREENSHOT), None, done=True)

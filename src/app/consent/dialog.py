@@ -43,7 +43,7 @@ class ConsentDialog(PromptWindow):
         self._terms, self._last_consent, self._can_lock = terms, last_consent, glimpse.can_lock
         self._limits = LimitsEditor(terms.limits, with_cost=_has_price(terms))
         self._apps = AppPicker(glimpse, terms.scope) if terms.model else None
-        self._away = QCheckBox("I am stepping away")
+        self._away = QCheckBox("&I am stepping away")
         self._away.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._loosened, self._away_warning = Notice("warning"), Notice("warning")
         allow, decline = self.yes_button("&Allow"), button("Don't allow")

@@ -7,7 +7,7 @@ _STATES = {
     State.IDLE: "No session",
     State.AWAITING_CONSENT: "Waiting for your consent",
     State.RUNNING: "Working",
-    State.AWAITING_APPROVAL: "Waiting for your answer",
+    State.AWAITING_APPROVAL: "Waiting for you",
 }
 _CAUSES = {
     PauseCause.STARTING: "Let go of the mouse and keyboard.",

@@ -12,16 +12,23 @@ LONGEST_ANSWER = 2000
 
 
 class QuestionWindow(PromptWindow):
+    """It stays open after the answer, until it is withdrawn."""
+
+    answered = Signal(Answer)
     stop_pressed = Signal()
 
     def __init__(self, question: Question, title: str, monitor: Rect, width_characters: int) -> None:
         super().__init__(title, monitor, width_characters)
-        self.answer = Answer(question.id, is_yes=False)
+        self._question, self._has_answered = question.id, False
 
     def say(self, *, is_yes: bool, times: int = 1, words: str = "") -> None:
-        if self.isVisible():  # a mnemonic clicks after a short animation, which Esc can overtake
-            self.answer = Answer(self.answer.question, is_yes, times, words.strip())
-            self.done(self.DialogCode.Accepted if is_yes else self.DialogCode.Rejected)
+        """The first answer stands: a mnemonic clicks after a short animation, which Esc can overtake."""
+        if self.isVisible() and not self._has_answered:
+            self._has_answered = True
+            self.answered.emit(Answer(self._question, is_yes, times, words.strip()))
+
+    def reject(self) -> None:
+        self.say(is_yes=False)
 
     def withdraw(self) -> None:
         self.done(self.DialogCode.Rejected)

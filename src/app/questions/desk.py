@@ -32,7 +32,7 @@ class QuestionDesk(QObject):
         self.window = window
         window.stop_pressed.connect(self.stop_pressed)
         window.appeared.connect(lambda: self.appeared.emit(window))
-        window.finished.connect(lambda: give(window.answer))
+        window.answered.connect(give)
         window.show()
 
     def clear(self) -> None:

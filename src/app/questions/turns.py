@@ -33,7 +33,7 @@ class QueryDialog(QuestionWindow):
 
 class HandoverDialog(QuestionWindow):
     def __init__(self, handover: Handover, monitor: Rect) -> None:
-        super().__init__(handover, HANDOVER_TITLE, monitor, 56)
+        super().__init__(handover, HANDOVER_TITLE, monitor, 68)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         back = self.yes_button("&Hand back")
         back.clicked.connect(lambda: self.say(is_yes=True))

@@ -118,7 +118,7 @@ class Gate:
         likeness, key = self._likeness(target, concern, selected), control_key(concern, spot)
         answer = await self._prompter.prompt(step, part, target, concern, selected, ahead=key is not None)
         if not answer.is_yes:
-            raise (Refused if answer.by == "takeover" else Denied)(_no(answer))
+            raise (Refused if answer.by == "takeover" else Denied)(_no(answer, in_menu=spot.in_menu))
         if concern.kind == "unreadable":
             self._unreadable_apps.update(one.window.app for one in target.spots)
         is_there = await self._is_still_there(part, target, concern, likeness)
@@ -176,5 +176,6 @@ def _is_same_control(one: Spot, other: Spot) -> bool:
     return marks[0] == marks[1]
 
 
-def _no(answer: Answer) -> str:
-    return _NO[answer.by] + (f" Their note: {answer.words}" if answer.words else "")
+def _no(answer: Answer, *, in_menu: bool) -> str:
+    note = f" Their note: {answer.words}" if answer.words else ""
+    return _NO[answer.by] + " The menu may have closed." * in_menu + note

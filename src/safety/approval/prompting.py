@@ -7,7 +7,7 @@ from safety.actions import InputAction
 from safety.approval.asker import ask
 from safety.approval.entered import Entered
 from safety.approval.questions import Answer, Approval
-from safety.geometry import Rect
+from safety.geometry import Rect, Size
 from safety.interlock.messages import Inject
 from safety.live import LiveSession
 from safety.policy.concerns import Concern
@@ -20,9 +20,9 @@ from safety.view.eyes import Eyes
 
 _ESCAPE = actions.Key(("Escape",), 1)
 _DEEPEST_MENU = 6
-_MENU_CLOSES_S = 0.15
 _AROUND_A_POINT_PX = 16
 _FRAME_PX = 40  # shows the title bar too
+_LEGIBLE = Size(1200, 560)
 _FOCUS_RETURNS_S = 1.5
 _POLL_S = 0.02
 
@@ -38,7 +38,8 @@ class Prompter:
         live, spot, focus = self._live, target.spot, self._inspector.focused_window()
         windows = [*(one.window for one in target.spots), *([focus] if spot.in_menu else [])]
         area = Rect.around([window.rect or live.terms.monitor.rect for window in windows]).grown(_FRAME_PX)
-        picture, outline = await self._eyes.close_up(area, _outline(target, concern))
+        outline = _outline(target, concern)
+        picture, outline = await self._eyes.close_up(_legible(area.within(live.terms.monitor.rect), outline), outline)
         control = concern.control or spot.element
         secrets = live.log.secrets
         approval = Approval(
@@ -87,8 +88,9 @@ class Prompter:
                 return
             step.record_closing_of_menu()
             strokes, focus = strokes_for(_ESCAPE, [], live.terms.pace), self._inspector.focused_window()
-            await live.interlock.inject(Inject(strokes, live.interlock.presence.count, None, focus.id))
-            await asyncio.sleep(_MENU_CLOSES_S)
+            presence = live.interlock.presence
+            await live.interlock.inject(Inject(strokes, presence.count, None, focus.id))
+            await self._eyes.after_input(presence, None)
         raise Refused("This needs the person's yes, and an open menu that would not close keeps them from giving it.")
 
     async def _give_focus_back(self, window: int) -> None:
@@ -104,6 +106,17 @@ class Prompter:
 
 def _typed_by(part: InputAction, target: Target) -> str:
     return (part.text + target.upcoming).partition("\n")[0] if isinstance(part, actions.Type) else ""
+
+
+def _legible(area: Rect, outline: Rect | None) -> Rect:
+    """Of a large window, the part around the target."""
+    if outline is None:
+        return area
+    width = min(area.width, max(_LEGIBLE.width, outline.width))
+    height = min(area.height, max(_LEGIBLE.height, outline.height))
+    left = min(max(outline.centre.x - width // 2, area.left), area.right - width)
+    top = min(max(outline.centre.y - height // 2, area.top), area.bottom - height)
+    return Rect(left, top, width, height)
 
 
 def _outline(target: Target, concern: Concern) -> Rect | None:

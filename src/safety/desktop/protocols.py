@@ -182,7 +182,10 @@ class Injector(Protocol):
         """left, middle, right, or wheel_ and a direction."""
 
     def prepare_keys(self, keys: Sequence[str], window: int) -> Waiting[int]:
-        """Make keys pressable, and return how many from the start now are: at least one."""
+        """Make keys pressable, and return how many from the start now are: at least one.
+
+        With Ctrl, Alt or Super among them they are a shortcut, which programs may know by the places of its keys.
+        """
 
     def shifts_for(self, key: str) -> tuple[str, ...]:
         """The keys to hold for this one to give its symbol."""
@@ -190,10 +193,10 @@ class Injector(Protocol):
     def key(self, key: str, *, down: bool) -> None: ...
 
     def await_delivery(self, window: int) -> Waiting[bool]:
-        """Until the window has taken all input so far. False if it does not answer."""
+        """Until the window has taken all input so far. False if it does not answer. One that cannot is given time."""
 
     def finish_action(self) -> None:
-        """Let go of all keys, and put back the lock state."""
+        """Let go of all keys, and put back the lock state, but for what the person has toggled."""
 
     def leftovers(self) -> object:
         """What recover() would need if this process died now."""
