@@ -71,13 +71,13 @@ class Step:
                 part = self.action
         return describe(part if concern.control else self._as_logged(part), target, done=False)
 
-    def judged(self, verdict: Verdict, allowed_by: str | None = None) -> None:
+    def judged(self, verdict: Verdict, allowed_by: str | None = None, stakes: dict[str, Any] | None = None) -> None:
         """The records keep the last ruling that was more than a plain allow."""
         self.verdict = verdict
         if verdict.concern or verdict.decision == "deny" or not self._ruling:
             category = verdict.concern and verdict.concern.kind
             ruling = {"decision": verdict.decision, "why": verdict.reason, "category": category}
-            self._ruling = ruling | {"allowed_by": allowed_by}
+            self._ruling = ruling | {"allowed_by": allowed_by} | (stakes or {})
 
     def record_intent(self, before: Picture | None = None) -> None:
         """Returns once it is on disk. A later part gets a record of its own if there is more to say of it."""

@@ -67,6 +67,8 @@ def test_a_yes_ahead_is_counted_down_and_can_be_revoked(agent, notepad):
     assert [question.entered for question in agent.questions] == [(("In Notepad", f"Invoice {n}"),) for n in (0, 3)]
     allowed_by = [intent["allowed_by"] for intent in kinds(agent, "intent") if intent["name"] == "Send"]
     assert allowed_by == ["person", "allowed_ahead", "allowed_ahead", "person"]
+    sent = [outcome["entered"] for outcome in kinds(agent, "outcome") if outcome["name"] == "Send"]
+    assert sent == [[["In Notepad", f"Invoice {number}"]] for number in range(4)]
 
     agent.answers(False)
     notepad.ask('rename "Publish"')

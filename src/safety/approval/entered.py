@@ -1,13 +1,15 @@
 """What the agent has entered since the last consequential action: it is what the next one puts at stake."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from safety import actions
 from safety.actions import InputAction
 from safety.keys import spell
+from safety.policy.concerns import Concern
 from safety.policy.keyboard import is_for_passwords
-from safety.policy.target import Spot
-from safety.secrets import PASSWORD
+from safety.policy.target import Spot, Target
+from safety.secrets import PASSWORD, Secrets
 
 _MOST_FIELDS = 40
 _KEPT_CHARACTERS = 20_000
@@ -22,7 +24,8 @@ class _Field:
 
 
 class Entered:
-    def __init__(self) -> None:
+    def __init__(self, secrets: Secrets) -> None:
+        self._secrets = secrets
         self._fields: dict[tuple[int, str], _Field] = {}
 
     def text_in(self, spot: Spot) -> str:
@@ -34,6 +37,19 @@ class Entered:
     def values(self, but_for: Spot | None = None) -> tuple[tuple[str, str], ...]:
         skipped = but_for and _key(but_for)
         return tuple((field.label, field.text) for key, field in self._fields.items() if field.text and key != skipped)
+
+    def at_stake(
+        self, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...]
+    ) -> dict[str, Any]:
+        """For the log. Of a command, only what the agent typed: the line as read may hold the person's keys."""
+        scrub = self._secrets.scrub_suspects
+        typing = (part.text + target.upcoming).partition("\n")[0] if isinstance(part, actions.Type) else ""
+        values = self.values(target.spot if concern.command else None)
+        return {
+            "command": scrub(target.typed + typing) if concern.command else "",
+            "entered": [[label, scrub(text)] for label, text in values],
+            "selected": selected,
+        }
 
     def clear(self) -> None:
         self._fields.clear()

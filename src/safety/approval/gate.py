@@ -50,7 +50,7 @@ class _StepPermits:
 class Gate:
     def __init__(self, live: LiveSession, eyes: Eyes, finder: Finder, rules: Rules) -> None:
         self._live, self._finder, self.rules = live, finder, rules
-        self._entered, self._menu, self.standing = Entered(), MenuPermit(), Standing()
+        self._entered, self._menu, self.standing = Entered(live.log.secrets), MenuPermit(), Standing()
         self._prompter = Prompter(live, eyes, self._entered)
         self._unreadable_apps: set[str] = set()
         self._permits = _StepPermits()
@@ -65,19 +65,22 @@ class Gate:
         if self._permits.step is not step:
             self._permits = _StepPermits(step)
         verdict = decide(part, target, self.rules)
-        step.judged(verdict)
+        step.judged(verdict)  # in case the session ends during the next read
+        selected = await self._selected(verdict.concern)
+        stakes = verdict.concern and self._entered.at_stake(part, target, verdict.concern, selected)
+        step.judged(verdict, stakes=stakes)
         if verdict.decision == "deny":
             raise Denied(verdict.reason)
         concern = verdict.concern if verdict.decision == "ask" else None
         if concern is None and self._permits.yes is None:
             return True
-        selected = await self._selected(concern)
         likeness = self._likeness(target, concern, selected)
         if self._permits.yes not in (None, likeness):
             raise Refused(_CHANGED)
-        assert concern
+        if concern is None:  # the yes was for something that no longer needs one
+            return True
         if allowed_by := self._covered(part, target, concern, likeness):
-            step.judged(verdict, allowed_by)
+            step.judged(verdict, allowed_by, stakes)
             return True
         if target.drag_from:
             raise Denied(_HELD)

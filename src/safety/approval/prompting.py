@@ -68,10 +68,7 @@ class Prompter:
             category=concern.kind,
             why=concern.reason,
             purpose=secrets.scrub_suspects(live.purpose),
-            # Only what the agent typed: the line as read may hold the person's keys.
-            command=secrets.scrub_suspects(target.typed + _typed_by(part, target)) if concern.command else "",
-            entered=[[label, secrets.scrub_suspects(text)] for label, text in approval.entered],
-            selected=selected,
+            **self._entered.at_stake(part, target, concern, selected),
             image=live.log.store(picture),
         )
         if answer.by != "takeover":
@@ -102,10 +99,6 @@ class Prompter:
             if self._inspector.focused_id() == window:
                 return
             await asyncio.sleep(_POLL_S)
-
-
-def _typed_by(part: InputAction, target: Target) -> str:
-    return (part.text + target.upcoming).partition("\n")[0] if isinstance(part, actions.Type) else ""
 
 
 def _legible(area: Rect, outline: Rect | None) -> Rect:
