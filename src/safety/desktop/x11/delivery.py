@@ -9,12 +9,10 @@ from Xlib import X
 from Xlib.protocol import event
 
 from safety.desktop.protocols import Waiting
-from safety.desktop.x11.connection import Connection
-from safety.desktop.x11.windows import GONE
+from safety.desktop.x11.connection import GONE, TO_WINDOW_MANAGER, Connection
 
 _PATIENCE_S = 5.0
 _POLL_S = 0.002
-_TO_WINDOW_MANAGER = X.SubstructureRedirectMask | X.SubstructureNotifyMask
 
 
 class Delivery:
@@ -37,7 +35,7 @@ class Delivery:
             return True
         self._manager_answered = False
         message = event.ClientMessage(window=self._probe, client_type=request, data=(32, [0] * 5))
-        self._x.root.send_event(message, _TO_WINDOW_MANAGER)
+        self._x.root.send_event(message, TO_WINDOW_MANAGER)
         return (yield from self._until(lambda: self._manager_answered))
 
     def can_ping(self, window_id: int) -> bool:

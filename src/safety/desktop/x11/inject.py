@@ -10,12 +10,14 @@ from safety.desktop.protocols import InputError, Waiting
 from safety.desktop.x11 import watch
 from safety.desktop.x11.connection import Connection
 from safety.desktop.x11.delivery import Delivery
-from safety.desktop.x11.keyboard import Changes, Keyboard
+from safety.desktop.x11.keyboard import Changes, Keyboard, is_shortcut
+from safety.desktop.x11.keysyms import LEVEL_THREE
 from safety.desktop.x11.xinput import InputDevices
 from safety.geometry import Point
-from safety.keys import MAX_CHORD_KEYS
+from safety.keys import MAX_CHORD_KEYS, MODIFIERS
 
 _BUTTONS = ("left", "middle", "right", "wheel_up", "wheel_down", "wheel_left", "wheel_right")
+_LAST_LATIN = "\u024f"
 _RAW_KIND = {
     X.KeyPress: watch.KEY_DOWN,
     X.KeyRelease: watch.KEY_UP,
@@ -25,6 +27,7 @@ _RAW_KIND = {
 }
 # A program looks a key up when it reads it, not when it was sent. This is for those that cannot say when they have.
 _READING_TIME_S = 0.3
+_UNCONFIRMED_KEY_S = 0.01  # the pace for those, so that little piles up in front of one that stalls
 
 
 class X11Injector:
@@ -33,6 +36,7 @@ class X11Injector:
         self._delivery = Delivery(connection)
         self._keys_down: dict[str, int] = {}
         self._unread_since: float | None = None  # when a lent key was last sent and not known to be read
+        self._paced_until = 0.0
         # Otherwise any program that grabs the server could keep us from letting go.
         connection.display.xtest_grab_control(True)
 
@@ -50,16 +54,19 @@ class X11Injector:
         self._send(X.ButtonPress if down else X.ButtonRelease, mapping.index(wanted) + 1)
 
     def prepare_keys(self, keys: Sequence[str], window: int) -> Waiting[int]:
-        if locks := self._keyboard.plan_unlocking():
+        if not {"ctrl", "super"}.isdisjoint(keys) and any(len(key) == 1 and key > _LAST_LATIN for key in keys):
+            # Programs take Ctrl with a Cyrillic letter for the Latin one on that key, which nobody has judged.
+            raise InputError("Name this shortcut by its Latin letter, which works in any layout.")
+        if self._keyboard.plan_unlocking():
             yield 0  # lets the interlock report the leftovers first
-            self._keyboard.unlock(locks)
+            self._keyboard.unlock()
         if (ready := self._keyboard.count_ready(keys)) >= min(len(keys), MAX_CHORD_KEYS):
             return ready
-        if self._unread_since is not None:
+        if self._unread_since is not None or is_shortcut(keys):
             if not (yield from self.await_delivery(window)):
                 raise InputError("The program is not responding.")
             yield self._reading_time_left()
-        self._keyboard.lend(keys)
+        self._keyboard.provide(keys)
         if not (ready := self._keyboard.count_ready(keys)):
             raise InputError("The keyboard layout has no key for this.")
         # Desktop shortcuts on the new keys exist only once the window manager has caught up.
@@ -76,12 +83,16 @@ class X11Injector:
         keycode = self._keys_down[key] = self._keyboard.stroke(key).keycode
         if keycode in self._keyboard.changes.lent:
             self._unread_since = time.monotonic()
+        if key not in (*MODIFIERS, LEVEL_THREE):
+            self._paced_until = max(self._paced_until, time.monotonic()) + _UNCONFIRMED_KEY_S
         self._send(X.KeyPress, keycode)
 
     def await_delivery(self, window: int) -> Waiting[bool]:
         taken = (yield from self._delivery.past_window_manager()) and (yield from self._delivery.into(window))
-        if taken and self._unread_since is not None and self._delivery.can_ping(window):
-            self._unread_since = None
+        if not self._delivery.can_ping(window):
+            yield max(0, self._paced_until - time.monotonic())
+        elif taken:
+            self._unread_since, self._paced_until = None, 0
         return taken
 
     def finish_action(self) -> None:
@@ -97,7 +108,7 @@ class X11Injector:
             if self._devices.is_xtest(control):
                 self._send(X.KeyRelease if control.is_key else X.ButtonRelease, control.code)
         if isinstance(leftovers, Changes):
-            self._keyboard.changes = leftovers
+            self._keyboard.take_over(leftovers)
 
     def close(self) -> None:
         self.finish_action()

@@ -8,6 +8,15 @@ from safety.keys import NAMED_KEYS
 LEVEL_THREE = "altgr"
 _UNICODE_BASE = 0x0100_0000
 
+_US_ROWS = {
+    10: ("1234567890-=", "!@#$%^&*()_+"),
+    24: ("qwertyuiop[]", "QWERTYUIOP{}"),
+    38: ("asdfghjkl;'`", 'ASDFGHJKL:"~'),
+    51: ("\\zxcvbnm,./", "|ZXCVBNM<>?"),
+}
+# The plain and the shifted character of each keycode on a US keyboard.
+US_KEYS = {first + index: pair for first, row in _US_ROWS.items() for index, pair in enumerate(zip(*row, strict=True))}
+
 _library = ctypes.CDLL("libxkbcommon.so.0")
 _library.xkb_keysym_from_name.argtypes = (ctypes.c_char_p, ctypes.c_int)
 _library.xkb_keysym_to_utf32.argtypes = (ctypes.c_uint32,)

@@ -14,7 +14,7 @@ from Xlib.ext import ge, xinput
 
 from safety.desktop.protocols import Clicked, KeyPressed, Moved, PersonInput, Released
 from safety.desktop.x11.connection import XINPUT, Connection
-from safety.desktop.x11.keysyms import name_of
+from safety.desktop.x11.keysyms import US_KEYS, name_of
 from safety.desktop.x11.screen_lock import ScreenLock
 from safety.desktop.x11.xinput import Control, InputDevices
 from safety.desktop.x11.xkb import Xkb
@@ -27,8 +27,7 @@ _X_AND_Y_AXES = 0b11
 _RECHECK_HELD_S = 1.0
 
 # Where keys are on a US keyboard, so that the hotkey also works in a layout without its letter.
-_US_ROWS = {10: "1234567890-=", 24: "qwertyuiop[]", 38: "asdfghjkl;'`", 51: "\\zxcvbnm,./"}
-_US_NAMES = {first + index: name for first, row in _US_ROWS.items() for index, name in enumerate(row)} | {
+_US_NAMES = {keycode: plain for keycode, (plain, _) in US_KEYS.items()} | {
     37: "ctrl",
     105: "ctrl",
     64: "alt",
@@ -74,10 +73,14 @@ class X11Watcher:
         raw, self._raw = self._raw, []
         if raw:
             pointer = self._read_pointer()
-        if not self._see_pointer(pointer) and any(kind == MOTION for kind, _, _ in raw):
-            self._news.append(Moved(pointer, 0))
-        for kind, device, code in raw:
+        # Whether a corner was hit before or after the press that allowed the session decides whether it stops.
+        last_motion = max((index for index, (kind, _, _) in enumerate(raw) if kind == MOTION), default=None)
+        for index, (kind, device, code) in enumerate(raw):
+            if index == last_motion and not self._see_pointer(pointer):
+                self._news.append(Moved(pointer, 0))
             self._translate(kind, Control(device, kind in (KEY_DOWN, KEY_UP), code), pointer)
+        if last_motion is None:
+            self._see_pointer(pointer)
         if raw:
             self._held_checked = time.monotonic()
         elif self._held and time.monotonic() - self._held_checked > _RECHECK_HELD_S:

@@ -28,7 +28,11 @@ class KeySymbols(NamedTuple):
 
     @classmethod
     def pair(cls, plain: int, shifted: int) -> "KeySymbols":
-        return cls(bytes([_TWO_LEVEL, 0, 0, 0]), 1, 2, (plain, shifted))
+        """Clamping means nothing with one group. It tells this key from a layout's own with the same symbols."""
+        return cls(bytes([_TWO_LEVEL, 0, 0, 0]), 1 | _CLAMP, 2, (plain, shifted))
+
+    def is_like(self, other: "KeySymbols") -> bool:
+        return (self.group_info, self.keysyms) == (other.group_info, other.keysyms)
 
 
 NO_SYMBOLS = KeySymbols(bytes(4), 0, 0, ())
