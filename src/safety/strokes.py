@@ -1,8 +1,5 @@
 """From an action to the moves and presses that make it up."""
 
-import re
-from dataclasses import replace
-
 from safety import actions
 from safety.actions import InputAction, PointerAction
 from safety.geometry import Point
@@ -13,13 +10,6 @@ KEY_HELD_S = 0.05  # programs that poll the keyboard miss anything shorter
 _BETWEEN_PRESSES_S = 0.02
 _DRAG_S = 0.25  # toolkits begin a drag only after several moves
 _DRAG_PAUSE_S = 0.08
-
-
-def parts_of(action: InputAction) -> list[InputAction]:
-    """A tab or a newline can move the focus or press something, so what follows it is judged anew."""
-    if isinstance(action, actions.Type):
-        return [replace(action, text=part) for part in re.findall(r"[\t\n]|[^\t\n]+", action.text)]
-    return [action]
 
 
 def presses_keys(action: InputAction) -> bool:

@@ -102,7 +102,37 @@ def test_a_takeover_lets_go_of_a_held_button_and_outdates_the_plan(screen, notep
     agent.do("left_mouse_down")
     human.move(*notepad.at("canvas_end"))
     notepad.shows("mouse", ["left down canvas_start", "left up canvas_start"])
-    assert not screen.held_by_agent() and agent.attempt("mouse_move", notepad.at("line")).status == "refused"
+    result = agent.attempt("mouse_move", notepad.at("line"))
+    assert not screen.held_by_agent() and result.status == "refused" and "a click may have happened" in result.text
+    assert "The person has used the computer" in agent.attempt("mouse_move", notepad.at("line")).text
+    assert [event.kind for event in agent.events].count("released") == 1
+
+
+def test_a_click_that_a_pause_completes_is_recorded_and_told(notepad, agent):
+    agent.do("mouse_move", notepad.at("button"))
+    agent.do("left_mouse_down")
+    pressed_at = agent.events[-1].data["points"]
+    agent.call(agent.supervisor.pause)
+    notepad.shows("clicks", ["button"])
+    released = wait_for(lambda: [event.data for event in agent.events if event.kind == "released"], "the record", 5)
+    assert released == [{"points": pressed_at}]
+    agent.call(agent.supervisor.resume)
+    looked, result = agent.do("screenshot"), agent.attempt("left_click", notepad.at("button"))
+    assert (looked.text + result.text).count("a click may have happened") == 1 and notepad["clicks"] == ["button"]
+
+
+def test_a_click_or_key_elsewhere_just_after_allow_or_resume_gets_the_full_quiet_time(notepad, start_agent, human):
+    agent = start_agent(look=False, resume_after_s=30)
+    human.click(*notepad.at("line"))
+    wait_for(lambda: (agent.status.countdown or 0) > 20, "the full time after Allow", 5)
+    agent.call(agent.supervisor.resume)
+    wait_for(lambda: agent.status.countdown == 1, "the short time")
+    human.press("F6")
+    wait_for(lambda: (agent.status.countdown or 0) > 20, "the full time after Resume", 5)
+    agent.call(agent.supervisor.resume)
+    wait_for(lambda: agent.status.countdown == 1, "the short time")
+    human.move(900, 700)
+    wait_for(lambda: not agent.is_paused(), "a mere move to count as letting go", 5)
 
 
 def test_work_on_another_monitor_waits_for_resume_and_outdates_nothing(screen, start_agent, human):
@@ -123,3 +153,16 @@ def test_keys_are_not_sent_to_a_window_that_took_the_focus_unseen(screen, notepa
     intruder = Notepad(screen, "Intruder", left=700)
     assert "focus has moved" in agent.attempt("type", text="secret").text
     assert intruder["keys"] == []
+
+
+def test_a_wait_does_not_excuse_a_focus_that_another_app_took(screen, notepad, start_agent):
+    intruder = Notepad(screen, "Intruder", left=700)
+    screen.activate(notepad.title)
+    agent = start_agent()
+    agent.do("left_click", notepad.at("line"))
+    waiting = agent.begin("wait", duration=1)
+    wait_for(lambda: agent.events[-1].data.get("action") == "wait", "the wait")
+    screen.activate(intruder.title)
+    assert not waiting.done() and waiting.result(5).status == "done"
+    result = agent.attempt("type", text="secret")
+    assert result.status == "refused" and "Take a screenshot" in result.text and intruder["keys"] == []

@@ -11,9 +11,11 @@ from safety import children
 from safety.errors import DesktopError
 from safety.interlock.messages import (
     SILENCE_LIMIT_S,
+    Arm,
     Cut,
     Decoder,
     Failed,
+    ForcedRelease,
     Heartbeat,
     Inject,
     Leftovers,
@@ -51,7 +53,7 @@ async def launch_process(line: socket.socket) -> Process:
 
 
 class InterlockClient(asyncio.Protocol):
-    """`on_message` gets Presence, OwnWindowPressed and Stopped; a lost interlock counts as stopped by the watchdog."""
+    """`on_message` gets all that the interlock says; a lost interlock counts as stopped by the watchdog."""
 
     def __init__(self, on_message: Callable[[object], None], launch: Launcher) -> None:
         self._on_message, self._launch = on_message, launch
@@ -62,7 +64,7 @@ class InterlockClient(asyncio.Protocol):
         self._answer: asyncio.Future[object] | None = None
         self._leftovers = Leftovers()
         self._last_heard: float | None = None
-        self._halted = False
+        self._is_armed = self._halted = self._was_forced_to_release = False
         self.presence = Presence()
 
     @property
@@ -71,7 +73,12 @@ class InterlockClient(asyncio.Protocol):
 
     @property
     def is_silent(self) -> bool:
-        return self._last_heard is not None and asyncio.get_running_loop().time() - self._last_heard > SILENCE_LIMIT_S
+        return self._is_armed and asyncio.get_running_loop().time() - (self._last_heard or 0) > SILENCE_LIMIT_S
+
+    def take_forced_release(self) -> bool:
+        """Whether the agent's button has been let go for it since the last call."""
+        was_forced, self._was_forced_to_release = self._was_forced_to_release, False
+        return was_forced
 
     async def start(self, setup: Setup) -> None:
         """Returns once the person's input is being watched."""
@@ -87,6 +94,10 @@ class InterlockClient(asyncio.Protocol):
         if not isinstance(answer, Presence):
             reason = answer.message if isinstance(answer, Failed) else "Log out and in, or install Handrail again."
             raise DesktopError(f"The watcher for your mouse and keyboard did not start, so no session can. {reason}")
+
+    def arm(self) -> None:
+        self._is_armed, self._last_heard = True, asyncio.get_running_loop().time()
+        self._send(Arm())
 
     async def inject(self, request: Inject) -> Result:
         result = await self._ask(request)
@@ -119,9 +130,11 @@ class InterlockClient(asyncio.Protocol):
         exited = self._process is None or await _exits_cleanly(self._process, 0.1 if was_silent else _EXIT_LIMIT_S)
         if line := self._transport or self._line:
             line.close()
-        return exited or self._last_heard is None or await self._recover()
+        return exited or not self._is_armed or await self._recover()
 
     async def _recover(self) -> bool:
+        if origin := self._leftovers.drag_origin:
+            self._on_message(ForcedRelease(origin))
         line, far_end = socket.socketpair()
         with line, far_end:
             line.sendall(encode(self._leftovers))
@@ -155,6 +168,8 @@ class InterlockClient(asyncio.Protocol):
                 self._leftovers = message
             elif isinstance(message, Presence):
                 self.presence = message
+            elif isinstance(message, ForcedRelease):
+                self._was_forced_to_release = True
             self._on_message(message)
 
     def connection_lost(self, exc: Exception | None) -> None:

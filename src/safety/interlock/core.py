@@ -7,7 +7,9 @@ from safety.desktop.protocols import Devices, InputError, Waiting
 from safety.interlock.hands import Hands
 from safety.interlock.messages import (
     SILENCE_LIMIT_S,
+    Arm,
     Cut,
+    ForcedRelease,
     Heartbeat,
     Inject,
     Leftovers,
@@ -36,12 +38,16 @@ class Interlock:
         self._last_beat = clock()
         self._told_presence: Presence | None = None
         self._told_leftovers: Leftovers | None = None
-        self.stopped = False
+        self._is_armed = self.stopped = False
 
     def receive(self, message: object) -> None:
         if self.stopped:
             return
         match message:
+            case Arm():
+                self._watch()  # what the person did on the way to Allow is no stop
+                self._is_armed, self._last_beat = True, self._clock()
+                self._person.arm_corners()
             case Heartbeat():
                 self._check_silence()  # a beat that comes too late must not cover up the gap
                 self._last_beat = self._clock()
@@ -54,7 +60,7 @@ class Interlock:
             case Inject():
                 self._watch()
                 presence = self._presence()
-                if self.stopped or presence.holding or presence.count != message.person_count:
+                if self.stopped or not self._is_armed or presence.holding or presence.count != message.person_count:
                     self._send(Result("person", sent=False))
                 else:
                     self._work, self._due = self._hands.begin(message), 0
@@ -78,7 +84,7 @@ class Interlock:
             self._send(Stopped(reason))
 
     def _check_silence(self) -> None:
-        if self._clock() - self._last_beat > SILENCE_LIMIT_S:
+        if self._is_armed and self._clock() - self._last_beat > SILENCE_LIMIT_S:
             self.stop("watchdog")
 
     def _watch(self) -> None:
@@ -100,17 +106,16 @@ class Interlock:
             self._due = next(work) + self._clock()
         except StopIteration as finished:
             self._work = None
-            note = "" if finished.value else "The program is busy, and has not taken the input yet."
             self._tell_leftovers()
-            self._send(Result("done", self._hands.sent, self._hands.typed, note))
+            self._send(Result("done", self._hands.sent, self._hands.typed, is_taken=finished.value))
         except InputError as error:
             self._break_off(blocked_by=str(error))
 
     def _break_off(self, blocked_by: str = "") -> None:
         work, self._work = self._work, None
-        if self._hands.is_dragging:
+        if point := self._hands.let_go():
             self._person.outdate_view()
-        self._hands.let_go()
+            self._send(ForcedRelease(point))
         self._tell_presence()
         self._tell_leftovers()
         if work:

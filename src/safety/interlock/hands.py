@@ -1,5 +1,6 @@
 """Carries out strokes. Every press and move comes straight after a yield, at which the interlock may break off."""
 
+from collections import Counter
 from collections.abc import Callable
 
 from safety.desktop.protocols import Devices, InputError, Waiting
@@ -15,7 +16,7 @@ from safety.interlock.messages import (
     Stroke,
     Text,
 )
-from safety.keys import Chord
+from safety.keys import MODIFIERS, Chord
 
 _FRAME_S = 0.016
 _ARRIVAL_FRAMES = 120
@@ -33,28 +34,28 @@ class Hands:
         self._aim: Point | None = None
         self._keys: list[str] = []
         self._button: str | None = None
+        # By window, and across actions: one that was cut short, or found the program busy, leaves keys unread.
+        self._unconfirmed: Counter[int | None] = Counter()
         self.drag_origin: Point | None = None
         self.sent = False
         self.typed = 0
-
-    @property
-    def is_dragging(self) -> bool:
-        return self._button is not None
 
     def begin(self, request: Inject) -> Waiting[bool]:
         """The work returns whether the program has confirmed taking the input."""
         self._request, self.sent, self.typed = request, False, 0
         return self._perform_all()
 
-    def let_go(self) -> None:
-        """Letting go of a button drops what it drags, so that is done where it was picked up."""
-        if self._button and self.drag_origin:
-            if self._inspector.pointer() != self.drag_origin:
-                self._injector.move(self.drag_origin)
+    def let_go(self) -> Point | None:
+        """Letting go of a button drops what it drags, so that is done where it was picked up. Returns that place."""
+        origin = self.drag_origin if self._button else None
+        if self._button and origin:
+            if self._inspector.pointer() != origin:
+                self._injector.move(origin)
             self._injector.button(self._button, down=False)
         self._button = self.drag_origin = None
         self._keys.clear()
         self._injector.finish_action()
+        return origin
 
     def _perform_all(self) -> Waiting[bool]:
         for stroke in self._request.strokes:
@@ -64,7 +65,21 @@ class Hands:
 
     def _await_delivery(self) -> Waiting[bool]:
         window = self._request.pointer_window or self._request.focus_window
-        return window is None or (yield from self._injector.await_delivery(window))
+        if window is not None and not (yield from self._injector.await_delivery(window)):
+            return False
+        del self._unconfirmed[window]
+        return True
+
+    def _await_room(self) -> Waiting[int]:
+        """Returns how many more keys may be sent ahead of the program."""
+        window = self._request.focus_window
+        if self._unconfirmed[window] >= _KEYS_AHEAD:
+            yield from self._catch_up()
+        return _KEYS_AHEAD - self._unconfirmed[window]
+
+    def _catch_up(self) -> Waiting[None]:
+        if not (yield from self._await_delivery()):
+            raise InputError("The program is not responding.")
 
     def _perform(self, stroke: Stroke) -> Waiting[None]:
         match stroke:
@@ -81,6 +96,8 @@ class Hands:
                 self._injector.button(button, down=False)
                 self._button, self.drag_origin, self.sent = None, None, True
             case KeysDown(chord):
+                if self._request.pointer_window is None:
+                    yield from self._await_room()
                 if (yield from self._prepare(list(chord))) < len(chord):
                     raise InputError("The keyboard layout lacks one of these keys.")
                 yield from self._press(chord)
@@ -141,6 +158,7 @@ class Hands:
             self._keys.append(key)
             self._injector.key(key, down=True)
             self.sent = True
+        self._unconfirmed[self._request.focus_window] += any(key not in MODIFIERS for key in chord)
 
     def _release_keys(self) -> None:
         while self._keys:
@@ -148,8 +166,8 @@ class Hands:
 
     def _type(self, keys: list[str], gap_s: float) -> Waiting[None]:
         while keys:
-            ready = yield from self._prepare(keys[:_KEYS_PLANNED])
-            count = min(ready, _KEYS_AHEAD)
+            room = yield from self._await_room()
+            count = min(room, (yield from self._prepare(keys[:_KEYS_PLANNED])))
             for key in keys[:count]:
                 yield from self._press((key,))
                 self._release_keys()
@@ -157,8 +175,8 @@ class Hands:
                 if gap_s:
                     yield gap_s
             keys = keys[count:]
-            if keys and not (yield from self._await_delivery()):
-                raise InputError("The program is not responding.")
+            if keys:
+                yield from self._catch_up()
 
     def _check_open(self, point: Point) -> None:
         if not self._monitor.contains(point) or self._inspector.window_at(point).is_own:

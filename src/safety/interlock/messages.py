@@ -60,6 +60,11 @@ class Setup:
 
 
 @dataclass(frozen=True)
+class Arm:
+    """The person has consented. Until then the interlock only watches, so that no stop after the Allow is missed."""
+
+
+@dataclass(frozen=True)
 class Inject:
     strokes: tuple[Stroke, ...]
     person_count: int  # the count of the person's input that the guard's judgement rests on
@@ -101,7 +106,15 @@ class Result:
     end: Literal["done", "person", "blocked"]
     sent: bool  # whether anything was pressed
     typed: int = 0
-    note: str = ""
+    note: str = ""  # why it was blocked
+    is_taken: bool = True  # False if the program has yet to read what was sent
+
+
+@dataclass(frozen=True)
+class ForcedRelease:
+    """The agent's button was let go where it had been pressed, which may have completed a click."""
+
+    point: Point
 
 
 @dataclass(frozen=True)

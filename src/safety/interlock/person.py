@@ -18,17 +18,27 @@ class Person:
         self._setup, self._inspector, self._on_own_press = setup, inspector, on_own_press
         self._travel = 0.0
         self._last_move = float("-inf")
+        self._corners_stop = self._hit_corner_since_press = False
         self.presence = Presence()
         self.stop_reason: str | None = None
+
+    def arm_corners(self) -> None:
+        """The pointer may pass a corner on its way to Allow. Only a hit since that click or key is a stop."""
+        self._corners_stop = True
+        if self._hit_corner_since_press:
+            self.stop_reason = self.stop_reason or "corner"
 
     def is_nudging(self, now: float) -> bool:
         return now - self._last_move < NUDGE_HOLD_S
 
     def notice(self, event: PersonInput, now: float) -> None:
+        self._hit_corner_since_press &= not isinstance(event, KeyPressed | Clicked)
         match event:
             case Moved(point, distance):
                 if any(corner.holds(point) for corner in self._setup.corners):
-                    self.stop_reason = self.stop_reason or "corner"
+                    self._hit_corner_since_press = True
+                    if self._corners_stop:
+                        self.stop_reason = self.stop_reason or "corner"
                 earlier = self._travel if now - self._last_move < _NUDGES_ADD_UP_S else 0
                 self._travel, self._last_move = earlier + max(distance, _LEAST_MOVE_PX), now
                 if self._travel < NUDGE_PX:

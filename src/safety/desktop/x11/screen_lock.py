@@ -4,13 +4,11 @@ import contextlib
 import os
 from typing import Any
 
-from jeepney import HeaderFields, MatchRule, message_bus
+from jeepney import DBusAddress, HeaderFields, MatchRule, MessageFlag, Properties, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
-from Xlib import X
 from Xlib.ext import screensaver
 
-from safety.desktop.x11.connection import Connection
-from safety.desktop.x11.windows import GONE
+from safety.desktop.x11.connection import GONE, Connection
 
 _SCREEN_SAVERS = [f"org.{desktop}.ScreenSaver" for desktop in ("freedesktop", "gnome", "mate", "cinnamon", "xfce")]
 _LOGIN = "org.freedesktop.login1"
@@ -20,10 +18,17 @@ _SYSTEM_RULES = [
     MatchRule(type="signal", interface=f"{_LOGIN}.Manager", member="PrepareForSleep"),
     MatchRule(type="signal", member="PropertiesChanged", path_namespace="/org/freedesktop/login1/session"),
 ]
+# For a lock from before we listened.
+_SESSION_QUESTIONS = [
+    new_method_call(DBusAddress("/" + name.replace(".", "/"), name, name), "GetActive") for name in _SCREEN_SAVERS
+]
+_SYSTEM_QUESTIONS = [
+    Properties(DBusAddress("/org/freedesktop/login1/session/auto", _LOGIN, f"{_LOGIN}.Session")).get("LockedHint")
+]
 _BUS_TIMEOUT_S = 2
 
 
-def _listen(bus: str, rules: list[MatchRule]) -> list[Any]:
+def _listen(bus: str, rules: list[MatchRule], questions: list[Any]) -> list[Any]:
     """Nothing where the bus does not exist: then no locker speaks on it either."""
     if bus == "SESSION" and "DBUS_SESSION_BUS_ADDRESS" not in os.environ:
         return []
@@ -33,12 +38,18 @@ def _listen(bus: str, rules: list[MatchRule]) -> list[Any]:
         return []
     for rule in rules:
         connection.send_and_get_reply(message_bus.AddMatch(rule), timeout=_BUS_TIMEOUT_S)
+    # The answers are read along with the signals, so a hung service delays nothing.
+    for question in questions:
+        question.header.flags |= MessageFlag.no_auto_start
+        connection.send(question)
     return [connection]
 
 
 def _announces_lock(message: Any) -> bool:
     match message.header.fields.get(HeaderFields.member), message.body:
         case ("Lock", _) | ("ActiveChanged" | "PrepareForSleep", (True,)):
+            return True
+        case None, (True,) | (("b", True),):  # an answer
             return True
         case "PropertiesChanged", (_, {"LockedHint": (_, True)}, _):
             return True
@@ -48,11 +59,11 @@ def _announces_lock(message: Any) -> bool:
 class ScreenLock:
     def __init__(self, connection: Connection) -> None:
         self._x = connection
-        self._buses = _listen("SESSION", _SESSION_RULES) + _listen("SYSTEM", _SYSTEM_RULES)
-        self._unmapped = connection.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
+        self._buses = _listen("SESSION", _SESSION_RULES, _SESSION_QUESTIONS)
+        self._buses += _listen("SYSTEM", _SYSTEM_RULES, _SYSTEM_QUESTIONS)
 
     def is_locked(self) -> bool:
-        return self._was_announced() or self._is_blanked() or (self._keyboard_is_grabbed() and self._is_covered())
+        return self._was_announced() or self._is_blanked() or (self._x.keyboard_is_grabbed() and self._is_covered())
 
     def _was_announced(self) -> bool:
         for bus in self._buses:
@@ -65,11 +76,6 @@ class ScreenLock:
     def _is_blanked(self) -> bool:
         has_saver = self._x.display.has_extension(screensaver.extname)
         return bool(has_saver and self._x.root.screensaver_query_info().state == screensaver.StateOn)
-
-    def _keyboard_is_grabbed(self) -> bool:
-        # A grab for an unmapped window always fails, so it disturbs nobody, and the reason gives the answer.
-        status = self._unmapped.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
-        return bool(status == X.AlreadyGrabbed)
 
     def _is_covered(self) -> bool:
         """Whether windows that no window manager handles, and that take input, lie over every monitor."""

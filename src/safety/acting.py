@@ -1,0 +1,142 @@
+"""The way of an input action, part by part, from waiting for the person to the last press."""
+
+from dataclasses import replace
+
+from safety import actions, discretion
+from safety.actions import InputAction, chord_of
+from safety.approval.gate import Gate
+from safety.finder import Finder
+from safety.freshness import Freshness
+from safety.geometry import Point, Rect
+from safety.interlock.messages import Inject, Presence, Result
+from safety.keys import ENTER_KEYS
+from safety.live import LiveSession
+from safety.parts import split
+from safety.policy.target import Target
+from safety.session import PauseCause
+from safety.steps import Refused, Step
+from safety.strokes import strokes_for
+from safety.stuck import Stuck
+from safety.view.camera import Disturbed
+from safety.view.eyes import Eyes
+
+_TOOK_OVER = "The person took over."
+_BUSY = "The program is busy, and has not taken the input yet."
+_LET_GO = "Handrail had to let go of the left button where it was pressed, so a click may have happened there."
+
+
+class Actor:
+    def __init__(self, live: LiveSession, eyes: Eyes, freshness: Freshness, finder: Finder, gate: Gate) -> None:
+        self._live, self._eyes, self._freshness, self._finder, self._gate = live, eyes, freshness, finder, gate
+        self.pointer: Point | None = None  # where the agent knows it to be; the person may have moved it since
+        self.stuck = Stuck()
+
+    async def act(self, step: Step, action: InputAction) -> tuple[str, Presence]:
+        """Returns a note for the agent, and the presence that the last part was judged under. Raises Refused."""
+        await self._pause_if_repeating(action)
+        rest: InputAction | None = action
+        note, presence, may_wait = "", Presence(), True
+        while rest:
+            if may_wait:
+                presence = await self._live.wait_for_person()
+            try:
+                part, remainder, target = await self._aim(step, rest, presence)
+                if may_wait := not await self._gate.passes(step, part, target):
+                    continue
+                step.record_intent(None if step.has_intent else await self._eyes.glance())
+                result = await self._inject(step, part, target, presence)
+            except Disturbed:
+                result = Result("person", sent=False)
+            if result.end == "done":
+                rest, note = remainder, "" if result.is_taken else _BUSY
+                if rest and not result.is_taken:
+                    raise Refused(_BUSY)  # what the next part would reach depends on what it makes of this one
+                if rest and _may_move_focus(part, target):
+                    await self._finder.await_focus_change(target.spot)
+            elif step.sent or result.end == "blocked":
+                raise Refused(f"{self.news()} {result.note or _TOOK_OVER}".strip())
+            else:
+                may_wait = True
+        self.stuck.went_through()
+        return note, presence
+
+    def news(self) -> str:
+        """What was done in the agent's name without its asking. It is said once."""
+        return _LET_GO if self._live.interlock.take_forced_release() else ""
+
+    async def _pause_if_repeating(self, action: InputAction) -> None:
+        await self._live.wait_for_person()
+        if self.stuck.is_repeating(action, self._eyes.scene):
+            self._live.session.pause(PauseCause.REPEATING)
+
+    async def _aim(
+        self, step: Step, rest: InputAction, presence: Presence
+    ) -> tuple[InputAction, InputAction | None, Target]:
+        if self._live.interlock.presence.count != presence.count:
+            raise Disturbed
+        if news := self.news():
+            raise Refused(f"{news} {self._freshness.objection(presence) or ''}".strip())
+        points = self._points(step, rest)
+        await self._eyes.make_room([Rect(*point, 1, 1) for point in points])
+        target = self._gate.with_history(await self._finder.find(rest, points))
+        if isinstance(rest, actions.KeyboardAction):
+            discretion.classify(self._live, step, rest, target.spot)
+        if objection := self._freshness.objection(presence, target):
+            raise Refused(objection)
+        if step.target and step.sent and step.target.spot.window.id != target.spot.window.id:
+            raise Refused("Another window took the place of the one that this was meant for.")
+        if not step.sent:
+            step.target = target if self._may_be_told_of(target) else None
+            self._live.doing = step.sentence(done=False)
+        self._check_button(rest)
+        part, remainder = split(rest, target.spot)
+        return part, remainder, replace(target, upcoming=remainder.text if isinstance(remainder, actions.Type) else "")
+
+    def _may_be_told_of(self, target: Target) -> bool:
+        terms = self._live.terms
+        is_shared = bool(target.under_pointer) or target.spot.window.is_on(terms.monitor.rect)
+        return is_shared and not any(terms.scope.hides(spot.window) for spot in target.spots)
+
+    def _points(self, step: Step, action: InputAction) -> list[Point]:
+        if isinstance(action, actions.KeyboardAction):
+            return []
+        viewport = self._eyes.viewport
+        start = viewport.to_desktop(action.point) if action.point else self.pointer
+        if start is None:
+            raise Refused("The pointer has not been placed in this session. Give a coordinate, or move it first.")
+        points = [start, viewport.to_desktop(action.end)] if isinstance(action, actions.Drag) else [start]
+        step.points = [viewport.to_screenshot(point) for point in points]
+        return points
+
+    def _check_button(self, action: InputAction) -> None:
+        holds_button = self._live.interlock.holds_button
+        if isinstance(action, actions.MouseUp) and not holds_button:
+            raise Refused("The left button is not down.")
+        if isinstance(action, actions.Click | actions.Drag | actions.Scroll | actions.MouseDown) and holds_button:
+            raise Refused("The left button is still down. Let go of it first.")
+
+    async def _inject(self, step: Step, part: InputAction, target: Target, presence: Presence) -> Result:
+        if not await self._live.is_running():
+            raise Disturbed
+        points = [spot.point for spot in target.under_pointer if spot.point]
+        pointer_window = target.spot.window.id if points else None
+        focus_window = target.in_focus.window.id if target.in_focus else None
+        strokes = strokes_for(part, points, self._live.terms.pace)
+        result = await self._live.interlock.inject(Inject(strokes, presence.count, pointer_window, focus_window))
+        step.sent |= result.sent
+        step.typed += result.typed
+        if result.sent or result.end == "done":
+            typed = actions.Type(part.text[: result.typed]) if isinstance(part, actions.Type) else None
+            self._gate.note_sent(step, typed or part, target)
+            self._freshness.acted_in(target.spot.window)
+        if points and result.end == "done":
+            self.pointer = points[-1]
+        return result
+
+
+def _may_move_focus(part: InputAction, target: Target) -> bool:
+    spot = target.spot
+    if not isinstance(part, actions.KeyboardAction) or spot.is_terminal:
+        return False
+    key = chord_of(part)[-1]
+    return key == "Tab" or (key in ENTER_KEYS and not spot.element.is_multiline) or (key == " " and not spot.takes_text)
