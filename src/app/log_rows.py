@@ -1,13 +1,25 @@
 """Folds the journal's events into the rows that a person reads."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from app import wording
 from safety import text
 from safety.journal.records import Event
 
+Mark = Literal["approved", "unasked", "refused", "unknown", "asked", "paused", "error", "stopped"]
+MARK_NAMES: dict[Mark, str] = {
+    "approved": "Allowed by you",
+    "unasked": "Done without asking",
+    "refused": "Refused",
+    "unknown": "May have happened",
+    "asked": "Question",
+    "paused": "Pause",
+    "error": "Error",
+    "stopped": "Stop",
+}
 _STATUS = {"done": "Done", "interrupted": "Cut short", "refused": "Not done", "skipped": "Not done"}
 _PAUSES = {
     "asked": "Paused until you resume",
@@ -24,9 +36,11 @@ _NO_BY = {
     "stop": "The session ended without an answer",
 }
 _ALLOWED_BY = {"allowed_ahead": "you allowed this ahead", "app_allowed": "you allowed this app, which cannot be read"}
+_NOTE_MARKS: dict[str, Mark] = {"paused": "paused", "question": "asked", "retry": "error", "released": "error"}
+_ENDING_MARKS: dict[str, Mark] = {"failed": "error", "interrupted": "error", "stopped": "stopped", "limit": "stopped"}
 
 
-@dataclass
+@dataclass(eq=False)
 class Row:
     """All of its text is fit to be shown."""
 
@@ -36,23 +50,56 @@ class Row:
     status: str | None = None  # None until the outcome is known
     detail: str = ""
     remark: str = ""
-    image: str | None = None
-    points: list[list[int]] = field(default_factory=list)
+    image: str | None = None  # the one that stands for the row
+    points: list[list[int]] = field(default_factory=list)  # in pixels of `before`
+    before: str | None = None  # for an action that was never begun, the last picture of the screen
+    after: str | None = None
+    shown: str | None = None  # the close-up in the question that the person was asked
+    target: str = ""
+    typed: str = ""  # in full, where the sentence cuts it off
+    reason: str = ""  # the policy's
+    answer: str = ""  # the person's, or whatever else allowed it
+    marks: list[Mark] = field(default_factory=list)
+    is_folded: bool = False  # a note that another row repeats
 
     def result(self, *, is_live: bool) -> str:
         if self.status is None:
             return "In progress" if is_live else "May have happened"
-        return _STATUS[self.status] + (f": {self.detail}" if self.detail else "")
+        return _STATUS.get(self.status, "Unknown") + (f": {self.detail}" if self.detail else "")
+
+    def all_marks(self, *, is_live: bool) -> list[Mark]:
+        """Only the end of the session turns a missing outcome into a doubt."""
+        return [*self.marks, "unknown"] if self.step and self.status is None and not is_live else self.marks
+
+
+def ending_row(time: str, outcome: str, message: str) -> Row:
+    marks = [_ENDING_MARKS[outcome]] if outcome in _ENDING_MARKS else []
+    return Row(wording.clock_time(time), wording.OUTCOMES[outcome], detail=text.lines(message), marks=marks)
 
 
 class LogRows:
-    def __init__(self) -> None:
+    def __init__(self, events: Iterable[Event] = ()) -> None:
         self.rows: list[Row] = []
+        self.sent: list[Row] = []  # one for each image that left the computer
+        self.ending: Row | None = None
         self._remark = ""
         self._unfinished: Row | None = None
+        self._screen: str | None = None
+        self._taken_in: dict[str, int] = {}
+        self._asking: list[Row] = []  # the questions and answers of the current step
+        self._pause: Row | None = None
+        for event in events:
+            self.add(event)
 
     def add(self, event: Event) -> Row | None:
-        """Returns the row that the event made or changed."""
+        """Returns the row of `rows` that the event made or changed."""
+        try:
+            return self._add(event)
+        except (AttributeError, LookupError, TypeError, ValueError):  # a damaged record must not hide the others
+            self.rows.append(Row("", f"Event {event.seq} cannot be read", marks=["error"]))
+            return self.rows[-1]
+
+    def _add(self, event: Event) -> Row | None:
         data, time = event.data, wording.clock_time(event.time)
         if event.kind in ("intent", "outcome"):
             return self._step(event, time)
@@ -62,28 +109,108 @@ class LogRows:
                 row.remark = text.lines(data["text"])
         elif event.kind == "remark":
             self._remark = text.lines(data["text"])
+        elif event.kind == "request":
+            self.sent += [self._sent(time, name, data["host"], data["model"]) for name in data["sent"]]
+        elif event.kind == "ended":
+            self.ending = ending_row(event.time, data["outcome"], data["message"])
+            self.ending.before = self.ending.image = self._screen
         elif note := _note(event):
-            self.rows.append(Row(time, text.one_line(note), image=data.get("image")))
-            return self.rows[-1]
+            return self._between_steps(event, Row(time, text.one_line(note), image=data.get("image")))
         return None
+
+    def _sent(self, time: str, image: str, host: str, model: str) -> Row:
+        origin = f"Taken in step {self._taken_in[image]}" if image in self._taken_in else "From an earlier session"
+        detail = text.one_line(f"{origin}, for {model}")
+        return Row(time, text.one_line(f"Image {len(self.sent) + 1} to {host}"), detail=detail, image=image)
+
+    def _between_steps(self, event: Event, row: Row) -> Row:
+        row.marks = [_NOTE_MARKS[event.kind]] if event.kind in _NOTE_MARKS else []
+        match event.kind:
+            case "question":
+                row.shown = row.image
+                self._asking.append(row)
+            case "answer" if self._asking:
+                self._asking[-1].detail, row.is_folded = row.sentence, True
+            case "paused":
+                self._pause = row
+            case "resumed" if self._pause:
+                self._pause.detail, row.is_folded = f"Resumed at {row.time}", True
+            case "released":
+                row.before, row.image, row.points = self._screen, self._screen, _points(event.data)
+        self.rows.append(row)
+        return row
 
     def _step(self, event: Event, time: str) -> Row:
         data, row = event.data, self._unfinished
         if row is None:
-            row = Row(time, "", data["step"], remark=self._remark)
+            row = Row(time, "", int(data["step"]), remark=self._remark)
             self.rows.append(row)
             self._remark = ""
         self._unfinished = row if event.kind == "intent" else None
-        row.sentence, row.points = text.one_line(data["sentence"]), data["points"]
-        # A click is marked on what it was aimed at; anything else shows what it led to.
-        if data["image"] and not (row.image and row.points):
-            row.image = data["image"]
+        row.sentence, row.points = text.one_line(data["sentence"]), _points(data)
+        row.target, row.reason = _target(data), text.one_line(data.get("why") or "")
+        if data.get("action") == "type" and isinstance(data["input"], dict):
+            row.typed = text.lines(data["input"]["text"])
+        self._take_images(row, event)
+        self._take_answer(row, data)
         if event.kind == "outcome":
-            row.status = data["status"]
+            row.status, self._asking = data["status"], []
             # The rest of a result is advice for the model.
             detail = re.split(" Take a screenshot| Do not look for| Open it again", _without_sentence(data))[0]
             row.detail = text.one_line(detail or _ALLOWED_BY.get(data.get("allowed_by", ""), ""))
+        row.marks = _marks(row, data)
         return row
+
+    def _take_images(self, row: Row, event: Event) -> None:
+        image = event.data["image"]
+        if event.kind == "intent":
+            row.before = row.before or image
+        else:
+            row.after = image
+            if not row.before and (row.points or row.target):
+                row.before = self._screen
+        # A click is marked on what it was aimed at; anything else shows what it led to.
+        row.image = row.before if row.points else row.after or row.before
+        if image:
+            self._taken_in[image] = event.data["step"]
+            self._screen = self._screen if event.data.get("action") == "zoom" else image
+
+    def _take_answer(self, row: Row, data: dict[str, Any]) -> None:
+        for question in self._asking:
+            # Of a question in the agent's own words, the step does not repeat the words.
+            question.is_folded = bool(question.shown and question.detail)
+            row.shown, row.answer = question.shown or row.shown, question.detail
+        if not row.answer and (allowed_by := data.get("allowed_by")):
+            row.answer = _ALLOWED_BY.get(allowed_by, "you allowed it").capitalize()
+
+
+def _points(data: dict[str, Any]) -> list[list[int]]:
+    return [[int(x), int(y)] for x, y in data["points"]]
+
+
+def _target(data: dict[str, Any]) -> str:
+    if not data.get("app"):
+        return ""
+    role = "" if data.get("role") in (None, "other") else data["role"].replace("_", " ").capitalize()
+    control = f"{role} “{data['name']}”".strip() if data.get("name") else role
+    parts = (
+        control + (" (the app could not be read)" if data.get("unreadable") else ""),
+        data["app"],
+        data.get("site"),
+        f"window “{data['window']}”" if data.get("window") else "",
+    )
+    return text.one_line(" · ".join(part.strip() for part in parts if part))
+
+
+def _marks(row: Row, data: dict[str, Any]) -> list[Mark]:
+    category = data.get("category")
+    applies: dict[Mark, object] = {
+        "approved": data.get("allowed_by"),
+        "unasked": category and category not in ("unreadable", "no_answer") and data.get("decision") == "allow",
+        "refused": row.status == "refused",
+        "unknown": row.status == "interrupted",
+    }
+    return [mark for mark, does in applies.items() if does]
 
 
 def _without_sentence(outcome: dict[str, Any]) -> str:
@@ -123,6 +250,8 @@ def _note(event: Event) -> str | None:
             return _answer(data)
         case "revoked":
             return "You revoked what you had allowed ahead"
+        case "released":
+            return "Handrail had to let go of the left button, so a click may have happened there"
         case "accessibility":
             return "Accessibility is switched on until the session ends"
         case "retry":
