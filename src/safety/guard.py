@@ -54,6 +54,8 @@ class Guard:
                 result = await self._give_turn(step, action)
             else:
                 result = await self._observe(step, action)
+                if news := self._actor.news():
+                    result = replace(result, text=f"{result.text}. {news}")
         except (BadAction, Refused) as error:
             result = self._cut_short(step, str(error)) if step.sent else _not_done(step, str(error))
             if isinstance(error, Denied) and self._actor.stuck.was_refused_too_often():

@@ -143,9 +143,11 @@ def _messages(turns: list[Turn]) -> list[Any]:
 
 
 def _result(call_id: str, toolset: str | None, result: StepResult) -> dict[str, Any]:
-    content: dict[str, Any] = {"type": "text", "text": result.text}
+    content: list[dict[str, Any]] = (
+        [] if result.picture and result.text == "OK" else [{"type": "text", "text": result.text}]
+    )
     if picture := result.picture:
         source = {"type": "base64", "media_type": picture.media_type, "data": picture.base64}
-        content = {"type": "image", "source": source}
-    block: dict[str, Any] = {"type": "tool_result", "tool_use_id": call_id, "content": [content]}
+        content.append({"type": "image", "source": source})
+    block: dict[str, Any] = {"type": "tool_result", "tool_use_id": call_id, "content": content}
     return block | ({"toolset_name": toolset} if toolset else {}) | ({"is_error": True} if result.is_error else {})
