@@ -192,7 +192,8 @@ class Desk:
         def look():
             with contextlib.suppress(NoAnswerError):
                 for tree, node in self.walk():
-                    if name in (None, tree.name(node)) and kind in (None, tree.kind(node)):
+                    is_placed = tree.extents(node).width > 0
+                    if is_placed and name in (None, tree.name(node)) and kind in (None, tree.kind(node)):
                         is_in_pixels = self._has_chromium and "tag" in tree.attributes(node)
                         return Rect(*(value * (1 if is_in_pixels else self.scale) for value in tree.extents(node)))
             return None
@@ -200,6 +201,9 @@ class Desk:
         # Chromium shows its controls only once a reader has asked.
         self.reader.in_focus(self.inspector.focused_window())
         return wait_for(look, f"a place for {name!r}")
+
+    def name_of(self, kind):
+        return next((tree.name(node) for tree, node in self.walk() if tree.get(node, KIND) == kind), "")
 
     def walk(self):
         tree = Tree(self._bus, time.monotonic() + 10)

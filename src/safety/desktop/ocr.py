@@ -8,16 +8,18 @@ import shutil
 import subprocess
 from typing import NamedTuple
 
-from PIL import Image, ImageChops, ImageOps, ImageStat
+from PIL import Image, ImageChops, ImageDraw, ImageOps, ImageStat
 
 from safety.geometry import Point, Rect
 
 _SECONDS = 3.0
 _REACH = Point(400, 60)
 _SMALLEST_FACE = Point(24, 14)  # larger than the hole in a letter
-_FAINTEST_EDGE = 10
+_TALLEST_BUTTON = 3.5  # in heights of its letters
+_FAINTEST_EDGE, _FAINTEST_INK = 10, 32
 _ZOOM, _MARGIN = 3, 24  # tesseract is made for print, and misreads letters of a screen's size
 _LEAST_CONFIDENCE = 30
+_SPECKS = ",;| "  # what the remains of an outline are read as
 _ONE_BLOCK, _SCATTERED = "6", "11"
 _LANGUAGES = {
     "de": "deu",
@@ -49,17 +51,21 @@ def label_at(image: Image.Image, point: Point) -> tuple[str, Rect] | None:
         return None
     near = Rect(point.x - _REACH.x, point.y - _REACH.y, 2 * _REACH.x, 2 * _REACH.y).within(whole)
     face = _face_at(image, near, point)
-    is_control = face.top > near.top and face.bottom < near.bottom
-    words = _words(image, face, _ONE_BLOCK if is_control else _SCATTERED)
-    if not is_control:
-        words = _phrase_at(words, point)
-    if not words:
-        return None
-    return " ".join(word.text for word in words), face if is_control else Rect.around([word.rect for word in words])
+    is_enclosed = face.top > near.top and face.bottom < near.bottom
+    words = _words(image, face, is_enclosed=is_enclosed)
+    # A taller surface may be several rows of a menu.
+    if is_enclosed and any(face.height <= _TALLEST_BUTTON * word.rect.height for word in words):
+        return _joined(words).strip(_SPECKS), face
+    phrase = _phrase_at(words, point)
+    return (_joined(phrase), Rect.around([word.rect for word in phrase])) if phrase else None
 
 
 def all_text(image: Image.Image) -> str:
-    return " ".join(word.text for word in _words(image, Rect(0, 0, *image.size), _SCATTERED, zoom=2))
+    return _joined(_words(image, Rect(0, 0, *image.size), zoom=2))
+
+
+def _joined(words: list[_Word]) -> str:
+    return " ".join(word.text for word in words)
 
 
 def _face_at(image: Image.Image, near: Rect, point: Point) -> Rect:
@@ -124,7 +130,7 @@ def _left(word: _Word) -> int:
     return word.rect.left
 
 
-def _words(image: Image.Image, area: Rect, layout: str, zoom: int = _ZOOM) -> list[_Word]:
+def _words(image: Image.Image, area: Rect, *, is_enclosed: bool = False, zoom: int = _ZOOM) -> list[_Word]:
     part = image.crop(area.box_in(Rect(0, 0, *image.size))).convert("RGB")
     if not area.area:
         return []
@@ -133,9 +139,11 @@ def _words(image: Image.Image, area: Rect, layout: str, zoom: int = _ZOOM) -> li
     ink = ImageChops.difference(part, background).convert("L")
     if ink.getbbox() is None:
         return []
-    page = ImageOps.invert(ImageOps.autocontrast(ink))
+    ink = ImageOps.autocontrast(ink)
+    page = ImageOps.invert(_without_outline(ink) if is_enclosed else ink)
     page = page.resize((area.width * zoom, area.height * zoom), Image.Resampling.BICUBIC)
     ImageOps.expand(page, _MARGIN, "white").save(picture := io.BytesIO(), "PPM")
+    layout = _ONE_BLOCK if is_enclosed else _SCATTERED
     options = ("-l", _languages(), "--psm", layout, "--dpi", "300", "-c", "tessedit_create_tsv=1")
     words = []
     for line in _tesseract("stdin", "stdout", *options, picture=picture.getvalue()).splitlines()[1:]:
@@ -144,6 +152,13 @@ def _words(image: Image.Image, area: Rect, layout: str, zoom: int = _ZOOM) -> li
             place = (area.left + (int(left) - _MARGIN) // zoom, area.top + (int(top) - _MARGIN) // zoom)
             words.append(_Word(text, Rect(*place, int(width) // zoom + 1, int(height) // zoom + 1)))
     return words
+
+
+def _without_outline(ink: Image.Image) -> Image.Image:
+    """The corners of a round button would be read as letters."""
+    marks = ImageOps.expand(ink.point(lambda level: level > _FAINTEST_INK), 1, 1)
+    ImageDraw.floodfill(marks, (0, 0), 0)
+    return ImageChops.darker(ink, ImageOps.crop(marks, 1).point(lambda mark: 255 * mark))
 
 
 def _languages() -> str:
