@@ -2,6 +2,8 @@
 
 import contextlib
 import functools
+import os
+from unittest import mock
 
 import pytest
 
@@ -32,7 +34,9 @@ def desks():
 
 @pytest.fixture
 def desk(desks, request):
-    return desks(request.param)
+    desk = desks(request.param)
+    with mock.patch.dict(os.environ, DBUS_SESSION_BUS_ADDRESS=desk.screen.env["DBUS_SESSION_BUS_ADDRESS"]):
+        yield desk
 
 
 @both

@@ -1,6 +1,7 @@
 """Reading on a scaled screen, of programs that hang or expose nothing, and with accessibility off."""
 
 import signal
+import sys
 
 import pytest
 
@@ -78,6 +79,12 @@ def test_the_switch_opens_a_firefox_that_is_already_running(desk):
     assert desk.in_focus() == "nothing_exposed"
     accessibility_switch().turn(on=True)
     assert gist(desk.under("Place order")) == ("button", "Place order")
+
+
+def test_a_window_with_only_its_frame_exposes_nothing(desk):
+    program = "from PySide6.QtWidgets import *; a = QApplication(); w = QWidget(windowTitle='Game'); w.show(); a.exec()"
+    desk.start(sys.executable, "-c", program, title="Game")
+    assert desk.under("Game") == desk.in_focus() == "nothing_exposed"
 
 
 def test_without_an_accessibility_service_nothing_is_exposed(screen, monkeypatch):

@@ -34,6 +34,13 @@ class TestQt:
         assert desk.focus_on("Password", Kind.PASSWORD_TEXT).element.role == "password_field"
         assert desk.text_in_focus() is None
 
+    def test_the_focus_is_followed(self, desk):
+        first = desk.focus_on("Full name", Kind.TEXT).element
+        desk.press("Tab")
+        assert desk.await_focus("Password").element.id != first.id
+        desk.press("shift+Tab")
+        assert desk.await_focus("Full name").element == first
+
     def test_mnemonics_and_accelerators_name_their_control(self, desk):
         desk.focus_on("Full name", Kind.TEXT)
         assert [desk.triggered(keys) for keys in ("alt+p", "ctrl+d", "ctrl+j")] == ["Place order", "Delete order", None]
@@ -122,7 +129,9 @@ class TestThunar:
         desk.press(keys)
         pane = desk.place_of(view, Kind.DIRECTORY_PANE)
         first_file = Point(pane.left + 60, pane.top + 36)
-        wait_for(lambda: desk.press("Home") or desk.selected_names() == ["a.txt"], "the first file to be selected")
+        wait_for(lambda: "2 files" in desk.name_of(Kind.STATUS_BAR) or desk.selected_names(), "the folder to load")
+        desk.human.click(*first_file)
+        wait_for_value(desk.selected_names, ["a.txt"])
         return first_file
 
     def test_an_icon_goes_up_to_its_button(self, desk):

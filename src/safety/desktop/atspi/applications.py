@@ -22,7 +22,8 @@ class Application:
     # Qt's context menus and the menus of GTK's buttons are nobody's children, and known only by their signals.
     lately_shown: deque[Node] = field(default_factory=lambda: deque(maxlen=24))
     menu_bars: dict[Node, list[Node]] = field(default_factory=dict)
-    last_focus: Node | None = None
+    # With its ancestors as they were found from above: going up, LibreOffice's lead to a window that it does not list.
+    last_focus: list[Node] = field(default_factory=list)
 
     @property
     def is_browser(self) -> bool:

@@ -30,21 +30,26 @@ def current_item(scene: Scene, node: Node) -> Node:
 
 def _in_widgets(scene: Scene) -> Node:
     tree, last = scene.tree, scene.application.last_focus
-    if last and _has_focus(tree, last) and scene.top in tree.lineage(last):
-        return last
+    if scene.top in last:
+        tree.load(last, KIND)
+        if all(tree.get(node, KIND) is not None for node in last) and _has_focus(tree, last[0]):
+            tree.retrace(last)
+            return last[0]
     found = None
     for level in tree.levels(scene.top, lambda node: tree.kind(node) not in _NEVER_HOLD_THE_FOCUS):
         for node in level:
             if _has_focus(tree, node):
                 # Containers claim the focus along with what is in them.
                 if tree.kind(node) in (PRESSABLE | FIELDS | LISTS | {Kind.PARAGRAPH}) - {Kind.COMBO_BOX}:
-                    scene.application.last_focus = node
+                    scene.application.last_focus = tree.lineage(node)
                     return node
                 found = node
     if found is None and not tree.has(scene.top, State.ACTIVE):
         raise UnsettledError
     if found is None:
         raise NothingExposedError
+    if not tree.is_endless(found) and not tree.children(found):
+        scene.application.last_focus = tree.lineage(found)
     return found
 
 

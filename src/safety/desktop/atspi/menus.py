@@ -57,15 +57,18 @@ def _announced(scene: Scene) -> list[Node]:
     tree.load(nodes := list(lately), KIND)
     popups = []
     for node in nodes:
-        if tree.get(node, KIND) in MENUS or (tree.get(node, KIND) == Kind.LIST and _is_dropped_down(tree, node)):
+        if _is_popup(scene, node):
             popups.append(node)
         elif node in lately:
             lately.remove(node)
     return tree.showing(popups)
 
 
-def _is_dropped_down(tree: Tree, node: Node) -> bool:
-    return any(tree.kind(part) == Kind.COMBO_BOX for part in tree.lineage(node))
+def _is_popup(scene: Scene, node: Node) -> bool:
+    tree, kind = scene.tree, scene.tree.get(node, KIND)
+    if kind == Kind.LIST:
+        return any(tree.kind(part) == Kind.COMBO_BOX for part in tree.lineage(node))
+    return kind == Kind.POPUP_MENU or (kind == Kind.MENU and scene.is_whole_menu(node))
 
 
 def _in_popup(tree: Tree, top: Node) -> list[Node]:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import pairwise
 from typing import Any
 
 from safety.desktop.atspi.bus import Array, Bus, NoAnswerError, Node, Query, property_of
@@ -138,6 +139,10 @@ class Tree:
             line.append(parent)
         self.load(line, KIND)
         return line
+
+    def retrace(self, line: list[Node]) -> None:
+        """Take over a lineage from an earlier reading."""
+        self._reached_from.update(pairwise(line))
 
     def is_endless(self, node: Node) -> bool:
         """Whether it makes children on demand: to ask a spreadsheet for all of them would freeze it."""
