@@ -4,8 +4,8 @@ import sqlite3
 import pytest
 
 from safety.errors import JournalError
+from safety.journal.migrations import SCHEMA_VERSION
 from safety.journal.reader import Journal
-from safety.journal.store import SCHEMA_VERSION
 from safety.journal.writer import SessionLog
 from safety.limits import Usage
 from safety.session import Ending

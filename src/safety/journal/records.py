@@ -1,8 +1,9 @@
 """What the journal holds."""
 
+import json
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from typing import Any
+from datetime import UTC, date, datetime
+from typing import Any, Self
 
 
 @dataclass(frozen=True)
@@ -12,8 +13,23 @@ class Event:
     kind: str
     data: dict[str, Any]
 
+    @classmethod
+    def from_row(cls, seq: int, time: str, kind: str, data: str) -> Self:
+        """A damaged event keeps its place, so that the others can still be read."""
+        try:
+            datetime.fromisoformat(time)
+            return cls(seq, time, kind, {**json.loads(data)})
+        except (TypeError, ValueError):
+            return cls(seq, UNKNOWN_TIME, "damaged", {})
+
     def as_json(self) -> dict[str, Any]:
         return {"seq": self.seq, "time": self.time, "kind": self.kind, **self.data}
+
+    @property
+    def images(self) -> list[str]:
+        sent = self.data.get("sent")
+        names = [self.data.get("image"), *(sent if isinstance(sent, list) else ())]
+        return [name for name in names if isinstance(name, str)]
 
 
 @dataclass(frozen=True)
@@ -26,8 +42,23 @@ class Summary:
     ended: str | None
     steps: int
     cost_usd: float | None
+    model: str | None = None  # None for practice, and before the consent
+
+
+@dataclass(frozen=True)
+class DayCost:
+    day: date
+    usd: float
+    has_unknown: bool  # some replies had no price, so it was more
 
 
 def timestamp(moment: datetime | None = None) -> str:
     """In UTC, so that the order of the texts is the order of the times."""
     return (moment or datetime.now(UTC)).astimezone(UTC).isoformat(timespec="milliseconds")
+
+
+def local_day(time: str) -> str:
+    return datetime.fromisoformat(time).astimezone().date().isoformat()
+
+
+UNKNOWN_TIME = timestamp(datetime(2000, 1, 1, tzinfo=UTC))

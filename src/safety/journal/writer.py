@@ -8,7 +8,9 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
-from safety.journal.records import Event, timestamp
+from safety.journal import chain
+from safety.journal.index import Index, add_spending
+from safety.journal.records import Event, Summary, local_day, timestamp
 from safety.journal.store import Store
 from safety.limits import Usage
 from safety.private_files import try_lock
@@ -38,12 +40,15 @@ class SessionLog:
         self.folder, self.secrets, self._task = folder, secrets or Secrets(), task
         self._store, self._on_event = Store(folder), on_event
         self._api_keys = [key for key in api_keys if len(key) >= _SHORTEST_KEY]
-        self._seq = 0
-        self.id = f"{datetime.now():%Y%m%d-%H%M%S}-{token_hex(2)}"
-        with self._store.explaining_faults(), self._store.database as database:
+        self.id = f"{datetime.now():%Y%m%d-%H%M%S}-{token_hex(4)}"
+        self._summary = Summary(self.id, self.redact(task), None, None, timestamp(), None, 0, 0)
+        self._head, self._index = chain.Head(), Index(self._store.database, self.id)
+        self._has_traces = False  # of a secret, in the write-ahead log
+        with self._store.writing() as database:
             self._lock = try_lock(self._store.lock_path(self.id))
-            row = (self.id, self.redact(task), timestamp())
-            database.execute("INSERT INTO sessions (id, task, started) VALUES (?, ?, ?)", row)
+            database.execute("INSERT INTO sessions (id, task, started) VALUES (?, '', '')", (self.id,))
+            chain.write_sealed(database, self._summary, self._head)
+            self._index.rebuild(self._summary.task, [])
 
     def redact(self, text: str) -> str:
         for key in self._api_keys:
@@ -56,55 +61,61 @@ class SessionLog:
         """Also takes it out of what this session has written so far: the model may have named it before typing it."""
         if not self.secrets.add(secret, placeholder):
             return
-        with self._store.explaining_faults():
-            with self._store.database as database:
-                database.execute("UPDATE sessions SET task = ? WHERE id = ?", (self.redact(self._task), self.id))
-                for seq, old in database.execute(
-                    "SELECT seq, data FROM events WHERE session = ?", (self.id,)
-                ).fetchall():
-                    if (new := json.dumps(self._redact_all(json.loads(old)), ensure_ascii=False)) != old:
-                        database.execute(
-                            "UPDATE events SET data = ? WHERE session = ? AND seq = ?", (new, self.id, seq)
-                        )
-            database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+        summary, was, head = replace(self._summary, task=self.redact(self._task)), chain.Head(), chain.Head()
+        with self._store.writing() as database:
+            events = []
+            for seq, time, kind, old, stored in chain.read_rows(database, self.id):
+                event = Event.from_row(seq, time, kind, old)
+                events.append(replace(event, data=self._redact_all(event.data)))
+                new = json.dumps(events[-1].data, ensure_ascii=False)
+                was, head = was.after(self.id, seq, time, kind, old), head.after(self.id, seq, time, kind, new)
+                if head != was:
+                    # A new hash must not vouch for an event that somebody changed.
+                    row = (new, head.hash if stored == was.hash else stored, self.id, seq)
+                    database.execute("UPDATE events SET data = ?, hash = ? WHERE session = ? AND seq = ?", row)
+            if (summary, head) == (self._summary, was):
+                return
+            head = head if was == self._head else self._head
+            chain.write_sealed(database, summary, head)
+            self._index.rebuild(summary.task, events)
+        self._summary, self._head = summary, head
+        self._has_traces = not self._store.purge()
 
     def store(self, picture: Picture | None) -> str | None:
-        """Returns the name for the next event to carry."""
+        """Returns the name for the next event to carry. That event commits it."""
         if picture is None:
             return None
+        database, row = self._store.database, (self.id, picture.name, len(picture.data))
         with self._store.explaining_faults():
-            self._store.write_image(picture.name, picture.data)
-            self._store.database.execute("INSERT OR IGNORE INTO images VALUES (?, ?)", (self.id, picture.name))
+            try:
+                # The row first: it takes the lock, without which retention could remove a file found to be there.
+                database.execute("INSERT OR IGNORE INTO images (session, name, bytes) VALUES (?, ?, ?)", row)
+                self._store.write_image(picture.name, picture.data)
+            except BaseException:
+                database.rollback()
+                raise
         return picture.name
 
     def record(self, kind: str, **data: Any) -> None:
-        event = Event(self._seq + 1, timestamp(), kind, self._redact_all(data))
-        with self._store.explaining_faults(), self._store.database as database:
+        event = Event(self._head.seq + 1, timestamp(), kind, self._redact_all(data))
+        row = (self.id, event.seq, event.time, kind, json.dumps(event.data, ensure_ascii=False))
+        summary, head = _summed_up(self._summary, event), self._head.after(*row)
+        with self._store.writing() as database:
             self._store.path.stat()  # SQLite would go on writing to a deleted file
-            row = (self.id, event.seq, event.time, kind, json.dumps(event.data, ensure_ascii=False))
-            database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?)", row)
-            # Kept current, so that the totals outlive a crash.
-            if "step" in data:
-                database.execute("UPDATE sessions SET steps = ? WHERE id = ?", (data["step"], self.id))
+            database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", (*row, head.hash))
+            # With every event, so that the totals and the seal outlive a crash.
+            chain.write_sealed(database, summary, head)
+            self._index.add(event)
             if kind == "reply":
-                database.execute(
-                    "UPDATE sessions SET cost_usd = cost_usd + ? WHERE id = ?", (data["cost_usd"], self.id)
-                )
-            if kind == "ended":
-                ending = (data["outcome"], data["reason"], event.time, self.id)
-                database.execute("UPDATE sessions SET outcome = ?, reason = ?, ended = ? WHERE id = ?", ending)
-        self._seq = event.seq
+                add_spending(database, event)
+        self._summary, self._head = summary, head
+        self._has_traces = self._has_traces and not self._store.purge()
         self._on_event(event)
 
     def spent_today(self) -> float:
-        midnight = timestamp(datetime.now().replace(hour=0, minute=0, second=0, microsecond=0))
-        query = """
-            SELECT total(json_extract(data, '$.cost_usd')) FROM events
-            WHERE session IN (SELECT id FROM sessions WHERE ended IS NULL OR ended >= :midnight)
-            AND kind = 'reply' AND time >= :midnight
-        """
         with self._store.explaining_faults():
-            return float(self._store.database.execute(query, {"midnight": midnight}).fetchone()[0])
+            query = "SELECT total(usd) FROM spending WHERE day = ?"
+            return float(self._store.database.execute(query, (local_day(timestamp()),)).fetchone()[0])
 
     def finish(self, ending: Ending, usage: Usage) -> Ending:
         """Returns the ending as it was recorded."""
@@ -126,3 +137,16 @@ class SessionLog:
         if isinstance(value, dict):
             return {key: item if key in _NO_FREE_TEXT else self._redact_all(item) for key, item in value.items()}
         return [self._redact_all(item) for item in value] if isinstance(value, list | tuple) else value
+
+
+def _summed_up(summary: Summary, event: Event) -> Summary:
+    data = event.data
+    match event.kind:
+        case "consent":
+            return replace(summary, model=data.get("model"))
+        case "reply":
+            so_far, usd = summary.cost_usd, data["cost_usd"]
+            return replace(summary, cost_usd=None if so_far is None or usd is None else so_far + usd)
+        case "ended":
+            return replace(summary, outcome=data["outcome"], reason=data["reason"], ended=event.time)
+    return replace(summary, steps=data.get("step", summary.steps))

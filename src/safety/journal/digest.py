@@ -1,0 +1,159 @@
+"""What a session did that matters, from its events alone and never from the model's account."""
+
+import contextlib
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from safety.journal.records import Event
+
+_ACTS = ("buy", "delete", "discard", "send", "agree", "account", "install", "upload", "quit", "command")
+_ENTRIES = ("script", "password", "card")  # typed in several parts, which make one entry
+_CLICKS = ("_click", "left_click_drag", "left_mouse_down")
+_RULING = ("category", "why", "command", "entered", "selected")
+
+Status = Literal["done", "refused", "unknown"]
+
+
+@dataclass(frozen=True)
+class Consequence:
+    session: str
+    step: int
+    time: str
+    sentence: str
+    category: str  # "unreadable" for a click of which nothing more is known
+    app: str | None
+    site: str | None
+    entered: tuple[tuple[str, str], ...]  # label and text
+    selected: tuple[str, ...]
+    command: str
+    image: str | None  # after its step
+    status: Status
+    allowed_by: str | None  # "person", "allowed_ahead", "app_allowed", or "settings" if nobody was asked
+    unreadable: bool
+
+
+@dataclass(frozen=True)
+class Digest:
+    apps: tuple[str, ...]  # that were given input, in the order of their first
+    consequences: tuple[Consequence, ...]
+
+
+def digest(events: Iterable[Event], session: str = "") -> Digest:
+    steps = by_step(events)
+    intents = (event.data for step in steps for event in step if event.kind == "intent")
+    apps = dict.fromkeys(str(data["app"]) for data in intents if data.get("app"))
+    return Digest(tuple(apps), tuple(found for step in steps for found in consequences_in(step, session)))
+
+
+def by_step(events: Iterable[Event]) -> list[list[Event]]:
+    steps: list[list[Event]] = []
+    for event in events:
+        if is_of_a_step(event):
+            if not steps or begins_another_step(event, steps[-1]):
+                steps.append([])
+            steps[-1].append(event)
+    return steps
+
+
+def is_of_a_step(event: Event) -> bool:
+    return event.kind in ("question", "answer", "intent", "outcome")
+
+
+def begins_another_step(event: Event, step: list[Event]) -> bool:
+    return not step or (event.kind != "answer" and event.data.get("step") != step[0].data.get("step"))
+
+
+def consequences_in(step: list[Event], session: str) -> list[Consequence]:
+    reading = _Reading(session)
+    for event in step:
+        with contextlib.suppress(LookupError, TypeError, ValueError):  # a damaged record must not hide the others
+            reading.take(event)
+    return reading.found
+
+
+class _Reading:
+    """Follows one step. Each of its records repeats the last ruling that was more than a plain allow."""
+
+    def __init__(self, session: str) -> None:
+        self._session = session
+        self.found: list[Consequence] = []
+        self._question: Event | None = None  # not yet followed by an intent
+        self._is_yes = False
+        self._intent: dict[str, Any] = {}
+        self._is_open = False  # the last one found may still be under way
+
+    def take(self, event: Event) -> None:
+        match event.kind:
+            case "question" if event.data["type"] == "approval":
+                self._settle("done")
+                self._question, self._is_yes = event, False
+            case "answer":
+                self._is_yes = event.data["yes"]
+            # An intent that still waits for a yes only closes a menu.
+            case "intent" if event.data.get("decision") != "ask" or event.data.get("allowed_by"):
+                if self._question or not self._continues(event.data):
+                    self._settle("done")
+                    self._is_open = self._add(event, "unknown", event.data.get("allowed_by") or "settings")
+                self._intent = event.data
+            case "outcome":
+                self._end(event)
+
+    def _continues(self, data: dict[str, Any]) -> bool:
+        """Whether an intent is more of the one before, or another try at it."""
+        last = self._intent
+        if not last or not _has_same_ruling(data, last):
+            return False
+        # A consequential part is recorded even if nothing has changed. Any other, only if something has.
+        is_alike = all(data.get(key) == last.get(key) for key in ("input", "sentence"))
+        is_in_parts = data.get("action") in ("type", "key", "double_click", "triple_click")
+        return not (is_alike and is_in_parts and data.get("category") in _ACTS)
+
+    def _end(self, outcome: Event) -> None:
+        data = outcome.data
+        is_held_back = data.get("decision") == "deny" or (data.get("decision") == "ask" and not data.get("allowed_by"))
+        is_later_part = bool(self._question) or is_held_back or not _has_same_ruling(data, self._intent)
+        if data["status"] == "refused":  # nothing at all was injected
+            self.found = [replace(one, status="refused") for one in self.found]
+        else:
+            self._settle("done" if data["status"] == "done" or is_later_part else "unknown")
+        is_listed = data["status"] == "refused" and self.found
+        if data["status"] != "done" and (is_later_part or not self._intent) and not is_listed:
+            self._add(outcome, "refused", "person" if self._question and self._is_yes else data.get("allowed_by"))
+        self.found = [replace(one, image=data.get("image")) for one in self.found]
+
+    def _settle(self, status: Status) -> None:
+        if self._is_open:
+            self.found[-1], self._is_open = replace(self.found[-1], status=status), False
+
+    def _add(self, event: Event, status: Status, allowed_by: str | None) -> bool:
+        asked, self._question = self._question.data if self._question else {}, None
+        data = asked | event.data
+        is_blind = bool(data.get("unreadable")) and str(data["action"]).endswith(_CLICKS)
+        category = data.get("category") if data.get("category") in (*_ACTS, *_ENTRIES) else is_blind and "unreadable"
+        if category:
+            self.found.append(
+                Consequence(
+                    session=self._session,
+                    step=int(data["step"]),
+                    time=event.time,
+                    # Of a text, the question names the very key that does it.
+                    sentence=str(asked.get("sentence") or data["sentence"]),
+                    category=category,
+                    app=data.get("app"),
+                    site=data.get("site"),
+                    entered=tuple((str(label), str(text)) for label, text in data.get("entered", ())),
+                    selected=tuple(map(str, data.get("selected", ()))),
+                    command=str(data.get("command", "")),
+                    image=None,
+                    status=status,
+                    allowed_by=allowed_by,
+                    unreadable=bool(data.get("unreadable")),
+                )
+            )
+        return bool(category)
+
+
+def _has_same_ruling(one: dict[str, Any], other: dict[str, Any]) -> bool:
+    keys = _RULING if one.get("category") in _ACTS else ("category",)
+    return all(one.get(key) == other.get(key) for key in keys)
