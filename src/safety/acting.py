@@ -51,8 +51,8 @@ class Actor:
                 rest, note = remainder, "" if result.is_taken else _BUSY
                 if rest and not result.is_taken:
                     raise Refused(_BUSY)  # what the next part would reach depends on what it makes of this one
-                if rest and _may_move_focus(part, target):
-                    await self._finder.await_focus_change(target.spot)
+                if (is_certain := _tabs_in_a_page(part, target)) or (rest and _may_move_focus(part, target)):
+                    await self._finder.await_focus_change(target.spot, is_certain=is_certain)
             elif step.sent or result.end == "blocked":
                 raise Refused(f"{self.news()} {result.note or _TOOK_OVER}".strip())
             else:
@@ -132,6 +132,12 @@ class Actor:
         if points and result.end == "done":
             self.pointer = points[-1]
         return result
+
+
+def _tabs_in_a_page(part: InputAction, target: Target) -> bool:
+    """A box of several lines may keep the tab for itself."""
+    is_tab = isinstance(part, actions.KeyboardAction) and chord_of(part) in (("Tab",), ("shift", "Tab"))
+    return is_tab and target.spot.reading.in_page and not target.spot.element.is_multiline
 
 
 def _may_move_focus(part: InputAction, target: Target) -> bool:

@@ -25,6 +25,7 @@ from safety.view.eyes import Eyes
 T = TypeVar("T")
 
 _FOCUS_LAG_S = 0.35  # a browser's account of its page trails the page
+_BUSY_PAGE_S = 3  # Firefox reports the old focus for as long as a script runs
 _POLL_S = 0.02
 _LARGEST_QUESTION = Rect(0, 0, 1200, 500)
 
@@ -49,10 +50,10 @@ class Finder:
         window = self._inspector.focused_window()
         return tuple(await self._read(lambda: self._reader.selected_names(window))) if self._is_open(window) else ()
 
-    async def await_focus_change(self, left: Spot) -> None:
+    async def await_focus_change(self, left: Spot, *, is_certain: bool) -> None:
         """For after a key that may have moved it."""
         clock = asyncio.get_running_loop().time
-        deadline = clock() + _FOCUS_LAG_S
+        deadline = clock() + (_BUSY_PAGE_S if is_certain else _FOCUS_LAG_S)
         while not left.unreadable and clock() < deadline and await self._live.is_running():
             if (await self._focused_spot(())).element.id != left.element.id:
                 return

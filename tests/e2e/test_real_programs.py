@@ -45,6 +45,14 @@ def test_an_order_in_chromium(handrail, claude, desk, screen):
     assert claude.received[-1].texts == ['OK: Clicked the button "Place order" in Chromium.']
 
 
+def test_a_busy_page_in_firefox_does_not_hide_where_a_tab_went(handrail, claude, desk):
+    desk.start_firefox()
+    claude.will([do("left_click", on(desk, "Slow field")), do("type", text="\t ")])
+    handrail.run("--confirm", "deny")
+    handrail.exits(0)
+    assert claude.received[-1].errors == [False, True] and "Only the first 1 of 2" in claude.received[-1].texts[1]
+
+
 def test_a_blocked_site_in_chromium(handrail, claude, desk, screen):
     with ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(SimpleHTTPRequestHandler, directory=PAGES)) as shop:
         threading.Thread(target=shop.serve_forever, daemon=True).start()

@@ -1,6 +1,6 @@
 """The policy: (action, target, rules) -> allow, ask or deny, with a reason."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from safety import actions
@@ -9,12 +9,17 @@ from safety.policy.boundaries import Boundaries
 from safety.policy.concerns import Concern
 from safety.policy.keyboard import keyboard_concern
 from safety.policy.pointer import pointer_concern
+from safety.policy.programs import is_kind
 from safety.policy.scope import Scope
 from safety.policy.target import Target
 
 _EVERY = Concern("every", "You chose to be asked before all input.")
 _NO_ANSWER = Concern("no_answer", "This app is not answering, so Handrail cannot tell what this would do.")
 _UNREADABLE = Concern("unreadable", "Handrail cannot read this app, so it cannot tell what this would do.")
+_UNREADABLE_BROWSER = replace(
+    _UNREADABLE,
+    reason=f"{_UNREADABLE.reason} A browser that began without accessibility is readable once you restart it.",
+)
 
 
 @dataclass(frozen=True)
@@ -59,4 +64,8 @@ def _concern(action: InputAction, target: Target) -> Concern | None:
     if found or (isinstance(action, actions.Move | actions.Scroll) and not target.drag_from):
         return found
     doubts = {spot.unreadable for spot in target.spots if not spot.is_terminal}
-    return _NO_ANSWER if "no_answer" in doubts else _UNREADABLE if "nothing_exposed" in doubts else None
+    if "no_answer" in doubts:
+        return _NO_ANSWER
+    if "nothing_exposed" not in doubts:
+        return None
+    return _UNREADABLE_BROWSER if is_kind(target.spot.window, "browser") else _UNREADABLE
