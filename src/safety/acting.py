@@ -79,9 +79,10 @@ class Actor:
         points = self._points(step, rest)
         await self._eyes.make_room([Rect(*point, 1, 1) for point in points])
         target = self._gate.with_history(await self._finder.find(rest, points))
+        objection = self._freshness.objection(presence, target)
         if isinstance(rest, actions.KeyboardAction):
-            discretion.classify(self._live, step, rest, target.spot)
-        if objection := self._freshness.objection(presence, target):
+            discretion.classify(self._live, step, rest, target, is_stale=bool(objection))
+        if objection:
             raise Refused(objection)
         if step.target and step.sent and step.target.spot.window.id != target.spot.window.id:
             raise Refused("Another window took the place of the one that this was meant for.")

@@ -9,7 +9,7 @@ from safety.actions import InputAction
 from safety.live import LiveSession
 from safety.policy.cards import card_numbers
 from safety.policy.keyboard import is_for_passwords
-from safety.policy.target import Spot
+from safety.policy.target import Target
 from safety.secrets import CARD, PASSWORD, pieces
 from safety.steps import Step
 
@@ -21,8 +21,14 @@ def suspect(live: LiveSession, name: str, untrusted_fields: object) -> None:
     if isinstance(text, str):
         text = text[:20_000].replace("\r", "\n")
         live.log.secrets.suspect(text)
-        for number in card_numbers(text):
-            live.log.keep_secret(number, CARD)
+        _keep_cards(live, text)
+
+
+def _keep_cards(live: LiveSession, text: str) -> None:
+    """Each group of digits too, since it may have a field or an action to itself."""
+    for number in card_numbers(text):
+        for secret in (number, *re.findall(r"\d{4,}", number)):
+            live.log.keep_secret(secret, CARD)
 
 
 @contextlib.contextmanager
@@ -42,15 +48,16 @@ def remarking(live: LiveSession, remark: str, calls: Sequence[tuple[str, object]
             live.log.record("remark", text=secrets.scrub_suspects(remark), before_step=first_step)
 
 
-def classify(live: LiveSession, step: Step, rest: InputAction, spot: Spot) -> None:
-    """Now that the field for the next part is known. What goes where nothing can be read stays suspect."""
-    scope, secrets = live.terms.scope, live.log.secrets
+def classify(live: LiveSession, step: Step, rest: InputAction, target: Target, *, is_stale: bool) -> None:
+    """Now that the field for the next part is known. Text stays suspect if that is unreadable, or not the one meant."""
+    scope, secrets, spot = live.terms.scope, live.log.secrets, target.spot
     is_secret = is_for_passwords(spot) or scope.is_private(spot.window)
     is_unknown = bool(scope.app_refusal(spot.window) or (spot.unreadable and not spot.is_terminal))
-    is_unknown |= spot.window.is_own or not spot.window.is_on(live.terms.monitor.rect)
+    is_unknown |= is_stale or spot.window.is_own or not spot.window.is_on(live.terms.monitor.rect)
     step.hides_key = is_secret or is_unknown
     if not isinstance(rest, actions.Type) or not isinstance(step.action, actions.Type) or rest.text[0] in "\t\n":
         return
+    _keep_cards(live, target.recent + rest.text[:_LONGEST_PASSWORD])
     done = step.action.text[: -len(rest.text)]
     begun, ahead = re.split(r"[\t\n]", done)[-1], pieces(rest.text)[0]
     if is_secret:

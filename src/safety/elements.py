@@ -30,6 +30,7 @@ class Reading:
     question: str = ""  # the title and message of the dialog that holds the element, in a web page too
     in_file_chooser: bool = False
     address: str | None = None  # of the web page that the window shows, if that can be read
+    frames: tuple[str, ...] = ()  # the addresses of the frames in that page which hold the element
     in_page: bool = False  # the element is the page's, not the browser's
     triggered: Element | None = None  # the other control that the keys asked about would press
 

@@ -26,6 +26,7 @@ T = TypeVar("T")
 
 _FOCUS_LAG_S = 0.35  # a browser's account of its page trails the page
 _BUSY_PAGE_S = 3  # Firefox reports the old focus for as long as a script runs
+_ECHO_S, _ECHO_TRIES = 0.1, 6
 _POLL_S = 0.02
 _LARGEST_QUESTION = Rect(0, 0, 1200, 500)
 
@@ -46,9 +47,11 @@ class Finder:
         spots = tuple([await self._at(point, by_pixels=is_pressing) for point in points])
         return Target(spots, Spot(self._inspector.focused_window()) if presses_keys(action) else None)
 
-    async def selected_names(self) -> tuple[str, ...]:
-        window = self._inspector.focused_window()
-        return tuple(await self._read(lambda: self._reader.selected_names(window))) if self._is_open(window) else ()
+    async def selected_names(self, spot: Spot) -> tuple[str, ...]:
+        window = self._inspector.focused_window() if spot.in_menu else spot.window
+        if not self._is_open(window) or not window.is_on(self._monitor):
+            return ()
+        return tuple(await self._read(lambda: self._reader.selected_names(window)))
 
     async def await_focus_change(self, left: Spot, *, is_certain: bool) -> None:
         """For after a key that may have moved it."""
@@ -93,8 +96,18 @@ class Finder:
         chord = chord_of(action)
         spot, line = await self._focused_spot(chord), None
         if chord[-1] in ENTER_KEYS and spot.takes_text and not (spot.unreadable or is_for_passwords(spot)):
-            line = await self._read(lambda: self._reader.text_in_focus(spot.window))
+            line = await self._line_in(spot)
         return Target(in_focus=spot, line=line or "")
+
+    async def _line_in(self, spot: Spot) -> str | None:
+        """A terminal shows what was typed only once the shell has echoed it."""
+        line = None
+        for _ in range(_ECHO_TRIES):
+            line, before = await self._read(lambda: self._reader.text_in_focus(spot.window)), line
+            if line == before or not spot.is_terminal:
+                break
+            await asyncio.sleep(_ECHO_S)
+        return line
 
     async def _focused_spot(self, chord: tuple[str, ...]) -> Spot:
         window = self._inspector.focused_window()

@@ -17,7 +17,7 @@ def split(action: InputAction, spot: Spot) -> tuple[InputAction, InputAction | N
         case actions.Type(text):
             part = _first_part(text, spot)
             return actions.Type(part), actions.Type(text[len(part) :]) if part != text else None
-        case actions.Key(chord, times) if times > 1 and chord[-1] not in _ONLY_MOVING:
+        case actions.Key(chord, times) if times > 1 and (chord[-1] not in _ONLY_MOVING or spot.reading.triggered):
             if chord[-1] in ENTER_KEYS or len(chord) > 1 or not spot.takes_text:
                 return replace(action, times=1), replace(action, times=times - 1)
         case actions.Click(times=times) if times > 1 and spot.element.role in ("button", "menu_item"):
@@ -26,7 +26,8 @@ def split(action: InputAction, spot: Spot) -> tuple[InputAction, InputAction | N
 
 
 def _first_part(text: str, spot: Spot) -> str:
-    if spot.element.is_multiline or spot.is_terminal or spot.unreadable:
+    # A page's dialog is no window of its own, so only a new look shows that it has come up.
+    if (spot.element.is_multiline and not spot.reading.in_page) or spot.is_terminal or spot.unreadable:
         pattern = r"[^\t\n]+|."
     else:
         # A short field can pass the focus on when it is full, and on a control any letter can be a mnemonic.

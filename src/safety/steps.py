@@ -1,5 +1,6 @@
 """One step as the agent and the journal learn of it."""
 
+import re
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -55,6 +56,11 @@ class Step:
     def has_intent(self) -> bool:
         return self._intent is not None
 
+    @property
+    def _is_bad_keying(self) -> bool:
+        """A key that does not exist may be a password."""
+        return self.action is None and self._name in ("type", "key", "hold_key")
+
     def sentence(self, *, done: bool) -> str:
         if self.action is None:
             return f"An invalid '{self._name}' action"
@@ -93,7 +99,8 @@ class Step:
     def record_outcome(self, result: StepResult, after: Picture | None = None) -> None:
         details = self._details(done=not result.is_error)
         image = self._log.store(result.picture or after)
-        self._log.record("outcome", **details, status=result.status, result=result.text, image=image)
+        text = re.sub("(?s)'.*'", WITHHELD, result.text) if self._is_bad_keying else result.text
+        self._log.record("outcome", **details, status=result.status, result=text, image=image)
 
     def _as_logged(self, action: Action) -> Action:
         match action:
@@ -106,7 +113,7 @@ class Step:
 
     def _input(self) -> object:
         if self.action is None:
-            return WITHHELD if self._name == "type" else one_line(repr(self._fields), _LOGGED_BAD_INPUT)
+            return WITHHELD if self._is_bad_keying else one_line(repr(self._fields), _LOGGED_BAD_INPUT)
         logged = self._as_logged(self.action)
         return {"text": logged.text} if isinstance(logged, actions.Type) else self._fields
 
@@ -122,7 +129,7 @@ class Step:
             "site": spot and spot.site,
             "role": spot and spot.element.role,
             "name": spot and spot.element.name,
-            "unreadable": bool(spot and spot.unreadable),
+            "unreadable": bool(spot and spot.unreadable) or self._ruling.get("category") == "unnamed",
             "points": self.points,
             **self._ruling,
         }

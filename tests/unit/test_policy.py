@@ -61,7 +61,10 @@ def test_what_does_not_press_a_button_is_allowed(action, text):
         ("left_click", None, {"name": "No", "dialog": "Delete these 3 files?"}, "allow"),
         ("left_click", None, {"name": "OK", "dialog": "The search has finished."}, "allow"),
         ("left_click", None, {"role": "tab", "name": "Delete"}, "allow"),
-        ("left_click", None, {"name": ""}, "unreadable"),
+        ("left_click", None, {"name": ""}, "unnamed"),
+        ("left_click", None, {"name": "🗑️"}, "unnamed"),
+        ("left_click", None, {"name": "+"}, "allow"),
+        ("left_click", None, {"name": "Close"}, "allow"),
         ("left_click", None, {"role": "other", "name": ""}, "unreadable"),
         ("left_click", None, {"name": "Open", "app": "Firefox", "title": "File Upload"}, "upload"),
         ("left_click", None, {"name": "Open", "app": "Mousepad", "title": "Open File"}, "allow"),
@@ -78,7 +81,13 @@ def test_what_does_not_press_a_button_is_allowed(action, text):
         ("key", "ctrl+Return", {"role": "text_field", "app": "Thunderbird"}, "send"),
         ("key", "ctrl+Return", {"role": "text_field", "app": "LibreOffice"}, "allow"),
         ("type", "one\ttwo", {"role": "text_field"}, "allow"),
-        ("type", "one\t ", {"role": "text_field"}, "unreadable"),
+        ("type", "one\t ", {"role": "text_field"}, "unnamed"),
+        ("type", "Ada\tLovelace King", {"role": "text_field"}, "allow"),
+        ("type", "2023\t2024\t2025\t2026", {"role": "text_field"}, "allow"),
+        ("type", " \t4111111111111111", {"name": "Buy now"}, "buy"),
+        ("type", "ls\n", {"role": "text_field", "name": "Terminal 1, bash", "app": "Code"}, "command"),
+        ("key", "space", {"role": "other", "name": "a.pdf", "app": "Firefox", "title": "File Upload"}, "upload"),
+        ("key", "Delete", {"role": "other", "name": "", "app": "LibreOffice Calc"}, "allow"),
         ("type", "x", {"role": "password_field"}, "password"),
         ("type", "x", {"role": "text_field", "name": "Password"}, "password"),
         ("key", "x", {"role": "password_field"}, "password"),
@@ -170,7 +179,7 @@ def test_only_the_ends_of_a_title_bar_close_a_window():
 
 
 def test_a_card_number_in_several_actions_is_still_one():
-    assert concern(actions.Type("1111 1111"), Target(in_focus=spot("text_field"), typed="4111 1111 ")).kind == "card"
+    assert concern(actions.Type("1111 1111"), Target(in_focus=spot("text_field"), recent="4111 1111 ")).kind == "card"
     assert card_numbers("12/29 5555-5555-5555-4444 123, call 0049 30 1234567") == ["5555-5555-5555-4444"]
 
 
@@ -186,3 +195,29 @@ def test_a_card_number_in_several_actions_is_still_one():
 )
 def test_what_can_be_allowed_ahead(action, target, can):
     assert concern(action, target).can_be_allowed_ahead == can
+
+
+@pytest.mark.parametrize(
+    ("typed", "line", "shown"),
+    [
+        ("ls", "$ cd; ls", "$ cd; ls"),
+        ("rm a; ls", "ls", "rm a; ls"),
+        ("⟨Up⟩", "$ rm a", "⟨Up⟩\n(as far as it can be read: $ rm a)"),
+    ],
+)
+def test_a_command_is_shown_with_all_that_is_known_of_it(typed, line, shown):
+    assert concern(actions.Type("\n"), Target(in_focus=spot("terminal"), typed=typed, line=line)).command == shown
+
+
+def test_where_a_browser_cannot_be_read_its_riskiest_places_still_ask():
+    browser = replace(WINDOW, app="Chromium")
+    hung = Target(in_focus=Spot(browser, unreadable="no_answer"))
+    assert decide(actions.Type("\n"), hung, rules_for_described(HOTKEY, Scope(), "off")).decision == "ask"
+    chooser = replace(spot(window=replace(browser, title="Open File")), unreadable="nothing_exposed")
+    labelled = replace(chooser, reading=Reading(Element("other", "Open"), is_from_pixels=True))
+    acts = [
+        (CLICK, Target((chooser,))),
+        (CLICK, Target((labelled,))),
+        (actions.Key(("alt", "o"), 1), Target(in_focus=chooser)),
+    ]
+    assert [concern(*act).kind for act in acts] == ["upload"] * 3

@@ -51,6 +51,7 @@ class ApprovalDialog(QuestionWindow):
             reason += f" After a yes it asks again in {approval.covers_app} only where it recognises a risk."
         self.body.addWidget(label(one_line(reason), "warning"))
         self.quote("The command", approval.command, most_lines=8, style="code")
+        self.quote("The whole text", approval.text)
         if approval.picture:
             self.body.addWidget(CloseUp(approval.picture, approval.outline))
         self.quote("The program says", approval.dialog, most_lines=3)

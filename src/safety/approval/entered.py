@@ -13,7 +13,7 @@ from safety.secrets import PASSWORD, Secrets
 
 _MOST_FIELDS = 40
 _KEPT_CHARACTERS = 20_000
-_CLEARING_A_COMMAND = (("ctrl", "c"), ("ctrl", "u"))
+_FIELDS_OF_A_CARD = 4
 
 
 @dataclass
@@ -21,6 +21,7 @@ class _Field:
     label: str
     text: str = ""
     is_selected: bool = False
+    is_terminal: bool = False
 
 
 class Entered:
@@ -33,6 +34,12 @@ class Entered:
         if not (field := self._fields.get(_key(spot))) and not spot.takes_text:
             field = next((self._fields[key] for key in reversed(self._fields) if key[0] == spot.window.id), None)
         return field.text if field and not field.is_selected else ""
+
+    def recent(self, spot: Spot) -> str:
+        """A card's number may be spread over several fields."""
+        others = [field.text for key, field in self._fields.items() if key[0] == spot.window.id and key != _key(spot)]
+        own = self.text_in(spot) if _key(spot) in self._fields else ""
+        return "\t".join(text[-30:] for text in (*others[1 - _FIELDS_OF_A_CARD :], own))
 
     def values(self, but_for: Spot | None = None) -> tuple[tuple[str, str], ...]:
         skipped = but_for and _key(but_for)
@@ -52,13 +59,15 @@ class Entered:
         }
 
     def clear(self) -> None:
-        self._fields.clear()
+        """A terminal keeps its line until Enter or Ctrl+C."""
+        self._fields = {key: field for key, field in self._fields.items() if field.is_terminal and field.text}
 
     def note(self, action: InputAction, spot: Spot) -> None:
         is_checkbox = spot.element.role == "checkbox" and _toggles(action)
         if not (is_checkbox or spot.takes_text or spot.unreadable):
             return
-        field = self._fields.setdefault(_key(spot), _Field(spot.element.name or f"In {spot.window.app}"))
+        label = spot.element.name or f"In {spot.window.app}"
+        field = self._fields.setdefault(_key(spot), _Field(label, is_terminal=spot.is_terminal))
         if is_checkbox:
             field.text = "" if field.text else "clicked"
         elif is_for_passwords(spot):
@@ -67,7 +76,7 @@ class Entered:
             _edit(field, action, spot)
         field.text = field.text[-_KEPT_CHARACTERS:]
         if len(self._fields) > _MOST_FIELDS:
-            del self._fields[next(iter(self._fields))]
+            del self._fields[min(self._fields, key=lambda key: self._fields[key].is_terminal)]
 
 
 def _key(spot: Spot) -> tuple[int, str]:
@@ -87,11 +96,13 @@ def _edit(field: _Field, action: InputAction, spot: Spot) -> None:
             return
         case actions.Type("\t" | "\n") | actions.Key(("Tab",) | ("shift", "Tab") | ("Return",)) if is_line:
             pass
+        case actions.Type("\n") | actions.Key(("Return" | "KP_Enter",) | ("ctrl", "c")) if spot.is_terminal:
+            field.text = ""
+        case actions.Key(("ctrl", "u")) if spot.is_terminal and "⟨" not in kept:
+            field.text = ""
         case actions.Type(text):
             field.text = kept + text
-        case actions.Key(chord) if spot.is_terminal and chord in _CLEARING_A_COMMAND:
-            field.text = ""
-        case actions.Key(("BackSpace",), times) if not kept.endswith("⟩"):
+        case actions.Key(("BackSpace",), times) if "⟨" not in kept:
             field.text = kept[:-times]
         case actions.Key((key,), times) if len(key) == 1:
             field.text = kept + key * times

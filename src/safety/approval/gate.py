@@ -35,7 +35,7 @@ _REOPEN = (
     f"no other input first, and choose the same item within {REOPEN_WITHIN_S} s."
 )
 _HELD = "This needs the person's yes, and they cannot be asked while the button is down. Use left_click_drag."
-# One yes covers all parts of a text for these, since the question showed it whole.
+# One yes covers all parts of a text for these, since the question shows it whole.
 _ASKED_ONCE_A_STEP = ("password", "card", "script", "no_answer", "every")
 _CATCH_UP_S, _POLL_S = 0.6, 0.05
 
@@ -58,7 +58,8 @@ class Gate:
 
     def with_history(self, target: Target) -> Target:
         drag_from = self._drag_from if self._live.interlock.holds_button else None
-        return replace(target, typed=self._entered.text_in(target.spot), drag_from=drag_from)
+        typed, recent = self._entered.text_in(target.spot), self._entered.recent(target.spot)
+        return replace(target, typed=typed, recent=recent, drag_from=drag_from)
 
     async def passes(self, step: Step, part: InputAction, target: Target) -> bool:
         """False after a yes: time has passed, so everything must be found and checked again. Raises Refused."""
@@ -66,8 +67,8 @@ class Gate:
             self._permits = _StepPermits(step)
         verdict = decide(part, target, self.rules)
         step.judged(verdict)  # in case the session ends during the next read
-        selected = await self._selected(verdict.concern)
-        stakes = verdict.concern and self._entered.at_stake(part, target, verdict.concern, selected)
+        selected = await self._selected(verdict.concern, target)
+        stakes = self._entered.at_stake(part, target, verdict.concern, selected) if verdict.concern else None
         step.judged(verdict, stakes=stakes)
         if verdict.decision == "deny":
             raise Denied(verdict.reason)
@@ -98,8 +99,8 @@ class Gate:
         if concern and concern.is_consequential:
             self._menu.spend()
             self._entered.clear()
-            if not target.drag_from:
-                self.standing.spend(control_key(concern, spot))
+        if concern and not target.drag_from:
+            self.standing.spend(control_key(concern, spot))
 
     def _covered(self, part: InputAction, target: Target, concern: Concern, likeness: Hashable) -> str | None:
         spot, presence = target.spot, self._live.interlock.presence
@@ -145,21 +146,21 @@ class Gate:
             await self._live.wait_for_person()
             with contextlib.suppress(Disturbed):
                 found = await self._finder.find(part, points)
-                if self._likeness(found, concern, await self._selected(concern)) == likeness:
+                if self._likeness(found, concern, await self._selected(concern, found)) == likeness:
                     return True
                 deadline = deadline or clock() + _CATCH_UP_S
             await asyncio.sleep(_POLL_S)
         return False
 
-    async def _selected(self, concern: Concern | None) -> tuple[str, ...]:
+    async def _selected(self, concern: Concern | None, target: Target) -> tuple[str, ...]:
         is_about_files = concern and concern.kind in ("delete", "discard", "upload", "send")
-        return await self._finder.selected_names() if is_about_files else ()
+        return await self._finder.selected_names(target.spot) if is_about_files else ()
 
     def _likeness(self, target: Target, concern: Concern | None, selected: tuple[str, ...]) -> Hashable:
         """Equal only for what the person would call the same thing."""
         if concern and concern.kind in ("unreadable", "no_answer"):
             return tuple(spot.window.app for spot in target.spots), self._live.inspector.focused_id()
-        return tuple(map(self._looks, target.spots)), target.line, selected
+        return tuple(map(self._looks, target.spots)), target.line if target.spot.is_terminal else "", selected
 
     def _looks(self, spot: Spot) -> Hashable:
         reading = spot.reading

@@ -1,5 +1,6 @@
 """Yeses that reach beyond the action that they were given for."""
 
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass
 
@@ -7,9 +8,11 @@ from safety import actions
 from safety.actions import InputAction
 from safety.host import Allowance
 from safety.policy.concerns import Concern
+from safety.policy.meaning import meaning_of
 from safety.policy.target import Spot
 
 REOPEN_WITHIN_S = 60
+_PARTICULARS = re.compile(r'\d+|["“„«「][^"“”»」]*["“”»」]')
 
 
 def control_key(concern: Concern, spot: Spot) -> Hashable | None:
@@ -17,7 +20,12 @@ def control_key(concern: Concern, spot: Spot) -> Hashable | None:
     if not (concern.can_be_allowed_ahead and concern.control) or spot.unreadable:
         return None
     place = spot.site or (spot.reading.address or "").partition("#")[0]
-    return spot.window.app, place, concern.control.role, concern.control.name, concern.control.hints, concern.kind
+    control = concern.control
+    # Each row's "Send" has an id of its own, but ids are all that tells nameless controls apart.
+    marks = control.name if re.search(r"\w", control.name) else (control.name, control.hints or control.id)
+    # An "OK" means what its dialog asks.
+    question = "" if meaning_of(control.name) else _PARTICULARS.sub("", spot.reading.question)
+    return spot.window.app, place, control.role, marks, question, concern.kind
 
 
 class Standing:

@@ -12,7 +12,8 @@ from safety.interlock.messages import Inject
 from safety.live import LiveSession
 from safety.policy.concerns import Concern
 from safety.policy.target import Target
-from safety.sentences import naming, where
+from safety.secrets import WITHHELD
+from safety.sentences import QUOTED_CHARACTERS, naming, where
 from safety.steps import Refused, Step
 from safety.strokes import strokes_for
 from safety.view.camera import Disturbed
@@ -42,8 +43,11 @@ class Prompter:
         picture, outline = await self._eyes.close_up(_legible(area.within(live.terms.monitor.rect), outline), outline)
         control = concern.control or spot.element
         secrets = live.log.secrets
+        sentence = step.question(part, target, concern)
+        text = step.action.text if isinstance(step.action, actions.Type) and not concern.is_consequential else ""
         approval = Approval(
-            sentence=step.question(part, target, concern),
+            sentence=sentence,
+            text=live.log.redact(text) if WITHHELD in sentence or len(text) > QUOTED_CHARACTERS else "",
             reason=concern.reason,
             seconds=None if live.terms.is_away else live.terms.approval_timeout_s,
             picture=picture,

@@ -24,6 +24,7 @@ class Approval(_Question):
     outline: Rect | None = None  # the target, in the picture
     purpose: str = ""  # the model's words
     command: str = ""
+    text: str = ""  # all that is to be typed, where the sentence cannot show it
     dialog: str = ""  # what the program itself is asking
     entered: tuple[tuple[str, str], ...] = ()
     selected: tuple[str, ...] = ()

@@ -3,7 +3,10 @@
 import re
 
 _DIGIT_GROUPS = re.compile(r"\d+(?:[ \t.\u00a0-]\d+)*")
-_LENGTHS = range(13, 20)
+# The issuers' first digits and lengths.
+_ISSUED = re.compile(
+    r"4(\d{12}|\d{15}|\d{18})|(5\d|2[2-7])\d{14}|3[47]\d{13}|3[0689]\d{12}(\d\d)?|35\d{14}|6\d{15,18}|(50|5[6-8])\d{17}"
+)
 
 
 def card_numbers(text: str) -> list[str]:
@@ -15,7 +18,7 @@ def card_numbers(text: str) -> list[str]:
             digits = ""
             for last in groups[index : index + 5]:
                 digits += last[0]
-                if len(first[0]) >= 4 and len(digits) in _LENGTHS and _is_card(digits):
+                if len(first[0]) >= 4 and _is_card(digits):
                     found.append(run[0][first.start() : last.end()])
                 if len(last[0]) < 4:
                     break
@@ -23,7 +26,6 @@ def card_numbers(text: str) -> list[str]:
 
 
 def _is_card(digits: str) -> bool:
-    """The issuers' first digits, and Luhn's check."""
     values = [int(digit) for digit in reversed(digits)]
-    total = sum(values[::2]) + sum(sum(divmod(2 * value, 10)) for value in values[1::2])
-    return 2 <= values[-1] <= 6 and total % 10 == 0
+    luhn_sum = sum(values[::2]) + sum(sum(divmod(2 * value, 10)) for value in values[1::2])
+    return bool(_ISSUED.fullmatch("".join(map(str, values[::-1])))) and luhn_sum % 10 == 0

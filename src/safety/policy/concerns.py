@@ -6,7 +6,9 @@ from typing import Literal
 from safety.elements import Element
 from safety.policy.meaning import Kind
 
-ConcernKind = Kind | Literal["command", "script", "password", "card", "unreadable", "no_answer", "unforeseen", "every"]
+ConcernKind = (
+    Kind | Literal["command", "script", "password", "card", "unreadable", "unnamed", "no_answer", "unforeseen", "every"]
+)
 
 _WOULD: dict[Kind, str] = {
     "buy": "buy or pay for something",
@@ -36,7 +38,7 @@ class Concern:
 
     @property
     def can_be_allowed_ahead(self) -> bool:
-        return self.control is not None and self.kind in _WOULD and not self.is_permanent
+        return self.control is not None and self.kind in (*_WOULD, "unnamed") and not self.is_permanent
 
 
 def act(kind: Kind, control: Element | None = None, *, is_permanent: bool = False) -> Concern:

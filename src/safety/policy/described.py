@@ -7,7 +7,7 @@ from safety import actions
 from safety.actions import InputAction, chord_of
 from safety.desktop.protocols import Window
 from safety.elements import Element, Reading, Role
-from safety.geometry import Point, Rect, Size
+from safety.geometry import Rect, Size
 from safety.keys import ENTER_KEYS, Chord
 from safety.parts import split
 from safety.policy.boundaries import Boundaries
@@ -56,7 +56,7 @@ def decide_described(name: str, fields: dict[str, Any], described: Described, ru
         return max(verdicts, key=lambda verdict: (_STRICTNESS.index(verdict.decision), bool(verdict.concern)))
     if not described.name and described.role == "other":
         spot = replace(spot, unreadable="nothing_exposed")
-    spots = (replace(spot, point=Point(0, 0)),) * (2 if isinstance(action, actions.Drag) else 1)
+    spots = (replace(spot, point=_SCREEN.centre),) * (2 if isinstance(action, actions.Drag) else 1)
     return decide(action, Target(spots, spot if presses_keys(action) else None), rules)
 
 
@@ -75,13 +75,13 @@ def _on_keys(action: actions.KeyboardAction, spot: Spot, rules: Rules) -> list[V
         part, rest = split(rest, spot)
         assert isinstance(part, actions.KeyboardAction)
         chord, here = chord_of(part), spot
-        if has_moved_on and chord[-1] in (*ENTER_KEYS, " "):
-            here = Spot(spot.window, replace(spot.reading, element=Element("other", "")), "nothing_exposed")
+        if has_moved_on and (chord[-1] in ENTER_KEYS or (chord[-1] == " " and typed.endswith("\t"))):
+            here = replace(spot, reading=replace(spot.reading, element=Element("button", "")))
         # The described control is the one that a mnemonic would press.
         elif "alt" in chord and len(chord[-1]) == 1 and not spot.takes_text:
             here = replace(spot, reading=replace(spot.reading, triggered=spot.element))
         upcoming = rest.text if isinstance(rest, actions.Type) else ""
-        verdicts.append(decide(part, Target(in_focus=here, typed=typed, upcoming=upcoming), rules))
+        verdicts.append(decide(part, Target(in_focus=here, typed=typed, recent=typed, upcoming=upcoming), rules))
         if verdicts[-1].decision != "allow":
             break
         typed += part.text if isinstance(part, actions.Type) else ""

@@ -36,11 +36,13 @@ def keyboard_concern(action: KeyboardAction, target: Target) -> Concern | None:
     """A text comes in parts: a tab, a newline, or what lies between them."""
     spot, chord = target.spot, chord_of(action)
     if isinstance(action, actions.Type) and action.text not in ("\t", "\n"):
-        return _entering(action.text, target) or (None if spot.takes_text else _pressing_keys(chord, target))
+        return (None if spot.takes_text else _pressing_keys(chord, target)) or _entering(action.text, target)
     keys = [key for key in chord if key not in MODIFIERS]
     for key in keys:
         if concern := _pressing_keys((*(held for held in chord if held in MODIFIERS), key), target):
             return concern
+    if spot.takes_text and actions.is_character(chord) and (concern := _entering(chord[-1], target)):
+        return concern
     if len(keys) > 1:
         return Concern("unforeseen", "The first of these keys can change what the next one presses.")
     is_repeating = isinstance(action, actions.HoldKey) and action.seconds > _REPEATS_AFTER_S
@@ -59,12 +61,15 @@ def is_for_passwords(spot: Spot) -> bool:
 def _entering(text: str, target: Target) -> Concern | None:
     if is_for_passwords(target.spot):
         return _PASSWORD
-    whole = text + target.upcoming
-    if card_numbers(whole) or len(card_numbers(target.typed + whole)) > len(card_numbers(target.typed)):
-        return Concern("card", "This enters what looks like a payment card's number.")
     # Asked before Enter, since a click on the browser's suggestion runs it too.
+    whole = text + target.upcoming
     line = re.split("[\t\n]", whole)[0]
-    return _script(target.spot, target.typed + line) or _script(target.spot, line)
+    if concern := _script(target.spot, target.typed + line) or _script(target.spot, line):
+        return concern
+    completes_one = len(card_numbers(target.recent + whole)) > len(card_numbers(target.recent))
+    if re.search(r"\d", text) and (completes_one or card_numbers(whole)):
+        return Concern("card", "This enters what looks like a payment card's number.")
+    return None
 
 
 def _script(spot: Spot, line: str) -> Concern | None:
@@ -79,7 +84,7 @@ def _pressing_keys(chord: Chord, target: Target) -> Concern | None:
     is_pasting = any(keys >= pasting for pasting in _PASTING)
     if spot.is_terminal:
         if key in ENTER_KEYS or is_pasting or not (is_plain or keys in _SAFE_IN_A_TERMINAL):
-            return command((target.line or target.typed) + ("(whatever is copied)" if is_pasting else ""), "a terminal")
+            return command(target.command + ("(whatever is copied)" if is_pasting else ""), "a terminal")
         return None
     if any(keys >= closing for closing in _CLOSING):
         return act("quit")
@@ -89,21 +94,31 @@ def _pressing_keys(chord: Chord, target: Target) -> Concern | None:
         return _deleting(keys, spot)
     if key in ENTER_KEYS and (concern := _confirming(keys, target)):
         return concern
+    if is_upload_dialog(spot) and _chooses_a_file(chord, spot):
+        return act("upload")
     controls = [spot.element] if key in (*ENTER_KEYS, " ") else []
     controls += [spot.reading.triggered] if spot.reading.triggered else []
     return next(filter(None, (pressing(control, spot, target.typed) for control in controls)), None)
 
 
+def _chooses_a_file(chord: Chord, spot: Spot) -> bool:
+    if spot.unreadable and "alt" in chord and len(chord[-1]) == 1:
+        return True
+    is_pressing = chord[-1] in ENTER_KEYS or (chord[-1] == " " and not spot.takes_text)
+    return is_pressing and spot.element.role != "button"
+
+
 def _deleting(keys: set[str], spot: Spot) -> Concern | None:
     if keys >= {"ctrl", "shift", "Delete"}:
         return act("delete", is_permanent=True)
-    if spot.takes_text or ("BackSpace" in keys and "super" not in keys):
+    is_in_document = is_kind(spot.window, "office") and not (spot.element.is_item or spot.reading.question)
+    if spot.takes_text or (is_in_document and not spot.unreadable) or ("BackSpace" in keys and "super" not in keys):
         return None
     return act("delete", is_permanent="shift" in keys)
 
 
 def _confirming(keys: set[str], target: Target) -> Concern | None:
-    spot, line = target.spot, target.line or target.typed
+    spot, line = target.spot, target.command
     words = (spot.element.name, spot.element.hints) if spot.takes_text else ()
     if is_run_dialog(spot) or any(map(meaning.is_run_box, words)):
         return command(line, "a run dialog")
@@ -111,8 +126,8 @@ def _confirming(keys: set[str], target: Target) -> Concern | None:
         return command(line, "a developer console")
     if concern := _script(spot, line) or _script(spot, target.typed):
         return concern
-    if is_upload_dialog(spot) and spot.element.role != "button":
-        return act("upload")
+    if spot.unreadable == "no_answer" and is_kind(spot.window, "browser"):
+        return command(line, "the console of a browser that is not answering")
     field = spot.element if spot.takes_text else None
     if keys & {"ctrl", "super"}:
         return None if is_kind(spot.window, "editor", "file_manager") else act("send", field)

@@ -50,6 +50,10 @@ def is_affirmative(name: str) -> bool:
     return _opens_with("answer.yes", spelled) or _opens_with("answer.go_on", spelled)
 
 
+def is_close(name: str) -> bool:
+    return _opens_with("answer.close", spell_name(name))
+
+
 def is_trash(name: str) -> bool:
     """The trash as a place, where a drop deletes."""
     return _opens_with("place.trash", spell_name(name))

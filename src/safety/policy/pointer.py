@@ -9,6 +9,7 @@ from safety.policy.programs import is_kind
 from safety.policy.target import Spot, Target
 
 _CLOSE_BUTTON_PX = 48
+_TITLE_BAR_PX = 90  # at scale 2
 
 
 def pointer_concern(action: PointerAction, target: Target) -> Concern | None:
@@ -34,8 +35,11 @@ def _clicking(click: actions.Click, spot: Spot, typed: str) -> Concern | None:
         return command("(whatever is selected or copied)", "a terminal")
     if spot.element.role == "other" and is_run_dialog(spot):
         return command(spot.element.name or typed, "a run dialog")
-    if click.times > 1 and spot.element.role == "other" and is_upload_dialog(spot):
+    is_blind = spot.unreadable and not spot.element.name
+    if (click.times > 1 or is_blind) and spot.element.role == "other" and is_upload_dialog(spot):
         return act("upload")
+    if _is_own_close_button(spot):
+        return act("quit", spot.element)
     # Any button chooses a menu item, and the middle one follows a link.
     if click.button == "left" or spot.in_menu or spot.element.role == "menu_item":
         return pressing(spot.element, spot, typed)
@@ -45,6 +49,8 @@ def _clicking(click: actions.Click, spot: Spot, typed: str) -> Concern | None:
 def _holding_down(spot: Spot, typed: str) -> Concern | None:
     if spot.element.opens_menu:
         return Concern("unforeseen", "A menu opens under the held button, and letting go would choose from it unseen.")
+    if _is_own_close_button(spot):
+        return act("quit", spot.element)
     return _on_frame(spot) if spot.is_on_frame else pressing(spot.element, spot, typed)
 
 
@@ -66,3 +72,10 @@ def _on_frame(spot: Spot) -> Concern | None:
     assert spot.point and spot.window.rect
     rect, (x, y) = spot.window.rect, spot.point
     return act("quit") if y < rect.top and min(x - rect.left, rect.right - x) < _CLOSE_BUTTON_PX else None
+
+
+def _is_own_close_button(spot: Spot) -> bool:
+    """In a title bar or a row of tabs that the program draws itself."""
+    is_at_top = spot.point and spot.window.rect and spot.point.y - spot.window.rect.top < _TITLE_BAR_PX
+    is_of_window = spot.element.role == "button" and not (spot.reading.in_page or spot.reading.question)
+    return bool(is_at_top and is_of_window) and meaning.is_close(spot.element.name)

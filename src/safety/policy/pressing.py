@@ -1,6 +1,7 @@
 """What it means to press a control, by the pointer or by a key."""
 
 import re
+import unicodedata
 
 from safety.elements import Element
 from safety.policy import meaning
@@ -19,7 +20,8 @@ def pressing(control: Element, spot: Spot, typed: str = "") -> Concern | None:
         return command(typed, "a run dialog")
     if control.role == "menu_item" and is_kind(spot.window, "terminal"):
         return command("", "a terminal")  # as Paste does
-    if control.role == "button" and is_upload_dialog(spot) and _takes_the_file(control.name):
+    is_button = control.role == "button" or spot.reading.is_from_pixels
+    if is_button and is_upload_dialog(spot) and _takes_the_file(control.name):
         return act("upload", control)
     if control.is_item and not _is_command_row(control, spot):
         return None
@@ -29,8 +31,8 @@ def pressing(control: Element, spot: Spot, typed: str = "") -> Concern | None:
     if found := meaning.meaning_of_answer(name, question) if question else meaning.meaning_of(name):
         is_permanent = found.is_permanent or (found.kind == "delete" and _skips_the_trash(name, spot))
         return act(found.kind, control, is_permanent=is_permanent)
-    if control.role in ("button", "menu_item") and not control.name.strip() and not control.opens_menu:
-        return Concern("unreadable", "This control has no name, so Handrail cannot tell what it does.")
+    if control.role in ("button", "menu_item") and _is_wordless(control.name) and not control.opens_menu:
+        return Concern("unnamed", "This control has no name, so Handrail cannot tell what it does.", control)
     return None
 
 
@@ -40,6 +42,11 @@ def is_run_dialog(spot: Spot) -> bool:
 
 def is_upload_dialog(spot: Spot) -> bool:
     return is_kind(spot.window, "browser", "mail", "chat") and meaning.is_open_dialog(spot.window.title)
+
+
+def _is_wordless(name: str) -> bool:
+    """A pictogram can mean anything; a sign such as + or = says what it does."""
+    return all(unicodedata.category(sign) in ("So", "Co", "Mn", "Cf", "Zs") for sign in name.strip())
 
 
 def _takes_the_file(name: str) -> bool:

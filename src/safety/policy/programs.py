@@ -8,7 +8,7 @@ from typing import Literal
 
 from safety.desktop.protocols import Window
 
-ProgramKind = Literal["terminal", "launcher", "browser", "chat", "mail", "file_manager", "editor"]
+ProgramKind = Literal["terminal", "launcher", "browser", "chat", "mail", "file_manager", "editor", "office"]
 
 
 @functools.cache

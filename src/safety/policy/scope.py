@@ -47,7 +47,7 @@ class Scope:
             return None
         if (host := site_of(address)) is None:
             return "Sites are restricted, and Handrail cannot read this window's address."
-        if is_within(host, self.blocked_sites):
+        if any(is_within(one or "", self.blocked_sites) for one in (host, *map(site_of, spot.reading.frames))):
             return "That site is blocked."
         if self.allowed_sites and not is_within(host, self.allowed_sites) and not _EMPTY_PAGE.fullmatch(address or ""):
             return "That site is not among the allowed ones."

@@ -1,5 +1,6 @@
 """What an action would reach."""
 
+import re
 from dataclasses import dataclass
 
 from safety.desktop.protocols import Window
@@ -9,6 +10,8 @@ from safety.policy.programs import is_kind
 from safety.policy.sites import site_of
 
 BLANK = Reading(Element("other", ""))
+# A terminal inside an editor or a page takes its keys through a hidden field.
+_EMBEDDED_TERMINAL = re.compile(r"^terminal (\d+,|input)|xterm-helper-textarea", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,8 @@ class Spot:
 
     @property
     def is_terminal(self) -> bool:
+        if self.element.role == "text_field" and _EMBEDDED_TERMINAL.search(f"{self.element.name} {self.element.hints}"):
+            return True
         is_main_part = self.element.role in ("other", "text_field") and not self.in_menu and not self.reading.question
         return self.element.role == "terminal" or (is_main_part and is_kind(self.window, "terminal"))
 
@@ -50,8 +55,17 @@ class Target:
     in_focus: Spot | None = None  # if the action presses keys
     drag_from: Spot | None = None  # while the agent holds the button
     typed: str = ""  # what the agent has put into the field in focus
+    recent: str = ""  # the same, after what it put into the few fields before
     line: str = ""  # what that field holds, if it can be read and Enter is to be pressed
     upcoming: str = ""  # the rest of a text that is judged part by part
+
+    @property
+    def command(self) -> str:
+        """What is read can lag or be cut off, and what was typed can lack what was there before."""
+        typed, line = self.typed.strip(), self.line.strip()
+        if typed in line:
+            return line
+        return typed if line in typed else f"{typed}\n(as far as it can be read: {line})"
 
     @property
     def spots(self) -> tuple[Spot, ...]:

@@ -1,20 +1,24 @@
 """What a field or a terminal holds."""
 
 from safety.desktop.atspi.bus import Node, Query, property_of
-from safety.desktop.atspi.tree import PREFIX, NothingExposedError, Tree, as_node
+from safety.desktop.atspi.tree import PREFIX, TEXT_LENGTH, NothingExposedError, Tree, as_node
 from safety.desktop.atspi.vocabulary import CHILD_HERE, Kind
 
 _LONGEST_TEXT = 10_000
 _CARET = property_of(PREFIX + "Text", "CaretOffset")
-_FROM_LINE_START = 5
 
 
 def line_at_caret(tree: Tree, terminal: Node) -> str:
+    """With all the rows that it wraps over."""
     caret = tree.get(terminal, _CARET)
-    line = tree.get(terminal, Query(PREFIX + "Text", "GetTextAtOffset", "iu", (caret or 0, _FROM_LINE_START)))
-    if caret is None or line is None:
+    if caret is None:
         raise NothingExposedError
-    return str(line[0]).rstrip("\n")
+    end = min(caret + _LONGEST_TEXT, tree.get(terminal, TEXT_LENGTH) or 0)
+    before, after = (
+        tree.get(terminal, Query(PREFIX + "Text", "GetText", "ii", span)) or ""
+        for span in ((max(caret - _LONGEST_TEXT, 0), caret), (caret, end))
+    )
+    return str(before.rpartition("\n")[2] + after.partition("\n")[0])
 
 
 def text_of(tree: Tree, field: Node) -> str:

@@ -16,6 +16,7 @@ from safety.desktop.atspi.tree import (
 from safety.desktop.atspi.vocabulary import BUTTONS, CHECKS, CONTROLS, MENU_ITEMS, PRESSABLE, Kind, Relation
 from safety.geometry import Point
 
+_SETTLED_WITH_S_LEFT = 0.25
 _WITHOUT_PARTS = BUTTONS | MENU_ITEMS | {Kind.TABLE_CELL}
 
 
@@ -82,8 +83,11 @@ def _in_browser(scene: Scene, point: Point) -> Node:
     documents = [part for part in line if tree.kind(part) == Kind.DOCUMENT_WEB]
     if documents and scene.toolkit == "chromium":
         node = as_rendered(scene, documents[-1], point)
-        if node == documents[-1] and by_extents(scene, node, point) != node:
-            raise UnsettledError
+        if node == documents[-1] and (found := by_extents(scene, node, point)) != node:
+            # Its hit test never finds the button of a file field.
+            if tree.seconds_left() > _SETTLED_WITH_S_LEFT or not any(map(scene.is_control, scene.lineage(found))):
+                raise UnsettledError
+            node = found
         if not scene.is_control(node):
             node = _with_hidden_label(scene, node, point) or node
         line = scene.lineage(node)

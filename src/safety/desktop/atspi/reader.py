@@ -161,6 +161,7 @@ def _reading(
         question=surroundings.question_of(scene, line),
         in_file_chooser=surroundings.is_in_file_chooser(scene, line),
         address=surroundings.address_of(scene, line),
+        frames=surroundings.frames_of(scene, line),
         in_page=surroundings.is_in_page(scene, line),
         triggered=triggered and describe(scene, triggered, is_web=scene.is_web(scene.lineage(triggered))),
     )

@@ -80,6 +80,11 @@ def address_of(scene: Scene, line: list[Node]) -> str | None:
     return _address(tree, documents[-1]) if documents else None
 
 
+def frames_of(scene: Scene, line: list[Node]) -> tuple[str, ...]:
+    frames = [node for node in line if scene.tree.kind(node) == Kind.DOCUMENT_WEB and node != scene.page]
+    return tuple(filter(None, (_address(scene.tree, frame) for frame in frames)))
+
+
 def _pages(scene: Scene) -> list[Node]:
     """Those that a browser's menu or dialog may belong to."""
     tree = scene.tree

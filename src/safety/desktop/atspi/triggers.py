@@ -1,6 +1,7 @@
 """The control other than the focused one that a chord would press."""
 
 from safety.desktop.atspi.bus import Node
+from safety.desktop.atspi.choices import chosen_by
 from safety.desktop.atspi.menus import items_of
 from safety.desktop.atspi.scene import Scene
 from safety.desktop.atspi.shortcuts import Accelerators, bindings
@@ -45,6 +46,8 @@ def triggered_by(scene: Scene, line: list[Node], focus: Element, chord: Chord, k
         return None
     is_typing = focus.role in ("text_field", "password_field", "terminal")
     if chord[-1] in ("Return", "KP_Enter") and (found := _by_enter(scene, line, focus, chord)):
+        return found
+    if len(chord) == 1 and not is_typing and (found := chosen_by(scene, line, chord[0])):
         return found
     if "alt" in chord and _is_letter(chord, "alt", "shift"):
         return _by_mnemonic(scene, scene.top, chord[-1])

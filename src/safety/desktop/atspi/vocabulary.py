@@ -92,6 +92,7 @@ class State(IntEnum):
 class Relation(IntEnum):
     LABEL_FOR = 1
     LABELLED_BY = 2
+    MEMBER_OF = 5
     EMBEDS = 13
     POPUP_FOR = 15
 

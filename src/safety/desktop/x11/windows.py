@@ -18,6 +18,7 @@ from safety.geometry import Monitor, Point, Rect
 
 T = TypeVar("T")
 _FROM_A_PAGER = 2  # window managers may ignore the wish of an ordinary program
+_DIALOG_DEPTH = 8
 _FRAME_DEPTH = 3  # how deep window managers nest a program's window in their frame
 
 
@@ -90,6 +91,7 @@ class X11Inspector:
         if not self._x.keyboard_is_grabbed():
             return None
         menus = [layer.window for layer in self.layers() if layer.window.is_menu and not layer.window.is_own]
+        menus = [menu for menu in menus if menu.rect and menu.rect.area > 1]  # not a window that only parks the focus
         # A notification or a tooltip may lie over the menu that has the keys.
         app = self.focused_window().app
         return next((menu for menu in reversed(menus) if menu.app == app), menus[-1] if menus else None)
@@ -152,15 +154,16 @@ class X11Inspector:
         # With nothing in focus, window managers park it on a nameless window off the screen.
         if managed_only and not managed and not self._text(window, "WM_CLASS"):
             return Window(window.id, "the desktop", "", None, None, is_own)
+        # A tray icon belongs to its own program, not to the panel.
+        inner = chain[chain.index(window) + 1 :] if window in chain else []
+        names, owners = program_names(classes, pid), self._owners(window, is_menu=is_menu)
+        for other in (*owners, *(part for part in inner if not self._is_same_client(part, window))):
+            with contextlib.suppress(*GONE):
+                other_classes, other_pid = self._program(other)
+                names += program_names(other_classes, other_pid)
+                if [other] == owners[-1:] and self._is_same_client(other, window) and other_classes[-1]:
+                    classes = other_classes
         name = classes[-1].rpartition(".")[2]
-        # A portal's file dialog belongs to the program that it serves, and a tray icon to its own, not to the panel.
-        others = [self._x.window(found) for found in self._x.property(window, "WM_TRANSIENT_FOR") or () if found]
-        others += chain[chain.index(window) + 1 :] if window in chain else []
-        names = program_names(classes, pid)
-        for other in others:
-            if other.id & self._client_bits != window.id & self._client_bits:
-                with contextlib.suppress(*GONE):
-                    names += program_names(*self._program(other))
         return Window(
             id=window.id,
             app="Handrail" if is_own else name[:1].upper() + name[1:60] or "an unnamed window",
@@ -172,6 +175,29 @@ class X11Inspector:
             is_menu=is_menu,
         )
 
+    def _owners(self, window: Any, *, is_menu: bool) -> list[Any]:
+        """A menu or dialog may have a class of its own, as LibreOffice's do, or another program, as a portal's."""
+        owners: list[Any] = []
+        hint = self._x.property(window, "WM_TRANSIENT_FOR")
+        is_dependent = is_menu or hint is not None
+        with contextlib.suppress(*GONE):
+            while hint and hint[0] not in (X.NONE, self._x.root.id) and len(owners) < _DIALOG_DEPTH:
+                owners.append(self._x.window(hint[0]))
+                hint = self._x.property(owners[-1], "WM_TRANSIENT_FOR")
+        if is_dependent and not any(self._is_managed_now(owner) for owner in owners):
+            return [*owners, *(other for other in self._siblings(window) if other != window)]
+        return owners
+
+    def _is_managed_now(self, window: Any) -> bool:
+        return window.id in (self._x.property(self._x.root, "_NET_CLIENT_LIST") or ())
+
+    def _siblings(self, window: Any) -> list[Any]:
+        managed = map(self._x.window, self._x.property(self._x.root, "_NET_CLIENT_LIST") or ())
+        return [other for other in managed if self._is_same_client(other, window)]
+
+    def _is_same_client(self, one: Any, other: Any) -> bool:
+        return bool(one.id & self._client_bits == other.id & self._client_bits)
+
     def _is_managed(self, window: Any) -> bool:
         return self._x.property(window, "WM_STATE") is not None
 
@@ -180,9 +206,7 @@ class X11Inspector:
 
         def relatives() -> Iterator[Any]:
             yield window
-            for found in self._x.property(self._x.root, "_NET_CLIENT_LIST") or ():
-                if found & self._client_bits == window.id & self._client_bits:
-                    yield self._x.window(found)
+            yield from self._siblings(window)
 
         classes = next(filter(None, (self._text(one, "WM_CLASS") for one in relatives())), "")
         pid = next(filter(None, (self._x.property(one, "_NET_WM_PID") for one in relatives())), None)
