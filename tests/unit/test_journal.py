@@ -9,6 +9,7 @@ from safety.journal.reader import Journal
 from safety.journal.writer import SessionLog
 from safety.limits import Usage
 from safety.session import Ending
+from tests.support.records import picture
 
 KEY = "dummy-key-for-loopback-0123456789"
 
@@ -80,3 +81,12 @@ def test_a_damaged_journal_is_reported_and_left_alone(tmp_path):
     with pytest.raises(JournalError, match="cannot be used"):
         Journal(tmp_path)
     assert (tmp_path / "journal.sqlite").read_bytes() == b"not a database" * 100
+
+
+def test_an_image_that_finds_no_room_leaves_nothing_behind(open_log, journal, tmp_path):
+    with open_log() as log:
+        (tmp_path / "images" / picture(1).name).with_suffix(".part").symlink_to("/dev/full")
+        with pytest.raises(JournalError, match="No space left"):
+            log.store(picture(1))
+        with open_log("not locked out"):
+            assert not list((tmp_path / "images").iterdir())

@@ -104,5 +104,5 @@ def _image_fault(path: Path) -> str | None:
             return None if hashlib.file_digest(file, "sha256").hexdigest() == path.stem else "was changed"
     except FileNotFoundError:
         return "is missing"
-    except OSError:
+    except (OSError, ValueError):
         return "cannot be read"

@@ -27,9 +27,9 @@ class Consequence:
     entered: tuple[tuple[str, str], ...]  # label and text
     selected: tuple[str, ...]
     command: str
-    image: str | None  # after its step
+    image: str | None  # the first picture of the screen after its step
     status: Status
-    allowed_by: str | None  # "person", "allowed_ahead", "app_allowed", or "settings" if nobody was asked
+    allowed_by: str | None  # "person", "allowed_ahead", "app_allowed", "settings"; None if it had or needed no yes
     unreadable: bool
 
 
@@ -40,43 +40,55 @@ class Digest:
 
 
 def digest(events: Iterable[Event], session: str = "") -> Digest:
-    steps = by_step(events)
-    intents = (event.data for step in steps for event in step if event.kind == "intent")
-    apps = dict.fromkeys(str(data["app"]) for data in intents if data.get("app"))
-    return Digest(tuple(apps), tuple(found for step in steps for found in consequences_in(step, session)))
-
-
-def by_step(events: Iterable[Event]) -> list[list[Event]]:
-    steps: list[list[Event]] = []
+    digester = Digester(session)
     for event in events:
-        if is_of_a_step(event):
-            if not steps or begins_another_step(event, steps[-1]):
-                steps.append([])
-            steps[-1].append(event)
-    return steps
+        digester.add(event)
+    return Digest(tuple(digester.apps), tuple(digester.consequences))
 
 
-def is_of_a_step(event: Event) -> bool:
-    return event.kind in ("question", "answer", "intent", "outcome")
-
-
-def begins_another_step(event: Event, step: list[Event]) -> bool:
-    return not step or (event.kind != "answer" and event.data.get("step") != step[0].data.get("step"))
-
-
-def consequences_in(step: list[Event], session: str) -> list[Consequence]:
-    reading = _Reading(session)
-    for event in step:
-        with contextlib.suppress(LookupError, TypeError, ValueError):  # a damaged record must not hide the others
-            reading.take(event)
-    return reading.found
-
-
-class _Reading:
-    """Follows one step. Each of its records repeats the last ruling that was more than a plain allow."""
+class Digester:
+    """Takes the events one by one, as they are written."""
 
     def __init__(self, session: str) -> None:
-        self._session = session
+        self._session, self._step = session, _Step(session, None)
+        self._first_of_step = 0
+        self._unseen: list[int] = []  # no picture has been taken since these
+        self.apps: dict[str, None] = {}
+        self.consequences: list[Consequence] = []
+
+    def add(self, event: Event) -> list[int]:
+        """Returns the places in `consequences` that may have changed."""
+        if event.kind not in ("question", "answer", "intent", "outcome"):
+            return []
+        data, seen = event.data, []
+        if event.kind != "answer" and data.get("step") != self._step.number:
+            self._unseen += [place for place in self._of_step if _lacks_image(self.consequences[place])]
+            self._step, self._first_of_step = _Step(self._session, data.get("step")), len(self.consequences)
+        if event.kind == "intent" and data.get("app"):
+            self.apps[str(data["app"])] = None
+        if event.images and event.kind != "question" and data.get("action") != "zoom":
+            seen, self._unseen = self._unseen, []
+        for place in seen:
+            self.consequences[place] = replace(self.consequences[place], image=event.images[0])
+        with contextlib.suppress(LookupError, TypeError, ValueError):  # a damaged record must not hide the others
+            self._step.take(event)
+        self.consequences[self._first_of_step :] = self._step.found
+        return [*seen, *self._of_step]
+
+    @property
+    def _of_step(self) -> range:
+        return range(self._first_of_step, len(self.consequences))
+
+
+def _lacks_image(one: Consequence) -> bool:
+    return one.image is None and one.status != "refused"
+
+
+class _Step:
+    """Each of its records repeats the last ruling that was more than a plain allow."""
+
+    def __init__(self, session: str, number: object) -> None:
+        self._session, self.number = session, number
         self.found: list[Consequence] = []
         self._question: Event | None = None  # not yet followed by an intent
         self._is_yes = False
@@ -94,7 +106,8 @@ class _Reading:
             case "intent" if event.data.get("decision") != "ask" or event.data.get("allowed_by"):
                 if self._question or not self._continues(event.data):
                     self._settle("done")
-                    self._is_open = self._add(event, "unknown", event.data.get("allowed_by") or "settings")
+                    unasked = "settings" if event.data.get("category") else None
+                    self._is_open = self._add(event, "unknown", event.data.get("allowed_by") or unasked)
                 self._intent = event.data
             case "outcome":
                 self._end(event)

@@ -26,9 +26,10 @@ def apply_retention(store: Store, keep_days: float, keep_gib: float) -> None:
         query = f"SELECT session, name FROM {_KEPT} AND outcome IS NOT NULL AND ended < ?"
         too_old = database.execute(query, (oldest,)).fetchall()
     _expire(store, too_old)
-    too_many = _beyond(store, keep_gib * _GIB)
-    _expire(store, too_many)
+    _expire(store, _beyond(store, keep_gib * _GIB))
     sweep(store)
+    if store.erasures:
+        store.purge()
 
 
 def _beyond(store: Store, most_bytes: float) -> list[tuple[str, str]]:
@@ -66,6 +67,7 @@ def delete(store: Store, session: str) -> None:
         for table in ("events", "images", "phrases", "consequences"):
             database.execute(f"DELETE FROM {table} WHERE session = ?", (session,))
         database.execute("DELETE FROM sessions WHERE id = ?", (session,))
+        store.note_erasure()
     sweep(store)
     for _ in range(_PURGE_TRIES):
         if store.purge():

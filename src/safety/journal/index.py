@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import asdict
 
-from safety.journal.digest import Consequence, begins_another_step, consequences_in, is_of_a_step
+from safety.journal.digest import Consequence, Digester
 from safety.journal.records import Event, local_day
 
 _SEARCHED = ("app", "window", "site", "name", "command")
@@ -40,36 +40,29 @@ class Index:
 
     def __init__(self, database: sqlite3.Connection, session: str) -> None:
         self._database, self._session = database, session
-        self._step: list[Event] = []
+        self._digester = Digester(session)
+        self._images: dict[int, list[str]] = {}  # of the current step
 
     def rebuild(self, task: str, events: Iterable[Event]) -> None:
         for table in ("phrases", "consequences"):
             self._database.execute(f"DELETE FROM {table} WHERE session = ?", (self._session,))
-        self._step = []
+        self._digester = Digester(self._session)
         self._add_phrases([task])
         for event in events:
             self.add(event)
 
     def add(self, event: Event) -> None:
-        if not is_of_a_step(event):
-            return
-        data = event.data
-        given = data.get("input")
+        data, given = event.data, event.data.get("input")
         typed = given.get("text") if data.get("action") == "type" and isinstance(given, dict) else None
         self._add_phrases([typed, *map(data.get, _SEARCHED), *(data.get("selected") or ())])
-        self._step = [event] if begins_another_step(event, self._step) else [*self._step, event]
-        if found := consequences_in(self._step, self._session):
-            self._database.executemany(
-                "INSERT OR REPLACE INTO consequences VALUES (?, ?, ?, ?, ?, ?)",
-                [
-                    (one.session, one.step, part, one.time, _words(one), json.dumps(asdict(one), ensure_ascii=False))
-                    for part, one in enumerate(found)
-                ],
-            )
-            self._database.executemany(
-                "UPDATE images SET is_evidence = 1 WHERE session = ? AND name = ?",
-                [(self._session, name) for member in self._step for name in member.images],
-            )
+        if "step" in data:
+            self._images = {data["step"]: [*self._images.get(data["step"], ()), *event.images]}
+        for place in self._digester.add(event):
+            one = self._digester.consequences[place]
+            row = (self._session, place, one.time, _words(one), json.dumps(asdict(one), ensure_ascii=False))
+            self._database.execute("INSERT OR REPLACE INTO consequences VALUES (?, ?, ?, ?, ?)", row)
+            evidence = [(self._session, name) for name in {one.image, *self._images.get(one.step, ())}]
+            self._database.executemany("UPDATE images SET is_evidence = 1 WHERE session = ? AND name = ?", evidence)
 
     def _add_phrases(self, texts: Iterable[object]) -> None:
         rows = [(self._session, fold(text)) for text in texts if text and isinstance(text, str)]

@@ -3,6 +3,7 @@
 import contextlib
 import sqlite3
 from dataclasses import replace
+from itertools import zip_longest
 from pathlib import Path
 
 from safety.journal import chain
@@ -10,6 +11,7 @@ from safety.journal.index import Index, add_spending
 from safety.journal.records import Event
 from safety.private_files import open_private
 
+_BACKUP = "journal.backup.sqlite"
 _VERSION_1 = """
 CREATE TABLE sessions (
     id TEXT PRIMARY KEY,
@@ -49,12 +51,11 @@ CREATE INDEX consents ON events (kind) WHERE kind = 'consent';
 CREATE TABLE phrases (session TEXT NOT NULL, text TEXT NOT NULL, PRIMARY KEY (session, text)) WITHOUT ROWID;
 CREATE TABLE consequences (
     session TEXT NOT NULL,
-    step INTEGER NOT NULL,
-    part INTEGER NOT NULL,
+    place INTEGER NOT NULL,
     time TEXT NOT NULL,
     words TEXT NOT NULL,
     data TEXT NOT NULL,
-    PRIMARY KEY (session, step, part)
+    PRIMARY KEY (session, place)
 );
 CREATE INDEX consequences_by_time ON consequences (time);
 CREATE TABLE spending (day TEXT PRIMARY KEY, usd REAL NOT NULL, has_unknown INTEGER NOT NULL)
@@ -85,7 +86,8 @@ def _to_2(database: sqlite3.Connection, images: Path) -> None:
             database.execute("UPDATE images SET bytes = ? WHERE name = ? AND expired IS NULL", (size, name))
     for (session,) in database.execute("SELECT id FROM sessions ORDER BY rowid").fetchall():
         sealed = chain.read_sealed(database, session)
-        assert sealed
+        if sealed is None:
+            raise ValueError("a session cannot be found by its id")
         summary, head, events = sealed[0], chain.Head(), []
         for *row, _ in chain.read_rows(database, session):
             head, event = head.after(session, *row), Event.from_row(*row)
@@ -107,15 +109,22 @@ def version_of(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
-def migrate(database: sqlite3.Connection, path: Path, backup: Path) -> None:
+def remove_backup(folder: Path) -> None:
+    for path in folder.glob(f"{_BACKUP}*"):
+        path.unlink(missing_ok=True)
+
+
+def migrate(database: sqlite3.Connection, path: Path) -> None:
     """All or nothing. The backup is the caller's to remove."""
+    backup = path.with_name(_BACKUP)
     with database:
         database.execute("BEGIN IMMEDIATE")
         version = version_of(database)
         if version >= SCHEMA_VERSION:  # another process was first
             return
         if version:
-            open_private(backup, "wb").close()
+            remove_backup(path.parent)  # of an earlier try, which somebody may have open
+            open_private(backup).close()
             # From a second connection: SQLite copies from none that is writing.
             with _opened(path) as source, _opened(backup) as copy:
                 source.backup(copy)
@@ -134,8 +143,6 @@ def _require_nothing_lost(database: sqlite3.Connection, backup: Path) -> None:
     with _opened(backup) as copy:
         copy.text_factory = database.text_factory
         for query in _KEPT:
-            old, new = copy.execute(query), database.execute(query)
-            while (row := old.fetchone()) == (found := new.fetchone()) and row:
-                pass
-            if row != found:
-                raise sqlite3.DataError("its update would have lost a record, and was taken back")
+            with contextlib.closing(copy.execute(query)) as old, contextlib.closing(database.execute(query)) as new:
+                if any(one != other for one, other in zip_longest(old, new)):
+                    raise sqlite3.DataError("its update would have lost a record, and was taken back")

@@ -70,7 +70,7 @@ class Journal:
         """Of all sessions, newest first."""
         query = f"""
             SELECT data FROM consequences WHERE {_within("time")}
-            AND {_NO_WORD_IS_MISSING.format("instr(words, word.value)")} ORDER BY time DESC, rowid DESC {_PAGE}
+            AND {_NO_WORD_IS_MISSING.format("instr(words, word.value)")} ORDER BY time DESC, place DESC {_PAGE}
         """
         rows = self._rows(query, _wanted(search, since, until, limit, offset))
         with self._store.explaining_faults():
@@ -79,7 +79,8 @@ class Journal:
     def cost_per_day(self) -> list[DayCost]:
         """Newest first, without the days that cost nothing. Deleted sessions count."""
         rows = self._rows("SELECT day, usd, has_unknown FROM spending WHERE usd OR has_unknown ORDER BY day DESC")
-        return [DayCost(date.fromisoformat(day), usd, bool(has_unknown)) for day, usd, has_unknown in rows]
+        with self._store.explaining_faults():
+            return [DayCost(date.fromisoformat(day), usd, bool(has_unknown)) for day, usd, has_unknown in rows]
 
     def last_consent(self) -> dict[str, Any] | None:
         """What the person last allowed a model. Practice does not count: it would use up the warning of a change."""
@@ -103,7 +104,8 @@ class Journal:
             raise JournalError(f"There is no session '{one_line(session_id, 40)}'.")
         while True:
             expired = self.expired_images(session_id)
-            flaw = chain.Chain(*sealed, rows, expired).first_flaw(lambda name: image_path(self.folder, name))
+            with self._store.explaining_faults():
+                flaw = chain.Chain(*sealed, rows, expired).first_flaw(lambda name: image_path(self.folder, name))
             if not flaw or expired == self.expired_images(session_id):  # else retention was at work meanwhile
                 return flaw
 
@@ -147,7 +149,11 @@ class Journal:
 
 def _summary(row: Any) -> Summary:
     """A damaged row stays fit to be listed, checked and deleted."""
-    summary = Summary(*row)
+    id_, task, outcome, reason, started, ended, steps, usd, model = (
+        value.decode(errors="replace") if isinstance(value, bytes) else value for value in row
+    )
+    steps, usd = steps if isinstance(steps, int) else 0, usd if isinstance(usd, int | float) else None
+    summary = Summary(str(id_), str(task), outcome, reason, started, ended, steps, usd, model and str(model))
     try:
         datetime.fromisoformat(summary.started)
         datetime.fromisoformat(summary.ended or summary.started)

@@ -18,7 +18,7 @@ class Event:
         """A damaged event keeps its place, so that the others can still be read."""
         try:
             datetime.fromisoformat(time)
-            return cls(seq, time, kind, {**json.loads(data)})
+            return cls(seq, time, str(kind), {**json.loads(data)})
         except (TypeError, ValueError):
             return cls(seq, UNKNOWN_TIME, "damaged", {})
 

@@ -5,15 +5,18 @@ import os
 import sqlite3
 from collections.abc import Iterator
 from pathlib import Path
+from secrets import token_hex
 
 from safety.errors import JournalError
-from safety.journal.migrations import SCHEMA_VERSION, migrate, version_of
+from safety.journal.migrations import SCHEMA_VERSION, migrate, remove_backup, version_of
 from safety.private_files import make_private_folder, open_private
 
 _BUSY_MS = 1000
-_BUSY_MIGRATING_MS = 120_000
+BUSY_REBUILDING_MS = 30_000
 _BUSY_PURGING_MS = 200  # a checkpoint that waits keeps a running session waiting too
+_REBUILT_IN_A_MOMENT = 8_000_000  # bytes; a larger file could keep a running session waiting until it fails
 _DAMAGED = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+_MALFORMED = (KeyError, TypeError, ValueError)  # SQLite keeps no checksums, so damage can pass for a value
 
 
 def image_path(folder: Path, name: str) -> Path:
@@ -37,7 +40,7 @@ class Store:
             on_failure.pop_all()
 
     def _prepare(self) -> None:
-        database, backup = self.database, self.folder / "journal.backup.sqlite"
+        database = self.database
         database.text_factory = lambda data: data.decode(errors="replace")
         version = version_of(database)
         if version > SCHEMA_VERSION:
@@ -48,20 +51,20 @@ class Store:
         database.execute("PRAGMA secure_delete = ON")
         database.execute("PRAGMA temp_store = MEMORY")  # or text would spill into files elsewhere
         if version < SCHEMA_VERSION:
-            with self._waiting_up_to(_BUSY_MIGRATING_MS):
+            with self.waiting_up_to(BUSY_REBUILDING_MS):
                 database.execute("PRAGMA journal_mode = WAL")
-                migrate(database, self.path, backup)
+                migrate(database, self.path)
         # It has been compared with the result, and would keep what the person deletes from now on.
-        backup.unlink(missing_ok=True)
+        remove_backup(self.folder)
 
     @contextlib.contextmanager
     def explaining_faults(self) -> Iterator[None]:
         try:
             yield
-        except (sqlite3.Error, OSError, UnicodeDecodeError) as error:
+        except (sqlite3.Error, OSError, *_MALFORMED) as error:
             cause = error.strerror if isinstance(error, OSError) else error
             advice = "Check that the disk has room and that the folder is yours."
-            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED or isinstance(error, UnicodeDecodeError):
+            if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED or isinstance(error, _MALFORMED):
                 advice = "It is damaged. Put a copy back, or move the whole folder away to begin a new log."
             raise JournalError(
                 f"The log in {self.folder} cannot be used ({cause}), and nothing runs without a record. {advice}"
@@ -82,13 +85,32 @@ class Store:
             database.execute("BEGIN")
             yield database
 
+    def note_erasure(self) -> None:
+        """Within the transaction that removes text. In a file, so that a crash does not cancel the purge."""
+        open_private(self.folder / "live" / f"erased-{token_hex(4)}").close()
+
+    @property
+    def erasures(self) -> list[Path]:
+        return list(self.folder.glob("live/erased-*"))
+
     def purge(self) -> bool:
-        """Empties the write-ahead log, which holds pages as they were. False if a reader still needs them."""
-        with self.explaining_faults(), self._waiting_up_to(_BUSY_PURGING_MS):
-            return not self.database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        """Removes the copies of erased text. False if a reader still needs the write-ahead log, which holds some."""
+        with self.explaining_faults():
+            # secure_delete misses what rows left behind when they moved between pages. Only a rebuild gets that.
+            if (erasures := self.erasures) and self._may_rebuild():
+                with contextlib.suppress(sqlite3.OperationalError):  # no room, or busy: it stays due
+                    self.database.execute("VACUUM")
+                    for erasure in erasures:
+                        erasure.unlink(missing_ok=True)
+            with self.waiting_up_to(_BUSY_PURGING_MS):
+                return not self.database.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+
+    def _may_rebuild(self) -> bool:
+        is_running = self.database.execute("SELECT 1 FROM sessions WHERE outcome IS NULL").fetchall()
+        return not is_running or self.path.stat().st_size < _REBUILT_IN_A_MOMENT
 
     @contextlib.contextmanager
-    def _waiting_up_to(self, milliseconds: int) -> Iterator[None]:
+    def waiting_up_to(self, milliseconds: int) -> Iterator[None]:
         self.database.execute(f"PRAGMA busy_timeout = {milliseconds}")
         try:
             yield

@@ -1,5 +1,6 @@
 """Writes one session's record. Each call returns only when its event is on disk."""
 
+import contextlib
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -8,10 +9,11 @@ from pathlib import Path
 from secrets import token_hex
 from typing import Any
 
+from safety.errors import JournalError
 from safety.journal import chain
 from safety.journal.index import Index, add_spending
 from safety.journal.records import Event, Summary, local_day, timestamp
-from safety.journal.store import Store
+from safety.journal.store import BUSY_REBUILDING_MS, Store
 from safety.limits import Usage
 from safety.private_files import try_lock
 from safety.secrets import Secrets
@@ -44,7 +46,7 @@ class SessionLog:
         self._summary = Summary(self.id, self.redact(task), None, None, timestamp(), None, 0, 0)
         self._head, self._index = chain.Head(), Index(self._store.database, self.id)
         self._has_traces = False  # of a secret, in the write-ahead log
-        with self._store.writing() as database:
+        with self._store.waiting_up_to(BUSY_REBUILDING_MS), self._store.writing() as database:
             self._lock = try_lock(self._store.lock_path(self.id))
             database.execute("INSERT INTO sessions (id, task, started) VALUES (?, '', '')", (self.id,))
             chain.write_sealed(database, self._summary, self._head)
@@ -78,6 +80,7 @@ class SessionLog:
             head = head if was == self._head else self._head
             chain.write_sealed(database, summary, head)
             self._index.rebuild(summary.task, events)
+            self._store.note_erasure()
         self._summary, self._head = summary, head
         self._has_traces = not self._store.purge()
 
@@ -126,6 +129,9 @@ class SessionLog:
         return ending
 
     def close(self) -> None:
+        if self._store.erasures:
+            with contextlib.suppress(JournalError):  # it stays due
+                self._store.purge()
         self._store.close()
         if self._lock:
             self._lock.close()
