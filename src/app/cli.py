@@ -3,6 +3,7 @@
 import argparse
 import io
 import sys
+from pathlib import Path
 
 from app.errors import exit_status
 from safety.errors import HandrailError
@@ -35,13 +36,27 @@ def _parser() -> argparse.ArgumentParser:
     policy = commands.add_parser("policy", help="see what would be asked").add_subparsers(dest="action", required=True)
     policy.add_parser("explain", help="answer each JSON line on standard input with allow, ask or deny")
     status = commands.add_parser("status", help="say whether a session is running")
-    sessions = commands.add_parser("sessions", help="read the log").add_subparsers(dest="action", required=True)
-    listing = sessions.add_parser("list", help="all sessions, newest first")
-    show = sessions.add_parser("show", help="one session, step by step")
-    show.add_argument("id", metavar="ID", help="a session's id, or: last")
-    for reader in (status, listing, show):
+    sessions = commands.add_parser("sessions", help="read, export, check or delete the log")
+    for reader in (status, *_add_sessions(sessions)):
         reader.add_argument("--json", action="store_true", help="print JSON, for scripts")
     return parser
+
+
+def _add_sessions(parser: argparse.ArgumentParser) -> list[argparse.ArgumentParser]:
+    """Returns those that can print JSON."""
+    sessions = parser.add_subparsers(dest="action", required=True)
+    listing = sessions.add_parser("list", help="all sessions, newest first")
+    listing.add_argument("--search", default="", metavar="WORDS", help="in tasks, targets and typed text")
+    show = sessions.add_parser("show", help="one session: its summary, then step by step")
+    export = sessions.add_parser("export", help="write one session to one self-contained file")
+    export.add_argument("--format", choices=["html", "jsonl", "csv"], required=True)
+    export.add_argument("--output", type=Path, required=True, metavar="FILE")
+    export.add_argument("--no-content", action="store_true", help="leave out images and typed text")
+    verify = sessions.add_parser("verify", help="exit with 1 if an event or image was changed or removed")
+    delete = sessions.add_parser("delete", help="remove a session's text and images for good")
+    for command in (show, export, verify, delete):
+        command.add_argument("id", metavar="ID", help="a session's id, or: last")
+    return [listing, show]
 
 
 def _dispatch(arguments: argparse.Namespace) -> int:
@@ -52,9 +67,7 @@ def _dispatch(arguments: argparse.Namespace) -> int:
     if arguments.command == "sessions":
         from app.commands import sessions
 
-        if arguments.action == "list":
-            return sessions.show_list(as_json=arguments.json)
-        return sessions.show(arguments.id, as_json=arguments.json)
+        return sessions.run(arguments)
     if arguments.command == "doctor":
         from app.commands import doctor
 

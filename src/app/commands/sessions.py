@@ -1,45 +1,79 @@
-"""`handrail sessions list` and `handrail sessions show`."""
+"""`handrail sessions`: list, show, export, verify and delete."""
 
+import argparse
 import contextlib
 import json
 from dataclasses import asdict
 
 from app import paths, wording
-from app.errors import UsageError
+from app.export import export, words
+from app.export.record import find_session
 from app.log_rows import LogRows
 from app.terminal import ending_line, row_lines, say
 from safety import text
+from safety.journal.digest import digest
 from safety.journal.reader import Journal
+from safety.journal.records import Event, Summary
 
 
-def show_list(*, as_json: bool) -> int:
+def run(arguments: argparse.Namespace) -> int:
     with contextlib.closing(Journal(paths.journal_folder())) as journal:
-        sessions = journal.sessions()
-    if as_json:
-        say(json.dumps([asdict(session) for session in sessions]))
-        return 0
-    for session in sessions:
-        figures = f"{session.steps:>4} steps  {wording.cost(session.cost_usd):>12}"
-        say(f"{session.id}  {wording.OUTCOMES[session.outcome]:<13} {figures}  {text.one_line(session.task, 60)}")
-    if not sessions:
-        say("There are no sessions yet. Try: handrail practice")
+        if arguments.action == "list":
+            _list(journal.sessions(arguments.search), arguments)
+            return 0
+        session = find_session(journal, arguments.id)
+        match arguments.action:
+            case "show" if arguments.json:
+                say(json.dumps(asdict(session) | {"events": [event.as_json() for event in journal.events(session.id)]}))
+            case "show":
+                _show(session, journal.events(session.id))
+            case "export":
+                export(journal, session.id, arguments.format, arguments.output, with_content=not arguments.no_content)
+            case "verify":
+                return _verify(journal, session)
+            case "delete":
+                journal.delete(session.id)
+                say(f"Session {text.one_line(session.id)} is deleted.")
     return 0
 
 
-def show(session_id: str, *, as_json: bool) -> int:
-    with contextlib.closing(Journal(paths.journal_folder())) as journal:
-        if not (session := journal.session(session_id)):
-            raise UsageError(f"There is no session '{text.one_line(session_id, 40)}'. See: handrail sessions list")
-        events = journal.events(session.id)
-    if as_json:
-        say(json.dumps(asdict(session) | {"events": [event.as_json() for event in events]}))
-        return 0
-    say(f"Session {session.id}, {wording.day_and_time(session.started)}\nTask: {text.lines(session.task)}\n")
-    rows = LogRows()
-    for event in events:
-        rows.add(event)
-    for row in rows.rows:
-        say(row_lines(row, is_live=session.outcome is None))
+def _list(sessions: list[Summary], arguments: argparse.Namespace) -> None:
+    if arguments.json:
+        say(json.dumps([asdict(session) for session in sessions]))
+        return
+    for session in sessions:
+        figures = f"{session.steps:>4} steps  {wording.cost(session.cost_usd):>12}"
+        task = text.one_line(session.task, 60)
+        say(f"{text.one_line(session.id)}  {wording.OUTCOMES[session.outcome]:<13} {figures}  {task}")
+    if not sessions:
+        say("No session matches." if arguments.search else "There are no sessions yet. Try: handrail practice")
+
+
+def _show(session: Summary, events: list[Event]) -> None:
     message, seconds = wording.conclusion(session, events)
-    say(f"\n{ending_line(session.outcome, message)}\n{wording.totals(session.steps, seconds, session.cost_usd)}")
+    found = digest(events)
+    say(text.one_line(f"Session {session.id}, {wording.day_and_time(session.started)}, {wording.agent(session)}"))
+    # Indented, so that no line of the task or the answer can pass for one of Handrail's.
+    for paragraph in (f"Task: {text.lines(session.task)}", ending_line(session.outcome, message)):
+        say(paragraph.replace("\n", "\n  | "))
+    say(wording.totals(session.steps, seconds, session.cost_usd))
+    say(f"Apps touched: {text.one_line(', '.join(found.apps)) or 'none'}\n")
+    say("Consequential actions:" if found.consequences else words.NOTHING)
+    for one in found.consequences:
+        say(f"{wording.clock_time(one.time)} {one.step:>4}  {text.one_line(one.sentence)}  [{words.verdict(one)}]")
+        for label, value in words.stakes(one):
+            say(f"{'':17}{label}: {value}")
+    say("\nSteps:")
+    for row in LogRows(events).rows:
+        say(row_lines(row, is_live=session.outcome is None))
+
+
+def _verify(journal: Journal, session: Summary) -> int:
+    if flaw := journal.verify(session.id):
+        say(text.one_line(f"Session {session.id} does not verify. {flaw.sentence}"))
+        return 1
+    say(f"Session {session.id} verifies. {words.INTACT}")
+    if expired := journal.expired_images(session.id):
+        say(f"Images removed under keep_days or keep_gib: {len(expired)}.")
+    say(words.LIMIT)
     return 0
