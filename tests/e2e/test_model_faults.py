@@ -61,3 +61,10 @@ def test_the_cost_limit_holds_before_an_action_and_across_the_day(handrail, clau
     handrail.run()
     handrail.exits(5)
     assert len(claude.received) == 3 and handrail.session()["reason"] == "daily_cost_usd"
+
+
+def test_a_proxy_that_cannot_be_used_is_named(handrail, claude):
+    handrail.env["ALL_PROXY"] = "socks://127.0.0.1:9"
+    handrail.run()
+    handrail.exits(1)
+    assert "cannot use the proxy" in handrail.output and not claude.received
