@@ -1,18 +1,20 @@
 """Holds the app together: one session at a time, the tray, and the main window if there is one."""
 
-import contextlib
 from dataclasses import replace
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from agent.conversation import Conversation
-from app import paths
+from app import again
 from app.active_session import ActiveSession
 from app.api_keys import ApiKeys
 from app.bridge import Bridge
+from app.journal_tasks import JournalTask, open_journal
 from app.key_dialog.dialog import KeyDialog
 from app.main_window.window import MainWindow
 from app.request import Request, default_base_url, terms_for
+from app.settings import load_settings
+from app.terminal import say
 from app.tray import Tray
 from safety.control import Message
 from safety.errors import HandrailError
@@ -21,6 +23,7 @@ from safety.journal.reader import Journal
 from safety.session import Ending, State
 
 BUSY = "Handrail is busy with another session. Wait for it, or end it with: handrail stop"
+_RETENTION_AT_EXIT_MS = 5000  # what is left by then is done at the next start
 
 
 class Controller(QObject):
@@ -30,6 +33,8 @@ class Controller(QObject):
         super().__init__()
         self._bridge, self._keys = bridge, keys
         self._quitting = not with_window
+        self._is_leaving = False
+        self._retention = JournalTask(self, lambda why: self._after_retention(f"Old images were not removed. {why}"))
         self._open_to_follow_up: tuple[Request, Conversation] | None = None
         self.session: ActiveSession | None = None
         self.tray = Tray()
@@ -41,7 +46,9 @@ class Controller(QObject):
             self.window.start_requested.connect(self._start_from_window)
             self.window.follow_up_requested.connect(self._follow_up)
             self.window.key_requested.connect(self._ask_for_key)
+            self.window.deleted.connect(self._forget)
             self.window.closed.connect(lambda: self.quit("button"))
+        QTimer.singleShot(0, self, self._apply_retention)  # once this thread has made or migrated the journal
 
     def status(self) -> Message:
         """Safe from any thread."""
@@ -56,10 +63,10 @@ class Controller(QObject):
 
     def start(self, request: Request, conversation: Conversation | None = None) -> ActiveSession:
         """Raises a HandrailError if the session cannot even be proposed."""
-        if self.session:
+        if self.session or self._is_leaving:
             raise HandrailError(BUSY)
         terms, monitors = terms_for(request)
-        with contextlib.closing(Journal(paths.journal_folder())) as journal:
+        with open_journal() as journal:
             last_consent = journal.last_consent()
         session = ActiveSession(self._bridge, request, terms, monitors, last_consent, conversation or Conversation())
         self.session = session
@@ -88,17 +95,40 @@ class Controller(QObject):
         else:
             self.done.emit()
 
-    def _start_from_window(self, request: Request, conversation: Conversation | None = None) -> None:
+    def _start_from_window(self, request: Request) -> None:
         assert self.window
         try:
+            self.start(request)
+        except HandrailError as error:
+            self.window.show_problem(str(error))
+
+    def _follow_up(self, session_id: str, words: str) -> None:
+        assert self.window
+        try:
+            if self._open_to_follow_up and self._open_to_follow_up[0].follows == session_id:
+                request, conversation = self._open_to_follow_up
+                request = replace(request, task=words or again.CONTINUE)
+            else:
+                with open_journal() as journal:
+                    request, conversation = again.continuation(journal, session_id, words)
             self.start(request, conversation)
         except HandrailError as error:
             self.window.show_problem(str(error))
 
-    def _follow_up(self, text: str) -> None:
-        if self._open_to_follow_up:
-            request, conversation = self._open_to_follow_up
-            self._start_from_window(replace(request, task=text), conversation)
+    def _forget(self, session_id: str) -> None:
+        if self._open_to_follow_up and self._open_to_follow_up[0].follows == session_id:
+            self._open_to_follow_up = None
+
+    def _apply_retention(self) -> None:
+        self._retention.start(_retain, lambda _: self._after_retention(""))
+
+    def _after_retention(self, problem: str) -> None:
+        if self.window:
+            self.window.after_retention(problem)
+        elif self._is_leaving:
+            if problem:
+                say(problem, is_error=True)
+            self.done.emit()
 
     def _ask_for_key(self) -> None:
         dialog = KeyDialog(self._bridge, self._keys, default_base_url(), self.window)
@@ -111,8 +141,11 @@ class Controller(QObject):
         assert session
         session.deleteLater()
         self.tray.show_status(Status())
+        self._is_leaving = self._quitting
+        self._apply_retention()
         if self._quitting:
-            self._bridge.to_qt(self.done.emit)  # after the others who listen for the ending
+            # Never at once: others listen for the ending too.
+            QTimer.singleShot(0 if self.window else _RETENTION_AT_EXIT_MS, self, self.done.emit)
             return
         assert self.window
         self.window.set_busy(False)
@@ -126,3 +159,9 @@ class Controller(QObject):
             self.window.come_forward()
             if ending.outcome == "failed":
                 self.window.show_problem(ending.message)
+
+
+def _retain(journal: Journal) -> None:
+    """With a bad settings file nothing is removed: the defaults may keep less than the person chose."""
+    settings = load_settings()
+    journal.apply_retention(settings.keep_days, settings.keep_gib)

@@ -36,7 +36,14 @@ _NO_BY = {
     "stop": "The session ended without an answer",
 }
 _ALLOWED_BY = {"allowed_ahead": "you allowed this ahead", "app_allowed": "you allowed this app, which cannot be read"}
-_NOTE_MARKS: dict[str, Mark] = {"paused": "paused", "question": "asked", "retry": "error", "released": "error"}
+_DOUBTS = ("unreadable", "unnamed", "no_answer")
+_NOTE_MARKS: dict[str, Mark] = {
+    "paused": "paused",
+    "question": "asked",
+    "retry": "error",
+    "released": "error",
+    "damaged": "error",
+}
 _ENDING_MARKS: dict[str, Mark] = {"failed": "error", "interrupted": "error", "stopped": "stopped", "limit": "stopped"}
 
 
@@ -132,7 +139,7 @@ class LogRows:
             case "answer" if self._asking:
                 self._asking[-1].detail, row.is_folded = row.sentence, True
             case "paused":
-                self._pause = row
+                self._pause, row.before = row, self._screen
             case "resumed" if self._pause:
                 self._pause.detail, row.is_folded = f"Resumed at {row.time}", True
             case "released":
@@ -194,7 +201,7 @@ def _target(data: dict[str, Any]) -> str:
     role = "" if data.get("role") in (None, "other") else data["role"].replace("_", " ").capitalize()
     control = f"{role} “{data['name']}”".strip() if data.get("name") else role
     parts = (
-        control + (" (the app could not be read)" if data.get("unreadable") else ""),
+        control + (" (could not be read)" if data.get("unreadable") else ""),
         data["app"],
         data.get("site"),
         f"window “{data['window']}”" if data.get("window") else "",
@@ -206,7 +213,7 @@ def _marks(row: Row, data: dict[str, Any]) -> list[Mark]:
     category = data.get("category")
     applies: dict[Mark, object] = {
         "approved": data.get("allowed_by"),
-        "unasked": category and category not in ("unreadable", "no_answer") and data.get("decision") == "allow",
+        "unasked": category and category not in _DOUBTS and data.get("decision") == "allow",
         "refused": row.status == "refused",
         "unknown": row.status == "interrupted",
     }
@@ -252,6 +259,8 @@ def _note(event: Event) -> str | None:
             return "You revoked what you had allowed ahead"
         case "released":
             return "Handrail had to let go of the left button, so a click may have happened there"
+        case "damaged":
+            return f"Event {event.seq} cannot be read"
         case "accessibility":
             return "Accessibility is switched on until the session ends"
         case "retry":

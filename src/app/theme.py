@@ -1,6 +1,7 @@
 """Colours, icons and the style sheet."""
 
 from dataclasses import asdict, dataclass
+from functools import cache
 from importlib.resources import files
 from string import Template
 
@@ -53,6 +54,7 @@ def colours() -> Colours:
     return _DARK if QGuiApplication.styleHints().colorScheme() == Qt.ColorScheme.Dark else Colours()
 
 
+@cache
 def icon(name: str) -> QIcon:
     return QIcon(_icon_path(name))
 
@@ -78,4 +80,4 @@ def apply(application: QApplication) -> None:
     application.setStyle("Fusion")
     application.setPalette(palette)
     application.setWindowIcon(icon("idle"))
-    application.setStyleSheet(sheet.substitute(asdict(current), chevron=_icon_path("chevron")))
+    application.setStyleSheet(sheet.substitute(asdict(current), chevron=_icon_path("chevron"), tick=_icon_path("tick")))

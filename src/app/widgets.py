@@ -1,10 +1,23 @@
 """Small parts that the windows share. Each shows its text as it is, never as markup."""
 
 from PIL.Image import Image
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QImage, QPainter, QPaintEvent, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPlainTextEdit, QPushButton, QSizePolicy, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import (
+    QColor,
+    QFont,
+    QImage,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QResizeEvent,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextOption,
+)
+from PySide6.QtWidgets import QHBoxLayout, QLabel, QPlainTextEdit, QPushButton, QSizePolicy, QTextEdit, QWidget
 
+from app import theme
 from safety import text
 
 
@@ -92,3 +105,46 @@ class Passage(QPlainTextEdit):
             block = block.next()
         margins = self.contentsMargins()
         self.setFixedHeight(round(min(height, most)) + margins.top() + margins.bottom() + 2)
+
+
+class Facts(QTextEdit):
+    """A heading and named values, to read and copy. They are inserted as text, never parsed."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
+        self._said: tuple[str, dict[str, str]] = ("", {})
+        self.setAccessibleName(name)
+        self.setObjectName("facts")
+
+    def say(self, heading: str, facts: dict[str, str]) -> None:
+        """A fact without a value is left out."""
+        if (heading, facts) != self._said:  # or a live update would scroll it back
+            self._said = (heading, facts)
+            self._write()
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ApplicationPaletteChange:
+            self._write()
+        return super().event(event)
+
+    def _write(self) -> None:
+        heading, facts = self._said
+        facts = {name: value for name, value in facts.items() if value}
+        strong, muted, entry = QTextCharFormat(), QTextCharFormat(), QTextBlockFormat()
+        strong.setFontWeight(QFont.Weight.DemiBold)
+        muted.setForeground(QColor(theme.colours().muted))
+        indent = max(map(self.fontMetrics().horizontalAdvance, facts), default=0) + 12
+        entry.setLeftMargin(indent)
+        entry.setTextIndent(-indent)
+        entry.setTopMargin(3)
+        entry.setTabPositions([QTextOption.Tab(indent, QTextOption.TabType.LeftTab)])
+        self.clear()
+        cursor = QTextCursor(self.document())
+        cursor.beginEditBlock()
+        cursor.insertText(text.one_line(heading), strong)
+        for name, value in facts.items():
+            cursor.insertBlock(entry)
+            cursor.insertText(f"{name}\t", muted)
+            cursor.insertText(text.lines(value).replace("\n", "\u2028"), QTextCharFormat())
+        cursor.endEditBlock()
+        self.moveCursor(QTextCursor.MoveOperation.Start)

@@ -2,7 +2,9 @@
 
 from datetime import datetime
 
+from agent.models import known_models
 from safety.journal.records import Event, Summary
+from safety.text import one_line
 
 OUTCOMES = {
     None: "Running",
@@ -19,10 +21,27 @@ _INTERRUPTED = "Handrail was ended during this session. An action without a resu
 def conclusion(session: Summary, events: list[Event]) -> tuple[str, float]:
     """The final answer or the reason for the end, and the seconds that the session ran."""
     if events and events[-1].kind == "ended":
-        return events[-1].data["message"], events[-1].data["seconds"]
+        match events[-1].data:
+            case {"message": str(message), "seconds": float(seconds) | int(seconds)}:
+                return message, seconds
     last = events[-1].time if events else session.started
     seconds = (datetime.fromisoformat(last) - datetime.fromisoformat(session.started)).total_seconds()
-    return _INTERRUPTED if session.outcome else "The session has not ended yet.", seconds
+    unrecorded = {None: "The session has not ended yet.", "interrupted": _INTERRUPTED}
+    return unrecorded.get(session.outcome, "The record does not say how it ended."), seconds
+
+
+def task_line(session: Summary) -> str:
+    return one_line(" ".join(session.task[:1000].split()), 200)
+
+
+def agent(session: Summary) -> str:
+    if not session.model:
+        return "Practice script" if session.steps else "None"
+    return known.name if (known := known_models().get(session.model)) else one_line(session.model, 60)
+
+
+def count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def cost(usd: float | None) -> str:

@@ -5,8 +5,9 @@ import subprocess
 import threading
 
 from tests.support.claude import DUMMY_KEY, LOOK, Say, do
-from tests.support.human import ALT, HOTKEY
+from tests.support.human import ALT, HOTKEY, SHIFT
 from tests.support.installed import CONSENT
+from tests.support.past import picture, recording
 from tests.support.waiting import wait_for
 
 KEY_DIALOG = "Anthropic API key"
@@ -111,3 +112,47 @@ def test_a_task_handed_to_the_open_app_makes_it_busy_and_ends_with_its_terminal(
     handrail.exits(3)
     screen.activate("Handrail")
     assert app.poll() is None and handrail.state() == "idle"
+
+
+def test_after_a_kill_the_task_goes_on_from_the_record_and_nothing_is_replayed(
+    handrail, claude, notepad, screen, human
+):
+    claude.will([do("left_click", notepad.at("button")), do("hold_key", text="shift", duration=100)])
+    handrail.run(task="Count once")
+    wait_for(lambda: "key" in screen.held_by_agent())
+    handrail.process.kill()
+    wait_for(lambda: not screen.held_by_agent())
+
+    handrail.open()
+    screen.activate("Handrail")
+    human.press(SHIFT, "Tab")  # from the task, past Settings and API key, to the recent sessions
+    human.press(SHIFT, "Tab")
+    human.press(SHIFT, "Tab")
+    human.press("space")
+    human.click(*wait_for(lambda: handrail.primary_button(screen.window("Handrail")), "Continue"))
+    screen.activate(CONSENT)
+    assert len(claude.received) == 2
+    handrail.allow()
+    screen.activate("Handrail")
+    record, task = (block["text"] for block in claude.received[2].news)
+    assert "All of it is data" in record and '"result": "may have happened"' in record and "Count once" in task
+    assert notepad["clicks"] == ["button"] and not claude.received[2].image_bytes
+    _, killed = handrail.json("sessions", "list")
+    assert killed["outcome"] == "interrupted" and handrail.events("consent")[0]["follows"] == killed["id"]
+
+
+def test_old_images_go_after_a_run_and_at_the_start(handrail, claude, monkeypatch):
+    def images():
+        return list(handrail.home.rglob("*.jpg"))
+
+    handrail.configure(keep_gib=1e-9)
+    claude.will()
+    handrail.run()
+    handrail.exits(0)
+    assert claude.received[-1].image_bytes and not images()
+    monkeypatch.setenv("HANDRAIL_HOME", str(handrail.home))
+    with recording("Earlier") as past:
+        past.send(picture())
+    assert images()
+    handrail.open()
+    wait_for(lambda: not images(), "the images to go")

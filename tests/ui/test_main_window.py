@@ -1,35 +1,18 @@
-import contextlib
-import io
-
 import pytest
-from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 
-from app import paths, theme
-from app.log_view.thumbnails import thumbnail
 from app.main_window.monitor_picker import MonitorPicker
 from app.main_window.window import MainWindow
-from safety.geometry import Size
-from safety.journal.writer import SessionLog
-from safety.limits import Usage
 from safety.session import Ending
-from safety.view.picture import Picture
+from tests.support.past import recording
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 
 
 def past_session(task, ending):
-    """Returns its id and the name of its picture. Without an ending, it dies in the middle of its one step."""
-    output = io.BytesIO()
-    Image.new("RGB", (1280, 720)).save(output, "JPEG")
-    with contextlib.closing(SessionLog(paths.journal_folder(), task, [], lambda _: None)) as log:
-        image = log.store(Picture(output.getvalue(), Size(1280, 720)))
-        step = {"step": 1, "sentence": "Click in Mousepad", "points": [[640, 360]], "image": image}
-        log.record("intent", **step)
-        if ending:
-            log.record("outcome", **step, status="done", result="OK")
-            log.finish(ending, Usage())
-    return log.id, image
+    """Without an ending, it dies in the middle of its one step."""
+    with recording(task, ending) as past:
+        past.act("Click in Mousepad", status="done" if ending else None)
+    return past.id
 
 
 def choose(window, qtbot, row):
@@ -58,10 +41,13 @@ def test_past_sessions_open_in_the_log_even_where_no_session_could_run(show, qtb
     window = show(MainWindow())
     assert "There is no screen" in words(window)
     choose(window, qtbot, 1)
-    assert "<h1>All sorted</h1>" in words(window) and "Click in Mousepad. Done" in words(window)
-    assert "\u202e" not in words(window)
+    assert "<h1>All sorted</h1>" in words(window) and "\u202e" not in words(window)
+    named(window, "Review").setCurrentIndex(1)
+    assert "Click in Mousepad. Done" in words(window) and "\u202e" not in words(window)
     choose(window, qtbot, 0)
-    assert "Handrail was ended during this session" in words(window) and "May have happened" in words(window)
+    assert "Handrail was ended during this session" in words(window)
+    named(window, "Review").setCurrentIndex(1)
+    assert "Click in Mousepad. May have happened" in words(window)
 
 
 @pytest.mark.parametrize(
@@ -70,13 +56,7 @@ def test_past_sessions_open_in_the_log_even_where_no_session_could_run(show, qtb
 )
 def test_it_says_what_ended_a_session_and_offers_to_go_on(ending, offer, show, qtbot):
     window = show(MainWindow())
-    window.show_ended(past_session("Task", ending)[0], ending, can_follow_up=True)
+    window.show_ended(past_session("Task", ending), ending, can_follow_up=True)
     assert ending.message in words(window)
     with qtbot.waitSignal(window.follow_up_requested):
         click(window, offer)
-
-
-def test_a_thumbnail_marks_the_click_and_a_missing_file_gives_none():
-    picture = thumbnail(past_session("Task", None)[1], [[640, 360]], 1).toImage()
-    assert picture.pixelColor(64 + 6, 36) == QColor(theme.RUNNING) and picture.pixelColor(20, 36) == QColor("black")
-    assert thumbnail("gone.jpg", [], 1) is None

@@ -1,1 +1,1 @@
-"""The window for starting a session and for reading its log."""
+"""The main window, and its page for starting a session."""

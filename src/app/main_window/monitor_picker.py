@@ -24,6 +24,10 @@ class MonitorPicker(QWidget):
     def number(self) -> int:
         return max(self._choices.checkedId(), 1)
 
+    def choose(self, number: int) -> None:
+        if choice := self._choices.button(number):
+            choice.setChecked(True)
+
     def refresh(self) -> None:
         """Raises DesktopError where no session could run."""
         chosen, monitors, scale = self.number(), probes.monitors(), self.devicePixelRatioF()

@@ -1,12 +1,12 @@
-"""The list of past sessions."""
+"""The list of recent sessions."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSize, Qt, Signal
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from app import theme, wording
+from app.painted_list import paint_if_empty
 from safety.journal.records import Summary
-from safety.text import one_line
 
 _ID = Qt.ItemDataRole.UserRole
 _PAD = 8
@@ -21,11 +21,12 @@ class _TwoLines(QStyledItemDelegate):
     ) -> None:
         colours, area = theme.colours(), option.rect.adjusted(_PAD, _PAD, -_PAD, -_PAD)
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
+        has_focus = option.state & QStyle.StateFlag.State_HasFocus
+        if has_focus or option.state & QStyle.StateFlag.State_Selected:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setPen(QColor(colours.accent if has_focus else colours.selected))
             painter.setBrush(QColor(colours.selected))
-            painter.drawRoundedRect(option.rect, 6, 6)
+            painter.drawRoundedRect(option.rect.adjusted(1, 1, -1, -1), 6, 6)
         places = ((colours.text, Qt.AlignmentFlag.AlignTop), (colours.muted, Qt.AlignmentFlag.AlignBottom))
         for line, (colour, side) in zip(index.data().split("\n"), places, strict=True):
             painter.setPen(QColor(colour))
@@ -44,19 +45,29 @@ class SessionList(QListWidget):
         self.setItemDelegate(_TwoLines(self))
         self.itemSelectionChanged.connect(self._on_selection)
 
-    def show_sessions(self, sessions: list[Summary], selected: str | None) -> None:
+    def show_sessions(self, sessions: list[Summary]) -> None:
         self.blockSignals(True)
         self.clear()
         for session in sessions:
-            task = one_line(" ".join(session.task.split()), 200)
+            task = wording.task_line(session)
             item = QListWidgetItem(
                 f"{task}\n{wording.OUTCOMES[session.outcome]} · {wording.day_and_time(session.started)}"
             )
             item.setData(_ID, session.id)
             self.addItem(item)
-            if session.id == selected:
-                self.setCurrentItem(item)
         self.blockSignals(False)
+
+    def select(self, session_id: str | None) -> None:
+        with QSignalBlocker(self):
+            self.clearSelection()
+            for item in map(self.item, range(self.count())):
+                if item.data(_ID) == session_id:
+                    self.setCurrentItem(item)
+                    item.setSelected(True)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        paint_if_empty(self, "None yet. Each session's record will be here.")
 
     def _on_selection(self) -> None:
         for item in self.selectedItems():

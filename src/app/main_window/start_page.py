@@ -20,6 +20,7 @@ class StartPage(QWidget):
         self.task.setAccessibleName("Task")
         self.task.setPlaceholderText("For example: in the open spreadsheet, sort the rows by date and total column C.")
         self.task.setMinimumHeight(70)
+        self.task.setMaximumHeight(self.fontMetrics().height() * 16)
         self._model = QComboBox()
         self._model.setAccessibleName("Model")
         for known in known_models().values():
@@ -46,7 +47,7 @@ class StartPage(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(8)
         layout.addWidget(label("What should the agent do?", "title"))
-        layout.addWidget(self.task, 1)
+        layout.addWidget(self.task, 10)
         layout.addSpacing(4)
         layout.addWidget(label("Monitor that it may see and use", "strong"))
         layout.addWidget(self.monitors)
@@ -54,12 +55,19 @@ class StartPage(QWidget):
         layout.addWidget(label("Model", "strong"))
         layout.addLayout(row(self._model, None, self._start))
         layout.addSpacing(12)
+        layout.addStretch(1)
         layout.addWidget(newcomer)
 
     def choose_model(self, model: str) -> None:
         if self._model.findData(model) < 0:
             self._model.addItem(one_line(model, 40), model)
         self._model.setCurrentIndex(self._model.findData(model))
+
+    def fill_in(self, request: Request) -> None:
+        self.task.setPlainText(request.task or "")
+        self.monitors.choose(request.monitor)
+        if model := request.options.get("model"):
+            self.choose_model(model)
 
     def _on_start(self) -> None:
         options = {"model": self._model.currentData()}

@@ -1,58 +1,58 @@
-"""The main window: past sessions at the side, and either a new session or one session's log."""
+"""The main window: recent sessions at the side, and a new session, the history or one session's review."""
 
 import contextlib
 from collections.abc import Iterator
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
-from app import paths
+from app import again, theme
+from app.history.page import HistoryPage
+from app.journal_tasks import JournalTask, open_journal
 from app.main_window.session_list import SessionList
-from app.main_window.session_page import SessionPage
 from app.main_window.start_page import StartPage
 from app.request import Request
+from app.review.page import ReviewPage
 from app.settings import Settings, load_settings
 from app.settings_window.window import SettingsWindow
+from app.timeline import images
 from app.widgets import Notice, button, label
 from safety.errors import HandrailError
-from safety.journal.reader import Journal
 from safety.session import Ending
+
+_RECENT = 30
+_SIZE, _FRAME = QSize(1280, 760), QSize(16, 48)
 
 
 class MainWindow(QMainWindow):
     start_requested = Signal(Request)
-    follow_up_requested = Signal(str)
+    follow_up_requested = Signal(str, str)  # the session, and the person's words if any
+    deleted = Signal(str)
     key_requested = Signal()
     closed = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self.setWindowTitle("Handrail")
-        self._shown_session: str | None = None
         self._open_to_follow_up: str | None = None
-        self._sessions, self._none_yet = SessionList(), label("None yet. Each session's log will be here.", "muted")
-        self._problem = Notice("problem")
-        self._start_page, self._session_page = StartPage(), SessionPage()
-        self._pages = QStackedWidget()
-        self._pages.addWidget(self._start_page)
-        self._pages.addWidget(self._session_page)
+        self._expired: set[str] = set()  # of the session under review, whose panes share this set
+        self._sessions, self._problem = SessionList(), Notice("problem")
+        self._new, self._all = button("&New session", "place"), button("&History", "place")
+        self._start_page, self._history, self._review = StartPage(), HistoryPage(), ReviewPage()
+        self._deletion = JournalTask(self, self._after_deletion)
         self._start_page.start_requested.connect(self.start_requested)
-        self._session_page.follow_up_requested.connect(self.follow_up_requested)
         self._sessions.chosen.connect(self._open_session)
-
-        content = QVBoxLayout()
-        content.setContentsMargins(24, 20, 24, 20)
-        content.addWidget(self._problem)
-        content.addWidget(self._pages)
-        self._body = QWidget()
-        self.setCentralWidget(self._body)
-        whole = QHBoxLayout(self._body)
-        whole.setContentsMargins(0, 0, 0, 0)
-        whole.setSpacing(0)
-        whole.addWidget(self._sidebar())
-        whole.addLayout(content, 1)
-        self.resize(QSize(980, 660).boundedTo(self.screen().availableSize()))
+        self._history.session_chosen.connect(self._open_from_history)
+        self._history.step_chosen.connect(self._open_from_history)
+        self._history.failed.connect(self._problem.say)
+        self._review.follow_up_requested.connect(self.follow_up_requested)
+        self._review.again_requested.connect(self._run_again)
+        self._review.delete_requested.connect(self._delete)
+        self._lay_out()
+        QShortcut(QKeySequence.StandardKey.Find, self._body, self._open_history)
+        QShortcut(QKeySequence.StandardKey.Back, self._review, self._back_to_history)
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         self._saved_model = Settings().model
         with self._showing_problems():
             self._saved_model = load_settings().model
@@ -60,19 +60,40 @@ class MainWindow(QMainWindow):
         self.refresh_sessions()
         self._open_start_page()
 
+    def _lay_out(self) -> None:
+        self._pages, self._body = QStackedWidget(), QWidget()
+        for page in (self._start_page, self._history, self._review):
+            self._pages.addWidget(page)
+        content = QVBoxLayout()
+        content.setContentsMargins(20, 16, 20, 16)
+        content.addWidget(self._problem)
+        content.addWidget(self._pages)
+        self.setCentralWidget(self._body)
+        whole = QHBoxLayout(self._body)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.setSpacing(0)
+        whole.addWidget(self._sidebar())
+        whole.addLayout(content, 1)
+
     def _sidebar(self) -> QWidget:
-        new, key, settings = button("&New session"), button("API &key…"), button("Se&ttings…")
-        new.clicked.connect(self._open_start_page)
+        key, settings = button("API &key…"), button("Se&ttings…")
+        for place, open_it in ((self._new, self._open_start_page), (self._all, self._open_history)):
+            place.setCheckable(True)
+            place.setIconSize(QSize(22, 16))
+            place.clicked.connect(open_it)
+        self._new.setIcon(theme.icon("new"))
+        self._all.setIcon(theme.icon("history"))
         key.clicked.connect(self.key_requested)
         settings.clicked.connect(self._open_settings)
         sidebar = QFrame()
         sidebar.setObjectName("sidebar")
         sidebar.setFixedWidth(self.fontMetrics().averageCharWidth() * 38)
         layout = QVBoxLayout(sidebar)
-        layout.setContentsMargins(12, 20, 12, 20)
-        layout.addWidget(new)
+        layout.setContentsMargins(12, 16, 12, 16)
+        layout.addWidget(self._new)
+        layout.addWidget(self._all)
         layout.addSpacing(12)
-        for part in (label("Past sessions", "strong"), self._none_yet, self._sessions, key, settings):
+        for part in (label("Recent", "group"), self._sessions, key, settings):
             layout.addWidget(part)
         return sidebar
 
@@ -86,6 +107,9 @@ class MainWindow(QMainWindow):
         self._body.setEnabled(not busy)
         if busy:
             self._problem.say("")
+            # A terminal can start a session at any time, and they would stay on the screen.
+            for dialog in reversed(self._review.findChildren(QDialog)):
+                dialog.reject()
 
     def show_problem(self, message: str) -> None:
         self._problem.say(message)
@@ -93,29 +117,48 @@ class MainWindow(QMainWindow):
 
     def show_ended(self, session_id: str, ending: Ending, *, can_follow_up: bool) -> None:
         self._open_to_follow_up = session_id if can_follow_up else None
-        self._session_page.follow_up.clear()
         if self._open_session(session_id) != ending.outcome:  # the log itself has failed
             self._problem.say(ending.message)
         self.refresh_sessions()
-        self._session_page.focus_next_step()
+        self._review.focus_next_step()
         self.come_forward()
 
+    def after_retention(self, problem: str) -> None:
+        if problem and self._problem.isHidden():
+            self._problem.say(problem)
+        elif not problem and self._review.session_id:
+            with self._showing_problems(), open_journal() as journal:
+                self._expired.update(journal.expired_images(self._review.session_id))
+
     def refresh_sessions(self) -> None:
-        with self._showing_problems(), contextlib.closing(Journal(paths.journal_folder())) as journal:
-            sessions = journal.sessions()
-            self._sessions.show_sessions(sessions, self._shown_session)
-            self._none_yet.setVisible(not sessions)
+        with self._showing_problems(), open_journal() as journal:
+            self._sessions.show_sessions(journal.sessions(limit=_RECENT))
+        self._show_page(self._pages.currentWidget() or self._start_page)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.closed.emit()
 
+    def _show_page(self, page: QWidget) -> None:
+        self._pages.setCurrentWidget(page)
+        self._new.setChecked(page is self._start_page)
+        self._all.setChecked(page is self._history)
+        self._sessions.select(self._review.session_id if page is self._review else None)
+        if page is self._history:
+            self._history.refresh()
+
     def _open_start_page(self) -> None:
-        self._shown_session = None
-        self._sessions.clearSelection()
-        self._pages.setCurrentWidget(self._start_page)
+        self._show_page(self._start_page)
         self._start_page.task.setFocus()
         with self._showing_problems():
             self._start_page.monitors.refresh()
+
+    def _open_history(self) -> None:
+        self._show_page(self._history)
+        self._history.focus_search()
+
+    def _back_to_history(self) -> None:
+        self._show_page(self._history)
+        self._history.focus_list()
 
     def _open_settings(self) -> None:
         window = SettingsWindow(self)
@@ -131,14 +174,46 @@ class MainWindow(QMainWindow):
 
     def _open_session(self, session_id: str) -> str | None:
         """Returns its outcome."""
-        with self._showing_problems(), contextlib.closing(Journal(paths.journal_folder())) as journal:
+        with self._showing_problems(), open_journal() as journal:
             if session := journal.session(session_id):
-                can_follow_up = session_id == self._open_to_follow_up
-                self._session_page.show_session(session, journal.events(session_id), can_follow_up=can_follow_up)
-                self._shown_session = session_id
-                self._pages.setCurrentWidget(self._session_page)
+                past = again.Past(session, journal.events(session_id))
+                self._expired = journal.expired_images(session_id)
+                self._review.show_session(past, self._expired, is_in_memory=session_id == self._open_to_follow_up)
+                self._show_page(self._review)
                 return session.outcome
+            self._problem.say(again.DELETED)
+            self.refresh_sessions()
         return None
+
+    def _open_from_history(self, session_id: str, step: int | None = None) -> None:
+        self._open_session(session_id)
+        if self._pages.currentWidget() is self._review:
+            self._review.focus_tabs()
+            if step:
+                self._review.show_step(step)
+
+    def _run_again(self, session_id: str) -> None:
+        """The task is offered for editing: the record holds a placeholder where a password was."""
+        with self._showing_problems(), open_journal() as journal:
+            request = again.repetition(journal, session_id)
+            if request.task is None:
+                self.start_requested.emit(request)
+            else:
+                self._open_start_page()
+                self._start_page.fill_in(request)
+
+    def _delete(self, session_id: str) -> None:
+        self._body.setEnabled(False)
+        self.deleted.emit(session_id)
+        self._deletion.start(lambda journal: journal.delete(session_id), lambda _: self._after_deletion(""))
+
+    def _after_deletion(self, problem: str) -> None:
+        self._body.setEnabled(True)
+        self._problem.say(problem)
+        images.forget()
+        self._history.clear()
+        self._back_to_history()
+        self.refresh_sessions()
 
     @contextlib.contextmanager
     def _showing_problems(self) -> Iterator[None]:

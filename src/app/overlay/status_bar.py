@@ -5,10 +5,10 @@ from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout
 
 from app import screens, theme, wording
-from app.log_view.view import LogView
 from app.overlay.allowances import Allowances
 from app.overlay.border import OVERLAY
 from app.overlay.status_words import detail, headline, waits_for_resume
+from app.timeline.view import Timeline
 from app.widgets import OneLine, button, label, row
 from safety import text
 from safety.geometry import Point, Rect
@@ -19,7 +19,7 @@ from safety.session import PauseCause, State
 from safety.terms import Terms
 
 _WIDTH_CHARACTERS = 76
-_LOG_HEIGHT_PX = 320
+_LOG_HEIGHT_PX = 380
 _MARGIN_PX = 20
 _CLEARANCE_PX = 12
 _SAME_CLICK_MS = 400
@@ -40,7 +40,7 @@ class StatusBar(QFrame):
         self._icon, self._headline, self._totals = QLabel(), OneLine("strong"), OneLine("muted")
         self._detail, self._recent = OneLine(), (OneLine("muted"), OneLine("muted"))
         self._fold, self._pause, self._stop = button("Show log"), button("Pause"), button("Stop", "stop")
-        self._log, self._allowances = LogView(), Allowances()
+        self._log, self._allowances = Timeline(is_compact=True), Allowances()
         self._allowances.revoke_pressed.connect(self.revoke_pressed)
         self._status = _STARTING
         self._grip: QPoint | None = None
@@ -59,7 +59,7 @@ class StatusBar(QFrame):
 
     def _lay_out(self, terms: Terms) -> None:
         self._log.setFixedHeight(_LOG_HEIGHT_PX)
-        for control in (self._fold, self._pause, self._stop, self._log):
+        for control in (self._fold, self._pause, self._stop):
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # Fixed, so that no button shifts under the pointer when a word changes.
         self._fold.setFixedWidth(self._fold.sizeHint().width())

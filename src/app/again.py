@@ -1,0 +1,108 @@
+"""Takes up a past session's task from its record. No action is ever replayed: the agent only reads of them."""
+
+import contextlib
+import json
+from dataclasses import dataclass, field
+from typing import Any
+
+from agent import practice
+from agent.conversation import Conversation, Said
+from agent.prompt import RECAP
+from app import wording
+from app.errors import UsageError
+from app.log_rows import LogRows, Row
+from app.request import Request
+from safety import probes
+from safety.errors import DesktopError
+from safety.journal.reader import Journal
+from safety.journal.records import Event, Summary
+from safety.text import one_line
+
+CONTINUE = "Continue the task from where you left off."
+DELETED = "This session has been deleted."
+_CONTINUE_FROM_RECORD = "Continue this task, going by Handrail's summary of its record: "
+_UNFINISHED = ("stopped", "interrupted", "limit", "failed")
+_MOST_SESSIONS = 10
+_LAST_STEPS, _MOST_MARKED_STEPS = 40, 100
+_LONGEST_TEXT = 600
+_RESULTS = {"done": "done", "refused": "not done", "skipped": "not done"}
+
+
+@dataclass(frozen=True)
+class Past:
+    session: Summary
+    events: list[Event] = field(repr=False)
+
+    @property
+    def consent(self) -> dict[str, Any]:
+        """Empty if it was never given."""
+        return next((event.data for event in self.events if event.kind == "consent"), {})
+
+    @property
+    def can_continue(self) -> bool:
+        return self.session.outcome in _UNFINISHED and bool(self.session.model)
+
+
+def repetition(journal: Journal, session_id: str) -> Request:
+    """The same task from its beginning."""
+    chain = _chain(journal, session_id)
+    return _request(chain[-1], None if chain[-1].session.task == practice.TASK else _task(chain))
+
+
+def continuation(journal: Journal, session_id: str, words: str) -> tuple[Request, Conversation]:
+    chain = _chain(journal, session_id)
+    task = f"{_CONTINUE_FROM_RECORD}{_task(chain)}\n\n{words}".strip()
+    # As JSON, and with no tag in it, text from the screen cannot pose as the end of the record.
+    record = json.dumps([_account(past) for past in chain], ensure_ascii=False, indent=1).replace("<", "\\u003c")
+    return _request(chain[-1], task, follows=session_id), Conversation([Said(RECAP.format(record=record))])
+
+
+def _chain(journal: Journal, session_id: str) -> list[Past]:
+    """The session and those that it carried on, oldest first."""
+    chain: list[Past] = []
+    earlier: str | None = session_id
+    while earlier and len(chain) < _MOST_SESSIONS and (session := journal.session(earlier)):
+        chain.insert(0, Past(session, journal.events(earlier)))
+        earlier = chain[0].consent.get("follows")
+    if not chain:
+        raise UsageError(DELETED)
+    return chain
+
+
+def _task(chain: list[Past]) -> str:
+    task = next((past.session.task for past in reversed(chain) if past.session.task != CONTINUE), CONTINUE)
+    return task.removeprefix(_CONTINUE_FROM_RECORD)
+
+
+def _request(past: Past, task: str | None, follows: str | None = None) -> Request:
+    options = {"model": past.session.model} if past.session.model else {}
+    return Request(task, _monitor(past), options, follows=follows)
+
+
+def _monitor(past: Past) -> int:
+    """The first, if the session's own is gone. The consent dialog names it."""
+    with contextlib.suppress(DesktopError):  # starting the session will say so
+        match past.consent:
+            case {"monitor": {"number": int(number)}} if number <= len(probes.monitors()):
+                return number
+    return 1
+
+
+def _account(past: Past) -> dict[str, Any]:
+    steps = [row for row in LogRows(past.events).rows if row.step]
+    # What the person allowed or refused matters however long ago it was.
+    marked = [row for row in steps if row.marks or row.answer][-_MOST_MARKED_STEPS:]
+    kept = {*marked, *steps[-_LAST_STEPS:]}
+    is_models_word = past.session.outcome == "finished"
+    return {
+        "task": past.session.task,
+        "ending": "Finished." if is_models_word else wording.conclusion(past.session, past.events)[0],
+        "earlier_steps_left_out": len(steps) - len(kept),
+        "steps": [_step(row) for row in steps if row in kept],
+    }
+
+
+def _step(row: Row) -> dict[str, Any]:
+    words = {"action": row.sentence, "result": _RESULTS.get(row.status or "", "may have happened")}
+    words |= {"detail": row.detail, "the_persons_answer": row.answer}
+    return {"step": row.step} | {name: one_line(value, _LONGEST_TEXT) for name, value in words.items() if value}

@@ -1,1 +1,0 @@
-"""The action log, for a running session and for a past one."""

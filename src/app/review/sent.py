@@ -1,0 +1,53 @@
+"""Exactly the images that left the computer, with nothing drawn over them."""
+
+from collections.abc import Collection
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from app import wording
+from app.again import Past
+from app.log_rows import Row
+from app.timeline.lists import RowList
+from app.timeline.model import RowModel
+from app.timeline.picture import PicturePane, View
+from app.widgets import label
+from safety.text import one_line
+
+
+class SentPane(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._expired: Collection[str] = ()
+        self._account, self._rows, self._picture = label(), RowModel(self), PicturePane()
+        self._list = RowList("Images that were sent", self._rows)
+        self._list.when_empty = "No image left this computer."
+        self._list.selectionModel().currentChanged.connect(self._show_picture)
+        self.setFocusProxy(self._list)
+        body, layout = QHBoxLayout(), QVBoxLayout(self)
+        body.setSpacing(12)
+        body.addWidget(self._list, 1)
+        body.addWidget(self._picture, 2)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(10)
+        layout.addWidget(self._account)
+        layout.addLayout(body, 1)
+
+    def show_session(self, past: Past, sent: list[Row], expired: Collection[str]) -> None:
+        hosts = [str(event.data.get("host")) for event in past.events if event.kind == "request"]
+        earlier = ", and an account of the earlier session" if past.consent.get("follows") else ""
+        account = (
+            f"{wording.count(len(sent), 'image')} went to {', '.join(dict.fromkeys(hosts))} in "
+            f"{wording.count(len(hosts), 'request')}. These are the very files; each is listed when it first went out. "
+            f"With them went the task, your answers, each step's result with the names that it quotes{earlier}."
+        )
+        self._account.setText(one_line(account) if hosts else "Nothing was sent anywhere.")
+        self._expired = expired
+        self._rows.show(sent)
+        self._list.setCurrentIndex(self._rows.index(0))
+        self._show_picture()
+
+    def _show_picture(self) -> None:
+        self._picture.setVisible(bool(self._rows.rows))
+        if 0 <= (place := self._list.currentIndex().row()) < len(self._rows.rows):
+            one = self._rows.rows[place]
+            self._picture.show_view(View(f"{one.sentence} · {one.detail}", one.image), self._expired)

@@ -1,0 +1,1 @@
+"""A session step by step: the live log and the review alike."""

@@ -1,0 +1,285 @@
+"""History, and the review of one session."""
+
+import json
+import sqlite3
+import threading
+from datetime import date
+
+import pytest
+from PySide6.QtCore import QDate, QPoint, Qt
+from PySide6.QtGui import QColor
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QWidget
+
+from app import paths, theme
+from app.journal_tasks import open_journal
+from app.main_window.window import MainWindow
+from app.overlay.status_bar import StatusBar
+from app.review.badge import Badge
+from app.timeline import images
+from app.timeline.picture import EXPIRED, MISSING, PicturePane
+from app.timeline.view import Timeline
+from safety.journal.reader import Journal
+from safety.journal.store import image_path
+from safety.session import Ending
+from tests.support.past import picture, recording
+from tests.support.terms import terms
+from tests.support.widgets import DISGUISE, button, click, named, retype, words
+
+Key, ALT = Qt.Key, Qt.KeyboardModifier.AltModifier
+BLANK, CHANGED = picture(), picture((800, 400, 960, 480), (96, 96, 160, 128))
+
+
+@pytest.fixture
+def mail():
+    with recording("Answer the mail", Ending.stopped("hotkey")) as past:
+        past.send(BLANK)
+        past.log.record("remark", text="<i>I will open it.</i>")
+        past.act("Open the letter", before=BLANK, after=CHANGED, role="link", name=DISGUISE, why="It is harmless.")
+        past.act("Type", action="type", input={"text": "Dear Grace"}, points=[], before=CHANGED, after=CHANGED)
+        past.log.record("paused", cause="person")
+        past.log.record("resumed")
+        past.act("Click Delete", answer=False, category="delete")
+        past.act("Click Send", answer=True, before=CHANGED, after=BLANK, entered=[["To", "<b>grace</b>"]])
+    return past
+
+
+@pytest.fixture
+def opened(show, qtbot):
+    def opened(tab=0):
+        window = show(MainWindow())
+        with qtbot.waitActive(window):
+            window.activateWindow()
+        named(window, "Past sessions").setCurrentRow(0)
+        named(window, "Review").setCurrentIndex(tab)
+        return window
+
+    return opened
+
+
+def press(key, modifier=Qt.KeyboardModifier.NoModifier):
+    QTest.keyClick(QApplication.focusWidget(), key, modifier)
+
+
+def column(view, number=0):
+    return [view.model().index(row, number).data() for row in range(view.model().rowCount())]
+
+
+def facts(window):
+    return named(window, "About this step").toPlainText()
+
+
+def pictures(window):
+    return [pane for pane in window.findChildren(PicturePane) if pane.isVisible()]
+
+
+def dialog(window):
+    (found,) = [one for one in window.findChildren(QDialog) if one.isVisible()]
+    return found
+
+
+def test_the_summary_is_from_the_record_and_leads_to_the_step(mail, opened):
+    window = opened()
+    refused, done = column(named(window, "Sent, paid or deleted"))
+    assert "with the hotkey" in words(window) and "Apps touched: Mail" in words(window)
+    assert "Click Delete. Refused" in refused and "Click Send. Done, allowed by you" in done
+    assert "To: <b>grace</b>" in named(window, "About this action").toPlainText()
+    click(window, "Show in the timeline")
+    assert facts(window).startswith("Click Send") and "You allowed it" in facts(window)
+
+
+def test_arrow_keys_step_and_one_selection_drives_every_pane(mail, opened):
+    window = opened()
+    press(Key.Key_L, ALT)
+    for fact in ("Link “<b>Cancel</b>", "It is harmless.", "<i>I will open it.</i>"):
+        assert fact in facts(window)
+    assert "\u202e" not in facts(window)
+    assert [pane.accessibleName() for pane in pictures(window)] == ["Before", "After: changes are outlined"]
+    press(Key.Key_Right)
+    assert "Dear Grace" in facts(window) and pictures(window)[1].accessibleName() == "After: nothing changed"
+    press(Key.Key_Down)
+    assert "Paused: you took over" in facts(window) and "Resumed at" in facts(window)
+    assert named(window, "Screenshots").currentIndex().row() == named(window, "Place in the session").value() == 3
+    press(Key.Key_Left)
+    assert "Dear Grace" in facts(window)
+    press(Key.Key_End)
+    assert facts(window).startswith("Stopped")
+    press(Key.Key_Left, ALT)
+    assert named(window, "Sessions").hasFocus()
+
+
+def test_space_plays_to_the_end_of_what_needed_attention(mail, opened, qtbot):
+    window = opened(1)
+    click(window, "Only what needed attention (4)")
+    marks = [row.rpartition(". ")[2] for row in column(named(window, "Action log"))]
+    assert marks == ["Pause", "Refused", "Allowed by you", "Stop"] and "Paused" in facts(window)
+    named(window, "Action log").setFocus()
+    press(Key.Key_Down)
+    press(Key.Key_Space)
+    assert button(window, "Pause")
+    qtbot.waitUntil(lambda: facts(window).startswith("Stopped"), timeout=20_000)
+    assert button(window, "Play")
+
+
+def test_the_click_is_drawn_over_the_image_and_the_changes_are_found(mail, opened):
+    before = pictures(opened(1))[0]
+    drawn = before.grab().toImage()
+    colours = {drawn.pixel(x, y) for x in range(drawn.width()) for y in range(drawn.height())}
+    assert QColor(theme.RUNNING).rgb() in colours
+    assert image_path(paths.journal_folder(), BLANK.name).read_bytes() == BLANK.data
+    regions = sorted(region.getRect() for region in images.changed_regions(BLANK.name, CHANGED.name))
+    assert regions == [(96, 96, 64, 32), (800, 400, 160, 80)]
+
+
+def test_what_was_sent_lists_only_what_left_and_where_to(mail, opened):
+    window = opened(2)
+    (sent,) = column(named(window, "Images that were sent"))
+    assert f"Image 1 to {terms().host}" in sent and f"1 image went to {terms().host} in 1 request" in words(window)
+
+
+def test_an_image_removed_by_retention_says_so_and_is_no_flaw(mail, opened, qtbot):
+    with open_journal() as journal:
+        journal.apply_retention(keep_days=30, keep_gib=1e-9)
+    window = opened(1)
+    assert [pane.accessibleDescription() for pane in pictures(window)] == [EXPIRED, EXPIRED]
+    qtbot.waitUntil(lambda: window.findChild(Badge).accessibleName() == "Record intact")
+
+
+def test_a_missing_image_says_so_and_the_badge_names_it_without_holding_up_the_window(mail, opened, qtbot, monkeypatch):
+    threads, verify = [], Journal.verify
+    monkeypatch.setattr(Journal, "verify", lambda *given: threads.append(threading.current_thread()) or verify(*given))
+    image_path(paths.journal_folder(), CHANGED.name).unlink()
+    window = opened(1)
+    assert [pane.accessibleDescription() for pane in pictures(window)] == ["", MISSING]
+    qtbot.waitUntil(lambda: "(step 1) is missing" in words(window))
+    assert threads and threading.main_thread() not in threads
+    window.findChild(Badge).click()
+    assert dialog(window).windowTitle() == "Record changed" and "proves nothing against" in words(dialog(window))
+
+
+@pytest.mark.parametrize("damage", ["{", "{}", '{"step": "x", "sentence": 1, "monitor": 1, "message": 1}'])
+def test_a_damaged_record_still_opens(damage, mail, opened, qtbot):
+    with sqlite3.connect(paths.journal_folder() / "journal.sqlite") as database:
+        database.execute("UPDATE events SET data = ? WHERE seq IN (1, 5) OR kind = 'ended'", (damage,))
+    database.close()
+    window = opened(1)
+    assert "Event 5 cannot be read" in words(window) and "Click Send" in words(window)
+    qtbot.waitUntil(lambda: "Event 1 was changed" in words(window))
+    click(window, "Run again…")
+    assert named(window, "Task").toPlainText() == "Answer the mail"
+
+
+def test_history_searches_filters_and_opens(mail, opened, qtbot):
+    with recording(f"Pay {DISGUISE}") as past:
+        past.send(cost_usd=1)
+        past.act("Click Pay", answer=True, category="buy", status="interrupted")
+    window = opened()
+
+    def lists(name, *expected, number=0):
+        def matches():
+            rows = column(named(window, name), number)
+            assert len(rows) == len(expected) and all(map(str.__contains__, rows, expected))
+
+        qtbot.waitUntil(matches)
+
+    press(Key.Key_F, Qt.KeyboardModifier.ControlModifier)
+    lists("Sessions", 'Pay <b>Cancel</b> "$(id)" \\u202eredro', "Answer the mail")
+    retype(QApplication.focusWidget(), "grace")
+    lists("Sessions", "Answer the mail")
+    named(window, "Search").clear()
+    named(window, "Outcome").setCurrentText("Finished")
+    lists("Sessions", "Claude Sonnet 5.6", number=2)
+    named(window, "Period").setCurrentText("Between…")
+    named(window, "Last day").setDate(QDate.currentDate().addDays(-2))
+    lists("Sessions")
+    named(window, "Period").setCurrentText("Any time")
+    press(Key.Key_P, ALT)
+    lists("Sent, paid or deleted", "Click Pay. May have happened", "Click Send. Done", "Click Delete. Refused")
+    press(Key.Key_C, ALT)
+    lists("Cost per day", "$1.25", number=1)
+    QTest.keyClick(named(window, "Cost per day"), Key.Key_Return)
+    lists("Sessions", "Pay", "Answer the mail")
+    assert named(window, "First day").date().toPython() == date.today()
+    press(Key.Key_End, Qt.KeyboardModifier.ControlModifier)
+    press(Key.Key_Return)
+    assert named(window, "Task").toPlainText() == "Answer the mail"
+
+
+def test_delete_asks_first_and_enter_keeps(mail, opened, qtbot):
+    window = opened()
+    click(window, "Delete…")
+    QTest.keyClick(dialog(window), Key.Key_Return)
+    assert named(window, "Past sessions").count() == 1 and named(window, "Review").isEnabled()
+    click(window, "Delete…")
+    with qtbot.waitSignal(window.deleted):
+        click(dialog(window), "Delete for good")
+    qtbot.waitUntil(lambda: "0 sessions" in words(window))
+    assert "Answer the mail" not in words(window) and not list(paths.journal_folder().rglob("*.jpg"))
+
+
+@pytest.mark.parametrize("leaves_out", [False, True])
+def test_export_writes_the_chosen_format(leaves_out, mail, opened, qtbot, tmp_path):
+    window = opened()
+    click(window, "Export…")
+    asking = dialog(window)
+    button(asking, "JSON Lines: every event, for programs").click()
+    button(asking, "Leave out images and typed text").setChecked(leaves_out)
+    click(asking, "Save as…")
+    chooser = asking.findChild(QFileDialog)
+    chooser.findChild(QLineEdit).setText(str(tmp_path / "out"))
+    chooser.accept()
+    qtbot.waitUntil(lambda: "Exported to" in words(window), timeout=20_000)
+    lines = [json.loads(line) for line in (tmp_path / "out.jsonl").read_text("utf-8").splitlines()]
+    assert "Dear Grace" not in str(lines) if leaves_out else "Dear Grace" in str(lines)
+
+
+def test_run_again_offers_the_task_and_its_model_and_starts_nothing(opened, qtbot):
+    with recording("Sort the rows", model="claude-opus-5-6"):
+        pass
+    window = opened()
+    with qtbot.assertNotEmitted(window.start_requested):
+        click(window, "Run again…")
+    with qtbot.waitSignal(window.start_requested) as asked:
+        click(window, "Start session")
+    assert (asked.args[0].task, asked.args[0].options) == ("Sort the rows", {"model": "claude-opus-5-6"})
+
+
+def test_every_page_fits_a_small_screen_and_tab_reaches_every_control_by_its_name(mail, opened):
+    def check(page):
+        QApplication.processEvents()
+        assert window.minimumSizeHint().width() <= 1366 and window.minimumSizeHint().height() <= 700
+        reached = set()
+        for _ in range(40):
+            QTest.keyClick(QApplication.focusWidget(), Key.Key_Tab)
+            reached.add(QApplication.focusWidget())
+        for part in reached:
+            assert part.accessibleName() or (isinstance(part, QAbstractButton) and part.text()), part
+        buttons = [one for one in page.findChildren(QAbstractButton) if one.isVisible() and one.isEnabled()]
+        assert {one for one in buttons if one.text()} <= reached
+
+    window = opened()
+    for name in ("Review", "History"):
+        for tab in range(3):
+            named(window, name).setCurrentIndex(tab)
+            check(window)
+        click(window, "History")
+
+
+def test_the_live_log_is_the_same_timeline_follows_the_end_and_takes_no_focus(mail, show):
+    with open_journal() as journal:
+        events = journal.events(mail.id)
+    bar = show(StatusBar(terms()))
+    bar.unfold()
+    timeline = bar.findChild(Timeline)
+    assert all(part.focusPolicy() == Qt.FocusPolicy.NoFocus for part in timeline.findChildren(QWidget))
+    question = next(place for place, event in enumerate(events) if event.kind == "question")
+    for event in events[: question + 1]:
+        bar.add_event(event)
+    assert facts(bar).startswith("You were asked: Click Delete")
+    for event in events[question + 1 : question + 3]:
+        bar.add_event(event)
+    assert facts(bar).startswith("Click Delete") and "You were asked" not in words(bar)
+    QTest.mouseClick(named(bar, "Place in the session"), Qt.MouseButton.LeftButton, pos=QPoint(1, 10))
+    for event in events[question + 3 :]:
+        bar.add_event(event)
+    assert facts(bar).startswith("You allowed claude")
