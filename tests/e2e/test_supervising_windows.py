@@ -86,6 +86,7 @@ def test_the_bar_moves_aside_for_what_is_under_it(screen, scale, handrail, claud
 
 
 def test_the_agent_cannot_operate_handrail(handrail, claude, screen, human):
+    handrail.configure(confirm="off")  # so that no question about the panel stands in its way
     screen.start_panel()
     handrail.open()
     screen.activate("Handrail")
