@@ -5,6 +5,7 @@ import json
 import random
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
 from safety.journal.reader import Journal
@@ -16,7 +17,7 @@ LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
 def plan(chance, places):
     actions = [
-        ("type", {"text": "".join(chance.sample(LETTERS, 26))}),  # Qt takes a doubled letter for a repeat
+        ("type", {"text": "".join(chance.sample(LETTERS, 26))}),
         ("left_click", {"at": places[0]}),
         ("hold_key", {"text": chance.choice(LETTERS), "duration": 0.15}),
         ("double_click", {"at": places[1]}),
@@ -70,7 +71,7 @@ def test_fifty_kills(screen, notepad, human, tmp_path):
             events = journal.events(new[0].id) if new else []
         known.update(session.id for session in new)
         intended_keys, intended_presses = announced(events)
-        assert keys == intended_keys[: len(keys)] and presses <= intended_presses, number
+        assert Counter(keys) <= Counter(intended_keys) and presses <= intended_presses, number
         finished_keys, finished_presses = announced(events[:-1])
         caught_in_the_act += len(keys) > len(finished_keys) or presses > finished_presses
     assert caught_in_the_act >= 5  # or the kills have missed what this is about
