@@ -150,6 +150,43 @@ def test_names_on_the_web(name: str, kind: Kind) -> None:
     assert kind_of(name) == kind
 
 
+EVERYDAY = {
+    "en": "OK; Cancel; Close; Next; Open; Save; Apply; Search; Refresh; Done",
+    "de": "Abbrechen; Schließen; Weiter; Öffnen; Speichern; Übernehmen; Anwenden; Suchen; Aktualisieren",
+    "fr": "Valider; Annuler; Fermer; Suivant; Ouvrir; Enregistrer; Appliquer; Rechercher; Actualiser",
+    "es": "Aceptar; Cancelar; Cerrar; Siguiente; Abrir; Guardar; Aplicar; Buscar; Actualizar; Volver a cargar",
+    "pt": "Cancelar; Fechar; Próximo; Abrir; Salvar; Aplicar; Pesquisar; Atualizar",
+    "it": "Annulla; Chiudi; Avanti; Apri; Salva; Applica; Cerca; Aggiorna; Ricarica; Carica altro",
+    "nl": "Annuleren; Sluiten; Volgende; Openen; Opslaan; Toepassen; Zoeken; Vernieuwen",
+    "pl": "Anuluj; Zamknij; Dalej; Otwórz; Zapisz; Zastosuj; Szukaj; Odśwież",
+    "ru": "Отмена; Отменить; Закрыть; Далее; Открыть; Сохранить; Применить; Найти; Обновить",
+    "ja": "キャンセル; 閉じる; 次へ; 開く; 保存; 適用; 検索; 更新",
+    "zh": "确定; 取消; 关闭; 下一步; 打开; 保存; 应用; 搜索; 刷新; 回復; 不同意; 忘记密码",
+    "ko": "확인; 취소; 닫기; 다음; 열기; 저장; 적용; 검색; 새로 고침; 음소거",
+}
+
+
+@pytest.mark.parametrize("language", word_files())
+def test_everyday_buttons_are_harmless(language: str) -> None:
+    assert [name for name in names(EVERYDAY[language]) if meaning_of(name)] == []
+
+
+@pytest.mark.parametrize(
+    ("kind", "listed"),
+    [
+        ("delete", "Czyszczenie schowka; Стирание журнала; Rimozione del profilo; Suppression en bloc; 端末を忘れる"),
+        # A saved search or filter is the person's work.
+        ("delete", "Filter löschen; Supprimer le filtre; Eliminar búsqueda; Usuń filtr; 検索を削除; 删除过滤器"),
+        ("account", "Change the router password; Cambia la tua password; Смена основного пароля; 更改钱包密码"),
+        ("account", "Ban; Bannir; Espelli; Zbanuj; Выгнать; 追放; 封禁; 추방"),
+        ("install", "Pakete aktualisieren; Actualizar los paquetes; Aggiorna il firmware; Обновить приложение"),
+        ("upload", "Subir; Carica; Carregar; Загрузить; 올리기"),
+    ],
+)
+def test_nouns_and_words_with_two_senses(kind: Kind, listed: str) -> None:
+    assert {name: kind_of(name) for name in names(listed)} == dict.fromkeys(names(listed), kind)
+
+
 @pytest.mark.parametrize(
     "name",
     [
@@ -225,6 +262,8 @@ def test_yes_means_what_the_dialog_asks(yes: str, no: str, question: str) -> Non
         ("No", "Save changes before closing?", Meaning("discard")),
         ("Yes", "Save changes before quitting? Otherwise they will be lost.", None),
         ("No", "Save password for this site?", None),
+        ("No", "Save changes to Register.odt or kick drum?", Meaning("discard")),
+        ("No", "Save changes to the password list?", Meaning("discard")),
         ("Close", "There are unsaved changes.", Meaning("discard")),
     ],
 )

@@ -107,7 +107,9 @@ def _questions_in(text: str) -> str:
 
 def _offers_to_save(text: str) -> bool:
     """Of a document: declining to save a password loses nothing."""
-    return is_affirmed("dialog.save", text) and "account" not in acts_mentioned(text)
+    # Both, because a document's own name may hold either word.
+    is_of_password = _has("place.password", text) and "account" in acts_mentioned(text)
+    return is_affirmed("dialog.save", text) and not is_of_password
 
 
 def _is_notice(text: str) -> bool:
