@@ -19,4 +19,4 @@ ruff check
 ruff format --check
 mypy
 lint-imports
-pytest --numprocesses 2 "$@"
+pytest --numprocesses 3 --dist worksteal "$@"

@@ -152,7 +152,8 @@ class ActiveSession(QObject):
 
     def _bring_forward(self, window: PromptWindow) -> None:
         if window.isVisible():
-            self._bar.keep_clear_of(window.frameGeometry())
+            if self._bar.isVisible():
+                self._bar.keep_clear_of(window.frameGeometry())
             if not window.testAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating):
                 probes.bring_forward(int(window.winId()))
 

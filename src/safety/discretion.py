@@ -9,6 +9,7 @@ from safety.actions import InputAction
 from safety.live import LiveSession
 from safety.policy.cards import card_numbers
 from safety.policy.keyboard import is_for_passwords
+from safety.policy.programs import is_kind
 from safety.policy.target import Target
 from safety.secrets import CARD, PASSWORD, pieces
 from safety.steps import Step
@@ -55,6 +56,8 @@ def classify(live: LiveSession, step: Step, rest: InputAction, target: Target, *
     is_unknown = bool(scope.app_refusal(spot.window) or (spot.unreadable and not spot.is_terminal))
     is_unknown |= is_stale or spot.window.is_own or not spot.window.is_on(live.terms.monitor.rect)
     step.hides_key = is_secret or is_unknown
+    # A text with no field to go to has missed one, which may have been for a password.
+    is_unknown |= not (spot.takes_text or is_kind(spot.window, "office"))
     if not isinstance(rest, actions.Type) or not isinstance(step.action, actions.Type) or rest.text[0] in "\t\n":
         return
     _keep_cards(live, target.recent + rest.text[:_LONGEST_PASSWORD])

@@ -88,10 +88,12 @@ class TestInAPage:
         agent = start(is_yes=always)
         agent.do("left_click", desk.place_of("Password").centre)
         assert agent.attempt("key", text="Tr0ub4dor").is_error
+        agent.do("triple_click", desk.place_of("Send invoice").centre._replace(x=900))
+        agent.do("type", text="xyzzy")
         desk.focus_on("User")
         assert agent.attempt("type", text="hunter2").is_error
         logged = json.dumps([event.data for event in agent.events])
-        assert "hunter2" not in logged and "Tr0ub4dor" not in logged
+        assert not any(secret in logged for secret in ("hunter2", "Tr0ub4dor", "xyzzy"))
 
     def test_an_arrow_key_is_judged_by_what_it_chooses(self, desk, start):
         agent = start(is_yes=lambda _: False)

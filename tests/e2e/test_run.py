@@ -160,7 +160,7 @@ def test_practice_fills_in_its_form_without_a_key_and_recovers_from_a_takeover(h
     wait_for(lambda: "Clicked" in handrail.output and tape.agent_events() > 28, "the script to type")
     human.press("z")
     handrail.exits(0, seconds=60)
-    assert "Paused" in handrail.output and "Typed 'São Paulo' in Practice form" in handrail.output
+    assert "Paused" in handrail.output and "'São Paulo' into the field \"City\"" in handrail.output
     assert not claude.received and not handrail.events("request")
 
 

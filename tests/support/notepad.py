@@ -75,8 +75,8 @@ def _main(title, left, top, colour):
         add(f"tiny{number}", QPushButton(accessibleName=f"Tiny {number}"), 11 + number * side, 221, side, side)
     add("canvas_start", QLabel(), 10, 260, 100, 60)
     add("canvas_end", QLabel(), 290, 260, 100, 60)
-    password = add("password", QLineEdit(accessibleName="PIN", echoMode=QLineEdit.EchoMode.Password), 120, 260, 160, 26)
-    send = add("send", QPushButton("Send"), 120, 292, 160, 28)
+    password = add("password", QLineEdit(accessibleName="PIN", echoMode=QLineEdit.EchoMode.Password), 140, 260, 140, 26)
+    send = add("send", QPushButton("Send"), 140, 292, 140, 28)
     page = add("page", QLabel(), 210, 220, 180, 30)
     add("next", QPushButton("Next"), 110, 220, 90, 30).clicked.connect(lambda: page.setText("■" * len(seen["clicks"])))
 

@@ -14,7 +14,11 @@ def styled(qapp):
 
 @pytest.fixture
 def show(qtbot):
+    # qtbot holds them weakly, and the collector could take one in the middle of its painting.
+    windows = []
+
     def show(window):
+        windows.append(window)
         qtbot.addWidget(window)
         with qtbot.waitExposed(window):
             window.show()
