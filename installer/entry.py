@@ -1,0 +1,79 @@
+"""Where a bundle starts: as the `handrail` command, or as one of Handrail's own other processes."""
+
+import ctypes
+import io
+import os
+import runpy
+import sys
+from pathlib import Path
+
+from safety.children import BUNDLED_CHILD
+
+CHILDREN = ("safety.interlock", "app.practice.form")
+
+
+def _restore_environment() -> None:
+    """The bundle's libraries would break other programs. This process keeps them: its loader has read the path."""
+    for name in [name for name in os.environ if name.startswith("_PYI_")]:
+        del os.environ[name]  # with these, a child would take the library path for already set
+    if sys.platform == "linux":
+        for name in ("LD_LIBRARY_PATH", "QT_PLUGIN_PATH", "QML2_IMPORT_PATH"):
+            os.environ.pop(name, None)
+        if original := os.environ.pop("LD_LIBRARY_PATH_ORIG", None):
+            os.environ["LD_LIBRARY_PATH"] = original
+
+
+def _program_of(process_id: int) -> str:
+    """Empty if the system does not say."""
+    if sys.platform == "win32":
+        from ctypes import wintypes
+
+        query_limited_information = 0x1000
+        kernel32 = ctypes.WinDLL("kernel32")
+        kernel32.OpenProcess.restype = wintypes.HANDLE
+        process = wintypes.HANDLE(kernel32.OpenProcess(query_limited_information, False, process_id))
+        name = ctypes.create_unicode_buffer(32768)
+        kernel32.QueryFullProcessImageNameW(process, 0, name, ctypes.byref(wintypes.DWORD(len(name))))
+        kernel32.CloseHandle(process)
+        return name.value
+    if sys.platform == "darwin":
+        path = ctypes.create_string_buffer(4096)
+        ctypes.CDLL("/usr/lib/libproc.dylib").proc_pidpath(process_id, path, len(path))
+        return os.fsdecode(path.value)
+    return f"/proc/{process_id}/exe"
+
+
+def _is_started_by_handrail() -> bool:
+    try:
+        return Path(_program_of(os.getppid())).samefile(sys.executable)
+    except OSError:
+        return False
+
+
+def _run_child() -> int:
+    # The interlock injects what its parent asks for, and only Handrail asks the person first.
+    if len(sys.argv) < 3 or sys.argv[2] not in CHILDREN or not _is_started_by_handrail():
+        print(f"{BUNDLED_CHILD} is for Handrail's own use. See: handrail --help", file=sys.stderr)
+        return 2
+    del sys.argv[:2]
+    runpy.run_module(sys.argv[0], run_name="__main__")
+    return 0
+
+
+def _run_command() -> int:
+    from app.cli import main
+
+    if sys.platform != "win32" or sys.stderr is not None:
+        return main()
+    # From the Start menu there is no terminal, and a bad settings file would seem to do nothing.
+    sys.stderr = complaints = io.StringIO()
+    status = main()
+    if status and complaints.getvalue():
+        error_icon = 0x10
+        ctypes.WinDLL("user32").MessageBoxW(None, complaints.getvalue().strip(), "Handrail", error_icon)
+    return status
+
+
+if __name__ == "__main__":
+    _restore_environment()
+    sys.exit(_run_child() if sys.argv[1:2] == [BUNDLED_CHILD] else _run_command())
