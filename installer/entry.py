@@ -38,7 +38,7 @@ def _program_of(process_id: int) -> str:
         return name.value
     if sys.platform == "darwin":
         path = ctypes.create_string_buffer(4096)
-        ctypes.CDLL("/usr/lib/libproc.dylib").proc_pidpath(process_id, path, len(path))
+        ctypes.CDLL(None).proc_pidpath(process_id, path, len(path))
         return os.fsdecode(path.value)
     return f"/proc/{process_id}/exe"
 

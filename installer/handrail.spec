@@ -60,9 +60,9 @@ def package_metadata(modules):
     for name in sorted({"handrail"}.union(*(owners.get(module.partition(".")[0], ()) for module in modules))):
         for distribution in metadata.distributions(name=name):
             for file in distribution.files or ():
-                # The others hold paths of the machine that builds.
-                is_ours = file.name not in ("RECORD", "direct_url.json", "uv_cache.json", "uv_build.json")
-                if file.parts[0].endswith(".dist-info") and is_ours and file.locate().is_file():
+                # These hold paths of the machine that builds.
+                is_wanted = file.name not in ("RECORD", "direct_url.json", "uv_cache.json", "uv_build.json")
+                if file.parts[0].endswith(".dist-info") and is_wanted and file.locate().is_file():
                     yield str(Path(file)), str(file.locate()), "DATA"
 
 
@@ -89,7 +89,7 @@ subprocess.run([sys.executable, ROOT / "installer" / "icons.py", ICONS], check=T
 analysis = Analysis(
     [str(ROOT / "installer" / "entry.py")],
     pathex=[str(ROOT / "src"), str(ROOT)],
-    datas=resources(),
+    datas=[*resources(), (str(ROOT / "installer" / "NOTICES.txt"), ".")],
     # Backends, Handrail's and these packages', are imported by name or on first use.
     hiddenimports=[
         "resources",

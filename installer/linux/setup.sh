@@ -1,6 +1,7 @@
-# Sourced by the start and test scripts. Messages go to standard error, since standard output is Handrail's.
+# Sourced by the start, build and test scripts. Messages go to standard error, since standard output is Handrail's.
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
+venv=$root/.venv
 
 # What must be there (a library, a file or a command), and the Debian package that holds it.
 APP_NEEDS=(
@@ -49,6 +50,6 @@ sync_python_packages() {
     echo "Installing uv into $root/.tools" >&2
     python3 -m pip install --quiet --upgrade --target "$root/.tools" uv >&2
   fi
-  [[ -x $root/.venv/bin/handrail ]] || echo "Installing Python packages into $root/.venv" >&2
-  UV_PROJECT_ENVIRONMENT=$root/.venv uv sync --quiet --frozen --project "$root" "$@" >&2
+  [[ -x $venv/bin/handrail ]] || echo "Installing Python packages into $venv" >&2
+  UV_PROJECT_ENVIRONMENT=$venv uv sync --quiet --frozen --project "$root" "$@" >&2
 }
