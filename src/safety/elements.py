@@ -18,6 +18,7 @@ class Element:
     is_multiline: bool = False
     opens_menu: bool = False
     is_item: bool = False  # a row, cell or icon in a list, such as a file
+    closes_window: bool = False  # where the button in a title bar is the program's own
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Reading:
     address: str | None = None  # of the web page that the window shows, if that can be read
     in_page: bool = False  # the element is the page's, not the browser's
     triggered: Element | None = None  # the other control that the keys asked about would press
+    opens_file: bool = False  # in the system's Open panel, where that has no title to tell it by
 
 
 Unreadable = Literal["nothing_exposed", "no_answer"]

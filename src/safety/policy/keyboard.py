@@ -5,7 +5,7 @@ import re
 from safety import actions
 from safety.actions import KeyboardAction, chord_of
 from safety.keys import ENTER_KEYS, MODIFIERS, Chord
-from safety.policy import meaning
+from safety.policy import mac_keys, meaning
 from safety.policy.cards import card_numbers
 from safety.policy.concerns import Concern, act, command
 from safety.policy.pressing import is_run_dialog, is_upload_dialog, pressing
@@ -26,6 +26,7 @@ _SAFE_IN_A_TERMINAL = [
     *({"ctrl", key} for key in ("a", "c", "k", "l", "r", "u", "w", "z", "Left", "Right")),
     *({"ctrl", "shift", key} for key in ("c", "n", "t")),
     {"alt", "Tab"},
+    *mac_keys.SAFE_IN_A_TERMINAL,
 ]
 _SCRIPT_ADDRESS = re.compile(r"\s*javascript\s*:", re.IGNORECASE)
 _REPEATS_AFTER_S = 0.2
@@ -83,6 +84,8 @@ def _pressing_keys(chord: Chord, target: Target) -> Concern | None:
         return None
     if any(keys >= closing for closing in _CLOSING):
         return act("quit")
+    if concern := mac_keys.mac_concern(keys, spot):
+        return concern
     if is_for_passwords(spot) and (is_pasting or actions.is_character(chord)):
         return _PASSWORD
     if key in _EDITING_KEYS:

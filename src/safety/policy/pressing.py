@@ -15,6 +15,8 @@ _LONGEST_COMMAND_ROW = 3  # words
 def pressing(control: Element, spot: Spot, typed: str = "") -> Concern | None:
     if control.role in _INERT_ROLES or (control.role == "menu_item" and control.opens_menu):
         return None
+    if control.closes_window:
+        return act("quit")
     if control.role == "button" and is_run_dialog(spot):
         return command(typed, "a run dialog")
     if control.role == "menu_item" and is_kind(spot.window, "terminal"):
@@ -39,7 +41,8 @@ def is_run_dialog(spot: Spot) -> bool:
 
 
 def is_upload_dialog(spot: Spot) -> bool:
-    return is_kind(spot.window, "browser", "mail", "chat") and meaning.is_open_dialog(spot.window.title)
+    is_opening = spot.reading.opens_file or meaning.is_open_dialog(spot.window.title)
+    return is_opening and is_kind(spot.window, "browser", "mail", "chat")
 
 
 def _takes_the_file(name: str) -> bool:

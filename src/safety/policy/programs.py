@@ -8,7 +8,9 @@ from typing import Literal
 
 from safety.desktop.protocols import Window
 
-ProgramKind = Literal["terminal", "launcher", "browser", "chat", "mail", "file_manager", "editor"]
+ProgramKind = Literal[
+    "terminal", "launcher", "browser", "chat", "mail", "file_manager", "editor", "script_runner", "backspace_deletes"
+]
 
 
 @functools.cache
