@@ -1,10 +1,10 @@
 """What the windows that ask the person have in common."""
 
 from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QPaintEvent
+from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QFrame, QLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
-from app import screens
+from app import mac_windows, screens
 from app.widgets import button
 from safety.geometry import Rect
 
@@ -61,6 +61,10 @@ class PromptWindow(QDialog):
             self.move(self._room.right() - self.width() - 2 * _MARGIN_PX, self._room.top() + 2 * _MARGIN_PX)
         else:
             self.move(self._room.center() - self.rect().center())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        mac_windows.keep_in_sight(self)
+        super().showEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         # From when it can be seen, which on a busy computer is well after show().

@@ -6,11 +6,17 @@ from PySide6.QtCore import QPoint, QRect, QSize
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
+from app import mac_windows
 from safety.geometry import Point, Rect
 
 
+def _scale(screen: QScreen) -> float:
+    """On a Mac the desktop is measured in points, as Qt's screens are, however many pixels a point has."""
+    return 1 if mac_windows.is_mac() else screen.devicePixelRatio()
+
+
 def _device_rect(screen: QScreen) -> Rect:
-    area, scale = screen.geometry(), screen.devicePixelRatio()
+    area, scale = screen.geometry(), _scale(screen)
     return Rect(area.x(), area.y(), round(area.width() * scale), round(area.height() * scale))
 
 
@@ -20,13 +26,13 @@ def screen_at(point: Point) -> QScreen:
 
 
 def to_qt(rect: Rect, screen: QScreen) -> QRect:
-    origin, scale = screen.geometry().topLeft(), screen.devicePixelRatio()
+    origin, scale = screen.geometry().topLeft(), _scale(screen)
     offset = QPoint(int((rect.left - origin.x()) / scale), int((rect.top - origin.y()) / scale))
     return QRect(origin + offset, QSize(math.ceil(rect.width / scale), math.ceil(rect.height / scale)))
 
 
 def to_device(point: QPoint, screen: QScreen) -> Point:
-    origin, scale = screen.geometry().topLeft(), screen.devicePixelRatio()
+    origin, scale = screen.geometry().topLeft(), _scale(screen)
     offset = point - origin
     return Point(origin.x() + round(offset.x() * scale), origin.y() + round(offset.y() * scale))
 

@@ -1,5 +1,6 @@
 """Colours, icons and the style sheet."""
 
+import sys
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from string import Template
@@ -7,6 +8,8 @@ from string import Template
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
+
+from app import mac_windows
 
 RUNNING, PAUSED = "#ea580c", "#2563eb"
 
@@ -63,7 +66,9 @@ def _icon_path(name: str) -> str:
 
 def create_application(name: str) -> QApplication:
     # Whatever QT_QPA_PLATFORM says: a consent dialog that is not on the supervised screen would be no use.
-    application = QApplication([name.lower(), "-platform", "xcb"])
+    mac_windows.prepare()
+    platform = {"darwin": "cocoa", "win32": "windows"}.get(sys.platform, "xcb")
+    application = QApplication([name.lower(), "-platform", platform])
     application.setApplicationName(name)
     apply(application)
     application.styleHints().colorSchemeChanged.connect(lambda: apply(application))

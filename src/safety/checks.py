@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -42,6 +43,9 @@ def desktop_findings(hotkey: Chord) -> Iterator[Finding]:
         "Accessibility": _accessibility,
         "Screen locker": _locker,
     }
+    if sys.platform == "darwin":
+        del on_screen["Accessibility"]  # there it is a permission, not a service
+        on_screen["Secure input"] = _secure_input
     yield (display := examine("Display", _display))
     for subject, probe in on_screen.items():
         yield examine(subject, probe) if display.verdict == "ok" else Finding(subject, "skipped", "Needs the display.")
@@ -60,6 +64,8 @@ def journal(folder: Path) -> Answer:
 def _display() -> Answer:
     if not (monitors := probes.monitors()):
         raise DesktopError("The X server reports no monitor. Switch one on in your display settings.")
+    if sys.platform == "darwin":
+        return "ok", f"In points: {'; '.join(map(str, monitors))}."
     return "ok", f"X11, with the extensions that Handrail needs. {'; '.join(map(str, monitors))}."
 
 
@@ -88,6 +94,17 @@ def _accessibility() -> Answer:
     return "ok", "On." if is_on else "Off. Handrail turns it on for each session, and off again afterwards."
 
 
+def _secure_input() -> Answer:
+    from safety.desktop.macos import backend
+
+    if not backend.is_input_secure():
+        return "ok", "Off."
+    return "warning", (
+        "On, which hides the stop hotkey, so the agent cannot press keys. Leave the password field, or switch off "
+        "Secure Keyboard Entry in your terminal's menu. If it stays on, lock and unlock the screen."
+    )
+
+
 def _locker() -> Answer:
     with contextlib.closing(desktop.open_absence()) as absence:
         if absence.can_lock():
@@ -99,6 +116,8 @@ def _locker() -> Answer:
 
 
 def _text_recognition() -> Answer:
+    if sys.platform == "darwin":
+        return "ok", "The system's own."
     if ocr.is_installed():
         return "ok", "tesseract is installed."
     return "warning", (

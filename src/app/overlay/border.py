@@ -4,7 +4,7 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion
 from PySide6.QtWidgets import QWidget
 
-from app import screens, theme
+from app import mac_windows, screens, theme
 from safety.geometry import Corner, Monitor, Rect
 from safety.host import Status
 from safety.session import State
@@ -57,6 +57,7 @@ class Border:
     def show(self) -> None:
         for shape in self._shapes:
             shape.show()
+            mac_windows.keep_in_sight(shape)
 
     def show_status(self, status: Status) -> None:
         self._ring.colour = theme.RUNNING if status.state is State.RUNNING else theme.PAUSED

@@ -3,6 +3,7 @@
 import os
 import sys
 
+from safety.desktop.macos.system import Privacy
 from safety.desktop.protocols import (
     Absence,
     AccessibilitySwitch,
@@ -24,6 +25,10 @@ def _require_x11() -> None:
 
 def open_inspector(own_window: int | None) -> Inspector:
     """`own_window` is the native id of any one of Handrail's windows, by which all of them are known."""
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.open_inspector()
     _require_x11()
     from safety.desktop.x11.connection import Connection
     from safety.desktop.x11.windows import X11Inspector
@@ -32,6 +37,10 @@ def open_inspector(own_window: int | None) -> Inspector:
 
 
 def open_capture() -> Capture:
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.open_capture()
     _require_x11()
     from safety.desktop.x11.capture import X11Capture
 
@@ -40,6 +49,10 @@ def open_capture() -> Capture:
 
 def open_devices(own_window: int | None) -> Devices:
     """For the interlock alone."""
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.open_devices()
     _require_x11()
     from safety.desktop.x11.devices import open_x11_devices
 
@@ -47,6 +60,10 @@ def open_devices(own_window: int | None) -> Devices:
 
 
 def open_reader() -> ElementReader:
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.open_reader()
     _require_x11()
     from safety.desktop.atspi.reader import AtspiReader
 
@@ -54,12 +71,20 @@ def open_reader() -> ElementReader:
 
 
 def label_reader() -> LabelReader:
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.label_reader()
     from safety.desktop import ocr
 
     return ocr
 
 
 def accessibility_switch() -> AccessibilitySwitch:
+    if sys.platform == "darwin":
+        from safety.desktop.macos.reader import AlwaysOn
+
+        return AlwaysOn()
     _require_x11()
     from safety.desktop.atspi.switch import AtspiSwitch
 
@@ -67,7 +92,20 @@ def accessibility_switch() -> AccessibilitySwitch:
 
 
 def open_absence() -> Absence:
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.open_absence()
     _require_x11()
     from safety.desktop.x11.absence import X11Absence
 
     return X11Absence()
+
+
+def privacy_settings() -> Privacy | None:
+    """None where the system asks for no permissions."""
+    if sys.platform == "darwin":
+        from safety.desktop.macos.native import privacy
+
+        return privacy
+    return None

@@ -6,6 +6,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Callable
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageOps, ImageStat
@@ -34,7 +35,7 @@ _LANGUAGES = {
 }
 
 
-class _Word(NamedTuple):
+class Word(NamedTuple):
     text: str
     rect: Rect
 
@@ -43,14 +44,17 @@ def is_installed() -> bool:
     return shutil.which("tesseract") is not None
 
 
-def label_at(image: Image.Image, point: Point) -> tuple[str, Rect] | None:
+def label_at(
+    image: Image.Image, point: Point, read: Callable[[Image.Image, Rect, str], list[Word]] | None = None
+) -> tuple[str, Rect] | None:
+    """`read` finds the words in an area, in place of tesseract."""
     whole = Rect(0, 0, *image.size)
     if not whole.contains(point):
         return None
     near = Rect(point.x - _REACH.x, point.y - _REACH.y, 2 * _REACH.x, 2 * _REACH.y).within(whole)
     face = _face_at(image, near, point)
     is_control = face.top > near.top and face.bottom < near.bottom
-    words = _words(image, face, _ONE_BLOCK if is_control else _SCATTERED)
+    words = (read or _words)(image, face, _ONE_BLOCK if is_control else _SCATTERED)
     if not is_control:
         words = _phrase_at(words, point)
     if not words:
@@ -104,7 +108,7 @@ def _surfaces(edges: Image.Image) -> list[Rect]:
     return [Rect.around(group) for group in groups.values()]
 
 
-def _phrase_at(words: list[_Word], point: Point) -> list[_Word]:
+def _phrase_at(words: list[Word], point: Point) -> list[Word]:
     """Where the point is on no words, its whole row counts: a menu's item reaches far beyond its label."""
     row = [word for word in words if abs(word.rect.centre.y - point.y) <= word.rect.height]
     if not row:
@@ -112,7 +116,7 @@ def _phrase_at(words: list[_Word], point: Point) -> list[_Word]:
     nearest = min(row, key=lambda word: abs(word.rect.centre.y - point.y)).rect
     row = sorted((word for word in row if abs(word.rect.centre.y - nearest.centre.y) < nearest.height), key=_left)
     gap = max(word.rect.height for word in row)
-    phrases: list[list[_Word]] = []
+    phrases: list[list[Word]] = []
     for word in row:
         if not phrases or word.rect.left - phrases[-1][-1].rect.right > gap:
             phrases.append([])
@@ -120,11 +124,11 @@ def _phrase_at(words: list[_Word], point: Point) -> list[_Word]:
     return next((words for words in phrases if _left(words[0]) - gap <= point.x <= words[-1].rect.right + gap), row)
 
 
-def _left(word: _Word) -> int:
+def _left(word: Word) -> int:
     return word.rect.left
 
 
-def _words(image: Image.Image, area: Rect, layout: str, zoom: int = _ZOOM) -> list[_Word]:
+def _words(image: Image.Image, area: Rect, layout: str, zoom: int = _ZOOM) -> list[Word]:
     part = image.crop(area.box_in(Rect(0, 0, *image.size))).convert("RGB")
     if not area.area:
         return []
@@ -142,7 +146,7 @@ def _words(image: Image.Image, area: Rect, layout: str, zoom: int = _ZOOM) -> li
         *_, left, top, width, height, confidence, text = line.split("\t")
         if float(confidence) >= _LEAST_CONFIDENCE and any(character.isalnum() for character in text):
             place = (area.left + (int(left) - _MARGIN) // zoom, area.top + (int(top) - _MARGIN) // zoom)
-            words.append(_Word(text, Rect(*place, int(width) // zoom + 1, int(height) // zoom + 1)))
+            words.append(Word(text, Rect(*place, int(width) // zoom + 1, int(height) // zoom + 1)))
     return words
 
 

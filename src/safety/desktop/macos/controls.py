@@ -1,0 +1,115 @@
+"""Which control a node belongs to, and what a person would call it."""
+
+from safety.desktop.macos.system import Node
+from safety.desktop.macos.tree import Tree
+from safety.elements import Element, Role
+
+_ROLES: dict[str, Role] = {
+    **dict.fromkeys(("AXButton", "AXPopUpButton", "AXMenuButton", "AXDisclosureTriangle"), "button"),
+    **dict.fromkeys(("AXMenuItem", "AXMenuBarItem"), "menu_item"),
+    **dict.fromkeys(("AXCheckBox", "AXRadioButton"), "checkbox"),
+    **dict.fromkeys(("AXTextField", "AXTextArea", "AXComboBox"), "text_field"),
+    "AXLink": "link",
+}
+_SUBROLES: dict[str, Role] = {"AXSecureTextField": "password_field", "AXTabButton": "tab"}
+_MENU_OPENERS = ("AXPopUpButton", "AXMenuButton", "AXMenuBarItem")
+_ITEMS = ("AXRow", "AXDockItem")
+_BOUNDARIES = ("AXWindow", "AXSheet", "AXWebArea", "AXMenu", "AXApplication")
+_CONTAINERS = (*_BOUNDARIES, "AXGroup", "AXScrollArea", "AXUnknown", "AXLayoutArea", "")
+_LONGEST_NAME, _LABEL_NODES, _LABEL_HEIGHT = 200, 16, 120
+
+
+class NothingExposedError(Exception):
+    """The program paints this part by itself."""
+
+
+def control_of(tree: Tree, line: list[Node]) -> Element:
+    """`line` is the lineage of the node that was hit or has the focus."""
+    is_web = any(tree.role(node) == "AXWebArea" for node in line)
+    for node in line:
+        if tree.role(node) in _BOUNDARIES:
+            break
+        if role_of(tree, node) != "other" or (tree.role(node) in _ITEMS and not is_web):
+            return describe(tree, node)
+    node = line[0]
+    is_container = tree.role(node) in _CONTAINERS
+    # A script may make any text or picture act, so the words of a small part of a page count.
+    rect = tree.rect(node)
+    if not is_container or (is_web and rect and rect.height <= _LABEL_HEIGHT):
+        element = describe(tree, node)
+        if element.name or not (is_container or tree.role(node) == "AXImage"):
+            return element
+    if not any(tree.role(child) and not _is_window_button(tree, child) for child in tree.nodes(node)[:8]):
+        raise NothingExposedError
+    return Element("other", "", rect, identity(node))
+
+
+def role_of(tree: Tree, node: Node) -> Role:
+    return _SUBROLES.get(tree.subrole(node)) or _ROLES.get(tree.role(node), "other")
+
+
+def identity(node: Node) -> str:
+    return str(hash(node))
+
+
+def describe(tree: Tree, node: Node) -> Element:
+    kind, role = tree.role(node), role_of(tree, node)
+    is_field = role in ("text_field", "password_field")
+    hint_names = ("AXPlaceholderValue", "AXHelp", "AXDOMIdentifier")
+    *_, classes, has_popup = tree.load(node, *hint_names, "AXTitleUIElement", "AXDOMClassList", "AXHasPopup")
+    name = (_field_name if is_field else _name)(tree, node)[:_LONGEST_NAME]
+    hints = [*(tree.text(node, hint) for hint in (*hint_names, "AXDescription")), *map(str, classes or ())]
+    has_submenu = kind == "AXMenuItem" and any(tree.role(child) == "AXMenu" for child in tree.nodes(node))
+    return Element(
+        role,
+        name,
+        tree.rect(node),
+        identity(node),
+        " ".join(hint[:_LONGEST_NAME] for hint in dict.fromkeys(hints) if hint and hint != name),
+        is_multiline=kind == "AXTextArea",
+        opens_menu=not is_field and (kind in _MENU_OPENERS or has_submenu or bool(has_popup)),
+        is_item=kind in _ITEMS or (role == "other" and tree.get(node, "AXFilename") is not None),
+        closes_window=tree.subrole(node) == "AXCloseButton",
+    )
+
+
+def words_in(tree: Tree, node: Node, most: int, closed: frozenset[str] = frozenset()) -> str:
+    """Its labels. What fields hold is left out."""
+    parts = (_own_words(tree, part) for part in tree.within(node, most, closed | {"AXTextField", "AXTextArea"}))
+    return " ".join(dict.fromkeys(filter(None, parts)))
+
+
+def _own_words(tree: Tree, node: Node) -> str:
+    if tree.role(node) == "AXStaticText":
+        return tree.text(node, "AXValue") or tree.text(node, "AXTitle")
+    return tree.text(node, "AXDescription") if tree.role(node) == "AXImage" else ""
+
+
+def _label(tree: Tree, node: Node) -> str:
+    label = tree.get(node, "AXTitleUIElement")
+    return "" if label is None else _own_words(tree, label) or words_in(tree, label, _LABEL_NODES)
+
+
+def _field_name(tree: Tree, node: Node) -> str:
+    return (
+        tree.text(node, "AXTitle")
+        or _label(tree, node)
+        or tree.text(node, "AXDescription")
+        or tree.text(node, "AXPlaceholderValue")
+    )
+
+
+def _name(tree: Tree, node: Node) -> str:
+    if name := tree.text(node, "AXTitle") or _own_words(tree, node) or tree.text(node, "AXDescription"):
+        return name
+    if _is_window_button(tree, node):
+        return tree.text(node, "AXRoleDescription").removesuffix(" button")
+    if tree.role(node) == "AXRow":  # a file's name is a field
+        names = (tree.text(part, "AXFilename") for part in tree.within(node, _LABEL_NODES))
+        if name := next(filter(None, names), ""):
+            return name
+    return _label(tree, node) or words_in(tree, node, _LABEL_NODES) or tree.text(node, "AXHelp")
+
+
+def _is_window_button(tree: Tree, node: Node) -> bool:
+    return tree.subrole(node) in ("AXCloseButton", "AXMinimizeButton", "AXZoomButton", "AXFullScreenButton")

@@ -1,0 +1,60 @@
+"""The permissions under Privacy & Security."""
+
+import os
+
+import AppKit
+import ApplicationServices
+import Quartz
+
+from safety.desktop.macos.native import accessibility, events, recorder, window_server
+from safety.desktop.macos.native.pool import pooled
+from safety.desktop.macos.system import EventType, NoAnswerError, NotTrustedError
+from safety.errors import DesktopError
+
+
+def is_listed(anchor: str) -> bool:
+    if anchor == "ScreenCapture":
+        return bool(Quartz.CGPreflightScreenCaptureAccess())
+    if anchor == "ListenEvent":
+        return bool(Quartz.CGPreflightListenEventAccess())
+    return bool(ApplicationServices.AXIsProcessTrusted())
+
+
+@pooled
+def works(anchor: str) -> bool:
+    try:
+        if anchor == "ScreenCapture":
+            return bool(recorder.shareable_content().displays())
+        if anchor == "ListenEvent":
+            return _can_tap_keys()
+        others = (one.pid for one in window_server.surfaces() if one.pid != os.getpid() and one.level >= 0)
+        if pid := next((pid for pid in others if window_server.program(pid).bundle), None):
+            accessibility.values(accessibility.root(pid), ["AXRole"], 0.3)
+    except (DesktopError, NotTrustedError):
+        return False
+    except NoAnswerError:
+        pass  # only that program is busy
+    return bool(Quartz.CGPreflightPostEventAccess())
+
+
+def _can_tap_keys() -> bool:
+    """For keys alone: a tap that asks for the mouse too is made, and silently gets no keys."""
+    tap = events.make_tap(lambda proxy, kind, event, _: event, 1 << EventType.KEY_DOWN)
+    if tap is not None:
+        Quartz.CFMachPortInvalidate(tap)
+    return tap is not None
+
+
+def request(anchor: str) -> None:
+    if anchor == "ScreenCapture":
+        Quartz.CGRequestScreenCaptureAccess()
+    elif anchor == "ListenEvent":
+        Quartz.CGRequestListenEventAccess()
+    else:
+        ApplicationServices.AXIsProcessTrustedWithOptions({ApplicationServices.kAXTrustedCheckOptionPrompt: True})
+
+
+@pooled
+def open_pane(anchor: str) -> None:
+    address = f"x-apple.systempreferences:com.apple.preference.security?Privacy_{anchor}"
+    AppKit.NSWorkspace.sharedWorkspace().openURL_(AppKit.NSURL.URLWithString_(address))

@@ -1,0 +1,72 @@
+"""Displays, the pointer, and the list of windows."""
+
+import math
+from typing import Any
+
+import AppKit
+import Quartz
+
+from safety.desktop.macos.native import carbon
+from safety.desktop.macos.native.pool import pooled
+from safety.desktop.macos.system import Display, Program, Surface
+from safety.errors import DesktopError
+from safety.geometry import Point, Rect
+
+_MOST_DISPLAYS = 32
+
+front_pid = carbon.front_pid
+
+
+def displays() -> list[Display]:
+    error, found, count = Quartz.CGGetActiveDisplayList(_MOST_DISPLAYS, None, None)
+    return [] if error else [_display(number) for number in found[:count]]
+
+
+def _display(number: int) -> Display:
+    bounds = Quartz.CGDisplayBounds(number)
+    rect = Rect(*map(round, (bounds.origin.x, bounds.origin.y, bounds.size.width, bounds.size.height)))
+    return Display(number, rect, bool(Quartz.CGDisplayIsBuiltin(number)))
+
+
+def pointer() -> Point:
+    place = Quartz.CGEventGetLocation(Quartz.CGEventCreate(None))
+    return Point(math.floor(place.x), math.floor(place.y))
+
+
+@pooled
+def surfaces() -> list[Surface]:
+    listed = Quartz.CGWindowListCopyWindowInfo(Quartz.kCGWindowListOptionOnScreenOnly, Quartz.kCGNullWindowID)
+    if listed is None:  # taken for an empty screen, it would lift every mask
+        raise DesktopError("macOS does not list the windows. Start Handrail from the Mac's own screen.")
+    return [_surface(facts) for facts in listed]
+
+
+def _surface(facts: Any) -> Surface:
+    bounds = facts[Quartz.kCGWindowBounds]
+    return Surface(
+        id=int(facts[Quartz.kCGWindowNumber]),
+        pid=int(facts[Quartz.kCGWindowOwnerPID]),
+        owner=str(facts.get(Quartz.kCGWindowOwnerName) or ""),
+        title=str(facts.get(Quartz.kCGWindowName) or ""),
+        rect=Rect(*(round(bounds[name]) for name in ("X", "Y", "Width", "Height"))),
+        level=int(facts[Quartz.kCGWindowLayer]),
+        alpha=float(facts[Quartz.kCGWindowAlpha]),
+    )
+
+
+@pooled
+def hit(point: Point, below: int) -> int:
+    # AppKit counts upwards from the foot of the main display. The middle of the point is the same either way.
+    height = Quartz.CGDisplayBounds(Quartz.CGMainDisplayID()).size.height
+    place = (point.x + 0.5, height - point.y - 0.5)
+    return int(AppKit.NSWindow.windowNumberAtPoint_belowWindowWithWindowNumber_(place, below))
+
+
+@pooled
+def program(pid: int) -> Program:
+    running = AppKit.NSRunningApplication.runningApplicationWithProcessIdentifier_(pid)
+    if running is None:
+        return Program()
+    executable = running.executableURL()
+    names = (running.localizedName(), running.bundleIdentifier(), executable and executable.lastPathComponent())
+    return Program(*(str(name or "") for name in names))

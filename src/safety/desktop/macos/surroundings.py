@@ -1,0 +1,67 @@
+"""What around a control gives it its meaning: a dialog, a page, and the control that a key would press."""
+
+from safety.desktop.macos.controls import words_in
+from safety.desktop.macos.system import Node
+from safety.desktop.macos.tree import Tree
+from safety.keys import ENTER_KEYS, MODIFIERS, Chord
+
+_DIALOG_SUBROLES = ("AXDialog", "AXSystemDialog", "AXApplicationDialog", "AXApplicationAlertDialog")
+_BULKY = frozenset({"AXTable", "AXOutline", "AXBrowser", "AXList", "AXButton", "AXPopUpButton", "AXMenu"})
+_QUESTION_NODES, _LONGEST_QUESTION, _PAGE_NODES = 60, 600, 150
+_LONGEST_MENU, _DEEPEST_MENU = 80, 3  # beyond these lie bookmarks and history
+_MENU_MODIFIERS = {"shift": 1, "alt": 2, "ctrl": 4}
+_WITHOUT_COMMAND = 8
+# As menus spell them.
+_MENU_KEYS = {"BackSpace": "\b\x7f⌫", "Delete": "\uf728⌦", "Return": "\r↩", "KP_Enter": "\r\x03⌤"}
+
+
+def dialog_of(tree: Tree, line: list[Node]) -> Node | None:
+    return next((node for node in line if tree.role(node) == "AXSheet" or tree.subrole(node) in _DIALOG_SUBROLES), None)
+
+
+def question_of(tree: Tree, dialog: Node) -> str:
+    words = f"{tree.text(dialog, 'AXTitle')} {words_in(tree, dialog, _QUESTION_NODES, _BULKY)}"
+    return words.strip()[:_LONGEST_QUESTION]
+
+
+def file_panel_of(tree: Tree, line: list[Node]) -> str:
+    """ "open-panel", "save-panel" or nothing."""
+    names = (tree.text(node, "AXIdentifier") for node in line if tree.role(node) in ("AXSheet", "AXWindow"))
+    return next((name for name in names if name in ("open-panel", "save-panel")), "")
+
+
+def pages_of(tree: Tree, line: list[Node]) -> list[Node]:
+    """The outermost last."""
+    return [node for node in line if tree.role(node) == "AXWebArea"]
+
+
+def page_in(tree: Tree, window: Node) -> Node | None:
+    """None where there are several, as with a side panel, since either could be the site."""
+    closed = _BULKY | {"AXWebArea", "AXToolbar", "AXRadioButton"}
+    pages = [node for node in tree.within(window, _PAGE_NODES, closed) if tree.role(node) == "AXWebArea"]
+    return pages[0] if len(pages) == 1 else None
+
+
+def triggered_by(tree: Tree, root: Node, line: list[Node], chord: Chord) -> Node | None:
+    held, key = {key for key in chord if key in MODIFIERS}, chord[-1]
+    if key in (*ENTER_KEYS, "Escape") and held <= {"shift"}:
+        name = "AXCancelButton" if key == "Escape" else "AXDefaultButton"
+        top = next((node for node in line if tree.role(node) in ("AXSheet", "AXWindow")), None)
+        button: Node | None = None if top is None else tree.get(top, name)
+        return button
+    spellings = _MENU_KEYS.get(key) or (key if len(key) == 1 else "")
+    if not spellings or not held & {"super", "ctrl"} or (bar := tree.get(root, "AXMenuBar")) is None:
+        return None
+    modifiers = sum(_MENU_MODIFIERS.get(name, 0) for name in held) + _WITHOUT_COMMAND * ("super" not in held)
+    return _item_with(tree, bar, set(spellings.casefold()), modifiers, _DEEPEST_MENU)
+
+
+def _item_with(tree: Tree, menu: Node, symbols: set[str], modifiers: int, depth: int) -> Node | None:
+    for item in tree.nodes(menu)[:_LONGEST_MENU]:
+        symbol, its_modifiers, submenus = tree.load(item, "AXMenuItemCmdChar", "AXMenuItemCmdModifiers", "AXChildren")
+        if isinstance(symbol, str) and symbol.casefold() in symbols and its_modifiers == modifiers:
+            return item
+        for submenu in (submenus or ()) if depth > 1 else ():
+            if (found := _item_with(tree, submenu, symbols, modifiers, depth - 1)) is not None:
+                return found
+    return None

@@ -1,0 +1,214 @@
+"""Which window is under a point or in focus, and which are Handrail's."""
+
+import contextlib
+
+from safety.desktop.macos.system import (
+    Accessibility,
+    NoAnswerError,
+    Node,
+    NotTrustedError,
+    Program,
+    Surface,
+    WindowServer,
+)
+from safety.desktop.macos.tree import Tree
+from safety.desktop.protocols import Layer, Window
+from safety.errors import DesktopError
+from safety.geometry import Monitor, Point, Rect
+from safety.policy.programs import is_kind
+
+_DOCK_LEVEL, _MENU_BAR_LEVEL, _STATUS_LEVEL, MENU_LEVEL = 20, 24, 25, 101
+_SYSTEM = "Window Server"
+_DOCK = "com.apple.dock"
+_BAR_HEIGHT = 40  # at most, beside a camera housing
+_CORNER = 26  # the roundest that a window has
+_DEEPEST_STACK = 64
+_ANSWER_S = 0.1  # the interlock asks too, and watches nothing meanwhile
+_DESKTOP = Window(0, "the desktop", "", None, None, is_own=False)
+_NOT_TRUSTED = "macOS no longer lets Handrail use Accessibility. To mend that, run: handrail doctor"
+
+
+class MacInspector:
+    def __init__(self, server: WindowServer, accessibility: Accessibility, own_pid: int) -> None:
+        self._server, self._accessibility, self._own_pid = server, accessibility, own_pid
+        self._programs: dict[tuple[int, str], Program] = {}
+        self._pids: dict[int, int] = {}
+        self._last_focus: tuple[tuple[int, Node | None], int] | None = None
+        self._last_layers: tuple[object, tuple[Layer, ...]] = (None, ())
+
+    def monitors(self) -> tuple[Monitor, ...]:
+        # Displays that mirror each other are one.
+        displays = {display.rect: display for display in self._server.displays()}.values()
+        return tuple(
+            Monitor(number, "built-in" if display.is_built_in else f"display {display.id}", display.rect)
+            for number, display in enumerate(displays, 1)
+        )
+
+    def pointer(self) -> Point:
+        return self._server.pointer()
+
+    def window_at(self, point: Point) -> Window:
+        """The window server is asked, since its list does not say which windows let clicks through."""
+        for _ in range(3):
+            hit, surfaces = self._server.hit(point, 0), {one.id: one for one in self._server.surfaces()}
+            if hit in surfaces and self._is_border(surfaces[hit]):
+                hit = self._server.hit(point, hit)
+            if hit in surfaces:
+                return self._describe(surfaces[hit])
+            if not hit and not any(one.level == 0 and one.rect.contains(point) for one in surfaces.values()):
+                return _DESKTOP
+        raise DesktopError("macOS does not say which window is under the pointer, so Handrail cannot go on.")
+
+    def focused_window(self) -> Window:
+        focus = pid, node = self._focus()
+        own = [one for one in self._server.surfaces() if one.pid == pid and one.alpha and one.level >= 0]
+        own = [one for one in own if one.level < MENU_LEVEL and not _is_in_menu_bar(one)]
+        place = None
+        with contextlib.suppress(NoAnswerError, NotTrustedError):
+            place = None if node is None else Tree(self._accessibility, _ANSWER_S).rect(node)
+        # A browser's suggestions and tooltips are windows too, and lie above the one with the focus.
+        exact = next((one for one in own if one.rect == place), None)
+        surface = exact or next(iter(own), None)
+        window = self._describe(surface) if surface else self._without_windows(pid)
+        self._last_focus = (focus, window.id) if exact else None
+        return window
+
+    def focused_id(self) -> int:
+        if self._last_focus and self._last_focus[0] == self._focus():
+            return self._last_focus[1]
+        return self.focused_window().id
+
+    def layers(self) -> tuple[Layer, ...]:
+        seen = (self._server.front_pid(), self._server.surfaces())
+        if seen != self._last_layers[0]:
+            shown = [one for one in reversed(seen[1]) if one.alpha and one.rect.area and not self._is_scenery(one)]
+            self._last_layers = (seen, tuple(map(self._layer, shown)))
+        return self._last_layers[1]
+
+    def take_moves(self) -> list[tuple[int, Rect]]:
+        """None matter: the screen is composed anew for each frame, so a window leaves no pixels behind."""
+        return []
+
+    def grabbing_menu(self) -> Window | None:
+        menus = [layer.window for layer in self.layers() if layer.window.is_menu and not layer.window.is_own]
+        return menus[-1] if menus else None
+
+    def activate(self, window_id: int) -> None:
+        surface = next((one for one in self._server.surfaces() if one.id == window_id), None)
+        pid = surface.pid if surface else -window_id
+        if pid <= 0 or pid == self._own_pid:
+            return
+        root, tree = self._accessibility.root(pid), Tree(self._accessibility, 5 * _ANSWER_S)
+        # Since macOS 14 an app cannot simply activate another, but an assistive one can.
+        with contextlib.suppress(NoAnswerError, NotTrustedError):
+            for node in tree.nodes(root, "AXWindows"):
+                if surface and tree.rect(node) == surface.rect:
+                    self._accessibility.perform(node, "AXRaise", tree.seconds_left())
+                    break
+            self._accessibility.set(root, "AXFrontmost", True, tree.seconds_left())
+
+    def own_areas(self) -> list[Rect]:
+        """Those that take clicks. The border spans the monitor, and the capture leaves all of them out anyway."""
+        own = [one for one in self._server.surfaces() if one.pid == self._own_pid and not self._is_border(one)]
+        return [one.rect for one in own if self._takes_clicks(one)]
+
+    def answers(self, window_id: int) -> bool:
+        """Whether its program's main thread is at work. One without accessibility cannot say, and passes."""
+        if window_id not in self._pids:
+            self._pids |= {one.id: one.pid for one in self._server.surfaces()}
+        pid = self._pids.get(window_id)
+        if not pid or pid == self._own_pid:
+            return True
+        try:
+            self._accessibility.values(self._accessibility.root(pid), ["AXFocusedWindow"], _ANSWER_S)
+        except NoAnswerError:
+            return not any(one.id == window_id for one in self._server.surfaces())  # the input may have closed it
+        except NotTrustedError:
+            raise DesktopError(_NOT_TRUSTED) from None
+        return True
+
+    def close(self) -> None:
+        pass
+
+    def _focus(self) -> tuple[int, Node | None]:
+        """The process that gets the keys, and its window."""
+        pid = self._server.front_pid()
+        if pid == self._own_pid:  # asking oneself would run Qt's code on the wrong thread
+            return pid, None
+        try:
+            pid = self._keyboard_owner() or pid
+            if pid == self._own_pid:
+                return pid, None
+            return pid, Tree(self._accessibility, _ANSWER_S).get(self._accessibility.root(pid), "AXFocusedWindow")
+        except NoAnswerError:
+            return pid, None
+        except NotTrustedError:
+            raise DesktopError(_NOT_TRUSTED) from None
+
+    def _keyboard_owner(self) -> int | None:
+        """A panel such as Spotlight's takes the keys while another app stays in front."""
+        with contextlib.suppress(NoAnswerError):
+            system = self._accessibility.root(None)
+            if (program := Tree(self._accessibility, _ANSWER_S).get(system, "AXFocusedApplication")) is not None:
+                return self._accessibility.pid_of(program)
+        # The system often has no answer, as with Chromium in front. A launcher that shows must then be assumed.
+        panels = [one for one in self._server.surfaces() if one.level > 0 and one.alpha and not _is_in_menu_bar(one)]
+        return next((one.pid for one in panels if is_kind(self._describe(one), "launcher")), None)
+
+    def _without_windows(self, pid: int) -> Window:
+        """Such an app still takes shortcuts, for its menu bar."""
+        bar = self._server.displays()[0].rect._replace(height=_BAR_HEIGHT)
+        return self._describe(Surface(-pid, pid, "", "", bar))
+
+    def _describe(self, surface: Surface) -> Window:
+        pid, owner = surface.pid, surface.owner
+        if owner == _SYSTEM and surface.level == _MENU_BAR_LEVEL:  # drawn by the system, for the app in front
+            pid, owner = self._server.front_pid(), ""
+        # By its name too, since a pid can come round again.
+        if not owner or (pid, owner) not in self._programs:
+            self._programs[pid, owner] = self._server.program(pid)
+        program, is_own = self._programs[pid, owner], pid == self._own_pid
+        self._pids[surface.id] = pid if owner != _SYSTEM else 0
+        return Window(
+            id=surface.id,
+            app="Handrail" if is_own else (program.name or owner)[:60] or "an unnamed window",
+            title=surface.title,
+            pid=pid,
+            rect=surface.rect,
+            is_own=is_own,
+            names=tuple(dict.fromkeys(filter(None, (*program, owner)))),
+            is_menu=surface.level == MENU_LEVEL,
+        )
+
+    def _layer(self, surface: Surface) -> Layer:
+        window, rect = self._describe(surface), surface.rect
+        # macOS does not say what shows through a window. Panels, overlays and terminals often let things.
+        is_plain = surface.level == 0 and surface.alpha == 1 and min(rect.width, rect.height) > 2 * _CORNER
+        if not is_plain or is_kind(window, "terminal") or not self._takes_clicks(surface):
+            return Layer(surface.id, window, rect, ())
+        across = Rect(rect.left, rect.top + _CORNER, rect.width, rect.height - 2 * _CORNER)
+        down = Rect(rect.left + _CORNER, rect.top, rect.width - 2 * _CORNER, rect.height)
+        return Layer(surface.id, window, rect, (across, down))
+
+    def _takes_clicks(self, surface: Surface) -> bool:
+        hit = 0
+        for _ in range(_DEEPEST_STACK):
+            if (hit := self._server.hit(surface.rect.centre, hit)) in (surface.id, 0):
+                break
+        return hit == surface.id
+
+    def _spans_a_display(self, surface: Surface) -> bool:
+        return any(surface.rect.shared_area(one.rect) >= 0.9 * one.rect.area for one in self._server.displays())
+
+    def _is_border(self, surface: Surface) -> bool:
+        return surface.pid == self._own_pid and surface.level == _STATUS_LEVEL and self._spans_a_display(surface)
+
+    def _is_scenery(self, surface: Surface) -> bool:
+        """The pointer, the recording light, and the clear sheet over the whole screen that the Dock lives on."""
+        if surface.owner == _SYSTEM:
+            return surface.level != _MENU_BAR_LEVEL
+        return surface.level == _DOCK_LEVEL and _DOCK in self._describe(surface).names
+
+
+def _is_in_menu_bar(surface: Surface) -> bool:
+    return surface.level in (_MENU_BAR_LEVEL, _STATUS_LEVEL) and surface.rect.height <= _BAR_HEIGHT
