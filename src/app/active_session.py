@@ -1,13 +1,14 @@
 """The windows of one session, and its heartbeat. This is the supervisor's host."""
 
 import asyncio
+import contextlib
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog
 
 from agent.conversation import Conversation
-from app import screens
+from app import mac_windows, paths, screens
 from app.api_keys import ApiKeys
 from app.bridge import Bridge
 from app.consent.dialog import ConsentDialog
@@ -18,7 +19,7 @@ from app.overlay.status_bar import StatusBar
 from app.prompt_window import PromptWindow
 from app.questions.desk import QuestionDesk
 from app.request import Request
-from safety import probes
+from safety import probes, readiness
 from safety.approval.questions import Answer, Question
 from safety.geometry import Monitor, Point, Rect, stop_corners
 from safety.host import Status
@@ -46,7 +47,9 @@ class ActiveSession(QObject):
         last_consent: dict[str, object] | None,
         conversation: Conversation,
     ) -> None:
+        readiness.require(paths.self_test_record())
         super().__init__()
+        self._while_supervising = contextlib.ExitStack()
         self.request, self.terms, self.conversation = request, terms, conversation
         self._bridge, self._last_consent = bridge, last_consent
         self._dialog: QDialog | None = None
@@ -77,6 +80,7 @@ class ActiveSession(QObject):
         async def ask_for_key() -> str | None:
             return await self._bridge.ask_qt(lambda give: self._open_key_dialog(keys, give))
 
+        self._while_supervising.enter_context(mac_windows.supervising())
         self._heart.start()
         self.status_changed.emit(Status(State.AWAITING_CONSENT))
         self._bridge.in_background(self._job.run(keys, ask_for_key), self._finish)
@@ -92,6 +96,7 @@ class ActiveSession(QObject):
 
     def come_forward(self) -> None:
         if (dialog := self._questions.window or self._dialog) and dialog.isVisible():
+            mac_windows.activate()
             dialog.raise_()
             dialog.activateWindow()
         else:
@@ -135,6 +140,7 @@ class ActiveSession(QObject):
             dialog.finished.connect(lambda: give(dialog.take_key()))
             screens.centre_on(dialog, self.terms.monitor.rect)
             dialog.show()
+            mac_windows.activate()
 
     def _open_consent_dialog(self, glimpse: probes.Glimpse, give: Callable[[Terms | None], None]) -> None:
         def answered() -> None:
@@ -142,6 +148,7 @@ class ActiveSession(QObject):
                 self.was_allowed = True
                 self._border.show()
                 self._bar.show()
+                mac_windows.keep_in_sight(self._bar)
             give(dialog.allowed_terms)
 
         if not self._is_over:
@@ -154,6 +161,7 @@ class ActiveSession(QObject):
         if window.isVisible():
             self._bar.keep_clear_of(window.frameGeometry())
             if not window.testAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating):
+                mac_windows.activate()
                 probes.bring_forward(int(window.winId()))
 
     def _beat(self) -> None:
@@ -179,4 +187,5 @@ class ActiveSession(QObject):
             if window:
                 window.close()
                 window.deleteLater()
+        self._while_supervising.close()
         self.ended.emit(ending)

@@ -31,7 +31,8 @@ def _parser() -> argparse.ArgumentParser:
         session.add_argument("--monitor", type=int, default=1, metavar="N", help="the monitor to share, from 1")
         session.add_argument("--desktop", choices=["host"], default="host", help="your own screen")
     commands.add_parser("stop", help="stop the running session")
-    commands.add_parser("doctor", help="check each thing that a session needs")
+    doctor = commands.add_parser("doctor", help="check each thing that a session needs")
+    doctor.add_argument("--live", action="store_true", help="then try capture, input and a stop for real, in a window")
     policy = commands.add_parser("policy", help="see what would be asked").add_subparsers(dest="action", required=True)
     policy.add_parser("explain", help="answer each JSON line on standard input with allow, ask or deny")
     status = commands.add_parser("status", help="say whether a session is running")
@@ -58,7 +59,7 @@ def _dispatch(arguments: argparse.Namespace) -> int:
     if arguments.command == "doctor":
         from app.commands import doctor
 
-        return doctor.run()
+        return doctor.run(live=arguments.live)
     if arguments.command == "policy":
         from app.commands import policy
 

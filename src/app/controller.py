@@ -13,11 +13,16 @@ from app.bridge import Bridge
 from app.key_dialog.dialog import KeyDialog
 from app.main_window.window import MainWindow
 from app.request import Request, default_base_url, terms_for
+from app.self_test.window import BUSY_TESTING, SelfTestWindow
+from app.settings import load_settings
 from app.tray import Tray
+from safety import probes
 from safety.control import Message
 from safety.errors import HandrailError
 from safety.host import Status
 from safety.journal.reader import Journal
+from safety.keys import parse_chord
+from safety.readiness import NotReadyError
 from safety.session import Ending, State
 
 BUSY = "Handrail is busy with another session. Wait for it, or end it with: handrail stop"
@@ -32,6 +37,7 @@ class Controller(QObject):
         self._quitting = not with_window
         self._open_to_follow_up: tuple[Request, Conversation] | None = None
         self.session: ActiveSession | None = None
+        self._self_test: SelfTestWindow | None = None
         self.tray = Tray()
         self.tray.stop_chosen.connect(lambda: self.stop("tray"))
         self.tray.show_chosen.connect(self.come_forward)
@@ -41,6 +47,7 @@ class Controller(QObject):
             self.window.start_requested.connect(self._start_from_window)
             self.window.follow_up_requested.connect(self._follow_up)
             self.window.key_requested.connect(self._ask_for_key)
+            self.window.self_test_requested.connect(self._open_self_test)
             self.window.closed.connect(lambda: self.quit("button"))
 
     def status(self) -> Message:
@@ -53,11 +60,15 @@ class Controller(QObject):
         """Safe from any thread."""
         if session := self.session:
             session.supervisor.stop(reason)
+        if self_test := self._self_test:
+            self_test.stop(reason)
 
     def start(self, request: Request, conversation: Conversation | None = None) -> ActiveSession:
         """Raises a HandrailError if the session cannot even be proposed."""
         if self.session:
             raise HandrailError(BUSY)
+        if self._self_test:
+            raise HandrailError(BUSY_TESTING)
         terms, monitors = terms_for(request)
         with contextlib.closing(Journal(paths.journal_folder())) as journal:
             last_consent = journal.last_consent()
@@ -94,6 +105,27 @@ class Controller(QObject):
             self.start(request, conversation)
         except HandrailError as error:
             self.window.show_problem(str(error))
+            if isinstance(error, NotReadyError):
+                self._open_self_test()
+
+    def _open_self_test(self) -> None:
+        def closed() -> None:
+            self._self_test = None
+            if window.has_passed and self.window:
+                self.window.show_problem("")
+            window.deleteLater()
+
+        assert self.window
+        if self.session or self._self_test:
+            return
+        try:
+            monitor, hotkey = probes.monitors()[0].rect, parse_chord(load_settings().hotkey)
+        except HandrailError as error:
+            self.window.show_problem(str(error))
+            return
+        self._self_test = window = SelfTestWindow(self._bridge, monitor, hotkey)
+        window.finished.connect(closed)
+        window.show()
 
     def _follow_up(self, text: str) -> None:
         if self._open_to_follow_up:

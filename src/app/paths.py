@@ -21,6 +21,10 @@ def journal_folder() -> Path:
     return _folder("data") / "journal"
 
 
+def self_test_record() -> Path:
+    return _folder("data") / "self-test"
+
+
 def control_folder() -> Path:
     # Not the runtime folder: that depends on a variable which many terminals lack, and `stop` must work in all.
     return _folder("data") / "run"

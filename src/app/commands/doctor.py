@@ -1,6 +1,8 @@
 """`handrail doctor`: tries each thing that a session needs, and says how to mend what is missing."""
 
+import contextlib
 import queue
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from typing import TypeVar
@@ -10,8 +12,9 @@ from app.api_keys import MEMORY_HOURS, ApiKeys
 from app.request import default_base_url, host_of
 from app.settings import Settings, load_settings
 from app.terminal import say
-from safety import checks
+from safety import checks, control, probes, readiness
 from safety.checks import Answer, Finding, examine
+from safety.errors import HandrailError
 from safety.keys import parse_chord
 from safety.text import one_line
 
@@ -19,21 +22,59 @@ T = TypeVar("T")
 _KEYRING_WAIT_S = 3
 
 
-def run() -> int:
-    verdicts = []
-    for finding in _findings():
-        say(f"{finding.verdict:<8} {finding.subject + ':':<18}{one_line(finding.words)}")
-        verdicts.append(finding.verdict)
+def run(*, live: bool) -> int:
+    findings = []
+    for finding in _findings(live=live):
+        _show(finding)
+        findings.append(finding)
+    verdicts = {finding.verdict for finding in findings}
+    can_test = all(finding.verdict == "ok" for finding in findings if finding.subject in ("Settings", "Display"))
+    if live and can_test and not _passes_self_test():
+        say("\nThe self-test has not passed.")
+        return 1
     if "failed" in verdicts:
         say("\nNo session can run until what failed is mended.")
+        if not live:
+            _offer_settings()
         return 1
     say("\nA session can run" + (", with the limits that the warnings name." if "warning" in verdicts else "."))
     return 0
 
 
-def _findings() -> Iterator[Finding]:
+def _show(finding: Finding) -> None:
+    say(f"{finding.verdict:<8} {finding.subject + ':':<18}{one_line(finding.words)}")
+
+
+def _offer_settings() -> None:
+    for permission in readiness.needed_permissions():
+        if permission.fault and sys.stdin and sys.stdin.isatty():
+            say(f"Open System Settings at {permission.name}? [y/N]")
+            if sys.stdin.readline().strip().casefold() in ("y", "yes"):
+                permission.open_settings()
+
+
+def _passes_self_test() -> bool:
+    try:
+        server = control.Server(paths.control_folder())
+    except control.AlreadyRunning:
+        # Beside a session, the agent could press Start in a window that is not its own supervisor's.
+        raise HandrailError("Handrail is already open. Quit it first, or press “Self-test…” in its window.") from None
+    with contextlib.closing(server):
+        from app.self_test import alone
+
+        say("\nThe self-test, which starts when you press Start in its window:")
+        return alone.run(server, probes.monitors()[0].rect, parse_chord(load_settings().hotkey), _show)
+
+
+def _findings(*, live: bool) -> Iterator[Finding]:
     from_environment = api_keys.take_from_environment()
     yield examine("Settings", _settings)
+    if readiness.is_untried():
+        yield Finding("macOS", "warning", readiness.UNTRIED)
+    for permission in readiness.needed_permissions():
+        yield Finding(permission.name, "failed" if permission.fault else "ok", permission.fault or "Granted.")
+    if not live and readiness.is_self_test_due(paths.self_test_record()):
+        yield Finding("Self-test", "failed", readiness.NOT_TESTED)
     yield from checks.desktop_findings(parse_chord(Settings().hotkey))
     yield examine("Log", lambda: checks.journal(paths.journal_folder()))
     yield (keyring := examine("Keyring", _keyring))

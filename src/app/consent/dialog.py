@@ -13,6 +13,7 @@ from app.consent.limits_editor import LimitsEditor
 from app.consent.loosened import loosened
 from app.prompt_window import PromptWindow
 from app.widgets import Notice, Passage, button, label, row
+from safety import readiness
 from safety.keys import spell
 from safety.probes import Glimpse
 from safety.terms import Terms
@@ -67,6 +68,8 @@ class ConsentDialog(PromptWindow):
         self.body.addWidget(task)
         self.body.addLayout(columns)
         # By the button, where no scrolling can hide them.
+        self.footer.addWidget(untried := Notice("warning"))
+        untried.say(readiness.UNTRIED if readiness.is_untried() else "")
         self.footer.addWidget(self._loosened)
         self.footer.addWidget(self._away_warning)
         hint = label("Alt+A allows, Esc does not.", "muted", wrap=False)

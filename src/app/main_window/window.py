@@ -24,6 +24,7 @@ class MainWindow(QMainWindow):
     start_requested = Signal(Request)
     follow_up_requested = Signal(str)
     key_requested = Signal()
+    self_test_requested = Signal()
     closed = Signal()
 
     def __init__(self) -> None:
@@ -62,6 +63,8 @@ class MainWindow(QMainWindow):
 
     def _sidebar(self) -> QWidget:
         new, key, settings = button("&New session"), button("API &key…"), button("Se&ttings…")
+        self_test = button("Self-test…")
+        self_test.clicked.connect(self.self_test_requested)
         new.clicked.connect(self._open_start_page)
         key.clicked.connect(self.key_requested)
         settings.clicked.connect(self._open_settings)
@@ -72,7 +75,7 @@ class MainWindow(QMainWindow):
         layout.setContentsMargins(12, 20, 12, 20)
         layout.addWidget(new)
         layout.addSpacing(12)
-        for part in (label("Past sessions", "strong"), self._none_yet, self._sessions, key, settings):
+        for part in (label("Past sessions", "strong"), self._none_yet, self._sessions, key, self_test, settings):
             layout.addWidget(part)
         return sidebar
 

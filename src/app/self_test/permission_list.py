@@ -1,0 +1,29 @@
+"""The system's permissions, each with the way to its place in the settings."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QWidget
+
+from app.widgets import button, label
+from safety.readiness import Permission
+
+
+class PermissionList(QWidget):
+    def __init__(self, permissions: list[Permission]) -> None:
+        super().__init__()
+        table = QGridLayout(self)
+        table.setContentsMargins(0, 0, 0, 0)
+        table.setHorizontalSpacing(16)
+        table.setColumnStretch(1, 1)
+        self._rows = [(label(), button("Open settings…")) for _ in permissions]
+        for line, (permission, (words, guide)) in enumerate(zip(permissions, self._rows, strict=True)):
+            guide.setAccessibleName(f"Open the settings for {permission.name}")
+            guide.clicked.connect(permission.open_settings)
+            table.addWidget(label(permission.name, "strong", wrap=False), line, 0, Qt.AlignmentFlag.AlignTop)
+            table.addWidget(words, line, 1)
+            table.addWidget(guide, line, 2, Qt.AlignmentFlag.AlignTop)
+        self.show_state(permissions)
+
+    def show_state(self, permissions: list[Permission]) -> None:
+        for permission, (words, guide) in zip(permissions, self._rows, strict=True):
+            words.setText(permission.fault or f"✓ Granted, {permission.purpose}.")
+            guide.setHidden(not permission.fault)

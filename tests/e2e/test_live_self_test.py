@@ -1,0 +1,30 @@
+"""`handrail doctor --live`, on a real desktop."""
+
+from tests.support.human import HOTKEY
+from tests.support.waiting import wait_for
+
+TITLE = "Handrail self-test"
+
+
+def test_it_waits_for_start_then_shows_capture_input_takeover_and_stop(handrail, screen, human, tape, claude):
+    handrail.open("doctor", "--live")
+    start = handrail.prompt(TITLE)
+    assert not tape.agent_events() and not screen.window("Test card")
+    human.click(*start)
+
+    wait_for(lambda: "reached the test card" in handrail.output, "the input to be tested")
+    wait_for(lambda: screen.held_by_agent() == ["button"], "the button to be held")
+    refused = handrail.call("run", "Do the task")
+    assert refused.returncode == 1 and "self-test is open" in refused.stderr
+    human.move(*start)
+    wait_for(lambda: "noticed your hand" in handrail.output, "the takeover")
+    assert not screen.held_by_agent()
+
+    human.press(*HOTKEY)
+    wait_for(lambda: "ended all input" in handrail.output and handrail.prompt(TITLE), "the end")
+    assert not screen.window("Test card")
+    screen.activate(TITLE)
+    human.press("Escape")
+    handrail.exits(0)
+    assert not claude.received and not handrail.json("sessions", "list")
+    assert not list(handrail.home.glob("journal/images/*"))
