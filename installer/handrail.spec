@@ -24,6 +24,8 @@ QT_PLUGINS = re.compile(
     r"platforms/(lib)?q(xcb|windows|cocoa)\.|iconengines/|imageformats/(lib)?q(svg|jpeg|webp)\."
     r"|platforminputcontexts/lib(compose|ibus)|platformthemes/libqxdgdesktopportal"
 )
+# Windows 10 has its own C runtime, and metadata is chosen by package_metadata().
+UNUSED_FILES = re.compile(r"^PySide6/(Qt/)?translations/|opengl32sw\.dll$|^(api-ms-win-.*|ucrtbase)\.dll$|\.dist-info/")
 LEFT_OUT = [
     # pyautogui runs without its extras, of which the first two are under the GPL.
     *("mouseinfo", "pymsgbox", "pyscreeze", "pygetwindow"),
@@ -51,7 +53,7 @@ def is_used(entry):
         return bool(QT_PLUGINS.search(path))
     if library := re.search(r"(?:^|/)(?:lib)?Qt6?([A-Z]\w*)", path):
         return library[1] in QT_LIBRARIES
-    return not re.search(r"^PySide6/(Qt/)?translations/|opengl32sw\.dll$|\.dist-info/", path)
+    return not UNUSED_FILES.search(path)
 
 
 def package_metadata(modules):
