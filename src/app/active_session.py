@@ -149,6 +149,7 @@ class ActiveSession(QObject):
                 self._border.show()
                 self._bar.show()
                 mac_windows.keep_in_sight(self._bar)
+                mac_windows.step_back()
             give(dialog.allowed_terms)
 
         if not self._is_over:

@@ -37,5 +37,11 @@ def activate() -> None:
         own_windows.activate()
 
 
+def step_back() -> None:
+    """Gives the keyboard to another app, since the agent can send no keys while Handrail has it."""
+    if is_mac():
+        own_windows.step_back()
+
+
 def supervising() -> contextlib.AbstractContextManager[None]:
     return own_windows.supervising() if is_mac() else contextlib.nullcontext()

@@ -17,6 +17,12 @@ def activate() -> None:
     application.activate()
 
 
+def step_back() -> None:
+    from safety.desktop.macos import backend
+
+    backend.open_inspector().pass_focus_on()
+
+
 @contextlib.contextmanager
 def supervising() -> Iterator[None]:
     """Out of the Dock and the app switcher, which belong to another program and so are open to the agent."""

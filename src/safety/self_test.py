@@ -18,7 +18,19 @@ from safety.desktop.protocols import Inspector
 from safety.errors import DesktopError, HandrailError
 from safety.geometry import Point, Rect
 from safety.interlock.client import InterlockClient
-from safety.interlock.messages import ButtonDown, ButtonUp, Inject, Linger, MoveTo, Result, Setup, Stopped, Stroke, Text
+from safety.interlock.messages import (
+    ButtonDown,
+    ButtonUp,
+    Failed,
+    Inject,
+    Linger,
+    MoveTo,
+    Result,
+    Setup,
+    Stopped,
+    Stroke,
+    Text,
+)
 from safety.keys import Chord, spell
 from safety.session import HANDS_OFF_S, Ending
 from safety.supervisor import Backend
@@ -32,6 +44,7 @@ _TICK_S = 0.05
 _APPEAR_S, _REACT_S, _PERSON_S = 20, 3, 30
 _GLIDE_S = 0.3
 _TRIES = 3
+_MAY_NOT_CONTROL = "The permission to control the computer may be missing or out of date."
 _HANDS_OFF = "Keep your hands off the mouse and the keyboard."
 
 
@@ -154,13 +167,14 @@ class SelfTest:
     async def _input(self) -> str:
         self._audience.instruct(INPUT, _HANDS_OFF)
         self._interlock.arm()
-        dropped = "The permission to control the computer is missing or out of date."
         clicks = self._state.clicks
         await self._undisturbed(lambda: self._on_card(ButtonDown("left"), ButtonUp("left")))
-        await _require(lambda: self._state.clicks > clicks, _REACT_S, f"A click did not reach the test card. {dropped}")
+        await _require(
+            lambda: self._state.clicks > clicks, _REACT_S, f"A click did not reach the test card. {_MAY_NOT_CONTROL}"
+        )
         await _require(self._has_card_focus, _REACT_S, "The test card did not get the keyboard when it was clicked.")
         await self._undisturbed(self._type)
-        await _require(lambda: self._state.typed != "", _REACT_S, f"No key reached the test card. {dropped}")
+        await _require(lambda: self._state.typed != "", _REACT_S, f"No key reached the test card. {_MAY_NOT_CONTROL}")
         await _require(lambda: self._state.typed.endswith(TEXT), _REACT_S, f"“{TEXT}” arrived as other characters.")
         return "A click and keys reached the test card, and were not taken for yours."
 
@@ -188,7 +202,7 @@ class SelfTest:
             await self._await_hands_off()
             count, result = self._interlock.presence.count, await act()
             if result.end == "blocked":
-                raise DesktopError(f"Input was not sent. {result.note}")
+                raise DesktopError(f"Input had no effect. {result.note} {_MAY_NOT_CONTROL}")
             if result.end == "done" and (await self._interlock.refresh()).count == count:
                 return
         raise DesktopError("Each try was cut short: by your hands, or because Handrail takes its own input for yours.")
@@ -237,7 +251,9 @@ class SelfTest:
             self._audience.report(finding)
 
     def _on_interlock(self, message: object) -> None:
-        if isinstance(message, Stopped):
+        if isinstance(message, Failed):
+            self._find(Finding(self._subject, "failed", message.message))
+        elif isinstance(message, Stopped):
             self.stop(message.reason)
 
 

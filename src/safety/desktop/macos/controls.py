@@ -15,7 +15,21 @@ _SUBROLES: dict[str, Role] = {"AXSecureTextField": "password_field", "AXTabButto
 _MENU_OPENERS = ("AXPopUpButton", "AXMenuButton", "AXMenuBarItem")
 _ITEMS = ("AXRow", "AXDockItem")
 _BOUNDARIES = ("AXWindow", "AXSheet", "AXWebArea", "AXMenu", "AXApplication")
-_CONTAINERS = (*_BOUNDARIES, "AXGroup", "AXScrollArea", "AXUnknown", "AXLayoutArea", "")
+_CONTAINERS = (
+    *_BOUNDARIES,
+    *(
+        "AXGroup",
+        "AXScrollArea",
+        "AXSplitGroup",
+        "AXTabGroup",
+        "AXToolbar",
+        "AXMenuBar",
+        "AXLayoutArea",
+        "AXUnknown",
+        "",
+    ),
+    *("AXTable", "AXOutline", "AXList", "AXBrowser"),
+)
 _LONGEST_NAME, _LABEL_NODES, _LABEL_HEIGHT = 200, 16, 120
 
 

@@ -4,7 +4,7 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from safety.desktop.macos.keymap import CAPS_LOCK, FLAGS, MODIFIER_OF, Keymap, Stroke
+from safety.desktop.macos.keymap import CAPS_LOCK, FLAGS, MODIFIER_CODES, MODIFIER_OF, Keymap, Stroke
 from safety.desktop.macos.system import Down, Events, EventType, Keyboard
 from safety.desktop.macos.watch import MacWatcher
 from safety.desktop.macos.windows import MacInspector
@@ -53,7 +53,7 @@ class MacInjector:
         self._keymap = Keymap(keyboard)
         self._shortcut: frozenset[str] = frozenset()
         self._keys: dict[str, Stroke] = {}
-        self._buttons: set[int] = set()
+        self._buttons: dict[int, Point] = {}  # and where each was pressed
         self._sent_to: Point | None = None  # the system's own account lags behind a move
         self._last_click: tuple[int, Point] | None = None
         self._clicks = self._unread_keys = 0
@@ -76,8 +76,10 @@ class MacInjector:
         if down:
             # Programs do not count clicks themselves: a double click is one that says so.
             self._clicks = self._clicks + 1 if self._last_click == (number, point) else 1
-            self._last_click = (number, point)
-        (self._buttons.add if down else self._buttons.discard)(number)
+            self._last_click, self._buttons[number] = (number, point), point
+        elif (origin := self._buttons.pop(number, None)) == self._inspector.pointer() and origin:
+            # A drag that is broken off is sent back only if it is seen to have left, and its first move may lag.
+            point = self._sent_to = origin
         self._expect_echo()
         kind = _BUTTONS[number].down if down else _BUTTONS[number].up
         self._events.post_pointer(kind, point, number, self._clicks, self._flags())
@@ -142,7 +144,8 @@ class MacInjector:
         anywhere, devices = (self._events.down(on_devices=where) for where in (False, True))
         for number in told.buttons | (anywhere.buttons - devices.buttons) & set(_NUMBERS.values()):
             self._events.post_pointer(_BUTTONS[number].up, self._sent_to or self._inspector.pointer(), number, 1, 0)
-        for code in sorted(told.keys | (anywhere.keys - devices.keys - {CAPS_LOCK}), key=MODIFIER_OF.__contains__):
+        keys = told.keys | (anywhere.keys - devices.keys - {CAPS_LOCK})
+        for code in (*sorted(keys.difference(MODIFIER_OF)), *MODIFIER_CODES.values()):
             self._events.post_key(code, 0, "", down=False)
 
     def close(self) -> None:

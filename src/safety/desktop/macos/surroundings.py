@@ -25,7 +25,7 @@ def question_of(tree: Tree, dialog: Node) -> str:
 
 
 def file_panel_of(tree: Tree, line: list[Node]) -> str:
-    """ "open-panel", "save-panel" or nothing."""
+    """AppKit's id for the panel that holds the node, if one does."""
     names = (tree.text(node, "AXIdentifier") for node in line if tree.role(node) in ("AXSheet", "AXWindow"))
     return next((name for name in names if name in ("open-panel", "save-panel")), "")
 

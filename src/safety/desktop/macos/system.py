@@ -68,6 +68,9 @@ class Events(Protocol):
     def keys_pressed_on_devices(self) -> int:
         """A running count that needs no tap."""
 
+    def flags_on_devices(self) -> int:
+        """Of the modifiers that are down. Needs no tap either."""
+
     def post_pointer(self, kind: int, point: Point, button: int, clicks: int, flags: int) -> None: ...
 
     def post_wheel(self, up: int, left: int, flags: int) -> None: ...

@@ -60,6 +60,10 @@ class MacWatcher:
         has_typed = self._key_count != earlier_count
         was_secure, self._was_secure = self._was_secure, self._keyboard.is_input_secure()
         is_hidden = was_secure or self._was_secure
+        if is_hidden and not any(event.type == EventType.FLAGS_CHANGED for event in seen):
+            flags = self._events.flags_on_devices()
+            if _modifiers_in(flags) != self._modifiers:
+                seen.append(Seen(EventType.FLAGS_CHANGED, self._pointer, flags=flags))
         news = [self._translate(event, is_hidden) for event in seen if event.type not in _OUTAGES]
         if any(event.type in _OUTAGES for event in seen) or not self._events.tap_is_on():
             news.append(self._after_outage(has_typed))

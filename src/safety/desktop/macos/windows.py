@@ -107,6 +107,12 @@ class MacInspector:
                     break
             self._accessibility.set(root, "AXFrontmost", True, tree.seconds_left())
 
+    def pass_focus_on(self) -> None:
+        """To the topmost window of another app. macOS leaves an app in front when its last dialog closes."""
+        others = (one for one in self._server.surfaces() if one.level == 0 and one.alpha and one.pid != self._own_pid)
+        if self._server.front_pid() == self._own_pid and (surface := next(others, None)):
+            self.activate(surface.id)
+
     def own_areas(self) -> list[Rect]:
         """Those that take clicks. The border spans the monitor, and the capture leaves all of them out anyway."""
         own = [one for one in self._server.surfaces() if one.pid == self._own_pid and not self._is_border(one)]

@@ -3,8 +3,28 @@
 from collections.abc import Sequence
 from typing import Any
 
-import ApplicationServices
-import Foundation
+from ApplicationServices import (
+    AXUIElementCopyAttributeValue,
+    AXUIElementCopyElementAtPosition,
+    AXUIElementCopyMultipleAttributeValues,
+    AXUIElementCreateApplication,
+    AXUIElementCreateSystemWide,
+    AXUIElementGetPid,
+    AXUIElementGetTypeID,
+    AXUIElementPerformAction,
+    AXUIElementSetAttributeValue,
+    AXUIElementSetMessagingTimeout,
+    AXValueGetType,
+    AXValueGetTypeID,
+    AXValueGetValue,
+    kAXErrorAPIDisabled,
+    kAXErrorCannotComplete,
+    kAXErrorInvalidUIElement,
+    kAXValueTypeCFRange,
+    kAXValueTypeCGPoint,
+    kAXValueTypeCGSize,
+)
+from Foundation import NSURL, CFGetTypeID, NSArray
 
 from safety.desktop.macos.native.pool import pooled
 from safety.desktop.macos.system import NoAnswerError, Node, NotTrustedError
@@ -12,9 +32,9 @@ from safety.geometry import Point
 
 
 def _succeeded(error: int) -> bool:
-    if error == ApplicationServices.kAXErrorAPIDisabled:
+    if error == kAXErrorAPIDisabled:
         raise NotTrustedError
-    if error in (ApplicationServices.kAXErrorCannotComplete, ApplicationServices.kAXErrorInvalidUIElement):
+    if error in (kAXErrorCannotComplete, kAXErrorInvalidUIElement):
         raise NoAnswerError
     return not error
 
@@ -24,64 +44,56 @@ def _plain(value: Any) -> Any:
         return value
     if isinstance(value, str):
         return str(value)
-    if isinstance(value, Foundation.NSURL):
+    if isinstance(value, NSURL):
         return str(value.absoluteString())
-    if isinstance(value, Foundation.NSArray):
+    if isinstance(value, NSArray):
         return list(value)
-    if Foundation.CFGetTypeID(value) == ApplicationServices.AXUIElementGetTypeID():
+    if CFGetTypeID(value) == AXUIElementGetTypeID():
         return value
-    if Foundation.CFGetTypeID(value) != ApplicationServices.AXValueGetTypeID():
+    if CFGetTypeID(value) != AXValueGetTypeID():
         return None
-    kind = ApplicationServices.AXValueGetType(value)
-    pairs = (
-        ApplicationServices.kAXValueTypeCGPoint,
-        ApplicationServices.kAXValueTypeCGSize,
-        ApplicationServices.kAXValueTypeCFRange,
-    )
+    kind = AXValueGetType(value)
+    pairs = (kAXValueTypeCGPoint, kAXValueTypeCGSize, kAXValueTypeCFRange)
     if kind not in pairs:  # among them the error that stands in for a missing attribute
         return None
-    found, pair = ApplicationServices.AXValueGetValue(value, kind, None)
+    found, pair = AXValueGetValue(value, kind, None)
     return tuple(pair) if found else None
 
 
 def root(pid: int | None) -> Node:
-    node: Node = (
-        ApplicationServices.AXUIElementCreateSystemWide()
-        if pid is None
-        else ApplicationServices.AXUIElementCreateApplication(pid)
-    )
+    node: Node = AXUIElementCreateSystemWide() if pid is None else AXUIElementCreateApplication(pid)
     return node
 
 
 def pid_of(node: Node) -> int:
-    error, pid = ApplicationServices.AXUIElementGetPid(node, None)
+    error, pid = AXUIElementGetPid(node, None)
     return 0 if error else int(pid)
 
 
 @pooled
 def values(node: Node, names: Sequence[str], seconds: float) -> list[Any]:
-    ApplicationServices.AXUIElementSetMessagingTimeout(node, seconds)
+    AXUIElementSetMessagingTimeout(node, seconds)
     if len(names) == 1:
-        error, value = ApplicationServices.AXUIElementCopyAttributeValue(node, names[0], None)
+        error, value = AXUIElementCopyAttributeValue(node, names[0], None)
         return [_plain(value) if _succeeded(error) else None]
-    error, found = ApplicationServices.AXUIElementCopyMultipleAttributeValues(node, list(names), 0, None)
+    error, found = AXUIElementCopyMultipleAttributeValues(node, list(names), 0, None)
     return [_plain(value) for value in found] if _succeeded(error) else [None] * len(names)
 
 
 @pooled
 def at(root: Node, point: Point, seconds: float) -> Node | None:
-    ApplicationServices.AXUIElementSetMessagingTimeout(root, seconds)
-    error, node = ApplicationServices.AXUIElementCopyElementAtPosition(root, point.x, point.y, None)
+    AXUIElementSetMessagingTimeout(root, seconds)
+    error, node = AXUIElementCopyElementAtPosition(root, point.x, point.y, None)
     return node if _succeeded(error) else None
 
 
 @pooled
 def set(node: Node, name: str, value: bool, seconds: float) -> None:
-    ApplicationServices.AXUIElementSetMessagingTimeout(node, seconds)
-    _succeeded(ApplicationServices.AXUIElementSetAttributeValue(node, name, value))
+    AXUIElementSetMessagingTimeout(node, seconds)
+    _succeeded(AXUIElementSetAttributeValue(node, name, value))
 
 
 @pooled
 def perform(node: Node, action: str, seconds: float) -> None:
-    ApplicationServices.AXUIElementSetMessagingTimeout(node, seconds)
-    _succeeded(ApplicationServices.AXUIElementPerformAction(node, action))
+    AXUIElementSetMessagingTimeout(node, seconds)
+    _succeeded(AXUIElementPerformAction(node, action))

@@ -5,7 +5,54 @@ import secrets
 from collections.abc import Callable
 from typing import Any
 
-import Quartz
+from Quartz import (
+    CFMachPortCreateRunLoopSource,
+    CFRunLoopAddSource,
+    CFRunLoopGetCurrent,
+    CFRunLoopRunInMode,
+    CGEventCreateKeyboardEvent,
+    CGEventCreateMouseEvent,
+    CGEventCreateScrollWheelEvent,
+    CGEventGetFlags,
+    CGEventGetIntegerValueField,
+    CGEventGetLocation,
+    CGEventKeyboardSetUnicodeString,
+    CGEventPost,
+    CGEventSetFlags,
+    CGEventSetIntegerValueField,
+    CGEventSourceButtonState,
+    CGEventSourceCounterForEventType,
+    CGEventSourceCreate,
+    CGEventSourceFlagsState,
+    CGEventSourceKeyState,
+    CGEventSourceSetLocalEventsFilterDuringSuppressionState,
+    CGEventSourceSetLocalEventsSuppressionInterval,
+    CGEventTapCreate,
+    CGEventTapEnable,
+    CGEventTapIsEnabled,
+    kCFRunLoopDefaultMode,
+    kCFRunLoopRunHandledSource,
+    kCGEventFilterMaskPermitLocalKeyboardEvents,
+    kCGEventFilterMaskPermitLocalMouseEvents,
+    kCGEventFilterMaskPermitSystemDefinedEvents,
+    kCGEventKeyDown,
+    kCGEventSourceStateCombinedSessionState,
+    kCGEventSourceStateHIDSystemState,
+    kCGEventSourceStatePrivate,
+    kCGEventSourceUnixProcessID,
+    kCGEventSourceUserData,
+    kCGEventSuppressionStateRemoteMouseDrag,
+    kCGEventSuppressionStateSuppressionInterval,
+    kCGEventTapOptionListenOnly,
+    kCGHeadInsertEventTap,
+    kCGKeyboardEventKeycode,
+    kCGMouseEventButtonNumber,
+    kCGMouseEventClickState,
+    kCGMouseEventDeltaX,
+    kCGMouseEventDeltaY,
+    kCGScrollEventUnitLine,
+    kCGSessionEventTap,
+)
 
 from safety.desktop.macos.native.pool import pooled
 from safety.desktop.macos.system import Down, EventType, Seen
@@ -19,13 +66,8 @@ _MOST_AT_ONCE = 2000
 
 def make_tap(callback: Callable[[Any, int, Any, Any], Any], mask: int) -> Any:
     """None without Input Monitoring. In the session, where the events of Screen Sharing and the like also pass."""
-    return Quartz.CGEventTapCreate(
-        Quartz.kCGSessionEventTap,
-        Quartz.kCGHeadInsertEventTap,
-        Quartz.kCGEventTapOptionListenOnly,
-        mask,
-        callback,
-        None,
+    return CGEventTapCreate(
+        kCGSessionEventTap, kCGHeadInsertEventTap, kCGEventTapOptionListenOnly, mask, callback, None
     )
 
 
@@ -38,92 +80,86 @@ class QuartzEvents:
         self._tap = make_tap(self._on_event, _MASK)
         if self._tap is None:
             raise DesktopError("macOS refuses to let Handrail watch your input. Check Input Monitoring.")
-        self._reader = Quartz.CFMachPortCreateRunLoopSource(None, self._tap, 0)
-        Quartz.CFRunLoopAddSource(Quartz.CFRunLoopGetCurrent(), self._reader, Quartz.kCFRunLoopDefaultMode)
+        self._reader = CFMachPortCreateRunLoopSource(None, self._tap, 0)
+        CFRunLoopAddSource(CFRunLoopGetCurrent(), self._reader, kCFRunLoopDefaultMode)
         self.switch_tap_on()
-        self._source = Quartz.CGEventSourceCreate(Quartz.kCGEventSourceStatePrivate)
+        self._source = CGEventSourceCreate(kCGEventSourceStatePrivate)
         # By default a posted event can shut the person's own mouse and keyboard out.
-        Quartz.CGEventSourceSetLocalEventsSuppressionInterval(self._source, 0)
+        CGEventSourceSetLocalEventsSuppressionInterval(self._source, 0)
         permit_all = (
-            Quartz.kCGEventFilterMaskPermitLocalMouseEvents
-            | Quartz.kCGEventFilterMaskPermitLocalKeyboardEvents
-            | Quartz.kCGEventFilterMaskPermitSystemDefinedEvents
+            kCGEventFilterMaskPermitLocalMouseEvents
+            | kCGEventFilterMaskPermitLocalKeyboardEvents
+            | kCGEventFilterMaskPermitSystemDefinedEvents
         )
-        for state in (
-            Quartz.kCGEventSuppressionStateSuppressionInterval,
-            Quartz.kCGEventSuppressionStateRemoteMouseDrag,
-        ):
-            Quartz.CGEventSourceSetLocalEventsFilterDuringSuppressionState(self._source, permit_all, state)
+        for state in (kCGEventSuppressionStateSuppressionInterval, kCGEventSuppressionStateRemoteMouseDrag):
+            CGEventSourceSetLocalEventsFilterDuringSuppressionState(self._source, permit_all, state)
 
     @pooled
     def take(self) -> list[Seen]:
         for _ in range(_MOST_AT_ONCE):
-            if Quartz.CFRunLoopRunInMode(Quartz.kCFRunLoopDefaultMode, 0, True) != Quartz.kCFRunLoopRunHandledSource:
+            if CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0, True) != kCFRunLoopRunHandledSource:
                 break
         seen, self._seen = self._seen, []
         return seen
 
     def tap_is_on(self) -> bool:
-        return bool(Quartz.CGEventTapIsEnabled(self._tap))
+        return bool(CGEventTapIsEnabled(self._tap))
 
     def switch_tap_on(self) -> None:
-        Quartz.CGEventTapEnable(self._tap, True)
+        CGEventTapEnable(self._tap, True)
 
     def down(self, *, on_devices: bool) -> Down:
-        state = (
-            Quartz.kCGEventSourceStateHIDSystemState if on_devices else Quartz.kCGEventSourceStateCombinedSessionState
-        )
+        state = kCGEventSourceStateHIDSystemState if on_devices else kCGEventSourceStateCombinedSessionState
         return Down(
-            frozenset(code for code in range(128) if Quartz.CGEventSourceKeyState(state, code)),
-            frozenset(number for number in range(32) if Quartz.CGEventSourceButtonState(state, number)),
+            frozenset(code for code in range(128) if CGEventSourceKeyState(state, code)),
+            frozenset(number for number in range(32) if CGEventSourceButtonState(state, number)),
         )
 
     def keys_pressed_on_devices(self) -> int:
-        return int(
-            Quartz.CGEventSourceCounterForEventType(Quartz.kCGEventSourceStateHIDSystemState, Quartz.kCGEventKeyDown)
-        )
+        return int(CGEventSourceCounterForEventType(kCGEventSourceStateHIDSystemState, kCGEventKeyDown))
+
+    def flags_on_devices(self) -> int:
+        return int(CGEventSourceFlagsState(kCGEventSourceStateHIDSystemState))
 
     def post_pointer(self, kind: int, point: Point, button: int, clicks: int, flags: int) -> None:
-        event = Quartz.CGEventCreateMouseEvent(self._source, int(kind), (point.x, point.y), button)
-        Quartz.CGEventSetIntegerValueField(event, Quartz.kCGMouseEventClickState, clicks)
+        event = CGEventCreateMouseEvent(self._source, int(kind), (point.x, point.y), button)
+        CGEventSetIntegerValueField(event, kCGMouseEventClickState, clicks)
         self._post(event, flags)
 
     def post_wheel(self, up: int, left: int, flags: int) -> None:
-        self._post(
-            Quartz.CGEventCreateScrollWheelEvent(self._source, Quartz.kCGScrollEventUnitLine, 2, up, left), flags
-        )
+        self._post(CGEventCreateScrollWheelEvent(self._source, kCGScrollEventUnitLine, 2, up, left), flags)
 
     def post_key(self, code: int, flags: int, text: str, *, down: bool) -> None:
         """For a modifier's code the system makes a change of flags."""
-        event = Quartz.CGEventCreateKeyboardEvent(self._source, code, down)
+        event = CGEventCreateKeyboardEvent(self._source, code, down)
         if text:
-            Quartz.CGEventKeyboardSetUnicodeString(event, len(text.encode("utf-16-le")) // 2, text)
+            CGEventKeyboardSetUnicodeString(event, len(text.encode("utf-16-le")) // 2, text)
         self._post(event, flags)
 
     def _post(self, event: Any, flags: int) -> None:
-        Quartz.CGEventSetFlags(event, flags)
-        Quartz.CGEventSetIntegerValueField(event, Quartz.kCGEventSourceUserData, self.tag)
+        CGEventSetFlags(event, flags)
+        CGEventSetIntegerValueField(event, kCGEventSourceUserData, self.tag)
         # Not where devices enter, so that the system's account of the devices stays the person's alone.
-        Quartz.CGEventPost(Quartz.kCGSessionEventTap, event)
+        CGEventPost(kCGSessionEventTap, event)
 
     def _on_event(self, proxy: Any, kind: int, event: Any, _: Any) -> Any:
         def field(name: int) -> int:
-            return int(Quartz.CGEventGetIntegerValueField(event, name))
+            return int(CGEventGetIntegerValueField(event, name))
 
         kind &= 0xFFFFFFFF
         if kind in (EventType.TAP_TIMED_OUT, EventType.TAP_SWITCHED_OFF):
             self._seen.append(Seen(kind, Point(0, 0)))
             return event
-        place = Quartz.CGEventGetLocation(event)
+        place = CGEventGetLocation(event)
         self._seen.append(
             Seen(
                 kind,
                 Point(math.floor(place.x), math.floor(place.y)),
-                code=field(Quartz.kCGKeyboardEventKeycode if kind in _KEY_EVENTS else Quartz.kCGMouseEventButtonNumber),
-                flags=int(Quartz.CGEventGetFlags(event)),
-                travel=math.hypot(field(Quartz.kCGMouseEventDeltaX), field(Quartz.kCGMouseEventDeltaY)),
-                tag=field(Quartz.kCGEventSourceUserData),
-                sender=field(Quartz.kCGEventSourceUnixProcessID),
+                code=field(kCGKeyboardEventKeycode if kind in _KEY_EVENTS else kCGMouseEventButtonNumber),
+                flags=int(CGEventGetFlags(event)),
+                travel=math.hypot(field(kCGMouseEventDeltaX), field(kCGMouseEventDeltaY)),
+                tag=field(kCGEventSourceUserData),
+                sender=field(kCGEventSourceUnixProcessID),
             )
         )
         return event

@@ -4,8 +4,8 @@ import ctypes
 from collections.abc import Callable
 from typing import Any
 
-import Foundation
-import Quartz
+from Foundation import NSActivityIdleDisplaySleepDisabled, NSActivityUserInitiated, NSProcessInfo
+from Quartz import CGDisplayIsAsleep, CGMainDisplayID, CGSessionCopyCurrentDictionary
 
 from safety.desktop.macos.native.pool import pooled
 
@@ -14,17 +14,17 @@ _LOGIN = "/System/Library/PrivateFrameworks/login.framework/Versions/Current/log
 
 @pooled
 def facts() -> dict[str, Any]:
-    return dict(Quartz.CGSessionCopyCurrentDictionary() or {})
+    return dict(CGSessionCopyCurrentDictionary() or {})
 
 
 def is_display_asleep() -> bool:
-    return bool(Quartz.CGDisplayIsAsleep(Quartz.CGMainDisplayID()))
+    return bool(CGDisplayIsAsleep(CGMainDisplayID()))
 
 
 def stay_awake() -> Callable[[], None]:
     """The hold ends with the process too."""
-    process = Foundation.NSProcessInfo.processInfo()
-    options = Foundation.NSActivityUserInitiated | Foundation.NSActivityIdleDisplaySleepDisabled
+    process = NSProcessInfo.processInfo()
+    options = NSActivityUserInitiated | NSActivityIdleDisplaySleepDisabled
     activity = process.beginActivityWithOptions_reason_(options, "An agent is working while you are away")
     return lambda: process.endActivity_(activity)
 

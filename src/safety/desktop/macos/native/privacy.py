@@ -2,9 +2,16 @@
 
 import os
 
-import AppKit
-import ApplicationServices
-import Quartz
+from AppKit import NSURL, NSWorkspace
+from ApplicationServices import AXIsProcessTrusted, AXIsProcessTrustedWithOptions, kAXTrustedCheckOptionPrompt
+from Quartz import (
+    CFMachPortInvalidate,
+    CGPreflightListenEventAccess,
+    CGPreflightPostEventAccess,
+    CGPreflightScreenCaptureAccess,
+    CGRequestListenEventAccess,
+    CGRequestScreenCaptureAccess,
+)
 
 from safety.desktop.macos.native import accessibility, events, recorder, window_server
 from safety.desktop.macos.native.pool import pooled
@@ -14,10 +21,10 @@ from safety.errors import DesktopError
 
 def is_listed(anchor: str) -> bool:
     if anchor == "ScreenCapture":
-        return bool(Quartz.CGPreflightScreenCaptureAccess())
+        return bool(CGPreflightScreenCaptureAccess())
     if anchor == "ListenEvent":
-        return bool(Quartz.CGPreflightListenEventAccess())
-    return bool(ApplicationServices.AXIsProcessTrusted())
+        return bool(CGPreflightListenEventAccess())
+    return bool(AXIsProcessTrusted())
 
 
 @pooled
@@ -34,27 +41,27 @@ def works(anchor: str) -> bool:
         return False
     except NoAnswerError:
         pass  # only that program is busy
-    return bool(Quartz.CGPreflightPostEventAccess())
+    return bool(CGPreflightPostEventAccess())
 
 
 def _can_tap_keys() -> bool:
     """For keys alone: a tap that asks for the mouse too is made, and silently gets no keys."""
     tap = events.make_tap(lambda proxy, kind, event, _: event, 1 << EventType.KEY_DOWN)
     if tap is not None:
-        Quartz.CFMachPortInvalidate(tap)
+        CFMachPortInvalidate(tap)
     return tap is not None
 
 
 def request(anchor: str) -> None:
     if anchor == "ScreenCapture":
-        Quartz.CGRequestScreenCaptureAccess()
+        CGRequestScreenCaptureAccess()
     elif anchor == "ListenEvent":
-        Quartz.CGRequestListenEventAccess()
+        CGRequestListenEventAccess()
     else:
-        ApplicationServices.AXIsProcessTrustedWithOptions({ApplicationServices.kAXTrustedCheckOptionPrompt: True})
+        AXIsProcessTrustedWithOptions({kAXTrustedCheckOptionPrompt: True})
 
 
 @pooled
 def open_pane(anchor: str) -> None:
     address = f"x-apple.systempreferences:com.apple.preference.security?Privacy_{anchor}"
-    AppKit.NSWorkspace.sharedWorkspace().openURL_(AppKit.NSURL.URLWithString_(address))
+    NSWorkspace.sharedWorkspace().openURL_(NSURL.URLWithString_(address))

@@ -5,8 +5,16 @@ import queue
 from collections.abc import Callable
 from typing import Any
 
-import Quartz
-import ScreenCaptureKit
+from Quartz import (
+    CGDataProviderCopyData,
+    CGImageGetBytesPerRow,
+    CGImageGetDataProvider,
+    CGImageGetHeight,
+    CGImageGetWidth,
+    CGMainDisplayID,
+    kCGColorSpaceSRGB,
+)
+from ScreenCaptureKit import SCContentFilter, SCScreenshotManager, SCShareableContent, SCStreamConfiguration
 
 from safety.desktop.macos.native.pool import pooled
 from safety.desktop.macos.system import Display, Pixels
@@ -30,8 +38,8 @@ def _outcome(start: Callable[[Callable[[Any, Any], None]], None]) -> Any:
 
 
 def shareable_content() -> Any:
-    Quartz.CGMainDisplayID()  # connects to the window server, without which ScreenCaptureKit aborts
-    content = ScreenCaptureKit.SCShareableContent
+    CGMainDisplayID()  # connects to the window server, without which ScreenCaptureKit aborts
+    content = SCShareableContent
     return _outcome(
         lambda done: content.getShareableContentExcludingDesktopWindows_onScreenWindowsOnly_completionHandler_(
             False, False, done
@@ -46,19 +54,19 @@ class ScreenCaptureKitRecorder:
     @pooled
     def picture(self, display: Display) -> Pixels:
         chosen = self._filters.get(display) or self._filter(display)
-        settings = ScreenCaptureKit.SCStreamConfiguration.alloc().init()
+        settings = SCStreamConfiguration.alloc().init()
         settings.setWidth_(display.rect.width)
         settings.setHeight_(display.rect.height)
         settings.setShowsCursor_(False)
-        settings.setColorSpaceName_(Quartz.kCGColorSpaceSRGB)
-        manager = ScreenCaptureKit.SCScreenshotManager
+        settings.setColorSpaceName_(kCGColorSpaceSRGB)
+        manager = SCScreenshotManager
         image = _outcome(
             lambda done: manager.captureImageWithFilter_configuration_completionHandler_(chosen, settings, done)
         )
         return Pixels(
-            Size(Quartz.CGImageGetWidth(image), Quartz.CGImageGetHeight(image)),
-            Quartz.CGImageGetBytesPerRow(image),
-            bytes(Quartz.CGDataProviderCopyData(Quartz.CGImageGetDataProvider(image))),
+            Size(CGImageGetWidth(image), CGImageGetHeight(image)),
+            CGImageGetBytesPerRow(image),
+            bytes(CGDataProviderCopyData(CGImageGetDataProvider(image))),
         )
 
     def _filter(self, display: Display) -> Any:
@@ -67,7 +75,7 @@ class ScreenCaptureKitRecorder:
         if not screens:
             raise DesktopError("macOS does not offer this monitor for recording.")
         own = [one for one in content.applications() if one.processID() == os.getpid()]
-        blank = ScreenCaptureKit.SCContentFilter.alloc()
+        blank = SCContentFilter.alloc()
         made = blank.initWithDisplay_excludingApplications_exceptingWindows_(screens[0], own, [])
         if own:  # a process is listed only once it has a window
             self._filters[display] = made

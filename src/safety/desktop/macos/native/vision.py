@@ -1,18 +1,18 @@
 """Text recognition. The picture stays in memory."""
 
-import Foundation
-import Vision
+from Foundation import NSData
+from Vision import VNImageRequestHandler, VNRecognizeTextRequest, VNRequestTextRecognitionLevelAccurate
 
 from safety.desktop.macos.native.pool import pooled
 
 
 @pooled
 def recognise(png: bytes) -> list[tuple[str, tuple[float, float, float, float]]]:
-    request = Vision.VNRecognizeTextRequest.alloc().init()
-    request.setRecognitionLevel_(Vision.VNRequestTextRecognitionLevelAccurate)
+    request = VNRecognizeTextRequest.alloc().init()
+    request.setRecognitionLevel_(VNRequestTextRecognitionLevelAccurate)
     request.setAutomaticallyDetectsLanguage_(True)
-    data = Foundation.NSData.dataWithBytes_length_(png, len(png))
-    handler = Vision.VNImageRequestHandler.alloc().initWithData_options_(data, None)
+    data = NSData.dataWithBytes_length_(png, len(png))
+    handler = VNImageRequestHandler.alloc().initWithData_options_(data, None)
     succeeded, _ = handler.performRequests_error_([request], None)
     found = []
     for line in (request.results() or ()) if succeeded else ():

@@ -1,0 +1,102 @@
+"""What stands between a Mac and its first session: the permissions, and the self-test."""
+
+import platform
+
+import pytest
+
+from agent.conversation import Conversation
+from app import paths
+from app.active_session import ActiveSession
+from app.commands import doctor
+from app.consent.dialog import ConsentDialog
+from app.request import Request
+from app.self_test import window as window_module
+from app.self_test.window import SelfTestWindow
+from safety import checks, desktop, readiness
+from safety.checks import Finding
+from safety.readiness import NotReadyError
+from safety.self_test import SUBJECTS
+from tests.support.terms import terms
+from tests.support.widgets import button, click, named, words
+from tests.ui.test_consent_dialog import GLIMPSE
+
+
+class Privacy:
+    def __init__(self):
+        self.unlisted, self.stale, self.calls = set(), set(), []
+
+    def is_listed(self, anchor):
+        return anchor not in self.unlisted
+
+    def works(self, anchor):
+        return anchor not in self.stale
+
+    def request(self, anchor):
+        self.calls.append(("request", anchor))
+
+    def open_pane(self, anchor):
+        self.calls.append(("open", anchor))
+
+
+@pytest.fixture(autouse=True)
+def privacy(monkeypatch):
+    privacy = Privacy()
+    monkeypatch.setattr(desktop, "privacy_settings", lambda: privacy)
+    monkeypatch.setattr(readiness, "is_untried", lambda: True)
+    return privacy
+
+
+@pytest.fixture
+def propose(bridge):
+    request = Request("A task", base_url="http://127.0.0.1:9")
+    return lambda: ActiveSession(bridge, request, terms(), (terms().monitor,), None, Conversation())
+
+
+def test_no_session_is_even_proposed_until_this_installation_has_passed(propose, monkeypatch):
+    with pytest.raises(NotReadyError, match="doctor --live"):
+        propose()
+    readiness.note_self_test(paths.self_test_record(), passed=True)
+    assert propose().terms == terms()
+    monkeypatch.setattr(platform, "release", lambda: "a later one")
+    with pytest.raises(NotReadyError, match="doctor --live"):
+        propose()
+
+
+def test_a_permission_that_has_stopped_working_is_named_before_a_later_session(propose, privacy):
+    readiness.note_self_test(paths.self_test_record(), passed=True)
+    privacy.stale.add("ScreenCapture")
+    with pytest.raises(NotReadyError, match="Screen Recording is listed as granted, but does not work"):
+        propose()
+
+
+def test_the_doctor_names_what_is_missing(privacy, monkeypatch, capsys):
+    monkeypatch.setattr(checks, "desktop_findings", lambda hotkey: [])
+    privacy.unlisted.add("ListenEvent")
+    assert doctor.run(live=False) == 1
+    failed = [line for line in capsys.readouterr().out.splitlines() if line.startswith("failed")]
+    assert len(failed) == 2 and "Privacy & Security → Input Monitoring" in failed[0] and "--live" in failed[1]
+
+
+def test_the_window_leads_to_the_pane_that_is_missing(show, bridge, privacy):
+    privacy.unlisted.add("Accessibility")
+    window = show(SelfTestWindow(bridge, terms().monitor.rect, terms().hotkey))
+    assert named(window, "Open the settings for Accessibility") is button(window, "Open settings…")
+    click(window, "Open settings…")
+    assert privacy.calls == [("request", "Accessibility"), ("open", "Accessibility")]
+
+
+def test_a_pass_is_remembered_until_a_failure_but_not_a_stop(show, bridge, qtbot, monkeypatch):
+    async def run(test):
+        return [Finding(subject, verdict, "") for subject in SUBJECTS]
+
+    monkeypatch.setattr(window_module.SelfTest, "run", run)
+    window = show(SelfTestWindow(bridge, terms().monitor.rect, terms().hotkey))
+    for verdict, is_due in [("skipped", True), ("ok", False), ("skipped", False), ("failed", True)]:  # noqa: B007
+        qtbot.waitUntil(button(window, "Start").isEnabled)
+        click(window, "Start")
+        qtbot.waitUntil(button(window, "Start").isEnabled)
+        assert readiness.is_self_test_due(paths.self_test_record()) == is_due
+
+
+def test_the_consent_dialog_says_that_this_has_not_run_on_a_mac(show):
+    assert "not yet been run on a Mac" in words(show(ConsentDialog(terms(), GLIMPSE, None, False)))
