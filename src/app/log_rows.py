@@ -24,6 +24,7 @@ _STATUS = {"done": "Done", "interrupted": "Cut short", "refused": "Not done", "s
 _PAUSES = {
     "asked": "Paused until you resume",
     "menu": "Paused while Handrail's menu is open",
+    "elevated": "Paused: a window with administrator rights is in front, and Windows shields it from Handrail",
     "repeating": "Paused: the agent was repeating an action to no effect",
     "refusals": "Paused: the agent was refused five times running",
 }

@@ -31,6 +31,7 @@ _KEY_STORES = (
     *("Seahorse", "KWalletManager", "kwalletmanager5", "Kleopatra", "KGpg", "Authy", "OTPClient"),
     *("Yubico Authenticator", "gcr-prompter", "pinentry"),
     *("com.apple.Passwords", "com.apple.keychainaccess", "com.apple.SecurityAgent"),
+    "CredentialUIBroker",
 )
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
 _PLAIN_WORDS = {

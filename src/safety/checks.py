@@ -46,6 +46,8 @@ def desktop_findings(hotkey: Chord) -> Iterator[Finding]:
     if sys.platform == "darwin":
         del on_screen["Accessibility"]  # there it is a permission, not a service
         on_screen["Secure input"] = _secure_input
+    if sys.platform == "win32":
+        del on_screen["Accessibility"]  # it is always there
     yield (display := examine("Display", _display))
     for subject, probe in on_screen.items():
         yield examine(subject, probe) if display.verdict == "ok" else Finding(subject, "skipped", "Needs the display.")
@@ -63,7 +65,9 @@ def journal(folder: Path) -> Answer:
 
 def _display() -> Answer:
     if not (monitors := probes.monitors()):
-        raise DesktopError("The X server reports no monitor. Switch one on in your display settings.")
+        raise DesktopError("The system reports no monitor. Switch one on in your display settings.")
+    if sys.platform == "win32":
+        return "ok", f"In device pixels: {'; '.join(map(str, monitors))}."
     if sys.platform == "darwin":
         return "ok", f"In points: {'; '.join(map(str, monitors))}."
     return "ok", f"X11, with the extensions that Handrail needs. {'; '.join(map(str, monitors))}."
@@ -118,6 +122,16 @@ def _locker() -> Answer:
 def _text_recognition() -> Answer:
     if sys.platform == "darwin":
         return "ok", "The system's own."
+    if sys.platform == "win32":
+        from safety.desktop.windows import labels
+
+        if labels.is_available():
+            return "ok", "The system's own."
+        if not ocr.is_installed():
+            return "warning", (
+                "Windows has none for your languages, so Handrail cannot read labels in apps that lack accessibility. "
+                "In Settings, under Language, add a language's optical character recognition."
+            )
     if ocr.is_installed():
         return "ok", "tesseract is installed."
     return "warning", (

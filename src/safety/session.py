@@ -1,5 +1,6 @@
 """The states of a session. Pure: the time is passed in, and nothing here touches the desktop."""
 
+import sys
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
@@ -19,6 +20,11 @@ _STOPPED_BY = {
     "screen_lock": "The agent was stopped because the screen was locked or went blank.",
     "watchdog": "The agent was stopped because a part of Handrail stopped responding.",
 }
+if sys.platform == "win32":
+    _STOPPED_BY["screen_lock"] = (
+        "The agent was stopped because Windows locked the screen, or showed a security prompt such as the one for "
+        "administrator rights. Only you can answer that."
+    )
 
 
 class State(StrEnum):
@@ -37,6 +43,7 @@ class PauseCause(StrEnum):
     ASKED = "asked"
     FOCUS_OUTSIDE = "focus_outside"
     FOCUS_PRIVATE = "focus_private"
+    ELEVATED = "elevated"
     REPEATING = "repeating"
     REFUSALS = "refusals"
     APPROVAL = "approval"

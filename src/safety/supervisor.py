@@ -13,7 +13,7 @@ from safety.geometry import stop_corners
 from safety.guard import Guard
 from safety.host import Host, Status
 from safety.interlock.client import InterlockClient, Launcher, launch_process
-from safety.interlock.messages import ForcedRelease, OwnWindowPressed, Presence, Setup, Stopped
+from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Presence, Setup, Stopped
 from safety.journal.writer import SessionLog
 from safety.live import LiveSession
 from safety.session import Ending, PauseCause, Session, SessionOver, State
@@ -160,6 +160,8 @@ class Supervisor:
         if live and self._guard:
             live.require_same_monitors()
             self._guard.eyes.masks.watch(now)
+            if self._presence.holding and live.inspector.focused_window().is_elevated:
+                session.pause(PauseCause.ELEVATED)
             session.tick(now)
             await self._resume_if_due(self._guard)
             # Time runs out in the middle of a long action or request too; the other limits wait for the next one.
@@ -221,6 +223,8 @@ class Supervisor:
             case ForcedRelease(point) if self._live and self._guard:
                 with self._failing_closed():
                     self._live.log.record("released", points=[self._guard.viewport.to_screenshot(point)])
+            case Failed(words):
+                self.end(Ending("failed", "error", words))
             case Stopped(reason):
                 self.stop(reason)
 

@@ -22,6 +22,7 @@ _UNTIL_RESUME = {
     PauseCause.ASKED: "The agent waits until you press Resume.",
     PauseCause.FOCUS_OUTSIDE: "You are on another monitor. Press Resume when ready.",
     PauseCause.FOCUS_PRIVATE: "You are in a password field or a private app. Resume when ready.",
+    PauseCause.ELEVATED: "An administrator's window is in front. Leave it, then Resume.",
     PauseCause.REPEATING: "The agent repeats an action to no effect. Resume, or Stop?",
     PauseCause.REFUSALS: "The agent was refused five times running. Resume, or Stop?",
 }

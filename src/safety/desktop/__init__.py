@@ -18,13 +18,17 @@ from safety.errors import DesktopError, NoDisplayError
 
 def _require_x11() -> None:
     if sys.platform != "linux":
-        raise DesktopError("This version of Handrail supervises only Linux desktops that run on X11.")
+        raise DesktopError("Handrail supervises only Windows, macOS, and Linux desktops that run on X11.")
     if not os.environ.get("DISPLAY"):
         raise NoDisplayError("There is no screen to use (DISPLAY is not set). Start Handrail from an X11 desktop.")
 
 
 def open_inspector(own_window: int | None) -> Inspector:
     """`own_window` is the native id of any one of Handrail's windows, by which all of them are known."""
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.open_inspector(own_window)
     if sys.platform == "darwin":
         from safety.desktop.macos import backend
 
@@ -37,6 +41,10 @@ def open_inspector(own_window: int | None) -> Inspector:
 
 
 def open_capture() -> Capture:
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.open_capture()
     if sys.platform == "darwin":
         from safety.desktop.macos import backend
 
@@ -49,6 +57,10 @@ def open_capture() -> Capture:
 
 def open_devices(own_window: int | None) -> Devices:
     """For the interlock alone."""
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.open_devices(own_window)
     if sys.platform == "darwin":
         from safety.desktop.macos import backend
 
@@ -60,6 +72,10 @@ def open_devices(own_window: int | None) -> Devices:
 
 
 def open_reader() -> ElementReader:
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.open_reader()
     if sys.platform == "darwin":
         from safety.desktop.macos import backend
 
@@ -71,6 +87,10 @@ def open_reader() -> ElementReader:
 
 
 def label_reader() -> LabelReader:
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.label_reader()
     if sys.platform == "darwin":
         from safety.desktop.macos import backend
 
@@ -81,6 +101,10 @@ def label_reader() -> LabelReader:
 
 
 def accessibility_switch() -> AccessibilitySwitch:
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.AlwaysOn()
     if sys.platform == "darwin":
         from safety.desktop.macos.reader import AlwaysOn
 
@@ -92,6 +116,10 @@ def accessibility_switch() -> AccessibilitySwitch:
 
 
 def open_absence() -> Absence:
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.open_absence()
     if sys.platform == "darwin":
         from safety.desktop.macos import backend
 

@@ -158,11 +158,18 @@ def _languages() -> str:
 
 def _tesseract(*arguments: str, picture: bytes) -> str:
     """Empty if it is missing, fails or takes too long."""
-    env = {name: os.environ[name] for name in ("PATH", "TESSDATA_PREFIX") if name in os.environ}
+    env = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT", "TESSDATA_PREFIX") if name in os.environ}
     env["OMP_THREAD_LIMIT"] = "1"  # its threads cost more than they gain on a small picture
+    flags = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # on Windows its console would take the focus
     try:
         done = subprocess.run(
-            ["tesseract", *arguments], input=picture, env=env, capture_output=True, timeout=_SECONDS, check=True
+            ["tesseract", *arguments],
+            input=picture,
+            env=env,
+            capture_output=True,
+            timeout=_SECONDS,
+            check=True,
+            creationflags=flags,
         )
     except (OSError, subprocess.SubprocessError):
         return ""

@@ -27,6 +27,7 @@ class Window:
     is_own: bool  # Handrail's
     names: tuple[str, ...] = ()  # all that its program goes by: display name, window class, executable
     is_menu: bool = False  # a popup, which no window manager handles
+    is_elevated: bool = False  # the system drops input for it, and hides the person's while it is in front
 
     def is_on(self, monitor: Rect) -> bool:
         return self.rect is None or self.rect.shared_area(monitor) * 2 >= min(self.rect.area, monitor.area)

@@ -7,6 +7,7 @@ import contextlib
 import os
 import queue
 import re
+import sys
 import threading
 from collections.abc import Iterator
 from typing import Any
@@ -144,6 +145,8 @@ def _lock_with(session: _Bus, locker: DBusAddress) -> bool:
 
 def _locker_listens_to_logind(system: _Bus) -> bool:
     """logind only passes Lock on, to nobody if need be. A locker that listens also delays sleep, to lock first."""
+    if sys.platform == "win32":  # for mypy: there is no getuid there
+        return False
     (inhibitors,) = system.call(_LOGIN_MANAGER, "ListInhibitors") or ([],)
     return any(
         "sleep" in what and user == os.getuid() and re.search(r"(?i)\block", f"{who} {why}")

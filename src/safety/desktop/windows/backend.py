@@ -1,0 +1,59 @@
+"""Opens the parts of the Windows backend. Each loads only what it needs, since the interlock must start quickly."""
+
+import sys
+
+assert sys.platform == "win32"
+
+from safety.desktop.protocols import Absence, Capture, Devices, ElementReader, Inspector, LabelReader
+from safety.desktop.windows import login, screen
+from safety.desktop.windows.inspector import WindowsInspector
+
+
+def open_inspector(own_window: int | None) -> Inspector:
+    screen.require_device_pixels()
+    return WindowsInspector(own_window)
+
+
+def open_capture() -> Capture:
+    from safety.desktop.windows.capture import WindowsCapture
+
+    screen.require_device_pixels()
+    return WindowsCapture()
+
+
+def open_devices(own_window: int | None) -> Devices:
+    from safety.desktop.windows.hooks import Hooks
+    from safety.desktop.windows.inject import WindowsInjector
+    from safety.desktop.windows.watch import WindowsWatcher
+
+    inspector, hooks = open_inspector(own_window), Hooks()
+    watcher, injector = WindowsWatcher(hooks), WindowsInjector(hooks)
+    watcher.on_regaining_sight = injector.settle
+    return Devices(watcher, injector, inspector)
+
+
+def open_reader() -> ElementReader:
+    from safety.desktop.windows.elements.reader import WindowsReader
+
+    screen.require_device_pixels()
+    return WindowsReader()
+
+
+def label_reader() -> LabelReader:
+    from safety.desktop.windows.labels import SystemLabels
+
+    return SystemLabels()
+
+
+def open_absence() -> Absence:
+    return login.WindowsAbsence()
+
+
+class AlwaysOn:
+    """Windows has no switch for accessibility."""
+
+    def is_on(self) -> bool | None:
+        return True
+
+    def turn(self, *, on: bool) -> None:
+        pass

@@ -1,0 +1,157 @@
+"""Nodes from Microsoft Active Accessibility, the older interface."""
+
+import contextlib
+import ctypes
+import sys
+from collections.abc import Iterator
+from ctypes import byref, c_long, c_void_p, wintypes
+from functools import cached_property
+
+assert sys.platform == "win32"
+
+from safety.desktop.windows.api import library, user32
+from safety.desktop.windows.elements.com import Interface, Variant, guid
+from safety.desktop.windows.elements.native_controls import is_multiline_edit
+from safety.desktop.windows.elements.nodes import Kind, Node, State
+from safety.desktop.windows.inspector import foreground_thread, open_menu
+from safety.desktop.windows.programs import class_of
+from safety.geometry import Point, Rect
+
+_ACCESSIBLE = "618736e0-3c3d-11cf-810c-00aa00389b71"
+_PARENT, _CHILD_COUNT, _NAME, _VALUE, _DESCRIPTION, _ROLE, _STATE, _SHORTCUT = 7, 8, 10, 11, 12, 13, 14, 17
+_FOCUS, _LOCATION = 18, 22
+_ITSELF, _CLIENT_OBJECT, _PARENT_WINDOW = 0, -4, 1
+_HRESULT = ctypes.HRESULT  # a failure raises OSError
+_MOST_CHILDREN, _DEEPEST_FOCUS = 256, 32
+_UNSUPPORTED = (0x80004001, 0x80020003)  # E_NOTIMPL, DISP_E_MEMBERNOTFOUND
+
+_oleacc = library(
+    "oleacc",
+    AccessibleObjectFromPoint=(_HRESULT, wintypes.POINT, c_void_p, c_void_p),
+    AccessibleObjectFromWindow=(_HRESULT, wintypes.HWND, c_long, c_void_p, c_void_p),
+    AccessibleChildren=(_HRESULT, c_void_p, c_long, c_long, c_void_p, c_void_p),
+    WindowFromAccessibleObject=(c_long, c_void_p, c_void_p),
+)
+
+
+class ActiveAccessibility:
+    def at(self, point: Point) -> Node | None:
+        found, child = c_void_p(), Variant()
+        _oleacc.AccessibleObjectFromPoint(wintypes.POINT(*point), byref(found), byref(child))
+        return _Node(Interface(found.value), child.take() or _ITSELF) if found.value else None
+
+    def in_focus(self) -> Node | None:
+        if not (window := open_menu() or foreground_thread().focus):
+            return None
+        _oleacc.AccessibleObjectFromWindow(window, _CLIENT_OBJECT, guid(_ACCESSIBLE), byref(found := c_void_p()))
+        node = _Node(Interface(found.value), _ITSELF) if found.value else None
+        for _ in range(_DEEPEST_FOCUS):
+            if not node or not (inner := node.focused_part()):
+                break
+            node = inner
+        return node
+
+
+@contextlib.contextmanager
+def _if_supported() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if (error.winerror or 0) & 0xFFFFFFFF not in _UNSUPPORTED:
+            raise
+
+
+class _Node:
+    def __init__(self, accessible: Interface, child: int) -> None:
+        self._accessible, self._child = accessible, child
+
+    @cached_property
+    def kind(self) -> Kind:
+        return Kind(self._number(_ROLE))
+
+    @cached_property
+    def state(self) -> State:
+        # No default here: a field whose state is unknown may be one for a password.
+        return State((self._accessible.variant(_STATE, Variant.of(self._child)) or 0) & sum(State))
+
+    @cached_property
+    def name(self) -> str:
+        return self._text(_NAME)
+
+    @property
+    def hints(self) -> str:
+        return self._text(_DESCRIPTION)
+
+    @cached_property
+    def rect(self) -> Rect | None:
+        numbers = [c_long() for _ in range(4)]
+        with _if_supported():
+            self._accessible.call(_LOCATION, *map(byref, numbers), Variant.of(self._child))
+        return Rect(*(number.value for number in numbers)) if numbers[2].value > 0 else None
+
+    @property
+    def id(self) -> str:
+        """There is none, so a control that has moved counts as another."""
+        return f"{self._window}/{self._child}/{self.kind:d}/{self.rect and tuple(self.rect)}"
+
+    @cached_property
+    def class_name(self) -> str:
+        """Only for a node that stands for a whole window. The rest of what it draws would have the same."""
+        return class_of(self._window) if self.kind in (Kind.WINDOW, Kind.CLIENT, Kind.DIALOG) else ""
+
+    @property
+    def shortcuts(self) -> str:
+        return self._text(_SHORTCUT)
+
+    @cached_property
+    def value(self) -> str:
+        return self._text(_VALUE)
+
+    @property
+    def is_multiline(self) -> bool:
+        return self.kind == Kind.DOCUMENT or is_multiline_edit(self._window)
+
+    def parent(self) -> Node | None:
+        if self._child != _ITSELF:
+            return _Node(self._accessible, _ITSELF)
+        if self.kind == Kind.WINDOW and user32.GetAncestor(self._window, _PARENT_WINDOW) == user32.GetDesktopWindow():
+            return None
+        with _if_supported():
+            return self._node(self._accessible.interface(_PARENT))
+        return None
+
+    def children(self) -> Iterator[Node]:
+        if self._child != _ITSELF:
+            return
+        count, obtained = c_long(), c_long()
+        with _if_supported():
+            self._accessible.call(_CHILD_COUNT, byref(count))
+        parts = (Variant * min(max(count.value, 0), _MOST_CHILDREN))()
+        if len(parts):
+            _oleacc.AccessibleChildren(self._accessible.pointer, 0, len(parts), parts, byref(obtained))
+        yield from filter(None, map(self._node, [part.take() for part in parts[: obtained.value]]))
+
+    def focused_part(self) -> "_Node | None":
+        with _if_supported():
+            return self._node(self._accessible.variant(_FOCUS)) if self._child == _ITSELF else None
+        return None
+
+    @cached_property
+    def _window(self) -> int | None:
+        _oleacc.WindowFromAccessibleObject(self._accessible.pointer, byref(window := ctypes.c_void_p()))
+        return window.value
+
+    def _node(self, part: object) -> "_Node | None":
+        if isinstance(part, Interface):
+            accessible = part.query(_ACCESSIBLE)
+            return _Node(accessible, _ITSELF) if accessible else None
+        return _Node(self._accessible, part) if isinstance(part, int) and part != _ITSELF else None
+
+    def _text(self, slot: int) -> str:
+        with _if_supported():
+            return self._accessible.text(slot, Variant.of(self._child))
+        return ""
+
+    def _number(self, slot: int) -> int:
+        number = self._accessible.variant(slot, Variant.of(self._child))
+        return number if isinstance(number, int) else 0

@@ -1,0 +1,121 @@
+"""Reads the control at a point or in focus."""
+
+import contextlib
+import logging
+import queue
+import sys
+import threading
+import time
+from collections.abc import Callable
+from typing import Protocol, TypeVar
+
+assert sys.platform == "win32"
+
+from safety.desktop.protocols import Window
+from safety.desktop.windows import stack
+from safety.desktop.windows.api import user32
+from safety.desktop.windows.elements import com, reading
+from safety.desktop.windows.elements.msaa import ActiveAccessibility
+from safety.desktop.windows.elements.native_controls import closes_window
+from safety.desktop.windows.elements.nodes import Node, NothingExposedError, Walker
+from safety.desktop.windows.elements.uia import Automation
+from safety.elements import Element, Reading, Unreadable
+from safety.geometry import Point
+from safety.keys import Chord
+
+T = TypeVar("T")
+
+_SECONDS = 0.45
+_MOST_STUCK = 4
+
+
+class Source(Protocol):
+    def at(self, point: Point) -> Node | None: ...
+
+    def in_focus(self) -> Node | None: ...
+
+
+class _Caller(threading.Thread):
+    """A call into a hung program cannot be broken off, so it is made on a thread that can be left behind."""
+
+    def __init__(self) -> None:
+        super().__init__(name="elements", daemon=True)
+        self.jobs: queue.SimpleQueue[Callable[[list[Source]], None] | None] = queue.SimpleQueue()
+        self.start()
+
+    def run(self) -> None:
+        com.join_apartment()
+        sources: list[Source] = [ActiveAccessibility()]
+        with contextlib.suppress(OSError):
+            sources.insert(0, Automation())
+        while job := self.jobs.get():
+            job(sources)
+
+
+class WindowsReader:
+    def __init__(self) -> None:
+        self._caller: _Caller | None = _Caller()
+        self._stuck: list[_Caller] = []
+
+    def at(self, window: Window, point: Point) -> Reading | Unreadable:
+        found = self._read(window, point, lambda node, walker: reading.reading_of(node, window, walker))
+        if not closes_window(window.id, point):
+            return found
+        # By its name alone, it would pass for the harmless Close of a dialog or a banner.
+        address = found.address if isinstance(found, Reading) else None
+        return Reading(Element("button", "Quit", id=f"{window.id}/close"), address=address)
+
+    def in_focus(self, window: Window, chord: Chord = ()) -> Reading | Unreadable:
+        return self._read(window, None, lambda node, walker: reading.reading_of(node, window, walker, chord))
+
+    def text_in_focus(self, window: Window) -> str | None:
+        found = self._read(window, None, lambda node, _: [reading.text_of(node)])
+        return found[0] if isinstance(found, list) else None
+
+    def selected_names(self, window: Window) -> list[str]:
+        found = self._read(window, None, reading.selected_names)
+        return found if isinstance(found, list) else []
+
+    def close(self) -> None:
+        if self._caller:
+            self._caller.jobs.put(None)
+        self._caller = None
+
+    def _read(self, window: Window, point: Point | None, read: Callable[[Node, Walker], T]) -> T | Unreadable:
+        if window.is_own or window.is_elevated or window.rect is None:
+            return "nothing_exposed"
+        self._stuck = [caller for caller in self._stuck if caller.is_alive()]
+        if len(self._stuck) >= _MOST_STUCK or not _is_there(window, point):
+            return "no_answer"
+        answers: queue.SimpleQueue[T | Unreadable] = queue.SimpleQueue()
+        walker = Walker(time.monotonic() + _SECONDS)
+        self._caller = caller = self._caller or _Caller()
+        caller.jobs.put(lambda sources: answers.put(_from_first(sources, point, lambda node: read(node, walker))))
+        try:
+            answer = answers.get(timeout=_SECONDS)
+        except queue.Empty:
+            self._stuck.append(caller)
+            self.close()
+            return "no_answer"
+        # Both interfaces answer for whatever window is there, which by now may be a private one.
+        return answer if _is_there(window, point) else "no_answer"
+
+
+def _is_there(window: Window, point: Point | None) -> bool:
+    return bool(window.id == (stack.top_level_at(point) if point else user32.GetForegroundWindow()))
+
+
+def _from_first(sources: list[Source], point: Point | None, read: Callable[[Node], T]) -> T | Unreadable:
+    for source in sources:
+        try:
+            if node := source.at(point) if point else source.in_focus():
+                return read(node)
+        except TimeoutError:
+            return "no_answer"
+        except (OSError, NothingExposedError):
+            continue
+        except Exception as error:
+            # Any program may answer anything. Its words are left out, since they may be private.
+            logging.getLogger(__name__).warning("A program's accessibility tree was unusable: %s", type(error).__name__)
+            return "no_answer"
+    return "nothing_exposed"

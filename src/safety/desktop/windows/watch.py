@@ -1,0 +1,179 @@
+"""Tells the person's input from the agent's, which carries a random mark.
+
+The hooks are the main witness. Since Windows may remove them, and shows them no touch input, three others are heard
+too: the pointer's place, the state of the keys, and the time of the last input.
+"""
+
+import contextlib
+import ctypes
+import math
+import sys
+import time
+from collections.abc import Callable
+from ctypes import wintypes
+
+assert sys.platform == "win32"
+
+from safety.desktop.protocols import Clicked, KeyPressed, Moved, PersonInput, Released
+from safety.desktop.windows import login, programs, screen
+from safety.desktop.windows.api import user32
+from safety.desktop.windows.coordinates import confined
+from safety.desktop.windows.hooks import Hooks, SeenKey, SeenMouse
+from safety.desktop.windows.layout import Layout
+from safety.desktop.windows.virtual_keys import HOLDABLE, SIDED, names_of
+from safety.errors import DesktopError
+from safety.geometry import Point
+
+HOOK_LOST = (
+    "Windows has removed Handrail's watch on your mouse and keyboard, as it does when the computer is overloaded, "
+    "so the session was ended. Close some programs, and start a new one."
+)
+
+_KEY_DOWNS = (0x100, 0x104)
+_MOVE, _LEFT_DOWN = 0x200, 0x201
+_BUTTON_DOWNS = (_LEFT_DOWN, 0x204, 0x207, 0x20B)  # each is followed by its release
+_BUTTON_CODES = (1, 2, 4, 5, 6)
+_RECHECK_S = 0.05
+_LOST_RELEASE_S = 1.0
+_TICK_SLACK_MS = 50
+
+
+class WindowsWatcher:
+    def __init__(self, hooks: Hooks) -> None:
+        self._hooks = hooks
+        self._news: list[PersonInput] = []
+        self._pointer = self._heading_for = screen.pointer() or Point(0, 0)
+        self._places = {self._pointer}  # where the pointer can be without anybody's having warped it
+        self._keys = dict.fromkeys(_keys_down(), 0)  # the person's, with their scan codes
+        self._buttons = {_LEFT_DOWN} if _any_button_down() else set()
+        self._own_keys: set[int] = set()
+        self._explained = set(self._keys)  # keys that may have been down at the last look
+        self._rechecked = self._last_heard = time.monotonic()
+        self._last_input = _last_input_tick()
+        self._unheard_input: int | None = None
+        self._is_blind = self._was_blind = False
+        self.on_regaining_sight: Callable[[], object] = lambda: None
+
+    def fileno(self) -> int:
+        return self._hooks.wakeup.fileno()
+
+    def poll(self) -> list[PersonInput]:
+        with contextlib.suppress(BlockingIOError):
+            self._hooks.wakeup.recv(1 << 16)
+        self._check_sight()
+        is_due = time.monotonic() - self._rechecked >= _RECHECK_S
+        # The others first: a hook hears of an event before it takes effect, so the notes then explain all they saw.
+        pointer, down = screen.pointer(), _keys_down() if is_due else None
+        self.has_news()
+        if pointer and pointer not in self._places:
+            self._news.append(Moved(pointer, math.dist(pointer, self._heading_for)))
+            self._heading_for = pointer
+        self._pointer = pointer or self._pointer
+        self._places = {self._pointer, self._heading_for}
+        if down is not None:
+            self._recheck(down)
+        news, self._news = self._news, []
+        return news
+
+    def has_news(self) -> bool:
+        while self._hooks.seen:
+            event = self._hooks.seen.popleft()
+            self._on_key(event) if isinstance(event, SeenKey) else self._on_mouse(event)
+        return bool(self._news)
+
+    def person_holds(self) -> bool:
+        return bool(self._keys or self._buttons or self._is_blind)
+
+    def screen_is_locked(self) -> bool:
+        return login.is_locked()
+
+    def _on_key(self, event: SeenKey) -> None:
+        code, is_down = SIDED.get(event.code, event.code), event.message in _KEY_DOWNS
+        self._explained.add(code)
+        if event.is_own:
+            self._own_keys = self._own_keys | {code} if is_down else self._own_keys - {code}
+            return
+        self._last_heard = time.monotonic()
+        if is_down and code in HOLDABLE:
+            self._keys[code] = event.scan
+        else:
+            self._keys.pop(code, None)
+        self._news.append(KeyPressed(self._held_names()) if is_down else Released())
+
+    def _on_mouse(self, event: SeenMouse) -> None:
+        point = confined(event.point, [monitor.rect for monitor in screen.monitors()])
+        if event.message == _MOVE:
+            distance, self._heading_for = math.dist(event.point, self._heading_for), point
+            self._places.add(point)
+            # The system itself injects moves of no length, to bring the pointer's shape up to date.
+            if not event.is_own and (distance or not event.is_injected):
+                self._news.append(Moved(point, distance))
+        elif not event.is_own:
+            self._last_heard = time.monotonic()
+            if event.message - 1 in _BUTTON_DOWNS:
+                self._buttons.discard(event.message - 1)
+                self._news.append(Released())
+            else:
+                self._buttons |= {event.message}.intersection(_BUTTON_DOWNS)
+                self._news.append(Clicked(point, is_primary=event.message == _LEFT_DOWN))
+
+    def _held_names(self) -> frozenset[str]:
+        layout = Layout(user32.GetForegroundWindow())
+        names = (names_of(code, scan) | {layout.character_of(code)} for code, scan in self._keys.items())
+        return frozenset().union(*names) - {""}
+
+    def _check_sight(self) -> None:
+        """Hooks hear nothing while an elevated window is in front, so the person may be doing anything."""
+        is_blind = programs.is_elevated(user32.GetForegroundWindow())
+        self._was_blind |= is_blind
+        if is_blind != self._is_blind:
+            self._is_blind = is_blind
+            self._news.append(KeyPressed(frozenset()))
+            if not is_blind:
+                self.on_regaining_sight()
+
+    def _recheck(self, down: set[int]) -> None:
+        self._rechecked = time.monotonic()
+        unheard = down - self._explained
+        if not self._hooks.are_running() or (unheard and not self._was_blind):
+            raise DesktopError(HOOK_LOST)
+        self._keys |= dict.fromkeys(unheard, 0)
+        self._was_blind, self._explained = self._is_blind, down | self._own_keys | set(self._keys)
+        if (self._keys or self._buttons) and self._rechecked - self._last_heard > _LOST_RELEASE_S:
+            self._forget_lost_releases(down)
+        self._check_last_input()
+
+    def _forget_lost_releases(self, down: set[int]) -> None:
+        """A release goes unheard when it is meant for an elevated window, or the keyboard is unplugged."""
+        before = len(self._keys) + len(self._buttons)
+        self._keys = {code: scan for code, scan in self._keys.items() if code in down}
+        self._buttons = self._buttons if _any_button_down() else set()
+        if len(self._keys) + len(self._buttons) < before:
+            self._news.append(Released())
+
+    def _check_last_input(self) -> None:
+        """A finger, a pen or a touchpad's gesture. It is judged one look later, by when a hook would have heard."""
+        suspect, self._unheard_input = self._unheard_input, None
+        if suspect is not None and _ticks_between(self._hooks.last_tick, suspect) > _TICK_SLACK_MS:
+            self._news.append(Clicked(self._pointer, is_primary=False))
+        if (tick := _last_input_tick()) != self._last_input:
+            self._last_input = self._unheard_input = tick
+
+
+def _keys_down() -> set[int]:
+    return {code for code in HOLDABLE if user32.GetAsyncKeyState(code) < 0}
+
+
+def _any_button_down() -> bool:
+    return any(user32.GetAsyncKeyState(code) < 0 for code in _BUTTON_CODES)
+
+
+def _last_input_tick() -> int:
+    info = (wintypes.DWORD * 2)(8, 0)  # LASTINPUTINFO
+    user32.GetLastInputInfo(info)
+    return int(info[1])
+
+
+def _ticks_between(earlier: int, later: int) -> int:
+    """The count starts again every 49 days."""
+    return ctypes.c_int32(later - earlier).value
