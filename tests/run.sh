@@ -17,6 +17,8 @@ PATH=$root/.venv/bin:$PATH
 uv lock --check --quiet
 ruff check
 ruff format --check
-mypy
+for platform in linux win32 darwin; do
+  mypy --platform $platform --cache-dir .mypy_cache/$platform
+done
 lint-imports
 pytest --numprocesses 2 "$@"

@@ -72,6 +72,9 @@ def _dispatch(arguments: argparse.Namespace) -> int:
 def main() -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):  # where a pipe gets an old code page
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
     arguments = _parser().parse_args()
     try:
         return _dispatch(arguments)

@@ -18,6 +18,7 @@ from app.controller import Controller
 from app.request import Request
 from app.terminal import say
 from app.worker import Worker
+from safety.children import ENDING_SIGNALS
 from safety.control import Message, Server
 from safety.supervisor import unexpected
 
@@ -65,7 +66,7 @@ def _quit_on_signals(application: QApplication, controller: Controller) -> None:
     reader, writer = socket.socketpair()
     writer.setblocking(False)
     signal.set_wakeup_fd(writer.detach())
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    for number in ENDING_SIGNALS:
         signal.signal(number, lambda *_: None)
 
     def signalled() -> None:

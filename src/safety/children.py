@@ -1,10 +1,16 @@
 """How Handrail starts its own other processes."""
 
 import os
+import signal
 import sys
 
 # A bundle has no interpreter to start, so it starts itself with this argument. See installer/entry.py.
 BUNDLED_CHILD = "--child"
+
+if sys.platform == "win32":
+    ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGBREAK)
+else:
+    ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 _PASSED_ON = {
     *("PATH", "HOME", "LANG", "PYTHONPATH"),
@@ -21,11 +27,19 @@ def command(module: str) -> list[str]:
     if getattr(sys, "frozen", False):
         return [sys.executable, BUNDLED_CHILD, module]
     # -P keeps a folder named like one of our packages, in the current directory, from being run in its place.
-    return [sys.executable, "-P", "-m", module]
+    return [_interpreter(), "-P", "-m", module]
 
 
 def environment() -> dict[str, str]:
     """Only what a desktop program needs, so that no secret is passed on whatever its name."""
-    return {
+    passed_on = {
         name: value for name, value in os.environ.items() if name in _PASSED_ON or name.startswith(_PASSED_ON_PREFIXES)
     }
+    return passed_on if _interpreter() == sys.executable else passed_on | {"__PYVENV_LAUNCHER__": sys.executable}
+
+
+def _interpreter() -> str:
+    """On Windows a virtual environment's python.exe only starts the real one, whose process id would be unknown."""
+    if sys.platform == "win32" and sys.prefix != sys.base_prefix:
+        return str(vars(sys)["_base_executable"])
+    return sys.executable

@@ -1,23 +1,34 @@
 """Folders and locks that only their owner can open."""
 
-import fcntl
 import os
+import sys
 from pathlib import Path
 from typing import BinaryIO
+
+if sys.platform == "win32":
+    from safety.desktop.windows import security
 
 
 def make_private_folder(folder: Path) -> Path:
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    folder.chmod(0o700)
+    if sys.platform == "win32":
+        security.close_to_others(folder)
+    else:
+        folder.chmod(0o700)
     return folder
 
 
 def open_private(path: Path, mode: str = "ab") -> BinaryIO:
+    """On Windows a file is as private as its folder."""
     return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))  # type: ignore[return-value]
 
 
 def try_lock(path: Path, *, shared: bool = False) -> BinaryIO | None:
     """Held until the file is closed or the process dies. None if another holds it."""
+    if sys.platform == "win32":
+        return security.try_lock(path, shared=shared)
+    import fcntl
+
     file = open_private(path)
     try:
         fcntl.flock(file, (fcntl.LOCK_SH if shared else fcntl.LOCK_EX) | fcntl.LOCK_NB)

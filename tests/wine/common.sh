@@ -14,7 +14,9 @@ python=$cache/python
 in_root() {
   local prefix=$1 seconds=$2
   shift 2
-  timeout --kill-after=5 "$seconds" unshare --mount --pid --fork --kill-child bash -ec '
+  # Nearly every Windows call is a round trip to Wine's server, which is three times as fast within one core.
+  local core=$(taskset --cpu-list --pid $$ | grep -o '[0-9]*$')
+  timeout --kill-after=5 "$seconds" taskset --cpu-list "$core" unshare --mount --pid --fork --kill-child bash -ec '
     cd "$1"
     mkdir -p project python prefix
     mount -t proc proc proc

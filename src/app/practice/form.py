@@ -4,10 +4,10 @@ import json
 import os
 import sys
 
-from PySide6.QtCore import QSocketNotifier, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
-from app import screens, theme
+from app import parent_pipe, screens, theme
 from app.widgets import button, label, row
 from safety.geometry import Rect
 
@@ -65,7 +65,7 @@ def main() -> None:
         else:
             QApplication.exit()
 
-    QSocketNotifier(sys.stdin.fileno(), QSocketNotifier.Type.Read, application).activated.connect(answer)
+    parent_pipe.when_readable(application, answer)
     application.exec()
 
 

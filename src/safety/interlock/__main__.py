@@ -1,56 +1,20 @@
-"""The interlock process. Its standard input is the socket to the main process; it exits 0 once all is let go."""
+"""The interlock process. It exits 0 once all is let go."""
 
-import contextlib
 import select
 import signal
-import socket
-import sys
 import time
 
-from safety import desktop
+from safety import children, desktop
 from safety.errors import DesktopError
 from safety.interlock.core import Interlock
-from safety.interlock.messages import Decoder, Failed, Leftovers, Setup, encode
-
-_READ_BYTES = 1 << 20
-
-
-class _Line:
-    """Never blocks on sending: a frozen main process must not freeze the interlock with it."""
-
-    def __init__(self) -> None:
-        self.socket = socket.socket(fileno=sys.stdin.fileno())
-        self._decoder = Decoder()
-        self._unsent = bytearray()
-        self.is_open = True
-
-    def send(self, message: object) -> None:
-        self._unsent += encode(message)
-        self.flush()
-
-    def flush(self) -> None:
-        with contextlib.suppress(BlockingIOError, ConnectionError):
-            if self._unsent:
-                del self._unsent[: self.socket.send(self._unsent, socket.MSG_DONTWAIT)]
-
-    def receive(self) -> list[object]:
-        """All that has come, so that a hang-up is seen before the messages ahead of it are acted on."""
-        messages = []
-        try:
-            while data := self.socket.recv(_READ_BYTES, socket.MSG_DONTWAIT):
-                messages += self._decoder.feed(data)
-        except BlockingIOError:
-            return messages
-        except ConnectionError:
-            pass
-        self.is_open = False
-        return messages
+from safety.interlock.line import Line
+from safety.interlock.messages import Failed, Leftovers, Setup
 
 
-def _serve(line: _Line, setup: Setup) -> None:
+def _serve(line: Line, setup: Setup) -> None:
     devices = desktop.open_devices(setup.own_window)
     interlock = Interlock(setup, devices, line.send, time.monotonic)
-    for number in (signal.SIGTERM, signal.SIGINT, signal.SIGHUP):
+    for number in children.ENDING_SIGNALS:
         signal.signal(number, lambda *_: setattr(line, "is_open", False))
     try:
         while not interlock.stopped:
@@ -61,6 +25,8 @@ def _serve(line: _Line, setup: Setup) -> None:
                 break
             for message in messages:
                 interlock.receive(message)
+    except DesktopError as error:
+        line.send(Failed(str(error)))  # ahead of the stop, which gives no reason
     finally:
         interlock.stop("watchdog")
         devices.injector.close()
@@ -75,7 +41,7 @@ def _recover(leftovers: Leftovers) -> None:
 
 
 def main() -> None:
-    line = _Line()
+    line = Line()
     messages: list[object] = []
     while line.is_open and not messages:
         select.select([line.socket], [], [])
@@ -88,6 +54,8 @@ def main() -> None:
                 _recover(leftovers)
     except DesktopError as error:
         line.send(Failed(str(error)))
+    finally:
+        line.part()
 
 
 if __name__ == "__main__":

@@ -3,12 +3,11 @@
 import asyncio
 import contextlib
 import socket
-import subprocess
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
-from safety import children
 from safety.errors import DesktopError
+from safety.interlock.line import launch_with
 from safety.interlock.messages import (
     SILENCE_LIMIT_S,
     Arm,
@@ -39,17 +38,7 @@ class Process(Protocol):
 
 
 Launcher = Callable[[socket.socket], Awaitable[Process]]
-
-
-async def launch_process(line: socket.socket) -> Process:
-    return await asyncio.create_subprocess_exec(
-        *children.command("safety.interlock"),
-        stdin=line.fileno(),
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        env=children.environment(),
-        start_new_session=True,  # Ctrl+C and Ctrl+Z in the terminal must not reach it
-    )
+launch_process: Launcher = launch_with
 
 
 class InterlockClient(asyncio.Protocol):
