@@ -1,5 +1,6 @@
 """What stands between a Mac and its first session: the permissions, and the self-test."""
 
+import contextlib
 import platform
 
 import pytest
@@ -12,8 +13,9 @@ from app.consent.dialog import ConsentDialog
 from app.request import Request
 from app.self_test import window as window_module
 from app.self_test.window import SelfTestWindow
-from safety import checks, desktop, readiness
+from safety import checks, control, desktop, readiness
 from safety.checks import Finding
+from safety.errors import HandrailError
 from safety.readiness import NotReadyError
 from safety.self_test import SUBJECTS
 from tests.support.terms import terms
@@ -75,6 +77,12 @@ def test_the_doctor_names_what_is_missing(privacy, monkeypatch, capsys):
     assert doctor.run(live=False) == 1
     failed = [line for line in capsys.readouterr().out.splitlines() if line.startswith("failed")]
     assert len(failed) == 2 and "Privacy & Security → Input Monitoring" in failed[0] and "--live" in failed[1]
+
+
+def test_the_self_test_does_not_open_beside_a_running_app(monkeypatch):
+    monkeypatch.setattr(checks, "desktop_findings", lambda hotkey: [])
+    with contextlib.closing(control.Server(paths.control_folder())), pytest.raises(HandrailError, match="already open"):
+        doctor.run(live=True)
 
 
 def test_the_window_leads_to_the_pane_that_is_missing(show, bridge, privacy):

@@ -3,13 +3,13 @@
 import json
 import os
 import sys
-import threading
 
 from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QInputMethodEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from app import screens, theme
+from app.parent_pipe import when_readable
 from safety.geometry import Rect
 
 TITLE = "Test card"
@@ -72,12 +72,7 @@ def main() -> None:
     # On the left, clear of the self-test's window.
     screens.centre_on(card, monitor._replace(width=monitor.width // 2))
     card.show()
-
-    def quit_with_parent() -> None:
-        os.read(sys.stdin.fileno(), 1)
-        os._exit(0)
-
-    threading.Thread(target=quit_with_parent, daemon=True).start()
+    when_readable(application, lambda: application.exit())
     reports = QTimer(application, interval=_REPORT_MS)
     reports.timeout.connect(card.report)
     reports.start()

@@ -1,6 +1,5 @@
 """The system's permissions, each with the way to its place in the settings."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app.widgets import button, label
@@ -12,15 +11,15 @@ class PermissionList(QWidget):
         super().__init__()
         table = QGridLayout(self)
         table.setContentsMargins(0, 0, 0, 0)
-        table.setHorizontalSpacing(16)
-        table.setColumnStretch(1, 1)
+        table.setVerticalSpacing(4)
+        table.setColumnStretch(0, 1)
         self._rows = [(label(), button("Open settings…")) for _ in permissions]
         for line, (permission, (words, guide)) in enumerate(zip(permissions, self._rows, strict=True)):
             guide.setAccessibleName(f"Open the settings for {permission.name}")
             guide.clicked.connect(permission.open_settings)
-            table.addWidget(label(permission.name, "strong", wrap=False), line, 0, Qt.AlignmentFlag.AlignTop)
-            table.addWidget(words, line, 1)
-            table.addWidget(guide, line, 2, Qt.AlignmentFlag.AlignTop)
+            table.addWidget(label(permission.name, "strong", wrap=False), 2 * line, 0)
+            table.addWidget(guide, 2 * line, 1)
+            table.addWidget(words, 2 * line + 1, 0, 1, 2)
         self.show_state(permissions)
 
     def show_state(self, permissions: list[Permission]) -> None:

@@ -53,7 +53,8 @@ class SelfTestWindow(PromptWindow):
         self._recheck.timeout.connect(self._look_at_permissions)
         if any(permission.fault for permission in permissions):
             self._recheck.start()
-        self._clear("Press Start, then take your hands off.")
+        is_granted = not self._recheck.isActive()
+        self._clear("Press Start, then take your hands off." if is_granted else "Grant the permissions first.")
         self.place(at_top_right=True)
 
     def _lay_out(self, *, has_permissions: bool) -> None:
