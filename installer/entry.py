@@ -23,29 +23,32 @@ def _restore_environment() -> None:
             os.environ["LD_LIBRARY_PATH"] = original
 
 
-def _program_of(process_id: int) -> str:
+def _parent_program() -> str:
     """Empty if the system does not say."""
     if sys.platform == "win32":
         from ctypes import wintypes
 
+        # PROCESS_BASIC_INFORMATION, which ends with the parent's id. Python 3.12's os.getppid() aborts under Wine.
+        basics, this_process = (ctypes.c_size_t * 6)(), wintypes.HANDLE(-1)
+        ctypes.WinDLL("ntdll").NtQueryInformationProcess(this_process, 0, basics, ctypes.sizeof(basics), None)
         query_limited_information = 0x1000
         kernel32 = ctypes.WinDLL("kernel32")
         kernel32.OpenProcess.restype = wintypes.HANDLE
-        process = wintypes.HANDLE(kernel32.OpenProcess(query_limited_information, False, process_id))
+        process = wintypes.HANDLE(kernel32.OpenProcess(query_limited_information, False, basics[-1]))
         name = ctypes.create_unicode_buffer(32768)
         kernel32.QueryFullProcessImageNameW(process, 0, name, ctypes.byref(wintypes.DWORD(len(name))))
         kernel32.CloseHandle(process)
         return name.value
     if sys.platform == "darwin":
         path = ctypes.create_string_buffer(4096)
-        ctypes.CDLL(None).proc_pidpath(process_id, path, len(path))
+        ctypes.CDLL(None).proc_pidpath(os.getppid(), path, len(path))
         return os.fsdecode(path.value)
-    return f"/proc/{process_id}/exe"
+    return f"/proc/{os.getppid()}/exe"
 
 
 def _is_started_by_handrail() -> bool:
     try:
-        return Path(_program_of(os.getppid())).samefile(sys.executable)
+        return Path(_parent_program()).samefile(sys.executable)
     except OSError:
         return False
 

@@ -99,6 +99,8 @@ analysis = Analysis(
         *(module for package in ("anthropic", "anyio", "keyring.backends") for module in collect_submodules(package)),
     ],
     excludes=LEFT_OUT,
+    # Under the LGPL, so its files stay where they can be replaced.
+    module_collection_mode={"pynput": "py"},
 )
 if sys.platform == "linux":
     # The package depends on these, so they get the system's security updates and match its drivers.

@@ -18,6 +18,10 @@ require "${APP_NEEDS[@]}" dpkg-shlibdeps:dpkg-dev objdump:binutils
 venv=$work/venv
 sync_python_packages --no-dev --group build
 version=$("$venv/bin/python" -c 'from importlib.metadata import version; print(version("handrail"))')
+if [[ $(readlink -f "$venv/bin/python") =~ ^/usr/bin/(python3\.[0-9]+)$ ]]; then
+  # Debian's Python comes without the shared library that a bundle runs on.
+  require "lib${BASH_REMATCH[1]}.so.1.0:lib${BASH_REMATCH[1]}"
+fi
 architecture=$(dpkg --print-architecture)
 
 rm -rf "$work/debian"

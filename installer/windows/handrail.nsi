@@ -12,6 +12,7 @@ SetCompressorDictSize 32 ; large enough to see that the two programs are nearly 
 RequestExecutionLevel user
 ManifestDPIAware true
 AllowSkipFiles off
+SpaceTexts none
 
 !include FileFunc.nsh
 !include LogicLib.nsh

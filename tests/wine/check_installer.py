@@ -22,7 +22,7 @@ SHORTCUT = Path(os.environ["APPDATA"], r"Microsoft\Windows\Start Menu\Programs\H
 UNINSTALL_KEY = r"Software\Microsoft\Windows\CurrentVersion\Uninstall\Handrail"
 CONSENT = "Allow the agent to control this computer?"
 LONG_PATH = ";".join(rf"%USERPROFILE%\Werkzeuge für 日本\{number}" for number in range(200))
-SECONDS = 180
+SECONDS = 120
 
 user32 = ctypes.WinDLL("user32")
 
@@ -71,7 +71,11 @@ def start(*arguments):
 
 
 def finish(process, status=0):
-    output, _ = process.communicate(timeout=SECONDS)
+    try:
+        output, _ = process.communicate(timeout=SECONDS)
+    except subprocess.TimeoutExpired:
+        process.kill()
+        output = f"timed out after: {process.communicate(timeout=SECONDS)[0]}"
     assert process.returncode == status, f"exit status {process.returncode}: {output}"
     return output
 
@@ -85,16 +89,20 @@ def shown(title):
     return window if window and user32.IsWindowVisible(window) else None
 
 
+def xdotool(*arguments):
+    subprocess.run(["start.exe", "/unix", "/usr/bin/xdotool", *arguments], timeout=SECONDS)
+    time.sleep(1)  # Wine cannot wait for a Linux program
+
+
 def press(title, keys):
     """Through the X server, which to a Windows program is the keyboard. Again and again, as Allow is dead at first."""
 
     def closed():
         if not shown(title):
             return True
-        name = title.replace("?", ".")
-        xdotool = ["/usr/bin/xdotool", "search", "--onlyvisible", "--name", f"^{name}$", "windowactivate", "key", keys]
-        subprocess.run(["start.exe", "/unix", *xdotool], timeout=SECONDS)
-        time.sleep(2)
+        # In one command the keys would be sent to the window, and stay down when it closes.
+        xdotool("search", "--onlyvisible", "--name", f"^{title.replace('?', '.')}$", "windowactivate")
+        xdotool("key", keys)
         return not shown(title)
 
     wait_for(lambda: shown(title), f"the window '{title}'")
@@ -117,6 +125,9 @@ def check_install():
     os.environ["PATH"] = os.path.expandvars(rf"%SystemRoot%\system32;{user_path()[0].split(';')[-1]}")
     assert "No session" in subprocess.check_output("handrail status", shell=True, text=True, timeout=SECONDS)
     assert {file.stem for file in FOLDER.rglob("Qt6*.dll")} == {"Qt6Core", "Qt6Gui", "Qt6Svg", "Qt6Widgets"}
+    # Wine has no text recognition to try, and no import statement names most of what it needs.
+    tables = {file.parent.name for file in FOLDER.rglob("_table.pywinrt")}
+    assert tables >= {"ocr", "imaging", "streams", "foundation", "collections"}, tables
 
 
 def check_only_handrail_can_start_the_interlock():
@@ -135,7 +146,7 @@ def check_bad_settings_are_shown_without_a_terminal():
 def check_practice():
     practice = start("practice")
     allow(practice)
-    assert "Typed 'São Paulo' in Practice form" in finish(practice)
+    assert "The practice form is filled in" in finish(practice)
     assert ask("sessions", "show", "last")["outcome"] == "finished"
 
 
