@@ -3,6 +3,7 @@
 import sys
 from dataclasses import asdict, dataclass
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
@@ -61,7 +62,8 @@ def icon(name: str) -> QIcon:
 
 
 def _icon_path(name: str) -> str:
-    return str(files("resources") / "icons" / f"{name}.svg")
+    # In a style sheet a backslash is an escape.
+    return Path(str(files("resources") / "icons" / f"{name}.svg")).as_posix()
 
 
 def create_application(name: str) -> QApplication:

@@ -95,6 +95,7 @@ user32 = library(
     SetForegroundWindow=(BOOL, HANDLE),
     SetProcessDpiAwarenessContext=(BOOL, HANDLE),
     SetWindowDisplayAffinity=(BOOL, HANDLE, DWORD),
+    SetWindowPos=(BOOL, HANDLE, HANDLE, INT, INT, INT, INT, UINT),
     VkKeyScanExW=(SHORT, WCHAR, HANDLE),
     WindowFromPoint=(HANDLE, POINT),
 )

@@ -73,6 +73,9 @@ class Hooks:
         """Whether Windows took the events, as shown by their coming through our own hook."""
         return self._send(events, self._mark)
 
+    def send_unconfirmed(self, events: list[Event]) -> None:
+        send_input.send(events, self._mark)
+
     def answer_probe(self) -> bool:
         return self._send(send_input.PROBES, self._probe_mark)
 

@@ -34,10 +34,15 @@ class WindowsInjector:
         self._keys_down: dict[str, Key] = {}
         self._owed: list[Event] = []  # releases that Windows has dropped
         self._probed = float("-inf")
+        self._aim: Point | None = None
 
     def move(self, point: Point) -> None:
         """Never raises, since it also takes a broken-off drag back. The next press finds out what is wrong."""
-        self._hooks.send(send_input.move(point))
+        # The system drops a move to where it believes the pointer to be, which under Wine is not where it says.
+        is_repeated = point == self._aim and screen.pointer() != point
+        detour = send_input.move(point._replace(x=point.x ^ 1)) if is_repeated else []
+        self._hooks.send_unconfirmed(detour + send_input.move(point))
+        self._aim = point
 
     def button(self, name: str, *, down: bool) -> None:
         if not down:

@@ -14,6 +14,7 @@ from safety.desktop.windows.own_windows import OwnWindows
 from safety.geometry import Monitor, Point, Rect
 
 _IN_MENU_MODE = 4
+_ONLY_RAISE = 0x4013  # without moving, sizing, activating, or waiting for its program
 _NO_WINDOW = Window(0, "the desktop", "", None, None, is_own=False)
 
 
@@ -83,6 +84,7 @@ class WindowsInspector:
 
     def activate(self, window_id: int) -> None:
         front = user32.GetForegroundWindow()
+        user32.SetWindowPos(window_id, None, 0, 0, 0, 0, _ONLY_RAISE)
         if front == window_id or user32.SetForegroundWindow(window_id) or user32.IsHungAppWindow(front):
             return
         # Windows grants it only to the program in front, and to a thread that shares that one's input.

@@ -43,6 +43,8 @@ class WindowsWatcher:
         self._hooks = hooks
         self._news: list[PersonInput] = []
         self._pointer = self._heading_for = screen.pointer() or Point(0, 0)
+        # Where a device or a warp last left it. Wine reports that place again soon after each injected move.
+        self._parked = self._pointer
         self._places = {self._pointer}  # where the pointer can be without anybody's having warped it
         self._keys = dict.fromkeys(_keys_down(), 0)  # the person's, with their scan codes
         self._buttons = {_LEFT_DOWN} if _any_button_down() else set()
@@ -65,9 +67,9 @@ class WindowsWatcher:
         # The others first: a hook hears of an event before it takes effect, so the notes then explain all they saw.
         pointer, down = screen.pointer(), _keys_down() if is_due else None
         self.has_news()
-        if pointer and pointer not in self._places:
+        if pointer and pointer not in (*self._places, self._parked):
             self._news.append(Moved(pointer, math.dist(pointer, self._heading_for)))
-            self._heading_for = pointer
+            self._heading_for = self._parked = pointer
         self._pointer = pointer or self._pointer
         self._places = {self._pointer, self._heading_for}
         if down is not None:
@@ -105,6 +107,7 @@ class WindowsWatcher:
         if event.message == _MOVE:
             distance, self._heading_for = math.dist(event.point, self._heading_for), point
             self._places.add(point)
+            self._parked = self._parked if event.is_injected else point
             # The system itself injects moves of no length, to bring the pointer's shape up to date.
             if not event.is_own and (distance or not event.is_injected):
                 self._news.append(Moved(point, distance))
@@ -155,7 +158,7 @@ class WindowsWatcher:
         """A finger, a pen or a touchpad's gesture. It is judged one look later, by when a hook would have heard."""
         suspect, self._unheard_input = self._unheard_input, None
         if suspect is not None and _ticks_between(self._hooks.last_tick, suspect) > _TICK_SLACK_MS:
-            self._news.append(Clicked(self._pointer, is_primary=False))
+            self._news.append(Clicked(self._heading_for, is_primary=False))
         if (tick := _last_input_tick()) != self._last_input:
             self._last_input = self._unheard_input = tick
 

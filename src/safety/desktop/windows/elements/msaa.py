@@ -67,12 +67,12 @@ class _Node:
 
     @cached_property
     def kind(self) -> Kind:
-        return Kind(self._number(_ROLE))
+        return Kind(self._number(_ROLE, Kind.OTHER))
 
     @cached_property
     def state(self) -> State:
-        # No default here: a field whose state is unknown may be one for a password.
-        return State((self._accessible.variant(_STATE, Variant.of(self._child)) or 0) & sum(State))
+        # A field whose state is unknown may be one for a password.
+        return State(self._number(_STATE, State.PROTECTED if self.kind == Kind.FIELD else 0) & sum(State))
 
     @cached_property
     def name(self) -> str:
@@ -152,6 +152,8 @@ class _Node:
             return self._accessible.text(slot, Variant.of(self._child))
         return ""
 
-    def _number(self, slot: int) -> int:
-        number = self._accessible.variant(slot, Variant.of(self._child))
-        return number if isinstance(number, int) else 0
+    def _number(self, slot: int, if_unknown: int) -> int:
+        with _if_supported():
+            if isinstance(number := self._accessible.variant(slot, Variant.of(self._child)), int):
+                return number
+        return if_unknown

@@ -17,7 +17,7 @@ from safety.geometry import Point, Rect
 _CLASS, _INTERFACE = "e22ad333-b25f-460c-83d0-0581107395c9", "34723aff-0c9d-49d0-9896-7ab52df8cd8a"  # IUIAutomation2
 _FROM_POINT, _FOCUSED, _CONTROL_WALKER = 7, 8, 14
 _PARENT, _FIRST_CHILD, _NEXT_SIBLING = 3, 4, 6
-_PROPERTY = 10
+_PROPERTY, _WITH_DEFAULT = 11, 0
 
 _RUNTIME_ID, _BOUNDS, _CONTROL_TYPE, _NAME, _ACCELERATOR, _ACCESS_KEY = 30000, 30001, 30003, 30005, 30006, 30007
 _AUTOMATION_ID, _CLASS_NAME, _HELP, _IS_PASSWORD, _WINDOW = 30011, 30012, 30013, 30019, 30020
@@ -155,4 +155,4 @@ class _Node:
             return False
 
     def _get(self, property_id: int) -> Any:
-        return self._element.variant(_PROPERTY, c_long(property_id))
+        return self._element.variant(_PROPERTY, c_long(property_id), c_long(_WITH_DEFAULT))
