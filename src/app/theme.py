@@ -1,13 +1,17 @@
 """Colours, icons and the style sheet."""
 
+import sys
 from dataclasses import asdict, dataclass
 from functools import cache
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
+
+from app import mac_windows
 
 RUNNING, PAUSED = "#ea580c", "#2563eb"
 
@@ -60,12 +64,15 @@ def icon(name: str) -> QIcon:
 
 
 def _icon_path(name: str) -> str:
-    return str(files("resources") / "icons" / f"{name}.svg")
+    # In a style sheet a backslash is an escape.
+    return Path(str(files("resources") / "icons" / f"{name}.svg")).as_posix()
 
 
 def create_application(name: str) -> QApplication:
     # Whatever QT_QPA_PLATFORM says: a consent dialog that is not on the supervised screen would be no use.
-    application = QApplication([name.lower(), "-platform", "xcb"])
+    mac_windows.prepare()
+    platform = {"darwin": "cocoa", "win32": "windows"}.get(sys.platform, "xcb")
+    application = QApplication([name.lower(), "-platform", platform])
     application.setApplicationName(name)
     apply(application)
     application.styleHints().colorSchemeChanged.connect(lambda: apply(application))

@@ -104,6 +104,7 @@ def test_what_does_not_press_a_button_is_allowed(action, text):
         ("type", " JavaScript:x()", {"role": "text_field", "app": "Firefox"}, "script"),
         ("type", "javascript tutorial\n", {"role": "text_field", "app": "Firefox"}, "allow"),
         ("key", "shift+ctrl+alt+K", {}, "deny"),
+        ("key", "Print", {}, "unforeseen"),
         ("key", "ctrl+alt+F2", {}, "deny"),
     ],
 )

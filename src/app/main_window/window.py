@@ -30,6 +30,7 @@ class MainWindow(QMainWindow):
     follow_up_requested = Signal(str, str)  # the session, and the person's words if any
     deleted = Signal(str)
     key_requested = Signal()
+    self_test_requested = Signal()
     closed = Signal()
 
     def __init__(self) -> None:
@@ -77,6 +78,8 @@ class MainWindow(QMainWindow):
 
     def _sidebar(self) -> QWidget:
         key, settings = button("API &key…"), button("Se&ttings…")
+        self_test = button("Self-test…")
+        self_test.clicked.connect(self.self_test_requested)
         for place, open_it in ((self._new, self._open_start_page), (self._all, self._open_history)):
             place.setCheckable(True)
             place.setIconSize(QSize(22, 16))
@@ -93,7 +96,7 @@ class MainWindow(QMainWindow):
         layout.addWidget(self._new)
         layout.addWidget(self._all)
         layout.addSpacing(12)
-        for part in (label("Recent", "group"), self._sessions, key, settings):
+        for part in (label("Recent", "group"), self._sessions, key, self_test, settings):
             layout.addWidget(part)
         return sidebar
 

@@ -3,6 +3,7 @@
 import os
 import sys
 
+from safety.desktop.macos.system import Privacy
 from safety.desktop.protocols import (
     Absence,
     AccessibilitySwitch,
@@ -17,13 +18,21 @@ from safety.errors import DesktopError, NoDisplayError
 
 def _require_x11() -> None:
     if sys.platform != "linux":
-        raise DesktopError("This version of Handrail supervises only Linux desktops that run on X11.")
+        raise DesktopError("Handrail supervises only Windows, macOS, and Linux desktops that run on X11.")
     if not os.environ.get("DISPLAY"):
         raise NoDisplayError("There is no screen to use (DISPLAY is not set). Start Handrail from an X11 desktop.")
 
 
 def open_inspector(own_window: int | None) -> Inspector:
     """`own_window` is the native id of any one of Handrail's windows, by which all of them are known."""
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.open_inspector(own_window)
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.open_inspector()
     _require_x11()
     from safety.desktop.x11.connection import Connection
     from safety.desktop.x11.windows import X11Inspector
@@ -32,6 +41,14 @@ def open_inspector(own_window: int | None) -> Inspector:
 
 
 def open_capture() -> Capture:
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.open_capture()
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.open_capture()
     _require_x11()
     from safety.desktop.x11.capture import X11Capture
 
@@ -40,6 +57,14 @@ def open_capture() -> Capture:
 
 def open_devices(own_window: int | None) -> Devices:
     """For the interlock alone."""
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.open_devices(own_window)
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.open_devices()
     _require_x11()
     from safety.desktop.x11.devices import open_x11_devices
 
@@ -47,6 +72,14 @@ def open_devices(own_window: int | None) -> Devices:
 
 
 def open_reader() -> ElementReader:
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.open_reader()
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.open_reader()
     _require_x11()
     from safety.desktop.atspi.reader import AtspiReader
 
@@ -54,12 +87,28 @@ def open_reader() -> ElementReader:
 
 
 def label_reader() -> LabelReader:
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.label_reader()
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.label_reader()
     from safety.desktop import ocr
 
     return ocr
 
 
 def accessibility_switch() -> AccessibilitySwitch:
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.AlwaysOn()
+    if sys.platform == "darwin":
+        from safety.desktop.macos.reader import AlwaysOn
+
+        return AlwaysOn()
     _require_x11()
     from safety.desktop.atspi.switch import AtspiSwitch
 
@@ -67,7 +116,24 @@ def accessibility_switch() -> AccessibilitySwitch:
 
 
 def open_absence() -> Absence:
+    if sys.platform == "win32":
+        from safety.desktop.windows import backend
+
+        return backend.open_absence()
+    if sys.platform == "darwin":
+        from safety.desktop.macos import backend
+
+        return backend.open_absence()
     _require_x11()
     from safety.desktop.x11.absence import X11Absence
 
     return X11Absence()
+
+
+def privacy_settings() -> Privacy | None:
+    """None where the system asks for no permissions."""
+    if sys.platform == "darwin":
+        from safety.desktop.macos.native import privacy
+
+        return privacy
+    return None

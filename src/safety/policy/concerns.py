@@ -41,6 +41,9 @@ class Concern:
         return self.control is not None and self.kind in (*_WOULD, "unnamed") and not self.is_permanent
 
 
+SCREENSHOT = Concern("unforeseen", "This takes a screenshot of the system's own, in which private apps show.")
+
+
 def act(kind: Kind, control: Element | None = None, *, is_permanent: bool = False) -> Concern:
     reason = f"This may {_WOULD[kind]}{' for good' if is_permanent else ''}."
     return Concern(kind, reason, control, is_permanent=is_permanent)

@@ -8,7 +8,18 @@ from typing import Literal
 
 from safety.desktop.protocols import Window
 
-ProgramKind = Literal["terminal", "launcher", "browser", "chat", "mail", "file_manager", "editor", "office"]
+ProgramKind = Literal[
+    "terminal",
+    "launcher",
+    "browser",
+    "chat",
+    "mail",
+    "file_manager",
+    "editor",
+    "office",
+    "script_runner",
+    "backspace_deletes",
+]
 
 
 @functools.cache
