@@ -72,6 +72,7 @@ user32 = library(
     GetKeyboardLayout=(HANDLE, DWORD),
     GetLastInputInfo=(BOOL, PTR),
     GetMonitorInfoW=(BOOL, HANDLE, PTR),
+    GetPointerDevices=(BOOL, PTR, PTR),
     GetSystemMetrics=(INT, INT),
     GetThreadDpiAwarenessContext=(HANDLE,),
     GetUserObjectInformationW=(BOOL, HANDLE, INT, PTR, DWORD, PTR),

@@ -61,7 +61,8 @@ class WindowsInjector:
             self._plan = {name: (layout.for_text if len(keys) > 1 else layout.for_lone_press)(name) for name in keys}
         if any(key.needs_shift for key in self._plan.values()):
             self._plan["shift"] = layout.for_lone_press("shift")
-        return len(keys)
+        # Qt takes an emoji ahead of keys that it has yet to handle, so it must catch up before each.
+        return next((index for index, name in enumerate(keys) if index and name > "\uffff"), len(keys))
 
     def shifts_for(self, key: str) -> tuple[str, ...]:
         return ("shift",) if self._plan[key].needs_shift else ()

@@ -157,7 +157,8 @@ class WindowsWatcher:
     def _check_last_input(self) -> None:
         """A finger, a pen or a touchpad's gesture. It is judged one look later, by when a hook would have heard."""
         suspect, self._unheard_input = self._unheard_input, None
-        if suspect is not None and _ticks_between(self._hooks.last_tick, suspect) > _TICK_SLACK_MS:
+        is_unheard = suspect is not None and _ticks_between(self._hooks.last_tick, suspect) > _TICK_SLACK_MS
+        if is_unheard and _may_have_touch_device():
             self._news.append(Clicked(self._heading_for, is_primary=False))
         if (tick := _last_input_tick()) != self._last_input:
             self._last_input = self._unheard_input = tick
@@ -169,6 +170,12 @@ def _keys_down() -> set[int]:
 
 def _any_button_down() -> bool:
     return any(user32.GetAsyncKeyState(code) < 0 for code in _BUTTON_CODES)
+
+
+def _may_have_touch_device() -> bool:
+    """Without one the hooks hear all input, and the time says only that a window has come under the pointer."""
+    count = wintypes.UINT()
+    return not user32.GetPointerDevices(ctypes.byref(count), None) or count.value > 0
 
 
 def _last_input_tick() -> int:
