@@ -1,16 +1,21 @@
 import contextlib
 import os
+import sys
 import tempfile
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
-from tests.support.claude import Claude
-from tests.support.human import Human, Tape
-from tests.support.installed import Handrail
 from tests.support.notepad import Notepad
-from tests.support.screen import Screen
+
+if sys.platform == "win32":
+    from tests.support.windows_screen import Human, Screen
+elif sys.platform == "darwin":
+    from tests.support.mac_screen import Human, Screen
+else:
+    from tests.support.human import Human, Tape
+    from tests.support.screen import Screen
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -25,6 +30,15 @@ os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
+def pytest_ignore_collect(collection_path):
+    """Off Linux only the backend suite runs, and the system's own tests."""
+    is_for_windows = Path(__file__).with_name("windows") in (collection_path, collection_path.parent)
+    if is_for_windows:
+        return sys.platform != "win32" or None
+    is_portable = collection_path.name in ("desktop", "test_backend.py", "tests")
+    return (sys.platform != "linux" and not is_portable) or None
+
+
 @pytest.fixture(autouse=True)
 def handrail_home(tmp_path, monkeypatch):
     """For the tests that run Handrail's code in this process."""
@@ -35,14 +49,16 @@ def handrail_home(tmp_path, monkeypatch):
 @pytest.fixture
 def screen(request):
     # Not under tmp_path: the addresses of the buses must be short.
-    with tempfile.TemporaryDirectory() as home, Screen(Path(home), getattr(request, "param", (1600, 900))) as screen:
+    # On Windows a child of a killed process can keep a file for a moment.
+    folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=sys.platform == "win32")
+    with folder as home, Screen(Path(home), getattr(request, "param", (1600, 900))) as screen:
         yield screen
 
 
 @pytest.fixture
 def human(screen):
     human = Human(screen)
-    with contextlib.closing(human.x):
+    with contextlib.closing(human.x) if sys.platform == "linux" else contextlib.nullcontext():
         yield human
 
 
@@ -60,11 +76,15 @@ def notepad(screen):
 
 @pytest.fixture
 def claude():
+    from tests.support.claude import Claude  # the SDK loads slowly, and the backend suite does without
+
     with Claude() as claude:
         yield claude
 
 
 @pytest.fixture
 def handrail(screen, human, claude):
+    from tests.support.installed import Handrail
+
     claude.monitor = (0, 0, *screen.size)
     return Handrail(screen, human, claude)

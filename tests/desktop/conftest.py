@@ -8,7 +8,8 @@ from tests.support.puppet import Puppet
 @pytest.fixture
 def start_agent(screen, tmp_path, monkeypatch):
     for name in ("DISPLAY", "HOME", "DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"):
-        monkeypatch.setenv(name, screen.env[name])
+        if name in screen.env:
+            monkeypatch.setenv(name, screen.env[name])
     with contextlib.ExitStack() as started:
 
         def start(*, look=True, **options):

@@ -6,9 +6,8 @@ from Xlib import XK, X, display
 from Xlib.ext import xinput
 from Xlib.protocol import rq
 
-# By their place on the keyboard, since some layouts have no such letters.
-CTRL, SHIFT, ALT, K, A, CAPS_LOCK = 37, 50, 64, 45, 38, 66
-HOTKEY = (CTRL, ALT, SHIFT, K)
+from tests.support.key_places import ALT, CAPS_LOCK, CTRL, HOTKEY, SHIFT, A, K  # noqa: F401
+
 _KEY_DOWN, _KEY_UP, _BUTTON_DOWN, _BUTTON_UP, _MOTION = range(1, 6)
 _MORE_EVENTS = 0x80
 

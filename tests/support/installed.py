@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from tests.support.claude import DUMMY_KEY
-from tests.support.human import ALT, A
+from tests.support.key_places import ALT, A
 from tests.support.waiting import wait_for
 
 CONSENT = "Allow the agent to control this computer?"
@@ -88,7 +88,7 @@ class Handrail:
 
     @property
     def output(self):
-        return self._outputs[self.process].read_text()
+        return self._outputs[self.process].read_text("utf-8")
 
     def exits(self, status, seconds=40):
         wait_for(lambda: self.process.poll() is not None, "handrail to exit", seconds)

@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 from tests.support.waiting import wait_for, wait_for_value
 
@@ -15,7 +16,7 @@ class Notepad:
             env={"QT_SCALE_FACTOR": str(scale)} | (env or {}),
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
-            cwd=__file__.rpartition("/tests/")[0],
+            cwd=Path(__file__).parents[2],
         )
         self.window = screen.activate(title)
         self._left, self._top, _, _ = screen.place_of(self.window)
@@ -41,9 +42,11 @@ class Notepad:
 
 
 def _main(title, left, top, colour):
-    from PySide6.QtCore import QEvent, QObject, QSocketNotifier, Qt, QTimer
+    from PySide6.QtCore import QEvent, QObject, Qt, QTimer
     from PySide6.QtGui import QKeySequence
     from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu, QPlainTextEdit, QPushButton, QWidget
+
+    from app import parent_pipe
 
     application = QApplication([title])
     application.setApplicationName(title)
@@ -130,7 +133,7 @@ def _main(title, left, top, colour):
     window.setGeometry(round(int(left) / scale), round(int(top) / scale), 400, 330)
     window.show()
     window.windowHandle().installEventFilter(Spy(window))
-    QSocketNotifier(0, QSocketNotifier.Type.Read, window).activated.connect(answer)
+    parent_pipe.when_readable(window, answer)
     application.exec()
 
 

@@ -15,7 +15,7 @@ in_root() {
   local prefix=$1 seconds=$2
   shift 2
   # Nearly every Windows call is a round trip to Wine's server, which is three times as fast within one core.
-  local core=$(taskset --cpu-list --pid $$ | grep -o '[0-9]*$')
+  local core=$(cut -d' ' -f39 /proc/self/stat)
   timeout --kill-after=5 "$seconds" taskset --cpu-list "$core" unshare --mount --pid --fork --kill-child bash -ec '
     cd "$1"
     mkdir -p project python prefix
@@ -30,7 +30,7 @@ in_root() {
     shift 4
     chroot . env --ignore-environment --chdir=/project "$@"
   ' - "$cache/root" "$root" "$python" "$prefix" \
-    PATH=/usr/bin:/usr/lib/wine HOME=/tmp LANG=C.UTF-8 DISPLAY="${wine_display:-}" \
+    PATH=/usr/bin:/usr/lib/wine HOME=/tmp LANG=C.UTF-8 CI=1 DISPLAY="${wine_display:-}" X_SERVER="${wine_display:-}" \
     WINEPREFIX=/prefix WINEDEBUG="${WINEDEBUG:--all}" WINEPATH='C:\python;C:\python\Library\bin' \
     WINEDLLOVERRIDES='mscoree,mshtml=;winedbg.exe,winemenubuilder.exe=d' "$@"
 }

@@ -1,0 +1,134 @@
+"""What every desktop backend must do, through the real guard and interlock. It names no system's libraries."""
+
+import io
+import sys
+
+import pytest
+from PIL import Image
+
+from safety import desktop
+from safety.geometry import Point
+from safety.policy.scope import Scope
+from safety.session import PauseCause
+from tests.support.key_places import HOTKEY, SHIFT
+from tests.support.notepad import Notepad
+from tests.support.waiting import stays, wait_for, wait_for_value
+
+MAGENTA = (255, 0, 255)
+SELECT_ALL = "super+a" if sys.platform == "darwin" else "ctrl+a"
+
+
+@pytest.fixture
+def agent(human, notepad, start_agent):
+    return start_agent(confirm="off")
+
+
+@pytest.fixture
+def magenta(screen, human):
+    window = Notepad(screen, "Magenta", colour="#ff00ff")
+    wait_for(lambda: screen.picture().getpixel(window.at("canvas_start")) == MAGENTA, "it to be painted")
+    return window
+
+
+def seen_at(agent, point):
+    place = agent.guard.viewport.to_screenshot(Point(*point))
+    return Image.open(io.BytesIO(agent.look().data)).getpixel(place)
+
+
+def is_like(pixel, colour):
+    return all(abs(one - other) < 40 for one, other in zip(pixel, colour, strict=True))
+
+
+def test_the_pointer_does_what_was_asked_and_never_pauses_the_agent(notepad, agent):
+    for number in (0, 4):
+        agent.do("left_click", notepad.at(f"tiny{number}"))
+    notepad.shows("clicks", ["tiny0", "tiny4"])
+    before = len(notepad["mouse"])
+    agent.do("left_click_drag", notepad.at("canvas_end"), start=notepad.at("canvas_start"))
+    agent.do("right_click", notepad.at("canvas_start"))
+    expected = ["left down canvas_start", "left up canvas_end", "right down canvas_start", "right up canvas_start"]
+    wait_for_value(lambda: notepad["mouse"][before:], expected)
+    agent.do("scroll", notepad.at("canvas_end"), scroll_direction="down", scroll_amount=3)
+    wait_for(lambda: notepad["wheel"][1] < 0, "the wheel")
+    assert "paused" not in [event.kind for event in agent.events]
+
+
+def test_any_text_and_a_shortcut_arrive_and_never_pause_the_agent(notepad, agent, screen):
+    text = "Zoë, ÀÉ ß «x» Привет 日本語 🙂👍 ^`~ @{|}\nSecond LINE"
+    agent.do("left_click", notepad.at("text"))
+    agent.do("type", text=text)
+    notepad.shows("text", text)
+    for chord in (SELECT_ALL, "A", "b", "Left", "?"):
+        agent.do("key", text=chord)
+    notepad.shows("text", "A?b")
+    assert "paused" not in [event.kind for event in agent.events] and not screen.held_by_agent()
+
+
+def test_the_person_cuts_typing_short_and_a_held_key_keeps_the_agent_paused(notepad, agent, human):
+    agent.do("left_click", notepad.at("text"))
+    typing = agent.begin("type", text="abcde" * 1900)
+    wait_for(lambda: notepad["text"], "typing")
+    human.hold("F6")
+    try:
+        result = typing.result(10)
+        stays(lambda: agent.is_paused(), 1.3, "it resumed under a held key")
+        assert agent.status.pause_cause is PauseCause.HOLDING
+    finally:
+        human.let_go("F6")
+    assert result.status == "interrupted" and f"first {len(notepad['text'])} of 9500" in result.text
+    assert agent.attempt("left_click", notepad.at("button")).status == "refused" and not notepad["clicks"]
+
+
+def test_a_move_pauses_and_a_corner_stops_and_lets_go_of_the_button(notepad, agent, human, screen):
+    human.move(700, 500)
+    wait_for(agent.is_paused, "the pause")
+    agent.do("mouse_move", notepad.at("canvas_start"))
+    agent.do("left_mouse_down")
+    assert screen.held_by_agent() == ["button"]
+    human.move(0, 0)
+    assert agent.stopped_by(20) == "corner" and not screen.held_by_agent()
+
+
+def test_the_hotkey_stops_and_lets_go_of_the_key(agent, human, screen):
+    agent.begin("hold_key", text="b", duration=30)
+    wait_for(screen.held_by_agent, "the key to go down")
+    human.press(*(key for key in HOTKEY if key != SHIFT))
+    wait_for(agent.is_paused, "a part of the hotkey to be a mere takeover")
+    assert not agent.ending.done()
+    agent.look()
+    agent.begin("hold_key", text="b", duration=30)
+    wait_for(screen.held_by_agent, "the key to go down")
+    human.press(*HOTKEY)
+    assert agent.stopped_by(20) == "hotkey" and not screen.held_by_agent()
+
+
+def test_windows_are_known_by_place_and_focus_and_can_be_given_the_focus(screen, human, notepad, start_agent):
+    other = Notepad(screen, "Other", left=520)
+    inspector = desktop.open_inspector(None)
+    first, second = (inspector.window_at(Point(*one.at("text"))) for one in (notepad, other))
+    assert (first.title, second.title) == ("Notepad", "Other") and first.pid != second.pid and not first.is_own
+    assert inspector.focused_id() == inspector.focused_window().id == second.id
+    inspector.activate(first.id)
+    wait_for_value(inspector.focused_id, first.id)
+    order = [second.id, first.id]
+    wait_for_value(lambda: [layer.window.id for layer in inspector.layers() if layer.window.id in order], order)
+    inspector.close()
+
+
+def test_a_window_is_seen_unless_it_is_private(magenta, start_agent):
+    place = magenta.at("canvas_start")
+    agent = start_agent(confirm="off")
+    assert is_like(seen_at(agent, place), MAGENTA)
+    agent.finish()
+    agent = start_agent(confirm="off", scope=Scope(private_apps=("python",)))
+    assert is_like(seen_at(agent, place), (0, 0, 0))
+    assert "private app" in agent.attempt("left_click", magenta.at("button")).text and not magenta["clicks"]
+
+
+@pytest.mark.skipif(sys.platform == "darwin", reason="There only the process that supervises has Handrail's windows.")
+def test_handrails_own_window_is_unseen_and_untouched(magenta, start_agent):
+    agent = start_agent(confirm="off", own_window=magenta.window)
+    assert is_like(seen_at(agent, magenta.at("canvas_start")), (0, 0, 0))
+    for result in (agent.attempt("left_click", magenta.at("button")), agent.attempt("type", text="x")):
+        assert "part of Handrail" in result.text
+    assert not magenta["mouse"] and not magenta["keys"]
