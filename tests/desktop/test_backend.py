@@ -39,7 +39,7 @@ def is_like(pixel, colour):
     return all(abs(one - other) < 40 for one, other in zip(pixel, colour, strict=True))
 
 
-def test_the_pointer_does_what_was_asked_and_never_pauses_the_agent(notepad, agent):
+def test_the_pointer_and_the_keys_do_what_was_asked_and_never_pause_the_agent(notepad, agent, screen):
     for number in (0, 4):
         agent.do("left_click", notepad.at(f"tiny{number}"))
     notepad.shows("clicks", ["tiny0", "tiny4"])
@@ -50,10 +50,7 @@ def test_the_pointer_does_what_was_asked_and_never_pauses_the_agent(notepad, age
     wait_for_value(lambda: notepad["mouse"][before:], expected)
     agent.do("scroll", notepad.at("canvas_end"), scroll_direction="down", scroll_amount=3)
     wait_for(lambda: notepad["wheel"][1] < 0, "the wheel")
-    assert "paused" not in [event.kind for event in agent.events]
 
-
-def test_any_text_and_a_shortcut_arrive_and_never_pause_the_agent(notepad, agent, screen):
     text = "Zoë, ÀÉ ß «x» Привет 日本語 🙂👍 ^`~ @{|}\nSecond LINE"
     agent.do("left_click", notepad.at("text"))
     agent.do("type", text=text)

@@ -63,6 +63,10 @@ def test_a_task_is_typed_printed_and_logged(handrail, claude, notepad):
     handrail.run("--confirm", "off", task="Enter a name")
     handrail.exits(0)
     assert notepad["line"] == TEXT and "Windows desktop" in claude.received[0].json["system"][0]["text"]
+    picture = claude.received[-1].image
+    assert min(picture.getpixel(tuple(claude.in_screenshot(notepad.at("canvas_start"))))) > 230
+    red, _, blue = picture.getpixel((picture.width // 4, 1))
+    assert red - blue < 100, "the border is in the picture"
     shown = handrail.call("sessions", "show", "last").stdout
     assert all(line in handrail.output and line in shown for line in (f"Typed '{TEXT}'", f"Finished: {ANSWER}"))
 

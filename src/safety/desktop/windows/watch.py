@@ -49,7 +49,8 @@ class WindowsWatcher:
         self._keys = dict.fromkeys(_keys_down(), 0)  # the person's, with their scan codes
         self._buttons = {_LEFT_DOWN} if _any_button_down() else set()
         self._own_keys: set[int] = set()
-        self._explained = set(self._keys)  # keys that may have been down at the last look
+        self._heard: set[int] = set()  # since the last look
+        self._explained = set(self._keys)  # keys that may have been down at that look
         self._rechecked = self._last_heard = time.monotonic()
         self._last_input = _last_input_tick()
         self._unheard_input: int | None = None
@@ -91,7 +92,7 @@ class WindowsWatcher:
 
     def _on_key(self, event: SeenKey) -> None:
         code, is_down = SIDED.get(event.code, event.code), event.message in _KEY_DOWNS
-        self._explained.add(code)
+        self._heard.add(code)
         if event.is_own:
             self._own_keys = self._own_keys | {code} if is_down else self._own_keys - {code}
             return
@@ -137,11 +138,13 @@ class WindowsWatcher:
 
     def _recheck(self, down: set[int]) -> None:
         self._rechecked = time.monotonic()
-        unheard = down - self._explained
+        unheard = down - self._explained - self._heard
         if not self._hooks.are_running() or (unheard and not self._was_blind):
             raise DesktopError(HOOK_LOST)
         self._keys |= dict.fromkeys(unheard, 0)
-        self._was_blind, self._explained = self._is_blind, down | self._own_keys | set(self._keys)
+        # What was heard counts once more: another program's slow hook holds the state of the keys back.
+        self._explained = down | self._heard | self._own_keys | set(self._keys)
+        self._was_blind, self._heard = self._is_blind, set()
         if (self._keys or self._buttons) and self._rechecked - self._last_heard > _LOST_RELEASE_S:
             self._forget_lost_releases(down)
         self._check_last_input()
