@@ -14,6 +14,7 @@ from app.log_rows import LogRows, Row
 from app.request import Request
 from safety import probes
 from safety.errors import DesktopError
+from safety.journal.digest import digest
 from safety.journal.reader import Journal
 from safety.journal.records import Event, Summary
 from safety.text import one_line
@@ -23,8 +24,9 @@ DELETED = "This session has been deleted."
 _CONTINUE_FROM_RECORD = "Continue this task, going by Handrail's summary of its record: "
 _UNFINISHED = ("stopped", "interrupted", "limit", "failed")
 _MOST_SESSIONS = 10
-_LAST_STEPS, _MOST_MARKED_STEPS = 40, 100
+_LAST_STEPS, _MOST_MARKED_STEPS, _MOST_CONSEQUENTIAL_STEPS = 40, 100, 200
 _LONGEST_TEXT = 600
+_LEFT_OUT = "Other sessions worked on this task, and are deleted or too long ago. Any part of it may have happened."
 _RESULTS = {"done": "done", "refused": "not done", "skipped": "not done"}
 
 
@@ -53,7 +55,7 @@ def continuation(journal: Journal, session_id: str, words: str) -> tuple[Request
     chain = _chain(journal, session_id)
     task = f"{_CONTINUE_FROM_RECORD}{_task(chain)}\n\n{words}".strip()
     # As JSON, and with no tag in it, text from the screen cannot pose as the end of the record.
-    record = json.dumps([_account(past) for past in chain], ensure_ascii=False, indent=1).replace("<", "\\u003c")
+    record = json.dumps(_accounts(journal, chain[-1].session.id), ensure_ascii=False, indent=1).replace("<", "\\u003c")
     return _request(chain[-1], task, follows=session_id), Conversation([Said(RECAP.format(record=record))])
 
 
@@ -88,11 +90,24 @@ def _monitor(past: Past) -> int:
     return 1
 
 
+def _accounts(journal: Journal, session_id: str) -> list[dict[str, Any]]:
+    """Of later sessions too: one that has carried the task on since may have done what this one had not."""
+    related = journal.related(session_id)
+    others = [one for one in reversed(related) if one != session_id][: _MOST_SESSIONS - 1]
+    sessions = filter(None, (journal.session(one) for one in related if one in (session_id, *others)))
+    accounts = [_account(Past(session, journal.events(session.id))) for session in sessions]
+    missing = len(related) - len(accounts)
+    return [{"sessions_left_out": missing, "note": _LEFT_OUT}, *accounts] if missing else accounts
+
+
 def _account(past: Past) -> dict[str, Any]:
     steps = [row for row in LogRows(past.events).rows if row.step]
     # What the person allowed or refused matters however long ago it was.
     marked = [row for row in steps if row.marks or row.answer][-_MOST_MARKED_STEPS:]
-    kept = {*marked, *steps[-_LAST_STEPS:]}
+    # Where every step needed a yes, the marks alone would crowd a payment out.
+    acts = {one.step for one in digest(past.events).consequences if one.category != "unreadable"}
+    consequential = [row for row in steps if row.step in acts][-_MOST_CONSEQUENTIAL_STEPS:]
+    kept = {*marked, *consequential, *steps[-_LAST_STEPS:]}
     is_models_word = past.session.outcome == "finished"
     return {
         "task": past.session.task,

@@ -105,11 +105,13 @@ class Controller(QObject):
     def _follow_up(self, session_id: str, words: str) -> None:
         assert self.window
         try:
-            if self._open_to_follow_up and self._open_to_follow_up[0].follows == session_id:
-                request, conversation = self._open_to_follow_up
-                request = replace(request, task=words or again.CONTINUE)
-            else:
-                with open_journal() as journal:
+            with open_journal() as journal:
+                if not journal.session(session_id):  # deleted from a terminal; going on would store its images again
+                    self._forget(session_id)
+                if self._open_to_follow_up and self._open_to_follow_up[0].follows == session_id:
+                    request, conversation = self._open_to_follow_up
+                    request = replace(request, task=words or again.CONTINUE)
+                else:
                     request, conversation = again.continuation(journal, session_id, words)
             self.start(request, conversation)
         except HandrailError as error:

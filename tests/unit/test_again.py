@@ -43,3 +43,43 @@ def test_a_task_that_was_carried_on_twice_keeps_its_words_and_all_its_steps():
     assert request.task == continued(first.id)[0].task and accounts[0]["steps"][0]["action"] == "Click Pay"
     with open_journal() as journal:
         assert again.repetition(journal, third.id).task == "Pay the bill"
+
+
+def test_it_hears_of_the_other_sessions_that_carried_the_task_on():
+    with recording("Pay the bill", Ending.stopped("hotkey")) as first:
+        pass
+    with recording(again.CONTINUE, follows=first.id) as second:
+        second.act("Click Pay", answer=True)
+    with recording("Something else") as unrelated:
+        unrelated.act("Click Send")
+    with recording(again.CONTINUE, Ending.stopped("hotkey"), follows=first.id) as third:
+        third.act("Click Next")
+    for past in (first, third):
+        request, accounts = continued(past.id)
+        assert request.task.endswith("Pay the bill")
+        assert [step["action"] for account in accounts for step in account["steps"]] == ["Click Pay", "Click Next"]
+
+
+def test_it_hears_that_a_session_is_missing_from_the_record(monkeypatch):
+    ids = [None]
+    for task in ("First", "Second", "Third"):
+        with recording(task, Ending.stopped("hotkey"), follows=ids[-1]) as past:
+            ids.append(past.id)
+    with open_journal() as journal:
+        journal.delete(ids[1])
+    gap, *accounts = continued(ids[3])[1]
+    assert gap["sessions_left_out"] == 1 and [account["task"] for account in accounts] == ["Second", "Third"]
+    monkeypatch.setattr(again, "_MOST_SESSIONS", 1)
+    gap, account = continued(ids[2])[1]
+    assert gap["sessions_left_out"] == 2 and account["task"] == "Second"
+
+
+def test_a_payment_is_not_crowded_out_where_every_step_was_allowed(monkeypatch):
+    monkeypatch.setattr(again, "_LAST_STEPS", 1)
+    monkeypatch.setattr(again, "_MOST_MARKED_STEPS", 2)
+    with recording("Pay the bill", None) as past:
+        past.act("Click Pay", answer=True, category="buy")
+        for _ in range(3):
+            past.act("Click", category="unreadable", unreadable=True, decision="ask", allowed_by="app_allowed")
+    (account,) = continued(past.id)[1]
+    assert [step["step"] for step in account["steps"]] == [1, 3, 4]

@@ -91,6 +91,18 @@ class Journal:
         )
         return json.loads(rows[0][0]) if rows else None
 
+    def related(self, session_id: str) -> list[str]:
+        """The ids of all sessions that carry on the same task, oldest first. The first may have been deleted."""
+        rows = self._rows(
+            "SELECT session, CASE WHEN json_valid(data) THEN json_extract(data, '$.follows') END AS follows "
+            "FROM events WHERE kind = 'consent' AND follows IS NOT NULL ORDER BY rowid"
+        )
+        first_of: dict[str, str] = {}
+        for session, follows in rows:
+            first_of[session] = first_of.get(follows, str(follows))
+        first = first_of.get(session_id, session_id)
+        return [first, *(session for session in first_of if first_of[session] == first)]
+
     def expired_images(self, session_id: str) -> set[str]:
         """The names of those that retention took from this session."""
         rows = self._rows("SELECT name, expired FROM images WHERE session = ? AND expired IS NOT NULL", (session_id,))

@@ -1,0 +1,24 @@
+"""Going on with a conversation that is still in memory."""
+
+from agent.conversation import Conversation, Said
+from app import again
+from app.api_keys import ApiKeys
+from app.controller import Controller
+from app.journal_tasks import open_journal
+from app.request import Request
+from tests.support.past import recording
+
+
+def test_a_session_deleted_from_a_terminal_is_not_sent_again(bridge, show, monkeypatch):
+    with recording("Pay the bill") as past:
+        pass
+    monkeypatch.setattr(Controller, "_apply_retention", lambda _: None)
+    controller, started, problems = Controller(bridge, ApiKeys(None), with_window=True), [], []
+    monkeypatch.setattr(controller, "start", lambda *arguments: started.append(arguments))
+    monkeypatch.setattr(show(controller.window), "show_problem", problems.append)
+    controller._open_to_follow_up = (Request("Pay the bill", follows=past.id), Conversation([Said("Private")]))
+    controller.window.follow_up_requested.emit(past.id, "And then?")
+    with open_journal() as journal:
+        journal.delete(past.id)
+    controller.window.follow_up_requested.emit(past.id, "And then?")
+    assert len(started) == 1 and problems == [again.DELETED]
