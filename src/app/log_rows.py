@@ -211,9 +211,10 @@ def _target(data: dict[str, Any]) -> str:
 
 def _marks(row: Row, data: dict[str, Any]) -> list[Mark]:
     category = data.get("category")
+    is_unasked = category and category not in _DOUBTS and data.get("decision") == "allow"
     applies: dict[Mark, object] = {
         "approved": data.get("allowed_by"),
-        "unasked": category and category not in _DOUBTS and data.get("decision") == "allow",
+        "unasked": is_unasked and row.status not in ("refused", "skipped"),
         "refused": row.status == "refused",
         "unknown": row.status == "interrupted",
     }

@@ -7,7 +7,9 @@ import json
 import os
 import re
 import subprocess
+import sys
 import tracemalloc
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -173,3 +175,19 @@ def test_the_commands(journal, tmp_path, monkeypatch, capsys):
     status, verdict = call("verify", "last")
     assert status == 1 and "Event 2 is missing." in verdict
     assert [call("delete", "last")[0] for _ in range(2)] == [0, 2]
+
+
+def test_a_step_that_was_not_done_is_not_marked_as_done_without_asking(journal, exported):
+    with session(journal.folder) as log:
+        step(log, 1, status="refused", category="send")
+    assert "Done without asking" not in exported("html")
+
+
+def test_a_reader_that_has_seen_enough_causes_no_complaint(journal, tmp_path):
+    everywhere(journal.folder, "plain")
+    reading, writing = os.pipe()
+    os.close(reading)
+    command = [Path(sys.executable).with_name("handrail"), "sessions", "show", "last"]
+    with os.fdopen(writing) as pipe:
+        result = subprocess.run(command, env={"HANDRAIL_HOME": str(tmp_path)}, stdout=pipe, stderr=subprocess.PIPE)
+    assert (result.returncode, result.stderr) == (0, b"")

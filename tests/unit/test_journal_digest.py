@@ -9,6 +9,9 @@ ALLOWED = SEND | {"allowed_by": "person"}
 ASKED = ("question", {"type": "approval", "category": "send"})
 YES, NO = ("answer", {"yes": True}), ("answer", {"yes": False})
 LS = typing("ls\nls\nrm\n") | {"category": "command", "decision": "ask", "allowed_by": "person", "command": "ls"}
+RETURN = ALLOWED | {"action": "key", "input": {"text": "Return"}}
+TWICE = RETURN | {"input": {"text": "Return", "repeat": 2}}
+BLIND = {"unreadable": True, "category": "unreadable", "decision": "ask", "allowed_by": "app_allowed"}
 PASSWORD = typing("[password]") | {"category": "password"}
 
 
@@ -36,6 +39,9 @@ CASES = {
     "killed during the question": ([ASKED], []),
     "cut short": ([intent(ALLOWED), outcome("interrupted", ALLOWED)], ["send unknown person"]),
     "tried twice": ([intent(ALLOWED), intent(ALLOWED), outcome("done", ALLOWED)], ["send done person"]),
+    "a key tried twice": ([intent(RETURN), intent(RETURN), outcome("done", RETURN)], ["send done person"]),
+    "killed in the second try at a key": ([intent(RETURN), intent(RETURN)], ["send unknown person"]),
+    "a key pressed twice": ([intent(TWICE), intent(TWICE), outcome("done", TWICE)], ["send done person"] * 2),
     "only a menu was closed": ([intent(SEND), ASKED, NO, outcome("interrupted", SEND)], ["send refused None"]),
     "the same command twice": ([intent(LS), intent(LS), outcome("done", LS)], ["command done person"] * 2),
     "plain text after a command": (
@@ -54,6 +60,11 @@ CASES = {
         [intent({"unreadable": True, "category": "unreadable", "decision": "ask", "allowed_by": "app_allowed"})],
         ["unreadable unknown app_allowed"],
     ),
+    "a blind Enter": ([intent(BLIND, action="key", input={"text": "ctrl+enter"})], ["unreadable unknown app_allowed"]),
+    "a blind line": ([intent(BLIND | typing("[text withheld]\n"))] * 2, ["unreadable unknown app_allowed"]),
+    "blind letters": ([intent(BLIND | typing("Enter")), intent(BLIND, step=2, action="key", input={"text": "a"})], []),
+    "a held Enter": ([intent(ALLOWED, action="hold_key", category="unforeseen")], ["unreadable unknown person"]),
+    "a line in a terminal": ([intent(typing("ls\n"), unreadable=True), intent(LS)], ["command unknown person"]),
     "a blind scroll": ([intent({"unreadable": True, "action": "scroll"})], []),
     "asked only because all is": ([intent(ALLOWED, category="every")], []),
     "damaged": ([("outcome", {}), intent(ALLOWED, step=2)], ["send unknown person"]),

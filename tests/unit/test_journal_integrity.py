@@ -108,3 +108,9 @@ def test_no_damage_gives_a_traceback(tmp_path, monkeypatch, capsys):
             monkeypatch.setattr("sys.argv", ["handrail", "sessions", *call])
             statuses.add(main())
     assert {0, 1} <= statuses and "It is damaged." in capsys.readouterr().err
+
+
+def test_a_new_session_does_not_take_over_a_damaged_image(journal, tmp_path):
+    three_steps(tmp_path)
+    image_path(tmp_path, picture(1).name).write_bytes(bytes(len(picture(1).data)))
+    assert journal.verify(three_steps(tmp_path)) is None

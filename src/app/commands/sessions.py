@@ -3,6 +3,8 @@
 import argparse
 import contextlib
 import json
+import os
+import sys
 from dataclasses import asdict
 
 from app import paths, wording
@@ -11,12 +13,24 @@ from app.export.record import find_session
 from app.log_rows import LogRows
 from app.terminal import ending_line, row_lines, say
 from safety import text
+from safety.errors import HandrailError
 from safety.journal.digest import digest
 from safety.journal.reader import Journal
 from safety.journal.records import Event, Summary
 
 
 def run(arguments: argparse.Namespace) -> int:
+    status = _run(arguments)
+    try:
+        print(end="", flush=True)
+    except BrokenPipeError:  # as under `| head`; Python would complain of it at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        raise HandrailError(f"The output cannot be written ({error.strerror}).") from error
+    return status
+
+
+def _run(arguments: argparse.Namespace) -> int:
     with contextlib.closing(Journal(paths.journal_folder())) as journal:
         if arguments.action == "list":
             _list(journal.sessions(arguments.search), arguments)

@@ -19,7 +19,8 @@ class DeleteDialog(Dialog):
         self.body.addWidget(
             label(
                 "Its text and screenshots are removed from this computer, and cannot be brought back. What the agent "
-                "did is not undone. Exports, and whatever the model's provider keeps, stay where they are."
+                "did is not undone. Exports, and whatever the model's provider keeps, stay where they are. A session "
+                "that continued this one keeps its own copy of the task and the screenshots, until you delete that too."
             )
         )
         self.body.addLayout(row(None, keep, delete))

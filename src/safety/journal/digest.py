@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from safety.journal.records import Event
+from safety.keys import ENTER_KEYS, parse_chord
 
 _ACTS = ("buy", "delete", "discard", "send", "agree", "account", "install", "upload", "quit", "command")
 _ENTRIES = ("script", "password", "card")  # typed in several parts, which make one entry
@@ -21,7 +22,7 @@ class Consequence:
     step: int
     time: str
     sentence: str
-    category: str  # "unreadable" for a click of which nothing more is known
+    category: str  # "unreadable" for a click or an Enter of which nothing more is known
     app: str | None
     site: str | None
     entered: tuple[tuple[str, str], ...]  # label and text
@@ -119,8 +120,7 @@ class _Step:
             return False
         # A consequential part is recorded even if nothing has changed. Any other, only if something has.
         is_alike = all(data.get(key) == last.get(key) for key in ("input", "sentence"))
-        is_in_parts = data.get("action") in ("type", "key", "double_click", "triple_click")
-        return not (is_alike and is_in_parts and data.get("category") in _ACTS)
+        return not (is_alike and _may_be_in_parts(data) and data.get("category") in _ACTS)
 
     def _end(self, outcome: Event) -> None:
         data = outcome.data
@@ -142,7 +142,8 @@ class _Step:
     def _add(self, event: Event, status: Status, allowed_by: str | None) -> bool:
         asked, self._question = self._question.data if self._question else {}, None
         data = asked | event.data
-        is_blind = bool(data.get("unreadable")) and str(data["action"]).endswith(_CLICKS)
+        is_blind = bool(data.get("unreadable")) and (str(data["action"]).endswith(_CLICKS) or _presses_enter(data))
+        is_blind |= data.get("category") == "unforeseen"  # such as a held Enter, which presses whatever comes up
         category = data.get("category") if data.get("category") in (*_ACTS, *_ENTRIES) else is_blind and "unreadable"
         if category:
             self.found.append(
@@ -161,10 +162,34 @@ class _Step:
                     image=None,
                     status=status,
                     allowed_by=allowed_by,
-                    unreadable=bool(data.get("unreadable")),
+                    unreadable=is_blind or bool(data.get("unreadable")),
                 )
             )
         return bool(category)
+
+
+def _given(data: dict[str, Any]) -> dict[str, Any]:
+    return data["input"] if isinstance(data.get("input"), dict) else {}
+
+
+def _may_be_in_parts(data: dict[str, Any]) -> bool:
+    match data.get("action"):
+        case "key":
+            return _given(data).get("repeat") not in (None, 1)
+        case "type":
+            return len(_given(data).get("text", "")) > 1
+    return data.get("action") in ("double_click", "triple_click")
+
+
+def _presses_enter(data: dict[str, Any]) -> bool:
+    """It sends a message or a form as readily as a click does."""
+    text = str(_given(data).get("text", ""))
+    if data["action"] == "type":
+        # A terminal is unreadable too, but its Enter is judged, and listed, as a command.
+        return "\n" in text and data.get("category") in ("unreadable", "no_answer")
+    with contextlib.suppress(ValueError):
+        return data["action"] in ("key", "hold_key") and parse_chord(text)[-1] in ENTER_KEYS
+    return False
 
 
 def _has_same_ruling(one: dict[str, Any], other: dict[str, Any]) -> bool:

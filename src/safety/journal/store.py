@@ -123,7 +123,7 @@ class Store:
 
     def write_image(self, name: str, data: bytes) -> None:
         path = image_path(self.folder, name)
-        if path.exists() and path.stat().st_size == len(data):
+        if path.exists() and path.read_bytes() == data:
             return
         partial = path.with_suffix(".part")
         try:
