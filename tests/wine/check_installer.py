@@ -168,8 +168,8 @@ def check_upgrade_in_mid_session():
 
 
 def check_uninstall_keeps_the_logs():
-    keyring.set_password("handrail", "anthropic", "a dummy key")
-    assert "from the keyring" in start("doctor").communicate(timeout=SECONDS)[0]
+    keyring.set_password("handrail", "anthropic", "dummy-key")
+    assert "Found in the keyring" in start("doctor").communicate(timeout=SECONDS)[0]
     sessions = ask("sessions", "list")
     set_user_path((user_path()[0] + r";C:\added later", winreg.REG_EXPAND_SZ))
     os.startfile(SHORTCUT)
