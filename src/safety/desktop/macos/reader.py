@@ -174,6 +174,7 @@ def _reading(
         question="" if dialog is None or panel else surroundings.question_of(tree, dialog),
         in_file_chooser=bool(panel),
         address=None if page is None else tree.text(page, "AXURL") or None,
+        frames=tuple(filter(None, (tree.text(frame, "AXURL") for frame in pages[:-1]))),
         in_page=bool(pages),
         triggered=triggered,
         opens_file=panel == "open-panel",

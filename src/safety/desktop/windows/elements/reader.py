@@ -26,6 +26,7 @@ from safety.keys import Chord
 T = TypeVar("T")
 
 _SECONDS = 0.45
+_SECOND_LOOK_S = 0.03
 _MOST_STUCK = 4
 
 
@@ -105,10 +106,18 @@ def _is_there(window: Window, point: Point | None) -> bool:
     return bool(window.id == (stack.top_level_at(point) if point else user32.GetForegroundWindow()))
 
 
+def _node_at(source: Source, point: Point) -> Node | None:
+    """Chromium first answers with a guess, and works the real answer out meanwhile."""
+    if not source.at(point):
+        return None
+    time.sleep(_SECOND_LOOK_S)
+    return source.at(point)
+
+
 def _from_first(sources: list[Source], point: Point | None, read: Callable[[Node], T]) -> T | Unreadable:
     for source in sources:
         try:
-            if node := source.at(point) if point else source.in_focus():
+            if node := _node_at(source, point) if point else source.in_focus():
                 return read(node)
         except TimeoutError:
             return "no_answer"

@@ -31,6 +31,8 @@ def reading_of(node: Node, window: Window, walker: Walker, chord: Chord = ()) ->
     element = _describe(line, window)
     if element.role == "other" and line[0].kind in _BARE and not any(map(_is_page, line)):
         raise NothingExposedError  # all that a program shows which draws its own controls
+    if _is_unbuilt_page(line[0]):
+        raise NothingExposedError
     dialog = next(filter(_is_dialog, line), None)
     in_file_chooser = dialog is not None and any(one.class_name in _FILE_VIEWS for one in line)
     in_menu = window.is_menu or any(one.kind == Kind.MENU for one in line)
@@ -42,6 +44,7 @@ def reading_of(node: Node, window: Window, walker: Walker, chord: Chord = ()) ->
         question=_question(dialog, walker, title_only=in_file_chooser) if dialog else "",
         in_file_chooser=in_file_chooser,
         address=pages[-1].value if pages else _address_in(line[-1], window, walker),
+        frames=tuple(frame.value for frame in pages[:-1]),
         in_page=bool(pages),
         triggered=_describe([triggered], window) if triggered else None,
     )
@@ -107,6 +110,14 @@ def _runs_commands(line: list[Node], window: Window) -> bool:
 
 def _is_page(node: Node) -> bool:
     return node.kind == Kind.DOCUMENT and State.READ_ONLY in node.state and bool(_ADDRESS.match(node.value))
+
+
+def _is_unbuilt_page(node: Node) -> bool:
+    """Until its accessibility is on, Chromium shows one empty document in place of all that a page holds."""
+    if node.kind != Kind.DOCUMENT or _role(node) == "terminal":
+        return False
+    is_for_reading = State.READ_ONLY in node.state or node.class_name == "Chrome_RenderWidgetHostHWND"
+    return is_for_reading and next(node.children(), None) is None and node.value != "about:blank"
 
 
 def _is_dialog(node: Node) -> bool:
