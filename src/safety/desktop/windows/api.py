@@ -35,6 +35,7 @@ def rect_of(box: wintypes.RECT) -> Rect:
 kernel32 = library(
     "kernel32",
     CloseHandle=(BOOL, HANDLE),
+    CreateFileW=(LONG_PTR, LPCWSTR, DWORD, DWORD, PTR, DWORD, DWORD, HANDLE),
     GetCurrentProcess=(HANDLE,),
     GetTickCount=(DWORD,),
     LocalFree=(PTR, PTR),

@@ -13,15 +13,13 @@ from typing import BinaryIO
 
 assert sys.platform == "win32"
 
-import _winapi
-
 from safety.desktop.windows.api import advapi32, kernel32, succeed
 
 _QUERY_LIMITED_INFORMATION, _TOKEN_QUERY = 0x1000, 8
 _TOKEN_USER, _TOKEN_INTEGRITY_LEVEL = 1, 25
 _OWNER, _DACL, _PROTECTED_DACL = 1, 4, 0x80000000
 _KERNEL_OBJECT = 6
-_SHARE_ALL, _OPEN_ALWAYS = 7, 4
+_WRITE, _SHARE_ALL, _OPEN_ALWAYS, _NO_HANDLE = 0x40000000, 7, 4, -1
 _FAIL_IMMEDIATELY, _EXCLUSIVE = 1, 2
 _LOCK_VIOLATION, _NO_SUCH_PROCESS = 33, 87
 
@@ -74,7 +72,9 @@ def is_this_users(handle: int) -> bool:
 
 def try_lock(path: Path, *, shared: bool) -> BinaryIO | None:
     # Python's own open() would keep everybody from deleting the file, also while it is only being tried.
-    handle = _winapi.CreateFile(str(path), _winapi.GENERIC_WRITE, _SHARE_ALL, 0, _OPEN_ALWAYS, 0, 0)
+    # In Python 3.11, _winapi.CreateFile garbles a path that is not ASCII, as a user's folder may be.
+    handle = kernel32.CreateFileW(str(path), _WRITE, _SHARE_ALL, None, _OPEN_ALWAYS, 0, None)
+    succeed(handle != _NO_HANDLE)
     file = os.fdopen(msvcrt.open_osfhandle(handle, os.O_NOINHERIT), "wb")
     from_the_start = ctypes.create_string_buffer(32)  # an OVERLAPPED
     if kernel32.LockFileEx(handle, _FAIL_IMMEDIATELY | (0 if shared else _EXCLUSIVE), 0, 1, 0, from_the_start):
