@@ -13,8 +13,8 @@ def cause(tmp_path, monkeypatch):
     monkeypatch.setenv("TMP", str(tmp_path))
 
     def cause(fault):
-        (tmp_path / "draft").write_text(fault)
-        wanted = (tmp_path / "draft").replace(tmp_path / "fault")
-        wait_for(lambda: not wanted.exists(), "the fault")
+        # Only names are used, since Windows lets no file be read or deleted that the other side has open.
+        (tmp_path / f"{fault}.wanted").touch()
+        wait_for((tmp_path / f"{fault}.done").exists, "the fault")
 
     return cause

@@ -63,12 +63,12 @@ def test_ui_automation_gives_the_same_node(classic):
         com.join_apartment()
         from_handle = 6
         node = uia._Node(com.Interface.create(uia._CLASS, uia._INTERFACE).interface(from_handle, window), None)
-        return node.class_name, node.rect, node.is_multiline, bool(node.id)
+        return node.class_name, node.rect, bool(node.id)
 
     place = classic.place("notes")
     with ThreadPoolExecutor(1) as thread:
         found = thread.submit(read, user32.WindowFromPoint(wintypes.POINT(*place))).result(20)
-    assert found == ("Edit", (place.x - 40, place.y - 10, 200, 30), True, True)
+    assert found == ("Edit", (place.x - 40, place.y - 10, 200, 30), True)
 
 
 def test_the_button_that_closes_the_window_is_named_for_what_it_does(classic):

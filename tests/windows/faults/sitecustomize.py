@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import sys
 import threading
 import time
 from pathlib import Path
@@ -28,14 +29,16 @@ def _cause(fault, what):
     return False
 
 
-def _serve(wanted):
+def _serve(folder):
     while True:
-        if wanted.exists():
-            dies = _cause(*wanted.read_text().split())
-            wanted.unlink()
-            if dies:
-                os._exit(9)
+        for wanted in folder.glob("*.wanted"):
+            if not (done := wanted.with_suffix(".done")).exists():
+                dies = _cause(*wanted.stem.split())
+                done.touch()
+                if dies:
+                    os._exit(9)
         time.sleep(0.02)
 
 
-threading.Thread(target=_serve, args=(Path(os.environ["TMP"], "fault"),), daemon=True).start()
+if "safety.interlock" in sys.orig_argv:  # the test's other programs have the same path
+    threading.Thread(target=_serve, args=(Path(os.environ["TMP"]),), daemon=True).start()

@@ -21,7 +21,7 @@ from safety.errors import DesktopError
 from safety.geometry import Point
 
 _INJECTED_KEY, _INJECTED_MOUSE = 0x10, 0x01
-_START_S = 5.0
+_START_S, _STOP_S = 5.0, 0.2
 _ECHO_S = 0.5
 
 
@@ -80,8 +80,9 @@ class Hooks:
         return self._send(send_input.PROBES, self._probe_mark)
 
     def close(self) -> None:
-        self._keyboard.stop()
-        self._mouse.stop()
+        for listener in (self._keyboard, self._mouse):
+            listener.stop()
+            threading.Thread.join(listener, _STOP_S)  # so that no hook is still being removed as the process ends
         self.wakeup.close()
         self._waker.close()
 
