@@ -5,6 +5,8 @@ setlocal
 for %%F in ("%~dp0..\..") do set "root=%%~fF"
 set "UV_PROJECT_ENVIRONMENT=%~f1"
 set "PATH=%PATH%;%root%\.tools\bin"
+rem The PySide6 that Windows gets supports no later one. uv fetches a Python if none fits.
+set "UV_PYTHON=>=3.11,<3.14"
 
 call uv --version >nul 2>&1
 if not errorlevel 1 goto sync
