@@ -10,7 +10,7 @@ import pytest
 
 user32 = ctypes.WinDLL("user32")
 TITLE = "Classic"
-_VISIBLE_CHILD, _VISIBLE_WINDOW, _PASSWORD, _MULTILINE = 0x50000000, 0x10CF0000, 0x20, 0x04
+_VISIBLE_CHILD, _FRAMED, _PASSWORD, _MULTILINE = 0x50000000, 0x00CF0000, 0x20, 0x04
 PARTS = {"line": (20, 0, "Ada"), "password": (60, _PASSWORD, "hunter2"), "notes": (100, _MULTILINE, "")}
 
 
@@ -63,12 +63,12 @@ def test_ui_automation_gives_the_same_node(classic):
         com.join_apartment()
         from_handle = 6
         node = uia._Node(com.Interface.create(uia._CLASS, uia._INTERFACE).interface(from_handle, window), None)
-        return node.class_name, node.rect, bool(node.id)
+        return node.class_name, node.rect, node.is_multiline, bool(node.id)
 
     place = classic.place("notes")
     with ThreadPoolExecutor(1) as thread:
         found = thread.submit(read, user32.WindowFromPoint(wintypes.POINT(*place))).result(20)
-    assert found == ("Edit", (place.x - 40, place.y - 10, 200, 30), True)
+    assert found == ("Edit", (place.x - 40, place.y - 10, 200, 30), True, True)
 
 
 def test_the_button_that_closes_the_window_is_named_for_what_it_does(classic):
@@ -83,9 +83,10 @@ def test_a_bare_surface_is_left_to_ocr(classic):
 
 
 def _main():
-    window = user32.CreateWindowExW(0, "#32770", TITLE, _VISIBLE_WINDOW, 100, 100, 400, 300, None, None, None, None)
+    window = user32.CreateWindowExW(0, "#32770", TITLE, _FRAMED, 100, 100, 400, 300, None, None, None, None)
     for top, style, text in PARTS.values():
         user32.CreateWindowExW(0, "Edit", text, _VISIBLE_CHILD | style, 20, top, 200, 30, window, None, None, None)
+    user32.ShowWindow(window, 1)  # only now, since the test takes it for complete
     message = wintypes.MSG()
     while user32.GetMessageW(byref(message), None, 0, 0) > 0:
         user32.TranslateMessage(byref(message))
