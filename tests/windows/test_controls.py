@@ -10,7 +10,7 @@ import pytest
 
 user32 = ctypes.WinDLL("user32")
 TITLE = "Classic"
-_VISIBLE_CHILD, _VISIBLE_WINDOW, _PASSWORD, _MULTILINE = 0x50000000, 0x10CF0000, 0x20, 0x04
+_VISIBLE_CHILD, _FRAMED, _PASSWORD, _MULTILINE = 0x50000000, 0x00CF0000, 0x20, 0x04
 PARTS = {"line": (20, 0, "Ada"), "password": (60, _PASSWORD, "hunter2"), "notes": (100, _MULTILINE, "")}
 
 
@@ -83,9 +83,10 @@ def test_a_bare_surface_is_left_to_ocr(classic):
 
 
 def _main():
-    window = user32.CreateWindowExW(0, "#32770", TITLE, _VISIBLE_WINDOW, 100, 100, 400, 300, None, None, None, None)
+    window = user32.CreateWindowExW(0, "#32770", TITLE, _FRAMED, 100, 100, 400, 300, None, None, None, None)
     for top, style, text in PARTS.values():
         user32.CreateWindowExW(0, "Edit", text, _VISIBLE_CHILD | style, 20, top, 200, 30, window, None, None, None)
+    user32.ShowWindow(window, 1)  # only now, since the test takes it for complete
     message = wintypes.MSG()
     while user32.GetMessageW(byref(message), None, 0, 0) > 0:
         user32.TranslateMessage(byref(message))
