@@ -165,7 +165,7 @@ class Settings(BaseModel):
     blocked_apps: _Apps = []
     allowed_sites: _Sites = []
     blocked_sites: _Sites = []
-    private_apps: _Apps = [*_PASSWORD_MANAGERS, *_KEY_STORES]
+    private_apps: _Apps = [*_PASSWORD_MANAGERS, "Window previews", *_KEY_STORES]
     keep_days: _Amount = 30
     keep_gib: _Amount = 2
 

@@ -105,6 +105,10 @@ def test_what_does_not_press_a_button_is_allowed(action, text):
         ("type", "javascript tutorial\n", {"role": "text_field", "app": "Firefox"}, "allow"),
         ("key", "shift+ctrl+alt+K", {}, "deny"),
         ("key", "Print", {}, "unforeseen"),
+        ("right_click", None, {"role": "terminal", "app": "Windows Terminal"}, "command"),
+        ("right_click", None, {"role": "terminal", "app": "Xfce4-terminal"}, "allow"),
+        ("key", "ctrl+d", {"role": "other", "app": "File Explorer"}, "delete"),
+        ("key", "ctrl+d", {"role": "other", "app": "Firefox"}, "allow"),
         ("key", "ctrl+alt+F2", {}, "deny"),
     ],
 )

@@ -73,6 +73,8 @@ class InterlockClient(asyncio.Protocol):
         """Returns once the person's input is being watched."""
         loop = asyncio.get_running_loop()
         self._line, far_end = socket.socketpair()
+        if self._line.family == socket.AF_INET:  # as on Windows, where a cut could wait behind an earlier message
+            self._line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         with far_end:
             self._process = await self._launch(far_end)
         self._transport, _ = await loop.create_connection(lambda: self, sock=self._line)

@@ -95,6 +95,8 @@ def _pressing_keys(chord: Chord, target: Target) -> Concern | None:
         return concern
     if is_for_passwords(spot) and (is_pasting or actions.is_character(chord)):
         return _PASSWORD
+    if keys == {"ctrl", "d"} and (is_kind(spot.window, "ctrl_d_deletes") or spot.reading.in_file_chooser):
+        return act("delete")
     if key in _EDITING_KEYS:
         return _deleting(keys, spot)
     if key in ENTER_KEYS and (concern := _confirming(keys, target)):

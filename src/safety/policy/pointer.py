@@ -31,7 +31,8 @@ def pointer_concern(action: PointerAction, target: Target) -> Concern | None:
 def _clicking(click: actions.Click, spot: Spot, typed: str) -> Concern | None:
     if spot.is_on_frame:
         return _on_frame(spot) if click.button == "left" else None
-    if click.button == "middle" and spot.is_terminal:
+    is_pasting = click.button == "middle" or (click.button == "right" and is_kind(spot.window, "pastes_on_right_click"))
+    if is_pasting and spot.is_terminal:
         return command("(whatever is selected or copied)", "a terminal")
     if spot.element.role == "other" and is_run_dialog(spot):
         return command(spot.element.name or typed, "a run dialog")

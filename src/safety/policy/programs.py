@@ -19,6 +19,8 @@ ProgramKind = Literal[
     "office",
     "script_runner",
     "backspace_deletes",
+    "ctrl_d_deletes",
+    "pastes_on_right_click",
 ]
 
 

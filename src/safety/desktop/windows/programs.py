@@ -21,6 +21,10 @@ FILE_EXPLORER = "File Explorer"
 _BY_CLASS = {
     **dict.fromkeys(("CabinetWClass", "ExploreWClass", "Progman", "WorkerW"), FILE_EXPLORER),
     **dict.fromkeys(("Shell_TrayWnd", "Shell_SecondaryTrayWnd"), "Taskbar"),
+    # They show small pictures of every window, so they are among the private apps unless the person takes them out.
+    **dict.fromkeys(
+        ("MultitaskingViewFrame", "XamlExplorerHostIslandWindow", "TaskListThumbnailWnd"), "Window previews"
+    ),
     "ConsoleWindowClass": "Console Window Host",
     "CASCADIA_HOSTING_WINDOW_CLASS": "Windows Terminal",
 }

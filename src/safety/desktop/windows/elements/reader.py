@@ -19,6 +19,7 @@ from safety.desktop.windows.elements.msaa import ActiveAccessibility
 from safety.desktop.windows.elements.native_controls import closes_window
 from safety.desktop.windows.elements.nodes import Node, NothingExposedError, Walker
 from safety.desktop.windows.elements.uia import Automation
+from safety.desktop.windows.inspector import open_menu
 from safety.elements import Element, Reading, Unreadable
 from safety.geometry import Point
 from safety.keys import Chord
@@ -67,7 +68,9 @@ class WindowsReader:
         return Reading(Element("button", "Quit", id=f"{window.id}/close"), address=address)
 
     def in_focus(self, window: Window, chord: Chord = ()) -> Reading | Unreadable:
-        return self._read(window, None, lambda node, walker: reading.reading_of(node, window, walker, chord))
+        found = self._read(window, None, lambda node, walker: reading.reading_of(node, window, walker, chord))
+        # An open menu takes the keys, also where its toolkit leaves the focus on the field.
+        return "no_answer" if isinstance(found, Reading) and not found.in_menu and open_menu() else found
 
     def text_in_focus(self, window: Window) -> str | None:
         found = self._read(window, None, lambda node, _: [reading.text_of(node)])

@@ -76,7 +76,7 @@ class _Node:
 
     @cached_property
     def kind(self) -> Kind:
-        kind = _KINDS.get(self._get(_CONTROL_TYPE), Kind.GROUP)
+        kind = _KINDS.get(self._get(_CONTROL_TYPE), Kind.OTHER)
         if kind in (Kind.WINDOW, Kind.PANE, Kind.OTHER):
             is_dialog = self._get(_IS_MODAL) or self._get(_OLD_ROLE) == Kind.DIALOG or self._has_dialog_flag()
             return Kind.DIALOG if is_dialog or self._get(_ARIA_ROLE) in ("dialog", "alertdialog") else kind
