@@ -106,14 +106,12 @@ class Controller(QObject):
             self.done.emit()
 
     def _start_from_window(self, request: Request) -> None:
-        assert self.window
         try:
             self.start(request)
         except HandrailError as error:
-            self.window.show_problem(str(error))
+            self._show_why_not(error)
 
     def _follow_up(self, session_id: str, words: str) -> None:
-        assert self.window
         try:
             with open_journal() as journal:
                 if not journal.session(session_id):  # deleted from a terminal; going on would store its images again
@@ -125,9 +123,13 @@ class Controller(QObject):
                     request, conversation = again.continuation(journal, session_id, words)
             self.start(request, conversation)
         except HandrailError as error:
-            self.window.show_problem(str(error))
-            if isinstance(error, NotReadyError):
-                self._open_self_test()
+            self._show_why_not(error)
+
+    def _show_why_not(self, error: HandrailError) -> None:
+        assert self.window
+        self.window.show_problem(str(error))
+        if isinstance(error, NotReadyError):
+            self._open_self_test()
 
     def _open_self_test(self) -> None:
         def closed() -> None:

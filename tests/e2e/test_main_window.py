@@ -125,9 +125,8 @@ def test_after_a_kill_the_task_goes_on_from_the_record_and_nothing_is_replayed(
 
     handrail.open()
     screen.activate("Handrail")
-    human.press(SHIFT, "Tab")  # from the task, past Settings and API key, to the recent sessions
-    human.press(SHIFT, "Tab")
-    human.press(SHIFT, "Tab")
+    for _ in ("Settings", "Self-test", "API key", "the recent sessions"):
+        human.press(SHIFT, "Tab")
     human.press("space")
     human.click(*wait_for(lambda: handrail.primary_button(screen.window("Handrail")), "Continue"))
     screen.activate(CONSENT)

@@ -75,6 +75,7 @@ def test_the_model_asks_and_then_hands_over(handrail, claude, notepad, human, sc
     hand_back = handrail.prompt(HANDOVER)
     images = set(handrail.home.rglob("*.jpg"))
     human.click(*notepad.at("password"))
+    notepad.shows("mouse", ["left down password", "left up password"])
     human.type("hunter2")
     stays(lambda: screen.window(HANDOVER) and len(claude.received) == 3, 2.5, "the agent did not wait")
     assert set(handrail.home.rglob("*.jpg")) == images

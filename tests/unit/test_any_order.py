@@ -32,13 +32,14 @@ from tests.support.paper_desktop import MONITOR, PaperDesktop
 from tests.support.terms import terms
 from tests.support.virtual_time import VirtualTimeLoop
 
+TYPING = ("type", {"text": "some words\tand more " * 5})
 ACTIONS = [
     ("left_click", {"coordinate": [10, 10]}),
     ("double_click", {"coordinate": [20, 10], "text": "shift"}),
     ("left_click_drag", {"start_coordinate": [10, 10], "coordinate": [50, 40]}),
     ("left_mouse_down", {}),
     ("left_mouse_up", {}),
-    ("type", {"text": "some words\tand more " * 5}),
+    TYPING,
     ("key", {"text": "ctrl+a", "repeat": 20}),
     ("hold_key", {"text": "shift", "duration": 2}),
     ("wait", {"duration": 0.5}),
@@ -69,11 +70,14 @@ class AnyOrder(RuleBasedStateMachine):
         self.touches, self.touches_in_picture, self.touches_seen = 0, None, None
 
     @initialize(
-        plan=st.lists(st.sampled_from(ACTIONS), min_size=1, max_size=4),
+        # Each has some typing, which offers the most moments to cut in at.
+        plan=st.lists(st.sampled_from(ACTIONS), min_size=1, max_size=2).flatmap(
+            lambda some: st.permutations([*some, TYPING])
+        ),
         answer=st.sampled_from(["yes", "yes", "yes", "yes", "later", "no"]),
         last_stop=st.sampled_from(STOPS),
-        name_of_button=st.sampled_from(["Next", "Delete"]),
-        quick_answers=st.lists(st.sampled_from([True, True, False]), max_size=3),
+        name_of_button=st.sampled_from(["Delete", "Next"]),
+        quick_answers=st.sampled_from([(), (True, False), (False, True), (True, False, True)]).map(list),
     )
     def begin(self, plan, answer, last_stop, name_of_button, quick_answers):
         self.desktop.name_of_button, self.quick_answers = name_of_button, quick_answers
