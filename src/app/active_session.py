@@ -136,7 +136,7 @@ class ActiveSession(QObject):
 
     def _open_key_dialog(self, keys: ApiKeys, give: Callable[[str | None], None]) -> None:
         if not self._is_over:
-            self._dialog = dialog = KeyDialog(self._bridge, keys, self.request.base_url)
+            self._dialog = dialog = KeyDialog(self._bridge, keys, self.request)
             dialog.finished.connect(lambda: give(dialog.take_key()))
             screens.centre_on(dialog, self.terms.monitor.rect)
             dialog.show()
@@ -153,7 +153,7 @@ class ActiveSession(QObject):
             give(dialog.allowed_terms)
 
         if not self._is_over:
-            self._dialog = dialog = ConsentDialog(self.terms, glimpse, self._last_consent, self.request.is_unencrypted)
+            self._dialog = dialog = ConsentDialog(self.terms, glimpse, self._last_consent)
             dialog.appeared.connect(lambda: self._bring_forward(dialog))
             dialog.finished.connect(answered)
             dialog.show()

@@ -41,8 +41,13 @@ class Past:
         return next((event.data for event in self.events if event.kind == "consent"), {})
 
     @property
+    def can_repeat(self) -> bool:
+        """An outside agent's task is known to that agent alone."""
+        return not self.consent.get("client")
+
+    @property
     def can_continue(self) -> bool:
-        return self.session.outcome in _UNFINISHED and bool(self.session.model)
+        return self.session.outcome in _UNFINISHED and bool(self.session.model) and self.can_repeat
 
 
 def repetition(journal: Journal, session_id: str) -> Request:
@@ -78,7 +83,8 @@ def _task(chain: list[Past]) -> str:
 
 def _request(past: Past, task: str | None, follows: str | None = None) -> Request:
     options = {"model": past.session.model} if past.session.model else {}
-    return Request(task, _monitor(past), options, follows=follows)
+    desktop, apps = past.consent.get("desktop", "host"), past.consent.get("apps")
+    return Request(task, _monitor(past), options, follows=follows, desktop=desktop, apps=apps)
 
 
 def _monitor(past: Past) -> int:

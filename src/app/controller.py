@@ -12,7 +12,8 @@ from app.bridge import Bridge
 from app.journal_tasks import JournalTask, open_journal
 from app.key_dialog.dialog import KeyDialog
 from app.main_window.window import MainWindow
-from app.request import Request, default_base_url, terms_for
+from app.proposal import terms_for
+from app.request import Request
 from app.self_test.window import BUSY_TESTING, SelfTestWindow
 from app.settings import load_settings
 from app.terminal import say
@@ -165,8 +166,8 @@ class Controller(QObject):
                 say(problem, is_error=True)
             self.done.emit()
 
-    def _ask_for_key(self) -> None:
-        dialog = KeyDialog(self._bridge, self._keys, default_base_url(), self.window)
+    def _ask_for_key(self, request: Request) -> None:
+        dialog = KeyDialog(self._bridge, self._keys, request, self.window)
         dialog.finished.connect(dialog.deleteLater)
         dialog.finished.connect(dialog.take_key)
         dialog.open()

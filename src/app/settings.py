@@ -3,6 +3,7 @@
 import difflib
 import ipaddress
 import re
+import shlex
 import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields
@@ -83,6 +84,15 @@ def _app(name: str) -> str:
     if not any(character.isalnum() for character in name) or re.search(r"[,;*\n]", name):
         raise ValueError("each entry must be the name of one app, such as Firefox")
     return name
+
+
+def _command(line: str) -> str:
+    try:
+        if shlex.split(line):
+            return line
+    except ValueError:
+        pass
+    raise ValueError("each entry must be one command, such as firefox, with its quotes closed")
 
 
 def _site(entry: str) -> str:
@@ -166,6 +176,7 @@ class Settings(BaseModel):
     allowed_sites: _Sites = []
     blocked_sites: _Sites = []
     private_apps: _Apps = [*_PASSWORD_MANAGERS, "Window previews", *_KEY_STORES]
+    virtual_apps: list[Annotated[str, AfterValidator(_command)]] = []
     keep_days: _Amount = 30
     keep_gib: _Amount = 2
 

@@ -28,8 +28,8 @@ class _View:
 
 
 class Freshness:
-    def __init__(self, inspector: Inspector, monitor: Rect) -> None:
-        self._inspector, self._monitor = inspector, monitor
+    def __init__(self, inspector: Inspector, monitor: Rect, client_processes: frozenset[int] = frozenset()) -> None:
+        self._inspector, self._monitor, self._client_processes = inspector, monitor, client_processes
         self._known: _View | None = None
         # A screenshot helps only once the agent has it: the rest of its batch was planned without.
         self._on_its_way: _View | None = None
@@ -69,15 +69,19 @@ class Freshness:
         if presence.touches != expected.presence.touches or has_moved_windows:
             return _PERSON_ACTED
         # A focus elsewhere, or on Handrail, gets no keys anyway, and is no reason to hold up a click.
-        if focus.id != expected.focus and focus.is_on(self._monitor) and not focus.is_own:
+        if focus.id != expected.focus and focus.is_on(self._monitor) and self._is_usable(focus):
             return "The keyboard focus has moved to another window."
         for spot in (target.under_pointer or target.spots) if target else ():
-            if spot.window.is_on(self._monitor) and not spot.window.is_own and not _is_foreseen(spot, view, now):
+            if spot.window.is_on(self._monitor) and self._is_usable(spot.window) and not _is_foreseen(spot, view, now):
                 return "Another window has come up there since the last screenshot."
         return None
 
+    def _is_usable(self, window: Window) -> bool:
+        """No plan rests on Handrail's windows or the client's, since no input goes there."""
+        return not window.is_own and window.pid not in self._client_processes
+
     def _scene(self, presence: Presence) -> _Scene:
-        layers = [layer for layer in self._inspector.layers() if not layer.window.is_own]
+        layers = [layer for layer in self._inspector.layers() if self._is_usable(layer.window)]
         arrangement = tuple((layer.window.id, layer.rect) for layer in layers if layer.rect.shared_area(self._monitor))
         return _Scene(presence, self._inspector.focused_id(), arrangement)
 

@@ -24,16 +24,21 @@ from safety.view.picture import Picture
 
 ENDED_MIDWAY = StepResult("interrupted", "The session ended during this action. It may have happened, or a part of it.")
 ENDED_BEFORE = StepResult("skipped", "The session ended before this was done.")
+_CANCELLED = (
+    StepResult("interrupted", "The agent cancelled this action midway. It may have happened, or a part of it."),
+    StepResult("skipped", "The agent cancelled this before it was done."),
+)
 
 
 class Guard:
     def __init__(self, live: LiveSession, capture: Capture, reader: ElementReader, labels: LabelReader) -> None:
         terms = live.terms
-        self._live, self._freshness = live, Freshness(live.inspector, terms.monitor.rect)
+        self._live, self._freshness = live, Freshness(live.inspector, terms.monitor.rect, terms.client_processes)
         self.eyes = Eyes(live, self._freshness, capture)
         self.viewport = self.eyes.viewport
         self.finder = Finder(live, self.eyes, reader, labels)
-        rules = Rules(Boundaries(terms.monitor.rect, terms.hotkey), terms.scope, terms.confirm)
+        boundaries = Boundaries(terms.monitor.rect, terms.hotkey, client_processes=terms.client_processes)
+        rules = Rules(boundaries, terms.scope, terms.confirm)
         self.gate = Gate(live, self.eyes, self.finder, rules)
         self._actor = Actor(live, self.eyes, self._freshness, self.finder, self.gate)
         self._sent_pictures: set[str] = set()
@@ -61,13 +66,19 @@ class Guard:
             if isinstance(error, Denied) and self._actor.stuck.was_refused_too_often():
                 self._live.session.pause(PauseCause.REFUSALS)
         except (SessionOver, asyncio.CancelledError):
-            step.record_outcome(result or (ENDED_MIDWAY if step.has_intent else ENDED_BEFORE))
+            midway, before = (ENDED_MIDWAY, ENDED_BEFORE) if self._live.session.ending else _CANCELLED
+            self._freshness.outdate("An action was cancelled.")
+            step.record_outcome(result or (midway if step.has_intent else before))
             raise
         step.record_outcome(result, after)
         return result
 
     async def before_request(self, pictures: Sequence[Picture]) -> None:
         """To be awaited before anything goes to a model, with every picture that the request holds."""
+        await self.before_sending(pictures)
+        self.agent_has_seen()
+
+    async def before_sending(self, pictures: Sequence[Picture]) -> None:
         await self._live.wait_for_person()
         self._live.require_within_limits(for_step=False)
         new = {picture.name: picture for picture in pictures if picture.name not in self._sent_pictures}
@@ -75,6 +86,9 @@ class Guard:
         if terms.host:
             log.record("request", host=terms.host, model=terms.model, sent=[log.store(new[name]) for name in new])
         self._sent_pictures.update(new)
+
+    def agent_has_seen(self) -> None:
+        """All that it asks for from now on was planned with the latest screenshot."""
         self._freshness.delivered()
 
     def confine_to(self, process_id: int) -> None:

@@ -16,6 +16,14 @@ class Pace:
 
 
 @dataclass(frozen=True)
+class Client:
+    """An outside agent. All of this is its own word."""
+
+    name: str
+    processes: frozenset[int] = frozenset()  # whose windows are its own
+
+
+@dataclass(frozen=True)
 class Terms:
     task: str
     model: str | None  # None for the practice script, which sends nothing anywhere
@@ -32,6 +40,18 @@ class Terms:
     usd_per_million: dict[str, float] | None = None  # the person's own price for the model
     pace: Pace = Pace()
     follows: str | None = None  # the session whose conversation this one carries on
+    is_unencrypted: bool = False
+    client: Client | None = None
+    desktop: str = "host"
+    apps: tuple[str, ...] = ()  # the commands that a virtual desktop starts with
+
+    @property
+    def is_virtual(self) -> bool:
+        return self.desktop == "virtual"
+
+    @property
+    def client_processes(self) -> frozenset[int]:
+        return self.client.processes if self.client else frozenset()
 
     def as_record(self) -> dict[str, Any]:
         return {
@@ -48,4 +68,7 @@ class Terms:
             "away": self.is_away,
             "price": self.usd_per_million,
             "follows": self.follows,
+            "client": self.client and self.client.name,
+            "desktop": self.desktop,
+            "apps": list(self.apps),
         }

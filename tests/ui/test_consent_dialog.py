@@ -39,8 +39,8 @@ def tick(dialog, text):
 
 @pytest.fixture
 def open_dialog(show, qtbot):
-    def open_dialog(last=None, is_unencrypted=False, glimpse=GLIMPSE, **changes):
-        dialog = show(ConsentDialog(terms(**changes), glimpse, last, is_unencrypted))
+    def open_dialog(last=None, glimpse=GLIMPSE, **changes):
+        dialog = show(ConsentDialog(terms(**changes), glimpse, last))
         qtbot.waitUntil(button(dialog, "Allow").isEnabled)
         return dialog
 
@@ -56,7 +56,7 @@ def test_it_says_what_is_agreed_to_and_how_to_stop(open_dialog):
 
 def test_yes_is_dead_at_first(show, qtbot):
     began = time.monotonic()
-    dialog = show(ConsentDialog(terms(), GLIMPSE, None, False))
+    dialog = show(ConsentDialog(terms(), GLIMPSE, None))
 
     def click_takes():
         click(dialog, "Allow")

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from app.api_keys import ApiKeys
 from app.key_dialog.dialog import KeyDialog
+from app.request import Request
 from tests.support.claude import DUMMY_KEY
 from tests.support.widgets import click, named, retype, words
 
@@ -14,7 +15,7 @@ def keys():
 
 @pytest.fixture
 def dialog(show, qtbot, bridge, keys, claude):
-    dialog = show(KeyDialog(bridge, keys, claude.url))
+    dialog = show(KeyDialog(bridge, keys, Request("", base_url=claude.url)))
     qtbot.waitUntil(lambda: "no keyring" in words(dialog) and "8 hours" in words(dialog))
     return dialog
 

@@ -107,4 +107,4 @@ def test_a_pass_is_remembered_until_a_failure_but_not_a_stop(show, bridge, qtbot
 
 
 def test_the_consent_dialog_says_that_this_has_not_run_on_a_mac(show):
-    assert "not yet been run on a Mac" in words(show(ConsentDialog(terms(), GLIMPSE, None, False)))
+    assert "not yet been run on a Mac" in words(show(ConsentDialog(terms(), GLIMPSE, None)))

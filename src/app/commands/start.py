@@ -8,7 +8,8 @@ from dataclasses import asdict, replace
 
 from app import api_keys, paths
 from app.commands.remote import NOT_ANSWERING
-from app.request import Request, default_base_url, terms_for
+from app.proposal import terms_for
+from app.request import Request
 from app.settings import load_settings
 from app.terminal import say
 from safety import control, probes
@@ -42,7 +43,7 @@ def _request(arguments: argparse.Namespace) -> Request | None:
         return Request(None, arguments.monitor)
     if arguments.command == "run":
         options = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
-        return Request(arguments.task, arguments.monitor, options, arguments.base_url or default_base_url())
+        return Request(arguments.task, arguments.monitor, options, arguments.base_url)
     return None
 
 

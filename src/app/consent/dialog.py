@@ -6,11 +6,11 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from agent.models import known_models
 from app import wording
 from app.consent.app_picker import AppPicker
 from app.consent.limits_editor import LimitsEditor
 from app.consent.loosened import loosened
+from app.consent.model_facts import has_price, model_facts
 from app.prompt_window import PromptWindow
 from app.widgets import Notice, Passage, button, label, row
 from safety import readiness
@@ -36,13 +36,11 @@ _ACCESSIBILITY = {
 
 
 class ConsentDialog(PromptWindow):
-    def __init__(
-        self, terms: Terms, glimpse: Glimpse, last_consent: dict[str, Any] | None, is_unencrypted: bool
-    ) -> None:
+    def __init__(self, terms: Terms, glimpse: Glimpse, last_consent: dict[str, Any] | None) -> None:
         super().__init__(TITLE, terms.monitor.rect, _WIDTH_WITH_PREVIEW if terms.model else _WIDTH_CHARACTERS)
         self.allowed_terms: Terms | None = None
         self._terms, self._last_consent, self._can_lock = terms, last_consent, glimpse.can_lock
-        self._limits = LimitsEditor(terms.limits, with_cost=_has_price(terms))
+        self._limits = LimitsEditor(terms.limits, with_cost=has_price(terms))
         self._apps = AppPicker(glimpse, terms.scope) if terms.model else None
         self._away = QCheckBox("&I am stepping away")
         self._away.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -53,7 +51,7 @@ class ConsentDialog(PromptWindow):
 
         task = Passage("Task", most_lines=5, style="")
         task.say(terms.task)
-        facts = _facts(terms, is_unencrypted)
+        facts = _facts(terms)
         if not glimpse.accessibility_is_on:
             facts["Accessibility"] = _ACCESSIBILITY[glimpse.accessibility_is_on]
         left, columns = QVBoxLayout(), QHBoxLayout()
@@ -100,11 +98,7 @@ class ConsentDialog(PromptWindow):
         self._away_warning.say(warning if self._away.isChecked() else "")
 
 
-def _has_price(terms: Terms) -> bool:
-    return bool(terms.model and (terms.usd_per_million or terms.model in known_models()))
-
-
-def _facts(terms: Terms, is_unencrypted: bool) -> dict[str, str | QWidget]:
+def _facts(terms: Terms) -> dict[str, str | QWidget]:
     screen = f"{terms.monitor}, with your real mouse and keyboard."
     if not terms.model:
         return {
@@ -112,15 +106,12 @@ def _facts(terms: Terms, is_unencrypted: bool) -> dict[str, str | QWidget]:
             "Screen": screen,
             "Screenshots": "Stay in the log on this computer. Nothing is sent anywhere.",
         }
-    name = f"{model.name} ({model.id})" if (model := known_models().get(terms.model)) else terms.model
-    sent = f"Go to {terms.host}{', unencrypted' if is_unencrypted else ''}, and into the log on this computer."
     scope = terms.scope
     lists = {"Only apps": scope.allowed_apps, "Blocked apps": scope.blocked_apps}
     lists |= {"Only sites": scope.allowed_sites, "Blocked sites": scope.blocked_sites}
     return {
-        "Agent": one_line(name if _has_price(terms) else f"{name}. Its price is unknown, so no cost limit applies."),
+        **model_facts(terms),
         "Screen": screen,
-        "Screenshots": one_line(sent),
         "Confirm mode": f"“{terms.confirm}”. {_CONFIRM[terms.confirm]}",
         **{name: one_line(", ".join(entries), 200) for name, entries in lists.items() if entries},
     }

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout, QWidget
 
 from app.api_keys import MEMORY_HOURS, ApiKeys, looks_like_a_key
 from app.bridge import Bridge
-from app.job import open_provider
-from app.request import host_of
+from app.model_access import open_provider
+from app.request import Request, host_of
 from app.widgets import Notice, button, label, row
 from safety.errors import HandrailError
 
@@ -24,10 +24,10 @@ class _Tested(NamedTuple):
 
 
 class KeyDialog(QDialog):
-    def __init__(self, bridge: Bridge, keys: ApiKeys, base_url: str, parent: QWidget | None = None) -> None:
+    def __init__(self, bridge: Bridge, keys: ApiKeys, request: Request, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(TITLE)
-        self._bridge, self._keys, self._base_url = bridge, keys, base_url
+        self._bridge, self._keys, self._base_url = bridge, keys, request.url
         self._key: str | None = None
         self._said_memory_only = False
         self._field = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Paste the key here")

@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QComboBox, QFrame, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QVBoxLayout, QWidget
 
-from agent.models import known_models
+from app.main_window.model_picker import ModelPicker
 from app.main_window.monitor_picker import MonitorPicker
 from app.request import Request
+from app.settings import Settings
 from app.widgets import button, label, row
-from safety.text import one_line
 
 
 class StartPage(QWidget):
@@ -21,15 +21,11 @@ class StartPage(QWidget):
         self.task.setPlaceholderText("For example: in the open spreadsheet, sort the rows by date and total column C.")
         self.task.setMinimumHeight(70)
         self.task.setMaximumHeight(self.fontMetrics().height() * 16)
-        self._model = QComboBox()
-        self._model.setAccessibleName("Model")
-        for known in known_models().values():
-            self._model.addItem(known.name, known.id)
-        self._model.setMinimumWidth(self.fontMetrics().averageCharWidth() * 32)
+        self._model = ModelPicker()
         self.monitors = MonitorPicker()
         self._start, practice = button("&Start session", "primary"), button("&Practice")
         self._start.setEnabled(False)
-        self._start.clicked.connect(self._on_start)
+        self._start.clicked.connect(lambda: self.start_requested.emit(self.request()))
         practice.clicked.connect(lambda: self.start_requested.emit(Request(None, self.monitors.number())))
         self.task.textChanged.connect(lambda: self._start.setEnabled(bool(self.task.toPlainText().strip())))
         QShortcut(QKeySequence("Ctrl+Return"), self, self._start.click)
@@ -58,17 +54,13 @@ class StartPage(QWidget):
         layout.addStretch(1)
         layout.addWidget(newcomer)
 
-    def choose_model(self, model: str) -> None:
-        if self._model.findData(model) < 0:
-            self._model.addItem(one_line(model, 40), model)
-        self._model.setCurrentIndex(self._model.findData(model))
+    def follow(self, settings: Settings) -> None:
+        self._model.follow(settings)
 
     def fill_in(self, request: Request) -> None:
         self.task.setPlainText(request.task or "")
         self.monitors.choose(request.monitor)
-        if model := request.options.get("model"):
-            self.choose_model(model)
+        self._model.choose(request.options)
 
-    def _on_start(self) -> None:
-        options = {"model": self._model.currentData()}
-        self.start_requested.emit(Request(self.task.toPlainText(), self.monitors.number(), options))
+    def request(self) -> Request:
+        return Request(self.task.toPlainText(), self.monitors.number(), self._model.options())

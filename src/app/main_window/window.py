@@ -29,7 +29,7 @@ class MainWindow(QMainWindow):
     start_requested = Signal(Request)
     follow_up_requested = Signal(str, str)  # the session, and the person's words if any
     deleted = Signal(str)
-    key_requested = Signal()
+    key_requested = Signal(Request)
     self_test_requested = Signal()
     closed = Signal()
 
@@ -54,10 +54,8 @@ class MainWindow(QMainWindow):
         QShortcut(QKeySequence.StandardKey.Find, self._body, self._open_history)
         QShortcut(QKeySequence.StandardKey.Back, self._review, self._back_to_history)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
-        self._saved_model = Settings().model
         with self._showing_problems():
-            self._saved_model = load_settings().model
-        self._start_page.choose_model(self._saved_model)
+            self._start_page.follow(load_settings())
         self.refresh_sessions()
         self._open_start_page()
 
@@ -86,7 +84,7 @@ class MainWindow(QMainWindow):
             place.clicked.connect(open_it)
         self._new.setIcon(theme.icon("new"))
         self._all.setIcon(theme.icon("history"))
-        key.clicked.connect(self.key_requested)
+        key.clicked.connect(lambda: self.key_requested.emit(self._start_page.request()))
         settings.clicked.connect(self._open_settings)
         sidebar = QFrame()
         sidebar.setObjectName("sidebar")
@@ -171,9 +169,7 @@ class MainWindow(QMainWindow):
 
     def _on_settings_saved(self, settings: Settings) -> None:
         self._problem.say("")
-        if settings.model != self._saved_model:  # otherwise a model picked for the next session stays picked
-            self._saved_model = settings.model
-            self._start_page.choose_model(settings.model)
+        self._start_page.follow(settings)
 
     def _open_session(self, session_id: str) -> str | None:
         """Returns its outcome."""

@@ -117,6 +117,18 @@ PAGES = [
         columns=2,
     ),
     Page(
+        "Virtual desktop",
+        "On Linux the agent can have a screen of its own, while you keep working on yours. It is no sandbox.",
+        [
+            Field(
+                "virtual_apps",
+                "Programs to start there",
+                partial(ListBox, "None"),
+                "One command on each line, such as firefox. They start with an empty home folder.",
+            ),
+        ],
+    ),
+    Page(
         "Privacy and log",
         "What the agent never sees, and how long the log keeps its screenshots.",
         [

@@ -17,6 +17,7 @@ class Boundaries:
     monitor: Rect
     hotkey: Chord
     only_process: int | None = None
+    client_processes: frozenset[int] = frozenset()
 
     def refusal(self, action: InputAction, target: Target) -> str | None:
         if isinstance(action, actions.Key | actions.HoldKey):
@@ -27,6 +28,8 @@ class Boundaries:
                 return "Those keys would leave the desktop that Handrail supervises."
         if any(spot.window.is_own for spot in target.spots):
             return "That is a part of Handrail, which the agent cannot operate."
+        if any(spot.window.pid in self.client_processes for spot in target.spots):
+            return "That is the agent's own window, which is for the person alone. Click another window first."
         if target.in_focus and not target.in_focus.window.is_on(self.monitor):
             return "The keyboard focus is outside the shared monitor. Click the window that should get the keys."
         if self.only_process and any(spot.window.pid != self.only_process for spot in target.spots):

@@ -1,0 +1,53 @@
+"""The terms that the person is asked to allow, from a request and the settings."""
+
+from dataclasses import replace
+
+from agent import practice
+from app.errors import UsageError
+from app.model_access import with_model
+from app.request import Request
+from app.settings import load_settings
+from safety import probes
+from safety.geometry import Monitor
+from safety.keys import parse_chord
+from safety.policy.scope import Scope
+from safety.terms import Terms
+
+MAX_TASK_CHARACTERS = 20_000
+
+
+def terms_for(request: Request) -> tuple[Terms, tuple[Monitor, ...]]:
+    """Raises a HandrailError where no session can start."""
+    settings = load_settings(request.options)
+    task = practice.TASK if request.task is None else _checked_task(request.task)
+    monitors = probes.monitors()
+    if not 1 <= request.monitor <= len(monitors):
+        raise UsageError(f"There is no monitor {request.monitor}. Choose from: {'; '.join(map(str, monitors))}.")
+    terms = Terms(
+        task=task,
+        model=None,
+        host=None,
+        monitor=monitors[request.monitor - 1],
+        limits=settings.limits,
+        hotkey=parse_chord(settings.hotkey),
+        corners=settings.corners,
+        resume_after_s=settings.resume_after_s,
+        confirm=settings.confirm,
+        scope=settings.scope,
+        approval_timeout_s=settings.approval_timeout_s,
+        follows=request.follows,
+    )
+    return _for_practice(terms) if request.task is None else with_model(terms, request, settings), monitors
+
+
+def _for_practice(terms: Terms) -> Terms:
+    """The script can reach only its own form, where nothing is at stake."""
+    return replace(terms, confirm="off", scope=Scope(private_apps=terms.scope.private_apps), pace=practice.PACE)
+
+
+def _checked_task(task: str) -> str:
+    if not task.strip():
+        raise UsageError("The task is empty. Say what the agent should do.")
+    if len(task) > MAX_TASK_CHARACTERS:
+        raise UsageError(f"The task is longer than {MAX_TASK_CHARACTERS:,} characters. Shorten it.")
+    return task.strip().encode(errors="replace").decode()
