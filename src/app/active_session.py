@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog
 
 from agent.conversation import Conversation
+from agent.outside import OutsideAgent
 from app import mac_windows, paths, screens
 from app.api_keys import ApiKeys
 from app.bridge import Bridge
@@ -19,8 +20,9 @@ from app.overlay.status_bar import StatusBar
 from app.prompt_window import PromptWindow
 from app.questions.desk import QuestionDesk
 from app.request import Request
+from app.virtual_view import VirtualView
 from safety import probes, readiness
-from safety.approval.questions import Answer, Question
+from safety.approval.questions import Answer, Handover, Question
 from safety.geometry import Monitor, Point, Rect, stop_corners
 from safety.host import Status
 from safety.journal.records import Event
@@ -46,6 +48,7 @@ class ActiveSession(QObject):
         monitors: tuple[Monitor, ...],
         last_consent: dict[str, object] | None,
         conversation: Conversation,
+        outside: OutsideAgent | None,
     ) -> None:
         readiness.require(paths.self_test_record())
         super().__init__()
@@ -55,11 +58,12 @@ class ActiveSession(QObject):
         self._dialog: QDialog | None = None
         self._is_over = self.was_allowed = False
         self._unrelayed_beats = 0
-        self._bar = StatusBar(terms)
-        self._border = Border(terms.monitor, stop_corners(monitors, top_left_only=terms.corners == "top-left"))
-        self._questions, self._own_window = QuestionDesk(terms.monitor.rect), int(self._bar.winId())
-        self._job = Job(request, terms, conversation, self, self._own_window)
-        self.supervisor = self._job.supervisor
+        self._bar = VirtualView(terms) if terms.is_virtual else StatusBar(terms)
+        corners = stop_corners(monitors, top_left_only=terms.corners == "top-left")
+        self._border = None if terms.is_virtual else Border(terms.monitor, corners)
+        self._questions, self._own_window = QuestionDesk(screens.place_for(terms)), int(self._bar.winId())
+        self.job = Job(request, terms, conversation, self, self._own_window, outside)
+        self.supervisor = self.job.supervisor
         self._bar.stop_pressed.connect(lambda: self.supervisor.stop("button"))
         self._questions.stop_pressed.connect(self._bar.stop_pressed)
         self._questions.appeared.connect(self._bring_forward)
@@ -68,13 +72,14 @@ class ActiveSession(QObject):
         self._bar.resume_pressed.connect(self.resume)
         self.recorded.connect(self._bar.add_event)
         self.status_changed.connect(self._bar.show_status)
-        self.status_changed.connect(self._border.show_status)
+        if self._border:
+            self.status_changed.connect(self._border.show_status)
         self._heart = QTimer(self, interval=_BEAT_MS)
         self._heart.timeout.connect(self._beat)
 
     @property
     def session_id(self) -> str | None:
-        return self._job.session_id
+        return self.job.session_id
 
     def begin(self, keys: ApiKeys) -> None:
         async def ask_for_key() -> str | None:
@@ -83,7 +88,7 @@ class ActiveSession(QObject):
         self._while_supervising.enter_context(mac_windows.supervising())
         self._heart.start()
         self.status_changed.emit(Status(State.AWAITING_CONSENT))
-        self._bridge.in_background(self._job.run(keys, ask_for_key), self._finish)
+        self._bridge.in_background(self.job.run(keys, ask_for_key), self._finish)
 
     def pause(self) -> None:
         self._bridge.worker.call(self.supervisor.pause)
@@ -100,15 +105,19 @@ class ActiveSession(QObject):
             dialog.raise_()
             dialog.activateWindow()
         else:
-            self._bar.unfold()
+            self._bar.come_forward()
 
     async def ask_consent(self) -> Terms | None:
         self._while_open(self.needs_the_screen.emit)
-        await asyncio.sleep(_UNCOVERING_S)
-        glimpse = await asyncio.to_thread(probes.glimpse, self.terms.monitor.rect, self._own_window)
+        glimpse = None
+        if not self.terms.is_virtual:
+            await asyncio.sleep(_UNCOVERING_S)
+            glimpse = await asyncio.to_thread(probes.glimpse, self.terms.monitor.rect, self._own_window)
         return await self._bridge.ask_qt(lambda give: self._open_consent_dialog(glimpse, give))
 
     async def ask(self, question: Question) -> Answer | None:
+        if self.terms.is_virtual and isinstance(question, Handover):  # they can only watch it
+            return None
         try:
             answer: Answer = await self._bridge.ask_qt(
                 lambda give: None if self._is_over else self._questions.put(question, give)
@@ -138,18 +147,15 @@ class ActiveSession(QObject):
         if not self._is_over:
             self._dialog = dialog = KeyDialog(self._bridge, keys, self.request)
             dialog.finished.connect(lambda: give(dialog.take_key()))
-            screens.centre_on(dialog, self.terms.monitor.rect)
+            screens.centre_on(dialog, screens.place_for(self.terms))
             dialog.show()
             mac_windows.activate()
 
-    def _open_consent_dialog(self, glimpse: probes.Glimpse, give: Callable[[Terms | None], None]) -> None:
+    def _open_consent_dialog(self, glimpse: probes.Glimpse | None, give: Callable[[Terms | None], None]) -> None:
         def answered() -> None:
             if dialog.allowed_terms and not self._is_over:
                 self.was_allowed = True
-                self._border.show()
-                self._bar.show()
-                mac_windows.keep_in_sight(self._bar)
-                mac_windows.step_back()
+                self._show_windows()
             give(dialog.allowed_terms)
 
         if not self._is_over:
@@ -157,6 +163,15 @@ class ActiveSession(QObject):
             dialog.appeared.connect(lambda: self._bring_forward(dialog))
             dialog.finished.connect(answered)
             dialog.show()
+
+    def _show_windows(self) -> None:
+        if self._border:
+            self._border.show()
+        if isinstance(self._bar, VirtualView) and self.job.virtual:
+            self._bar.watch(self.job.virtual)
+        self._bar.show()
+        mac_windows.keep_in_sight(self._bar)
+        mac_windows.step_back()
 
     def _bring_forward(self, window: PromptWindow) -> None:
         if window.isVisible():
@@ -183,7 +198,8 @@ class ActiveSession(QObject):
             return
         self._is_over = True
         self._heart.stop()
-        self._border.close()
+        if self._border:
+            self._border.close()
         self._questions.clear()
         for window in (self._dialog, self._bar):
             if window:

@@ -18,19 +18,26 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     run = commands.add_parser("run", help="do a task, once you have allowed it")
     practice = commands.add_parser("practice", help="watch a script fill in a form; needs no key and no network")
+    mcp = commands.add_parser("mcp", help="serve an outside agent, such as Claude Code, on standard input and output")
     run.add_argument("task", metavar="TASK", help="what the agent should do")
-    run.add_argument("--provider", help="anthropic")
+    run.add_argument("--provider", help="anthropic, openai, gemini or local")
     run.add_argument("--model", help="a model's id, such as claude-sonnet-5-6")
-    run.add_argument("--base-url", metavar="URL", help="where requests go, in place of Anthropic's API")
+    run.add_argument("--base-url", metavar="URL", help="where requests go, in place of the provider's own address")
     run.add_argument(
         "--confirm", metavar="MODE", help="for consequential actions: ask, deny or off; every asks before all input"
     )
     run.add_argument("--max-steps", metavar="N", help="end the session after this many actions")
     run.add_argument("--max-minutes", metavar="N", help="end it after this long, not counting pauses")
     run.add_argument("--max-cost-usd", metavar="N", help="end it at this cost")
-    for session in (run, practice):
+    for session in (run, practice, mcp):
         session.add_argument("--monitor", type=int, default=1, metavar="N", help="the monitor to share, from 1")
-        session.add_argument("--desktop", choices=["host"], default="host", help="your own screen")
+        session.add_argument(
+            "--desktop", choices=["host", "virtual"], default="host", help="your own screen, or one of the agent's own"
+        )
+    for session in (run, mcp):
+        session.add_argument(
+            "--app", action="append", metavar="COMMAND", help="a program for the virtual desktop; may be repeated"
+        )
     commands.add_parser("stop", help="stop the running session")
     doctor = commands.add_parser("doctor", help="check each thing that a session needs")
     doctor.add_argument("--live", action="store_true", help="then try capture, input and a stop for real, in a window")
@@ -77,6 +84,10 @@ def _dispatch(arguments: argparse.Namespace) -> int:
         from app.commands import policy
 
         return policy.explain()
+    if arguments.command == "mcp":
+        from app.commands import mcp
+
+        return mcp.run(arguments)
     from app.commands import start
 
     return start.start(arguments)
@@ -88,7 +99,10 @@ def main() -> int:
     for stream in (sys.stdin, sys.stdout, sys.stderr):
         if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):  # where a pipe gets an old code page
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
-    arguments = _parser().parse_args()
+    parser = _parser()
+    arguments = parser.parse_args()
+    if getattr(arguments, "app", None) and arguments.desktop != "virtual":
+        parser.error("--app needs --desktop virtual")
     try:
         return _dispatch(arguments)
     except HandrailError as error:

@@ -4,21 +4,24 @@ import queue
 import threading
 from collections.abc import Callable
 
-from app.active_session import ActiveSession
-from app.bridge import Bridge
-from app.controller import Controller
+from app.agent_door import AgentDoor
+from app.caller import Caller, Sessions
+from app.client_line import ClientLine
 from app.errors import EXIT_STATUS, exit_status
 from app.request import Request
 from app.terminal import StepLines, ending_line
+from app.worker import Worker
 from safety.control import Message, Peer
 from safety.errors import HandrailError
 from safety.journal.records import Event
 from safety.session import Ending
+from safety.supervisor import Supervisor
+from safety.text import one_line
+
+_LONGEST_CLIENT_NAME = 40
 
 
-def start_reporting(
-    controller: Controller, request: Request, report: Callable[[Message], None]
-) -> ActiveSession | None:
+def start_reporting(sessions: Sessions, request: Request, report: Callable[[Message], None]) -> Supervisor | None:
     """Each report has a `line`, and the last one has the exit `status` too."""
     lines = StepLines()
 
@@ -30,45 +33,50 @@ def start_reporting(
         report({"line": ending_line(ending.outcome, ending.message), "status": EXIT_STATUS[ending.outcome]})
 
     try:
-        session = controller.start(request)
+        return sessions.launch(request, Caller(ended, recorded))
     except HandrailError as error:
         report({"line": str(error), "status": exit_status(error)})
         return None
-    session.recorded.connect(recorded)
-    session.ended.connect(ended)
-    return session
 
 
 class CommandService:
     """Runs on the socket's threads."""
 
-    def __init__(self, controller: Controller, bridge: Bridge) -> None:
-        self._controller, self._bridge = controller, bridge
+    def __init__(self, sessions: Sessions, door: AgentDoor, worker: Worker) -> None:
+        self._sessions, self._door, self._worker = sessions, door, worker
         self._reporting = threading.Lock()
 
     def handle(self, message: Message, peer: Peer) -> None:
-        status = self._controller.status()
+        status = self._sessions.status()
         match message:
             case {"op": "stop"}:
-                self._controller.stop("command")
+                self._sessions.stop("command")
             case {"op": "show"}:
-                self._bridge.to_qt(self._controller.come_forward)
+                status |= {"has_window": self._sessions.show()}
             case {"op": "run", "request": dict(fields)}:
                 return self._run(Request(**fields), peer)
+            case {"op": "agent", "name": str(name), "ancestors": list(ancestors), "request": dict(fields)}:
+                name = one_line(name.encode(errors="replace").decode(), _LONGEST_CLIENT_NAME).strip() or "An agent"
+                request = Request(f"A task that {name} has not named", **fields)
+                return self._serve_client(peer, name, ancestors, request)
         return peer.send(status)
 
     def finish_reports(self, seconds: float) -> None:
         """So that a terminal learns how its session ended, also when that was by Quit."""
         self._reporting.acquire(timeout=seconds)
 
+    def _serve_client(self, peer: Peer, name: str, ancestors: list[int], request: Request) -> None:
+        self._door.clients.add(peer)
+        try:
+            ClientLine(peer, self._sessions, self._worker, name, ancestors, request).serve()
+        finally:
+            self._door.clients.discard(peer)
+
     def _run(self, request: Request, peer: Peer) -> None:
         reports: queue.SimpleQueue[Message] = queue.SimpleQueue()
-        started: queue.SimpleQueue[ActiveSession | None] = queue.SimpleQueue()
-        self._bridge.to_qt(lambda: started.put(start_reporting(self._controller, request, reports.put)))
-        if not (session := started.get()):
+        if not (supervisor := start_reporting(self._sessions, request, reports.put)):
             peer.send(reports.get())
             return
-        supervisor = session.supervisor
 
         def stop_with_terminal() -> None:
             peer.receive(seconds=None)  # Ctrl+C, or the terminal is gone

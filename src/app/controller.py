@@ -1,33 +1,38 @@
 """Holds the app together: one session at a time, the tray, and the main window if there is one."""
 
+import threading
+from concurrent.futures import Future
 from dataclasses import replace
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from agent.conversation import Conversation
-from app import again
+from app import again, paths
 from app.active_session import ActiveSession
+from app.agent_door import OCCUPIED, AgentDoor
 from app.api_keys import ApiKeys
 from app.bridge import Bridge
+from app.caller import BUSY, Caller
+from app.job import status_of
 from app.journal_tasks import JournalTask, open_journal
 from app.key_dialog.dialog import KeyDialog
 from app.main_window.window import MainWindow
 from app.proposal import terms_for
 from app.request import Request
+from app.retention import retain
 from app.self_test.window import BUSY_TESTING, SelfTestWindow
 from app.settings import load_settings
 from app.terminal import say
 from app.tray import Tray
-from safety import probes
+from safety import probes, readiness
 from safety.control import Message
 from safety.errors import HandrailError
 from safety.host import Status
-from safety.journal.reader import Journal
 from safety.keys import parse_chord
 from safety.readiness import NotReadyError
-from safety.session import Ending, State
+from safety.session import Ending
+from safety.supervisor import Supervisor
 
-BUSY = "Handrail is busy with another session. Wait for it, or end it with: handrail stop"
 _RETENTION_AT_EXIT_MS = 5000  # what is left by then is done at the next start
 
 
@@ -43,7 +48,10 @@ class Controller(QObject):
         self._open_to_follow_up: tuple[Request, Conversation] | None = None
         self.session: ActiveSession | None = None
         self._self_test: SelfTestWindow | None = None
+        self._was_window_showing = False
+        self.door = AgentDoor(paths.control_folder())
         self.tray = Tray()
+        self.tray.let_ask_chosen.connect(self._let_agents_ask)
         self.tray.stop_chosen.connect(lambda: self.stop("tray"))
         self.tray.show_chosen.connect(self.come_forward)
         self.tray.quit_chosen.connect(lambda: self.quit("tray"))
@@ -55,13 +63,13 @@ class Controller(QObject):
             self.window.deleted.connect(self._forget)
             self.window.self_test_requested.connect(self._open_self_test)
             self.window.closed.connect(lambda: self.quit("button"))
+            self.window.let_ask_requested.connect(self._let_agents_ask)
+        self._show_door()
         QTimer.singleShot(0, self, self._apply_retention)  # once this thread has made or migrated the journal
 
     def status(self) -> Message:
         """Safe from any thread."""
-        session = self.session
-        state = session.supervisor.state if session else State.IDLE
-        return {"state": state, "session": session.session_id if session and state is not State.IDLE else None}
+        return status_of(session.job if (session := self.session) else None)
 
     def stop(self, reason: str) -> None:
         """Safe from any thread."""
@@ -70,23 +78,56 @@ class Controller(QObject):
         if self_test := self._self_test:
             self_test.stop(reason)
 
-    def start(self, request: Request, conversation: Conversation | None = None) -> ActiveSession:
+    def show(self) -> bool:
+        """Safe from any thread."""
+        self._bridge.to_qt(self.come_forward)
+        return True
+
+    def launch(self, request: Request, caller: Caller) -> Supervisor:
+        """Safe from any thread."""
+        started: Future[Supervisor] = Future()
+
+        def start() -> None:
+            try:
+                started.set_result(self.start(request, caller=caller).supervisor)
+            except Exception as error:
+                started.set_exception(error)
+
+        if threading.current_thread() is threading.main_thread():
+            start()
+        else:
+            self._bridge.to_qt(start)
+        return started.result()
+
+    def start(
+        self, request: Request, conversation: Conversation | None = None, caller: Caller | None = None
+    ) -> ActiveSession:
         """Raises a HandrailError if the session cannot even be proposed."""
+        outside = caller.agent if caller else None
         if self.session or self._is_leaving:
-            raise HandrailError(BUSY)
+            raise HandrailError(OCCUPIED if outside else BUSY)
         if self._self_test:
             raise HandrailError(BUSY_TESTING)
-        terms, monitors = terms_for(request)
+        terms, monitors = terms_for(request, caller.client if caller else None)
         with open_journal() as journal:
             last_consent = journal.last_consent()
-        session = ActiveSession(self._bridge, request, terms, monitors, last_consent, conversation or Conversation())
+        if outside:
+            readiness.require(paths.self_test_record())  # before the door is shut behind the agent
+            self.door.let_in()
+        conversation = conversation or Conversation()
+        session = ActiveSession(self._bridge, request, terms, monitors, last_consent, conversation, outside)
         self.session = session
+        self._show_door()
         session.status_changed.connect(self.tray.show_status)
         session.ended.connect(self._on_ended)
+        if caller:
+            session.recorded.connect(caller.on_event)
+            session.ended.connect(caller.on_end)
         self.tray.pause_chosen.connect(session.pause)
         self.tray.resume_chosen.connect(session.resume)
         self.tray.menu_shown.connect(session.own_menu)
         if self.window:
+            self._was_window_showing = self.window.isVisible() and not self.window.isMinimized()
             self.window.set_busy(True)
             # Hidden, not minimised: with no entry in the task bar, the agent cannot bring it back.
             session.needs_the_screen.connect(self.window.hide)
@@ -156,7 +197,7 @@ class Controller(QObject):
             self._open_to_follow_up = None
 
     def _apply_retention(self) -> None:
-        self._retention.start(_retain, lambda _: self._after_retention(""))
+        self._retention.start(retain, lambda _: self._after_retention(""))
 
     def _after_retention(self, problem: str) -> None:
         if self.window:
@@ -172,10 +213,23 @@ class Controller(QObject):
         dialog.finished.connect(dialog.take_key)
         dialog.open()
 
+    def _let_agents_ask(self) -> None:
+        if not self.session:
+            self.door.open()
+            self._show_door()
+
+    def _show_door(self) -> None:
+        is_shut = self.door.is_shut and not self.session
+        self.tray.show_shut_out(is_shut)
+        if self.window:
+            self.window.show_shut_out(is_shut)
+
     def _on_ended(self, ending: Ending) -> None:
         session, self.session = self.session, None
         assert session
         session.deleteLater()
+        self.door.after(ending, was_outside_agents=session.terms.client is not None)
+        self._show_door()
         self.tray.show_status(Status())
         self._is_leaving = self._quitting
         self._apply_retention()
@@ -192,12 +246,10 @@ class Controller(QObject):
             self.window.show_ended(session.session_id, ending, can_follow_up=can_follow_up)
         else:
             self.window.refresh_sessions()
-            self.window.come_forward()
             if ending.outcome == "failed":
                 self.window.show_problem(ending.message)
-
-
-def _retain(journal: Journal) -> None:
-    """With a bad settings file nothing is removed: the defaults may keep less than the person chose."""
-    settings = load_settings()
-    journal.apply_retention(settings.keep_days, settings.keep_gib)
+        # An outside agent's session can end while the person types elsewhere, and it tells them itself how it went.
+        if not session.terms.client or ending.outcome != "finished":
+            self.window.come_forward()
+        elif self._was_window_showing or not self.tray.isSystemTrayAvailable():
+            self.window.show_without_focus()

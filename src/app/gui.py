@@ -23,14 +23,14 @@ from safety.control import Message, Server
 from safety.supervisor import unexpected
 
 
-def run(server: Server, keys: ApiKeys, request: Request | None) -> NoReturn:
+def run(server: Server, keys: ApiKeys, request: Request | None, *, is_hidden: bool = False) -> NoReturn:
     """With a request there is no main window, and the app ends with the session."""
     application = theme.create_application("Handrail")
     application.setQuitOnLastWindowClosed(False)
     bridge = Bridge(Worker())
     controller = Controller(bridge, keys, with_window=request is None)
     controller.done.connect(application.exit)
-    service = CommandService(controller, bridge)
+    service = CommandService(controller, controller.door, bridge.worker)
     status = 0
 
     def report(message: Message) -> None:
@@ -40,7 +40,7 @@ def run(server: Server, keys: ApiKeys, request: Request | None) -> NoReturn:
 
     _stop_on_unexpected_errors(controller)
     _quit_on_signals(application, controller)
-    if request is None:
+    if request is None and not is_hidden:
         controller.come_forward()
     if request is None or start_reporting(controller, request, report):
         server.serve(service.handle)

@@ -6,49 +6,80 @@ from collections.abc import Awaitable, Callable
 
 from agent.conversation import Conversation
 from agent.loop import AgentLoop
+from agent.outside import OutsideAgent
 from agent.practice import PracticeAgent
 from app import paths
 from app.api_keys import ApiKeys
 from app.model_access import ModelAccess
 from app.practice.process import open_form
 from app.request import Request
+from safety.control import Message
 from safety.errors import HandrailError
 from safety.guard import Guard
 from safety.host import Host
 from safety.journal.writer import SessionLog
 from safety.live import LiveSession
-from safety.session import Ending
-from safety.supervisor import Supervisor, unexpected
+from safety.session import Ending, State
+from safety.supervisor import Supervisor, Work, unexpected
 from safety.terms import Terms
+from safety.virtual_desktop import VirtualDesktop
 
 _POLL_S = 0.05
 
 
 class Job:
-    def __init__(self, request: Request, terms: Terms, conversation: Conversation, host: Host, own_window: int) -> None:
+    def __init__(
+        self,
+        request: Request,
+        terms: Terms,
+        conversation: Conversation,
+        host: Host,
+        own_window: int | None,
+        outside: OutsideAgent | None = None,
+    ) -> None:
+        """`own_window` is None where the person has no screen."""
         self._request, self._terms, self._conversation, self._host = request, terms, conversation, host
-        self.supervisor = Supervisor(terms, host, own_window)
+        self._outside = outside
+        self.virtual = VirtualDesktop(has_person=own_window is not None) if terms.is_virtual else None
+        backend, own_window = (self.virtual.backend, None) if self.virtual else (None, own_window)
+        self.supervisor = Supervisor(terms, host, own_window, backend)
         self.session_id: str | None = None
 
     async def run(self, keys: ApiKeys, ask_for_key: Callable[[], Awaitable[str | None]]) -> Ending:
         access = ModelAccess(self._request, self._terms, keys)
+        work: Work = self._outside.run if self._outside else self._practise
+        has_model = self._terms.model and not self._outside
         try:
-            if self._terms.model:
+            if has_model:
                 await self._obtain_key(access, ask_for_key)
-            if ending := self.supervisor.ending:
-                return ending
-            task, secrets = self._terms.task, self._conversation.secrets
-            log = SessionLog(paths.journal_folder(), task, access.known_keys, self._host.show_event, secrets)
-            self.session_id = log.id
-            with contextlib.closing(log):
-                if not self._terms.model:
-                    return await self.supervisor.run(log, self._practise)
-                async with access.working(self._conversation) as work:
-                    return await self.supervisor.run(log, work)
+            async with contextlib.AsyncExitStack() as opened:
+                if self.virtual and not self.supervisor.ending:
+                    await opened.enter_async_context(self.virtual.running())
+                if ending := self.supervisor.ending:
+                    return ending
+                log = opened.enter_context(contextlib.closing(self._open_log(access.known_keys)))
+                if has_model:
+                    work = await opened.enter_async_context(access.working(self._conversation))
+                return await self.supervisor.run(log, self._after_apps(work))
         except HandrailError as error:
             return Ending("failed", "error", str(error))
         except Exception as error:
             return unexpected(error)
+
+    def _open_log(self, keys: list[str]) -> SessionLog:
+        secrets = self._conversation.secrets
+        log = SessionLog(paths.journal_folder(), self._terms.task, keys, self._host.show_event, secrets)
+        self.session_id = log.id
+        return log
+
+    def _after_apps(self, work: Work) -> Work:
+        async def whole(guard: Guard, live: LiveSession) -> str:
+            if self.virtual:
+                live.doing = "Starting the programs"
+                await self.virtual.start_apps(live.terms.apps, live.inspector)
+            return await work(guard, live)
+
+        return whole
 
     async def _obtain_key(self, access: ModelAccess, ask_for_key: Callable[[], Awaitable[str | None]]) -> None:
         obtaining = asyncio.create_task(access.obtain_key(ask_for_key))
@@ -61,6 +92,12 @@ class Job:
             self.supervisor.end(Ending("declined", None, "No API key was given. Practice needs none."))
 
     async def _practise(self, guard: Guard, live: LiveSession) -> str:
-        async with open_form(live.terms.monitor) as form:
+        async with open_form(live.terms.monitor, self.virtual.environment if self.virtual else None) as form:
             guard.confine_to(form.process_id)
             return await AgentLoop(PracticeAgent(form.read, guard.viewport), self._conversation, guard, live).run()
+
+
+def status_of(job: Job | None) -> Message:
+    """Safe from any thread."""
+    state = job.supervisor.state if job else State.IDLE
+    return {"state": state, "session": job.session_id if job and state is not State.IDLE else None}

@@ -241,12 +241,6 @@ def _answer(data: dict[str, Any]) -> str:
 def _note(event: Event) -> str | None:
     data = event.data
     match event.kind:
-        case "consent" if data["model"]:
-            return (
-                f"You allowed {data['model']} on monitor {data['monitor']['number']}; screenshots go to {data['host']}"
-            )
-        case "consent":
-            return f"You allowed the practice script on monitor {data['monitor']['number']}; nothing is sent"
         case "paused":
             return _PAUSES.get(data["cause"], "Paused: you took over")
         case "resumed":

@@ -6,21 +6,27 @@ from agent import practice
 from app.errors import UsageError
 from app.model_access import with_model
 from app.request import Request
-from app.settings import load_settings
-from safety import probes
+from app.settings import Settings, faults_in, load_settings
+from safety import probes, virtual_desktop
 from safety.geometry import Monitor
 from safety.keys import parse_chord
 from safety.policy.scope import Scope
-from safety.terms import Terms
+from safety.terms import Client, Terms
 
 MAX_TASK_CHARACTERS = 20_000
+_NO_APPS = (
+    "A virtual desktop has only the programs that you name. Name one, such as firefox: in the window, with --app, "
+    "or under virtual_apps in the settings."
+)
 
 
-def terms_for(request: Request) -> tuple[Terms, tuple[Monitor, ...]]:
+def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tuple[Monitor, ...]]:
     """Raises a HandrailError where no session can start."""
     settings = load_settings(request.options)
     task = practice.TASK if request.task is None else _checked_task(request.task)
-    monitors = probes.monitors()
+    is_virtual = request.desktop == "virtual"
+    apps = _apps(request, settings) if is_virtual else ()
+    monitors = (virtual_desktop.MONITOR,) if is_virtual else probes.monitors()
     if not 1 <= request.monitor <= len(monitors):
         raise UsageError(f"There is no monitor {request.monitor}. Choose from: {'; '.join(map(str, monitors))}.")
     terms = Terms(
@@ -36,8 +42,24 @@ def terms_for(request: Request) -> tuple[Terms, tuple[Monitor, ...]]:
         scope=settings.scope,
         approval_timeout_s=settings.approval_timeout_s,
         follows=request.follows,
+        desktop=request.desktop,
+        apps=apps,
     )
+    if client:
+        agent = f"{client.name} (MCP)"
+        return replace(terms, client=client, model=agent, host=agent), monitors
     return _for_practice(terms) if request.task is None else with_model(terms, request, settings), monitors
+
+
+def _apps(request: Request, settings: Settings) -> tuple[str, ...]:
+    named = settings.virtual_apps if request.apps is None else request.apps
+    if faults := faults_in({"virtual_apps": named}):
+        raise UsageError(f"--app {faults[0].complaint}")
+    apps = () if request.task is None else tuple(named)
+    virtual_desktop.require(apps)
+    if not apps and request.task is not None:
+        raise UsageError(_NO_APPS)
+    return apps
 
 
 def _for_practice(terms: Terms) -> Terms:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from app import mac_windows
 from safety.geometry import Point, Rect
+from safety.terms import Terms
 
 
 def _scale(screen: QScreen) -> float:
@@ -18,6 +19,11 @@ def _scale(screen: QScreen) -> float:
 def _device_rect(screen: QScreen) -> Rect:
     area, scale = screen.geometry(), _scale(screen)
     return Rect(area.x(), area.y(), round(area.width() * scale), round(area.height() * scale))
+
+
+def place_for(terms: Terms) -> Rect:
+    """The monitor on which the person is asked about a session."""
+    return _device_rect(QGuiApplication.primaryScreen()) if terms.is_virtual else terms.monitor.rect
 
 
 def screen_at(point: Point) -> QScreen:

@@ -4,7 +4,7 @@ from PySide6.QtCore import QEvent, QObject, Signal
 from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from app import theme
-from app.overlay.status_words import headline, waits_for_resume
+from app.overlay.status_words import headline, look, waits_for_resume
 from safety.host import Status
 from safety.session import State
 
@@ -14,6 +14,7 @@ class Tray(QSystemTrayIcon):
     pause_chosen = Signal()
     resume_chosen = Signal()
     show_chosen = Signal()
+    let_ask_chosen = Signal()
     quit_chosen = Signal()
     menu_shown = Signal(bool)
 
@@ -24,6 +25,8 @@ class Tray(QSystemTrayIcon):
         self._pause = self._menu.addAction("Pause", self.pause_chosen.emit)
         self._resume = self._menu.addAction("Resume", self.resume_chosen.emit)
         self._menu.addAction("Show log", self.show_chosen.emit)
+        self._let_ask = self._menu.addAction("Let agents ask again", self.let_ask_chosen.emit)
+        self._let_ask.setVisible(False)
         self._menu.addSeparator()
         self._menu.addAction("Quit", self.quit_chosen.emit)
         self._menu.installEventFilter(self)
@@ -34,14 +37,17 @@ class Tray(QSystemTrayIcon):
         self.show()
 
     def show_status(self, status: Status) -> None:
-        if status.state is not self._state:
-            self._state = status.state
-            self.setIcon(theme.icon(status.state))
+        if look(status) is not self._state:
+            self._state = look(status)
+            self.setIcon(theme.icon(self._state))
         self.setToolTip(f"Handrail: {headline(status)}")
         self._stop.setEnabled(status.state is not State.IDLE)
         self._pause.setEnabled(status.state in (State.RUNNING, State.PAUSED))
         self._pause.setVisible(not waits_for_resume(status))
         self._resume.setVisible(waits_for_resume(status))
+
+    def show_shut_out(self, is_shut: bool) -> None:
+        self._let_ask.setVisible(is_shut)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Not aboutToShow: a panel that draws the menu itself sends that, and never says when it has closed.

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
     QTextCursor,
     QTextOption,
 )
-from PySide6.QtWidgets import QHBoxLayout, QLabel, QPlainTextEdit, QPushButton, QSizePolicy, QTextEdit, QWidget
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPlainTextEdit, QPushButton, QSizePolicy, QTextEdit, QWidget
 
 from app import theme
 from safety import text
@@ -49,6 +49,15 @@ def row(*parts: QWidget | None) -> QHBoxLayout:
         else:
             layout.addWidget(part)
     return layout
+
+
+def card(words: str, action: QPushButton) -> QFrame:
+    made, layout = QFrame(), row(label(words), action)
+    made.setObjectName("card")
+    layout.setContentsMargins(14, 10, 10, 10)
+    layout.setStretch(0, 1)
+    made.setLayout(layout)
+    return made
 
 
 class Notice(QLabel):

@@ -65,6 +65,8 @@ class Finder:
     async def reason_to_wait(self, *, was_touched: bool) -> PauseCause | None:
         """Whether the person left the focus where they may only be thinking."""
         window = self._inspector.focused_window()
+        if window.pid in self._live.terms.client_processes:
+            return None
         if not window.is_on(self._monitor):
             return PauseCause.FOCUS_OUTSIDE
         if was_touched and (self._scope.is_private(window) or is_for_passwords(await self._focused_spot(()))):
@@ -76,7 +78,8 @@ class Finder:
             self._reader.close()
 
     def _is_open(self, window: Window) -> bool:
-        return window.rect is not None and not window.is_own and not self._scope.app_refusal(window)
+        is_closed = window.is_own or window.pid in self._live.terms.client_processes or self._scope.app_refusal(window)
+        return window.rect is not None and not is_closed
 
     async def _at(self, point: Point, *, by_pixels: bool) -> Spot:
         window = self._inspector.window_at(point)

@@ -27,6 +27,7 @@ class Status:
     seconds: int = 0
     cost_usd: float | None = 0
     allowances: tuple[Allowance, ...] = ()
+    is_resting: bool = False
 
 
 class Host(Protocol):

@@ -65,6 +65,14 @@ class LiveSession:
         usage.cost_usd = None if cost_usd is None or usage.cost_usd is None else usage.cost_usd + cost_usd
         self.log.record("reply", cost_usd=cost_usd, tokens=tokens)
 
+    def set_resting(self, is_resting: bool) -> None:
+        if is_resting != self.session.is_resting:
+            self.session.is_resting = is_resting
+            if is_resting:
+                self.interlock.cut()  # a button must not stay down for minutes
+            self.interlock.rest(is_resting=is_resting)
+            self.log.record("resting" if is_resting else "woke")
+
     async def count_down(self, doing: str, seconds: float) -> None:
         self.doing, self.doing_until = doing, asyncio.get_running_loop().time() + seconds
         try:

@@ -76,6 +76,7 @@ class Session:
         self.was_told_to_go = False
         self._untouched = True
         self._holding = self._menu_open = False
+        self.is_resting = False  # an outside agent has asked for nothing in a while
         self._last_tick = 0.0
         self.ending: Ending | None = None
         self.usage = Usage()
@@ -150,7 +151,7 @@ class Session:
             self._go(now)
 
     def tick(self, now: float) -> None:
-        if self.state is State.RUNNING:
+        if self.state is State.RUNNING and not self.is_resting:
             self.usage.seconds += now - self._last_tick
         self._last_tick = now
 

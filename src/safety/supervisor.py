@@ -34,9 +34,10 @@ class Backend:
     open_capture: Callable[[], Capture] = desktop.open_capture
     open_reader: Callable[[], ElementReader] = desktop.open_reader
     label_reader: Callable[[], LabelReader] = desktop.label_reader
-    accessibility_switch: Callable[[], AccessibilitySwitch] = desktop.accessibility_switch
+    accessibility_switch: Callable[[], AccessibilitySwitch] | None = desktop.accessibility_switch
     open_absence: Callable[[], Absence] = desktop.open_absence
     launch_interlock: Launcher = launch_process
+    launch_lookout: Launcher | None = None  # for the person's own screen, where the agent works on another
 
 
 class Supervisor:
@@ -46,6 +47,8 @@ class Supervisor:
         self._terms, self._host, self._own_window, self._backend = terms, host, own_window, backend or Backend()
         self._session = Session(terms.resume_after_s)
         self._interlock = InterlockClient(self._on_interlock, self._backend.launch_interlock)
+        launch_lookout = self._backend.launch_lookout
+        self._lookout = InterlockClient(self._on_lookout, launch_lookout) if launch_lookout else None
         self._live: LiveSession | None = None
         self._guard: Guard | None = None
         self._absence: Absence | None = None
@@ -71,6 +74,8 @@ class Supervisor:
 
     def beat(self) -> None:
         self._interlock.beat()
+        if self._lookout:
+            self._lookout.beat()
 
     def pause(self) -> None:
         self._session.pause()
@@ -115,7 +120,11 @@ class Supervisor:
             inspector = opened.enter_context(contextlib.closing(self._backend.open_inspector(self._own_window)))
             proposed, monitors = self._terms, inspector.monitors()
             corners = stop_corners(monitors, top_left_only=proposed.corners == "top-left")
-            await self._interlock.start(Setup(proposed.monitor.rect, proposed.hotkey, corners, self._own_window))
+            setup = Setup(proposed.monitor.rect, proposed.hotkey, corners, self._own_window, proposed.client_processes)
+            if self._lookout:  # never armed, so it can only watch
+                opened.push_async_callback(self._lookout.close)
+                await self._lookout.start(replace(setup, corners=()))
+            await self._interlock.start(setup)
             terms = None if self._session.ending else await self._host.ask_consent()
             if self._session.ending:
                 return
@@ -124,12 +133,16 @@ class Supervisor:
                 return
             self._interlock.arm()
             log.record("consent", **terms.as_record())
-            self._session.usage.earlier_today_usd = log.spent_today() if terms.model else 0
+            if terms.client:
+                self._session.usage.cost_usd = None
+            elif terms.model:
+                self._session.usage.earlier_today_usd = log.spent_today()
             capture = opened.enter_context(contextlib.closing(self._backend.open_capture()))
             if terms.is_away:
                 self._absence = opened.enter_context(contextlib.closing(self._backend.open_absence()))
-            await opened.enter_async_context(accessibility.switched_on(self._backend.accessibility_switch(), log))
-            if terms.monitor not in monitors or inspector.monitors() != monitors:
+            if switch := self._backend.accessibility_switch:
+                await opened.enter_async_context(accessibility.switched_on(switch(), log))
+            if terms.monitor.rect not in (monitor.rect for monitor in monitors) or inspector.monitors() != monitors:
                 raise DesktopError("The monitors have changed since this session was set up. Start a new one.")
             self._presence_while_running = self._presence
             self._session.consent(_now(), holding=self._presence.holding)
@@ -152,7 +165,7 @@ class Supervisor:
 
     async def _tick(self, log: SessionLog) -> None:
         session, live, now = self._session, self._live, _now()
-        if self._interlock.is_silent:
+        if self._interlock.is_silent or (live and self._lookout and self._lookout.misses_beats):
             self.stop("watchdog")
         if self._absence and now - self._kept_awake >= _KEEP_AWAKE_S:
             self._kept_awake = now
@@ -163,7 +176,8 @@ class Supervisor:
             if self._presence.holding and live.inspector.focused_window().is_elevated:
                 session.pause(PauseCause.ELEVATED)
             session.tick(now)
-            await self._resume_if_due(self._guard)
+            if not session.is_resting:  # where the person is matters only once the agent wants something
+                await self._resume_if_due(self._guard)
             # Time runs out in the middle of a long action or request too; the other limits wait for the next one.
             limit = limits.reached(live.terms.limits, session.usage, for_step=False)
             if limit and limit[0] == "max_minutes":
@@ -188,7 +202,7 @@ class Supervisor:
         # Getting one's hands off after Allow or an answer is no takeover, and a hand-over has records of its own.
         is_letting_go = self._session.was_told_to_go and cause in (*_BY_HANDS, PauseCause.HANDED_OVER)
         is_paused = state is State.PAUSED and (self._logged_pause or not is_letting_go)
-        if is_paused != self._logged_pause and state is not State.IDLE:
+        if is_paused != self._logged_pause and state is not State.IDLE and not self._session.is_resting:
             self._logged_pause = is_paused
             if is_paused:
                 log.record("paused", cause=self._session.pause_cause)
@@ -210,6 +224,7 @@ class Supervisor:
             seconds=int(session.usage.seconds),
             cost_usd=session.usage.cost_usd,
             allowances=self._guard.gate.standing.allowances if self._guard else (),
+            is_resting=session.is_resting,
         )
 
     def _on_interlock(self, message: object) -> None:
@@ -223,6 +238,11 @@ class Supervisor:
             case ForcedRelease(point) if self._live and self._guard:
                 with self._failing_closed():
                     self._live.log.record("released", points=[self._guard.viewport.to_screenshot(point)])
+            case _:
+                self._on_lookout(message)
+
+    def _on_lookout(self, message: object) -> None:
+        match message:
             case Failed(words):
                 self.end(Ending("failed", "error", words))
             case Stopped(reason):

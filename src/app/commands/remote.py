@@ -8,6 +8,7 @@ from safety import control
 from safety.errors import HandrailError
 
 NOT_ANSWERING = "Handrail is not answering. A session stops by itself when Handrail has hung for 2 seconds."
+NO_WINDOW = "Handrail is running without a screen, for a virtual desktop. End that first, and start it again here."
 _IDLE = {"state": "idle", "session": None}
 _STATES = {
     "idle": "No session is running.",

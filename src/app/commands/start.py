@@ -5,9 +5,10 @@ import contextlib
 import signal
 import time
 from dataclasses import asdict, replace
+from typing import NoReturn
 
 from app import api_keys, paths
-from app.commands.remote import NOT_ANSWERING
+from app.commands.remote import NO_WINDOW, NOT_ANSWERING
 from app.proposal import terms_for
 from app.request import Request
 from app.settings import load_settings
@@ -32,18 +33,33 @@ def start(arguments: argparse.Namespace) -> int:
         except control.AlreadyRunning:  # it is just starting, or just quitting
             time.sleep(0.1)
         else:
-            from app import gui
-
-            gui.run(server, api_keys.ApiKeys(key), request)
+            _become_the_app(server, api_keys.ApiKeys(key), request)
     raise HandrailError(NOT_ANSWERING)
+
+
+def _become_the_app(server: control.Server, keys: api_keys.ApiKeys, request: Request | None) -> NoReturn:
+    if request and not probes.has_screen():
+        from app import headless
+
+        headless.run(server, keys, request)
+    from app import gui
+
+    gui.run(server, keys, request)
 
 
 def _request(arguments: argparse.Namespace) -> Request | None:
     if arguments.command == "practice":
-        return Request(None, arguments.monitor)
+        return Request(None, arguments.monitor, desktop=arguments.desktop)
     if arguments.command == "run":
         options = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
-        return Request(arguments.task, arguments.monitor, options, arguments.base_url)
+        return Request(
+            arguments.task,
+            arguments.monitor,
+            options,
+            arguments.base_url,
+            desktop=arguments.desktop,
+            apps=arguments.app,
+        )
     return None
 
 
@@ -51,8 +67,10 @@ def _check(request: Request | None) -> None:
     """Before Qt starts, which would abort where there is no screen."""
     if request:
         terms_for(request)
+    else:
+        load_settings()
+    if request and (request.desktop == "host" or not probes.has_screen()):
         return
-    load_settings()
     try:
         probes.monitors()
     except NoDisplayError:
@@ -63,8 +81,10 @@ def _check(request: Request | None) -> None:
 
 def _raise_window(peer: control.Peer) -> int:
     peer.send({"op": "show"})
-    if not peer.receive():
+    if not (answer := peer.receive()):
         raise HandrailError(NOT_ANSWERING)
+    if answer.get("has_window") is False:
+        raise HandrailError(NO_WINDOW)
     return 0
 
 

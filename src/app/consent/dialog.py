@@ -6,42 +6,31 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, QWidget
 
-from app import wording
+from app import screens
 from app.consent.app_picker import AppPicker
+from app.consent.facts import facts, ways_to_stop
 from app.consent.limits_editor import LimitsEditor
 from app.consent.loosened import loosened
-from app.consent.model_facts import has_price, model_facts
+from app.consent.model_facts import has_price
 from app.prompt_window import PromptWindow
 from app.widgets import Notice, Passage, button, label, row
 from safety import readiness
-from safety.keys import spell
 from safety.probes import Glimpse
 from safety.terms import Terms
-from safety.text import one_line
 
 TITLE = "Allow the agent to control this computer?"
 _WIDTH_CHARACTERS = 96
 _WIDTH_WITH_PREVIEW = 140
-_CONSEQUENTIAL = "buying, sending, deleting and the like"
-_CONFIRM = {
-    "ask": f"Handrail asks you before {_CONSEQUENTIAL}. It goes by the names of controls, so it can miss one.",
-    "deny": f"Handrail refuses {_CONSEQUENTIAL}. It goes by the names of controls, so it can miss one.",
-    "off": f"Handrail does not ask before {_CONSEQUENTIAL}; only before a command runs.",
-    "every": "Handrail asks you before every click and key.",
-}
-_ACCESSIBILITY = {
-    False: "Handrail switches accessibility on to read what the agent clicks, and off again afterwards.",
-    None: "This desktop has no accessibility service, so Handrail cannot read apps, and asks about each.",
-}
 
 
 class ConsentDialog(PromptWindow):
-    def __init__(self, terms: Terms, glimpse: Glimpse, last_consent: dict[str, Any] | None) -> None:
-        super().__init__(TITLE, terms.monitor.rect, _WIDTH_WITH_PREVIEW if terms.model else _WIDTH_CHARACTERS)
+    def __init__(self, terms: Terms, glimpse: Glimpse | None, last_consent: dict[str, Any] | None) -> None:
+        has_preview = bool(terms.model and glimpse)
+        super().__init__(TITLE, screens.place_for(terms), _WIDTH_WITH_PREVIEW if has_preview else _WIDTH_CHARACTERS)
         self.allowed_terms: Terms | None = None
-        self._terms, self._last_consent, self._can_lock = terms, last_consent, glimpse.can_lock
-        self._limits = LimitsEditor(terms.limits, with_cost=has_price(terms))
-        self._apps = AppPicker(glimpse, terms.scope) if terms.model else None
+        self._terms, self._last_consent, self._can_lock = terms, last_consent, bool(glimpse and glimpse.can_lock)
+        self._limits = LimitsEditor(terms.limits, with_cost=not terms.client and has_price(terms))
+        self._apps = AppPicker(glimpse, terms.scope) if glimpse and has_preview else None
         self._away = QCheckBox("&I am stepping away")
         self._away.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._loosened, self._away_warning = Notice("warning"), Notice("warning")
@@ -51,11 +40,8 @@ class ConsentDialog(PromptWindow):
 
         task = Passage("Task", most_lines=5, style="")
         task.say(terms.task)
-        facts = _facts(terms)
-        if not glimpse.accessibility_is_on:
-            facts["Accessibility"] = _ACCESSIBILITY[glimpse.accessibility_is_on]
         left, columns = QVBoxLayout(), QHBoxLayout()
-        left.addLayout(_table(facts | {"Limits": self._limits} | _ways_to_stop(terms)))
+        left.addLayout(_table({**facts(terms, glimpse), "Limits": self._limits, **ways_to_stop(terms)}))
         left.addStretch()
         columns.setSpacing(24)
         columns.addLayout(left, 1)
@@ -71,7 +57,7 @@ class ConsentDialog(PromptWindow):
         self.footer.addWidget(self._loosened)
         self.footer.addWidget(self._away_warning)
         hint = label("Alt+A allows, Esc does not.", "muted", wrap=False)
-        self.footer.addLayout(row(*([self._away] if terms.model else []), None, hint, decline, allow))
+        self.footer.addLayout(row(*([self._away] if has_preview else []), None, hint, decline, allow))
         self._limits.changed.connect(self._show_warnings)
         self._away.toggled.connect(self._show_warnings)
         self._show_warnings()
@@ -96,34 +82,6 @@ class ConsentDialog(PromptWindow):
             f"{ending}. A question waits until you are back."
         )
         self._away_warning.say(warning if self._away.isChecked() else "")
-
-
-def _facts(terms: Terms) -> dict[str, str | QWidget]:
-    screen = f"{terms.monitor}, with your real mouse and keyboard."
-    if not terms.model:
-        return {
-            "Agent": "A built-in script, not an AI. It can only use a practice form.",
-            "Screen": screen,
-            "Screenshots": "Stay in the log on this computer. Nothing is sent anywhere.",
-        }
-    scope = terms.scope
-    lists = {"Only apps": scope.allowed_apps, "Blocked apps": scope.blocked_apps}
-    lists |= {"Only sites": scope.allowed_sites, "Blocked sites": scope.blocked_sites}
-    return {
-        **model_facts(terms),
-        "Screen": screen,
-        "Confirm mode": f"“{terms.confirm}”. {_CONFIRM[terms.confirm]}",
-        **{name: one_line(", ".join(entries), 200) for name, entries in lists.items() if entries},
-    }
-
-
-def _ways_to_stop(terms: Terms) -> dict[str, str | QWidget]:
-    resumes = f"{terms.resume_after_s:g} s after you let go" if terms.resume_after_s else "when you press Resume"
-    return {
-        "To pause": f"Move the mouse or press a key. The agent goes on {resumes}.",
-        "To stop": f"Press {spell(terms.hotkey)}, or push the pointer into {wording.corners(terms.corners)}. Stop in "
-        "the status bar or the tray, locking the screen and “handrail stop” work too.",
-    }
 
 
 def _table(entries: dict[str, str | QWidget]) -> QGridLayout:

@@ -22,6 +22,7 @@ _NOT_TYPED = re.compile("|".join([*map(re.escape, (PASSWORD, CARD, WITHHELD)), "
 _OWN_WORDS = {
     *("id", "image", "sent", "status", "outcome", "reason", "role", "type", "by", "decision", "category"),
     *("allowed_by", "confirm", "corners", "hotkey", "model", "host", "follows", "app", "cause", "monitor"),
+    *("client", "desktop"),
 }
 
 

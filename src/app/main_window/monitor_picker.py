@@ -1,48 +1,89 @@
-"""A picture of each monitor, to choose one by. The pictures stay in memory."""
+"""The screen for a session: a picture of each monitor, which stays in memory, and on Linux a virtual desktop."""
+
+import sys
+from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPlainTextEdit, QToolButton, QVBoxLayout, QWidget
 
-from app.widgets import pixmap
+from app import theme
+from app.request import Request
+from app.settings import Settings
+from app.widgets import label, pixmap
 from safety import probes
-from safety.geometry import Size
+from safety.geometry import Monitor, Size
 from safety.text import one_line
 
 _PICTURE = Size(160, 90)
-_PER_ROW = 3
+_PER_ROW = 4
+_VIRTUAL = 0
 
 
 class MonitorPicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._choices = QButtonGroup(self)
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._choices, self._grid = QButtonGroup(self), QGridLayout()
         self._grid.setColumnStretch(_PER_ROW, 1)
+        self._saved_apps: list[str] = []
+        self._apps, self._about_apps = QPlainTextEdit(tabChangesFocus=True), QWidget()
+        self._apps.setAccessibleName("Programs for the virtual desktop")
+        self._apps.setPlaceholderText("Programs to start there, one command on each line, such as: firefox")
+        self._apps.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 26)
+        about, layout = QVBoxLayout(self._about_apps), QVBoxLayout(self)
+        about.addWidget(self._apps)
+        about.addWidget(label("You keep working on your own screen. This is another screen, not a sandbox.", "muted"))
+        layout.addLayout(self._grid)
+        layout.addWidget(self._about_apps)
+        for one in (about, layout):
+            one.setContentsMargins(0, 0, 0, 0)
+        self._about_apps.hide()
+        self._choices.idToggled.connect(lambda: self._about_apps.setVisible(self._choices.checkedId() == _VIRTUAL))
 
-    def number(self) -> int:
-        return max(self._choices.checkedId(), 1)
+    def chosen_for(self, request: Request) -> Request:
+        if self._choices.checkedId() != _VIRTUAL:
+            return replace(request, monitor=max(self._choices.checkedId(), 1))
+        apps = [line.strip() for line in self._apps.toPlainText().splitlines() if line.strip()]
+        return replace(request, desktop="virtual", apps=apps)
 
-    def choose(self, number: int) -> None:
-        if choice := self._choices.button(number):
+    def choose(self, request: Request) -> None:
+        if request.desktop == "virtual":
+            self._apps.setPlainText("\n".join(request.apps or ()))
+        if choice := self._choices.button(_VIRTUAL if request.desktop == "virtual" else request.monitor):
             choice.setChecked(True)
 
+    def follow(self, settings: Settings) -> None:
+        if settings.virtual_apps != self._saved_apps:
+            self._saved_apps = settings.virtual_apps
+            self._apps.setPlainText("\n".join(settings.virtual_apps))
+
     def refresh(self) -> None:
-        """Raises DesktopError where no session could run."""
-        chosen, monitors, scale = self.number(), probes.monitors(), self.devicePixelRatioF()
+        """Raises DesktopError where no session could run on the person's own screen."""
+        chosen = self._choices.checkedId()
         for old in self._choices.buttons():
             self._choices.removeButton(old)
             old.hide()
             old.deleteLater()
-        for index, monitor in enumerate(monitors):
-            picture = probes.preview(monitor, Size(*(round(side * scale) for side in _PICTURE)))
-            choice = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            choice.setCheckable(True)
-            choice.setIcon(QIcon(pixmap(picture)))
-            choice.setIconSize(QSize(*_PICTURE))
-            choice.setText(f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}")
-            choice.setAccessibleName(one_line(str(monitor)))
-            choice.setChecked(monitor.number == (chosen if chosen <= len(monitors) else 1))
-            self._choices.addButton(choice, monitor.number)
-            self._grid.addWidget(choice, *divmod(index, _PER_ROW))
+        try:
+            for monitor in probes.monitors():
+                self._add_monitor(monitor)
+        finally:
+            if sys.platform == "linux":
+                self._add(_VIRTUAL, theme.icon("virtual"), "Virtual desktop", "Virtual desktop")
+            if choice := self._choices.button(chosen) or next(iter(self._choices.buttons()), None):
+                choice.setChecked(True)
+
+    def _add_monitor(self, monitor: Monitor) -> None:
+        picture = probes.preview(monitor, Size(*(round(side * self.devicePixelRatioF()) for side in _PICTURE)))
+        words = f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}"
+        self._add(monitor.number, QIcon(pixmap(picture)), words, one_line(str(monitor)))
+
+    def _add(self, number: int, icon: QIcon, words: str, name: str) -> None:
+        choice = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        choice.setCheckable(True)
+        choice.setIcon(icon)
+        choice.setIconSize(QSize(*_PICTURE))
+        choice.setText(words)
+        choice.setAccessibleName(name)
+        self._grid.addWidget(choice, *divmod(len(self._choices.buttons()), _PER_ROW))
+        self._choices.addButton(choice, number)

@@ -2,13 +2,13 @@
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout, QWidget
 
 from app.main_window.model_picker import ModelPicker
 from app.main_window.monitor_picker import MonitorPicker
 from app.request import Request
 from app.settings import Settings
-from app.widgets import button, label, row
+from app.widgets import button, card, label, row
 
 
 class StartPage(QWidget):
@@ -26,26 +26,18 @@ class StartPage(QWidget):
         self._start, practice = button("&Start session", "primary"), button("&Practice")
         self._start.setEnabled(False)
         self._start.clicked.connect(lambda: self.start_requested.emit(self.request()))
-        practice.clicked.connect(lambda: self.start_requested.emit(Request(None, self.monitors.number())))
+        practice.clicked.connect(lambda: self.start_requested.emit(self.monitors.chosen_for(Request(None))))
         self.task.textChanged.connect(lambda: self._start.setEnabled(bool(self.task.toPlainText().strip())))
         QShortcut(QKeySequence("Ctrl+Return"), self, self._start.click)
 
-        newcomer = QFrame()
-        newcomer.setObjectName("card")
-        invitation = row(
-            label("New here? Watch a script fill in a form, and try stopping it. It needs no API key."), practice
-        )
-        invitation.setContentsMargins(14, 10, 10, 10)
-        invitation.setStretch(0, 1)
-        newcomer.setLayout(invitation)
-
+        newcomer = card("New here? Watch a script fill in a form, and try stopping it. It needs no API key.", practice)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(8)
         layout.addWidget(label("What should the agent do?", "title"))
         layout.addWidget(self.task, 10)
         layout.addSpacing(4)
-        layout.addWidget(label("Monitor that it may see and use", "strong"))
+        layout.addWidget(label("Screen that it may see and use", "strong"))
         layout.addWidget(self.monitors)
         layout.addSpacing(4)
         layout.addWidget(label("Model", "strong"))
@@ -56,11 +48,12 @@ class StartPage(QWidget):
 
     def follow(self, settings: Settings) -> None:
         self._model.follow(settings)
+        self.monitors.follow(settings)
 
     def fill_in(self, request: Request) -> None:
         self.task.setPlainText(request.task or "")
-        self.monitors.choose(request.monitor)
+        self.monitors.choose(request)
         self._model.choose(request.options)
 
     def request(self) -> Request:
-        return Request(self.task.toPlainText(), self.monitors.number(), self._model.options())
+        return self.monitors.chosen_for(Request(self.task.toPlainText(), options=self._model.options()))

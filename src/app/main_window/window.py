@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from app import again, theme
+from app.connect.dialog import ConnectDialog
 from app.history.page import HistoryPage
 from app.journal_tasks import JournalTask, open_journal
 from app.main_window.session_list import SessionList
@@ -17,7 +18,7 @@ from app.review.page import ReviewPage
 from app.settings import Settings, load_settings
 from app.settings_window.window import SettingsWindow
 from app.timeline import images
-from app.widgets import Notice, button, label
+from app.widgets import Notice, button, card, label
 from safety.errors import HandrailError
 from safety.session import Ending
 
@@ -31,6 +32,7 @@ class MainWindow(QMainWindow):
     deleted = Signal(str)
     key_requested = Signal(Request)
     self_test_requested = Signal()
+    let_ask_requested = Signal()
     closed = Signal()
 
     def __init__(self) -> None:
@@ -39,6 +41,10 @@ class MainWindow(QMainWindow):
         self._open_to_follow_up: str | None = None
         self._expired: set[str] = set()  # of the session under review, whose panes share this set
         self._sessions, self._problem = SessionList(), Notice("problem")
+        let_ask = button("&Let agents ask again")
+        let_ask.clicked.connect(self.let_ask_requested)
+        self._shut_out = card("Since you stopped or declined a session, no outside agent can ask for another.", let_ask)
+        self._shut_out.hide()
         self._new, self._all = button("&New session", "place"), button("&History", "place")
         self._start_page, self._history, self._review = StartPage(), HistoryPage(), ReviewPage()
         self._deletion = JournalTask(self, self._after_deletion)
@@ -66,6 +72,7 @@ class MainWindow(QMainWindow):
         content = QVBoxLayout()
         content.setContentsMargins(20, 16, 20, 16)
         content.addWidget(self._problem)
+        content.addWidget(self._shut_out)
         content.addWidget(self._pages)
         self.setCentralWidget(self._body)
         whole = QHBoxLayout(self._body)
@@ -76,7 +83,8 @@ class MainWindow(QMainWindow):
 
     def _sidebar(self) -> QWidget:
         key, settings = button("API &key…"), button("Se&ttings…")
-        self_test = button("Self-test…")
+        connect, self_test = button("&Connect an agent…"), button("Self-test…")
+        connect.clicked.connect(self._open_connect_dialog)
         self_test.clicked.connect(self.self_test_requested)
         for place, open_it in ((self._new, self._open_start_page), (self._all, self._open_history)):
             place.setCheckable(True)
@@ -94,7 +102,7 @@ class MainWindow(QMainWindow):
         layout.addWidget(self._new)
         layout.addWidget(self._all)
         layout.addSpacing(12)
-        for part in (label("Recent", "group"), self._sessions, key, self_test, settings):
+        for part in (label("Recent", "group"), self._sessions, connect, key, self_test, settings):
             layout.addWidget(part)
         return sidebar
 
@@ -104,12 +112,20 @@ class MainWindow(QMainWindow):
         self.raise_()
         self.activateWindow()
 
+    def show_without_focus(self) -> None:
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.show()
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, on=False)
+
+    def show_shut_out(self, is_shut: bool) -> None:
+        self._shut_out.setVisible(is_shut)
+
     def set_busy(self, busy: bool) -> None:
         self._body.setEnabled(not busy)
         if busy:
             self._problem.say("")
             # A terminal can start a session at any time, and they would stay on the screen.
-            for dialog in reversed(self._review.findChildren(QDialog)):
+            for dialog in reversed([*self._review.findChildren(QDialog), *self.findChildren(ConnectDialog)]):
                 dialog.reject()
 
     def show_problem(self, message: str) -> None:
@@ -122,7 +138,6 @@ class MainWindow(QMainWindow):
             self._problem.say(ending.message)
         self.refresh_sessions()
         self._review.focus_next_step()
-        self.come_forward()
 
     def after_retention(self, problem: str) -> None:
         if problem and self._problem.isHidden():
@@ -160,6 +175,11 @@ class MainWindow(QMainWindow):
     def _back_to_history(self) -> None:
         self._show_page(self._history)
         self._history.focus_list()
+
+    def _open_connect_dialog(self) -> None:
+        dialog = ConnectDialog(self)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
 
     def _open_settings(self) -> None:
         window = SettingsWindow(self)

@@ -19,7 +19,7 @@ OVERLAY = (
 )
 _BORDER_PX = 3
 _MARK_PX, _MARK_THICKNESS_PX = 44, 8
-_MARK_COLOUR = "#c62828"
+_MARK_COLOUR, _RESTING_COLOUR = "#c62828", "#9c8f87"
 
 
 class _Shape(QWidget):
@@ -60,8 +60,11 @@ class Border:
             mac_windows.keep_in_sight(shape)
 
     def show_status(self, status: Status) -> None:
-        self._ring.colour = theme.RUNNING if status.state is State.RUNNING else theme.PAUSED
+        colour = theme.RUNNING if status.state is State.RUNNING else theme.PAUSED
+        self._ring.colour = _RESTING_COLOUR if status.is_resting else colour
         self._ring.update()
+        for mark in self._shapes[1:]:
+            mark.setVisible(self._ring.isVisible() and not status.is_resting)
         for shape in self._shapes:
             shape.raise_()
 

@@ -32,7 +32,14 @@ def waits_for_resume(status: Status) -> bool:
     return status.pause_cause in _UNTIL_RESUME
 
 
+def look(status: Status) -> State:
+    """For the icon."""
+    return State.PAUSED if status.is_resting else status.state
+
+
 def headline(status: Status) -> str:
+    if status.is_resting:
+        return "Resting"
     if status.state is not State.PAUSED:
         return _STATES[status.state]
     if status.pause_cause is PauseCause.STARTING:
@@ -43,6 +50,8 @@ def headline(status: Status) -> str:
 
 
 def detail(status: Status) -> str:
+    if status.is_resting and not waits_for_resume(status):
+        return "The agent asks for nothing now, and may go on at any time."
     if status.pause_cause:
         return (_CAUSES | _UNTIL_RESUME)[status.pause_cause]
     if status.countdown:

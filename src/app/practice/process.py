@@ -30,14 +30,14 @@ class Form:
 
 
 @contextlib.asynccontextmanager
-async def open_form(monitor: Monitor) -> AsyncIterator[Form]:
+async def open_form(monitor: Monitor, environment: dict[str, str] | None) -> AsyncIterator[Form]:
     process = await asyncio.create_subprocess_exec(
         *children.command("app.practice.form"),
         *map(str, monitor.rect),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=children.environment(),
+        env=environment or children.environment(),
     )
     try:
         yield Form(process)

@@ -27,7 +27,7 @@ class ReviewPage(QWidget):
         super().__init__()
         self.session_id, self._needs_words = "", False
         self._task, self._about = Passage("Task", most_lines=2, style="task"), OneLine("muted")
-        self._badge, again, export, self._delete = (
+        self._badge, self._again, export, self._delete = (
             Badge(),
             button("&Run again…"),
             button("&Export…"),
@@ -47,13 +47,13 @@ class ReviewPage(QWidget):
         )
         self.follow_up.returnPressed.connect(self._go_on.click)
         self.follow_up.textChanged.connect(self._update_button)
-        again.clicked.connect(lambda: self.again_requested.emit(self.session_id))
+        self._again.clicked.connect(lambda: self.again_requested.emit(self.session_id))
         export.clicked.connect(self._export)
         self._delete.clicked.connect(self._confirm_deletion)
         self._badge.flawed.connect(self._flaw.say)
         self._summary.consequences.step_chosen.connect(lambda _, step: self.show_step(step))
         self._tabs.currentChanged.connect(self._on_tab)
-        self._lay_out(again, export)
+        self._lay_out(self._again, export)
 
     def _lay_out(self, *actions: QWidget) -> None:
         first = QWidget()
@@ -92,6 +92,7 @@ class ReviewPage(QWidget):
         self._tabs.setCurrentIndex(0)
         self._task.say(session.task)
         self._about.setText(f"{wording.day_and_time(session.started)}  ·  {wording.agent(session)}")
+        self._again.setVisible(past.can_repeat)
         self._delete.setEnabled(session.outcome is not None)
         self._summary.show_session(past, log)
         self._timeline.show_log(log, expired, is_live=session.outcome is None)

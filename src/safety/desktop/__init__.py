@@ -20,7 +20,10 @@ def _require_x11() -> None:
     if sys.platform != "linux":
         raise DesktopError("Handrail supervises only Windows, macOS, and Linux desktops that run on X11.")
     if not os.environ.get("DISPLAY"):
-        raise NoDisplayError("There is no screen to use (DISPLAY is not set). Start Handrail from an X11 desktop.")
+        raise NoDisplayError(
+            "There is no screen to use (DISPLAY is not set). Start Handrail from a desktop, "
+            "or give the agent a screen of its own, as in: handrail practice --desktop virtual"
+        )
 
 
 def open_inspector(own_window: int | None) -> Inspector:

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import socket
+from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Protocol
 
@@ -21,6 +22,7 @@ from safety.interlock.messages import (
     Presence,
     Report,
     Reported,
+    Rest,
     Result,
     Setup,
     Stopped,
@@ -50,7 +52,8 @@ class InterlockClient(asyncio.Protocol):
         self._line: socket.socket | None = None
         self._transport: asyncio.Transport | None = None
         self._process: Process | None = None
-        self._answer: asyncio.Future[object] | None = None
+        # By the kind of answer, oldest first. A cancelled question keeps its place, since it is still answered.
+        self._awaited: dict[type, deque[asyncio.Future[object]]] = {Result: deque(), Reported: deque()}
         self._leftovers = Leftovers()
         self._last_heard: float | None = None
         self._is_armed = self._halted = self._was_forced_to_release = False
@@ -62,7 +65,11 @@ class InterlockClient(asyncio.Protocol):
 
     @property
     def is_silent(self) -> bool:
-        return self._is_armed and asyncio.get_running_loop().time() - (self._last_heard or 0) > SILENCE_LIMIT_S
+        return self._is_armed and self.misses_beats
+
+    @property
+    def misses_beats(self) -> bool:
+        return asyncio.get_running_loop().time() - (self._last_heard or 0) > SILENCE_LIMIT_S
 
     def take_forced_release(self) -> bool:
         """Whether the agent's button has been let go for it since the last call."""
@@ -79,7 +86,7 @@ class InterlockClient(asyncio.Protocol):
             self._process = await self._launch(far_end)
         self._transport, _ = await loop.create_connection(lambda: self, sock=self._line)
         try:
-            answer = await asyncio.wait_for(self._ask(setup), _START_LIMIT_S)
+            answer = await asyncio.wait_for(self._ask(setup, Reported), _START_LIMIT_S)
         except TimeoutError:
             answer = None
         if not isinstance(answer, Presence):
@@ -91,12 +98,12 @@ class InterlockClient(asyncio.Protocol):
         self._send(Arm())
 
     async def inject(self, request: Inject) -> Result:
-        result = await self._ask(request)
+        result = await self._ask(request, Result)
         return result if isinstance(result, Result) else Result("person", sent=True)
 
     async def refresh(self) -> Presence:
         """The presence as of now, not as last heard."""
-        await self._ask(Report())
+        await self._ask(Report(), Reported)
         return self.presence
 
     def beat(self) -> None:
@@ -106,6 +113,9 @@ class InterlockClient(asyncio.Protocol):
     def cut(self) -> None:
         if self._last_heard is not None:
             self._send(Cut())
+
+    def rest(self, *, is_resting: bool) -> None:
+        self._send(Rest(is_resting))
 
     def halt(self) -> None:
         """Safe from any thread. A hang-up needs no event loop, and waits behind no message."""
@@ -138,20 +148,27 @@ class InterlockClient(asyncio.Protocol):
         if self._transport and not self._halted:
             self._transport.write(encode(message))
 
-    async def _ask(self, message: object) -> object:
-        self._answer = asyncio.get_running_loop().create_future()
+    async def _ask(self, message: object, kind: type) -> object:
+        self._awaited[kind].append(answer := asyncio.get_running_loop().create_future())
         self._send(message)
-        return await self._answer
+        return await answer
 
-    def _resolve(self, answer: object) -> None:
-        if self._answer and not self._answer.done():
-            self._answer.set_result(answer)
+    def _resolve(self, kind: type, answer: object) -> None:
+        if self._awaited[kind] and not (awaited := self._awaited[kind].popleft()).done():
+            awaited.set_result(answer)
+
+    def _resolve_all(self, answer: object) -> None:
+        for kind, awaited in self._awaited.items():
+            while awaited:
+                self._resolve(kind, answer)
 
     def data_received(self, data: bytes) -> None:
         for message in self._decoder.feed(data):
             is_first = self._last_heard is None
-            if isinstance(message, Result | Reported | Failed) or is_first:
-                self._resolve(message)
+            if isinstance(message, Failed) or is_first:
+                self._resolve_all(message)
+            elif isinstance(message, Result | Reported):
+                self._resolve(type(message), message)
             if isinstance(message, Failed) and is_first:
                 continue
             self._last_heard = asyncio.get_running_loop().time()
@@ -166,7 +183,7 @@ class InterlockClient(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         if self._last_heard is not None:
             self._on_message(Stopped("watchdog"))
-        self._resolve(None)
+        self._resolve_all(None)
 
 
 async def _exits_cleanly(process: Process, seconds: float) -> bool:

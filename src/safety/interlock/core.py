@@ -17,6 +17,7 @@ from safety.interlock.messages import (
     Presence,
     Report,
     Reported,
+    Rest,
     Result,
     Setup,
     Stopped,
@@ -52,6 +53,9 @@ class Interlock:
                 self._check_silence()  # a beat that comes too late must not cover up the gap
                 self._last_beat = self._clock()
                 self._send(message)
+            case Rest(is_resting):
+                self._watch()  # what came before is judged as before
+                self._person.is_resting = is_resting
             case Cut():
                 self._break_off()
             case Report():
@@ -60,7 +64,8 @@ class Interlock:
             case Inject():
                 self._watch()
                 presence = self._presence()
-                if self.stopped or not self._is_armed or presence.holding or presence.count != message.person_count:
+                is_off = self.stopped or not self._is_armed or self._person.is_resting
+                if is_off or presence.holding or presence.count != message.person_count:
                     self._send(Result("person", sent=False))
                 else:
                     self._work, self._due = self._hands.begin(message), 0

@@ -13,7 +13,7 @@ _READ_BYTES = 1 << 20
 _PARTING_S = 1.0
 
 
-async def launch_with(line: socket.socket) -> asyncio.subprocess.Process:
+async def launch_with(line: socket.socket, environment: dict[str, str] | None = None) -> asyncio.subprocess.Process:
     command, nowhere = children.command("safety.interlock"), subprocess.DEVNULL
     if sys.platform == "win32":
         # Ctrl+C and closing the terminal must not reach it, and Windows removes a hook that is slow to answer.
@@ -37,7 +37,7 @@ async def launch_with(line: socket.socket) -> asyncio.subprocess.Process:
         stdin=line.fileno(),
         stdout=nowhere,
         stderr=nowhere,
-        env=children.environment(),
+        env=environment or children.environment(),
         start_new_session=True,
     )
 

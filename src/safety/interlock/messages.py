@@ -57,11 +57,19 @@ class Setup:
     hotkey: Chord
     corners: tuple[Corner, ...]
     own_window: int | None
+    client_processes: frozenset[int] = frozenset()
 
 
 @dataclass(frozen=True)
 class Arm:
     """The person has consented. Until then the interlock only watches, so that no stop after the Allow is missed."""
+
+
+@dataclass(frozen=True)
+class Rest:
+    """While an outside agent asks for nothing, the corners are the person's to use. The hotkey still stops."""
+
+    is_resting: bool
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from safety.desktop.protocols import Clicked, Inspector, KeyPressed, Moved, PersonInput
+from safety.desktop.protocols import Clicked, Inspector, KeyPressed, Moved, PersonInput, Window
 from safety.geometry import Point
 from safety.interlock.messages import Presence, Setup
 
@@ -18,7 +18,7 @@ class Person:
         self._setup, self._inspector, self._on_own_press = setup, inspector, on_own_press
         self._travel = 0.0
         self._last_move = float("-inf")
-        self._corners_stop = self._hit_corner_since_press = False
+        self._corners_stop = self._hit_corner_since_press = self.is_resting = False
         self.presence = Presence()
         self.stop_reason: str | None = None
 
@@ -37,7 +37,7 @@ class Person:
             case Moved(point, distance):
                 if any(corner.holds(point) for corner in self._setup.corners):
                     self._hit_corner_since_press = True
-                    if self._corners_stop:
+                    if self._corners_stop and not self.is_resting:
                         self.stop_reason = self.stop_reason or "corner"
                 earlier = self._travel if now - self._last_move < _NUDGES_ADD_UP_S else 0
                 self._travel, self._last_move = earlier + max(distance, _LEAST_MOVE_PX), now
@@ -47,15 +47,18 @@ class Person:
                 if held.issuperset(self._setup.hotkey):
                     self.stop_reason = self.stop_reason or "hotkey"
                 focus = self._inspector.focused_window()
-                if not focus.is_own and focus.is_on(self._setup.monitor):
+                if self._is_open_to_agent(focus) and focus.is_on(self._setup.monitor):
                     self.outdate_view()
             case Clicked(point, is_primary):
-                if self._inspector.window_at(point).is_own:
-                    if is_primary:
-                        self._on_own_press(point)
-                elif self._setup.monitor.contains(point):
+                window = self._inspector.window_at(point)
+                if window.is_own and is_primary:
+                    self._on_own_press(point)
+                elif self._is_open_to_agent(window) and self._setup.monitor.contains(point):
                     self.outdate_view()
         self.presence = replace(self.presence, count=self.presence.count + 1)
 
     def outdate_view(self) -> None:
         self.presence = replace(self.presence, touches=self.presence.touches + 1)
+
+    def _is_open_to_agent(self, window: Window) -> bool:
+        return not window.is_own and window.pid not in self._setup.client_processes

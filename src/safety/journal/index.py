@@ -10,7 +10,7 @@ from dataclasses import asdict
 from safety.journal.digest import Consequence, Digester
 from safety.journal.records import Event, local_day
 
-_SEARCHED = ("app", "window", "site", "name", "command")
+_SEARCHED = ("app", "window", "site", "name", "command", "title")
 
 
 def fold(text: str) -> str:

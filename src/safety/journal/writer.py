@@ -24,7 +24,7 @@ _KEY_PLACEHOLDER = "[API key]"
 # Handrail's own words. A password such as "done" or "1234" must not damage them.
 _NO_FREE_TEXT = {
     *("id", "image", "sent", "status", "outcome", "reason", "role", "type", "by", "decision", "category"),
-    *("allowed_by", "confirm", "corners", "hotkey", "model", "host", "follows", "action"),
+    *("allowed_by", "confirm", "corners", "hotkey", "model", "host", "follows", "action", "desktop"),
 }
 _SHORTEST_KEY = 8  # less is a stand-in such as "x", for a server that needs no key
 _SHOWN_KEY_CHARACTERS = 16  # a key that a sentence cuts off is still most of a key
@@ -115,6 +115,10 @@ class SessionLog:
         self._has_traces = self._has_traces and not self._store.purge()
         self._on_event(event)
 
+    def retitle(self, title: str) -> None:
+        self._task = title
+        self.record("title", title=title)
+
     def spent_today(self) -> float:
         with self._store.explaining_faults():
             query = "SELECT total(usd) FROM spending WHERE day = ?"
@@ -149,7 +153,9 @@ def _summed_up(summary: Summary, event: Event) -> Summary:
     data = event.data
     match event.kind:
         case "consent":
-            return replace(summary, model=data.get("model"))
+            return replace(summary, model=data.get("model"), cost_usd=None if data.get("client") else summary.cost_usd)
+        case "title":
+            return replace(summary, task=data["title"])
         case "reply":
             so_far, usd = summary.cost_usd, data["cost_usd"]
             return replace(summary, cost_usd=None if so_far is None or usd is None else so_far + usd)

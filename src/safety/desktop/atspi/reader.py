@@ -36,7 +36,8 @@ _RETRY_SECONDS = 0.02
 
 
 class AtspiReader:
-    def __init__(self) -> None:
+    def __init__(self, session_bus: str = "SESSION") -> None:
+        self._session_bus = session_bus
         self._bus: Bus | None = None
         self._owners: Owners
         self._accelerators = Accelerators()
@@ -123,7 +124,7 @@ class AtspiReader:
         if self._bus and self._bus.catch_up(time.monotonic() + _BACKLOG_SECONDS):
             return self._bus
         self.close()
-        if (address := accessibility_bus_address(deadline)) is None:
+        if (address := accessibility_bus_address(deadline, self._session_bus)) is None:
             raise NothingExposedError
         bus = Bus(address, deadline)
         try:

@@ -8,9 +8,9 @@ from safety.geometry import Rect
 
 
 class X11Capture:
-    def __init__(self) -> None:
+    def __init__(self, display: str | None = None) -> None:
         try:
-            self._screen = mss.MSS()
+            self._screen = mss.MSS(display=display)
         except mss.ScreenShotError as error:
             raise DesktopError(f"The screen cannot be captured ({error}). Use 24-bit colour.") from error
 

@@ -28,14 +28,15 @@ class _Query(rq.ReplyRequest):  # type: ignore[misc]
 
 
 class Connection:
-    def __init__(self) -> None:
+    def __init__(self, name: str | None = None) -> None:
+        """`name` is that of a virtual desktop's display. Without it, this is the person's own."""
         try:
             # python-xlib prints a warning when the Xauthority file is empty.
             with contextlib.redirect_stdout(io.StringIO()):
-                self.display = display.Display()
+                self.display = display.Display(name)
         except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError):
             raise NoDisplayError(
-                f"The screen {os.environ['DISPLAY']} cannot be opened. Start Handrail from an X11 desktop."
+                f"The screen {name or os.environ['DISPLAY']} cannot be opened. Start Handrail from an X11 desktop."
             ) from None
         # python-xlib files RandR's errors under the core protocol's numbers, and then cannot parse those.
         self.display.display.error_classes.update(error.xerror_class)
@@ -45,16 +46,13 @@ class Connection:
         self._extensions = {name: self.display.query_extension(name) for name in _NEEDED}
         # Errors of requests without a reply: nearly always about a window that has just closed.
         self.display.set_error_handler(lambda *_: None)
-        if problem := self._problem():
+        if problem := self._problem(is_persons=name is None):
             self.close()
             raise DesktopError(problem)
 
-    def _problem(self) -> str | None:
-        if (
-            self.display.query_extension("XWAYLAND")
-            or os.environ.get("XDG_SESSION_TYPE") == "wayland"
-            or ("WAYLAND_DISPLAY" in os.environ)
-        ):
+    def _problem(self, *, is_persons: bool) -> str | None:
+        is_in_wayland = os.environ.get("XDG_SESSION_TYPE") == "wayland" or "WAYLAND_DISPLAY" in os.environ
+        if self.display.query_extension("XWAYLAND") or (is_persons and is_in_wayland):
             return (
                 "This is a Wayland desktop, where Handrail would not notice you taking over. "
                 "Log out, and choose an X11 (Xorg) session on the login screen."

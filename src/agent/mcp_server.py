@@ -1,0 +1,74 @@
+"""The MCP server on standard input and output. It only carries calls to the app, where the guard is."""
+
+import asyncio
+import contextlib
+import itertools
+from importlib import metadata
+from typing import Any
+
+from mcp import types
+from mcp.server import Server, ServerRequestContext
+from mcp.server.stdio import stdio_server
+
+from agent.mcp_line import AppLine
+from agent.mcp_tools import INSTRUCTIONS, PREFIX, TOOLS, action_of
+from safety.control import Message
+from safety.errors import HandrailError
+from safety.view.picture import Picture
+
+_PROGRESS_S = 2
+
+
+async def _list_tools(*_: object) -> types.ListToolsResult:
+    tools = [
+        types.Tool(
+            name=PREFIX + name,
+            description=tool.description,
+            input_schema=tool.schema,
+            annotations=types.ToolAnnotations(read_only_hint=tool.only_looks),
+        )
+        for name, tool in TOOLS.items()
+    ]
+    return types.ListToolsResult(tools=tools)
+
+
+async def _forward(line: AppLine, context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> Message:
+    """Reports progress meanwhile, which keeps a client from giving up on a person who takes their time."""
+    name, fields = action_of(call.name, call.arguments or {})
+    declared, waiting_for = context.session.client_params, ["Waiting for Handrail."]
+    calling = asyncio.create_task(
+        line.call(declared.client_info.name if declared else "", name, fields, waiting_for.append)
+    )
+    try:
+        for count in itertools.count(1):
+            if (await asyncio.wait([calling], timeout=_PROGRESS_S))[0]:
+                break
+            await context.session.report_progress(count, message=waiting_for[-1])
+        return calling.result()
+    finally:
+        calling.cancel()
+
+
+def _result(answer: Message) -> types.CallToolResult:
+    content: list[types.ContentBlock] = [types.TextContent(type="text", text=answer["text"])]
+    if "image" in answer:
+        content.append(types.ImageContent(type="image", data=answer["image"], mime_type=Picture.media_type))
+    return types.CallToolResult(content=content, is_error=answer["is_error"])
+
+
+async def serve(line: AppLine) -> None:
+    """Until the client hangs up."""
+
+    async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:
+        try:
+            return _result(await _forward(line, context, call))
+        except HandrailError as error:
+            return _result({"text": str(error), "is_error": True})
+
+    version = metadata.version("handrail")
+    server = Server(
+        "handrail", version=version, instructions=INSTRUCTIONS, on_list_tools=_list_tools, on_call_tool=call_tool
+    )
+    with contextlib.closing(line):
+        async with stdio_server() as (reader, writer):
+            await server.run(reader, writer, server.create_initialization_options())

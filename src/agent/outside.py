@@ -1,0 +1,125 @@
+"""An agent outside Handrail: its calls come in one by one, and each goes through the guard."""
+
+import asyncio
+import contextlib
+from dataclasses import dataclass, replace
+
+from safety.guard import Guard
+from safety.live import LiveSession
+from safety.session import Ending, SessionOver
+from safety.steps import StepResult
+from safety.terms import Client
+from safety.text import one_line
+
+SET_TITLE, END_SESSION = "set_title", "end_session"
+MAX_TITLE_CHARACTERS = 200
+REST_AFTER_S = 30
+END_AFTER_S = 15 * 60
+_LONGEST_ANSWER = 10_000
+_FOCUS_RETURNS_S, _POLL_S = 1.0, 0.02
+_NO_CALL = f"The agent asked for nothing in {END_AFTER_S // 60} minutes, so Handrail ended the session."
+
+
+@dataclass(frozen=True)
+class Call:
+    name: str
+    fields: object
+    seen: object = None  # the name of the last picture that the agent had when it made the call
+
+    @property
+    def text(self) -> str:
+        text = self.fields.get("text") if isinstance(self.fields, dict) else None
+        return text if isinstance(text, str) else ""
+
+    @property
+    def title(self) -> str:
+        return one_line(" ".join(self.text.split()), MAX_TITLE_CHARACTERS) if self.name == SET_TITLE else ""
+
+
+class OutsideAgent:
+    """For one session, on its event loop."""
+
+    def __init__(self, client: Client) -> None:
+        self.client = client
+        self._calls: asyncio.Queue[tuple[Call, asyncio.Future[StepResult]]] = asyncio.Queue()
+        self._last_call = 0.0
+        self._last_picture: str | None = None
+        self._focus: int | None = None  # where the agent last knew it to be, outside its own window
+
+    async def call(self, call: Call) -> StepResult:
+        """It waits for the consent too. A call that the session's end overtakes is never answered."""
+        loop = asyncio.get_running_loop()
+        self._calls.put_nowait((call, answer := loop.create_future()))
+        try:
+            return await answer
+        finally:
+            self._last_call = loop.time()
+
+    async def run(self, guard: Guard, live: LiveSession) -> str:
+        while True:
+            call, answer = await self._next_call(live)
+            if answer.cancelled():
+                continue
+            if call.name == END_SESSION:
+                return call.text[:_LONGEST_ANSWER].strip() or "The agent ended the session."
+            live.set_resting(False)
+            await self._answer(call, answer, guard, live)
+
+    async def _next_call(self, live: LiveSession) -> tuple[Call, asyncio.Future[StepResult]]:
+        live.doing = "Waiting for the agent"
+        for seconds in (REST_AFTER_S, END_AFTER_S):
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout_at(self._last_call + seconds):
+                    return await self._calls.get()
+            live.set_resting(True)
+        live.session.end(Ending("finished", None, _NO_CALL))
+        raise SessionOver
+
+    async def _answer(self, call: Call, answer: asyncio.Future[StepResult], guard: Guard, live: LiveSession) -> None:
+        performing = asyncio.create_task(self._perform(call, guard, live))
+        try:
+            await asyncio.wait([performing, answer], return_when=asyncio.FIRST_COMPLETED)
+        finally:
+            if not performing.done():
+                live.interlock.cut()
+                performing.cancel()
+                await asyncio.wait([performing])
+            self._last_call = asyncio.get_running_loop().time()
+            # Even so it can have failed, as when the log cannot be written.
+            result = None if performing.cancelled() else performing.result()
+        if result and not answer.done():
+            answer.set_result(result)
+
+    async def _perform(self, call: Call, guard: Guard, live: LiveSession) -> StepResult:
+        if call.name == SET_TITLE:
+            return _retitle(call.title, live)
+        if call.seen == self._last_picture:
+            guard.agent_has_seen()
+        if call.name in ("type", "key", "hold_key"):
+            await self._take_focus_back(live)
+        result = await guard.perform(call.name, call.fields)
+        if (focus := live.inspector.focused_window()).pid not in self.client.processes and not focus.is_own:
+            self._focus = focus.id
+        if picture := result.picture:
+            await guard.before_sending([picture])
+            self._last_picture = picture.name
+            result = replace(result, text="{}. The image is {}x{} pixels.".format(result.text, *picture.size))
+        return result
+
+    async def _take_focus_back(self, live: LiveSession) -> None:
+        """The person answers their agent in its own window, often between its click on a field and its typing."""
+        await live.wait_for_person()
+        if self._focus and live.inspector.focused_window().pid in self.client.processes:
+            live.inspector.activate(self._focus)
+            for _ in range(round(_FOCUS_RETURNS_S / _POLL_S)):
+                if live.inspector.focused_id() == self._focus:
+                    return
+                await asyncio.sleep(_POLL_S)
+
+
+def _retitle(title: str, live: LiveSession) -> StepResult:
+    if not title:
+        return StepResult("refused", "text must be a string that is not empty.")
+    live.purpose = title
+    live.log.retitle(live.log.secrets.scrub_suspects(title))
+    return StepResult("done", "OK")

@@ -1,0 +1,53 @@
+"""Whether outside agents may ask for a session. A stop or a no shuts them out until the person lets them ask again."""
+
+import contextlib
+from pathlib import Path
+
+from safety.errors import HandrailError
+from safety.session import Ending
+
+SHUT_OUT = (
+    "The person has stopped or declined a session, so no agent can use the computer. Do not try again, and do not look "
+    "for another way. Tell them: only they can let agents ask again, in Handrail's window or its tray menu."
+)
+OCCUPIED = "Handrail is busy: another session has the desktop. Tell the person, or try again later."
+
+
+class AgentDoor:
+    """It is shut during an outside agent's session, so that it stays shut if the person kills Handrail."""
+
+    def __init__(self, folder: Path | None) -> None:
+        """Without a folder it lasts as long as this process."""
+        self._file = folder / "agents-shut-out" if folder else None
+        self._is_shut = False
+        self.clients: set[object] = set()  # that have made a call, and are still there
+
+    @property
+    def is_shut(self) -> bool:
+        return self._is_shut or bool(self._file and self._file.exists())
+
+    def let_in(self) -> None:
+        if self.is_shut:
+            raise HandrailError(SHUT_OUT)
+        try:
+            self._shut()
+        except OSError as error:
+            raise HandrailError(f"Handrail cannot write to {self._file}: {error.strerror}. Tell the person.") from None
+
+    def after(self, ending: Ending, *, was_outside_agents: bool) -> None:
+        is_unwanted = ending.outcome in ("stopped", "declined")
+        if was_outside_agents and not is_unwanted:
+            self.open()
+        elif is_unwanted and self.clients:  # one that was told "busy" must not take the stopped one's place
+            with contextlib.suppress(OSError):
+                self._shut()
+
+    def open(self) -> None:
+        self._is_shut = False
+        if self._file:
+            self._file.unlink(missing_ok=True)
+
+    def _shut(self) -> None:
+        self._is_shut = True
+        if self._file:
+            self._file.touch(mode=0o600)

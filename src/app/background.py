@@ -1,0 +1,15 @@
+"""The app as an MCP bridge starts it: in the tray, with its window hidden until there is something to show."""
+
+import contextlib
+
+from app import api_keys, gui, paths
+from safety import control
+
+if __name__ == "__main__":
+    with contextlib.suppress(control.AlreadyRunning):
+        gui.run(
+            control.Server(paths.control_folder()),
+            api_keys.ApiKeys(api_keys.take_from_environment()),
+            None,
+            is_hidden=True,
+        )

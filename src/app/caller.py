@@ -1,0 +1,42 @@
+"""How the local socket gets a session from the app, with or without a screen."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from agent.outside import OutsideAgent
+from app.request import Request
+from safety.control import Message
+from safety.journal.records import Event
+from safety.session import Ending
+from safety.supervisor import Supervisor
+from safety.terms import Client
+
+BUSY = "Handrail is busy with another session. Wait for it, or end it with: handrail stop"
+
+
+@dataclass(frozen=True)
+class Caller:
+    """A terminal or an outside agent that has asked for a session, and hears of it."""
+
+    on_end: Callable[[Ending], None]
+    on_event: Callable[[Event], None] = lambda _: None
+    agent: OutsideAgent | None = None
+
+    @property
+    def client(self) -> Client | None:
+        return self.agent.client if self.agent else None
+
+
+class Sessions(Protocol):
+    """All of it is safe from any thread."""
+
+    def launch(self, request: Request, caller: Caller) -> Supervisor:
+        """Raises a HandrailError if the session cannot even be proposed."""
+
+    def status(self) -> Message: ...
+
+    def stop(self, reason: str) -> None: ...
+
+    def show(self) -> bool:
+        """False where there is no window."""

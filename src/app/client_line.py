@@ -1,0 +1,132 @@
+"""The app's end of one MCP bridge's line. It can propose actions, and never give a consent or an answer."""
+
+import concurrent.futures
+import queue
+import threading
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from agent.outside import END_SESSION, Call, OutsideAgent
+from app.agent_door import SHUT_OUT
+from app.caller import Caller, Sessions
+from app.request import Request
+from app.worker import Worker
+from safety import ancestry, probes
+from safety.control import Message, Peer
+from safety.errors import HandrailError
+from safety.session import Ending, State
+from safety.steps import StepResult
+from safety.supervisor import Supervisor
+from safety.terms import Client
+
+_PROGRESS_S = 1
+_WAITING_FOR = {
+    State.AWAITING_CONSENT: "Waiting for the person to allow the session in Handrail.",
+    State.AWAITING_APPROVAL: "Waiting for the person's answer in Handrail.",
+    State.PAUSED: "Paused: the person has the computer.",
+}
+_LEFT = Ending("finished", None, "The agent's program closed its connection, which ended the session.")
+_LOST = Ending("failed", "error", "The agent's program went away in the middle of a call, which ended the session.")
+
+
+class _Session(NamedTuple):
+    agent: OutsideAgent
+    supervisor: Supervisor
+    ended: Future[Ending]
+
+
+class _Pending(NamedTuple):
+    call: Call
+    cancelled: Future[None]
+
+
+class ClientLine:
+    """One thread listens and another answers, so that a client that is slow to read delays nothing else."""
+
+    def __init__(
+        self, peer: Peer, sessions: Sessions, worker: Worker, name: str, ancestors: list[int], request: Request
+    ) -> None:
+        self._peer, self._sessions, self._worker = peer, sessions, worker
+        self._name, self._ancestors, self._request = name, ancestors, request
+        self._calls: queue.SimpleQueue[_Pending | None] = queue.SimpleQueue()
+        self._pending: _Pending | None = None
+        self._session: _Session | None = None
+        self._parting: Ending | None = None
+
+    def serve(self) -> None:
+        """Until the client is gone."""
+        threading.Thread(target=self._listen, daemon=True).start()
+        while pending := self._calls.get():
+            try:
+                result = self._answer(pending)
+            except HandrailError as error:
+                result = StepResult("refused", str(error))
+            answer: Message = {"text": result.text, "is_error": result.is_error}
+            if result.picture:
+                answer |= {"image": result.picture.base64, "picture": result.picture.name}
+            self._pending = None
+            self._peer.send(answer)
+
+    def _listen(self) -> None:
+        while True:
+            message, pending = self._peer.receive(seconds=None), self._pending
+            match message:
+                case {"call": str(name), "fields": fields, "seen": seen} if not pending:
+                    self._pending = _Pending(Call(name, fields, seen), Future())
+                    self._calls.put(self._pending)
+                case {"cancel": True}:
+                    if pending and not pending.cancelled.done():
+                        pending.cancelled.set_result(None)
+                case _:
+                    break
+        self._parting = _LOST if pending else _LEFT
+        self._end_if_parted()
+        self._calls.put(None)
+
+    def _end_if_parted(self) -> None:
+        if self._parting and (session := self._session):
+            has_begun = session.supervisor.state is not State.AWAITING_CONSENT
+            session.supervisor.end(self._parting if has_begun else _LOST)
+
+    def _answer(self, pending: _Pending) -> StepResult:
+        if (session := self._session) and session.supervisor.ending:
+            self._session = None
+            return self._after_ending(pending, session.ended.result())
+        if not session and pending.call.name == END_SESSION:
+            return StepResult("done", "No session is running.")
+        session = session or self._launch(pending.call)
+        result = self._worker.submit(session.agent.call(pending.call))
+        awaited: list[Future[Any]] = [result, session.ended, pending.cancelled]
+        while not concurrent.futures.wait(awaited, _PROGRESS_S, concurrent.futures.FIRST_COMPLETED).done:
+            self._peer.send({"progress": _WAITING_FOR.get(session.supervisor.state, "Handrail is at work.")})
+        if not result.cancel() and not (session.supervisor.ending and result.result().picture):
+            return result.result()
+        if not session.supervisor.ending:
+            return StepResult("interrupted", "Cancelled.")
+        ending, self._session = session.ended.result(), None
+        if pending.call.name == END_SESSION and ending.outcome == "finished":
+            return StepResult("done", "The session has ended.")
+        return StepResult("interrupted", f"The session ended during this call. {_why(ending)}")
+
+    def _after_ending(self, pending: _Pending, ending: Ending) -> StepResult:
+        """The agent has yet to hear of it. After a stop, the door decides: the person may have opened it since."""
+        if ending.outcome not in ("failed", "limit"):
+            return self._answer(pending)
+        return StepResult("refused", f"Not done: the session has ended. {_why(ending)}")
+
+    def _launch(self, first: Call) -> _Session:
+        shares_screen = self._request.desktop == "host"
+        processes = ancestry.client_among(self._ancestors, probes.windows()) if shares_screen else frozenset()
+        agent, ended = OutsideAgent(Client(self._name, processes)), Future[Ending]()
+        request = replace(self._request, task=first.title or self._request.task)
+        supervisor = self._sessions.launch(request, Caller(ended.set_result, agent=agent))
+        self._session = _Session(agent, supervisor, ended)
+        self._end_if_parted()
+        return self._session
+
+
+def _why(ending: Ending) -> str:
+    if ending.outcome in ("stopped", "declined"):
+        return SHUT_OUT
+    return f"Handrail told the person: “{ending.message}” Another call would ask them for a new session."

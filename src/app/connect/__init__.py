@@ -1,0 +1,1 @@
+"""“Connect an agent”: what the common MCP clients need to be told."""

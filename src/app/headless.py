@@ -1,0 +1,142 @@
+"""Sessions on a computer with no screen: on a virtual desktop, with no dialog, and a no to whatever would ask."""
+
+import asyncio
+import contextlib
+import os
+import queue
+import signal
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import NoReturn
+
+from agent.conversation import Conversation
+from app import paths
+from app.agent_door import OCCUPIED, AgentDoor
+from app.api_keys import ApiKeys
+from app.caller import BUSY, Caller
+from app.command_service import CommandService, start_reporting
+from app.commands.remote import NO_WINDOW
+from app.errors import UsageError
+from app.job import Job, status_of
+from app.proposal import terms_for
+from app.request import Request
+from app.retention import retain
+from app.terminal import say
+from app.worker import Worker
+from safety.approval.questions import Question
+from safety.children import ENDING_SIGNALS
+from safety.control import Message, Server
+from safety.errors import HandrailError
+from safety.geometry import Point, Rect
+from safety.host import Status
+from safety.journal.reader import Journal
+from safety.journal.records import Event
+from safety.session import Ending
+from safety.supervisor import Supervisor
+from safety.terms import Terms
+
+_BEAT_S = 0.2
+_NO_KEY = (
+    "There is no API key, and no screen to ask for one on. Put it in the provider's variable: see handrail doctor."
+)
+
+
+class _Nobody:
+    """The supervisor's host."""
+
+    def __init__(self, terms: Terms, on_event: Callable[[Event], None]) -> None:
+        self._terms, self._on_event = terms, on_event
+
+    async def ask_consent(self) -> Terms | None:
+        return self._terms if self._terms.is_virtual else None
+
+    async def ask(self, question: Question) -> None:
+        return None
+
+    def show_status(self, status: Status) -> None:
+        pass
+
+    def show_event(self, event: Event) -> None:
+        self._on_event(event)
+
+    async def make_room(self, areas: list[Rect]) -> bool:
+        return False
+
+    def own_window_pressed(self, point: Point) -> None:
+        pass
+
+
+class Headless:
+    def __init__(self, server: Server, keys: ApiKeys) -> None:
+        self._server, self._keys, self._worker = server, keys, Worker()
+        # With no window in which to open it again, a stop lasts until the person restarts their client.
+        self._door = AgentDoor(None)
+        self._job: Job | None = None
+        self._work: Future[None] | None = None
+        self._changing = threading.Lock()
+        server.serve(CommandService(self, self._door, self._worker).handle)
+
+    def launch(self, request: Request, caller: Caller) -> Supervisor:
+        if request.desktop != "virtual":
+            raise HandrailError(NO_WINDOW)
+        with self._changing:
+            if self._job:
+                raise HandrailError(OCCUPIED if caller.agent else BUSY)
+            terms, _ = terms_for(request, caller.client)
+            if caller.agent:
+                self._door.let_in()
+            self._job = job = Job(request, terms, Conversation(), _Nobody(terms, caller.on_event), None, caller.agent)
+            self._work = self._worker.submit(self._run(job, caller))
+        return job.supervisor
+
+    def status(self) -> Message:
+        return status_of(self._job)
+
+    def stop(self, reason: str) -> None:
+        if job := self._job:
+            job.supervisor.stop(reason)
+
+    def show(self) -> bool:
+        return False
+
+    def close(self, ending: Ending) -> None:
+        if job := self._job:
+            job.supervisor.end(ending)
+        if self._work:
+            self._work.result()
+        self._server.close()
+
+    async def _run(self, job: Job, caller: Caller) -> None:
+        async def ask_for_key() -> NoReturn:
+            raise UsageError(_NO_KEY)
+
+        running = asyncio.create_task(job.run(self._keys, ask_for_key))
+        while not (await asyncio.wait([running], timeout=_BEAT_S))[0]:
+            job.supervisor.beat()
+        with self._changing:
+            self._job = None
+            self._door.after(running.result(), was_outside_agents=caller.agent is not None)
+        caller.on_end(running.result())
+        await asyncio.to_thread(_apply_retention)
+
+
+def _apply_retention() -> None:
+    try:
+        with contextlib.closing(Journal(paths.journal_folder())) as journal:
+            retain(journal)
+    except HandrailError as error:
+        say(f"Old images were not removed. {error}", is_error=True)
+
+
+def run(server: Server, keys: ApiKeys, request: Request) -> NoReturn:
+    sessions, reports = Headless(server, keys), queue.SimpleQueue[Message]()
+    for number in ENDING_SIGNALS:
+        signal.signal(number, lambda *_: sessions.stop("command"))
+    start_reporting(sessions, request, reports.put)
+    report: Message = {}
+    while "status" not in report:
+        report = reports.get()
+        say(report["line"], is_error=report.get("status") in (1, 2))
+    sessions.close(Ending.stopped("command"))
+    os._exit(report["status"])  # a keyring that waits for its password would hold up an orderly exit

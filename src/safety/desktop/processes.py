@@ -1,0 +1,23 @@
+"""The processes that this one was started by."""
+
+import contextlib
+from typing import NamedTuple
+
+import psutil
+
+
+class Ancestor(NamedTuple):
+    pid: int
+    name: str
+    environment: dict[str, str]  # only the variables that were asked for
+
+
+def ancestors(variables: tuple[str, ...]) -> list[Ancestor]:
+    """The nearest first. Their environments may hold secrets, so nothing else of them is kept."""
+    found = []
+    for process in psutil.Process().parents():
+        with contextlib.suppress(psutil.NoSuchProcess):
+            facts = process.as_dict(["name", "environ"])
+            wanted = {name: value for name, value in (facts["environ"] or {}).items() if name in variables}
+            found.append(Ancestor(process.pid, facts["name"] or "", wanted))
+    return found

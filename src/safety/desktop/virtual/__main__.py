@@ -1,0 +1,67 @@
+"""The keeper of one virtual desktop. When its input closes, however Handrail ended, it takes all of it away."""
+
+import contextlib
+import ctypes
+import json
+import os
+import shutil
+import signal
+import sys
+from pathlib import Path
+
+import psutil
+
+from safety.children import ENDING_SIGNALS
+from safety.desktop.virtual import builder
+from safety.errors import DesktopError
+
+_SET_CHILD_SUBREAPER = 36
+_GRACE_S = 0.5
+
+
+def _end_all_descendants() -> None:
+    # Asked first, since the X server removes its socket only then.
+    ending = psutil.Process.terminate
+    while descendants := psutil.Process().children(recursive=True):
+        for process in descendants:
+            with contextlib.suppress(psutil.Error):
+                ending(process)
+        _, alive = psutil.wait_procs(descendants, _GRACE_S)
+        if ending is psutil.Process.kill and alive == descendants:  # such as one that has become root
+            return
+        ending = psutil.Process.kill
+
+
+def _serve(folder: Path) -> None:
+    """Says the desktop's environment, then starts each command that it is given, and answers each."""
+    try:
+        builder.build(folder)
+    except DesktopError as error:
+        print(json.dumps({"problem": str(error)}), flush=True)
+        return
+    print(json.dumps({"environment": dict(os.environ)}), flush=True)
+    for line in sys.stdin:
+        command, answer = json.loads(line), {}
+        try:
+            builder.spawn(*command)
+        except OSError as error:
+            answer = {"problem": f"{command[0]} cannot be started: {error.strerror}."}
+        print(json.dumps(answer), flush=True)
+
+
+def main() -> None:
+    folder = Path(sys.argv[1])
+    ctypes.CDLL(None).prctl(_SET_CHILD_SUBREAPER, 1, 0, 0, 0)  # a program that detaches itself is still ours
+    for number in ENDING_SIGNALS:
+        signal.signal(number, lambda *_: sys.exit())
+    try:
+        _serve(folder)
+    finally:
+        for number in ENDING_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+        _end_all_descendants()
+        shutil.rmtree(folder, ignore_errors=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,103 @@
+"""Starts the X server, the buses and the window manager. It runs in the keeper, whose environment it takes over."""
+
+import contextlib
+import os
+import pwd
+import secrets
+import struct
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from Xlib import X
+
+from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, Query
+from safety.desktop.atspi.switch import AtspiSwitch, accessibility_bus_address
+from safety.desktop.virtual import parts
+from safety.desktop.x11.connection import Connection
+from safety.errors import DesktopError
+
+assert sys.platform == "linux"
+
+_START_S = 15
+_POLL_S = 0.02
+_KEPT = ("PATH", "LANG", "LC_", "XDG_DATA_DIRS", "PYTHONPATH", "LD_LIBRARY_PATH")
+_ACCESSIBLE = {"ACCESSIBILITY_ENABLED": "1", "GNOME_ACCESSIBILITY": "1", "QT_LINUX_ACCESSIBILITY_ALWAYS_ON": "1"}
+
+
+def spawn(*command: str, **options: Any) -> subprocess.Popen[str]:
+    nowhere: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    return subprocess.Popen(command, text=True, **nowhere | options)
+
+
+def build(folder: Path) -> None:
+    """Afterwards this process's environment is the one for programs on that desktop."""
+    programs, resources = parts.find_all(), files("resources") / "virtual"
+    _move_into(folder)
+    _start_x_server(programs["Xvfb"], folder / "Xauthority")
+    bus = _announcement(programs["dbus-daemon"], f"--config-file={resources / 'bus.conf'}", "--print-address")
+    os.environ.update(DBUS_SESSION_BUS_ADDRESS=bus, DBUS_SYSTEM_BUS_ADDRESS=bus)
+    is_managed = folder / "managed"
+    spawn(programs["openbox"], "--config-file", str(resources / "openbox.xml"), "--startup", "touch ../managed")
+    spawn(programs["at-spi-bus-launcher"], "--launch-immediately")
+    address = _await(lambda: accessibility_bus_address(time.monotonic() + 1), "accessibility bus")
+    spawn(programs["at-spi2-registryd"])
+    AtspiSwitch().turn(on=True)
+    _await(lambda: _has_registry(address), "accessibility registry")
+    _await(is_managed.exists, "window manager")
+
+
+def _move_into(folder: Path) -> None:
+    """With the person's home folder, a browser would join the one on their screen, or bring their logins."""
+    for name in [name for name in os.environ if not name.startswith(_KEPT)]:
+        del os.environ[name]
+    for variable, name in (("HOME", "home"), ("XDG_RUNTIME_DIR", "run"), ("TMPDIR", "tmp")):
+        (folder / name).mkdir(mode=0o700)
+        os.environ[variable] = str(folder / name)
+    os.environ.update(_ACCESSIBLE, GSETTINGS_BACKEND="memory", XDG_SESSION_TYPE="x11")
+    os.chdir(folder / "home")
+
+
+def _start_x_server(program: str, authority: Path) -> None:
+    """It is closed from the start by a cookie, and then opened to this user alone, whose programs need none."""
+    _write_cookie(authority, cookie := secrets.token_bytes(16), display="")
+    size = f"{parts.MONITOR.rect.width}x{parts.MONITOR.rect.height}x24"
+    options = ("-displayfd", "1", "-noreset", "-nolisten", "tcp", "-s", "0", "-auth", str(authority))
+    number = _announcement(program, *options, "-screen", "0", size)
+    _write_cookie(authority, cookie, display=number)
+    os.environ.update(DISPLAY=f":{number}", XAUTHORITY=str(authority))
+    with contextlib.closing(Connection()) as x:
+        user = b"localuser\0" + os.fsencode(pwd.getpwuid(os.getuid()).pw_name)
+        x.display.change_hosts(X.HostInsert, X.FamilyServerInterpreted, list(user))
+        x.display.sync()
+
+
+def _write_cookie(authority: Path, cookie: bytes, display: str) -> None:
+    family_local, fields = 256, (os.uname().nodename.encode(), display.encode(), b"MIT-MAGIC-COOKIE-1", cookie)
+    authority.write_bytes(struct.pack(">H", family_local) + b"".join(struct.pack(">H", len(f)) + f for f in fields))
+
+
+def _announcement(*command: str) -> str:
+    output = spawn(*command, stdout=subprocess.PIPE).stdout
+    if not (output and (line := output.readline().strip())):
+        raise DesktopError(f"The virtual desktop cannot start {Path(command[0]).name}. Install it again.")
+    return str(line)
+
+
+def _has_registry(address: str) -> bool:
+    deadline, question = time.monotonic() + _START_S, Query(DAEMON, "NameHasOwner", "s", ("org.a11y.atspi.Registry",))
+    with contextlib.closing(Bus(address, deadline)) as bus:
+        return bool(bus.ask([(BUS_ITSELF, question)], deadline)[0])
+
+
+def _await(condition: Callable[[], Any], what: str) -> Any:
+    deadline = time.monotonic() + _START_S
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise DesktopError(f"The virtual desktop's {what} did not start. Try again.")
+        time.sleep(_POLL_S)
+    return value
