@@ -9,7 +9,7 @@ from pathlib import Path
 
 from safety.children import BUNDLED_CHILD
 
-CHILDREN = ("safety.interlock", "app.practice.form", "app.self_test.card")
+CHILDREN = ("safety.interlock", "app.practice.form", "app.self_test.card", "safety.desktop.virtual", "app.background")
 
 
 def _restore_environment() -> None:

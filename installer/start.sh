@@ -3,6 +3,8 @@
 set -euo pipefail
 source "$(dirname "$(readlink -f "$0")")/linux/setup.sh"
 
-require "${APP_NEEDS[@]}"
+needs=("${APP_NEEDS[@]}")
+[[ " $* " =~ \ --desktop[\ =]virtual\  ]] && needs+=("${VIRTUAL_DESKTOP_NEEDS[@]}")
+require "${needs[@]}"
 sync_python_packages --no-dev --inexact
 exec "$root/.venv/bin/handrail" "$@"

@@ -11,6 +11,7 @@ APP_NEEDS=(
   libxcb-randr.so.0:libxcb-randr0 libxcb-shape.so.0:libxcb-shape0 libxcb-sync.so.1:libxcb-sync1
   libxcb-xfixes.so.0:libxcb-xfixes0 /usr/share/fonts:fonts-dejavu-core
 )
+VIRTUAL_DESKTOP_NEEDS=(Xvfb:xvfb openbox:openbox dbus-daemon:dbus /usr/libexec/at-spi-bus-launcher:at-spi2-core)
 
 is_present() {
   case $1 in

@@ -60,7 +60,7 @@ class AppLine:
     async def _open(self, client: str) -> Peer:
         loop = asyncio.get_running_loop()
         self._peer = peer = await asyncio.to_thread(self._connect, client)
-        self._heard = heard = asyncio.Queue()
+        self._heard = heard = asyncio.Queue[Message | None]()
 
         def hung_up() -> None:
             self._peer = None

@@ -49,7 +49,8 @@ class OutsideAgent:
     async def call(self, call: Call) -> StepResult:
         """It waits for the consent too. A call that the session's end overtakes is never answered."""
         loop = asyncio.get_running_loop()
-        self._calls.put_nowait((call, answer := loop.create_future()))
+        answer: asyncio.Future[StepResult] = loop.create_future()
+        self._calls.put_nowait((call, answer))
         try:
             return await answer
         finally:

@@ -8,6 +8,7 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import NoReturn
 
 from agent.conversation import Conversation
@@ -83,7 +84,7 @@ class Headless:
         with self._changing:
             if self._job:
                 raise HandrailError(OCCUPIED if caller.agent else BUSY)
-            terms, _ = terms_for(request, caller.client)
+            terms = replace(terms_for(request, caller.client)[0], is_headless=True)
             if caller.agent:
                 self._door.let_in()
             self._job = job = Job(request, terms, Conversation(), _Nobody(terms, caller.on_event), None, caller.agent)

@@ -238,9 +238,26 @@ def _answer(data: dict[str, Any]) -> str:
     return {"approval": allowed, "question": f"You answered{words}", "hand_over": "You handed back"}[data["type"]]
 
 
+def _consent(data: dict[str, Any]) -> str:
+    agent = data["model"] or "the practice script"
+    place = "a virtual desktop" if data.get("desktop") == "virtual" else f"monitor {data['monitor']['number']}"
+    sent = f"screenshots go to {data['host']}" if data["model"] else "nothing is sent"
+    if data.get("headless"):
+        return f"Started {agent} on {place}, with no screen to ask anybody on; {sent}"
+    return f"You allowed {agent} on {place}; {sent}"
+
+
 def _note(event: Event) -> str | None:
     data = event.data
     match event.kind:
+        case "consent":
+            return _consent(data)
+        case "title":
+            return f"The agent calls its task: {data['title']}"
+        case "resting":
+            return "Resting: the agent has asked for nothing in a while"
+        case "woke":
+            return "The agent is back"
         case "paused":
             return _PAUSES.get(data["cause"], "Paused: you took over")
         case "resumed":

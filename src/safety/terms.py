@@ -44,6 +44,7 @@ class Terms:
     client: Client | None = None
     desktop: str = "host"
     apps: tuple[str, ...] = ()  # the commands that a virtual desktop starts with
+    is_headless: bool = False  # there is no screen, so nobody was asked
 
     @property
     def is_virtual(self) -> bool:
@@ -71,4 +72,5 @@ class Terms:
             "client": self.client and self.client.name,
             "desktop": self.desktop,
             "apps": list(self.apps),
+            "headless": self.is_headless,
         }

@@ -21,7 +21,7 @@ class Handrail:
         self.home = screen.home / "handrail"
         self.home.mkdir()
         self.env = {"HANDRAIL_HOME": str(self.home), "ANTHROPIC_BASE_URL": claude.url, "ANTHROPIC_API_KEY": DUMMY_KEY}
-        self._outputs = {}
+        self._outputs, self.process = {}, None
         self.configure()
 
     def configure(self, **settings):
@@ -42,15 +42,19 @@ class Handrail:
         self.allow()
 
     def allow(self):
-        wait_for(lambda: self.screen.window(CONSENT) or self.process.poll() is not None, "the consent dialog")
-        assert self.process.poll() is None, self.output
+        wait_for(lambda: self.screen.window(CONSENT) or self._has_exited(), "the consent dialog")
+        assert not self._has_exited(), self.output
         self.screen.activate(CONSENT)
-        self.answer(ALT, A, title=CONSENT)
+        self.approve(CONSENT)
+
+    def _has_exited(self):
+        """An app that an MCP bridge started is not among the test's processes."""
+        return self.process and self.process.poll() is not None
 
     def prompt(self, title=APPROVAL):
         """Returns the place of its yes, once that is alive."""
-        self._dialog = wait_for(lambda: self.screen.window(title) or self.process.poll() is not None, title, 40)
-        assert self.process.poll() is None, self.output
+        self._dialog = wait_for(lambda: self.screen.window(title) or self._has_exited(), title, 40)
+        assert not self._has_exited(), self.output
         return wait_for(lambda: self.primary_button(self._dialog), "the yes to come alive")
 
     def answer(self, *keys, title=APPROVAL):
@@ -60,8 +64,8 @@ class Handrail:
         self.human.press(*keys)
         wait_for(lambda: self.screen.window(title) != self._dialog, f"{title!r} to close")
 
-    def approve(self):
-        self.answer(ALT, A)
+    def approve(self, title=APPROVAL):
+        self.answer(ALT, A, title=title)
 
     def _patch_of(self, colour, window):
         left, top, width, height = self.screen.place_of(window)

@@ -269,7 +269,7 @@ def test_the_live_log_is_the_same_timeline_follows_the_end_and_takes_no_focus(ma
     with open_journal() as journal:
         events = journal.events(mail.id)
     bar = show(StatusBar(terms()))
-    bar.unfold()
+    bar.come_forward()
     timeline = bar.findChild(Timeline)
     assert all(part.focusPolicy() == Qt.FocusPolicy.NoFocus for part in timeline.findChildren(QWidget))
     question = next(place for place, event in enumerate(events) if event.kind == "question")

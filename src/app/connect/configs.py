@@ -30,7 +30,7 @@ def configs(*, is_virtual: bool) -> dict[str, Config]:
         server["env"] = {"HANDRAIL_HOME": str(Path(home).expanduser().absolute())}
     usual = json.dumps({"mcpServers": {"handrail": server}}, indent=2, ensure_ascii=False)
     variables = [word for name, value in server.get("env", {}).items() for word in ("--env", f"{name}={value}")]
-    adding = ["claude", "mcp", "add", "handrail", *variables, "--scope", "user", "--", program(), *server["args"]]
+    adding = ["claude", "mcp", "add", *variables, "--scope", "user", "handrail", "--", program(), *server["args"]]
     return {
         "Claude Code": Config("Run this in a terminal:", _command_line(adding)),
         "Claude Desktop": Config(

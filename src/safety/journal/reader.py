@@ -85,8 +85,8 @@ class Journal:
     def last_consent(self) -> dict[str, Any] | None:
         """What the person last allowed a model. Practice does not count: it would use up the warning of a change."""
         rows = self._rows(
-            "SELECT data FROM events WHERE kind = 'consent' "
-            "AND CASE WHEN json_valid(data) THEN json_extract(data, '$.model') END IS NOT NULL "
+            "SELECT data FROM events WHERE kind = 'consent' AND CASE WHEN json_valid(data) "
+            "THEN json_extract(data, '$.model') IS NOT NULL AND json_extract(data, '$.headless') IS NOT 1 END "
             "ORDER BY rowid DESC LIMIT 1"
         )
         return json.loads(rows[0][0]) if rows else None
