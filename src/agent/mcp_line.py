@@ -42,7 +42,7 @@ class AppLine:
             except BaseException:
                 peer.send({"cancel": True})
                 raise
-        self._seen = answer.get("picture", self._seen)
+        self._seen = answer.get("look", self._seen)
         return answer
 
     def close(self) -> None:

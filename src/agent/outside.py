@@ -24,7 +24,7 @@ _NO_CALL = f"The agent asked for nothing in {END_AFTER_S // 60} minutes, so Hand
 class Call:
     name: str
     fields: object
-    seen: object = None  # the name of the last picture that the agent had when it made the call
+    seen: object = None  # the last look whose picture the agent had when it made the call
 
     @property
     def text(self) -> str:
@@ -43,7 +43,7 @@ class OutsideAgent:
         self.client = client
         self._calls: asyncio.Queue[tuple[Call, asyncio.Future[StepResult]]] = asyncio.Queue()
         self._last_call = 0.0
-        self._last_picture: str | None = None
+        self.last_look: str | None = None  # not a picture's name, which two looks can share
         self._focus: int | None = None  # where the agent last knew it to be, outside its own window
 
     async def call(self, call: Call) -> StepResult:
@@ -94,7 +94,7 @@ class OutsideAgent:
     async def _perform(self, call: Call, guard: Guard, live: LiveSession) -> StepResult:
         if call.name == SET_TITLE:
             return _retitle(call.title, live)
-        if call.seen == self._last_picture:
+        if call.seen == self.last_look:
             guard.agent_has_seen()
         if call.name in ("type", "key", "hold_key"):
             await self._take_focus_back(live)
@@ -103,7 +103,7 @@ class OutsideAgent:
             self._focus = focus.id
         if picture := result.picture:
             await guard.before_sending([picture])
-            self._last_picture = picture.name
+            self.last_look = f"{live.log.id}/{live.session.usage.steps}"
             result = replace(result, text="{}. The image is {}x{} pixels.".format(result.text, *picture.size))
         return result
 

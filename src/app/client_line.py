@@ -63,8 +63,8 @@ class ClientLine:
             except HandrailError as error:
                 result = StepResult("refused", str(error))
             answer: Message = {"text": result.text, "is_error": result.is_error}
-            if result.picture:
-                answer |= {"image": result.picture.base64, "picture": result.picture.name}
+            if result.picture and self._session:
+                answer |= {"image": result.picture.base64, "look": self._session.agent.last_look}
             self._pending = None
             self._peer.send(answer)
 

@@ -1,0 +1,55 @@
+import json
+import shlex
+import tomllib
+
+import pytest
+
+from agent.mcp_tools import PREFIX, TOOLS, BadCall, action_of
+from agent.outside import END_SESSION, SET_TITLE
+from app.connect.configs import configs, program
+from safety.ancestry import client_among
+from safety.desktop.protocols import Window
+from safety.geometry import Rect, Size
+from safety.validation import validate
+
+_EXAMPLES = {"text": "shift", "duration": 1, "scroll_direction": "up", "x1": 50, "y1": 50}
+
+
+@pytest.mark.parametrize("name", sorted(TOOLS.keys() - {SET_TITLE, END_SESSION}))
+def test_what_a_tools_schema_allows_is_an_action(name):
+    tool = TOOLS[name]
+    for keys in (tool.required, tool.required | tool.optional):
+        assert validate(*action_of(PREFIX + name, {key: _EXAMPLES.get(key, 2) for key in keys}), Size(100, 100))
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "complaint"),
+    [
+        ("left_click", {}, "no tool named"),
+        ("computer_left_click", {"coordinate": [1, 2]}, "no argument named 'coordinate'"),
+        ("computer_left_click", {"x": 1}, "needs y"),
+        ("computer_left_click", {"x": 1, "y": None}, "needs y"),
+        ("computer_left_click_drag", {"x": 1, "y": 2}, "needs start_x and start_y"),
+    ],
+)
+def test_a_call_that_could_land_elsewhere_is_refused(name, arguments, complaint):
+    with pytest.raises(BadCall, match=complaint):
+        action_of(name, arguments)
+
+
+def test_the_client_reaches_up_to_the_first_ancestor_with_a_window():
+    windows = [Window(pid, "App", "", pid, Rect(0, 0, 9, 9), is_own=False) for pid in (30, 40, 99)]
+    assert client_among([10, 20, 30, 40], windows) == {10, 20, 30}
+
+
+def test_each_config_starts_the_bridge_with_the_same_home(handrail_home):
+    found = configs(is_virtual=True)
+    server = {
+        "command": program(),
+        "args": ["mcp", "--desktop", "virtual"],
+        "env": {"HANDRAIL_HOME": str(handrail_home)},
+    }
+    assert json.loads(found["Cursor"].text) == {"mcpServers": {"handrail": server}}
+    assert json.loads(found["VS Code"].text)["servers"]["handrail"].items() >= server.items()
+    assert tomllib.loads(found["Codex"].text)["mcp_servers"]["handrail"].items() >= server.items()
+    assert shlex.split(found["Claude Code"].text)[-6:] == ["handrail", "--", program(), *server["args"]]
