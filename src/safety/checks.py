@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from safety import desktop, probes
+from safety import desktop, probes, virtual_desktop
 from safety.desktop import ocr
 from safety.errors import DesktopError, HandrailError
 from safety.geometry import Monitor, Size
@@ -52,6 +52,8 @@ def desktop_findings(hotkey: Chord) -> Iterator[Finding]:
     for subject, probe in on_screen.items():
         yield examine(subject, probe) if display.verdict == "ok" else Finding(subject, "skipped", "Needs the display.")
     yield examine("Text recognition", _text_recognition)
+    if sys.platform == "linux":
+        yield examine("Virtual desktop", _virtual_desktop)
 
 
 def journal(folder: Path) -> Answer:
@@ -117,6 +119,14 @@ def _locker() -> Answer:
         "None found, so the screen stays unlocked after a session that you step away from. "
         "Start your desktop's screen saver, or xss-lock."
     )
+
+
+def _virtual_desktop() -> Answer:
+    try:
+        virtual_desktop.require()
+    except DesktopError as error:
+        return "warning", str(error)
+    return "ok", "Its programs are installed."
 
 
 def _text_recognition() -> Answer:
