@@ -21,4 +21,6 @@ for platform in linux win32 darwin; do
   mypy --platform $platform --cache-dir .mypy_cache/$platform
 done
 lint-imports
+# In memory: waiting for a busy disk can take longer than the session's watchdog allows.
+(($(df --output=avail /dev/shm | tail -1) < 1000000)) || export TMPDIR=/dev/shm
 pytest --numprocesses 3 --dist worksteal "$@"

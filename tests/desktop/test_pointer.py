@@ -5,6 +5,7 @@ import io
 import pytest
 from PIL import Image
 
+from tests.support.colours import colours_of
 from tests.support.notepad import Notepad
 
 
@@ -13,9 +14,9 @@ def opened(picture):
 
 
 def has_colour(picture, colour):
-    counted = opened(picture).getcolors(1 << 24)
+    counted = colours_of(opened(picture)).items()
     return any(
-        count > 20 and max(abs(a - b) for a, b in zip(found, colour, strict=True)) < 20 for count, found in counted
+        count > 20 and max(abs(a - b) for a, b in zip(found, colour, strict=True)) < 20 for found, count in counted
     )
 
 

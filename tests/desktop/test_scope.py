@@ -9,6 +9,7 @@ from Xlib import X
 from Xlib.ext import shape
 
 from safety.policy.scope import Scope
+from tests.support.colours import colours_of
 from tests.support.notepad import Notepad
 from tests.support.waiting import wait_for
 
@@ -17,8 +18,8 @@ MAGENTA, GREEN = "#ff00ff", "#00ff00"
 
 def shows(picture, colour):
     wanted = Image.new("RGB", (1, 1), colour).getpixel((0, 0))
-    found = Image.open(io.BytesIO(picture.data)).getcolors(1 << 24)
-    return any(all(abs(one - other) < 40 for one, other in zip(pixel, wanted, strict=True)) for _, pixel in found)
+    found = colours_of(Image.open(io.BytesIO(picture.data)))
+    return any(all(abs(one - other) < 40 for one, other in zip(pixel, wanted, strict=True)) for pixel in found)
 
 
 @pytest.mark.parametrize(
@@ -28,7 +29,7 @@ def test_a_hidden_app_is_unseen_unnamed_and_untouched_with_its_menu(scope, scree
     Notepad(screen, left=700, colour=GREEN)
     vault = Notepad(screen, "Vault", colour=MAGENTA)
     vault.open_menu(human)
-    assert (255, 0, 255) in [colour for _, colour in screen.picture().getcolors(1 << 24)]
+    assert (255, 0, 255) in colours_of(screen.picture())
     agent = start_agent(scope=scope, confirm="off")
     pictures = [agent.look(), agent.do("zoom", region=[0, 0, 500, 400]).picture]
     assert shows(pictures[0], GREEN) and not any(shows(picture, MAGENTA) for picture in pictures)

@@ -132,8 +132,8 @@ def test_the_step_limit_ends_the_session(handrail, claude, notepad):
 
 def test_the_time_limit_cuts_into_an_action(handrail, claude, screen, notepad):
     claude.will([do("hold_key", text="shift", duration=200)])
-    handrail.run("--max-minutes", "0.04")
-    handrail.exits(5, seconds=15)
+    handrail.run("--max-minutes", "0.1")
+    handrail.exits(5, seconds=20)
     assert not screen.held_by_agent() and handrail.events("outcome")[-1]["status"] == "interrupted"
 
 

@@ -33,10 +33,11 @@ from tests.support.terms import terms
 from tests.support.virtual_time import VirtualTimeLoop
 
 TYPING = ("type", {"text": "some words\tand more " * 5})
+DRAGGING = ("left_click_drag", {"start_coordinate": [10, 10], "coordinate": [50, 40]})
 ACTIONS = [
+    *[DRAGGING] * 3,  # it is long, so most are stopped before the button is down
     ("left_click", {"coordinate": [10, 10]}),
     ("double_click", {"coordinate": [20, 10], "text": "shift"}),
-    ("left_click_drag", {"start_coordinate": [10, 10], "coordinate": [50, 40]}),
     ("left_mouse_down", {}),
     ("left_mouse_up", {}),
     TYPING,

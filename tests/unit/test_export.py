@@ -19,6 +19,7 @@ from app.export import FORMATS, export
 from safety.errors import HandrailError
 from safety.journal.reader import Journal
 from safety.journal.store import image_path
+from tests.support.colours import colours_of
 from tests.support.records import alter, fields, picture, session, step, typing
 
 CLICK_MARK = (0xEA, 0x58, 0x0C)
@@ -68,7 +69,7 @@ def test_the_report_in_chromium_shows_its_images_and_style_and_runs_nothing(jour
     assert "CONSOLE" not in result.stderr  # where a refused load or style is reported
     assert not {"script", "img", "link", "iframe"} & set(re.findall(r"<(\w+)", re.sub('="[^"]*"', "", result.stdout)))
     assert "<title>Handrail session" in result.stdout and MARKUP[:40] in html.unescape(result.stdout)
-    colours = {colour for _, colour in Image.open(tmp_path / "page.png").convert("RGB").getcolors(2**24)}
+    colours = colours_of(Image.open(tmp_path / "page.png").convert("RGB")).keys()
     screenshot = Image.open(image_path(journal.folder, picture(1).name)).getpixel((0, 0))
     assert {screenshot, CLICK_MARK} <= colours
 
