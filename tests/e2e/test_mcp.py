@@ -59,7 +59,7 @@ def test_a_client_in_a_terminal_does_a_task_and_is_kept_out_of_that_terminal(han
     notepad.shows("line", "Grüße")
     assert "own window" in agent.is_refused("left_click", **at((left + 50, top + 50)))
     assert "no argument named 'X'" in agent.is_refused("left_click", X=1, y=1)
-    assert "outside" in agent.is_refused("left_click", x=9000, y=1)
+    assert "inside the screenshot" in agent.is_refused("left_click", x=9000, y=1)
 
     sending = agent.begin("left_click", **at(notepad.at("send")))
     handrail.answer("Escape", title=APPROVAL)
@@ -101,7 +101,7 @@ def test_one_client_at_a_time_and_none_after_a_stop_until_the_person_lets_them(h
     assert not screen.window(CONSENT)
 
     screen.activate("Handrail")
-    human.press(ALT, "l")
+    human.press(ALT, "g")
     wait_for(lambda: not any(handrail.home.rglob("agents-shut-out")), "agents to be let in")
     allow(handrail, second.begin("screenshot"))
     second.begin("hold_key", text="shift", duration=30)
@@ -115,5 +115,5 @@ def test_one_client_at_a_time_and_none_after_a_stop_until_the_person_lets_them(h
     handrail.answer("Escape", title=CONSENT)
     assert looking.result(10)[0] is False
     app.kill()
-    assert "only they can let agents ask again" in first.is_refused("screenshot")
+    wait_for(lambda: "only they can let agents ask again" in first.is_refused("screenshot"), "the bridge to refuse")
     assert not screen.window("Handrail")

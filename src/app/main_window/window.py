@@ -41,7 +41,7 @@ class MainWindow(QMainWindow):
         self._open_to_follow_up: str | None = None
         self._expired: set[str] = set()  # of the session under review, whose panes share this set
         self._sessions, self._problem = SessionList(), Notice("problem")
-        let_ask = button("&Let agents ask again")
+        let_ask = button("Let a&gents ask again")
         let_ask.clicked.connect(self.let_ask_requested)
         self._shut_out = card("Since you stopped or declined a session, no outside agent can ask for another.", let_ask)
         self._shut_out.hide()
