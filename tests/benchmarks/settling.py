@@ -1,0 +1,47 @@
+"""Whether a screenshot shows what the click led to, and how long it took."""
+
+import io
+import time
+
+from PIL import Image
+
+from tests.benchmarks.rig import median_ms, rig
+from tests.benchmarks.stage import Stage
+
+_EASINGS = ("Linear", "InOutQuad", "InCubic", "OutCubic")
+# How each page comes, and whether none may be too early.
+CASES = {
+    "Appears after 0 to 400 ms": ([{"delay_ms": delay} for delay in range(0, 401, 10)], True),
+    "Fades in for 1.5 s": ([{"fade_ms": 1500, "easing": easing} for easing in _EASINGS] * 2, True),
+    "Slides in for 1.5 s": ([{"slide_ms": 1500, "easing": easing} for easing in _EASINGS] * 2, True),
+    "Appears at once": ([{"delay_ms": 0}] * 20, True),
+    "Appears at once, beside a blinking caret": ([{"caret": True}] * 20, True),
+    "Appears at once, beside a video": ([{"video": True}] * 3, True),
+    "Appears 0 to 400 ms after a word elsewhere": (
+        [{"delay_ms": delay, "says_loading": True} for delay in range(0, 401, 20)],
+        False,
+    ),
+}
+
+
+def measure():
+    with rig() as bench:
+        stage = Stage(bench.screen)
+        with bench.puppet() as agent:
+            agent.look()
+            agent.do("left_click", stage.at("text"))
+            for name, (manners, has_target) in CASES.items():
+                trials = [_trial(agent, stage, manner) for manner in manners]
+                early, took = sum(not is_whole for is_whole, _ in trials), median_ms(seconds for _, seconds in trials)
+                yield f"{name}: {early} of {len(trials)} too early, {took:.0f} ms", not early if has_target else None
+
+
+def _trial(agent, stage, manner):
+    page = stage.ask(**manner)["page"] + 1
+    began = time.monotonic()
+    agent.do("left_click", stage.at("next"))
+    picture = agent.look()
+    seconds, is_whole = time.monotonic() - began, stage.shows_whole(page, Image.open(io.BytesIO(picture.data)))
+    while not stage.shows_whole(page, Image.open(io.BytesIO(picture.data))):  # or it would spoil the next trial
+        picture = agent.look()
+    return is_whole, seconds

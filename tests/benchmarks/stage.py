@@ -1,0 +1,104 @@
+"""A program whose Next button brings a page in a chosen way. Run as a script, it is that program."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+_LEFT, _TOP = 40, 100
+_PAGE = (10, 10, 440, 160)
+_PLACES = {"next": (10, 330, 240, 34), "text": (10, 220, 440, 100), "aside": (330, 330, 120, 34)}
+
+
+def colour_of(page):
+    return 120 + page * 50 % 130, 120 + page * 85 % 130, 120 + page * 20 % 130
+
+
+class Stage:
+    def __init__(self, screen):
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": Path(__file__).parents[2]}
+        self._process, self._screen = screen.start(sys.executable, "-m", "tests.benchmarks.stage", **pipes), screen
+        self.window = screen.activate("Stage")
+        self._left, self._top, _, _ = screen.place_of(self.window)
+
+    def ask(self, **manner):
+        """Sets how pages come from now on, if anything is given. Returns the page's number and the text."""
+        print(json.dumps(manner), file=self._process.stdin, flush=True)
+        return json.loads(self._process.stdout.readline())
+
+    def at(self, name):
+        left, top, width, height = _PLACES[name]
+        return self._left + left + width // 2, self._top + top + height // 2
+
+    def shows_whole(self, page, image):
+        """Its far corner comes last."""
+        scale = image.width / self._screen.size[0]
+        x, y = self._left + _PAGE[0] + _PAGE[2] - 14, self._top + _PAGE[1] + _PAGE[3] - 14
+        found = image.getpixel((int(x * scale), int(y * scale)))
+        return all(abs(one - other) < 8 for one, other in zip(found, colour_of(page), strict=True))
+
+
+def _main():
+    from PySide6.QtCore import QEasingCurve, Qt, QTimer, QVariantAnimation
+    from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QPushButton, QWidget
+
+    from app import parent_pipe
+
+    application = QApplication(["Stage"])
+    window = QWidget(windowTitle="Stage")
+    old, new = QLabel(window), QLabel(window, alignment=Qt.AlignmentFlag.AlignTop)
+    parts = {"next": QPushButton("Next", window), "text": QPlainTextEdit(window), "aside": QLabel(window)}
+    for name, part in parts.items():
+        part.setGeometry(*_PLACES[name])
+    for page in (old, new):
+        page.setGeometry(*_PAGE)
+    parts["next"].setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    state, animation = {"page": 0, "frame": 0, "manner": {}}, QVariantAnimation(startValue=0.0, endValue=1.0)
+
+    def paint(label, colour):
+        label.setStyleSheet(f"background: rgb{tuple(map(round, colour))}; font-size: 28px")
+
+    def advance(share):
+        if "slide_ms" in state["manner"]:
+            new.resize(round(_PAGE[2] * share), _PAGE[3])
+        paint(new, [part * (share if "fade_ms" in state["manner"] else 1) for part in colour_of(state["page"])])
+
+    def bring():
+        manner = state["manner"]
+        paint(old, colour_of(state["page"] - 1))
+        new.setText(f"Page {state['page']}")
+        animation.setEasingCurve(QEasingCurve.Type[manner.get("easing", "Linear")])
+        animation.setDuration(manner.get("fade_ms") or manner.get("slide_ms") or 0)
+        advance(0 if animation.duration() else 1)
+        animation.start()
+
+    def clicked():
+        state["page"] += 1
+        if state["manner"].get("says_loading"):
+            parts["aside"].setText(f"Loading {state['page']}")
+        QTimer.singleShot(state["manner"].get("delay_ms", 0), Qt.TimerType.PreciseTimer, bring)
+
+    def next_frame():
+        state["frame"] += 1
+        paint(parts["aside"], colour_of(state["frame"]))
+
+    def answer():
+        if not (line := sys.stdin.readline()):
+            return application.exit()
+        if manner := json.loads(line):
+            state["manner"] = manner
+            video.start(33) if manner.get("video") else video.stop()
+            application.setCursorFlashTime(200 if manner.get("caret") else 0)
+        return print(json.dumps({"page": state["page"], "text": parts["text"].toPlainText()}), flush=True)
+
+    video = QTimer(timeout=next_frame)
+    animation.valueChanged.connect(advance)
+    parts["next"].clicked.connect(clicked)
+    window.setGeometry(_LEFT, _TOP, 460, 380)
+    window.show()
+    parent_pipe.when_readable(window, answer)
+    application.exec()
+
+
+if __name__ == "__main__":
+    _main()

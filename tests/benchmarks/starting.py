@@ -1,0 +1,77 @@
+"""How long the app and its stop command take to start, and what the app does while it waits in the tray."""
+
+import contextlib
+import sys
+import time
+from pathlib import Path
+
+import psutil
+from Xlib import X, display
+
+from tests.benchmarks.rig import median_ms, rig
+from tests.support.waiting import wait_for
+
+ROUNDS, IDLE_S = 11, 20
+_EMPTY_WINDOW = "from PySide6.QtWidgets import QApplication, QWidget; a = QApplication(); w = QWidget(); w.show(); a.exec()"
+
+
+def _until_shown(bench, *command):
+    """Until the window has the focus and has answered a ping, so that it is drawn and takes input."""
+    from safety.desktop.x11.connection import Connection
+    from safety.desktop.x11.delivery import Delivery
+
+    with contextlib.closing(Connection()) as x, contextlib.closing(display.Display()) as listener:
+        listener.screen().root.change_attributes(event_mask=X.PropertyChangeMask)
+        listener.sync()
+        delivery, began = Delivery(x), time.monotonic()
+        process = bench.screen.start(*command, env=bench.handrail.env)
+        while not (window := (x.property(x.root, "_NET_ACTIVE_WINDOW") or [0])[0]):
+            listener.next_event()
+        for seconds in delivery.into(window):
+            time.sleep(seconds)
+            x.dispatch()
+        took = time.monotonic() - began
+        process.kill()
+        process.wait()
+        wait_for(lambda: not x.property(x.root, "_NET_ACTIVE_WINDOW")[0], "the window to go")
+    return took
+
+
+def _until_exited(bench, *command):
+    began = time.monotonic()
+    bench.screen.run(*command, env=bench.screen.env | bench.handrail.env, timeout=None)  # with one, it polls
+    return time.monotonic() - began
+
+
+def _compare(timed, bench, ours, theirs):
+    rounds = [(timed(bench, *ours), timed(bench, *theirs)) for _ in range(ROUNDS)]
+    ours, theirs = (median_ms(seconds) for seconds in zip(*rounds, strict=True))
+    return f"{ours:.0f} ms, {ours / theirs:.1f} times {theirs:.0f} ms", ours / theirs
+
+
+def _wakings(process):
+    statuses = [path.read_text().splitlines() for path in Path(f"/proc/{process.pid}/task").glob("*/status")]
+    return sum(int(line.split()[1]) for lines in statuses for line in lines if "ctxt_switches" in line)
+
+
+def measure():
+    with rig() as bench:
+        command = bench.handrail.command
+        words, ratio = _compare(_until_shown, bench, [command], [sys.executable, "-c", _EMPTY_WINDOW])
+        yield f"Start to a usable window: {words}", ratio <= 2
+
+        bench.screen.start_panel()
+        app = psutil.Process(bench.handrail.open("--tray").pid)
+        wait_for(lambda: bench.handrail.home.joinpath("journal").exists() and app.cpu_percent(1) == 0, "the app")
+        words, ratio = _compare(_until_exited, bench, [command, "stop"], [sys.executable, "-c", "pass"])
+        yield f"handrail stop: {words}", ratio <= 4
+
+        wait_for(lambda: app.cpu_percent(1) == 0, "the app to be idle")
+        before = _wakings(app)
+        for moment in range(IDLE_S * 10):  # a hook would wake it
+            bench.human.move(500 + moment, 500)
+            bench.human.press("a")
+            time.sleep(0.1)
+        wakings, megabytes = _wakings(app) - before, app.memory_info().rss / 1e6
+        words = f"woke {wakings} times in {IDLE_S} s of typing and moving, {len(app.children())} other processes"
+        yield f"Idle in the tray: {words}, {megabytes:.0f} MB", wakings <= 2 and not app.children() and megabytes < 150

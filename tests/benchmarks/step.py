@@ -1,0 +1,22 @@
+"""A click and then a settled screenshot: from the model's reply to its next request."""
+
+from tests.benchmarks.rig import FOUR_K, FULL_HD, median_ms, rig
+from tests.benchmarks.stage import Stage
+from tests.support.claude import LOOK, do
+
+ROUNDS = 40
+
+
+def _at(size):
+    with rig(size) as bench:
+        stage, shown = Stage(bench.screen), []
+        bench.claude.on_request = lambda received: shown.append(received.image_bytes and received.image)
+        bench.session(*[[do("left_click", stage.at("next")), LOOK]] * ROUNDS)
+        assert all(stage.shows_whole(page, shown[page + 1]) for page in range(1, ROUNDS + 1)), "one came too early"
+        ours, theirs = median_ms(bench.claude.gaps[1:]), median_ms(bench.baseline("step", stage.at("next"), ROUNDS))
+        assert stage.ask()["page"] == 2 * ROUNDS
+    return f"Step at {size[1]}p: {ours:.0f} ms, {ours / theirs:.2f} times {theirs:.0f} ms", ours <= 1.5 * theirs
+
+
+def measure():
+    return map(_at, (FULL_HD, FOUR_K))
