@@ -16,7 +16,6 @@ MAX_TITLE_CHARACTERS = 200
 REST_AFTER_S = 30
 END_AFTER_S = 15 * 60
 _LONGEST_ANSWER = 10_000
-_FOCUS_RETURNS_S, _POLL_S = 1.0, 0.02
 _NO_CALL = f"The agent asked for nothing in {END_AFTER_S // 60} minutes, so Handrail ended the session."
 
 
@@ -32,6 +31,10 @@ class Call:
         return text if isinstance(text, str) else ""
 
     @property
+    def is_look(self) -> bool:
+        return self.name == "screenshot"
+
+    @property
     def title(self) -> str:
         return one_line(" ".join(self.text.split()), MAX_TITLE_CHARACTERS) if self.name == SET_TITLE else ""
 
@@ -44,7 +47,6 @@ class OutsideAgent:
         self._calls: asyncio.Queue[tuple[Call, asyncio.Future[StepResult]]] = asyncio.Queue()
         self._last_call = 0.0
         self.last_look: str | None = None  # not a picture's name, which two looks can share
-        self._focus: int | None = None  # where the agent last knew it to be, outside its own window
 
     async def call(self, call: Call) -> StepResult:
         """It waits for the consent too. A call that the session's end overtakes is never answered."""
@@ -96,26 +98,13 @@ class OutsideAgent:
             return _retitle(call.title, live)
         if call.seen == self.last_look:
             guard.agent_has_seen()
-        if call.name in ("type", "key", "hold_key"):
-            await self._take_focus_back(live)
         result = await guard.perform(call.name, call.fields)
-        if (focus := live.inspector.focused_window()).pid not in self.client.processes and not focus.is_own:
-            self._focus = focus.id
+        if call.is_look and result.picture:  # before anything can cancel its way to the agent
+            self.last_look = f"{live.log.id}/{live.session.usage.steps}"
         if picture := result.picture:
             await guard.before_sending([picture])
-            self.last_look = f"{live.log.id}/{live.session.usage.steps}"
             result = replace(result, text="{}. The image is {}x{} pixels.".format(result.text, *picture.size))
         return result
-
-    async def _take_focus_back(self, live: LiveSession) -> None:
-        """The person answers their agent in its own window, often between its click on a field and its typing."""
-        await live.wait_for_person()
-        if self._focus and live.inspector.focused_window().pid in self.client.processes:
-            live.inspector.activate(self._focus)
-            for _ in range(round(_FOCUS_RETURNS_S / _POLL_S)):
-                if live.inspector.focused_id() == self._focus:
-                    return
-                await asyncio.sleep(_POLL_S)
 
 
 def _retitle(title: str, live: LiveSession) -> StepResult:

@@ -42,8 +42,8 @@ class Past:
 
     @property
     def can_repeat(self) -> bool:
-        """An outside agent's task is known to that agent alone."""
-        return not self.consent.get("client")
+        """An outside agent's task is known to that agent alone. Without a consent, nothing says whose it was."""
+        return bool(self.consent) and not self.consent.get("client")
 
     @property
     def can_continue(self) -> bool:

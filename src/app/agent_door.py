@@ -7,8 +7,9 @@ from safety.errors import HandrailError
 from safety.session import Ending
 
 SHUT_OUT = (
-    "The person has stopped or declined a session, so no agent can use the computer. Do not try again, and do not look "
-    "for another way. Tell them: only they can let agents ask again, in Handrail's window or its tray menu."
+    "No agent can use the computer now. Do not try again, and do not look for another way. Tell the person: after a "
+    "stop or a no, only they can let agents ask again, in Handrail's window or its tray menu. Where there is no "
+    "screen, after a stop or a limit, they must restart this MCP server."
 )
 OCCUPIED = "Handrail is busy: another session has the desktop. Tell the person, or try again later."
 
@@ -17,7 +18,7 @@ class AgentDoor:
     """It is shut during an outside agent's session, so that it stays shut if the person kills Handrail."""
 
     def __init__(self, folder: Path | None) -> None:
-        """Without a folder it lasts as long as this process."""
+        """Without a folder, as where nobody can be asked, it lasts as long as this process."""
         self._file = folder / "agents-shut-out" if folder else None
         self._is_shut = False
         self.clients: set[object] = set()  # that have made a call, and are still there
@@ -34,8 +35,10 @@ class AgentDoor:
         except OSError as error:
             raise HandrailError(f"Handrail cannot write to {self._file}: {error.strerror}. Tell the person.") from None
 
-    def after(self, ending: Ending, *, was_outside_agents: bool) -> None:
-        is_unwanted = ending.outcome in ("stopped", "declined")
+    def after(self, ending: Ending, *, was_outside_agents: bool, was_resting: bool = False) -> None:
+        has_dozed_off = was_resting and ending.reason == "screen_lock"  # a screen saver says nothing of the agent
+        is_unwanted = ending.outcome in ("stopped", "declined") and not has_dozed_off
+        is_unwanted |= ending.outcome == "limit" and not self._file  # or the next call would begin new limits
         if was_outside_agents and not is_unwanted:
             self.open()
         elif is_unwanted and self.clients:  # one that was told "busy" must not take the stopped one's place

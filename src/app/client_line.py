@@ -63,8 +63,10 @@ class ClientLine:
             except HandrailError as error:
                 result = StepResult("refused", str(error))
             answer: Message = {"text": result.text, "is_error": result.is_error}
-            if result.picture and self._session:
-                answer |= {"image": result.picture.base64, "look": self._session.agent.last_look}
+            if result.picture:
+                answer["image"] = result.picture.base64
+            if result.picture and pending.call.is_look and self._session:
+                answer["look"] = self._session.agent.last_look
             self._pending = None
             self._peer.send(answer)
 
@@ -127,6 +129,5 @@ class ClientLine:
 
 
 def _why(ending: Ending) -> str:
-    if ending.outcome in ("stopped", "declined"):
-        return SHUT_OUT
-    return f"Handrail told the person: “{ending.message}” Another call would ask them for a new session."
+    told = f"Handrail told the person: “{ending.message}”"
+    return f"{told} {SHUT_OUT}" if ending.outcome in ("stopped", "declined") else f"{told} Ask them before you go on."

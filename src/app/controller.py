@@ -228,7 +228,9 @@ class Controller(QObject):
         session, self.session = self.session, None
         assert session
         session.deleteLater()
-        self.door.after(ending, was_outside_agents=session.terms.client is not None)
+        self.door.after(
+            ending, was_outside_agents=bool(session.terms.client), was_resting=session.supervisor.is_resting
+        )
         self._show_door()
         self.tray.show_status(Status())
         self._is_leaving = self._quitting

@@ -35,6 +35,7 @@ _NO_BY = {
     "takeover": "You used the computer instead, so the question was withdrawn",
     "nobody": "Nobody could be asked, which means no",
     "stop": "The session ended without an answer",
+    "cancelled": "The agent withdrew the question",
 }
 _ALLOWED_BY = {"allowed_ahead": "you allowed this ahead", "app_allowed": "you allowed this app, which cannot be read"}
 _DOUBTS = ("unreadable", "unnamed", "no_answer")
@@ -256,6 +257,8 @@ def _note(event: Event) -> str | None:
             return f"The agent calls its task: {data['title']}"
         case "resting":
             return "Resting: the agent has asked for nothing in a while"
+        case "refocused":
+            return f"Gave the focus back to {data['app']}, from the agent's own window"
         case "woke":
             return "The agent is back"
         case "paused":

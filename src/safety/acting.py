@@ -6,6 +6,7 @@ from safety import actions, discretion
 from safety.actions import InputAction, chord_of
 from safety.approval.gate import Gate
 from safety.finder import Finder
+from safety.focus_return import FocusReturn
 from safety.freshness import Freshness
 from safety.geometry import Point, Rect
 from safety.interlock.messages import Inject, Presence, Result
@@ -15,7 +16,7 @@ from safety.parts import split
 from safety.policy.target import Target
 from safety.session import PauseCause
 from safety.steps import Refused, Step
-from safety.strokes import strokes_for
+from safety.strokes import presses_keys, strokes_for
 from safety.stuck import Stuck
 from safety.view.camera import Disturbed
 from safety.view.eyes import Eyes
@@ -29,7 +30,7 @@ class Actor:
     def __init__(self, live: LiveSession, eyes: Eyes, freshness: Freshness, finder: Finder, gate: Gate) -> None:
         self._live, self._eyes, self._freshness, self._finder, self._gate = live, eyes, freshness, finder, gate
         self.pointer: Point | None = None  # where the agent knows it to be; the person may have moved it since
-        self.stuck = Stuck()
+        self.stuck, self.focus_return = Stuck(), FocusReturn(live, freshness)
 
     async def act(self, step: Step, action: InputAction) -> tuple[str, Presence]:
         """Returns a note for the agent, and the presence that the last part was judged under. Raises Refused."""
@@ -77,6 +78,8 @@ class Actor:
         if news := self.news():
             raise Refused(f"{news} {self._freshness.objection(presence) or ''}".strip())
         points = self._points(step, rest)
+        if presses_keys(rest) and not step.sent:
+            await self.focus_return.before_keys(presence)
         await self._eyes.make_room([Rect(*point, 1, 1) for point in points])
         target = self._gate.with_history(await self._finder.find(rest, points))
         objection = self._freshness.objection(presence, target)

@@ -55,6 +55,8 @@ class Guard:
                 note, presence = await self._actor.act(step, action)
                 result = StepResult("done", f"OK: {step.sentence(done=True)}. {note}".strip())
                 after = await self.eyes.after_input(presence, self._actor.pointer if step.points else None)
+                if after and step.target:
+                    self._actor.focus_return.note(step.target.spot.window)
             elif isinstance(action, Turn):
                 result = await self._give_turn(step, action)
             else:

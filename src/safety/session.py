@@ -103,6 +103,10 @@ class Session:
             return None
         return PauseCause.STARTING if self._untouched else PauseCause.PERSON
 
+    @property
+    def waits_for_resume(self) -> bool:
+        return self._waits_for_resume is not None
+
     def resumes_in(self, now: float) -> float | None:
         if self._quiet_until is None or self.pause_cause not in (PauseCause.STARTING, PauseCause.PERSON):
             return None

@@ -24,6 +24,10 @@ Work = Callable[[Guard, LiveSession], Awaitable[str]]  # returns the final answe
 _TICK_S = 0.05
 _KEEP_AWAKE_S = 0.5
 _BY_HANDS = (PauseCause.STARTING, PauseCause.PERSON, PauseCause.HOLDING)
+_NOBODY_TO_RESUME = (
+    "The agent was repeating itself or being refused again and again, and with no screen there is nobody to step in. "
+    "Give it a task that needs no approval, or run it where there is a screen."
+)
 _NOT_LOCKED = " The screen could not be locked."
 _NOT_RELEASED = " A key or button may still be down: tap Shift, Ctrl, Alt and the mouse buttons once."
 
@@ -64,6 +68,10 @@ class Supervisor:
     @property
     def ending(self) -> Ending | None:
         return self._session.ending
+
+    @property
+    def is_resting(self) -> bool:
+        return self._session.is_resting
 
     def stop(self, reason: str) -> None:
         self.end(Ending.stopped(reason))
@@ -175,6 +183,8 @@ class Supervisor:
             self._guard.eyes.masks.watch(now)
             if self._presence.holding and live.inspector.focused_window().is_elevated:
                 session.pause(PauseCause.ELEVATED)
+            if live.terms.is_headless and session.waits_for_resume:
+                self.end(Ending("failed", "error", _NOBODY_TO_RESUME))
             session.tick(now)
             if not session.is_resting:  # where the person is matters only once the agent wants something
                 await self._resume_if_due(self._guard)

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 MONITOR = parts.MONITOR
 _START_S, _END_S = 45, 5
-_WINDOW_S, _POLL_S = 15, 0.05
+_WINDOW_S, _POLL_S = 30, 0.05
 _NO_START = "The virtual desktop did not start. Try again, or run: handrail doctor"
 
 
@@ -88,14 +88,17 @@ class VirtualDesktop:
 
     async def start_apps(self, apps: Sequence[str], inspector: Inspector) -> None:
         """Waits a while for a window of each, so that the agent's first look is not at an empty screen."""
-        assert self._keeper and self._keeper.stdin
         for app in apps:
-            self._keeper.stdin.write(json.dumps(_words(app)).encode() + b"\n")
-            await self._answer()
+            await self._ask(_words(app))
         for _ in range(round(_WINDOW_S / _POLL_S)):
-            if sum(not layer.window.is_menu for layer in inspector.layers()) >= len(apps):
+            windows = sum(not layer.window.is_menu for layer in inspector.layers())
+            # A splash screen takes no focus.
+            if not apps or (windows >= len(apps) and inspector.focused_window().rect):
                 return
+            await self._ask(None)
             await asyncio.sleep(_POLL_S)
+        if not windows:
+            raise DesktopError(f"No window appeared within {_WINDOW_S} s. Name a program that opens one.")
 
     def frames(self) -> Iterator[tuple["Image", Point]]:
         """The screen and its pointer, for the person to watch. They stay in memory. Any one thread may take them."""
@@ -106,6 +109,11 @@ class VirtualDesktop:
             while True:
                 inspector.take_moves()
                 yield capture.grab(MONITOR.rect), inspector.pointer()
+
+    async def _ask(self, command: list[str] | None) -> None:
+        assert self._keeper and self._keeper.stdin
+        self._keeper.stdin.write(json.dumps(command).encode() + b"\n")
+        await self._answer()
 
     async def _answer(self) -> dict[str, Any]:
         assert self._keeper and self._keeper.stdout

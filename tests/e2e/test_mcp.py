@@ -55,6 +55,9 @@ def test_a_client_in_a_terminal_does_a_task_and_is_kept_out_of_that_terminal(han
     human.click(left + 50, top + 50)
     wait_for_value(screen.focus, terminal)
     human.type("go on")
+    agent.is_refused("key", text="nosuchkey")
+    agent.do("screenshot")
+    assert screen.focus() == terminal
     agent.do("type", text="Grüße")
     notepad.shows("line", "Grüße")
     assert "own window" in agent.is_refused("left_click", **at((left + 50, top + 50)))
@@ -71,7 +74,8 @@ def test_a_client_in_a_terminal_does_a_task_and_is_kept_out_of_that_terminal(han
     session = handrail.session()
     assert (session["task"], session["outcome"], session["cost_usd"]) == ("Write a note", "finished", None)
     assert handrail.events("consent")[0]["client"] == "Claude <b>Code"
-    assert [len(event["sent"]) for event in handrail.events("request")] == [1]
+    assert [len(event["sent"]) for event in session["events"] if event["kind"] == "request"] == [1, 1]
+    assert [event["app"] for event in session["events"] if event["kind"] == "refocused"] == ["Notepad"]
     assert handrail.call("sessions", "verify", "last").returncode == 0
     assert not handrail.files_holding("go on")
 
@@ -117,3 +121,6 @@ def test_one_client_at_a_time_and_none_after_a_stop_until_the_person_lets_them(h
     app.kill()
     wait_for(lambda: "only they can let agents ask again" in first.is_refused("screenshot"), "the bridge to refuse")
     assert not screen.window("Handrail")
+    command, blind = [handrail.command, "mcp", "--desktop", "virtual", "--app", "xterm"], {"DISPLAY": ""}
+    with contextlib.closing(OutsideAgent(command, screen.env | handrail.env | blind)) as headless:
+        assert "only they can let agents ask again" in headless.is_refused("screenshot")

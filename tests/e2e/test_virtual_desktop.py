@@ -92,3 +92,10 @@ def test_with_no_screen_what_would_ask_is_denied_and_a_kill_leaves_nothing(no_sc
         wait_for(lambda: is_gone(*desktop), "the desktop to go")
     listing = subprocess.check_output([HANDRAIL, "sessions", "list", "--json"], env=no_screen)
     assert json.loads(listing)[0]["outcome"] == "interrupted"
+
+
+def test_a_program_that_fails_to_start_is_named_with_its_complaint(no_screen, claude):
+    env = no_screen | {"ANTHROPIC_BASE_URL": claude.url, "ANTHROPIC_API_KEY": DUMMY_KEY}
+    command = [HANDRAIL, "run", "Do the task", "--desktop", "virtual", "--app", "sh -c 'echo No licence >&2; exit 3'"]
+    result = subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1 and "sh failed to start. No licence" in result.stderr and not claude.received

@@ -20,25 +20,33 @@ CLICK = {"coordinate": [10, 10]}
 
 
 class Scene:
-    def __init__(self, folder, client):
+    def __init__(self, folder, client, **changes):
         self.loop, self.effects, self.events, self.seen = VirtualTimeLoop(), [], [], None
         self.desktop, self.agent = PaperDesktop(self.effects.append), OutsideAgent(client)
-        self.terms = terms(monitor=MONITOR, resume_after_s=1, client=client)
+        self.terms = terms(monitor=MONITOR, resume_after_s=1, client=client, **changes)
+        self.on_event = lambda event: None
         self.supervisor = Supervisor(self.terms, self, None, self.desktop.backend)
         self.running = self.loop.create_task(self._run(folder))
         self.look()
 
     async def _run(self, folder):
-        with contextlib.closing(SessionLog(folder, "task", [], self.events.append)) as log:
+        with contextlib.closing(SessionLog(folder, "task", [], self._record)) as log:
             running = asyncio.create_task(self.supervisor.run(log, self.agent.run))
             while not (await asyncio.wait([running], timeout=0.5))[0]:
                 self.supervisor.beat()
+
+    def _record(self, event):
+        self.events.append(event)
+        self.on_event(event)
 
     async def ask_consent(self):
         return self.terms
 
     def show_status(self, status):
         self.status = status
+
+    async def ask(self, question):
+        await asyncio.Future()
 
     async def make_room(self, areas):
         return False
@@ -139,6 +147,41 @@ def test_a_click_sent_along_with_a_screenshot_was_planned_without_it(scene):
     looking, clicking = scene.begin("screenshot"), scene.begin("left_click", **CLICK)
     assert scene.loop.run_until_complete(clicking).is_error and looking.result().picture
     assert "click" not in scene.effects
+
+
+def test_a_screenshot_that_is_cancelled_on_its_way_was_not_seen(scene):
+    def pause_after_capture(event):
+        if event.kind == "outcome":
+            scene.supervisor.pause()
+
+    scene.person(Clicked(Point(5, 5), True))
+    scene.on_event = pause_after_capture
+    looking = scene.begin("screenshot")
+    scene.loop.run_for(3)
+    assert scene.events[-2].kind == "outcome" and looking.cancel()
+    scene.on_event = lambda event: None
+    scene.loop.call_soon(scene.supervisor.resume)
+    assert scene.call("left_click", **CLICK).is_error and "click" not in scene.effects
+
+
+def test_a_cancelled_hand_over_leaves_the_computer_with_the_person(scene):
+    handing = scene.begin("hand_over", text="Log in")
+    scene.loop.run_for(1)
+    handing.cancel()
+    scene.effects.clear()
+    looking = scene.begin("screenshot")
+    scene.loop.run_for(10)
+    assert not looking.done() and not scene.effects
+    assert [event.data["by"] for event in scene.events if event.kind == "answer"] == ["cancelled"]
+    scene.loop.call_soon(scene.supervisor.resume)
+    assert scene.loop.run_until_complete(looking).picture
+
+
+def test_with_no_screen_a_session_fails_where_it_would_wait_for_resume(tmp_path):
+    with contextlib.closing(Scene(tmp_path, Client("Test"), is_headless=True)) as scene:
+        clicks = [scene.begin("left_click", **CLICK) for _ in range(4)]
+        scene.loop.run_for(5)
+        assert "nobody to step in" in scene.supervisor.ending.message and clicks[-1].cancel()
 
 
 @pytest.mark.parametrize("scene", [frozenset({1})], indirect=True)

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
 
 _START_S, _POLL_S = 30, 0.05
 _NO_START = "Handrail did not start. Ask the person to open it themselves, and to run: handrail doctor"
+_WAS_CLOSED = "Handrail has been closed. Ask the person to open it again, or to restart this MCP server."
 _CLOSED = Ending("failed", "error", "The MCP client that Handrail was started for has closed.")
 
 
@@ -39,9 +40,11 @@ class _Way:
         self._request = {"monitor": arguments.monitor, "desktop": arguments.desktop, "apps": arguments.app}
         self._keys = api_keys.ApiKeys(api_keys.take_from_environment())
         self._headless: Headless | None = None
+        self._has_met_app = False
 
     def connect(self, client: str) -> control.Peer:
         peer = control.connect(paths.control_folder()) or self._start_app()
+        self._has_met_app = True
         peer.send({"op": "agent", "name": client, "ancestors": ancestry.possible_clients(), "request": self._request})
         return peer
 
@@ -54,11 +57,13 @@ class _Way:
         from safety import probes
 
         app = None
+        if AgentDoor(paths.control_folder()).is_shut:  # the person has quit Handrail to be rid of an agent
+            raise HandrailError(SHUT_OUT)
         if self._request["desktop"] == "virtual" and not probes.has_screen():
+            if self._has_met_app:  # whoever supervised there does not expect the agent to go on without them
+                raise HandrailError(_WAS_CLOSED)
             with contextlib.suppress(control.AlreadyRunning):
                 self._headless = Headless(control.Server(paths.control_folder()), self._keys)
-        elif AgentDoor(paths.control_folder()).is_shut:  # the person has quit Handrail to be rid of an agent
-            raise HandrailError(SHUT_OUT)
         else:
             probes.monitors()  # says what is wrong, where Qt would only abort
             app = _start_detached()

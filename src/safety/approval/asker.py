@@ -23,8 +23,14 @@ async def ask(live: LiveSession, question: Question, step: int, **details: Any) 
     live.session.begin_question(cause)
     try:
         answer = await _await_answer(live, question)
+    except asyncio.CancelledError:
+        if not live.session.ending:
+            answer = Answer(question.id, is_yes=False, by="cancelled")
+            if isinstance(question, Handover):  # they may be in the middle of a login
+                live.session.pause()
+        raise
     finally:
-        live.session.end_question(asyncio.get_running_loop().time(), took_over=answer.by == "takeover")
+        live.session.end_question(asyncio.get_running_loop().time(), took_over=answer.by in ("takeover", "cancelled"))
         live.log.record(
             "answer", id=question.id, type=kind, yes=answer.is_yes, times=answer.times, text=answer.words, by=answer.by
         )

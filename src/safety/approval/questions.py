@@ -53,4 +53,4 @@ class Answer:
     is_yes: bool
     times: int = 1
     words: str = ""
-    by: Literal["person", "timeout", "takeover", "nobody", "stop"] = "person"
+    by: Literal["person", "timeout", "takeover", "nobody", "stop", "cancelled"] = "person"

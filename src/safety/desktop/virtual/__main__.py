@@ -6,14 +6,17 @@ import json
 import os
 import shutil
 import signal
+import subprocess
 import sys
 from pathlib import Path
+from typing import cast
 
 import psutil
 
 from safety.children import ENDING_SIGNALS
 from safety.desktop.virtual import builder
 from safety.errors import DesktopError
+from safety.text import one_line
 
 _SET_CHILD_SUBREAPER = 36
 _GRACE_S = 0.5
@@ -33,20 +36,30 @@ def _end_all_descendants() -> None:
 
 
 def _serve(folder: Path) -> None:
-    """Says the desktop's environment, then starts each command that it is given, and answers each."""
+    """Says the desktop's environment. Then each line is a command to start, or null to ask whether one has failed."""
+    started: dict[Path, subprocess.Popen[str]] = {}
     try:
         builder.build(folder)
+        print(json.dumps({"environment": dict(os.environ)}), flush=True)
+        for line in sys.stdin:
+            if command := json.loads(line):
+                complaints = folder / f"complaints-{len(started)}"
+                started[complaints] = _start(command, complaints)
+            for complaints, program in started.items():
+                if program.poll():
+                    last = one_line(complaints.read_text(errors="replace").strip().rpartition("\n")[2], 300)
+                    raise DesktopError(f"{cast(list[str], program.args)[0]} failed to start. {last}")
+            print("{}", flush=True)
     except DesktopError as error:
-        print(json.dumps({"problem": str(error)}), flush=True)
-        return
-    print(json.dumps({"environment": dict(os.environ)}), flush=True)
-    for line in sys.stdin:
-        command, answer = json.loads(line), {}
-        try:
-            builder.spawn(*command)
-        except OSError as error:
-            answer = {"problem": f"{command[0]} cannot be started: {error.strerror}."}
-        print(json.dumps(answer), flush=True)
+        print(json.dumps({"problem": str(error).strip()}), flush=True)
+
+
+def _start(command: list[str], complaints: Path) -> subprocess.Popen[str]:
+    try:
+        with complaints.open("w") as output:
+            return builder.spawn(*command, stderr=output)
+    except OSError as error:
+        raise DesktopError(f"{command[0]} cannot be started: {error.strerror}.") from None
 
 
 def main() -> None:

@@ -1,0 +1,30 @@
+import pytest
+
+from app.agent_door import AgentDoor
+from safety.errors import HandrailError
+from safety.session import Ending
+
+
+@pytest.mark.parametrize(
+    ("ending", "was_resting", "has_screen", "stays_shut"),
+    [
+        (Ending("finished", None, ""), False, True, False),
+        (Ending("declined", None, ""), False, True, True),
+        (Ending.stopped("hotkey"), True, True, True),
+        (Ending.stopped("screen_lock"), False, True, True),
+        (Ending.stopped("screen_lock"), True, True, False),
+        (Ending("limit", "max_steps", ""), False, True, False),
+        (Ending("limit", "max_steps", ""), False, False, True),
+    ],
+)
+def test_which_endings_shut_agents_out(tmp_path, ending, was_resting, has_screen, stays_shut):
+    door = AgentDoor(tmp_path if has_screen else None)
+    door.let_in()
+    door.after(ending, was_outside_agents=True, was_resting=was_resting)
+    assert door.is_shut is stays_shut
+
+
+def test_a_kill_during_a_session_leaves_it_shut(tmp_path):
+    AgentDoor(tmp_path).let_in()
+    with pytest.raises(HandrailError, match="only they can"):
+        AgentDoor(tmp_path).let_in()
