@@ -1,8 +1,11 @@
 """A conversation with a model, in no provider's format. It stays in memory."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from safety.approval.provider_check import ProviderCheck
+from safety.geometry import Size
 from safety.secrets import Secrets
 from safety.steps import StepResult
 from safety.view.picture import Picture
@@ -18,6 +21,14 @@ class Call:
     id: str
     name: str
     fields: object
+    fault: str = ""  # why it cannot be done
+    check: ProviderCheck | None = None
+    part_of: int = 0  # the place of the provider's own call in its reply; one of those can hold several
+    is_required: bool = False  # a screenshot that the wire format needs, even after a failure
+
+    @property
+    def is_unconfirmed(self) -> bool:
+        return self.check is not None and not self.check.is_confirmed
 
 
 @dataclass(frozen=True)
@@ -42,12 +53,15 @@ class Results:
 
 
 Turn = Said | Reply | Results
+Outcomes = list[tuple[Call, StepResult]]
 
 
 @dataclass
 class Conversation:
     turns: list[Turn] = field(default_factory=list)
     secrets: Secrets = field(default_factory=Secrets)
+    screen: Size = field(default=Size(1, 1))  # of this session's screenshots
+    max_pictures: int = MAX_PICTURES
     _max_bytes: int = MAX_PICTURE_BYTES
 
     @property
@@ -55,10 +69,22 @@ class Conversation:
         results = (result for turn in self.turns if isinstance(turn, Results) for result in turn.by_call.values())
         return [result.picture for result in results if result.picture]
 
+    def exchanges(self) -> Iterator[Said | tuple[Reply, list[Outcomes]]]:
+        """Each reply with what became of it, in one list for each of the provider's own calls."""
+        for turn, following in zip(self.turns, [*self.turns[1:], None], strict=True):
+            if isinstance(turn, Said):
+                yield turn
+            elif isinstance(turn, Reply):
+                results = following.by_call if isinstance(following, Results) else {}
+                grouped: dict[int, Outcomes] = {}
+                for call in turn.calls:
+                    grouped.setdefault(call.part_of, []).append((call, results[call.id]))
+                yield turn, list(grouped.values())
+
     def prune_if_full(self) -> None:
         """Rarely and in bulk: each pruning voids the provider's cache and the model's earlier reasoning."""
         pictures = self.pictures
-        if len(pictures) > MAX_PICTURES or _weight(pictures) > self._max_bytes:
+        if len(pictures) > self.max_pictures or _weight(pictures) > self._max_bytes:
             self._prune()
 
     def shrink(self) -> bool:
@@ -67,7 +93,7 @@ class Conversation:
         return self._prune()
 
     def _prune(self) -> bool:
-        pictures, keep = self.pictures, KEPT_PICTURES
+        pictures, keep = self.pictures, max(1, min(KEPT_PICTURES, self.max_pictures // 2))
         while keep > 1 and _weight(pictures[-keep:]) > self._max_bytes // 2:
             keep -= 1
         to_remove = len(pictures) - keep

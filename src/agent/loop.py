@@ -3,7 +3,7 @@
 import itertools
 
 from agent.conversation import Conversation, Reply, Results, Said
-from agent.models import cost_usd
+from agent.models import Model, cost_usd
 from agent.prompt import EMPTY_REPLY_NOTE, FOLLOW_UP_NOTE
 from agent.provider import ModelError, PassingFault, Provider, RequestTooLarge, Tokens
 from safety.discretion import remarking
@@ -18,8 +18,12 @@ _AFTER_A_FAILURE = StepResult("skipped", "Not executed: an earlier computer acti
 
 
 class AgentLoop:
-    def __init__(self, provider: Provider, conversation: Conversation, guard: Guard, live: LiveSession) -> None:
+    def __init__(self, provider: Provider, conversation: Conversation, guard: Guard, live: LiveSession, model: Model | None = None) -> None:
         self._provider, self._conversation, self._guard, self._live = provider, conversation, guard, live
+        self._model = model
+        conversation.screen = guard.viewport.size
+        if model:
+            conversation.max_pictures = model.max_images
 
     async def run(self) -> str:
         """Returns the final answer. However it ends, the conversation is left fit to be carried on."""
@@ -41,15 +45,19 @@ class AgentLoop:
     async def _act_on(self, reply: Reply) -> None:
         results = dict.fromkeys((call.id for call in reply.calls), ENDED_BEFORE)
         self._conversation.turns += [reply, Results(results)]
+        has_failed = False
         for index, call in enumerate(reply.calls):
+            # From an unconfirmed check on, no call is answered as one, so none needs its screenshot.
+            if has_failed and (not call.is_required or any(one.is_unconfirmed for one in reply.calls[: index + 1])):
+                continue
             self._live.require_within_limits(for_step=True)
             results[call.id] = ENDED_MIDWAY
-            results[call.id] = await self._guard.perform(call.name, call.fields)
-            if results[call.id].is_error:
-                if rest := reply.calls[index + 1 :]:
-                    results.update(dict.fromkeys((later.id for later in rest), _AFTER_A_FAILURE))
-                    self._live.log.record("skipped", actions=[later.name[:60] for later in rest])
-                return
+            results[call.id] = await self._guard.perform(call.name, call.fields, fault=call.fault, check=call.check)
+            if results[call.id].is_error and not has_failed:
+                has_failed, rest = True, reply.calls[index + 1 :]
+                results.update(dict.fromkeys((later.id for later in rest), _AFTER_A_FAILURE))
+                if skipped := [later.name[:60] for later in rest if not later.is_required]:
+                    self._live.log.record("skipped", actions=skipped)
 
     async def _ask(self) -> Reply:
         retries = itertools.count()
@@ -73,5 +81,4 @@ class AgentLoop:
         await self._live.count_down(f"{fault}. Trying again", seconds)
 
     def _charge(self, tokens: Tokens) -> None:
-        terms = self._live.terms
-        self._live.charge(cost_usd(terms.model, tokens, terms.usd_per_million), tokens._asdict())
+        self._live.charge(cost_usd(self._model, tokens, self._live.terms.usd_per_million), tokens._asdict())

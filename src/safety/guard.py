@@ -9,6 +9,7 @@ from safety.acting import Actor
 from safety.actions import InputAction, Observation, Turn
 from safety.approval.asker import ask
 from safety.approval.gate import Gate
+from safety.approval.provider_check import ProviderCheck
 from safety.approval.questions import Handover, Query
 from safety.desktop.protocols import Capture, ElementReader, LabelReader
 from safety.finder import Finder
@@ -43,24 +44,28 @@ class Guard:
         self._actor = Actor(live, self.eyes, self._freshness, self.finder, self.gate)
         self._sent_pictures: set[str] = set()
 
-    async def perform(self, name: str, fields: object) -> StepResult:
-        """Raises SessionOver when the agent has to stop."""
-        step = Step(self._live.log, self._live.count_step(), name, fields)
+    async def perform(self, name: str, fields: object, *, fault: str = "", check: ProviderCheck | None = None) -> StepResult:
+        """Raises SessionOver when the agent has to stop. With a `fault`, the action is only recorded and refused."""
+        step = Step(self._live.log, self._live.count_step(), name, fields, check)
         discretion.suspect(self._live, name, fields)
         result = after = None
         try:
+            if fault:
+                raise BadAction(fault)
             step.action = action = validate(name, fields, self.viewport.size)
             self._live.doing = step.sentence(done=False)
+            if check and not isinstance(action, InputAction):
+                await self.gate.confirm_without_target(step)
             if isinstance(action, InputAction):
                 note, presence = await self._actor.act(step, action)
-                result = StepResult("done", f"OK: {step.sentence(done=True)}. {note}".strip())
+                result = StepResult("done", f"OK: {step.sentence(done=True)}. {note}".strip(), has_news=bool(note))
                 after = await self.eyes.after_input(presence, self._actor.pointer if step.points else None)
             elif isinstance(action, Turn):
                 result = await self._give_turn(step, action)
             else:
                 result = await self._observe(step, action)
                 if news := self._actor.news():
-                    result = replace(result, text=f"{result.text}. {news}")
+                    result = replace(result, text=f"{result.text}. {news}", has_news=True)
         except (BadAction, Refused) as error:
             result = self._cut_short(step, str(error)) if step.sent else _not_done(step, str(error))
             if isinstance(error, Denied) and self._actor.stuck.was_refused_too_often():

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from safety import actions
 from safety.actions import Action, InputAction
+from safety.approval.provider_check import ProviderCheck
 from safety.geometry import Point
 from safety.journal.writer import SessionLog
 from safety.policy.concerns import Concern
@@ -32,6 +33,7 @@ class StepResult:
     status: Literal["done", "refused", "interrupted", "skipped"]
     text: str
     picture: Picture | None = None  # for the agent
+    has_news: bool = False  # the text says more than that it was done
 
     @property
     def is_error(self) -> bool:
@@ -39,8 +41,8 @@ class StepResult:
 
 
 class Step:
-    def __init__(self, log: SessionLog, number: int, name: str, fields: object) -> None:
-        self._log, self._fields, self.number = log, fields, number
+    def __init__(self, log: SessionLog, number: int, name: str, fields: object, check: ProviderCheck | None = None) -> None:
+        self._log, self._fields, self.number, self.check = log, fields, number, check
         self._name = one_line(name, 60)
         self._intent: dict[str, Any] | None = None
         self._ruling: dict[str, Any] = {}
@@ -50,11 +52,21 @@ class Step:
         self.points: list[Point] = []  # in pixels of the screenshot
         self.hides_key = True  # a single character, until it is known not to be a password's
         self.typed = 0
-        self.sent = False
+        self.sent = self.was_put_to_person = False
 
     @property
     def has_intent(self) -> bool:
         return self._intent is not None
+
+    @property
+    def awaits_confirmation(self) -> bool:
+        return self.check is not None and not self.check.is_confirmed
+
+    @property
+    def check_as_logged(self) -> dict[str, Any]:
+        if not self.check:
+            return {}
+        return {"safety_check": self._log.secrets.scrub_suspects(self.check.words)}
 
     @property
     def _is_bad_keying(self) -> bool:
@@ -100,6 +112,10 @@ class Step:
         details = self._details(done=not result.is_error)
         image = self._log.store(result.picture or after)
         text = re.sub("(?s)'.*'", WITHHELD, result.text) if self._is_bad_keying else result.text
+        if self.check:
+            details["confirmed"] = self.check.is_confirmed
+        if self.awaits_confirmation and not self.was_put_to_person:
+            text = f"The provider's safety check stays unconfirmed: “{details['safety_check']}” {text}"
         self._log.record("outcome", **details, status=result.status, result=text, image=image)
 
     def _as_logged(self, action: Action) -> Action:
@@ -132,4 +148,5 @@ class Step:
             "unreadable": bool(spot and spot.unreadable) or self._ruling.get("category") == "unnamed",
             "points": self.points,
             **self._ruling,
+            **self.check_as_logged,
         }

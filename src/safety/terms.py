@@ -7,6 +7,7 @@ from safety.geometry import Monitor
 from safety.keys import Chord
 from safety.limits import Limits
 from safety.policy.scope import Scope
+from safety.view.viewport import ImageLimits
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,12 @@ class Terms:
     pace: Pace = Pace()
     follows: str | None = None  # the session whose conversation this one carries on
     is_unencrypted: bool = False
+    provider: str | None = None
+    base_url: str = field(default="", repr=False)  # may hold a password, as the proxy may
+    proxy: str | None = field(default=None, repr=False)
+    local_url: str | None = None  # a local server's address as it may be recorded
+    stays_here: bool = False  # the model runs on this computer
+    image_limits: ImageLimits = field(default_factory=ImageLimits)
     client: Client | None = None
     desktop: str = "host"
     apps: tuple[str, ...] = ()  # the commands that a virtual desktop starts with
@@ -57,6 +64,8 @@ class Terms:
         return {
             "model": self.model,
             "host": self.host,
+            "provider": self.provider,
+            "local_url": self.local_url,
             "monitor": {"number": self.monitor.number, "name": self.monitor.name, **self.monitor.rect._asdict()},
             **asdict(self.limits),
             "hotkey": "+".join(self.hotkey),

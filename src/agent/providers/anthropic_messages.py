@@ -1,6 +1,5 @@
-"""Claude, through Anthropic's Messages API and its computer toolset."""
+"""Claude, through Anthropic's Messages API and its computer toolset, or an older computer tool."""
 
-import contextlib
 from collections.abc import Callable
 from typing import Any
 
@@ -8,81 +7,97 @@ import anthropic
 import httpx2
 from anthropic.types import Message, Usage
 
+from agent import faults
 from agent.conversation import Call, Conversation, Reply, Results, Said, Turn
-from agent.prompt import OWN_TOOLS, SYSTEM_PROMPT
-from agent.provider import ModelError, PassingFault, Tokens
-from agent.providers.anthropic_faults import CONTEXT_FULL, explain
+from agent.endpoint import Endpoint
+from agent.faults import Rejection
+from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
+from agent.provider import Tokens
+from agent.translation import Act, joined
+from agent.wire import WireProvider
+from safety.geometry import Size
 from safety.steps import StepResult
 
-_TOOLSET = "computer"
-_TEXT_ALONE = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
-_TOOLS: list[Any] = [
-    {"type": "computer_toolset_20260801"},
-    *({"name": name, "description": words, "input_schema": _TEXT_ALONE} for name, words in OWN_TOOLS.items()),
-]
+_COMPUTER = "computer"
+_OWN_TOOLS = [{"name": name, "description": words, "input_schema": OWN_TOOL_INPUT} for name, words in OWN_TOOLS.items()]
+_OLDER_TOOLS = {"computer_20251124": "computer-use-2025-11-24", "computer_20250124": "computer-use-2025-01-24"}
+_WITHOUT_ZOOM = "computer_20250124"
 _MAX_TOKENS = 32_000  # thinking counts too
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 _REASONING = ("thinking", "redacted_thinking")
-_KEY_TEST_S = 15
 
 
-class AnthropicProvider:
-    def __init__(self, api_key: str, base_url: str, model: str) -> None:
-        self._model, self._api_key = model, api_key
+class AnthropicProvider(WireProvider):
+    sdk_errors = (anthropic.APIError,)
+
+    def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
+        super().__init__(endpoint, http)
         self._client = anthropic.AsyncAnthropic(
-            api_key=api_key,
-            base_url=base_url,
-            max_retries=0,  # the loop's waits are visible, and a stop ends them
-            open_telemetry=False,
-            # A redirect would take the screenshots to a host that the person never agreed to.
-            http_client=anthropic.DefaultAsyncHttpxClient(follow_redirects=False),
+            api_key=endpoint.key, base_url=endpoint.url, max_retries=0, open_telemetry=False, http_client=http
         )
         self._messages = self._client.messages  # loads half of the SDK, which must not happen during a session
 
-    async def test_key(self) -> None:
-        """Costs nothing. Raises ModelError."""
-        try:
-            await self._client.models.list(limit=1, timeout=_KEY_TEST_S)
-        except (anthropic.APIError, httpx2.HTTPError) as error:
-            fault = self._explain(error)
-            raise ModelError(f"{fault}. {fault.advice}") if isinstance(fault, PassingFault) else fault from None
+    async def _list_models(self) -> list[str]:
+        return [model.id for model in (await self._client.models.list(limit=1000)).data]
 
-    async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
+    async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         usage: Usage | None = None
         is_whole = False
         try:
             async with self._messages.stream(
-                model=self._model,
+                model=self._model.id,
                 max_tokens=_MAX_TOKENS,
-                system=[{"type": "text", "text": SYSTEM_PROMPT, "cache_control": {"type": "ephemeral"}}],
-                tools=_TOOLS,
-                thinking={"type": "adaptive", "display": "summarized"},  # remarks between actions come as thinking
                 messages=_messages(conversation.turns),
+                **_setup(self._model.tool, conversation.screen),
             ) as stream:
                 async for event in stream:
                     message = stream.current_message_snapshot
                     usage, is_whole = message.usage, event.type == "message_stop"
-        except (anthropic.APIError, httpx2.HTTPError) as error:
-            raise self._explain(error) from None
-        except ValueError:  # an event that ends in the middle of its JSON
-            is_whole = False
         finally:
             if usage:
                 on_tokens(_tokens(usage))
         if not is_whole:
-            raise _cut_off()
-        return _reply(message)
+            raise faults.cut_off(self._endpoint)
+        return self._reply(message)
 
-    async def close(self) -> None:
-        with contextlib.suppress(httpx2.HTTPError):
-            await self._client.close()
+    def _reply(self, message: Message) -> Reply:
+        if message.stop_reason == "refusal":
+            raise faults.declined()
+        if message.stop_reason == "model_context_window_exceeded":
+            raise faults.context_full(self._endpoint)
+        is_older = self._model.tool in _OLDER_TOOLS
+        calls = tuple(
+            Call(block.id, *act_for(block.toolset_name, block.name, block.input, is_older=is_older))
+            for block in message.content
+            if block.type == "tool_use"
+        )
+        if message.stop_reason not in (("tool_use",) if calls else ("end_turn", "stop_sequence")):
+            raise faults.cut_off(self._endpoint)
+        thoughts = [block.thinking for block in message.content if block.type == "thinking"]
+        texts = [block.text for block in message.content if block.type == "text"]
+        return Reply(
+            calls,
+            remarks=joined(thoughts + texts if calls else thoughts),
+            answer="" if calls else joined(texts),
+            as_received=[block.to_dict() for block in message.content if block.type != "text" or block.text],
+        )
 
-    def _explain(self, error: Exception) -> ModelError | PassingFault:
-        return explain(error, self._client.base_url.host, self._model, self._api_key)
+    def _rejection(self, error: Exception) -> Rejection | None:
+        if not isinstance(error, anthropic.APIStatusError):
+            return None
+        codes = f"{error.type} {error.error_code}"
+        return Rejection(error.status_code, str(error.api_message or ""), codes, error.response.headers)
 
 
-def _cut_off() -> PassingFault:
-    return PassingFault("The model's reply was cut off", "Check your internet connection, then continue.")
+def _setup(tool: str, screen: Size) -> dict[str, Any]:
+    can_zoom = tool != _WITHOUT_ZOOM
+    system = [{"type": "text", "text": system_prompt(can_zoom=can_zoom, is_shown_results=False)} | _CACHED]
+    if tool not in _OLDER_TOOLS:
+        thinking = {"type": "adaptive", "display": "summarized"}  # remarks between actions come as thinking
+        return {"system": system, "tools": [{"type": tool}, *_OWN_TOOLS], "thinking": thinking}
+    computer = {"type": tool, "name": _COMPUTER, "display_width_px": screen.width, "display_height_px": screen.height}
+    tools = [computer | ({"enable_zoom": True} if can_zoom else {}), *_OWN_TOOLS]
+    return {"system": system, "tools": tools, "extra_headers": {"anthropic-beta": _OLDER_TOOLS[tool]}}
 
 
 def _tokens(usage: Usage) -> Tokens:
@@ -90,34 +105,17 @@ def _tokens(usage: Usage) -> Tokens:
     return Tokens(usage.input_tokens, written, read, usage.output_tokens)
 
 
-def _reply(message: Message) -> Reply:
-    if message.stop_reason == "refusal":
-        raise ModelError("The model declined to go on with this task. Word it differently, or do this part yourself.")
-    if message.stop_reason == "model_context_window_exceeded":
-        raise ModelError(CONTEXT_FULL)
-    calls = tuple(
-        Call(block.id, _action_name(block.toolset_name, block.name), block.input)
-        for block in message.content
-        if block.type == "tool_use"
-    )
-    if message.stop_reason not in (("tool_use",) if calls else ("end_turn", "stop_sequence")):
-        raise _cut_off()
-    thoughts = [block.thinking for block in message.content if block.type == "thinking"]
-    texts = [block.text for block in message.content if block.type == "text"]
-    return Reply(
-        calls,
-        remarks=_joined(thoughts + texts if calls else thoughts),
-        answer="" if calls else _joined(texts),
-        as_received=[block.to_dict() for block in message.content if block.type != "text" or block.text],
-    )
-
-
-def _action_name(toolset: str | None, name: str) -> str:
-    return name if toolset == (None if name in OWN_TOOLS else _TOOLSET) else f"tool {name}"
-
-
-def _joined(texts: list[str]) -> str:
-    return "\n".join(text.strip() for text in texts if text.strip())
+def act_for(toolset: str | None, name: str, fields: object, *, is_older: bool) -> Act:
+    if (toolset is None and name in OWN_TOOLS) or (toolset == _COMPUTER and name not in OWN_TOOLS and not is_older):
+        return Act(name, fields)
+    if not is_older or (toolset, name) != (None, _COMPUTER):
+        return Act(f"tool {name}", fields)
+    rest = dict(fields) if isinstance(fields, dict) else {}
+    if not isinstance(action := rest.pop("action", None), str) or action in OWN_TOOLS:
+        return Act(_COMPUTER, {}, "action must name one of this tool's actions.")
+    if "key" in rest and "text" not in rest and action.endswith("_click"):  # its modifiers come under either name
+        rest["text"] = rest.pop("key")
+    return Act(action, rest)
 
 
 def _messages(turns: list[Turn]) -> list[Any]:

@@ -50,6 +50,8 @@ class ApprovalDialog(QuestionWindow):
         if approval.covers_app:
             reason += f" After a yes it asks again in {approval.covers_app} only where it recognises a risk."
         self.body.addWidget(label(one_line(reason), "warning"))
+        self.quote("The provider's safety check says", approval.provider_says, most_lines=6)
+        self.quote("A yes also confirms what follows it", "\n".join(approval.then), most_lines=5)
         self.quote("The command", approval.command, most_lines=8, style="code")
         self.quote("The whole text", approval.text)
         if approval.picture:

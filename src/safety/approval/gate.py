@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
+from typing import cast
 
 from safety import actions
 from safety.actions import InputAction
+from safety.approval import provider_check
 from safety.approval.entered import Entered
 from safety.approval.permits import REOPEN_WITHIN_S, MenuPermit, Standing, control_key
 from safety.approval.prompting import Prompter
@@ -14,8 +16,8 @@ from safety.approval.questions import MOST_TIMES_AHEAD, Answer
 from safety.finder import Finder
 from safety.host import Allowance
 from safety.live import LiveSession
-from safety.policy.concerns import Concern
-from safety.policy.decision import Rules, decide
+from safety.policy.concerns import Concern, ConcernKind
+from safety.policy.decision import Rules, Verdict, decide
 from safety.policy.target import Spot, Target
 from safety.sentences import naming, where
 from safety.steps import Denied, Refused, Step
@@ -35,6 +37,8 @@ _REOPEN = (
     f"no other input first, and choose the same item within {REOPEN_WITHIN_S} s."
 )
 _HELD = "This needs the person's yes, and they cannot be asked while the button is down. Use left_click_drag."
+_FLAGGED = Concern(cast(ConcernKind, "safety_check"), provider_check.REASON)
+_REFUSED_ANYWAY = "A yes only answers the provider: you have chosen to refuse all such actions."
 # One yes covers all parts of a text for these, since the question shows it whole.
 _ASKED_ONCE_A_STEP = ("password", "card", "script", "no_answer", "every")
 _CATCH_UP_S, _POLL_S = 0.6, 0.05
@@ -55,6 +59,7 @@ class Gate:
         self._unreadable_apps: set[str] = set()
         self._permits = _StepPermits()
         self._drag_from: Spot | None = None
+        self._confirmed_in_menu: str | None = None  # the provider's words, if the menu's yes was for them too
 
     def with_history(self, target: Target) -> Target:
         drag_from = self._drag_from if self._live.interlock.holds_button else None
@@ -65,11 +70,14 @@ class Gate:
         """False after a yes: time has passed, so everything must be found and checked again. Raises Refused."""
         if self._permits.step is not step:
             self._permits = _StepPermits(step)
-        verdict = decide(part, target, self.rules)
+        verdict = _with_check(decide(part, target, self.rules), step)
         step.judged(verdict)  # in case the session ends during the next read
         selected = await self._selected(verdict.concern, target)
         stakes = self._entered.at_stake(part, target, verdict.concern, selected) if verdict.concern else None
         step.judged(verdict, stakes=stakes)
+        if step.awaits_confirmation and verdict.concern:
+            await self._confirm(step, part, target, verdict.concern, selected)
+            return False
         if verdict.decision == "deny":
             raise Denied(verdict.reason)
         concern = verdict.concern if verdict.decision == "ask" else None
@@ -87,6 +95,18 @@ class Gate:
             raise Denied(_HELD)
         await self._ask(step, part, target, concern, selected)
         return False
+
+    async def confirm_without_target(self, step: Step) -> None:
+        """For a provider's check on an action that is no input. Raises Refused."""
+        verdict = Verdict("ask", _FLAGGED.reason, _FLAGGED)
+        step.judged(verdict)
+        while step.awaits_confirmation:
+            await self._live.wait_for_person()
+            if self._live.interlock.holds_button:
+                raise Denied(_HELD)
+            with contextlib.suppress(Disturbed):
+                _require_yes(await self._prompter.prompt_without_target(step, _FLAGGED), in_menu=False)
+        step.judged(verdict, "person")
 
     def note_sent(self, step: Step, part: InputAction, target: Target) -> None:
         """Also for a part that was cut short: a yes is used up by the attempt."""
@@ -115,15 +135,33 @@ class Gate:
             return "app_allowed"
         return "allowed_ahead" if self.standing.covers(control_key(concern, spot)) else None
 
+    async def _confirm(
+        self, step: Step, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...]
+    ) -> None:
+        """No yes to another question covers a provider's check, and a yes to one covers nothing else."""
+        assert step.check
+        words, self._confirmed_in_menu = self._confirmed_in_menu, None
+        likeness, touches = self._likeness(target, concern, selected), self._live.interlock.presence.touches
+        # The person could answer only with the menu closed, so asking again would never end.
+        is_reopened = target.spot.in_menu and self._menu.covers(likeness, touches, asyncio.get_running_loop().time())
+        if is_reopened and words == step.check.words and not step.check.then:
+            step.check.is_confirmed = True
+        elif target.drag_from:
+            raise Denied(_HELD)
+        else:
+            try:
+                await self._ask(step, part, target, concern, selected)
+            finally:
+                self._confirmed_in_menu = step.check.words if step.check.is_confirmed and target.spot.in_menu else None
+
     async def _ask(
         self, step: Step, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...]
     ) -> None:
         spot, touches = target.spot, self._live.interlock.presence.touches
-        likeness, key = self._likeness(target, concern, selected), control_key(concern, spot)
+        likeness, key = self._likeness(target, concern, selected), None if step.check else control_key(concern, spot)
         answer = await self._prompter.prompt(step, part, target, concern, selected, ahead=key is not None)
-        if not answer.is_yes:
-            raise (Refused if answer.by == "takeover" else Denied)(_no(answer, in_menu=spot.in_menu))
-        if concern.kind == "unreadable":
+        _require_yes(answer, in_menu=spot.in_menu)
+        if concern.kind == "unreadable" and not step.check:
             self._unreadable_apps.update(one.window.app for one in target.spots)
         is_there = await self._is_still_there(part, target, concern, likeness)
         if key and concern.control and answer.times > 1 and (is_there or spot.in_menu):
@@ -180,6 +218,20 @@ def _is_same_control(one: Spot, other: Spot) -> bool:
     return marks[0] == marks[1]
 
 
-def _no(answer: Answer, *, in_menu: bool) -> str:
-    note = f" Their note: {answer.words}" if answer.words else ""
-    return _NO[answer.by] + " The menu may have closed." * in_menu + note
+def _with_check(verdict: Verdict, step: Step) -> Verdict:
+    """A provider's check is asked about in every mode, before the first part. It lifts no refusal."""
+    if not step.check or step.sent or (verdict.decision == "deny" and not verdict.concern):
+        return verdict
+    if not verdict.concern:
+        return Verdict("ask", _FLAGGED.reason, _FLAGGED)
+    is_refused = verdict.decision == "deny"
+    reason = " ".join([verdict.concern.reason, *[_REFUSED_ANYWAY] * is_refused, _FLAGGED.reason])
+    concern = replace(verdict.concern, reason=reason)
+    return replace(verdict, concern=concern) if is_refused else Verdict("ask", reason, concern)
+
+
+def _require_yes(answer: Answer, *, in_menu: bool) -> None:
+    if not answer.is_yes:
+        note = f" Their note: {answer.words}" if answer.words else ""
+        why = _NO[answer.by] + " The menu may have closed." * in_menu + note
+        raise (Refused if answer.by == "takeover" else Denied)(why)

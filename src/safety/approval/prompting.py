@@ -1,6 +1,8 @@
 """One approval from start to end: the picture, an open menu out of the way, the question, and the focus back."""
 
 import asyncio
+from dataclasses import replace
+from typing import Any
 
 from safety import actions
 from safety.actions import InputAction
@@ -13,9 +15,10 @@ from safety.live import LiveSession
 from safety.policy.concerns import Concern
 from safety.policy.target import Target
 from safety.secrets import WITHHELD
-from safety.sentences import QUOTED_CHARACTERS, naming, where
+from safety.sentences import QUOTED_CHARACTERS, describe, naming, where
 from safety.steps import Refused, Step
 from safety.strokes import strokes_for
+from safety.validation import BadAction, validate
 from safety.view.camera import Disturbed
 from safety.view.eyes import Eyes
 
@@ -42,7 +45,6 @@ class Prompter:
         outline = _outline(target, concern)
         picture, outline = await self._eyes.close_up(_legible(area.within(live.terms.monitor.rect), outline), outline)
         control = concern.control or spot.element
-        secrets = live.log.secrets
         sentence = step.question(part, target, concern)
         text = step.action.text if isinstance(step.action, actions.Type) and not concern.is_consequential else ""
         approval = Approval(
@@ -61,23 +63,54 @@ class Prompter:
             ),
             selected=selected,
             ahead=f"{naming(control) or 'this field'} {where(spot)}" if ahead else "",
-            covers_app=spot.window.app if concern.kind == "unreadable" else "",
+            covers_app=spot.window.app if concern.kind == "unreadable" and not step.check else "",
         )
+        return await self._put(step, approval, concern, focus.id, self._entered.at_stake(part, target, concern, selected))
+
+    async def prompt_without_target(self, step: Step, concern: Concern) -> Answer:
+        """For an action that is no input. Raises Disturbed before it asks."""
+        live, focus = self._live, self._inspector.focused_window()
+        picture, _ = await self._eyes.close_up(live.terms.monitor.rect, None)
+        seconds = None if live.terms.is_away else live.terms.approval_timeout_s
+        approval = Approval(
+            step.sentence(done=False), concern.reason, seconds, picture, purpose=live.log.redact(live.purpose)
+        )
+        return await self._put(step, approval, concern, focus.id, {"command": "", "entered": [], "selected": ()})
+
+    async def _put(self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: dict[str, Any]) -> Answer:
+        live, why = self._live, concern.reason
+        check = step.check if step.awaits_confirmation else None
+        if check:
+            then = tuple(live.log.redact(self._in_words(*later)) for later in check.then)
+            approval = replace(approval, provider_says=live.log.redact(check.words), then=then)
+            why += f" It says: “{step.check_as_logged['safety_check']}”"
+            stakes |= step.check_as_logged
         await self._close_menu(step)
+        step.was_put_to_person = True
         answer = await ask(
             live,
             approval,
             step.number,
             sentence=approval.sentence,
             category=concern.kind,
-            why=concern.reason,
-            purpose=secrets.scrub_suspects(live.purpose),
-            **self._entered.at_stake(part, target, concern, selected),
-            image=live.log.store(picture),
+            why=why,
+            purpose=live.log.secrets.scrub_suspects(live.purpose),
+            **stakes,
+            image=live.log.store(approval.picture),
         )
+        if check:
+            check.is_confirmed = answer.is_yes
         if answer.by != "takeover":
-            await self._give_focus_back(focus.id)
+            await self._give_focus_back(focus)
         return answer
+
+    def _in_words(self, name: str, fields: object) -> str:
+        try:
+            action = validate(name, fields, self._eyes.viewport.size)
+        except BadAction:
+            return "An invalid action, which will not be done"
+        point = getattr(action, "point", None)
+        return describe(action, None, done=False) + (f" at {point.x}, {point.y} in the screenshot" if point else "")
 
     async def _close_menu(self, step: Step) -> None:
         """It holds the keyboard and the pointer, so the person could not answer."""

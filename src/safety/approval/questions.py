@@ -30,6 +30,8 @@ class Approval(_Question):
     selected: tuple[str, ...] = ()
     ahead: str = ""  # what a yes for several times would cover; empty where that is not offered
     covers_app: str = ""  # the app that Handrail cannot read, and will not ask about again
+    provider_says: str = ""  # the words of its own safety check
+    then: tuple[str, ...] = ()  # the later actions that this check covers
 
 
 @dataclass(frozen=True)

@@ -22,7 +22,8 @@ _REPAINT_S = 0.1  # for the program that was covered
 class Eyes:
     def __init__(self, live: LiveSession, freshness: Freshness, capture: Capture) -> None:
         self._live, self._freshness = live, freshness
-        self.viewport, self.masks = Viewport(live.terms.monitor.rect), Masks(live.inspector, live.terms.scope)
+        self.viewport = Viewport(live.terms.monitor.rect, live.terms.image_limits)
+        self.masks = Masks(live.inspector, live.terms.scope)
         self._camera = Camera(self.viewport, capture, self.masks, live.is_running)
 
     @property

@@ -1,19 +1,31 @@
 """Between pixels of the screenshot and pixels of the desktop."""
 
 import math
+from typing import NamedTuple
 
 from safety.geometry import Point, Rect, Size
 
-# Models aim best at about this size, and it is within every provider's limits however many images a request holds.
+# Models aim best at about this size, and it a model's own limits can only make it smaller.
 MAX_PIXELS = 1366 * 768
 MAX_EDGE = 1920
 
 
+class ImageLimits(NamedTuple):
+    max_edge: int = MAX_EDGE
+    max_pixels: int | None = None
+    multiple_of: int = 1  # a server would resize any other side, and the model would aim at what it then sees
+
+    def fit(self, size: Size) -> Size:
+        area = size.width * size.height
+        scale = min(1, self.max_edge / max(size), math.sqrt((self.max_pixels or area) / area))
+        return Size(*(max(1, int(side * scale) // self.multiple_of) * self.multiple_of for side in size))
+
+
 class Viewport:
-    def __init__(self, monitor: Rect) -> None:
+    def __init__(self, monitor: Rect, limits: ImageLimits | None = None) -> None:
         self.monitor = monitor
         scale = min(1, math.sqrt(MAX_PIXELS / monitor.area), MAX_EDGE / max(monitor.width, monitor.height))
-        self.size = Size(round(monitor.width * scale), round(monitor.height * scale))
+        self.size = (limits or ImageLimits()).fit(Size(round(monitor.width * scale), round(monitor.height * scale)))
         self._across, self._down = monitor.width / self.size.width, monitor.height / self.size.height
 
     def to_desktop(self, point: Point) -> Point:

@@ -1,0 +1,98 @@
+"""From any provider's errors to sentences that say what to do."""
+
+import contextlib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from agent.endpoint import Endpoint
+from agent.provider import ModelError, PassingFault, RequestTooLarge
+from safety.text import one_line
+
+_LATER = "Wait a few minutes, then continue."
+_ONLINE = "Check your internet connection, then continue."
+_START_IT = "Start the model server, or check its address in Settings or --base-url. Then continue."
+_KEY_CODES = ("authentication_error", "invalid_api_key", "api_key_invalid")
+_BILLING_CODES = ("spend_limit", "billing", "insufficient_quota")
+_CONTEXT_CODES = ("context_length_exceeded", "exceed_context_size")
+# These have no code to go by. If their wording changes, the person gets the server's own words.
+_CONTEXT_WORDS = ("prompt is too long", "maximum context length", "exceeds the maximum number of tokens")
+
+
+@dataclass
+class Rejection(Exception):
+    """A server's error, in no provider's format. One inside a stream has status 200, and only its codes tell."""
+
+    status: int
+    said: str = field(default="", repr=False)
+    codes: str = ""
+    headers: Mapping[str, str] = field(default_factory=dict, repr=False)
+
+
+def declined() -> ModelError:
+    return ModelError("The model declined to go on with this task. Word it differently, or do this part yourself.")
+
+
+def context_full(endpoint: Endpoint) -> ModelError:
+    advice = "Give the model a longer context on its server, or start" if endpoint.service.is_local else "Start"
+    return ModelError(f"The conversation has grown too long for the model. {advice} a new session for what is left to do.")
+
+
+def cut_off(endpoint: Endpoint) -> PassingFault:
+    advice = "Check that the address is that of an OpenAI-compatible server." if endpoint.service.is_local else _ONLINE
+    return PassingFault("The model's reply was cut off", advice)
+
+
+def unreachable(endpoint: Endpoint, *, is_down: bool) -> ModelError | PassingFault:
+    what = f"{endpoint.host} cannot be reached"
+    if not endpoint.service.is_local:
+        return PassingFault(what, _ONLINE)
+    return ModelError(f"{what}. {_START_IT}") if is_down else PassingFault(what, _START_IT)
+
+
+def quoted(said: str, endpoint: Endpoint) -> str:
+    return one_line(said.replace(endpoint.key, "[API key]") if endpoint.key else said, 300)
+
+
+def explain(rejection: Rejection, endpoint: Endpoint) -> ModelError | PassingFault:
+    service, host, status = endpoint.service, endpoint.host, rejection.status
+    said = quoted(rejection.said or f"HTTP {status}", endpoint)
+
+    def has_code(*codes: str) -> bool:
+        return any(code in rejection.codes.lower() for code in codes)
+
+    if status == 401 or has_code(*_KEY_CODES):
+        if not endpoint.key:
+            return ModelError(f"{host} wants an API key. Enter it in Handrail under API key.")
+        source = service.console or "the server's settings"
+        return ModelError(f"The API key was not accepted. Copy it from {source}, and enter it in Handrail under API key.")
+    if not service.is_local and (status == 402 or has_code(*_BILLING_CODES) or "credit balance" in said):
+        return ModelError(
+            f"Your {service.name} account is out of credit, or at its spending limit. Add credit at {service.console}."
+        )
+    if has_code(*_CONTEXT_CODES) or any(words in said for words in _CONTEXT_WORDS):
+        return context_full(endpoint)
+    if status == 413:
+        return RequestTooLarge(f"{host} finds the request too large. Start a new session for what is left to do.")
+    if status == 429 or has_code("rate_limit"):
+        advice = _LATER if service.is_local else f"{_LATER} If it goes on, check your limits at {service.console}."
+        return PassingFault("The model's rate limit was reached", advice, _retry_after(rejection.headers))
+    if status >= 500 or status in (408, 409) or (status == 200 and not has_code("invalid_request_error")):
+        # A local server reports a model that cannot see, or does not fit in memory, in this way.
+        advice = f"{host} says: {said}" if service.is_local else _LATER
+        return PassingFault("The model's service is overloaded or faulty", advice, _retry_after(rejection.headers))
+    if status == 404 and service.is_local:
+        return ModelError(f"{host} has no such model or path ({said}). Choose one of its models, or check the address.")
+    if status in (403, 404):
+        model = one_line(endpoint.model.id)
+        return ModelError(f"{host} does not let this key use {model} ({said}). Choose another model, or another key.")
+    if status < 400 and status != 200:
+        return ModelError(f"{host} redirects to another address, which you have not allowed. Check the base URL.")
+    return ModelError(f"{host} rejected the request ({said}). Try another model, or start a new session.")
+
+
+def _retry_after(headers: Mapping[str, str]) -> float | None:
+    for header, per_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        with contextlib.suppress(KeyError, ValueError):
+            if (seconds := float(headers[header]) / per_second) >= 0:
+                return seconds
+    return None

@@ -1,0 +1,200 @@
+"""Gemini, through generateContent and its computer tool for desktops. Nothing is stored on the server."""
+
+from collections.abc import Callable
+from typing import Any
+
+import httpx2
+from google import genai
+from google.genai import errors, types
+from google.genai.client import DebugConfig
+
+from agent import faults, translation
+from agent.conversation import Call, Conversation, Outcomes, Reply, Said
+from agent.endpoint import Endpoint
+from agent.faults import Rejection
+from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
+from agent.provider import ModelError, Tokens
+from agent.translation import LOOK, Act, Arguments
+from agent.wire import REPLY_TIMEOUT_S, WireProvider
+from safety.geometry import Size
+from safety.validation import BadAction
+
+_UNSUPPORTED = ["key_down", "key_up"]  # no key stays down from one action to the next
+_CONFIG = types.GenerateContentConfig(
+    system_instruction=system_prompt(can_zoom=False, is_shown_results=True),
+    tools=[
+        types.Tool(
+            computer_use=types.ComputerUse(
+                environment=types.Environment.ENVIRONMENT_DESKTOP,
+                excluded_predefined_functions=_UNSUPPORTED,
+                enable_prompt_injection_detection=True,
+            )
+        ),
+        types.Tool(
+            function_declarations=[
+                types.FunctionDeclaration(name=name, description=words, parameters_json_schema=OWN_TOOL_INPUT)
+                for name, words in OWN_TOOLS.items()
+            ]
+        ),
+    ],
+    automatic_function_calling=types.AutomaticFunctionCallingConfig(disable=True),
+)
+_REFUSALS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED", "SPII", "ESCALATION", "PUP_LIMITED", "MODEL_ARMOR")
+_NO_OBJECTION = ("regular", "allowed")
+_CLICKS = {"click": "left_click"} | {f"{kind}_click": f"{kind}_click" for kind in ("double", "triple", "middle", "right")}
+_SCROLL_PX = 300
+
+
+class GeminiProvider(WireProvider):
+    sdk_errors = (errors.APIError,)
+
+    def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
+        super().__init__(endpoint, http)
+        self._client = genai.Client(
+            # Left open, these two are decided by variables that lead to Vertex, or to recordings on disk.
+            vertexai=False,
+            debug_config=DebugConfig(client_mode=None),
+            api_key=endpoint.key,
+            http_options=types.HttpOptions(
+                base_url=endpoint.url,
+                httpx_async_client=http,
+                client_args={"trust_env": False},  # for its other client, which is never used
+                timeout=REPLY_TIMEOUT_S * 1000,
+                retry_options=types.HttpRetryOptions(attempts=1),
+            ),
+        )
+
+    async def _list_models(self) -> list[str]:
+        listing = await self._client.aio.models.list(config={"page_size": 1000})
+        return [(model.name or "").removeprefix("models/") for model in listing.page]
+
+    async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
+        response = await self._client.aio.models.generate_content(
+            model=self._model.id, contents=_contents(conversation), config=_CONFIG
+        )
+        on_tokens(_tokens(response.usage_metadata or types.GenerateContentResponseUsageMetadata()))
+        candidate = (response.candidates or [types.Candidate()])[0]
+        reason = candidate.finish_reason.value if candidate.finish_reason else ""
+        if (response.prompt_feedback and response.prompt_feedback.block_reason) or any(word in reason for word in _REFUSALS):
+            raise faults.declined()
+        if reason != "STOP":
+            raise faults.cut_off(self._endpoint)
+        return self._reply((candidate.content and candidate.content.parts) or [], conversation.screen)
+
+    def _reply(self, parts: list[types.Part], screen: Size) -> Reply:
+        asked = [part.function_call for part in parts if part.function_call]
+        calls = tuple(call for place, one in enumerate(asked) for call in self._calls(place, one, screen))
+        thoughts = [part.text for part in parts if part.text and part.thought]
+        texts = [part.text for part in parts if part.text and not part.thought]
+        intents = [intent for one in asked if isinstance(intent := (one.args or {}).get("intent"), str)]
+        remarks, answer = (thoughts + texts + intents, []) if calls else (thoughts, texts)
+        return Reply(calls, translation.joined(remarks), translation.joined(answer), as_received=parts)
+
+    def _calls(self, place: int, asked: types.FunctionCall, screen: Size) -> list[Call]:
+        arguments = dict(asked.args or {})
+        check = self._check(arguments.pop("safety_decision", None))
+        acts = acts_for(asked.name, arguments, screen, is_grid=self._model.coordinates == "grid")
+        return translation.calls_for(place, acts, needs_picture=asked.name not in OWN_TOOLS, check=check)
+
+    def _check(self, safety: object) -> str | None:
+        details = safety if isinstance(safety, dict) else {}
+        decision, words = str(details.get("decision")).lower(), str(details.get("explanation") or "It gives no reason.")
+        if safety is None or decision in _NO_OBJECTION:
+            return None
+        if decision == "require_confirmation":
+            return words
+        said = faults.quoted(words, self._endpoint)
+        raise ModelError(f"Gemini's safety check blocked the next action, which was not done ({said}). Do this part yourself.")
+
+    def _rejection(self, error: Exception) -> Rejection | None:
+        if not isinstance(error, errors.APIError):
+            return None
+        match error.details:
+            case {"error": {"details": list(details)}}:
+                notes = {name: str(value) for one in details if isinstance(one, dict) for name, value in one.items()}
+            case _:
+                notes = {}
+        wait = {"retry-after": notes["retryDelay"].removesuffix("s")} if "retryDelay" in notes else {}
+        headers = dict(getattr(error.response, "headers", {})) | wait
+        return Rejection(error.code, str(error.message or ""), notes.get("reason", ""), headers)
+
+
+def _tokens(usage: types.GenerateContentResponseUsageMetadata) -> Tokens:
+    read = usage.cached_content_token_count or 0
+    fresh = (usage.prompt_token_count or 0) + (usage.tool_use_prompt_token_count or 0) - read
+    return Tokens(max(0, fresh), 0, read, (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0))
+
+
+def acts_for(name: object, arguments: object, screen: Size, *, is_grid: bool = True) -> list[Act]:
+    return translation.translate(name, arguments, lambda *both: _rules(*both, screen=screen), screen, is_grid=is_grid)
+
+
+def _rules(name: str, given: Arguments, *, screen: Size) -> list[Act]:
+    given.take("intent")
+    match name:
+        case "take_screenshot":
+            return [LOOK]
+        case "wait":
+            return [Act("wait", {"duration": given.take("seconds", 1)})]
+        case _ if name in _CLICKS:
+            return [Act(_CLICKS[name], {"coordinate": given.point()})]
+        case "move":
+            return [Act("mouse_move", {"coordinate": given.point()})]
+        case "mouse_down" | "mouse_up":
+            return [Act("mouse_move", {"coordinate": given.point()}), Act(f"left_{name}", {})]
+        case "drag_and_drop":
+            start, end = ("start_", "end_") if "start_x" in given else ("", "destination_")
+            points = given.point(f"{start}x", f"{start}y"), given.point(f"{end}x", f"{end}y")
+            return [Act("left_click_drag", {"start_coordinate": points[0], "coordinate": points[1]})]
+        case "scroll":
+            place, direction = {"coordinate": given.point()}, given.take("direction")
+            if "magnitude" not in given:
+                return [translation.scroll(place, direction, given.distance("magnitude_in_pixels", _SCROLL_PX, least=1))]
+            side = screen.width if direction in ("left", "right") else screen.height
+            return [translation.scroll(place, direction, given.distance("magnitude", least=1) / translation.GRID * side)]
+        case "type":
+            text, then_enter = given.take("text"), given.take("press_enter", False)
+            if not isinstance(text, str) or not isinstance(then_enter, bool):
+                raise BadAction("text must be a string, and press_enter true or false.")
+            return [Act("type", {"text": text + "\n" * then_enter})]
+        case "press_key" | "hotkey":
+            return [Act("key", {"text": given.chord("key" if name == "press_key" else "keys")})]
+        case _ if name in _UNSUPPORTED:
+            raise BadAction("No key can stay down between actions. Use hotkey or press_key.")
+        case _ if name in OWN_TOOLS:
+            return [Act(name, {"text": given.take("text")})]
+    raise translation.no_such_action(name)
+
+
+def _contents(conversation: Conversation) -> list[Any]:
+    contents: list[types.Content] = []
+    for exchange in conversation.exchanges():
+        contents += [_said(exchange.text)] if isinstance(exchange, Said) else _exchange(*exchange)
+    return contents
+
+
+def _exchange(reply: Reply, groups: list[Outcomes]) -> list[types.Content]:
+    """The parts go back untouched, for their signatures. From an unconfirmed check on, they are told in words."""
+    parts: list[types.Part] = reply.as_received
+    places = [place for place, part in enumerate(parts) if part.function_call]
+    asked = list(zip((part.function_call for part in parts if part.function_call), groups, strict=True))
+    confirmed = len(translation.confirmed_part(groups))
+    turns = {
+        "model": parts[: places[confirmed]] if confirmed < len(places) else parts,
+        "user": [_response(call, outcomes) for call, outcomes in asked[:confirmed]],
+    }
+    reports = [translation.report(outcomes, {call.name: call.args}) for call, outcomes in asked[confirmed:]]
+    return [*(types.Content(role=role, parts=said) for role, said in turns.items() if said), *map(_said, reports)]
+
+
+def _response(call: types.FunctionCall, outcomes: Outcomes) -> types.Part:
+    result: dict[str, Any] = {"error" if translation.has_failed(outcomes) else "output": translation.results_text(outcomes)}
+    if (check := outcomes[0][0].check) and check.is_confirmed:
+        result["safety_acknowledgement"] = True
+    picture = translation.picture_in(outcomes)
+    shown = [types.FunctionResponsePart.from_bytes(data=picture.data, mime_type=picture.media_type)] if picture else None
+    return types.Part(function_response=types.FunctionResponse(id=call.id, name=call.name, response=result, parts=shown))
+
+
+def _said(text: str) -> types.Content:
+    return types.Content(role="user", parts=[types.Part(text=text)])

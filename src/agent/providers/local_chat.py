@@ -1,0 +1,196 @@
+"""A model on any OpenAI-compatible server, through chat completions and one flat function."""
+
+import contextlib
+import json
+import re
+import secrets
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from agent import faults, translation
+from agent.conversation import Conversation, Reply, Said
+from agent.faults import Rejection
+from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, SCREEN_NOTE, system_prompt
+from agent.provider import Tokens
+from agent.translation import LOOK, Act, Arguments
+from agent.wire import WireProvider
+from safety.geometry import Size
+from safety.validation import BadAction
+
+_PROMPT = system_prompt(can_zoom=False, is_shown_results=True)
+_TOOL = "computer_use"
+_CLICKS = ("left_click", "right_click", "middle_click", "double_click", "triple_click")
+_ACTIONS = ["screenshot", *_CLICKS, "mouse_move", "left_click_drag", "scroll", "hscroll", "type", "key", "wait"]
+_ENDINGS = ("answer", "terminate")  # Qwen's models are trained to end with these
+# Some templates open the thought themselves, so that only its end is in the text.
+_THOUGHT = re.compile(r"(?s)\A(?:.*</think>|\s*<think>.*)")
+_WRITTEN_CALL = re.compile(r"(?s)<tool_call>(.*?)(</tool_call>|\Z)")
+_UNREADABLE = Act("unreadable", {}, 'A call must be whole JSON, such as {"name": "computer_use", "arguments": {…}}.')
+
+
+class LocalProvider(WireProvider):
+    async def _list_models(self) -> list[str]:
+        return [str(model["id"]) for model in (await self._send("GET", "models"))["data"] or ()]
+
+    async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
+        screen, is_grid = conversation.screen, self._model.coordinates == "grid"
+        body = {"model": self._model.id, "messages": _messages(conversation), "tools": _tools(screen, is_grid=is_grid)}
+        completion = await self._send("POST", "chat/completions", json.dumps(body))
+        usage = completion.get("usage") or {}
+        on_tokens(Tokens(max(0, usage.get("prompt_tokens") or 0), 0, 0, max(0, usage.get("completion_tokens") or 0)))
+        choice = completion["choices"][0]
+        match choice["finish_reason"]:
+            case "stop" | "tool_calls":
+                return reply_from(choice["message"], screen, is_grid=is_grid)
+            case "length":
+                raise faults.context_full(self._endpoint)
+            case "content_filter":
+                raise faults.declined()
+        raise faults.cut_off(self._endpoint)
+
+    async def _send(self, method: str, path: str, body: str | None = None) -> Any:
+        address, key = urlsplit(self._endpoint.url), self._endpoint.key
+        url = address._replace(path=f"{address.path.rstrip('/') or '/v1'}/{path}").geturl()
+        headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})
+        response = await self._http.request(method, url, content=body, headers=headers)
+        if response.status_code == 200:
+            return response.json()
+        match _parsed(response.text):
+            case {"error": {"message": said} as error} | ({"message": said} as error):
+                codes = f"{error.get('type')} {error.get('code')}"
+            case {"error": said} | {"detail": said}:
+                codes = ""
+            case _:
+                said, codes = response.text, ""
+        raise Rejection(response.status_code, str(said), codes, response.headers)
+
+
+def _tools(screen: Size, *, is_grid: bool) -> list[dict[str, Any]]:
+    width, height = (translation.GRID, translation.GRID) if is_grid else screen
+    point = {"type": "array", "items": {"type": "integer"}}
+    properties = {
+        "action": {"type": "string", "enum": _ACTIONS},
+        "coordinate": point | {"description": "[x, y] to click, move, scroll or drag to."},
+        "start_coordinate": point | {"description": "[x, y] where left_click_drag begins."},
+        "text": {"type": "string", "description": "For type."},
+        "keys": {"type": "array", "items": {"type": "string"}, "description": 'For key, such as ["ctrl", "a"].'},
+        "pixels": {"type": "integer", "description": "For scroll and hscroll. Positive is up or right."},
+        "time": {"type": "number", "description": "For wait, in seconds."},
+    }
+    words = f"Use the mouse and keyboard. The screen is {width} wide and {height} high, with 0, 0 at the top left."
+    functions = [
+        (_TOOL, words, {"type": "object", "properties": properties, "required": ["action"]}),
+        *((name, purpose, OWN_TOOL_INPUT) for name, purpose in OWN_TOOLS.items()),
+    ]
+    return [
+        {"type": "function", "function": {"name": name, "description": purpose, "parameters": parameters}}
+        for name, purpose, parameters in functions
+    ]
+
+
+def _parsed(text: object) -> object:
+    if not isinstance(text, str):
+        return text
+    with contextlib.suppress(ValueError, RecursionError):
+        return json.loads(text)
+    return None
+
+
+def reply_from(message: dict[str, Any], screen: Size, *, is_grid: bool) -> Reply:
+    # A call that the model only thought about is none.
+    text = _THOUGHT.sub("", message.get("content") or "")
+    given = [(call.get("id"), call["function"]) for call in message.get("tool_calls") or ()]
+    written = [(None, _parsed(found[1]) if found[2] else None) for found in _WRITTEN_CALL.finditer(text)]
+    asked = [_tool_call(*one) for one in given or written]
+    text = _WRITTEN_CALL.sub("", text).strip()
+    functions = [(call["function"]["name"], _parsed(call["function"]["arguments"])) for call in asked]
+    match functions:
+        case [(name, {"action": action} as arguments)] if name == _TOOL and action in _ENDINGS:
+            status = f"The model ended its work with the status “{arguments.get('status')}”."
+            text, functions = translation.joined([text, str(arguments.get("text") or "")]) or status, []
+    if not functions:
+        return Reply((), answer=text, as_received={"role": "assistant", "content": text})
+    batches = [acts_for(name, arguments, screen, is_grid=is_grid) for name, arguments in functions]
+    last = max((place for place, (name, _) in enumerate(functions) if name not in OWN_TOOLS), default=None)
+    calls = [translation.calls_for(place, acts, needs_picture=place == last) for place, acts in enumerate(batches)]
+    as_received = {"role": "assistant", "content": text, "tool_calls": asked}
+    return Reply(tuple(call for batch in calls for call in batch), text, as_received=as_received)
+
+
+def _tool_call(call_id: object, function: object) -> dict[str, Any]:
+    """As it can be sent back: a server refuses a history whose arguments are no JSON object."""
+    function = function if isinstance(function, dict) else {}
+    name, arguments = function.get("name"), _parsed(function.get("arguments"))
+    is_readable = isinstance(name, str) and isinstance(arguments, dict)
+    return {
+        "id": call_id if call_id and isinstance(call_id, str) else secrets.token_hex(5)[:9],
+        "type": "function",
+        "function": {"name": name if is_readable else _TOOL, "arguments": json.dumps(arguments if is_readable else {})},
+    }
+
+
+def acts_for(function: str, arguments: object, screen: Size, *, is_grid: bool) -> list[Act]:
+    if function in OWN_TOOLS:
+        return [Act(function, arguments)]
+    if function != _TOOL:
+        return [Act("unreadable", {}, f"There is no such function. Use {_TOOL}, with an action.")]
+    if not isinstance(arguments, dict) or not arguments:
+        return [_UNREADABLE]
+    fields = dict(arguments)
+    return translation.translate(fields.pop("action", None), fields, _rules, screen, is_grid=is_grid)
+
+
+def _rules(name: str, given: Arguments) -> list[Act]:
+    def point(field: str = "coordinate") -> dict[str, Any]:
+        return {field: given.pixel(given.take(field), field)}
+
+    def point_if_any() -> dict[str, Any]:
+        return point() if "coordinate" in given else {}
+
+    match name:
+        case "screenshot":
+            return [LOOK]
+        case "wait":
+            return [Act("wait", {"duration": given.take("time", 1)})]
+        case _ if name in _CLICKS:
+            return [Act(name, point_if_any() | given.held("keys"))]
+        case "mouse_move":
+            return [Act(name, point())]
+        case "left_click_drag":
+            return [Act(name, point("start_coordinate") | point() | given.held("keys"))]
+        case "scroll" | "hscroll":
+            if not (pixels := given.distance("pixels")):
+                raise BadAction("pixels must not be 0.")
+            positive, negative = ("up", "down") if name == "scroll" else ("right", "left")
+            return [translation.scroll(point_if_any() | given.held("keys"), positive if pixels > 0 else negative, pixels)]
+        case "type":
+            return [Act("type", {"text": given.take("text")})]
+        case "key":
+            return [Act("key", {"text": given.chord("keys" if "keys" in given or "text" not in given else "text")})]
+        case _ if name in _ENDINGS:
+            raise BadAction("Give your answer in a turn of its own, once you have seen the result.")
+    raise translation.no_such_action(name)
+
+
+def _messages(conversation: Conversation) -> list[dict[str, Any]]:
+    messages: list[dict[str, Any]] = [{"role": "system", "content": _PROMPT}]
+
+    def say(text: str, *images: dict[str, Any]) -> None:
+        # Some templates refuse two of the user's messages in a row.
+        if messages[-1]["role"] != "user":
+            messages.append({"role": "user", "content": []})
+        messages[-1]["content"] += [{"type": "text", "text": text}, *images]
+
+    for exchange in conversation.exchanges():
+        if isinstance(exchange, Said):
+            say(exchange.text)
+            continue
+        reply, groups = exchange
+        messages.append(reply.as_received)
+        for call, outcomes in zip(reply.as_received.get("tool_calls", ()), groups, strict=True):
+            # Only a string: with a list, Ollama loses the call's id.
+            messages.append({"role": "tool", "tool_call_id": call["id"], "content": translation.results_text(outcomes)})
+        if urls := [translation.data_url(picture) for picture in map(translation.picture_in, groups) if picture]:
+            say(SCREEN_NOTE, *({"type": "image_url", "image_url": {"url": url}} for url in urls))
+    return messages

@@ -1,0 +1,167 @@
+"""The parts from which a provider's actions become Handrail's, and their results become words."""
+
+import json
+import re
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, NamedTuple
+
+from agent.conversation import Call, Outcomes
+from agent.prompt import REPORT
+from safety.approval.provider_check import ProviderCheck
+from safety.geometry import Size
+from safety.text import one_line
+from safety.validation import MAX_REPEATS, BadAction
+from safety.view.picture import Picture
+
+GRID = 1000
+PIXELS_PER_NOTCH = 100
+_FARTHEST_SCROLL = MAX_REPEATS * PIXELS_PER_NOTCH
+_BROWSER_KEY_NAME = re.compile(r"(?i)(?:key|digit)(\w)|(control|shift|alt|meta)(?:left|right)")
+_LONGEST_RETOLD_INPUT = 500
+
+
+class Act(NamedTuple):
+    """In the words that the guard takes."""
+
+    name: str
+    fields: object
+    fault: str = ""
+
+
+LOOK = Act("screenshot", {})
+
+
+class Arguments:
+    """An action's unchecked fields. A null counts as left out. Each reader raises BadAction."""
+
+    def __init__(self, values: dict[str, Any], screen: Size, *, is_grid: bool) -> None:
+        self.unread = {name: value for name, value in values.items() if value is not None}
+        self._screen, self._is_grid = screen, is_grid
+
+    def __contains__(self, name: str) -> bool:
+        return name in self.unread
+
+    def take(self, name: str, default: object = None) -> Any:
+        return self.unread.pop(name, default)
+
+    def point(self, x: str = "x", y: str = "y") -> list[int]:
+        return self.pixel([self.take(x), self.take(y)], f"{x} and {y}")
+
+    def pixel(self, pair: object, name: str) -> list[int]:
+        most = (GRID, GRID) if self._is_grid else (self._screen.width - 1, self._screen.height - 1)
+        complaint = f"{name} must be two numbers, from 0 to {most[0]} across and from 0 to {most[1]} down."
+        if not isinstance(pair, list) or len(pair) != 2:
+            raise BadAction(complaint)
+        x, y = (_number(value, 0, limit, complaint) for value, limit in zip(pair, most, strict=True))
+        if not self._is_grid:
+            return [round(x), round(y)]
+        return [min(int(value / GRID * side), side - 1) for value, side in zip((x, y), self._screen, strict=True)]
+
+    def distance(self, name: str, default: int | None = None, least: int = -_FARTHEST_SCROLL) -> float:
+        complaint = f"{name} must be a number from {least} to {_FARTHEST_SCROLL}."
+        return _number(self.take(name, default), least, _FARTHEST_SCROLL, complaint)
+
+    def chord(self, name: str) -> str:
+        keys = self.take(name)
+        keys = [keys] if isinstance(keys, str) else keys
+        if not isinstance(keys, list) or not keys or not all(isinstance(key, str) and key for key in keys):
+            raise BadAction(f"{name} must name the keys to press together.")
+        return "+".join(map(_key, keys))
+
+    def held(self, name: str) -> dict[str, str]:
+        if self.unread.get(name, []) == []:
+            self.take(name)
+            return {}
+        return {"text": self.chord(name)}
+
+
+def _number(value: object, low: float, high: float, complaint: str) -> float:
+    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
+        raise BadAction(complaint)
+    return value
+
+
+def _key(name: str) -> str:
+    """An "A" among keys is the key with that letter on it, and no wish for Shift."""
+    if found := _BROWSER_KEY_NAME.fullmatch(name):
+        name = found[1] or found[2]
+    return name.lower() if len(name) == 1 and name.isascii() else name
+
+
+def scroll(place: dict[str, Any], direction: object, pixels: float) -> Act:
+    notches = max(1, round(abs(pixels) / PIXELS_PER_NOTCH))
+    return Act("scroll", place | {"scroll_direction": direction, "scroll_amount": notches})
+
+
+def no_such_action(name: str) -> BadAction:
+    return BadAction(f"There is no action named '{one_line(name, 40)}'.")
+
+
+def translate(name: object, values: object, rules: Callable[[str, Arguments], list[Act]], screen: Size, *, is_grid: bool) -> list[Act]:
+    """What cannot be carried over whole becomes one act with a fault."""
+    if not isinstance(name, str) or not isinstance(values, dict):
+        return [Act("unreadable", {}, "An action needs a name, and an object with its fields.")]
+    arguments = Arguments(values, screen, is_grid=is_grid)
+    try:
+        acts = rules(name, arguments)
+        if arguments.unread:
+            raise BadAction(f"{name} takes no field named '{one_line(str(next(iter(arguments.unread))), 40)}'.")
+    except BadAction as error:
+        # The guard keeps a text that was to be typed out of the log. Other fields could hold a password unseen.
+        return [Act(name, {"text": values.get("text")} if name == "type" else {}, str(error))]
+    return acts
+
+
+def calls_for(place: int, acts: Sequence[Act], *, needs_picture: bool, check: str | None = None) -> list[Call]:
+    """For one of the provider's own calls. One that needs a picture carries just one, taken at its end."""
+    if needs_picture:
+        acts = [*(act for act in acts if act != LOOK), LOOK]
+    then = tuple((act.name, None if act.fault else act.fields) for act in acts[1:] if act != LOOK)
+    return [
+        Call(
+            f"{place}.{number}",
+            *act,
+            check=ProviderCheck(check, then) if check is not None and number == 0 else None,
+            part_of=place,
+            is_required=needs_picture and act == LOOK,
+        )
+        for number, act in enumerate(acts)
+    ]
+
+
+def confirmed_part(groups: list[Outcomes]) -> list[Outcomes]:
+    """Up to the first check that the person has not confirmed. An API takes no such call back unacknowledged."""
+    unconfirmed = (place for place, group in enumerate(groups) if group[0][0].is_unconfirmed)
+    return groups[: next(unconfirmed, len(groups))]
+
+
+def picture_in(outcomes: Outcomes) -> Picture | None:
+    return outcomes[-1][1].picture
+
+
+def _worth_telling(outcomes: Outcomes) -> Outcomes:
+    """A screenshot that was only added to a call speaks for itself."""
+    return [(call, result) for call, result in outcomes if not call.is_required or result.has_news] or outcomes
+
+
+def has_failed(outcomes: Outcomes) -> bool:
+    return any(result.is_error for _, result in _worth_telling(outcomes))
+
+
+def results_text(outcomes: Outcomes) -> str:
+    return "\n".join(result.text for _, result in _worth_telling(outcomes))
+
+
+def report(outcomes: Outcomes, asked: object) -> str:
+    """For a message, where no result can hold it. As JSON, text from the screen cannot pose as the person's."""
+    results = [{"action": call.name, "result": result.text} for call, result in _worth_telling(outcomes)]
+    told = {"asked": one_line(json.dumps(asked), _LONGEST_RETOLD_INPUT), "results": results}
+    return REPORT.format(report=json.dumps(told))
+
+
+def data_url(picture: Picture) -> str:
+    return f"data:{picture.media_type};base64,{picture.base64}"
+
+
+def joined(texts: Iterable[str]) -> str:
+    return "\n".join(text.strip() for text in texts if text.strip())

@@ -1,0 +1,76 @@
+"""What every provider's file shares: the HTTP client, and the way from its errors to Handrail's."""
+
+import asyncio
+import contextlib
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator
+
+import httpx2
+
+from agent import faults
+from agent.conversation import Conversation, Reply
+from agent.endpoint import Endpoint
+from agent.faults import Rejection
+from agent.provider import ModelError, PassingFault, Tokens
+
+REPLY_TIMEOUT_S = 600
+_CONNECT_TIMEOUT_S = 5
+_LIST_TIMEOUT_S = 15
+# No SDK checks a reply's shape, so one that is broken off or is not the API's fails wherever it is first read.
+_MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+
+
+def http_client(proxy: str | None) -> httpx2.AsyncClient:
+    """It reaches only what the person agreed to: given a transport, it reads no proxy variable."""
+    return httpx2.AsyncClient(
+        transport=httpx2.AsyncHTTPTransport(proxy=proxy),
+        follow_redirects=False,
+        timeout=httpx2.Timeout(REPLY_TIMEOUT_S, connect=_CONNECT_TIMEOUT_S),
+    )
+
+
+class WireProvider(ABC):
+    """Each switches its SDK's retries off: the loop's waits are visible, and a stop ends them."""
+
+    sdk_errors: tuple[type[Exception], ...] = ()
+
+    def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
+        self._endpoint, self._model, self._http = endpoint, endpoint.model, http
+
+    async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
+        with self._explaining():
+            return await self._ask(conversation, on_tokens)
+
+    async def list_models(self) -> list[str]:
+        try:
+            with self._explaining():
+                async with asyncio.timeout(_LIST_TIMEOUT_S):
+                    return await self._list_models()
+        except PassingFault as fault:
+            raise ModelError(f"{fault}. {fault.advice}") from None
+
+    async def close(self) -> None:
+        with contextlib.suppress(httpx2.HTTPError):
+            await self._http.aclose()
+
+    @abstractmethod
+    async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply: ...
+
+    @abstractmethod
+    async def _list_models(self) -> list[str]: ...
+
+    def _rejection(self, error: Exception) -> Rejection | None:
+        """For one of `sdk_errors`. None if no server answered."""
+        return None
+
+    @contextlib.contextmanager
+    def _explaining(self) -> Iterator[None]:
+        caught = (Rejection, httpx2.HTTPError, TimeoutError, *self.sdk_errors)
+        try:
+            yield
+        except caught as error:
+            if rejection := error if isinstance(error, Rejection) else self._rejection(error):
+                raise faults.explain(rejection, self._endpoint) from None
+            raise faults.unreachable(self._endpoint, is_down=isinstance(error, httpx2.ConnectError)) from None
+        except _MISSHAPEN:
+            raise faults.cut_off(self._endpoint) from None
