@@ -34,7 +34,9 @@ def declined() -> ModelError:
 
 def context_full(endpoint: Endpoint) -> ModelError:
     advice = "Give the model a longer context on its server, or start" if endpoint.service.is_local else "Start"
-    return ModelError(f"The conversation has grown too long for the model. {advice} a new session for what is left to do.")
+    return ModelError(
+        f"The conversation has grown too long for the model. {advice} a new session for what is left to do."
+    )
 
 
 def cut_off(endpoint: Endpoint) -> PassingFault:
@@ -64,7 +66,9 @@ def explain(rejection: Rejection, endpoint: Endpoint) -> ModelError | PassingFau
         if not endpoint.key:
             return ModelError(f"{host} wants an API key. Enter it in Handrail under API key.")
         source = service.console or "the server's settings"
-        return ModelError(f"The API key was not accepted. Copy it from {source}, and enter it in Handrail under API key.")
+        return ModelError(
+            f"The API key was not accepted. Copy it from {source}, and enter it in Handrail under API key."
+        )
     if not service.is_local and (status == 402 or has_code(*_BILLING_CODES) or "credit balance" in said):
         return ModelError(
             f"Your {service.name} account is out of credit, or at its spending limit. Add credit at {service.console}."

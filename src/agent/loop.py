@@ -18,7 +18,14 @@ _AFTER_A_FAILURE = StepResult("skipped", "Not executed: an earlier computer acti
 
 
 class AgentLoop:
-    def __init__(self, provider: Provider, conversation: Conversation, guard: Guard, live: LiveSession, model: Model | None = None) -> None:
+    def __init__(
+        self,
+        provider: Provider,
+        conversation: Conversation,
+        guard: Guard,
+        live: LiveSession,
+        model: Model | None = None,
+    ) -> None:
         self._provider, self._conversation, self._guard, self._live = provider, conversation, guard, live
         self._model = model
         conversation.screen = guard.viewport.size

@@ -101,7 +101,10 @@ def with_own_models(path: Path) -> dict[str, Model]:
         place = f"[{one_line(given, 60)}] in {path}"
         if not isinstance(entry, dict):
             raise BadModelsFile(f'{place} is no model. Put it under a heading, such as ["my-model"].')
-        if any(isinstance(value, dict) and key not in Model.model_fields and "usd" not in key for key, value in entry.items()):
+        if any(
+            isinstance(value, dict) and key not in Model.model_fields and "usd" not in key
+            for key, value in entry.items()
+        ):
             raise BadModelsFile(f'{place} holds another table. An id with a dot needs quotes, as in ["gpt-5.4"].')
         try:
             models[model_id] = Model.model_validate(_shipped().get(model_id, {}) | entry | {"id": model_id})

@@ -51,6 +51,14 @@ SERVICES: dict[str, Service] = {
             "aistudio.google.com",
             ("computer_use",),
         ),
-        Service("local", "Local server", "http://127.0.0.1:11434/v1", None, ("HANDRAIL_LOCAL_API_KEY",), "", ("computer_use",)),
+        Service(
+            "local",
+            "Local server",
+            "http://127.0.0.1:11434/v1",
+            None,
+            ("HANDRAIL_LOCAL_API_KEY",),
+            "",
+            ("computer_use",),
+        ),
     )
 }

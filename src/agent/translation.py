@@ -97,7 +97,9 @@ def no_such_action(name: str) -> BadAction:
     return BadAction(f"There is no action named '{one_line(name, 40)}'.")
 
 
-def translate(name: object, values: object, rules: Callable[[str, Arguments], list[Act]], screen: Size, *, is_grid: bool) -> list[Act]:
+def translate(
+    name: object, values: object, rules: Callable[[str, Arguments], list[Act]], screen: Size, *, is_grid: bool
+) -> list[Act]:
     """What cannot be carried over whole becomes one act with a fault."""
     if not isinstance(name, str) or not isinstance(values, dict):
         return [Act("unreadable", {}, "An action needs a name, and an object with its fields.")]

@@ -44,7 +44,9 @@ class Guard:
         self._actor = Actor(live, self.eyes, self._freshness, self.finder, self.gate)
         self._sent_pictures: set[str] = set()
 
-    async def perform(self, name: str, fields: object, *, fault: str = "", check: ProviderCheck | None = None) -> StepResult:
+    async def perform(
+        self, name: str, fields: object, *, fault: str = "", check: ProviderCheck | None = None
+    ) -> StepResult:
         """Raises SessionOver when the agent has to stop. With a `fault`, the action is only recorded and refused."""
         step = Step(self._live.log, self._live.count_step(), name, fields, check)
         discretion.suspect(self._live, name, fields)

@@ -41,7 +41,9 @@ class StepResult:
 
 
 class Step:
-    def __init__(self, log: SessionLog, number: int, name: str, fields: object, check: ProviderCheck | None = None) -> None:
+    def __init__(
+        self, log: SessionLog, number: int, name: str, fields: object, check: ProviderCheck | None = None
+    ) -> None:
         self._log, self._fields, self.number, self.check = log, fields, number, check
         self._name = one_line(name, 60)
         self._intent: dict[str, Any] | None = None

@@ -41,7 +41,9 @@ _CONFIG = types.GenerateContentConfig(
 )
 _REFUSALS = ("SAFETY", "RECITATION", "BLOCKLIST", "PROHIBITED", "SPII", "ESCALATION", "PUP_LIMITED", "MODEL_ARMOR")
 _NO_OBJECTION = ("regular", "allowed")
-_CLICKS = {"click": "left_click"} | {f"{kind}_click": f"{kind}_click" for kind in ("double", "triple", "middle", "right")}
+_CLICKS = {"click": "left_click"} | {
+    f"{kind}_click": f"{kind}_click" for kind in ("double", "triple", "middle", "right")
+}
 _SCROLL_PX = 300
 
 
@@ -75,7 +77,9 @@ class GeminiProvider(WireProvider):
         on_tokens(_tokens(response.usage_metadata or types.GenerateContentResponseUsageMetadata()))
         candidate = (response.candidates or [types.Candidate()])[0]
         reason = candidate.finish_reason.value if candidate.finish_reason else ""
-        if (response.prompt_feedback and response.prompt_feedback.block_reason) or any(word in reason for word in _REFUSALS):
+        if (response.prompt_feedback and response.prompt_feedback.block_reason) or any(
+            word in reason for word in _REFUSALS
+        ):
             raise faults.declined()
         if reason != "STOP":
             raise faults.cut_off(self._endpoint)
@@ -104,7 +108,9 @@ class GeminiProvider(WireProvider):
         if decision == "require_confirmation":
             return words
         said = faults.quoted(words, self._endpoint)
-        raise ModelError(f"Gemini's safety check blocked the next action, which was not done ({said}). Do this part yourself.")
+        raise ModelError(
+            f"Gemini's safety check blocked the next action, which was not done ({said}). Do this part yourself."
+        )
 
     def _rejection(self, error: Exception) -> Rejection | None:
         if not isinstance(error, errors.APIError):
@@ -149,9 +155,13 @@ def _rules(name: str, given: Arguments, *, screen: Size) -> list[Act]:
         case "scroll":
             place, direction = {"coordinate": given.point()}, given.take("direction")
             if "magnitude" not in given:
-                return [translation.scroll(place, direction, given.distance("magnitude_in_pixels", _SCROLL_PX, least=1))]
+                return [
+                    translation.scroll(place, direction, given.distance("magnitude_in_pixels", _SCROLL_PX, least=1))
+                ]
             side = screen.width if direction in ("left", "right") else screen.height
-            return [translation.scroll(place, direction, given.distance("magnitude", least=1) / translation.GRID * side)]
+            return [
+                translation.scroll(place, direction, given.distance("magnitude", least=1) / translation.GRID * side)
+            ]
         case "type":
             text, then_enter = given.take("text"), given.take("press_enter", False)
             if not isinstance(text, str) or not isinstance(then_enter, bool):
@@ -188,12 +198,18 @@ def _exchange(reply: Reply, groups: list[Outcomes]) -> list[types.Content]:
 
 
 def _response(call: types.FunctionCall, outcomes: Outcomes) -> types.Part:
-    result: dict[str, Any] = {"error" if translation.has_failed(outcomes) else "output": translation.results_text(outcomes)}
+    result: dict[str, Any] = {
+        "error" if translation.has_failed(outcomes) else "output": translation.results_text(outcomes)
+    }
     if (check := outcomes[0][0].check) and check.is_confirmed:
         result["safety_acknowledgement"] = True
     picture = translation.picture_in(outcomes)
-    shown = [types.FunctionResponsePart.from_bytes(data=picture.data, mime_type=picture.media_type)] if picture else None
-    return types.Part(function_response=types.FunctionResponse(id=call.id, name=call.name, response=result, parts=shown))
+    shown = (
+        [types.FunctionResponsePart.from_bytes(data=picture.data, mime_type=picture.media_type)] if picture else None
+    )
+    return types.Part(
+        function_response=types.FunctionResponse(id=call.id, name=call.name, response=result, parts=shown)
+    )
 
 
 def _said(text: str) -> types.Content:

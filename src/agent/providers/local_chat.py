@@ -163,7 +163,9 @@ def _rules(name: str, given: Arguments) -> list[Act]:
             if not (pixels := given.distance("pixels")):
                 raise BadAction("pixels must not be 0.")
             positive, negative = ("up", "down") if name == "scroll" else ("right", "left")
-            return [translation.scroll(point_if_any() | given.held("keys"), positive if pixels > 0 else negative, pixels)]
+            return [
+                translation.scroll(point_if_any() | given.held("keys"), positive if pixels > 0 else negative, pixels)
+            ]
         case "type":
             return [Act("type", {"text": given.take("text")})]
         case "key":

@@ -170,7 +170,9 @@ def _rules(name: str, given: Arguments) -> list[Act]:
             axes = ((given.distance("scroll_y", 0), "up", "down"), (given.distance("scroll_x", 0), "left", "right"))
             if not any(pixels for pixels, _, _ in axes):
                 raise BadAction("scroll_x and scroll_y are both 0.")
-            return [translation.scroll(place, on if pixels > 0 else back, pixels) for pixels, back, on in axes if pixels]
+            return [
+                translation.scroll(place, on if pixels > 0 else back, pixels) for pixels, back, on in axes if pixels
+            ]
     raise translation.no_such_action(name)
 
 
@@ -213,7 +215,11 @@ def _exchange(reply: Reply, groups: list[Outcomes]) -> list[dict[str, Any]]:
 
 def _output(item: dict[str, Any], outcomes: Outcomes) -> dict[str, Any] | None:
     if item["type"] == "function_call":
-        return {"type": "function_call_output", "call_id": item["call_id"], "output": translation.results_text(outcomes)}
+        return {
+            "type": "function_call_output",
+            "call_id": item["call_id"],
+            "output": translation.results_text(outcomes),
+        }
     if not (picture := translation.picture_in(outcomes)):
         return None
     screenshot = {"type": "computer_screenshot", "image_url": translation.data_url(picture), "detail": "original"}

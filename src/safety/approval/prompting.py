@@ -65,7 +65,9 @@ class Prompter:
             ahead=f"{naming(control) or 'this field'} {where(spot)}" if ahead else "",
             covers_app=spot.window.app if concern.kind == "unreadable" and not step.check else "",
         )
-        return await self._put(step, approval, concern, focus.id, self._entered.at_stake(part, target, concern, selected))
+        return await self._put(
+            step, approval, concern, focus.id, self._entered.at_stake(part, target, concern, selected)
+        )
 
     async def prompt_without_target(self, step: Step, concern: Concern) -> Answer:
         """For an action that is no input. Raises Disturbed before it asks."""
@@ -77,7 +79,9 @@ class Prompter:
         )
         return await self._put(step, approval, concern, focus.id, {"command": "", "entered": [], "selected": ()})
 
-    async def _put(self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: dict[str, Any]) -> Answer:
+    async def _put(
+        self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: dict[str, Any]
+    ) -> Answer:
         live, why = self._live, concern.reason
         check = step.check if step.awaits_confirmation else None
         if check:
