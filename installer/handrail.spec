@@ -97,6 +97,8 @@ analysis = Analysis(
         "resources",
         *own_modules(),
         *(module for package in ("anthropic", "anyio", "keyring.backends") for module in collect_submodules(package)),
+        *collect_submodules("openai"),
+        *collect_submodules("google.genai", filter=lambda name: ".tests" not in name),
     ],
     excludes=LEFT_OUT,
     # Under the LGPL, so its files stay where they can be replaced.

@@ -22,7 +22,7 @@ settings.load_profile("seeded")
 
 # No test may reach the screen, the keyring, a key or a proxy of whoever runs the tests.
 for name in list(os.environ):
-    if name.startswith(("ANTHROPIC_", "DBUS_", "XDG_", "QT_")) or name.upper().endswith(
+    if name.startswith(("ANTHROPIC_", "OPENAI_", "GOOGLE_", "DBUS_", "XDG_", "QT_")) or name.upper().endswith(
         ("DISPLAY", "_API_KEY", "_PROXY")
     ):
         del os.environ[name]

@@ -134,6 +134,9 @@ Section /o "un.Logs, settings and API key" PURGE
   ; keyring files a key under the service's name, and moves it to USER@SERVICE when it stores the next.
   System::Call 'advapi32::CredDeleteW(w "handrail", i 1, i 0)'
   System::Call 'advapi32::CredDeleteW(w "anthropic@handrail", i 1, i 0)'
+  System::Call 'advapi32::CredDeleteW(w "openai@handrail", i 1, i 0)'
+  System::Call 'advapi32::CredDeleteW(w "gemini@handrail", i 1, i 0)'
+  System::Call 'advapi32::CredDeleteW(w "local@handrail", i 1, i 0)'
 SectionEnd
 
 Function un.onInit

@@ -62,6 +62,7 @@ class Conversation:
     secrets: Secrets = field(default_factory=Secrets)
     screen: Size = field(default=Size(1, 1))  # of this session's screenshots
     max_pictures: int = MAX_PICTURES
+    open_checks: list[str] = field(default_factory=list)  # the provider's words, until the person confirms them
     _max_bytes: int = MAX_PICTURE_BYTES
 
     @property

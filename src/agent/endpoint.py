@@ -2,6 +2,7 @@
 
 import asyncio
 import importlib
+import ipaddress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -13,13 +14,24 @@ from safety.errors import HandrailError
 if TYPE_CHECKING:
     from agent.wire import WireProvider
 
-_CLASSES = {
-    "anthropic": ("anthropic_messages", "AnthropicProvider"),
-    "openai": ("openai_responses", "OpenAIProvider"),
-    "gemini": ("gemini_content", "GeminiProvider"),
-    "local": ("local_chat", "LocalProvider"),
-}
 _BAD_PROXY = "Handrail cannot use the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY. Give an http:// one, or unset it."
+
+
+def host_of(url: str) -> str:
+    """With its port, and without any user name or password. Raises ValueError unless it is a web address."""
+    address = urlsplit(url)
+    has_gaps = " " in url or not url.isprintable()
+    if has_gaps or address.scheme not in ("http", "https") or not address.hostname or address.port == 0:
+        raise ValueError("not a web address")
+    return address.netloc.rpartition("@")[2].encode("idna").decode()
+
+
+def is_loopback(url: str) -> bool:
+    name = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return name == "localhost"
 
 
 @dataclass(frozen=True)
@@ -27,7 +39,6 @@ class Endpoint:
     model: Model
     url: str = field(repr=False)
     key: str = field(default="", repr=False)
-    proxy: str | None = field(default=None, repr=False)
 
     @property
     def service(self) -> Service:
@@ -35,7 +46,12 @@ class Endpoint:
 
     @property
     def host(self) -> str:
-        return urlsplit(self.url).netloc.rpartition("@")[2]
+        return host_of(self.url)
+
+    @property
+    def is_on_this_computer(self) -> bool:
+        """On loopback, any other provider's API is a gateway to that provider."""
+        return self.service.is_local and is_loopback(self.url)
 
 
 async def open_provider(endpoint: Endpoint) -> "WireProvider":
@@ -45,10 +61,10 @@ async def open_provider(endpoint: Endpoint) -> "WireProvider":
         from agent.wire import http_client
 
         try:
-            http = http_client(endpoint.proxy)
+            http = http_client(is_direct=endpoint.is_on_this_computer)
         except (ValueError, ImportError):
             raise HandrailError(_BAD_PROXY) from None
-        module, name = _CLASSES[endpoint.service.id]
+        module, _, name = endpoint.service.provider_class.rpartition(".")
         provider: WireProvider = getattr(importlib.import_module(f"agent.providers.{module}"), name)(endpoint, http)
         return provider
 

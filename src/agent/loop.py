@@ -2,10 +2,11 @@
 
 import itertools
 
-from agent.conversation import Conversation, Reply, Results, Said
+from agent.conversation import Call, Conversation, Reply, Results, Said
 from agent.models import Model, cost_usd
 from agent.prompt import EMPTY_REPLY_NOTE, FOLLOW_UP_NOTE
 from agent.provider import ModelError, PassingFault, Provider, RequestTooLarge, Tokens
+from safety.approval.provider_check import ProviderCheck
 from safety.discretion import remarking
 from safety.guard import ENDED_BEFORE, ENDED_MIDWAY, Guard
 from safety.live import LiveSession
@@ -15,6 +16,7 @@ RETRY_WAITS_S = (0.5, 1, 2, 4, 8, 8)
 LONGEST_WAIT_S = 300
 # The models are trained on this very sentence.
 _AFTER_A_FAILURE = StepResult("skipped", "Not executed: an earlier computer action in this turn failed.")
+_NO_INPUT = ("screenshot", "zoom", "cursor_position", "wait", "ask_person", "hand_over")
 
 
 class AgentLoop:
@@ -52,19 +54,41 @@ class AgentLoop:
     async def _act_on(self, reply: Reply) -> None:
         results = dict.fromkeys((call.id for call in reply.calls), ENDED_BEFORE)
         self._conversation.turns += [reply, Results(results)]
+        try:
+            await self._perform_all(reply.calls, results)
+        finally:
+            self._conversation.open_checks += [
+                call.check.words for call in reply.calls if call.check and call.is_unconfirmed
+            ]
+
+    async def _perform_all(self, calls: tuple[Call, ...], results: dict[str, StepResult]) -> None:
         has_failed = False
-        for index, call in enumerate(reply.calls):
+        for index, call in enumerate(calls):
             # From an unconfirmed check on, no call is answered as one, so none needs its screenshot.
-            if has_failed and (not call.is_required or any(one.is_unconfirmed for one in reply.calls[: index + 1])):
+            if has_failed and (not call.is_required or any(one.is_unconfirmed for one in calls[: index + 1])):
                 continue
             self._live.require_within_limits(for_step=True)
             results[call.id] = ENDED_MIDWAY
-            results[call.id] = await self._guard.perform(call.name, call.fields, fault=call.fault, check=call.check)
+            results[call.id] = await self._perform(call)
             if results[call.id].is_error and not has_failed:
-                has_failed, rest = True, reply.calls[index + 1 :]
+                has_failed, rest = True, calls[index + 1 :]
                 results.update(dict.fromkeys((later.id for later in rest), _AFTER_A_FAILURE))
                 if skipped := [later.name[:60] for later in rest if not later.is_required]:
                     self._live.log.record("skipped", actions=skipped)
+
+    async def _perform(self, call: Call) -> StepResult:
+        """An open check is put with the next input, or the model could get past it by trying again."""
+        still_open = self._conversation.open_checks
+        check = call.check or (
+            ProviderCheck("", is_earlier=True) if still_open and call.name not in _NO_INPUT else None
+        )
+        if check:
+            check.words = "\n".join(dict.fromkeys("\n".join([check.words, *still_open]).strip().splitlines()))
+        try:
+            return await self._guard.perform(call.name, call.fields, fault=call.fault, check=check)
+        finally:
+            if check and check.is_confirmed:
+                still_open.clear()
 
     async def _ask(self) -> Reply:
         retries = itertools.count()

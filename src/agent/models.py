@@ -28,8 +28,8 @@ class BadModelsFile(HandrailError):
 class Model(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
 
-    id: str = Field(min_length=1, max_length=200)
-    name: str = Field(min_length=1, max_length=200)
+    id: str = Field(max_length=200)  # empty while a local model is yet to be chosen
+    name: str = Field(max_length=200)
     provider: ProviderId
     tool: str
     coordinates: Literal["pixels", "grid"]  # the grid runs from 0 to 1000 on each axis
@@ -99,7 +99,7 @@ def with_own_models(path: Path) -> dict[str, Model]:
     for given, entry in own.items():
         model_id = given.lower() if given.lower() in known_models() else given
         place = f"[{one_line(given, 60)}] in {path}"
-        if not isinstance(entry, dict):
+        if not isinstance(entry, dict) or not given.strip():
             raise BadModelsFile(f'{place} is no model. Put it under a heading, such as ["my-model"].')
         if any(
             isinstance(value, dict) and key not in Model.model_fields and "usd" not in key
@@ -126,7 +126,13 @@ def _complaint(fault: Mapping[str, Any]) -> str:
 
 
 def default_model(provider: str) -> str:
-    return next(model.id for model in known_models().values() if model.provider == provider)
+    """Empty for a local server: only it knows what it has."""
+    return next((model.id for model in offered_by(known_models(), provider)), "")
+
+
+def offered_by(models: Mapping[str, Model], provider: str) -> list[Model]:
+    """To choose from. The entries for local models describe families, which a server may or may not have."""
+    return [model for model in models.values() if model.provider == provider != "local"]
 
 
 def find_model(models: Mapping[str, Model], provider: str, model_id: str) -> Model | None:

@@ -19,7 +19,8 @@ look for another way to the same end. Never guess or ask for a password, and nev
 login or a CAPTCHA, use hand_over.
 
 Start each task with a screenshot. Put actions whose result you can foresee into one turn{{looking}}. Handrail waits \
-for the screen to settle, so wait only for something slow. {{zooming}}Before you act, say in one short sentence what you are about to do.
+for the screen to settle, so wait only for something slow. {{zooming}}Before you act, say in one short sentence \
+what you are about to do.
 
 The person may take over at any moment. When a result says that an action was cut short or not done, never repeat it \
 blindly: take a screenshot, and go on from what is there.

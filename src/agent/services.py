@@ -15,6 +15,7 @@ class Service:
     key_variables: tuple[str, ...]  # the first that is set counts
     console: str  # where keys are made and bills are paid
     tools: tuple[str, ...]  # the versions of its computer tool, newest first
+    provider_class: str  # within agent.providers
 
     @property
     def is_local(self) -> bool:
@@ -25,40 +26,44 @@ SERVICES: dict[str, Service] = {
     service.id: service
     for service in (
         Service(
-            "anthropic",
-            "Anthropic",
-            "https://api.anthropic.com",
-            "ANTHROPIC_BASE_URL",
-            ("ANTHROPIC_API_KEY",),
-            "platform.claude.com",
-            ("computer_toolset_20260801", "computer_20251124", "computer_20250124"),
+            id="anthropic",
+            name="Anthropic",
+            url="https://api.anthropic.com",
+            url_variable="ANTHROPIC_BASE_URL",
+            key_variables=("ANTHROPIC_API_KEY",),
+            console="platform.claude.com",
+            tools=("computer_toolset_20260801", "computer_20251124", "computer_20250124"),
+            provider_class="anthropic_messages.AnthropicProvider",
         ),
         Service(
-            "openai",
-            "OpenAI",
-            "https://api.openai.com/v1",
-            "OPENAI_BASE_URL",
-            ("OPENAI_API_KEY",),
-            "platform.openai.com",
-            ("computer",),
+            id="openai",
+            name="OpenAI",
+            url="https://api.openai.com/v1",
+            url_variable="OPENAI_BASE_URL",
+            key_variables=("OPENAI_API_KEY",),
+            console="platform.openai.com",
+            tools=("computer",),
+            provider_class="openai_responses.OpenAIProvider",
         ),
         Service(
-            "gemini",
-            "Gemini",
-            "https://generativelanguage.googleapis.com",
-            "GOOGLE_GEMINI_BASE_URL",
-            ("GOOGLE_API_KEY", "GEMINI_API_KEY"),
-            "aistudio.google.com",
-            ("computer_use",),
+            id="gemini",
+            name="Gemini",
+            url="https://generativelanguage.googleapis.com",
+            url_variable="GOOGLE_GEMINI_BASE_URL",
+            key_variables=("GOOGLE_API_KEY", "GEMINI_API_KEY"),
+            console="aistudio.google.com",
+            tools=("computer_use",),
+            provider_class="gemini_content.GeminiProvider",
         ),
         Service(
-            "local",
-            "Local server",
-            "http://127.0.0.1:11434/v1",
-            None,
-            ("HANDRAIL_LOCAL_API_KEY",),
-            "",
-            ("computer_use",),
+            id="local",
+            name="Local server",
+            url="http://127.0.0.1:11434/v1",
+            url_variable=None,
+            key_variables=("HANDRAIL_LOCAL_API_KEY",),
+            console="",
+            tools=("computer_use",),
+            provider_class="local_chat.LocalProvider",
         ),
     )
 }

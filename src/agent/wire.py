@@ -17,13 +17,13 @@ REPLY_TIMEOUT_S = 600
 _CONNECT_TIMEOUT_S = 5
 _LIST_TIMEOUT_S = 15
 # No SDK checks a reply's shape, so one that is broken off or is not the API's fails wherever it is first read.
-_MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
+_MISSHAPEN = (ValueError, LookupError, TypeError, AttributeError, ArithmeticError, RecursionError)
 
 
-def http_client(proxy: str | None) -> httpx2.AsyncClient:
-    """It reaches only what the person agreed to: given a transport, it reads no proxy variable."""
+def http_client(*, is_direct: bool) -> httpx2.AsyncClient:
+    """Given a transport, it reads no proxy variable. A redirect would lead to a host that nobody agreed to."""
     return httpx2.AsyncClient(
-        transport=httpx2.AsyncHTTPTransport(proxy=proxy),
+        transport=httpx2.AsyncHTTPTransport() if is_direct else None,
         follow_redirects=False,
         timeout=httpx2.Timeout(REPLY_TIMEOUT_S, connect=_CONNECT_TIMEOUT_S),
     )
@@ -65,7 +65,7 @@ class WireProvider(ABC):
 
     @contextlib.contextmanager
     def _explaining(self) -> Iterator[None]:
-        caught = (Rejection, httpx2.HTTPError, TimeoutError, *self.sdk_errors)
+        caught: tuple[type[Exception], ...] = (Rejection, httpx2.HTTPError, TimeoutError, *self.sdk_errors)
         try:
             yield
         except caught as error:

@@ -82,7 +82,8 @@ def _task(chain: list[Past]) -> str:
 
 
 def _request(past: Past, task: str | None, follows: str | None = None) -> Request:
-    options = {"model": past.session.model} if past.session.model else {}
+    provider = past.consent.get("provider") or "anthropic"  # older records name none
+    options = {"provider": provider, "model": past.session.model} if past.session.model else {}
     desktop, apps = past.consent.get("desktop", "host"), past.consent.get("apps")
     return Request(task, _monitor(past), options, follows=follows, desktop=desktop, apps=apps)
 

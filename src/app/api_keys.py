@@ -1,61 +1,83 @@
-"""The API key: in the system's keyring, or else in memory for a while. Never in a file."""
+"""Each provider's API key: in the system's keyring, or else in memory for a while. Never in a file."""
 
 import os
 import threading
 import time
-from typing import TYPE_CHECKING
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple
+
+from agent.services import SERVICES
+from safety.errors import HandrailError
 
 if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
 MEMORY_HOURS = 8
-_SERVICE, _ACCOUNT = "handrail", "anthropic"
-_VARIABLES = ("ANTHROPIC_API_KEY", "ANTHROPIC_AUTH_TOKEN", "OPENAI_API_KEY", "GOOGLE_API_KEY", "GEMINI_API_KEY")
+_SERVICE = "handrail"  # each provider is an account under it
+_VARIABLES = ("ANTHROPIC_AUTH_TOKEN", *(name for service in SERVICES.values() for name in service.key_variables))
 
 
-def take_from_environment() -> str | None:
-    """Removes every key, so that no program that a library starts inherits one."""
-    values = [os.environ.pop(name, "").strip() for name in _VARIABLES]
-    return values[0] or None
+def take_from_environment() -> dict[str, str]:
+    """By variable. Removes every key, so that no program that a library starts inherits one."""
+    return {name: key for name in _VARIABLES if (key := os.environ.pop(name, "").strip())}
+
+
+def variable_for(provider: str, variables: Mapping[str, str]) -> str | None:
+    return next((name for name in SERVICES[provider].key_variables if name in variables), None)
 
 
 def looks_like_a_key(text: str) -> bool:
     return bool(text) and len(text) <= 1000 and all("!" <= character <= "~" for character in text)
 
 
+def require_key_shape(key: str) -> None:
+    """An HTTP library would refuse it with an error that quotes it."""
+    if key and not looks_like_a_key(key):
+        raise HandrailError("The API key holds a space or another character that no key has. Copy it again.")
+
+
+class _Held(NamedTuple):
+    key: str
+    expires: float
+    timer: threading.Timer
+
+
 class ApiKeys:
     """Any call can wait on the keyring's unlock prompt, so none is made on the Qt thread."""
 
-    def __init__(self, from_environment: str | None) -> None:
-        self.from_environment = from_environment
-        self._in_memory: str | None = None
-        self._expires = 0.0
-        self._timer: threading.Timer | None = None
+    def __init__(self, from_environment: Mapping[str, str] | None = None) -> None:
+        self.from_environment = from_environment or {}
+        self._in_memory: dict[str, _Held] = {}
 
-    def find(self, handed_over: str | None = None) -> str | None:
+    def find(self, provider: str, handed_over: Mapping[str, str] | None = None) -> str | None:
         # The timer stands still while the computer sleeps; the clock does not.
-        if time.time() >= self._expires:
-            self._forget()
-        return self._in_memory or _from_keyring() or handed_over or self.from_environment
+        if (held := self._in_memory.get(provider)) and time.time() < held.expires:
+            return held.key
+        self._forget(provider)
+        given = (
+            variables[name]
+            for variables in (handed_over or {}, self.from_environment)
+            if (name := variable_for(provider, variables))
+        )
+        return _from_keyring(provider) or next(given, None)
 
     def has_keyring(self) -> bool:
         return _keyring() is not None
 
-    def keep(self, key: str) -> bool:
+    def keep(self, provider: str, key: str) -> bool:
         """False if it could only be kept in memory."""
-        self._forget()
-        if _to_keyring(key):
+        self._forget(provider)
+        if _to_keyring(provider, key):
             return True
-        self._in_memory, self._expires = key, time.time() + MEMORY_HOURS * 3600
-        self._timer = threading.Timer(MEMORY_HOURS * 3600, self._forget)
-        self._timer.daemon = True
-        self._timer.start()
+        timer = threading.Timer(MEMORY_HOURS * 3600, self._forget, [provider])
+        self._in_memory[provider] = _Held(key, time.time() + MEMORY_HOURS * 3600, timer)
+        timer.daemon = True
+        timer.start()
         return False
 
-    def _forget(self) -> None:
-        self._in_memory = None
-        if self._timer:
-            self._timer.cancel()
+    def _forget(self, provider: str) -> None:
+        if held := self._in_memory.pop(provider, None):
+            held.timer.cancel()
 
 
 def _keyring() -> "KeyringBackend | None":
@@ -66,28 +88,28 @@ def _keyring() -> "KeyringBackend | None":
     return next((backend for backend in getattr(chosen, "backends", [chosen]) if backend.priority >= 1), None)
 
 
-def _from_keyring() -> str | None:
+def _from_keyring(provider: str) -> str | None:
     try:
         backend = _keyring()
-        return backend.get_password(_SERVICE, _ACCOUNT) if backend and _may_hold_key(backend) else None
+        return backend.get_password(_SERVICE, provider) if backend and _may_hold_key(backend, provider) else None
     except Exception:  # each backend has errors of its own, and all of them mean that there is no key to be had
         return None
 
 
-def _to_keyring(key: str) -> bool:
+def _to_keyring(provider: str, key: str) -> bool:
     try:
         if backend := _keyring():
-            backend.set_password(_SERVICE, _ACCOUNT, key)
+            backend.set_password(_SERVICE, provider, key)
     except Exception:
         return False
     return backend is not None
 
 
-def _may_hold_key(backend: "KeyringBackend") -> bool:
+def _may_hold_key(backend: "KeyringBackend", provider: str) -> bool:
     """A plain read would make the person unlock, or even create, a keyring that holds nothing of ours."""
     if type(backend).__module__ != "keyring.backends.SecretService":
         return True
     import secretstorage
 
     with secretstorage.dbus_init() as bus:
-        return any(secretstorage.search_items(bus, {"service": _SERVICE}))
+        return any(secretstorage.search_items(bus, {"service": _SERVICE, "username": provider}))

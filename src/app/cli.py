@@ -19,9 +19,6 @@ def _parser() -> argparse.ArgumentParser:
     run = commands.add_parser("run", help="do a task, once you have allowed it")
     practice = commands.add_parser("practice", help="watch a script fill in a form; needs no key and no network")
     run.add_argument("task", metavar="TASK", help="what the agent should do")
-    run.add_argument("--provider", help="anthropic")
-    run.add_argument("--model", help="a model's id, such as claude-sonnet-5-6")
-    run.add_argument("--base-url", metavar="URL", help="where requests go, in place of Anthropic's API")
     run.add_argument(
         "--confirm", metavar="MODE", help="for consequential actions: ask, deny or off; every asks before all input"
     )
@@ -34,6 +31,11 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("stop", help="stop the running session")
     doctor = commands.add_parser("doctor", help="check each thing that a session needs")
     doctor.add_argument("--live", action="store_true", help="then try capture, input and a stop for real, in a window")
+    doctor.add_argument("--test-connection", action="store_true", help="try the key too, which costs nothing")
+    for chooser in (run, doctor):
+        chooser.add_argument("--provider", help="anthropic, openai, gemini or local")
+        chooser.add_argument("--model", help="a model's id, such as claude-sonnet-5-6")
+        chooser.add_argument("--base-url", metavar="URL", help="where requests go, in place of the provider's address")
     policy = commands.add_parser("policy", help="see what would be asked").add_subparsers(dest="action", required=True)
     policy.add_parser("explain", help="answer each JSON line on standard input with allow, ask or deny")
     status = commands.add_parser("status", help="say whether a session is running")
@@ -72,7 +74,8 @@ def _dispatch(arguments: argparse.Namespace) -> int:
     if arguments.command == "doctor":
         from app.commands import doctor
 
-        return doctor.run(live=arguments.live)
+        choice = {name: getattr(arguments, name) for name in ("provider", "model", "base_url")}
+        return doctor.run(live=arguments.live, connect=arguments.test_connection, **choice)
     if arguments.command == "policy":
         from app.commands import policy
 

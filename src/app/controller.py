@@ -12,6 +12,7 @@ from app.bridge import Bridge
 from app.journal_tasks import JournalTask, open_journal
 from app.key_dialog.dialog import KeyDialog
 from app.main_window.window import MainWindow
+from app.model_choice import with_same_model
 from app.proposal import terms_for
 from app.request import Request
 from app.self_test.window import BUSY_TESTING, SelfTestWindow
@@ -47,7 +48,7 @@ class Controller(QObject):
         self.tray.stop_chosen.connect(lambda: self.stop("tray"))
         self.tray.show_chosen.connect(self.come_forward)
         self.tray.quit_chosen.connect(lambda: self.quit("tray"))
-        self.window = MainWindow() if with_window else None
+        self.window = MainWindow(keys) if with_window else None
         if self.window:
             self.window.start_requested.connect(self._start_from_window)
             self.window.follow_up_requested.connect(self._follow_up)
@@ -187,7 +188,7 @@ class Controller(QObject):
         self.window.set_busy(False)
         if session.was_allowed and session.session_id:
             can_follow_up = bool(session.terms.model and session.conversation.turns)
-            request = replace(session.request, follows=session.session_id)
+            request = replace(with_same_model(session.request, session.terms), follows=session.session_id)
             self._open_to_follow_up = (request, session.conversation) if can_follow_up else None
             self.window.show_ended(session.session_id, ending, can_follow_up=can_follow_up)
         else:

@@ -157,6 +157,8 @@ class LogRows:
         self._unfinished = row if event.kind == "intent" else None
         row.sentence, row.points = text.one_line(data["sentence"]), _points(data)
         row.target, row.reason = _target(data), text.one_line(data.get("why") or "")
+        if check := data.get("safety_check"):
+            row.reason = text.one_line(f"{row.reason} The provider's safety check says: {check}".strip())
         if data.get("action") == "type" and isinstance(data["input"], dict):
             row.typed = text.lines(data["input"]["text"])
         self._take_images(row, event)

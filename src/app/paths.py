@@ -17,6 +17,10 @@ def settings_file() -> Path:
     return _folder("config") / "settings.toml"
 
 
+def models_file() -> Path:
+    return _folder("config") / "models.toml"
+
+
 def journal_folder() -> Path:
     return _folder("data") / "journal"
 

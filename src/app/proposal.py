@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from agent import practice
 from app.errors import UsageError
-from app.model_access import with_model
+from app.model_choice import with_model
 from app.request import Request
 from app.settings import load_settings
 from safety import probes

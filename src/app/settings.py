@@ -12,7 +12,9 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from agent.models import known_models
+from agent.endpoint import host_of
+from agent.models import default_model, known_models
+from agent.services import SERVICES, ProviderId
 from app import paths
 from app.errors import UsageError
 from safety.keys import MODIFIERS, parse_chord
@@ -77,6 +79,14 @@ def _quiet_time(seconds: float) -> float:
 def _known_spelling(model: str) -> str:
     """An unknown id keeps its case, which may matter to whoever serves it."""
     return model.lower() if model.lower() in known_models() else model
+
+
+def _server(url: str) -> str:
+    try:
+        host_of(url)
+    except ValueError:
+        raise ValueError(f"it must be a web address, such as {SERVICES['local'].url}") from None
+    return url
 
 
 def _app(name: str) -> str:
@@ -159,8 +169,9 @@ _Prices = dict[_ModelId, Annotated[Price, BeforeValidator(_with_cache_prices)]]
 class Settings(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
-    provider: Annotated[Literal["anthropic"], _AnyCase] = "anthropic"
-    model: _ModelId = "claude-sonnet-5-6"
+    provider: Annotated[ProviderId, _AnyCase] = "anthropic"
+    model: _ModelId = Field(default_factory=lambda earlier: default_model(earlier.get("provider", "")))
+    local_url: Annotated[str, AfterValidator(_server)] = SERVICES["local"].url
     prices: Annotated[_Prices, BeforeValidator(_each_model_once)] = {}
     hotkey: Annotated[str, AfterValidator(_hotkey)] = "ctrl+alt+shift+k"
     corners: Annotated[Literal["any", "top-left"], _AnyCase] = "any"
@@ -203,7 +214,7 @@ def faults_in(values: Mapping[str, Any]) -> list[Fault]:
     try:
         Settings.model_validate(values)
     except ValidationError as error:
-        return [_fault(details) for details in error.errors()]
+        return [_fault(details) for details in error.errors() if details["type"] != "default_factory_not_called"]
     return []
 
 
@@ -240,8 +251,11 @@ def read_file() -> tuple[str, dict[str, Any]]:
 def load_settings(options: Mapping[str, Any] | None = None) -> Settings:
     """`options` come from the command line or the window, and win over the file."""
     _, values = read_file()
-    _validated(values, lambda name: f"{name} in {paths.settings_file()}")
-    return _validated(values | dict(options or {}), lambda name: "--" + name.replace("_", "-"))
+    in_file = _validated(values, lambda name: f"{name} in {paths.settings_file()}")
+    options = dict(options or {})
+    if _any_case(options.get("provider", in_file.provider)) != in_file.provider:
+        values.pop("model", None)  # it is the other provider's
+    return _validated(values | options, lambda name: "--" + name.replace("_", "-"))
 
 
 def _validated(values: dict[str, Any], place: Callable[[str], str]) -> Settings:

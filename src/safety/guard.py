@@ -57,7 +57,7 @@ class Guard:
             step.action = action = validate(name, fields, self.viewport.size)
             self._live.doing = step.sentence(done=False)
             if check and not isinstance(action, InputAction):
-                await self.gate.confirm_without_target(step)
+                await self.gate.confirm_without_target(step, check)
             if isinstance(action, InputAction):
                 note, presence = await self._actor.act(step, action)
                 result = StepResult("done", f"OK: {step.sentence(done=True)}. {note}".strip(), has_news=bool(note))

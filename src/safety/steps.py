@@ -54,7 +54,7 @@ class Step:
         self.points: list[Point] = []  # in pixels of the screenshot
         self.hides_key = True  # a single character, until it is known not to be a password's
         self.typed = 0
-        self.sent = self.was_put_to_person = False
+        self.sent = False
 
     @property
     def has_intent(self) -> bool:
@@ -116,8 +116,6 @@ class Step:
         text = re.sub("(?s)'.*'", WITHHELD, result.text) if self._is_bad_keying else result.text
         if self.check:
             details["confirmed"] = self.check.is_confirmed
-        if self.awaits_confirmation and not self.was_put_to_person:
-            text = f"The provider's safety check stays unconfirmed: “{details['safety_check']}” {text}"
         self._log.record("outcome", **details, status=result.status, result=text, image=image)
 
     def _as_logged(self, action: Action) -> Action:

@@ -43,10 +43,9 @@ class Terms:
     follows: str | None = None  # the session whose conversation this one carries on
     is_unencrypted: bool = False
     provider: str | None = None
-    base_url: str = field(default="", repr=False)  # may hold a password, as the proxy may
-    proxy: str | None = field(default=None, repr=False)
-    local_url: str | None = None  # a local server's address as it may be recorded
+    base_url: str = field(default="", repr=False)  # may hold a password
     stays_here: bool = False  # the model runs on this computer
+    guesses_coordinates: bool = False  # nothing says how this model gives them
     image_limits: ImageLimits = field(default_factory=ImageLimits)
     client: Client | None = None
     desktop: str = "host"
@@ -65,7 +64,6 @@ class Terms:
             "model": self.model,
             "host": self.host,
             "provider": self.provider,
-            "local_url": self.local_url,
             "monitor": {"number": self.monitor.number, "name": self.monitor.name, **self.monitor.rect._asdict()},
             **asdict(self.limits),
             "hotkey": "+".join(self.hotkey),

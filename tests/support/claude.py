@@ -14,6 +14,7 @@ from PIL import Image
 
 DUMMY_KEY = "dummy-key-for-loopback-0123456789"
 ANSWER = "That is done."
+OLDER_TOOL = "computer_20251124"
 
 
 def do(name, at=None, start=None, **fields):
@@ -32,6 +33,7 @@ class Say:
     stop_reason: str | None = None
     cut: str | None = None  # "early" ends the stream without a stop reason; "drop" and "error" break it off
     gate: threading.Event | None = None
+    check: str = ""  # a safety check's words, where the provider has such checks
 
 
 @dataclass
@@ -71,10 +73,19 @@ def _signature(request, messages):
     ).hexdigest()
 
 
-def _breach(received):
+def _breach(received, beta):
     request, waiting = received.json, {}
-    toolset, *own_tools = request["tools"]
-    if toolset != {"type": "computer_toolset_20260801"}:
+    toolset, *own_tools = map(dict, request["tools"])
+    if toolset["type"] == OLDER_TOOL:
+        declared = toolset.pop("display_width_px"), toolset.pop("display_height_px")
+        if (
+            toolset != {"type": OLDER_TOOL, "name": "computer", "enable_zoom": True}
+            or beta != "computer-use-2025-11-24"
+        ):
+            return "the older tool is not declared as documented"
+        if received.image_bytes and received.image.size != declared:
+            return "the declared display is not the screenshot's size"
+    elif toolset != {"type": "computer_toolset_20260801"}:
         return "the toolset is not declared as documented"
     if any(tool.keys() != {"name", "description", "input_schema"} for tool in own_tools):
         return "a tool is not declared as documented"
@@ -140,7 +151,11 @@ class Claude(ThreadingHTTPServer):
             fields = fields | {key: self.in_screenshot(point) for key, point in points.items() if point}
             call = {"type": "tool_use", "id": f"toolu_{len(self.received)}_{number}", "name": name, "input": {}}
             is_own = any(tool.get("name") == name for tool in received.json["tools"])
-            call |= {"caller": {"type": "direct"}} | ({} if is_own else {"toolset_name": "computer"})
+            call["caller"] = {"type": "direct"}
+            if not is_own and received.json["tools"][0]["type"] == OLDER_TOOL:
+                call["name"], fields = "computer", {"action": name} | fields
+            elif not is_own:
+                call["toolset_name"] = "computer"
             anthropic.types.ToolUseBlock.model_validate(call)
             blocks.append((call, {"partial_json": json.dumps(fields)}))
         usage = {"input_tokens": 1000, "cache_read_input_tokens": 10_000, "output_tokens": 1}
@@ -163,7 +178,7 @@ class Claude(ThreadingHTTPServer):
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         if self._has_key():
-            self._reply(200, json.dumps({"data": [], "has_more": False}))
+            self._reply(200, json.dumps({"data": [{"id": "claude-sonnet-5-6", "type": "model"}], "has_more": False}))
 
     def do_POST(self):
         received = Received(self.rfile.read(int(self.headers["content-length"])))
@@ -172,10 +187,11 @@ class _Handler(BaseHTTPRequestHandler):
         if received.size > self.server.max_bytes:
             self.server.too_large += 1
             return self._refuse(Refuse(413, "request_too_large"))
-        if breach := _breach(received):
+        if breach := _breach(received, self.headers["anthropic-beta"]):
             self.server.breaches.append(breach)
             return self._refuse(Refuse(400, "invalid_request_error", breach))
         turn = self.server.script.pop(0) if self.server.script else Say(text=ANSWER)
+        received.line = self.connection
         self.server.received.append(received)
         if isinstance(turn, Refuse):
             return self._refuse(turn)

@@ -26,7 +26,7 @@ def test_a_bad_key_is_neither_kept_nor_shown(key, problem, dialog, qtbot, keys):
     click(dialog, "Test and save")
     qtbot.waitUntil(lambda: problem in words(dialog), timeout=30_000)
     assert key not in words(dialog) and named(dialog, "API key").echoMode() == QLineEdit.EchoMode.Password
-    assert keys.find() is None and dialog.take_key() is None
+    assert keys.find("anthropic") is None and dialog.take_key() is None
 
 
 def test_a_pasted_key_is_trimmed_tested_and_kept(dialog, qtbot, keys):
@@ -34,4 +34,4 @@ def test_a_pasted_key_is_trimmed_tested_and_kept(dialog, qtbot, keys):
     retype(field, f"  {DUMMY_KEY} ")
     with qtbot.waitSignal(dialog.accepted, timeout=30_000):
         click(dialog, "Test and save")
-    assert dialog.take_key() == keys.find() == DUMMY_KEY and not field.text()
+    assert dialog.take_key() == keys.find("anthropic") == DUMMY_KEY and not field.text()

@@ -32,7 +32,11 @@ def test_a_session_needs_a_task_and_takes_the_chosen_model_and_monitor(screen, s
     with qtbot.waitSignal(window.start_requested) as asked:
         click(window, "Start session")
     (request,) = asked.args
-    assert (request.task, request.monitor, request.options) == ("Sort the rows", 2, {"model": "claude-opus-5-6"})
+    assert (request.task, request.monitor, request.options) == (
+        "Sort the rows",
+        2,
+        {"provider": "anthropic", "model": "claude-opus-5-6"},
+    )
 
 
 def test_past_sessions_open_in_the_log_even_where_no_session_could_run(show, qtbot):

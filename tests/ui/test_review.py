@@ -241,7 +241,10 @@ def test_run_again_offers_the_task_and_its_model_and_starts_nothing(opened, qtbo
         click(window, "Run again…")
     with qtbot.waitSignal(window.start_requested) as asked:
         click(window, "Start session")
-    assert (asked.args[0].task, asked.args[0].options) == ("Sort the rows", {"model": "claude-opus-5-6"})
+    assert (asked.args[0].task, asked.args[0].options) == (
+        "Sort the rows",
+        {"provider": "anthropic", "model": "claude-opus-5-6"},
+    )
 
 
 def test_every_page_fits_a_small_screen_and_tab_reaches_every_control_by_its_name(mail, opened):

@@ -44,6 +44,7 @@ def test_every_setting_can_be_reached_by_keyboard_on_a_small_screen(file, show, 
 
 def test_changes_are_saved_and_nothing_else(file, show, qtbot):
     window = show(SettingsWindow())
+    box(window, "Your own prices")
     click(window, "Add a price")
     for name, text in (("Priced model", "mine"), ("Input price", "0.5"), ("Output price", "2")):
         retype(named(window, name), text)
@@ -70,6 +71,7 @@ def test_invalid_input_is_named_and_nothing_is_written(file, show):
 def test_a_second_price_for_a_model_is_refused(file, show):
     file.write_text("prices.mine = {input = 1, output = 2}")
     window = show(SettingsWindow())
+    box(window, "Your own prices")
     click(window, "Add a price")
     retype(window.focusWidget(), "mine")
     click(window, "Save")

@@ -6,15 +6,16 @@ import json
 import pytest
 
 from agent.conversation import Conversation, Results, Said
+from agent.endpoint import Endpoint, open_provider
+from agent.models import known_models
 from agent.provider import ModelError, PassingFault, Tokens
-from agent.providers.anthropic_messages import AnthropicProvider
 from safety.steps import StepResult
 from tests.support.claude import DUMMY_KEY, LOOK, Claude, Refuse, Say
 
 
 def ask(claude, conversation=None, key=DUMMY_KEY, on_tokens=lambda _: None):
     async def once():
-        provider = AnthropicProvider(key, claude.url, "claude-sonnet-5-6")
+        provider = await open_provider(Endpoint(known_models()["claude-sonnet-5-6"], claude.url, key))
         try:
             return await provider.ask(conversation or Conversation([Said("Do the task")]), on_tokens)
         finally:

@@ -10,11 +10,11 @@ from app.api_keys import ApiKeys
 
 def test_without_a_keyring_a_key_lasts_8_hours_by_the_clock(monkeypatch):
     keys, start = ApiKeys(None), time.time()
-    assert not keys.keep("dummy")
+    assert not keys.keep("anthropic", "dummy")
     monkeypatch.setattr(time, "time", lambda: start + 8 * 3600 - 60)
-    assert keys.find() == "dummy"
+    assert keys.find("anthropic") == "dummy"
     monkeypatch.setattr(time, "time", lambda: start + 8 * 3600 + 60)
-    assert keys.find() is None
+    assert keys.find("anthropic") is None
 
 
 def test_a_keyring_that_writes_plain_files_is_not_used(monkeypatch):
@@ -31,11 +31,29 @@ def test_a_keyring_that_writes_plain_files_is_not_used(monkeypatch):
 
     monkeypatch.setattr(keyring, "get_keyring", PlainFile)
     keys = ApiKeys(None)
-    assert not keys.keep("dummy") and not keys.has_keyring() and not written
+    assert not keys.keep("anthropic", "dummy") and not keys.has_keyring() and not written
 
 
 def test_keys_are_taken_out_of_the_environment(monkeypatch):
     monkeypatch.setenv("ANTHROPIC_API_KEY", " dummy\n")
     monkeypatch.setenv("OPENAI_API_KEY", "other")
-    assert api_keys.take_from_environment() == "dummy"
+    assert api_keys.take_from_environment() == {"ANTHROPIC_API_KEY": "dummy", "OPENAI_API_KEY": "other"}
     assert not [name for name in os.environ if name.endswith("_API_KEY")]
+
+
+def test_each_provider_has_its_own_key_from_the_keyring_and_then_its_variables(monkeypatch):
+    class Vault(KeyringBackend):
+        priority = 5
+
+        def get_password(self, service, username):
+            return stored.get(username)
+
+        def set_password(self, service, username, password):
+            stored[username] = password
+
+    stored = {}
+    monkeypatch.setattr(keyring, "get_keyring", Vault)
+    keys = ApiKeys({"GEMINI_API_KEY": "second", "GOOGLE_API_KEY": "first", "OPENAI_API_KEY": "variable"})
+    assert keys.keep("openai", "kept")
+    assert [keys.find(one) for one in ("anthropic", "openai", "gemini", "local")] == [None, "kept", "first", None]
+    assert keys.find("gemini", handed_over={"GEMINI_API_KEY": "terminal", "ANTHROPIC_API_KEY": "x"}) == "terminal"

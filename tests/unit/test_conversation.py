@@ -1,7 +1,7 @@
 import pytest
 
 from agent.conversation import KEPT_PICTURES, MAX_PICTURES, Call, Conversation, Reply, Results
-from agent.models import cost_usd
+from agent.models import cost_usd, known_models, model_for
 from agent.provider import Tokens
 from safety.geometry import Size
 from safety.steps import StepResult
@@ -12,6 +12,10 @@ def look(conversation, number, weight=10):
     picture = Picture(bytes([number % 256]) * weight, Size(1, 1))
     conversation.turns += [Reply((Call("id", "screenshot", {}),)), Results({"id": StepResult("done", "OK", picture)})]
     conversation.prune_if_full()
+
+
+def model(model_id):
+    return model_for(known_models(), "anthropic", model_id)
 
 
 def reasoning(conversation):
@@ -37,7 +41,7 @@ def test_heavy_pictures_are_pruned_sooner_and_the_latest_always_stays():
 
 
 def test_cost_follows_the_price_list_and_an_unknown_price_is_not_zero():
-    assert cost_usd("claude-sonnet-5-6", Tokens(1000, 1000, 1000, 1000)) == pytest.approx(0.0146)
-    assert cost_usd("claude-haiku-5-5", Tokens(100_000, 0, 0, 0)) == pytest.approx(0.01)
-    assert cost_usd("claude-haiku-5-5", Tokens(200_000, 0, 0, 0)) == pytest.approx(0.1)
-    assert cost_usd("a-new-model", Tokens(1, 1, 1, 1)) is None
+    assert cost_usd(model("claude-sonnet-5-6"), Tokens(1000, 1000, 1000, 1000)) == pytest.approx(0.0146)
+    assert cost_usd(model("claude-haiku-5-5"), Tokens(100_000, 0, 0, 0)) == pytest.approx(0.01)
+    assert cost_usd(model("claude-haiku-5-5"), Tokens(200_000, 0, 0, 0)) == pytest.approx(0.1)
+    assert cost_usd(model("a-new-model"), Tokens(1, 1, 1, 1)) is None

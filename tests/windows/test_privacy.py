@@ -54,8 +54,8 @@ def test_the_key_goes_into_credential_manager(monkeypatch):
     service = f"handrail-test-{uuid.uuid4()}"
     monkeypatch.setattr(api_keys, "_SERVICE", service)
     monkeypatch.setattr("keyring.get_keyring", WinVaultKeyring)
-    assert api_keys.ApiKeys(None).keep("dummy-key")
+    assert api_keys.ApiKeys(None).keep("anthropic", "dummy-key")
     try:
-        assert api_keys.ApiKeys(None).find() == "dummy-key"
+        assert api_keys.ApiKeys(None).find("anthropic") == "dummy-key"
     finally:
         WinVaultKeyring().delete_password(service, "anthropic")

@@ -38,7 +38,8 @@ class LocalProvider(WireProvider):
         body = {"model": self._model.id, "messages": _messages(conversation), "tools": _tools(screen, is_grid=is_grid)}
         completion = await self._send("POST", "chat/completions", json.dumps(body))
         usage = completion.get("usage") or {}
-        on_tokens(Tokens(max(0, usage.get("prompt_tokens") or 0), 0, 0, max(0, usage.get("completion_tokens") or 0)))
+        read, written = (max(0, int(usage.get(kind) or 0)) for kind in ("prompt_tokens", "completion_tokens"))
+        on_tokens(Tokens(read, 0, 0, written))
         choice = completion["choices"][0]
         match choice["finish_reason"]:
             case "stop" | "tool_calls":
@@ -89,7 +90,7 @@ def _tools(screen: Size, *, is_grid: bool) -> list[dict[str, Any]]:
     ]
 
 
-def _parsed(text: object) -> object:
+def _parsed(text: object) -> Any:
     if not isinstance(text, str):
         return text
     with contextlib.suppress(ValueError, RecursionError):

@@ -4,13 +4,18 @@ import contextlib
 import queue
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import TypeVar
 
+from agent.endpoint import Endpoint
 from app import api_keys, paths
 from app.api_keys import MEMORY_HOURS, ApiKeys
-from app.request import default_base_url, host_of
-from app.settings import Settings, load_settings
+from app.connection import try_with_key
+from app.errors import UsageError
+from app.model_choice import endpoint_for, require_fitting_model
+from app.request import Request
+from app.settings import Settings, faults_in, load_settings
 from app.terminal import say
 from safety import checks, control, probes, readiness
 from safety.checks import Answer, Finding, examine
@@ -22,9 +27,13 @@ T = TypeVar("T")
 _KEYRING_WAIT_S = 3
 
 
-def run(*, live: bool) -> int:
-    findings = []
-    for finding in _findings(live=live):
+def run(*, live: bool, connect: bool = False, base_url: str | None = None, **choice: str | None) -> int:
+    """`choice` is a provider and a model, in place of those in the settings."""
+    options = {name: value for name, value in choice.items() if value is not None}
+    if faults := faults_in(options):
+        raise UsageError(f"--{faults[0].name} {faults[0].complaint}")
+    request, findings = Request(None, options=options, base_url=base_url), []
+    for finding in _findings(request, live=live, connect=connect):
         _show(finding)
         findings.append(finding)
     verdicts = {finding.verdict for finding in findings}
@@ -66,7 +75,7 @@ def _passes_self_test() -> bool:
         return alone.run(server, probes.monitors()[0].rect, parse_chord(load_settings().hotkey), _show)
 
 
-def _findings(*, live: bool) -> Iterator[Finding]:
+def _findings(request: Request, *, live: bool, connect: bool) -> Iterator[Finding]:
     from_environment = api_keys.take_from_environment()
     yield examine("Settings", _settings)
     if readiness.is_untried():
@@ -78,7 +87,36 @@ def _findings(*, live: bool) -> Iterator[Finding]:
     yield from checks.desktop_findings(parse_chord(Settings().hotkey))
     yield examine("Log", lambda: checks.journal(paths.journal_folder()))
     yield (keyring := examine("Keyring", _keyring))
-    yield examine("API key", lambda: _key(from_environment, ask_keyring=keyring.verdict == "ok"))
+    try:
+        endpoint = endpoint_for(request, _settings_or_defaults(request))
+        if endpoint.model.id:
+            require_fitting_model(endpoint)
+    except HandrailError as error:
+        yield Finding("Model", "failed", str(error))
+        return
+    yield Finding("Model", *_model(endpoint))
+    key, answer = _key(endpoint, from_environment, ask_keyring=keyring.verdict == "ok")
+    yield Finding("API key", *answer)
+    if connect or endpoint.service.is_local:
+        connection = try_with_key(replace(endpoint, key=key))
+        yield Finding(
+            "Connection", "ok" if connection.is_good else "failed" if connect else "warning", connection.words
+        )
+
+
+def _settings_or_defaults(request: Request) -> Settings:
+    """A bad file has a finding of its own, and must not hide the state of the key."""
+    try:
+        load_settings()
+    except HandrailError:
+        return Settings.model_validate(request.options)
+    return load_settings(request.options)
+
+
+def _model(endpoint: Endpoint) -> Answer:
+    if not endpoint.model.id:
+        return "warning", "None is chosen. Choose one of the local server's, in Settings or with --model."
+    return "ok", f"{endpoint.model.id} ({endpoint.service.name}). Requests would go to {endpoint.host}."
 
 
 def _settings() -> Answer:
@@ -89,7 +127,7 @@ def _settings() -> Answer:
 
 def _keyring() -> Answer:
     try:
-        if _without_hanging(ApiKeys(None).has_keyring):
+        if _without_hanging(ApiKeys().has_keyring):
             return "ok", "Found."
     except queue.Empty:
         return "warning", "It does not answer. Log out and in."
@@ -99,21 +137,22 @@ def _keyring() -> Answer:
     )
 
 
-def _key(from_environment: str | None, *, ask_keyring: bool) -> Answer:
-    untested = f"It was not tested. Requests would go to {host_of(default_base_url())}."
+def _key(endpoint: Endpoint, variables: Mapping[str, str], *, ask_keyring: bool) -> tuple[str, Answer]:
+    service = endpoint.service
     try:
-        from_keyring = _without_hanging(ApiKeys(None).find) if ask_keyring else None
+        from_keyring = _without_hanging(lambda: ApiKeys().find(service.id)) if ask_keyring else None
     except queue.Empty:
-        return "warning", "The keyring is locked, or does not answer. Unlock it, and run this again."
-    key, place = (from_keyring, "the keyring") if from_keyring else (from_environment, "ANTHROPIC_API_KEY")
+        return "", ("warning", "The keyring is locked, or does not answer. Unlock it, and run this again.")
+    variable = api_keys.variable_for(service.id, variables) or service.key_variables[0]
+    key, place = (from_keyring, "the keyring") if from_keyring else (variables.get(variable, ""), variable)
+    if not key and service.is_local:
+        return "", ("ok", "None, and most local servers need none.")
     if not key:
-        return "warning", (
-            "None at hand, or the keyring is locked. Press “API key…” in Handrail's window, or set ANTHROPIC_API_KEY. "
-            "Practice needs no key."
-        )
+        advice = f"Press “API key…” in Handrail's window, or set {variable}. Practice needs no key."
+        return "", ("warning", f"None at hand, or the keyring is locked. {advice}")
     if not api_keys.looks_like_a_key(key):
-        return "warning", f"What is in {place} is not an API key. Put the whole key there, without spaces."
-    return "ok", f"Found in {place}. {untested}"
+        return key, ("warning", f"What is in {place} is not an API key. Put the whole key there, without spaces.")
+    return key, ("ok", f"Found in {place}. Only a connection tests it: handrail doctor --test-connection")
 
 
 def _without_hanging(ask: Callable[[], T]) -> T:

@@ -19,13 +19,13 @@ _OPTIONS = ("provider", "model", "confirm", "max_steps", "max_minutes", "max_cos
 
 
 def start(arguments: argparse.Namespace) -> int:
-    key = api_keys.take_from_environment()
+    keys = api_keys.take_from_environment()
     request = _request(arguments)
     deadline = time.monotonic() + control.ANSWER_TIME_S
     while time.monotonic() < deadline:
         if peer := control.connect(paths.control_folder()):
             with contextlib.closing(peer):
-                return _hand_over(peer, replace(request, api_key=key)) if request else _raise_window(peer)
+                return _hand_over(peer, replace(request, api_keys=keys)) if request else _raise_window(peer)
         _check(request)
         try:
             server = control.Server(paths.control_folder())
@@ -34,7 +34,7 @@ def start(arguments: argparse.Namespace) -> int:
         else:
             from app import gui
 
-            gui.run(server, api_keys.ApiKeys(key), request)
+            gui.run(server, api_keys.ApiKeys(keys), request)
     raise HandrailError(NOT_ANSWERING)
 
 

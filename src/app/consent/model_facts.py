@@ -1,18 +1,28 @@
 """What the consent dialog says of the model, and of where the screenshots go."""
 
-from agent.models import known_models
+from agent.models import Model, known_models, model_for
 from safety.terms import Terms
 from safety.text import one_line
 
+_GUESS = "Handrail does not know how it gives coordinates, and takes them as pixels, so its clicks may miss."
+
+
+def _as_shipped(terms: Terms) -> Model:
+    return model_for(known_models(), terms.provider or "anthropic", terms.model or "")
+
 
 def has_price(terms: Terms) -> bool:
-    return bool(terms.model and (terms.usd_per_million or terms.model in known_models()))
+    return bool(terms.model and (terms.usd_per_million or _as_shipped(terms).usd_per_million))
 
 
 def model_facts(terms: Terms) -> dict[str, str]:
-    name = f"{model.name} ({model.id})" if (model := known_models().get(terms.model or "")) else str(terms.model)
+    model = _as_shipped(terms)
+    agent = [model.id if model.name == model.id else f"{model.name} ({model.id})"]
+    if not has_price(terms):
+        agent.append("Its price is unknown, so no cost limit applies.")
+    if terms.guesses_coordinates:
+        agent.append(_GUESS)
     sent = f"Go to {terms.host}{', unencrypted' if terms.is_unencrypted else ''}, and into the log on this computer."
-    return {
-        "Agent": one_line(name if has_price(terms) else f"{name}. Its price is unknown, so no cost limit applies."),
-        "Screenshots": one_line(sent),
-    }
+    if terms.stays_here:
+        sent = f"Go to {terms.host} and into the log. Nothing leaves this computer, unless that server passes it on."
+    return {"Agent": one_line(" ".join([agent[0] + "." * (len(agent) > 1), *agent[1:]])), "Screenshots": one_line(sent)}

@@ -2,18 +2,21 @@
 
 import asyncio
 from concurrent.futures import Future
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout, QWidget
 
+from agent.endpoint import Endpoint, list_models
 from app.api_keys import MEMORY_HOURS, ApiKeys, looks_like_a_key
 from app.bridge import Bridge
-from app.model_access import open_provider
-from app.request import Request, host_of
+from app.model_choice import endpoint_for
+from app.request import Request
+from app.settings import load_settings
 from app.widgets import Notice, button, label, row
 from safety.errors import HandrailError
 
-TITLE = "Anthropic API key"
+_OPTIONAL = "Most local servers need no key. If yours was started with one, enter it here."
 _IN_MEMORY = f"Handrail holds the key in memory only, until you quit and for {MEMORY_HOURS} hours at most."
 _TEST = "Test and save"
 
@@ -24,10 +27,11 @@ class _Tested(NamedTuple):
 
 
 class KeyDialog(QDialog):
+    """For the provider that the request would use."""
+
     def __init__(self, bridge: Bridge, keys: ApiKeys, request: Request, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle(TITLE)
-        self._bridge, self._keys, self._base_url = bridge, keys, request.url
+        self._bridge, self._keys = bridge, keys
         self._key: str | None = None
         self._said_memory_only = False
         self._field = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Paste the key here")
@@ -44,15 +48,11 @@ class KeyDialog(QDialog):
         layout.setContentsMargins(24, 20, 24, 20)
         layout.setSpacing(12)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
-        layout.addWidget(label(TITLE, "title"))
-        layout.addWidget(
-            label("Create a key at platform.claude.com. Its use is billed apart from a Claude subscription.")
-        )
+        self._introduce(request, layout)
         for part in (self._field, self._keeping, self._memory_only, self._problem):
             layout.addWidget(part)
         layout.addLayout(row(None, cancel, self._save))
         self._pending: list[Future[Any]] = [bridge.in_background(asyncio.to_thread(keys.has_keyring), self._on_keyring)]
-        self._show_destination(layout)
 
     def take_key(self) -> str | None:
         """The tested key, once. Nothing of it stays in the dialog."""
@@ -66,12 +66,18 @@ class KeyDialog(QDialog):
         self._pending = []
         super().done(result)
 
-    def _show_destination(self, layout: QVBoxLayout) -> None:
+    def _introduce(self, request: Request, layout: QVBoxLayout) -> None:
         try:
-            layout.insertWidget(3, label(f"It is sent to {host_of(self._base_url)}, and nowhere else.", "muted"))
+            self._endpoint = endpoint_for(request, load_settings(request.options))
         except HandrailError as error:
+            self.setWindowTitle("API key")
             self._problem.say(str(error))
             self._save.setEnabled(False)
+            return
+        self.setWindowTitle(f"{self._endpoint.service.name} API key")
+        layout.addWidget(label(self.windowTitle(), "title"))
+        layout.addWidget(label(_where_from(self._endpoint)))
+        layout.addWidget(label(f"It is sent to {self._endpoint.host}, and nowhere else.", "muted"))
 
     def _on_keyring(self, has_keyring: bool) -> None:
         if self._pending and not has_keyring:
@@ -97,14 +103,10 @@ class KeyDialog(QDialog):
 
     async def _test(self, key: str) -> _Tested:
         try:
-            provider = await open_provider(key, self._base_url, "its models")
-            try:
-                await provider.test_key()
-            finally:
-                await provider.close()
+            await list_models(replace(self._endpoint, key=key))
         except HandrailError as error:
             return _Tested(str(error))
-        return _Tested(is_in_keyring=await asyncio.to_thread(self._keys.keep, key))
+        return _Tested(is_in_keyring=await asyncio.to_thread(self._keys.keep, self._endpoint.service.id, key))
 
     def _on_tested(self, key: str, tested: _Tested) -> None:
         if not self._pending:
@@ -126,3 +128,9 @@ class KeyDialog(QDialog):
         self._field.setReadOnly(testing)
         self._save.setEnabled(not testing)
         self._save.setText("Testing…" if testing else _TEST)
+
+
+def _where_from(endpoint: Endpoint) -> str:
+    if endpoint.service.is_local:
+        return _OPTIONAL
+    return f"Create a key at {endpoint.service.console}. Its use is billed apart from any chat subscription."

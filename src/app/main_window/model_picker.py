@@ -1,34 +1,83 @@
-"""The choice of a model for the next session."""
+"""The choice of a provider and a model for the next session."""
 
 from typing import Any
 
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QComboBox, QWidget
 
-from agent.models import known_models
+from agent.models import default_model, known_models, offered_by
+from agent.services import SERVICES
+from app.api_keys import ApiKeys
+from app.connection import Connection
+from app.connection_task import ConnectionTask
+from app.model_choice import all_models
 from app.settings import Settings
+from app.widgets import Notice, row
+from safety.errors import HandrailError
 from safety.text import one_line
 
 
-class ModelPicker(QComboBox):
-    def __init__(self) -> None:
+class ModelPicker(QWidget):
+    def __init__(self, keys: ApiKeys) -> None:
         super().__init__()
-        self.setAccessibleName("Model")
-        for known in known_models().values():
-            self.addItem(known.name, known.id)
-        self.setMinimumWidth(self.fontMetrics().averageCharWidth() * 32)
-        self._saved_model: str | None = None
-        self.follow(Settings())
+        self.problem = Notice("warning")  # for the page to place
+        self._providers, self._models = QComboBox(), QComboBox()
+        self._providers.setAccessibleName("Provider")
+        self._models.setAccessibleName("Model")
+        self._models.setMinimumWidth(self.fontMetrics().averageCharWidth() * 36)
+        for service in SERVICES.values():
+            self._providers.addItem(service.name, service.id)
+        # Also when the same one is picked again, which asks a local server anew.
+        self._providers.activated.connect(self._on_provider)
+        layout = row(self._providers, self._models)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        self._listing = ConnectionTask(self, keys, self._on_listed)
+        self._settings = Settings()
+        self._provider: str = self._settings.provider
+        self._show(self._provider, self._settings.model)
 
     def follow(self, settings: Settings) -> None:
-        if settings.model != self._saved_model:  # otherwise a model picked for the next session stays picked
-            self._saved_model = settings.model
-            self.choose({"model": settings.model})
+        before, self._settings = self._settings, settings
+        if (settings.provider, settings.model) != (before.provider, before.model):
+            self._show(settings.provider, settings.model)
+        else:  # a model picked for the next session stays picked
+            self.choose(self.options())
 
     def choose(self, options: dict[str, Any]) -> None:
-        if model := options.get("model"):
-            if self.findData(model) < 0:
-                self.addItem(one_line(model, 40), model)
-            self.setCurrentIndex(self.findData(model))
+        if options.get("provider") in SERVICES:
+            self._show(options["provider"], options.get("model", ""))
 
     def options(self) -> dict[str, Any]:
-        return {"model": self.currentData()}
+        model = self._models.currentData()
+        return {"provider": self._provider} | ({"model": model} if model else {})
+
+    def _on_provider(self) -> None:
+        provider = self._providers.currentData()
+        usual = self._settings.model if provider == self._settings.provider else default_model(provider)
+        self._show(provider, (provider == self._provider and self._models.currentData()) or usual)
+
+    def _show(self, provider: str, model: str) -> None:
+        self._provider = provider
+        self._providers.setCurrentIndex(self._providers.findData(provider))
+        self._listing.drop()
+        if not self.problem.isHidden():
+            self.problem.say("")
+        try:
+            models = all_models()
+        except HandrailError:  # Start names the fault
+            models = known_models()
+        self._offer({one.id: one.name for one in offered_by(models, provider)}, model)
+        if SERVICES[provider].is_local:
+            self._models.setPlaceholderText("Asking the server…")
+            self._listing.start(self._settings.model_copy(update={"provider": provider, "model": model}))
+
+    def _on_listed(self, connection: Connection) -> None:
+        self._models.setPlaceholderText("Choose a model" if connection.models else "No models")
+        self._offer({model: model for model in connection.models}, self._models.currentData() or "")
+        self.problem.say("" if connection.models else connection.words)
+
+    def _offer(self, names: dict[str, str], chosen: str) -> None:
+        self._models.clear()
+        for model, name in (names | ({chosen: names.get(chosen, chosen)} if chosen else {})).items():
+            self._models.addItem(one_line(name, 60), model)
+        self._models.setCurrentIndex(self._models.findData(chosen))

@@ -4,6 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QVBoxLayout, QWidget
 
+from app.api_keys import ApiKeys
 from app.main_window.model_picker import ModelPicker
 from app.main_window.monitor_picker import MonitorPicker
 from app.request import Request
@@ -14,14 +15,14 @@ from app.widgets import button, label, row
 class StartPage(QWidget):
     start_requested = Signal(Request)
 
-    def __init__(self) -> None:
+    def __init__(self, keys: ApiKeys) -> None:
         super().__init__()
         self.task = QPlainTextEdit(tabChangesFocus=True)
         self.task.setAccessibleName("Task")
         self.task.setPlaceholderText("For example: in the open spreadsheet, sort the rows by date and total column C.")
         self.task.setMinimumHeight(70)
         self.task.setMaximumHeight(self.fontMetrics().height() * 16)
-        self._model = ModelPicker()
+        self._model = ModelPicker(keys)
         self.monitors = MonitorPicker()
         self._start, practice = button("&Start session", "primary"), button("&Practice")
         self._start.setEnabled(False)
@@ -50,6 +51,7 @@ class StartPage(QWidget):
         layout.addSpacing(4)
         layout.addWidget(label("Model", "strong"))
         layout.addLayout(row(self._model, None, self._start))
+        layout.addWidget(self._model.problem)
         layout.addSpacing(12)
         layout.addStretch(1)
         layout.addWidget(newcomer)

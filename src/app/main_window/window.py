@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from app import again, theme
+from app.api_keys import ApiKeys
 from app.history.page import HistoryPage
 from app.journal_tasks import JournalTask, open_journal
 from app.main_window.session_list import SessionList
@@ -33,14 +34,15 @@ class MainWindow(QMainWindow):
     self_test_requested = Signal()
     closed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, keys: ApiKeys | None = None) -> None:
         super().__init__()
         self.setWindowTitle("Handrail")
+        self._keys = keys or ApiKeys()
         self._open_to_follow_up: str | None = None
         self._expired: set[str] = set()  # of the session under review, whose panes share this set
         self._sessions, self._problem = SessionList(), Notice("problem")
         self._new, self._all = button("&New session", "place"), button("&History", "place")
-        self._start_page, self._history, self._review = StartPage(), HistoryPage(), ReviewPage()
+        self._start_page, self._history, self._review = StartPage(self._keys), HistoryPage(), ReviewPage()
         self._deletion = JournalTask(self, self._after_deletion)
         self._start_page.start_requested.connect(self.start_requested)
         self._sessions.chosen.connect(self._open_session)
@@ -162,7 +164,7 @@ class MainWindow(QMainWindow):
         self._history.focus_list()
 
     def _open_settings(self) -> None:
-        window = SettingsWindow(self)
+        window = SettingsWindow(self, self._keys)
         window.saved.connect(self._on_settings_saved)
         window.finished.connect(window.deleteLater)
         window.open()

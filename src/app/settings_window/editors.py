@@ -5,9 +5,10 @@ import re
 from collections.abc import Mapping
 from typing import Any, Protocol
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QLineEdit, QPlainTextEdit, QRadioButton, QVBoxLayout, QWidget
 
-from agent.models import known_models
+from agent.services import SERVICES
 from safety.text import one_line
 
 
@@ -73,21 +74,44 @@ class Choices(QWidget):
         return next((choice for choice, button in self._buttons.items() if button.isChecked()), self._given)
 
 
+class ProviderBox(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self._given: Any = None
+        for service in SERVICES.values():
+            self.addItem(service.name, service.id)
+
+    def show_value(self, value: Any) -> None:
+        self._given = value
+        self.setCurrentIndex(self.findData(str(value).strip().lower()))
+
+    def value(self) -> Any:
+        return self.currentData() or self._given
+
+
 class ModelBox(QComboBox):
     def __init__(self) -> None:
         super().__init__(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.setCompleter(None)  # type: ignore[arg-type]
-        self._ids = {model.name.lower(): model.id for model in known_models().values()}
-        self.addItems([model.name for model in known_models().values()])
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+
+    def offer(self, names: Mapping[str, str]) -> None:
+        """By id. What is in the box stays."""
+        chosen = self.value()
+        self.clear()
+        for model, name in names.items():
+            # The text stands for the model, so one that is not its own alone gives way to the id.
+            self.addItem(one_line(name if list(names.values()).count(name) == 1 else model), model)
+        self.show_value(chosen)
 
     def show_value(self, value: Any) -> None:
-        known = known_models().get(str(value).strip().lower())
-        self.setCurrentIndex(self.findText(known.name) if known else -1)
-        self.setEditText(known.name if known else one_line(str(value)))
+        place = self.findData(value, flags=Qt.MatchFlag.MatchFixedString | Qt.MatchFlag.MatchCaseSensitive)
+        self.setCurrentIndex(place)
+        self.setEditText(self.itemText(place) or one_line(str(value)))
 
     def value(self) -> str:
         text = self.currentText().strip()
-        return self._ids.get(text.lower(), text)
+        return self.itemData(self.findText(text, Qt.MatchFlag.MatchFixedString)) or text
 
 
 class ListBox(QPlainTextEdit):

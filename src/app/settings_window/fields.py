@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from app.settings_window.editors import Choices, Editor, ListBox, ModelBox, NumberBox, TextBox
+from app.settings_window.editors import Choices, Editor, ListBox, ModelBox, NumberBox, ProviderBox, TextBox
 from app.settings_window.prices import PriceTable
 
 
@@ -33,17 +33,29 @@ _CONFIRM = {
 
 PAGES = [
     Page(
-        "Agent and prices",
-        "Who does the work, and how its cost is counted.",
+        "Agent",
+        "Who does the work. The provider gets the task and the screenshots.",
         [
-            Field("provider", "Provider", partial(Choices, {"anthropic": "Anthropic"})),
+            Field("provider", "Provider", ProviderBox),
             Field("model", "Model", ModelBox, "Choose one, or type the id of another."),
+            Field(
+                "local_url",
+                "Address of the local server",
+                TextBox,
+                "For Ollama, llama.cpp, vLLM or another OpenAI-compatible server. Test connection lists its models.",
+            ),
+        ],
+    ),
+    Page(
+        "Prices",
+        "How a session's cost is counted. No cost limit applies to a model without a price.",
+        [
             Field(
                 "prices",
                 "Your own prices",
                 PriceTable,
                 "In US dollars for a million tokens. Only needed if you pay other prices than the list prices, "
-                "or use a model that is not listed above.",
+                "or use a model whose price Handrail does not know.",
             ),
         ],
     ),

@@ -10,6 +10,7 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from agent.models import default_model
 from app import paths
 from app.errors import UsageError
 from app.settings import Fault, Settings, faults_in, read_file
@@ -36,10 +37,10 @@ def save_changes(changes: Mapping[str, Any], seen: Mapping[str, Any]) -> Setting
         key for key, new in changes.items() if repr(current.get(key)) not in (repr(seen.get(key)), repr(new))
     ]:
         raise ChangedByHandError({key: current.get(key) for key in clashes})
-    defaults = Settings().model_dump()
     wanted = {key: value for key, value in (current | dict(changes)).items() if value is not None}
     if faults := faults_in(wanted):
         raise InvalidError(faults)
+    defaults = Settings().model_dump() | {"model": default_model(Settings.model_validate(wanted).provider)}
     wanted = {key: value for key, value in wanted.items() if key in current or value != defaults[key]}
     if wanted != current or faults_in(current):
         path = paths.settings_file()

@@ -14,6 +14,7 @@ class Form(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.editors: dict[str, Editor] = {}
+        self._grids: dict[str, QGridLayout] = {}
         self._titles, self._pages = QListWidget(), QStackedWidget()
         self._titles.setObjectName("sections")
         self._titles.ensurePolished()  # or its rows are laid out without the style sheet's padding
@@ -39,6 +40,11 @@ class Form(QWidget):
         editor.setFocus()
         cast(QScrollArea, self._pages.currentWidget()).ensureWidgetVisible(editor)
 
+    def add_below(self, key: str, part: QWidget) -> None:
+        """At the end of the page that this setting is on."""
+        grid = self._grids[key]
+        grid.addWidget(part, grid.rowCount(), 0)
+
     def _page(self, page: Page) -> QScrollArea:
         content = QWidget()
         layout = QVBoxLayout(content)
@@ -56,6 +62,7 @@ class Form(QWidget):
             line, column = divmod(index, page.columns)
             grid.addLayout(self._field(field), line, column)
             grid.setColumnStretch(column, 1)
+            self._grids[field.key] = grid
         area = QScrollArea(widgetResizable=True)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(content)

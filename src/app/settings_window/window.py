@@ -5,8 +5,11 @@ from typing import Any
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFrame, QVBoxLayout, QWidget
 
+from agent.models import default_model
 from app import paths
+from app.api_keys import ApiKeys
 from app.settings import Fault, Settings, faults_in, read_file
+from app.settings_window.agent_panel import AgentPanel
 from app.settings_window.fields import FIELDS
 from app.settings_window.file import ChangedByHandError, InvalidError, save_changes
 from app.settings_window.form import Form
@@ -21,7 +24,7 @@ _MOST_FAULTS_SHOWN = 3
 class SettingsWindow(QDialog):
     saved = Signal(Settings)
 
-    def __init__(self, parent: QWidget | None = None) -> None:
+    def __init__(self, parent: QWidget | None = None, keys: ApiKeys | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle("Handrail settings")
         self._defaults = Settings().model_dump()
@@ -29,6 +32,7 @@ class SettingsWindow(QDialog):
         self._as_shown: dict[str, Any] = {}
         self._strangers: set[str] = set()
         self._form, self._problem = Form(), Notice("problem")
+        self._form.add_below("provider", AgentPanel(self._form.editors, keys or ApiKeys()))
         self._problem.setAccessibleName("Problem")
         self._drop_strangers = QCheckBox("Remove from the file what is not a setting")
         self._drop_strangers.hide()
@@ -73,7 +77,8 @@ class SettingsWindow(QDialog):
 
     def _show_from_file(self, key: str) -> None:
         editor = self._form.editors[key]
-        editor.show_value(self._in_file.get(key, self._defaults[key]))
+        default = default_model(self._form.editors["provider"].value()) if key == "model" else self._defaults[key]
+        editor.show_value(self._in_file.get(key, default))
         self._as_shown[key] = editor.value()
 
     def _restore_defaults(self) -> None:
@@ -85,6 +90,8 @@ class SettingsWindow(QDialog):
         faulty = {fault.path[0] for fault in faults_in(self._in_file)}
         values = {key: editor.value() for key, editor in self._form.editors.items()}
         changes = {key: value for key, value in values.items() if value != self._as_shown[key] or key in faulty}
+        if "provider" in changes:  # left out, the model would become the new provider's default
+            changes["model"] = values["model"]
         return changes | dict.fromkeys(self._strangers if self._drop_strangers.isChecked() else ())
 
     def _save(self) -> None:
@@ -116,8 +123,10 @@ class SettingsWindow(QDialog):
 
     def _take_over(self, by_hand: dict[str, Any]) -> None:
         self._in_file = {key: value for key, value in (self._in_file | by_hand).items() if value is not None}
-        for key in by_hand.keys() & FIELDS.keys():
+        for key in filter(by_hand.__contains__, FIELDS):
             self._show_from_file(key)
+            if key == "provider":
+                self._show_from_file("model")
             self._form.go_to(key)
         names = ", ".join(f"“{FIELDS[key].name}”" if key in FIELDS else one_line(key, 60) for key in by_hand)
         self._problem.say(

@@ -4,19 +4,18 @@ import asyncio
 import contextlib
 from collections.abc import Hashable
 from dataclasses import dataclass, field, replace
-from typing import cast
 
 from safety import actions
 from safety.actions import InputAction
-from safety.approval import provider_check
 from safety.approval.entered import Entered
 from safety.approval.permits import REOPEN_WITHIN_S, MenuPermit, Standing, control_key
 from safety.approval.prompting import Prompter
+from safety.approval.provider_check import ProviderCheck
 from safety.approval.questions import MOST_TIMES_AHEAD, Answer
 from safety.finder import Finder
 from safety.host import Allowance
 from safety.live import LiveSession
-from safety.policy.concerns import Concern, ConcernKind
+from safety.policy.concerns import Concern
 from safety.policy.decision import Rules, Verdict, decide
 from safety.policy.target import Spot, Target
 from safety.sentences import naming, where
@@ -37,8 +36,6 @@ _REOPEN = (
     f"no other input first, and choose the same item within {REOPEN_WITHIN_S} s."
 )
 _HELD = "This needs the person's yes, and they cannot be asked while the button is down. Use left_click_drag."
-_FLAGGED = Concern(cast(ConcernKind, "safety_check"), provider_check.REASON)
-_REFUSED_ANYWAY = "A yes only answers the provider: you have chosen to refuse all such actions."
 # One yes covers all parts of a text for these, since the question shows it whole.
 _ASKED_ONCE_A_STEP = ("password", "card", "script", "no_answer", "every")
 _CATCH_UP_S, _POLL_S = 0.6, 0.05
@@ -59,7 +56,7 @@ class Gate:
         self._unreadable_apps: set[str] = set()
         self._permits = _StepPermits()
         self._drag_from: Spot | None = None
-        self._confirmed_in_menu: str | None = None  # the provider's words, if the menu's yes was for them too
+        self._confirmed_in_menu: ProviderCheck | None = None  # if the menu's yes was for that too
 
     def with_history(self, target: Target) -> Target:
         drag_from = self._drag_from if self._live.interlock.holds_button else None
@@ -70,7 +67,9 @@ class Gate:
         """False after a yes: time has passed, so everything must be found and checked again. Raises Refused."""
         if self._permits.step is not step:
             self._permits = _StepPermits(step)
-        verdict = _with_check(decide(part, target, self.rules), step)
+        verdict = decide(part, target, self.rules)
+        if step.check and not step.sent:
+            verdict = step.check.added_to(verdict)
         step.judged(verdict)  # in case the session ends during the next read
         selected = await self._selected(verdict.concern, target)
         stakes = self._entered.at_stake(part, target, verdict.concern, selected) if verdict.concern else None
@@ -96,16 +95,16 @@ class Gate:
         await self._ask(step, part, target, concern, selected)
         return False
 
-    async def confirm_without_target(self, step: Step) -> None:
+    async def confirm_without_target(self, step: Step, check: ProviderCheck) -> None:
         """For a provider's check on an action that is no input. Raises Refused."""
-        verdict = Verdict("ask", _FLAGGED.reason, _FLAGGED)
+        verdict = Verdict("ask", check.concern.reason, check.concern)
         step.judged(verdict)
         while step.awaits_confirmation:
             await self._live.wait_for_person()
             if self._live.interlock.holds_button:
                 raise Denied(_HELD)
             with contextlib.suppress(Disturbed):
-                _require_yes(await self._prompter.prompt_without_target(step, _FLAGGED), in_menu=False)
+                _require_yes(await self._prompter.prompt_without_target(step, check.concern), in_menu=False)
         step.judged(verdict, "person")
 
     def note_sent(self, step: Step, part: InputAction, target: Target) -> None:
@@ -140,11 +139,11 @@ class Gate:
     ) -> None:
         """No yes to another question covers a provider's check, and a yes to one covers nothing else."""
         assert step.check
-        words, self._confirmed_in_menu = self._confirmed_in_menu, None
+        confirmed, self._confirmed_in_menu = self._confirmed_in_menu, None
         likeness, touches = self._likeness(target, concern, selected), self._live.interlock.presence.touches
         # The person could answer only with the menu closed, so asking again would never end.
         is_reopened = target.spot.in_menu and self._menu.covers(likeness, touches, asyncio.get_running_loop().time())
-        if is_reopened and words == step.check.words and not step.check.then:
+        if is_reopened and confirmed == replace(step.check, is_confirmed=True):
             step.check.is_confirmed = True
         elif target.drag_from:
             raise Denied(_HELD)
@@ -152,7 +151,7 @@ class Gate:
             try:
                 await self._ask(step, part, target, concern, selected)
             finally:
-                self._confirmed_in_menu = step.check.words if step.check.is_confirmed and target.spot.in_menu else None
+                self._confirmed_in_menu = step.check if target.spot.in_menu else None
 
     async def _ask(
         self, step: Step, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...]
@@ -216,18 +215,6 @@ def _lasting_key(concern: Concern, spot: Spot) -> Hashable:
 def _is_same_control(one: Spot, other: Spot) -> bool:
     marks = [(spot.window.id, spot.element.id, spot.element.name) for spot in (one, other)]
     return marks[0] == marks[1]
-
-
-def _with_check(verdict: Verdict, step: Step) -> Verdict:
-    """A provider's check is asked about in every mode, before the first part. It lifts no refusal."""
-    if not step.check or step.sent or (verdict.decision == "deny" and not verdict.concern):
-        return verdict
-    if not verdict.concern:
-        return Verdict("ask", _FLAGGED.reason, _FLAGGED)
-    is_refused = verdict.decision == "deny"
-    reason = " ".join([verdict.concern.reason, *[_REFUSED_ANYWAY] * is_refused, _FLAGGED.reason])
-    concern = replace(verdict.concern, reason=reason)
-    return replace(verdict, concern=concern) if is_refused else Verdict("ask", reason, concern)
 
 
 def _require_yes(answer: Answer, *, in_menu: bool) -> None:

@@ -82,22 +82,20 @@ class Prompter:
     async def _put(
         self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: dict[str, Any]
     ) -> Answer:
-        live, why = self._live, concern.reason
+        live = self._live
         check = step.check if step.awaits_confirmation else None
         if check:
             then = tuple(live.log.redact(self._in_words(*later)) for later in check.then)
             approval = replace(approval, provider_says=live.log.redact(check.words), then=then)
-            why += f" It says: “{step.check_as_logged['safety_check']}”"
             stakes |= step.check_as_logged
         await self._close_menu(step)
-        step.was_put_to_person = True
         answer = await ask(
             live,
             approval,
             step.number,
             sentence=approval.sentence,
             category=concern.kind,
-            why=why,
+            why=concern.reason,
             purpose=live.log.secrets.scrub_suspects(live.purpose),
             **stakes,
             image=live.log.store(approval.picture),

@@ -7,7 +7,9 @@ from safety.elements import Element
 from safety.policy.meaning import Kind
 
 ConcernKind = (
-    Kind | Literal["command", "script", "password", "card", "unreadable", "unnamed", "no_answer", "unforeseen", "every"]
+    Kind
+    | Literal["command", "script", "password", "card", "unreadable", "unnamed", "no_answer", "unforeseen", "every"]
+    | Literal["safety_check"]
 )
 
 _WOULD: dict[Kind, str] = {

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from safety.geometry import Point, Rect, Size
 
-# Models aim best at about this size, and it a model's own limits can only make it smaller.
+# Models aim best at about this size, and a model's own limits can only make it smaller.
 MAX_PIXELS = 1366 * 768
 MAX_EDGE = 1920
 

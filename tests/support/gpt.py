@@ -1,0 +1,102 @@
+"""A stand-in for OpenAI's Responses API. Its replies, and the outputs that it is sent, must fit the SDK's types."""
+
+import base64
+import json
+
+from tests.support.stand_in import StandIn
+
+_USAGE = {
+    "input_tokens": 11_000,
+    "input_tokens_details": {"cached_tokens": 10_000, "cache_write_tokens": 0},
+    "output_tokens": 200,
+    "output_tokens_details": {"reasoning_tokens": 50},
+    "total_tokens": 11_200,
+}
+_CALLS = ("computer_call", "function_call")
+
+
+class Gpt(StandIn):
+    path = "/v1/responses"
+
+    def __init__(self):
+        super().__init__()
+        self.url += "/v1"
+
+    @property
+    def acknowledged(self):
+        """The words of each check that any request has acknowledged."""
+        items = (item for request in self.received for item in request.json["input"])
+        return {check["message"] for item in items for check in item.get("acknowledged_safety_checks", ())}
+
+    def listing(self):
+        return {"object": "list", "data": [{"id": "gpt-6.2-sol", "object": "model", "created": 1, "owned_by": "o"}]}
+
+    def images(self, request):
+        urls = [item["output"]["image_url"] for item in request["input"] if item.get("type") == "computer_call_output"]
+        return [base64.b64decode(url.removeprefix("data:image/jpeg;base64,"), validate=True) for url in urls]
+
+    def require_valid(self, request):
+        from openai.types.responses.response_input_item import ComputerCallOutput
+
+        assert request["store"] is False and "previous_response_id" not in request
+        assert request["tools"][0] == {"type": "computer"}
+        items, waiting = request["input"], {}
+        for item, following in zip(items, [*items[1:], {}], strict=True):
+            kind = item.get("type", "message")
+            if kind == "reasoning":
+                assert item["encrypted_content"] and following.get("id"), "reasoning without what it led to"
+            elif kind in _CALLS:
+                waiting[item["call_id"]] = item
+            elif kind == "computer_call_output":
+                ComputerCallOutput.model_validate(item)
+                pending = waiting.pop(item["call_id"])["pending_safety_checks"]
+                assert item.get("acknowledged_safety_checks", []) == pending, "an unacknowledged check"
+            elif kind == "function_call_output":
+                del waiting[item["call_id"]]
+        assert not waiting, "a call without its output"
+
+    def reply(self, turn, number):
+        from openai.types.responses import ResponseCompletedEvent, ResponseCreatedEvent, ResponseIncompleteEvent
+
+        response = {"id": f"resp_{number}", "object": "response", "created_at": 1, "model": "gpt-6.2-sol"}
+        response |= {"parallel_tool_calls": False, "tool_choice": "auto", "tools": [{"type": "computer"}]}
+        whole = response | {"status": "completed", "output": list(self._output(turn, number)), "usage": _USAGE}
+        events = [(ResponseCreatedEvent, "created", response | {"status": "in_progress", "output": []})]
+        if turn.stop_reason == "max_tokens":
+            unfinished = {"status": "incomplete", "incomplete_details": {"reason": "max_output_tokens"}}
+            events.append((ResponseIncompleteEvent, "incomplete", whole | unfinished))
+        elif not turn.cut:
+            events.append((ResponseCompletedEvent, "completed", whole))
+        stream = ""
+        for place, (sdk_type, name, state) in enumerate(events):
+            event = {"type": f"response.{name}", "sequence_number": place, "response": state}
+            sdk_type.model_validate(event)
+            stream += f"event: {event['type']}\ndata: {json.dumps(event)}\n\n"
+        return stream
+
+    def _output(self, turn, number):
+        summary = [{"type": "summary_text", "text": turn.thought}]
+        yield {"type": "reasoning", "id": f"rs_{number}", "summary": summary, "encrypted_content": "sealed"}
+        item = {"id": f"item_{number}", "status": "completed"}
+        if turn.stop_reason == "refusal":
+            yield item | {"type": "message", "role": "assistant", "content": [{"type": "refusal", "refusal": "No."}]}
+        elif not turn.actions:
+            content = [{"type": "output_text", "text": turn.text, "annotations": []}]
+            yield item | {"type": "message", "role": "assistant", "content": content}
+        elif turn.actions[0][0] == "ask_person":
+            call = {"name": "ask_person", "arguments": json.dumps(turn.actions[0][2]), "call_id": f"call_{number}"}
+            yield item | {"type": "function_call"} | call
+        else:
+            checks = [{"id": f"sc_{number}", "code": "malicious_instructions", "message": turn.check}]
+            call = {"call_id": f"call_{number}", "pending_safety_checks": checks if turn.check else []}
+            yield item | {"type": "computer_call", "actions": [self._action(*one) for one in turn.actions]} | call
+
+    def _action(self, name, points, fields):
+        if name == "left_click":
+            x, y = self.scaled(points["coordinate"], self.screenshot_size)
+            return {"type": "click", "button": "left", "x": x, "y": y, "keys": None}
+        return (
+            {"type": "keypress", "keys": fields["text"].upper().split("+")}
+            if name == "key"
+            else {"type": name} | fields
+        )
