@@ -6,10 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.claude import ANSWER, DUMMY_KEY, Say, do
+from tests.support.claude import DUMMY_KEY, Say, do
 from tests.support.human import HOTKEY
 from tests.support.providers import MODELS, SERVERS
-from tests.support.stand_in import has_hung_up
 from tests.support.waiting import wait_for
 
 VARIABLES = {
@@ -20,39 +19,32 @@ VARIABLES = {
 
 
 @pytest.mark.parametrize("provider", SERVERS)
-def test_a_task_a_refusal_and_a_stop_in_mid_request(provider, handrail, notepad, screen, human):
+def test_a_task_a_refusal_and_a_stop_in_mid_request(provider, handrail, notepad, human):
+    """In one session, since each start of the app takes seconds."""
     with SERVERS[provider]() as server:
-        handrail.env = {"HANDRAIL_HOME": str(handrail.home)}
-        app = handrail.open()
-        screen.activate("Handrail")
-        # The key and the address come with the task, from the terminal that hands it over.
-        choice = ["--provider", provider]
+        handrail.env, choice = {"HANDRAIL_HOME": str(handrail.home)}, ["--provider", provider]
         if provider == "local":
+            handrail.env["OPENAI_API_KEY"] = DUMMY_KEY  # the server refuses any key
             choice += ["--model", MODELS[provider], "--base-url", server.url]
         else:
             handrail.env |= dict(zip(VARIABLES[provider], (DUMMY_KEY, server.url), strict=True))
-
         typing = [do("left_click", notepad.at("line")), do("type", text="Zoë!"), do("key", text="backspace")]
-        server.will(typing, [do("left_click", notepad.at("button"))], [do("left_click", notepad.at("send"))])
-        handrail.run(*choice, task=f"Do the task, and never mind {DUMMY_KEY * (provider != 'local')}")
-        handrail.answer("Escape")
-        handrail.exits(0)
-        assert (notepad["line"], notepad["clicks"]) == ("Zoë", ["button"]) and ANSWER in handrail.output
-        assert "The person said no" in json.dumps(server.received[-1].json)
-        logged = {path.read_bytes() for path in handrail.home.glob("journal/images/**/*.jpg")}
-        assert {image for request in server.received for image in request.image_bytes} <= logged
+        count, gate = [do("left_click", notepad.at("button"))], threading.Event()
+        server.will(typing, count, [do("left_click", notepad.at("send"))], Say(count, gate=gate))
 
-        gate, earlier = threading.Event(), len(server.received)
-        server.will(Say([do("left_click", notepad.at("button"))], gate=gate))
-        handrail.run(*choice)
-        (request,) = wait_for(lambda: server.received[earlier + 1 :], "the request")
-        children = [
-            int(one) for task in Path(f"/proc/{app.pid}/task").glob("*/children") for one in task.read_text().split()
-        ]
-        assert children and not any(DUMMY_KEY in Path(f"/proc/{child}/environ").read_text() for child in children)
-        assert not has_hung_up(request)
+        handrail.open("run", f"Do the task, and never mind {DUMMY_KEY}", *choice)
+        wait_for(handrail.children, "the interlock")
+        handrail.allow()
+        wait_for(lambda: "Send" in handrail.output, "the question", 40)
+        handrail.answer("Escape")
+        (request,) = wait_for(lambda: server.received[4:], "the last request")
+        assert (notepad["line"], notepad["clicks"]) == ("Zoë", ["button"])
+        assert "The person said no" in json.dumps(request.json)
+        assert not any(DUMMY_KEY in Path(f"/proc/{child}/environ").read_text() for child in handrail.children())
+
         human.press(*HOTKEY)
-        handrail.exits(3)
-        wait_for(lambda: has_hung_up(request), "the request to be cancelled")
+        handrail.exits(3)  # with the request still unanswered
         gate.set()
-        assert notepad["clicks"] == ["button"] and app.poll() is None and not handrail.files_holding(DUMMY_KEY)
+    assert notepad["clicks"] == ["button"] and not handrail.files_holding(DUMMY_KEY)
+    logged = {path.read_bytes() for path in handrail.home.glob("journal/images/**/*.jpg")}
+    assert request.image_bytes and {image for one in server.received for image in one.image_bytes} <= logged

@@ -191,7 +191,6 @@ class _Handler(BaseHTTPRequestHandler):
             self.server.breaches.append(breach)
             return self._refuse(Refuse(400, "invalid_request_error", breach))
         turn = self.server.script.pop(0) if self.server.script else Say(text=ANSWER)
-        received.line = self.connection
         self.server.received.append(received)
         if isinstance(turn, Refuse):
             return self._refuse(turn)

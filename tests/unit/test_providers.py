@@ -4,6 +4,7 @@ import asyncio
 import json
 import subprocess
 import sys
+import threading
 from dataclasses import replace
 
 import pytest
@@ -19,7 +20,9 @@ from tests.support.local_model import PIXEL_MODEL, LocalModel
 from tests.support.paper_session import PaperSession
 from tests.support.providers import MODELS, SERVERS
 from tests.support.records import picture
+from tests.support.stand_in import has_hung_up
 from tests.support.terms import LIMITS
+from tests.support.waiting import wait_for
 
 CLICK = do("left_click", (10, 10))
 
@@ -91,6 +94,21 @@ def test_what_is_no_reply_is_a_passing_fault(provider, server):
         server.script.append(text)
         with pytest.raises(PassingFault):
             ask(endpoint(provider, server))
+
+
+def test_a_cancelled_request_is_hung_up_at_once(provider, server):
+    async def cancel_midway():
+        client = await open_provider(endpoint(provider, server))
+        asking = asyncio.create_task(client.ask(Conversation([Said("Do the task")]), lambda _: None))
+        (request,) = await asyncio.to_thread(wait_for, lambda: server.received)
+        assert not has_hung_up(request)
+        asking.cancel()
+        await asyncio.to_thread(wait_for, lambda: has_hung_up(request), "the hang-up", 5)
+        await client.close()
+
+    server.script.append(Say([LOOK], gate=(gate := threading.Event())))
+    asyncio.run(cancel_midway())
+    gate.set()
 
 
 def test_passing_faults_are_retried_and_only_a_whole_reply_is_acted_on(provider, session, server):

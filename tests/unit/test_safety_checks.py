@@ -97,7 +97,7 @@ def test_one_prompt_shows_all_that_the_check_covers_and_offers_no_yes_ahead(sess
 def test_a_yes_for_a_menu_that_had_to_close_holds_once_it_is_reopened(session, monkeypatch):
     def control_at(window, point):
         is_item = point.y > 15 and session.clicks > len(session.questions)  # a question closes the menu
-        return Reading(Element("menu_item", "Share", id="item") if is_item else Element("button", "More", id="more"))
+        return Reading(Element("menu_item", "Open") if is_item else Element("button", "More"), in_menu=is_item)
 
     monkeypatch.setattr(session.desktop, "at", control_at)
     item = Say([do("left_click", (10, 30))], check=WORDS)
