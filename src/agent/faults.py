@@ -10,7 +10,7 @@ from safety.text import one_line
 
 _LATER = "Wait a few minutes, then continue."
 _ONLINE = "Check your internet connection, then continue."
-_START_IT = "Start the model server, or check its address in Settings or --base-url. Then continue."
+_START_IT = "Start the model server, or check its address in Settings or --base-url."
 _KEY_CODES = ("authentication_error", "invalid_api_key", "api_key_invalid")
 _BILLING_CODES = ("spend_limit", "billing", "insufficient_quota")
 _CONTEXT_CODES = ("context_length_exceeded", "exceed_context_size")

@@ -13,7 +13,7 @@ from app.settings import Settings
 from safety.terms import Terms
 from safety.text import one_line
 
-NO_LOCAL_MODEL = (
+_NO_LOCAL_MODEL = (
     "Choose one of the local server's models, in the window or with --model. "
     "To list them: handrail doctor --provider local"
 )
@@ -44,7 +44,7 @@ def require_fitting_model(endpoint: Endpoint) -> None:
     """Behind a base URL, and on a local server, a model can go by any name."""
     service, known = endpoint.service, all_models().get(endpoint.model.id)
     if not endpoint.model.id:
-        raise UsageError(NO_LOCAL_MODEL)
+        raise UsageError(_NO_LOCAL_MODEL)
     if known and known.provider != service.id and endpoint.url == service.url and not service.is_local:
         raise UsageError(
             f"{one_line(known.id)} is not a model of {service.name}. "

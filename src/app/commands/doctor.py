@@ -152,7 +152,7 @@ def _key(endpoint: Endpoint, variables: Mapping[str, str], *, ask_keyring: bool)
         return "", ("warning", f"None at hand, or the keyring is locked. {advice}")
     if not api_keys.looks_like_a_key(key):
         return key, ("warning", f"What is in {place} is not an API key. Put the whole key there, without spaces.")
-    return key, ("ok", f"Found in {place}. Only a connection tests it: handrail doctor --test-connection")
+    return key, ("ok", f"Found in {place}. It is tried only with --test-connection.")
 
 
 def _without_hanging(ask: Callable[[], T]) -> T:

@@ -4,6 +4,7 @@ from agent.models import Model, known_models, model_for
 from safety.terms import Terms
 from safety.text import one_line
 
+_NO_PRICE = "Its price is unknown, so no cost limit applies."
 _GUESS = "Handrail does not know how it gives coordinates, and takes them as pixels, so its clicks may miss."
 
 
@@ -17,12 +18,9 @@ def has_price(terms: Terms) -> bool:
 
 def model_facts(terms: Terms) -> dict[str, str]:
     model = _as_shipped(terms)
-    agent = [model.id if model.name == model.id else f"{model.name} ({model.id})"]
-    if not has_price(terms):
-        agent.append("Its price is unknown, so no cost limit applies.")
-    if terms.guesses_coordinates:
-        agent.append(_GUESS)
+    name = model.id if model.name == model.id else f"{model.name} ({model.id})"
+    caveats = " ".join([_NO_PRICE] * (not has_price(terms)) + [_GUESS] * terms.guesses_coordinates)
     sent = f"Go to {terms.host}{', unencrypted' if terms.is_unencrypted else ''}, and into the log on this computer."
     if terms.stays_here:
         sent = f"Go to {terms.host} and into the log. Nothing leaves this computer, unless that server passes it on."
-    return {"Agent": one_line(" ".join([agent[0] + "." * (len(agent) > 1), *agent[1:]])), "Screenshots": one_line(sent)}
+    return {"Agent": one_line(f"{name}. {caveats}" if caveats else name), "Screenshots": one_line(sent)}
