@@ -33,10 +33,11 @@ from tests.support.terms import terms
 from tests.support.virtual_time import VirtualTimeLoop
 
 TYPING = ("type", {"text": "some words\tand more " * 5})
+DRAG = ("left_click_drag", {"start_coordinate": [10, 10], "coordinate": [50, 40]})
 ACTIONS = [
     ("left_click", {"coordinate": [10, 10]}),
     ("double_click", {"coordinate": [20, 10], "text": "shift"}),
-    ("left_click_drag", {"start_coordinate": [10, 10], "coordinate": [50, 40]}),
+    DRAG,
     ("left_mouse_down", {}),
     ("left_mouse_up", {}),
     TYPING,
@@ -70,9 +71,9 @@ class AnyOrder(RuleBasedStateMachine):
         self.touches, self.touches_in_picture, self.touches_seen = 0, None, None
 
     @initialize(
-        # Each has some typing, which offers the most moments to cut in at.
+        # Each has some typing, which offers the most moments to cut in at. Few runs get as far as a late drag.
         plan=st.lists(st.sampled_from(ACTIONS), min_size=1, max_size=2).flatmap(
-            lambda some: st.permutations([*some, TYPING])
+            lambda some: st.permutations([*some, TYPING]) | st.just([DRAG, TYPING, *some])
         ),
         answer=st.sampled_from(["yes", "yes", "yes", "yes", "later", "no"]),
         last_stop=st.sampled_from(STOPS),
