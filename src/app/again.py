@@ -42,8 +42,8 @@ class Past:
 
     @property
     def can_repeat(self) -> bool:
-        """An outside agent's task is known to that agent alone. Without a consent, nothing says whose it was."""
-        return bool(self.consent) and not self.consent.get("client")
+        """An outside agent's task is known to that agent alone. Without a consent, only a model says whose it was."""
+        return not self.consent.get("client") and bool(self.consent or self.session.model)
 
     @property
     def can_continue(self) -> bool:
@@ -82,7 +82,8 @@ def _task(chain: list[Past]) -> str:
 
 
 def _request(past: Past, task: str | None, follows: str | None = None) -> Request:
-    options = {"model": past.session.model} if past.session.model else {}
+    provider = past.consent.get("provider") or "anthropic"  # older records name none
+    options = {"provider": provider, "model": past.session.model} if past.session.model else {}
     desktop, apps = past.consent.get("desktop", "host"), past.consent.get("apps")
     return Request(task, _monitor(past), options, follows=follows, desktop=desktop, apps=apps)
 

@@ -51,7 +51,7 @@ def privacy(monkeypatch):
 @pytest.fixture
 def propose(bridge):
     request = Request("A task", base_url="http://127.0.0.1:9")
-    return lambda: ActiveSession(bridge, request, terms(), (terms().monitor,), None, Conversation())
+    return lambda: ActiveSession(bridge, request, terms(), (terms().monitor,), None, Conversation(), None)
 
 
 def test_no_session_is_even_proposed_until_this_installation_has_passed(propose, monkeypatch):

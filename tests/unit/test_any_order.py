@@ -71,9 +71,9 @@ class AnyOrder(RuleBasedStateMachine):
         self.touches, self.touches_in_picture, self.touches_seen = 0, None, None
 
     @initialize(
-        # Each has some typing, which offers the most moments to cut in at.
+        # Each has some typing, which offers the most moments to cut in at. Few runs get as far as a late drag.
         plan=st.lists(st.sampled_from(ACTIONS), min_size=1, max_size=2).flatmap(
-            lambda some: st.permutations([*some, TYPING])
+            lambda some: st.permutations([*some, TYPING]) | st.just([DRAG, TYPING, *some])
         ),
         answer=st.sampled_from(["yes", "yes", "yes", "yes", "later", "no"]),
         last_stop=st.sampled_from(STOPS),

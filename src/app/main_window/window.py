@@ -8,6 +8,7 @@ from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
 from app import again, theme
+from app.api_keys import ApiKeys
 from app.connect.dialog import ConnectDialog
 from app.history.page import HistoryPage
 from app.journal_tasks import JournalTask, open_journal
@@ -35,9 +36,10 @@ class MainWindow(QMainWindow):
     let_ask_requested = Signal()
     closed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, keys: ApiKeys | None = None) -> None:
         super().__init__()
         self.setWindowTitle("Handrail")
+        self._keys = keys or ApiKeys()
         self._open_to_follow_up: str | None = None
         self._expired: set[str] = set()  # of the session under review, whose panes share this set
         self._sessions, self._problem = SessionList(), Notice("problem")
@@ -46,7 +48,7 @@ class MainWindow(QMainWindow):
         self._shut_out = card("Since you stopped or declined a session, no outside agent can ask for another.", let_ask)
         self._shut_out.hide()
         self._new, self._all = button("&New session", "place"), button("&History", "place")
-        self._start_page, self._history, self._review = StartPage(), HistoryPage(), ReviewPage()
+        self._start_page, self._history, self._review = StartPage(self._keys), HistoryPage(), ReviewPage()
         self._deletion = JournalTask(self, self._after_deletion)
         self._start_page.start_requested.connect(self.start_requested)
         self._sessions.chosen.connect(self._open_session)
@@ -182,7 +184,7 @@ class MainWindow(QMainWindow):
         dialog.open()
 
     def _open_settings(self) -> None:
-        window = SettingsWindow(self)
+        window = SettingsWindow(self, self._keys)
         window.saved.connect(self._on_settings_saved)
         window.finished.connect(window.deleteLater)
         window.open()

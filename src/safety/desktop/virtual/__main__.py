@@ -8,6 +8,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 from typing import cast
 
@@ -38,10 +39,12 @@ def _end_all_descendants() -> None:
 def _serve(folder: Path) -> None:
     """Says the desktop's environment. Then each line is a command to start, or null to ask whether one has failed."""
     started: dict[Path, subprocess.Popen[str]] = {}
-    try:
+    with _answering() as answer:
         builder.build(folder)
-        print(json.dumps({"environment": dict(os.environ)}), flush=True)
-        for line in sys.stdin:
+        answer["environment"] = dict(os.environ)
+    # A problem is for Handrail to act on: with the desktop gone first, it would report that instead.
+    for line in sys.stdin:
+        with _answering():
             if command := json.loads(line):
                 complaints = folder / f"complaints-{len(started)}"
                 started[complaints] = _start(command, complaints)
@@ -49,9 +52,16 @@ def _serve(folder: Path) -> None:
                 if program.poll():
                     last = one_line(complaints.read_text(errors="replace").strip().rpartition("\n")[2], 300)
                     raise DesktopError(f"{cast(list[str], program.args)[0]} failed to start. {last}")
-            print("{}", flush=True)
+
+
+@contextlib.contextmanager
+def _answering() -> Iterator[dict[str, object]]:
+    answer: dict[str, object] = {}
+    try:
+        yield answer
     except DesktopError as error:
-        print(json.dumps({"problem": str(error).strip()}), flush=True)
+        answer["problem"] = str(error).strip()
+    print(json.dumps(answer), flush=True)
 
 
 def _start(command: list[str], complaints: Path) -> subprocess.Popen[str]:
