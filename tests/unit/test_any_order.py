@@ -35,7 +35,7 @@ from tests.support.virtual_time import VirtualTimeLoop
 TYPING = ("type", {"text": "some words\tand more " * 5})
 DRAGGING = ("left_click_drag", {"start_coordinate": [10, 10], "coordinate": [50, 40]})
 ACTIONS = [
-    *[DRAGGING] * 3,  # it is long, so most are stopped before the button is down
+    DRAGGING,
     ("left_click", {"coordinate": [10, 10]}),
     ("double_click", {"coordinate": [20, 10], "text": "shift"}),
     ("left_mouse_down", {}),
@@ -73,7 +73,7 @@ class AnyOrder(RuleBasedStateMachine):
     @initialize(
         # Each has some typing, which offers the most moments to cut in at. Few runs get as far as a late drag.
         plan=st.lists(st.sampled_from(ACTIONS), min_size=1, max_size=2).flatmap(
-            lambda some: st.permutations([*some, TYPING]) | st.just([DRAG, TYPING, *some])
+            lambda some: st.permutations([*some, TYPING]) | st.just([DRAGGING, TYPING, *some])
         ),
         answer=st.sampled_from(["yes", "yes", "yes", "yes", "later", "no"]),
         last_stop=st.sampled_from(STOPS),
