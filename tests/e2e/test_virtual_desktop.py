@@ -56,6 +56,7 @@ def test_the_person_works_on_while_the_agent_does_and_the_hotkey_stops_it(
 
     screen.activate(notepad.title)
     human.click(*notepad.at("line"))
+    wait_for(lambda: "left up line" in notepad["mouse"], "the click")
     human.move(0, 0)
     human.type("mine")
     human.hold("Right")
