@@ -56,6 +56,7 @@ def test_the_person_works_on_while_the_agent_does_and_the_hotkey_stops_it(
 
     screen.activate(notepad.title)
     human.click(*notepad.at("line"))
+    wait_for(lambda: "left up line" in notepad["mouse"], "the click")
     human.move(0, 0)
     human.type("mine")
     human.hold("Right")
@@ -92,3 +93,10 @@ def test_with_no_screen_what_would_ask_is_denied_and_a_kill_leaves_nothing(no_sc
         wait_for(lambda: is_gone(*desktop), "the desktop to go")
     listing = subprocess.check_output([HANDRAIL, "sessions", "list", "--json"], env=no_screen)
     assert json.loads(listing)[0]["outcome"] == "interrupted"
+
+
+def test_a_program_that_fails_to_start_is_named_with_its_complaint(no_screen, claude):
+    env = no_screen | {"ANTHROPIC_BASE_URL": claude.url, "ANTHROPIC_API_KEY": DUMMY_KEY}
+    command = [HANDRAIL, "run", "Do the task", "--desktop", "virtual", "--app", "sh -c 'echo No licence >&2; exit 3'"]
+    result = subprocess.run(command, env=env, capture_output=True, text=True, timeout=60)
+    assert result.returncode == 1 and "sh failed to start. No licence" in result.stderr and not claude.received

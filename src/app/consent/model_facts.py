@@ -1,18 +1,26 @@
 """What the consent dialog says of the model, and of where the screenshots go."""
 
-from agent.models import known_models
+from agent.models import Model, known_models, model_for
 from safety.terms import Terms
 from safety.text import one_line
 
+_NO_PRICE = "Its price is unknown, so no cost limit applies."
+_GUESS = "Handrail does not know how it gives coordinates, and takes them as pixels, so its clicks may miss."
+
+
+def _as_shipped(terms: Terms) -> Model:
+    return model_for(known_models(), terms.provider or "anthropic", terms.model or "")
+
 
 def has_price(terms: Terms) -> bool:
-    return bool(terms.model and (terms.usd_per_million or terms.model in known_models()))
+    return bool(terms.model and (terms.usd_per_million or _as_shipped(terms).usd_per_million))
 
 
 def model_facts(terms: Terms) -> dict[str, str]:
-    name = f"{model.name} ({model.id})" if (model := known_models().get(terms.model or "")) else str(terms.model)
+    model = _as_shipped(terms)
+    name = model.id if model.name == model.id else f"{model.name} ({model.id})"
+    caveats = " ".join([_NO_PRICE] * (not has_price(terms)) + [_GUESS] * terms.guesses_coordinates)
     sent = f"Go to {terms.host}{', unencrypted' if terms.is_unencrypted else ''}, and into the log on this computer."
-    return {
-        "Agent": one_line(name if has_price(terms) else f"{name}. Its price is unknown, so no cost limit applies."),
-        "Screenshots": one_line(sent),
-    }
+    if terms.stays_here:
+        sent = f"Go to {terms.host} and into the log. Nothing leaves this computer, unless that server passes it on."
+    return {"Agent": one_line(f"{name}. {caveats}" if caveats else name), "Screenshots": one_line(sent)}

@@ -1,0 +1,80 @@
+"""Where requests go, and the one way to open a provider for it."""
+
+import asyncio
+import importlib
+import ipaddress
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+from urllib.parse import urlsplit
+
+from agent.models import Model
+from agent.services import SERVICES, Service
+from safety.errors import HandrailError
+
+if TYPE_CHECKING:
+    from agent.wire import WireProvider
+
+_BAD_PROXY = "Handrail cannot use the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY. Give an http:// one, or unset it."
+
+
+def host_of(url: str) -> str:
+    """With its port, and without any user name or password. Raises ValueError unless it is a web address."""
+    address = urlsplit(url)
+    has_gaps = " " in url or not url.isprintable()
+    if has_gaps or address.scheme not in ("http", "https") or not address.hostname or address.port == 0:
+        raise ValueError("not a web address")
+    return address.netloc.rpartition("@")[2].encode("idna").decode()
+
+
+def is_loopback(url: str) -> bool:
+    name = urlsplit(url).hostname or ""
+    try:
+        return ipaddress.ip_address(name).is_loopback
+    except ValueError:
+        return name == "localhost"
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    model: Model
+    url: str = field(repr=False)
+    key: str = field(default="", repr=False)
+
+    @property
+    def service(self) -> Service:
+        return SERVICES[self.model.provider]
+
+    @property
+    def host(self) -> str:
+        return host_of(self.url)
+
+    @property
+    def is_on_this_computer(self) -> bool:
+        """On loopback, any other provider's API is a gateway to that provider."""
+        return self.service.is_local and is_loopback(self.url)
+
+
+async def open_provider(endpoint: Endpoint) -> "WireProvider":
+    """On another thread: loading an SDK takes long enough to miss heartbeats."""
+
+    def load() -> "WireProvider":
+        from agent.wire import http_client
+
+        try:
+            http = http_client(is_direct=endpoint.is_on_this_computer)
+        except (ValueError, ImportError):
+            raise HandrailError(_BAD_PROXY) from None
+        module, _, name = endpoint.service.provider_class.rpartition(".")
+        provider: WireProvider = getattr(importlib.import_module(f"agent.providers.{module}"), name)(endpoint, http)
+        return provider
+
+    return await asyncio.to_thread(load)
+
+
+async def list_models(endpoint: Endpoint) -> list[str]:
+    """Costs nothing, and so tests the address and the key. Raises a HandrailError."""
+    provider = await open_provider(endpoint)
+    try:
+        return await provider.list_models()
+    finally:
+        await provider.close()
