@@ -17,9 +17,7 @@ PATH=$root/.venv/bin:$PATH
 uv lock --check --quiet
 ruff check
 ruff format --check
-for platform in linux win32 darwin; do
-  mypy --platform $platform --cache-dir .mypy_cache/$platform
-done
+printf '%s\n' linux win32 darwin | xargs --max-procs 3 -I{} mypy --platform {} --cache-dir .mypy_cache/{}
 lint-imports
 # In memory: waiting for a busy disk can take longer than the session's watchdog allows.
 (($(df --output=avail /dev/shm | tail -1) < 1000000)) || export TMPDIR=/dev/shm

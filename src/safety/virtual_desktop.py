@@ -62,7 +62,6 @@ class VirtualDesktop:
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         """It is empty until start_apps()."""
-        assert sys.platform == "linux"
         folder = tempfile.mkdtemp(prefix="handrail-")
         self._keeper = keeper = await asyncio.create_subprocess_exec(
             *children.command("safety.desktop.virtual"),
@@ -81,7 +80,7 @@ class VirtualDesktop:
             keeper.stdin.close()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(keeper.wait(), _END_S)
-            if keeper.returncode != 0:  # it was killed, or hangs
+            if sys.platform == "linux" and keeper.returncode != 0:  # it was killed, or hangs
                 with contextlib.suppress(ProcessLookupError):
                     os.killpg(keeper.pid, signal.SIGKILL)
                 await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)

@@ -19,6 +19,8 @@ from safety.desktop.virtual import builder
 from safety.errors import DesktopError
 from safety.text import one_line
 
+assert sys.platform == "linux"
+
 _SET_CHILD_SUBREAPER = 36
 _GRACE_S = 0.5
 
