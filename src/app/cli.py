@@ -15,6 +15,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Let an AI agent use your screen, mouse and keyboard, and stay in charge. "
         "Without a command, the window opens.",
     )
+    parser.add_argument("--tray", action="store_true", help="start in the tray, with the window closed")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     run = commands.add_parser("run", help="do a task, once you have allowed it")
     practice = commands.add_parser("practice", help="watch a script fill in a form; needs no key and no network")
@@ -106,6 +107,8 @@ def main() -> int:
     arguments = parser.parse_args()
     if getattr(arguments, "app", None) and arguments.desktop != "virtual":
         parser.error("--app needs --desktop virtual")
+    if arguments.tray and arguments.command:
+        parser.error("--tray goes without a command")
     try:
         return _dispatch(arguments)
     except HandrailError as error:

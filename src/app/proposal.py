@@ -11,7 +11,7 @@ from safety import probes, virtual_desktop
 from safety.geometry import Monitor
 from safety.keys import parse_chord
 from safety.policy.scope import Scope
-from safety.terms import Client, Terms
+from safety.terms import Client, Pace, Terms
 
 MAX_TASK_CHARACTERS = 20_000
 _NO_APPS = (
@@ -41,6 +41,7 @@ def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tu
         confirm=settings.confirm,
         scope=settings.scope,
         approval_timeout_s=settings.approval_timeout_s,
+        pace=Pace(key_gap_s=settings.typing_delay_ms / 1000),
         follows=request.follows,
         desktop=request.desktop,
         apps=apps,

@@ -182,6 +182,7 @@ class Settings(BaseModel):
     max_minutes: Annotated[_Amount, Field(le=MOST.max_minutes)] = 60
     max_cost_usd: Annotated[_Amount, Field(le=MOST.max_cost_usd)] = 5
     daily_cost_usd: Annotated[_Amount, Field(le=MOST.daily_cost_usd)] = 20
+    typing_delay_ms: Annotated[float, Field(ge=0, le=200), BeforeValidator(_not_a_switch)] = 0
     allowed_apps: _Apps = []
     blocked_apps: _Apps = []
     allowed_sites: _Sites = []

@@ -68,7 +68,7 @@ class Rig:
         self.claude.will(*turns)
         self.handrail.configure(max_steps=10_000, max_cost_usd=100, daily_cost_usd=100, **settings)
         self.handrail.run()
-        self.handrail.exits(0, seconds=1800)
+        self.handrail.exits(0, seconds=30 + len(turns) * 2)
 
     def baseline(self, *order):
         (self.screen.home / ".Xauthority").touch()

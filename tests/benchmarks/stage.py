@@ -46,7 +46,7 @@ def _main():
 
     application = QApplication(["Stage"])
     window = QWidget(windowTitle="Stage")
-    old, new = QLabel(window), QLabel(window, alignment=Qt.AlignmentFlag.AlignTop)
+    old, new = (QLabel(window, alignment=Qt.AlignmentFlag.AlignTop) for _ in range(2))
     parts = {"next": QPushButton("Next", window), "text": QPlainTextEdit(window), "aside": QLabel(window)}
     for name, part in parts.items():
         part.setGeometry(*_PLACES[name])
@@ -61,16 +61,23 @@ def _main():
     def advance(share):
         if "slide_ms" in state["manner"]:
             new.resize(round(_PAGE[2] * share), _PAGE[3])
-        paint(new, [part * (share if "fade_ms" in state["manner"] else 1) for part in colour_of(state["page"])])
+        blend = share if "fade_ms" in state["manner"] else 1
+        pairs = zip(colour_of(state["page"] - 1), colour_of(state["page"]), strict=True)
+        paint(new, [before + (after - before) * blend for before, after in pairs])
+        if share == 1:
+            new.setText(f"Page {state['page']}")
 
     def bring():
         manner = state["manner"]
         paint(old, colour_of(state["page"] - 1))
-        new.setText(f"Page {state['page']}")
-        animation.setEasingCurve(QEasingCurve.Type[manner.get("easing", "Linear")])
-        animation.setDuration(manner.get("fade_ms") or manner.get("slide_ms") or 0)
-        advance(0 if animation.duration() else 1)
-        animation.start()
+        old.setText(new.text())
+        if duration := manner.get("fade_ms") or manner.get("slide_ms"):
+            animation.setEasingCurve(QEasingCurve.Type[manner["easing"]])
+            animation.setDuration(duration)
+            advance(0)
+            animation.start()
+        else:
+            advance(1)
 
     def clicked():
         state["page"] += 1

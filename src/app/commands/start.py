@@ -26,25 +26,27 @@ def start(arguments: argparse.Namespace) -> int:
     while time.monotonic() < deadline:
         if peer := control.connect(paths.control_folder()):
             with contextlib.closing(peer):
-                return _hand_over(peer, replace(request, api_keys=keys)) if request else _raise_window(peer)
+                if request:
+                    return _hand_over(peer, replace(request, api_keys=keys))
+                return 0 if arguments.tray else _raise_window(peer)
         _check(request)
         try:
             server = control.Server(paths.control_folder())
         except control.AlreadyRunning:  # it is just starting, or just quitting
             time.sleep(0.1)
         else:
-            _become_the_app(server, api_keys.ApiKeys(keys), request)
+            _become_the_app(server, api_keys.ApiKeys(keys), request, is_hidden=arguments.tray)
     raise HandrailError(NOT_ANSWERING)
 
 
-def _become_the_app(server: control.Server, keys: api_keys.ApiKeys, request: Request | None) -> NoReturn:
+def _become_the_app(server: control.Server, keys: api_keys.ApiKeys, request: Request | None, *, is_hidden: bool) -> NoReturn:
     if request and not probes.has_screen():
         from app import headless
 
         headless.run(server, keys, request)
     from app import gui
 
-    gui.run(server, keys, request)
+    gui.run(server, keys, request, is_hidden=is_hidden)
 
 
 def _request(arguments: argparse.Namespace) -> Request | None:

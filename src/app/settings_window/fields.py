@@ -44,6 +44,13 @@ PAGES = [
                 TextBox,
                 "For Ollama, llama.cpp, vLLM or another OpenAI-compatible server. Test connection lists its models.",
             ),
+            Field(
+                "typing_delay_ms",
+                "Pause after each character",
+                NumberBox,
+                "From 0 to 200. Try 20 if a program, such as a remote desktop, loses what the agent types.",
+                "milliseconds",
+            ),
         ],
     ),
     Page(

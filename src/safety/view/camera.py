@@ -4,21 +4,17 @@ import asyncio
 import io
 from collections.abc import Awaitable, Callable
 
-from PIL import Image, ImageChops
+from PIL import Image
 
 from safety.desktop.protocols import Capture
-from safety.geometry import Point, Rect, Size
+from safety.geometry import Rect, Size
 from safety.view.masks import Masks
 from safety.view.picture import Picture
+from safety.view.settling import Box, Change, Settling
 from safety.view.viewport import Viewport
 
-QUIET_S = 0.1
-QUIET_AFTER_MOTION_S = 0.25  # an animation on a busy computer drops frames
-REACTION_S = 0.45
-GIVE_UP_S = 2.5  # a video never settles
-_POLL_S = 0.015
-_CARET = Size(4, 64)
-_CONTROL = Size(100, 32)  # how far a clicked control reaches from the pointer
+_POLL_S, _FIRST_POLL_S = 0.015, 0.003
+_STAYS_SETTLED_S = 0.1
 _JPEG_QUALITY = 80
 
 
@@ -32,7 +28,8 @@ class Camera:
     ) -> None:
         self._viewport, self._capture, self._masks, self._may_look = viewport, capture, masks, may_look
         self._frame: Image.Image | None = None
-        self._picture: Picture | None = None
+        self._kept: Picture | None = None
+        self._encoded: tuple[Image.Image, Picture] | None = None
         self._settled_at = float("-inf")
         self.scene = 0  # rises whenever a kept picture shows more of a change than a caret's
 
@@ -43,15 +40,10 @@ class Camera:
     async def look(self) -> Picture:
         return self._keep(await self._steady_frame())
 
-    async def after_input(self, pointer: Point | None) -> Picture:
-        """Programs often react late. So neither no change yet, nor a button lighting up, means that it is over."""
-        before, control = self._frame, None
-        if pointer:
-            monitor = self._viewport.monitor
-            x, y = pointer.x - monitor.left, pointer.y - monitor.top
-            control = (x - _CONTROL.width, y - _CONTROL.height, x + _CONTROL.width, y + _CONTROL.height)
-        frame = await self._settle(await self._grab(), lambda now: before is None or _differs(before, now, control))
-        return self._keep(frame)
+    async def after_input(self, control: Rect | None) -> Picture:
+        """`control` is what was clicked."""
+        box = control.box_in(self._viewport.monitor) if control else None
+        return self._keep(await self._settle(self._frame or await self._grab(), expects_reaction=True, control=box))
 
     async def zoom(self, region: Rect) -> Picture:
         return _encode(await self.pixels(region), self._viewport.fitted(region))
@@ -65,24 +57,26 @@ class Camera:
 
     async def _steady_frame(self) -> Image.Image:
         frame = await self._grab()
-        if asyncio.get_running_loop().time() - self._settled_at < QUIET_S:
+        if asyncio.get_running_loop().time() - self._settled_at < _STAYS_SETTLED_S:
             return frame
-        return await self._settle(frame, has_reacted=lambda _: True)
+        return await self._settle(frame, expects_reaction=False)
 
-    async def _settle(self, frame: Image.Image, has_reacted: Callable[[Image.Image], bool]) -> Image.Image:
+    async def _settle(self, before: Image.Image, *, expects_reaction: bool, control: Box | None = None) -> Image.Image:
         clock = asyncio.get_running_loop().time
-        began = grabbed = clock()
-        reference, changes, quiet_at, reacted = frame, 0, began + QUIET_S, has_reacted(frame)
-        while grabbed < min(max(quiet_at, 0 if reacted else began + REACTION_S), began + GIVE_UP_S):
-            await asyncio.sleep(_POLL_S)
+        began = clock()
+        settling = Settling(before, began, expects_reaction=expects_reaction, control=control)
+        while True:
             grabbed, frame = clock(), await self._grab()
-            if _differs(reference, frame):
-                reference, changes, reacted = frame, changes + 1, reacted or has_reacted(frame)
-                quiet_at = clock() + (QUIET_AFTER_MOTION_S if changes > 1 else QUIET_S)
+            is_probably_last = settling.see(frame, grabbed)
             if self._masks.is_lingering:
-                quiet_at = max(quiet_at, clock() + QUIET_S)
-        self._settled_at = clock()
-        return frame
+                settling.prolong(grabbed)
+            if grabbed >= settling.ends_at:
+                self._settled_at = clock()
+                return frame
+            if is_probably_last:
+                self._picture_of(frame)  # in time that has to pass anyway
+            rest = settling.ends_at - clock()
+            await asyncio.sleep(rest if is_probably_last else min(rest, _POLL_S, max(_FIRST_POLL_S, (clock() - began) / 4)))
 
     async def _grab(self) -> Image.Image:
         if not await self._may_look():
@@ -100,19 +94,16 @@ class Camera:
         return frame
 
     def _keep(self, frame: Image.Image) -> Picture:
-        if self._picture is None or self._frame is None or ImageChops.difference(self._frame, frame).getbbox():
-            self._picture = _encode(frame, self._viewport.size)
-            self.scene += self._frame is None or _differs(self._frame, frame)
-        self._frame = frame
-        return self._picture
+        picture = self._picture_of(frame)
+        if picture is not self._kept:
+            self.scene += self._frame is None or bool(Change(self._frame, frame))
+        self._frame, self._kept = frame, picture
+        return picture
 
-
-def _differs(one: Image.Image, other: Image.Image, but_for: tuple[int, int, int, int] | None = None) -> bool:
-    difference = ImageChops.difference(one, other)
-    if but_for:
-        difference.paste(0, but_for)
-    box = difference.getbbox()
-    return box is not None and (box[2] - box[0] > _CARET.width or box[3] - box[1] > _CARET.height)
+    def _picture_of(self, frame: Image.Image) -> Picture:
+        if not (self._encoded and Change(self._encoded[0], frame).is_nothing):
+            self._encoded = frame, _encode(frame, self._viewport.size)
+        return self._encoded[1]
 
 
 def _encode(image: Image.Image, size: Size) -> Picture:

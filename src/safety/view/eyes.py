@@ -8,7 +8,7 @@ from PIL import Image
 
 from safety.desktop.protocols import Capture
 from safety.freshness import Freshness
-from safety.geometry import Point, Rect
+from safety.geometry import Point, Rect, Size
 from safety.interlock.messages import Presence
 from safety.live import LiveSession
 from safety.view.camera import Camera, Disturbed
@@ -17,6 +17,8 @@ from safety.view.picture import Picture
 from safety.view.viewport import Viewport
 
 _REPAINT_S = 0.1  # for the program that was covered
+_REACH = Size(100, 32)  # of a control from the pointer, at the least
+_HIGHEST_CONTROL, _FOCUS_RING = 160, 8  # anything higher is a pane, and what changes in it is the reaction
 
 
 class Eyes:
@@ -56,10 +58,10 @@ class Eyes:
             outline = Rect(*(round(value * scale) for value in (left, top, outline.width, outline.height)))
         return picture, outline
 
-    async def after_input(self, presence: Presence, pointer: Point | None) -> Picture | None:
+    async def after_input(self, presence: Presence, pointer: Point | None, element: Rect | None) -> Picture | None:
         """`presence` is the one under which the input was judged. None if the person takes over."""
         with contextlib.suppress(Disturbed):
-            picture = await self._camera.after_input(pointer)
+            picture = await self._camera.after_input(pointer and _control_at(pointer, element))
             self._accept_changes(presence)
             return picture
         return None
@@ -85,3 +87,11 @@ class Eyes:
             await self._live.wait_for_person()
             with contextlib.suppress(Disturbed):
                 return await take()
+
+
+def _control_at(pointer: Point, element: Rect | None) -> Rect:
+    left, top, right, bottom = (pointer.x - _REACH.width, pointer.y - _REACH.height, pointer.x + _REACH.width, pointer.y + _REACH.height)
+    if element and element.height <= _HIGHEST_CONTROL:
+        left, top = min(left, element.left - _FOCUS_RING), min(top, element.top - _FOCUS_RING)
+        right, bottom = max(right, element.right + _FOCUS_RING), max(bottom, element.bottom + _FOCUS_RING)
+    return Rect(left, top, right - left, bottom - top)
