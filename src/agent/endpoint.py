@@ -49,6 +49,12 @@ class Endpoint:
         return host_of(self.url)
 
     @property
+    def account(self) -> str:
+        """What its key is stored under. A key is for one host, and must not follow a change of the address."""
+        is_usual = urlsplit(self.url)[:2] == urlsplit(self.service.url)[:2]
+        return self.service.id if is_usual else f"{self.service.id}@{self.host}"
+
+    @property
     def is_on_this_computer(self) -> bool:
         """On loopback, any other provider's API is a gateway to that provider."""
         return self.service.is_local and is_loopback(self.url)
@@ -61,7 +67,7 @@ async def open_provider(endpoint: Endpoint) -> "WireProvider":
         from agent.wire import http_client
 
         try:
-            http = http_client(is_direct=endpoint.is_on_this_computer)
+            http = http_client(is_direct=is_loopback(endpoint.url))
         except (ValueError, ImportError):
             raise HandrailError(_BAD_PROXY) from None
         module, _, name = endpoint.service.provider_class.rpartition(".")

@@ -44,6 +44,12 @@ def cut_off(endpoint: Endpoint) -> PassingFault:
     return PassingFault("The model's reply was cut off", advice)
 
 
+def unusable(reason: str) -> PassingFault:
+    return PassingFault(
+        f"The model's reply could not be used ({one_line(reason, 60)})", "Continue, or try another model."
+    )
+
+
 def unreachable(endpoint: Endpoint, *, is_down: bool) -> ModelError | PassingFault:
     what = f"{endpoint.host} cannot be reached"
     if not endpoint.service.is_local:

@@ -32,4 +32,4 @@ class PassingFault(Exception):
 
 class Provider(Protocol):
     async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
-        """Returns only a complete reply. Tokens are reported for a broken or cancelled one too."""
+        """Returns only a complete reply. Tokens are reported for a broken one too, if need be by estimate."""

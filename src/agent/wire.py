@@ -36,10 +36,23 @@ class WireProvider(ABC):
 
     def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
         self._endpoint, self._model, self._http = endpoint, endpoint.model, http
+        self._last_tokens: Tokens | None = None
+        self._is_unpaid = False  # the server has taken the request up, and not said what it costs
+        http.event_hooks["response"].append(self._on_response)
 
     async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
-        with self._explaining():
-            return await self._ask(conversation, on_tokens)
+        def report(tokens: Tokens) -> None:
+            if any(tokens) or not self._last_tokens:
+                self._last_tokens, self._is_unpaid = tokens, False
+                on_tokens(tokens)
+
+        self._is_unpaid = False
+        try:
+            with self._explaining():
+                return await self._ask(conversation, report)
+        finally:
+            if self._is_unpaid and self._last_tokens:  # or replies that break off would get past the cost limit
+                on_tokens(self._last_tokens)
 
     async def list_models(self) -> list[str]:
         try:
@@ -58,6 +71,9 @@ class WireProvider(ABC):
 
     @abstractmethod
     async def _list_models(self) -> list[str]: ...
+
+    async def _on_response(self, response: httpx2.Response) -> None:
+        self._is_unpaid = response.is_success
 
     def _rejection(self, error: Exception) -> Rejection | None:
         """For one of `sdk_errors`. None if no server answered."""

@@ -64,6 +64,15 @@ def continuation(journal: Journal, session_id: str, words: str) -> tuple[Request
     return _request(chain[-1], task, follows=session_id), Conversation([Said(RECAP.format(record=record))])
 
 
+def consent_to_compare(journal: Journal, request: Request) -> dict[str, Any] | None:
+    """The last one. But a session that is carried on takes its record along, so its own host is the one that counts."""
+    last = journal.last_consent()
+    if request.follows and (session := journal.session(request.follows)):
+        host = Past(session, journal.events(session.id)).consent.get("host")
+        return (last or {}) | {"host": host} if host else last
+    return last
+
+
 def _chain(journal: Journal, session_id: str) -> list[Past]:
     """The session and those that it carried on, oldest first."""
     chain: list[Past] = []

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from keyring.backend import KeyringBackend
 
 MEMORY_HOURS = 8
-_SERVICE = "handrail"  # each provider is an account under it
+_SERVICE = "handrail"  # each Endpoint.account is an account under it
 _VARIABLES = ("ANTHROPIC_AUTH_TOKEN", *(name for service in SERVICES.values() for name in service.key_variables))
 
 
@@ -49,34 +49,34 @@ class ApiKeys:
         self.from_environment = from_environment or {}
         self._in_memory: dict[str, _Held] = {}
 
-    def find(self, provider: str, handed_over: Mapping[str, str] | None = None) -> str | None:
+    def find(self, account: str, handed_over: Mapping[str, str] | None = None) -> str | None:
         # The timer stands still while the computer sleeps; the clock does not.
-        if (held := self._in_memory.get(provider)) and time.time() < held.expires:
+        if (held := self._in_memory.get(account)) and time.time() < held.expires:
             return held.key
-        self._forget(provider)
+        self._forget(account)
         given = (
             variables[name]
             for variables in (handed_over or {}, self.from_environment)
-            if (name := variable_for(provider, variables))
+            if (name := variable_for(account.partition("@")[0], variables))
         )
-        return _from_keyring(provider) or next(given, None)
+        return _from_keyring(account) or next(given, None)
 
     def has_keyring(self) -> bool:
         return _keyring() is not None
 
-    def keep(self, provider: str, key: str) -> bool:
+    def keep(self, account: str, key: str) -> bool:
         """False if it could only be kept in memory."""
-        self._forget(provider)
-        if _to_keyring(provider, key):
+        self._forget(account)
+        if _to_keyring(account, key):
             return True
-        timer = threading.Timer(MEMORY_HOURS * 3600, self._forget, [provider])
-        self._in_memory[provider] = _Held(key, time.time() + MEMORY_HOURS * 3600, timer)
+        timer = threading.Timer(MEMORY_HOURS * 3600, self._forget, [account])
+        self._in_memory[account] = _Held(key, time.time() + MEMORY_HOURS * 3600, timer)
         timer.daemon = True
         timer.start()
         return False
 
-    def _forget(self, provider: str) -> None:
-        if held := self._in_memory.pop(provider, None):
+    def _forget(self, account: str) -> None:
+        if held := self._in_memory.pop(account, None):
             held.timer.cancel()
 
 
@@ -88,28 +88,28 @@ def _keyring() -> "KeyringBackend | None":
     return next((backend for backend in getattr(chosen, "backends", [chosen]) if backend.priority >= 1), None)
 
 
-def _from_keyring(provider: str) -> str | None:
+def _from_keyring(account: str) -> str | None:
     try:
         backend = _keyring()
-        return backend.get_password(_SERVICE, provider) if backend and _may_hold_key(backend, provider) else None
+        return backend.get_password(_SERVICE, account) if backend and _may_hold_key(backend, account) else None
     except Exception:  # each backend has errors of its own, and all of them mean that there is no key to be had
         return None
 
 
-def _to_keyring(provider: str, key: str) -> bool:
+def _to_keyring(account: str, key: str) -> bool:
     try:
         if backend := _keyring():
-            backend.set_password(_SERVICE, provider, key)
+            backend.set_password(_SERVICE, account, key)
     except Exception:
         return False
     return backend is not None
 
 
-def _may_hold_key(backend: "KeyringBackend", provider: str) -> bool:
+def _may_hold_key(backend: "KeyringBackend", account: str) -> bool:
     """A plain read would make the person unlock, or even create, a keyring that holds nothing of ours."""
     if type(backend).__module__ != "keyring.backends.SecretService":
         return True
     import secretstorage
 
     with secretstorage.dbus_init() as bus:
-        return any(secretstorage.search_items(bus, {"service": _SERVICE, "username": provider}))
+        return any(secretstorage.search_items(bus, {"service": _SERVICE, "username": account}))

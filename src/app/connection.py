@@ -22,7 +22,7 @@ class Connection(NamedTuple):
 
 def try_connection(endpoint: Endpoint, keys: ApiKeys) -> Connection:
     """Waits on the keyring and the network."""
-    return try_with_key(replace(endpoint, key=keys.find(endpoint.service.id) or ""))
+    return try_with_key(replace(endpoint, key=keys.find(endpoint.account) or ""))
 
 
 def try_with_key(endpoint: Endpoint) -> Connection:

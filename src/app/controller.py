@@ -111,7 +111,7 @@ class Controller(QObject):
             raise HandrailError(BUSY_TESTING)
         terms, monitors = terms_for(request, caller.client if caller else None)
         with open_journal() as journal:
-            last_consent = journal.last_consent()
+            last_consent = again.consent_to_compare(journal, request)
         if outside:
             readiness.require(paths.self_test_record())  # before the door is shut behind the agent
             self.door.let_in()

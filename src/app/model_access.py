@@ -8,7 +8,6 @@ from agent.conversation import Conversation
 from agent.endpoint import Endpoint, open_provider
 from agent.loop import AgentLoop
 from agent.models import model_for
-from agent.services import SERVICES
 from app.api_keys import ApiKeys, require_key_shape
 from app.model_choice import all_models
 from app.request import Request
@@ -30,25 +29,30 @@ class ModelAccess:
 
     async def obtain_key(self, ask_for_key: Callable[[], Awaitable[str | None]]) -> bool:
         """False if one is needed, and the person gives none."""
-        assert self._terms.provider
-        is_optional = SERVICES[self._terms.provider].is_local
-        found = await asyncio.to_thread(self._keys.find, self._terms.provider, self._request.api_keys)
+        endpoint = self._endpoint()
+        is_optional = endpoint.service.is_local
+        found = await asyncio.to_thread(self._keys.find, endpoint.account, self._request.api_keys)
         self._key = found or ("" if is_optional else await ask_for_key()) or ""
         require_key_shape(self._key)
         return bool(self._key) or is_optional
 
     @contextlib.asynccontextmanager
     async def working(self, conversation: Conversation) -> AsyncIterator[Work]:
-        assert self._terms.provider and self._terms.model
-        model = model_for(all_models(), self._terms.provider, self._terms.model)
+        endpoint = self._endpoint()
         # Loads while the person reads the consent dialog.
-        opening = asyncio.create_task(open_provider(Endpoint(model, self._terms.base_url, self._key)))
+        opening = asyncio.create_task(open_provider(endpoint))
 
         async def work(guard: Guard, live: LiveSession) -> str:
-            return await AgentLoop(await asyncio.shield(opening), conversation, guard, live, model).run()
+            return await AgentLoop(await asyncio.shield(opening), conversation, guard, live, endpoint.model).run()
 
         try:
             yield work
         finally:
             if not opening.cancel() and not opening.exception():
                 await opening.result().close()
+
+    def _endpoint(self) -> Endpoint:
+        assert self._terms.provider and self._terms.model
+        return Endpoint(
+            model_for(all_models(), self._terms.provider, self._terms.model), self._terms.base_url, self._key
+        )

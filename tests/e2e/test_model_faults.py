@@ -65,6 +65,7 @@ def test_the_cost_limit_holds_before_an_action_and_across_the_day(handrail, clau
 
 def test_a_proxy_that_cannot_be_used_is_named(handrail, claude):
     handrail.env["ALL_PROXY"] = "socks://127.0.0.1:9"
+    handrail.env["ANTHROPIC_BASE_URL"] = claude.url.replace("127.0.0.1", "127.1")  # not known to be this computer
     handrail.run()
     handrail.exits(1)
     assert "cannot use the proxy" in handrail.output and not claude.received

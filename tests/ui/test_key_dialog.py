@@ -21,17 +21,17 @@ def dialog(show, qtbot, bridge, keys, claude):
 
 
 @pytest.mark.parametrize(("key", "problem"), [("two words", "not an API key"), ("wrong-dummy", "was not accepted")])
-def test_a_bad_key_is_neither_kept_nor_shown(key, problem, dialog, qtbot, keys):
+def test_a_bad_key_is_neither_kept_nor_shown(key, problem, dialog, qtbot, keys, claude):
     retype(named(dialog, "API key"), key)
     click(dialog, "Test and save")
     qtbot.waitUntil(lambda: problem in words(dialog), timeout=30_000)
     assert key not in words(dialog) and named(dialog, "API key").echoMode() == QLineEdit.EchoMode.Password
-    assert keys.find("anthropic") is None and dialog.take_key() is None
+    assert keys.find(f"anthropic@127.0.0.1:{claude.server_port}") is None and dialog.take_key() is None
 
 
-def test_a_pasted_key_is_trimmed_tested_and_kept(dialog, qtbot, keys):
+def test_a_pasted_key_is_trimmed_tested_and_kept(dialog, qtbot, keys, claude):
     field = named(dialog, "API key")
     retype(field, f"  {DUMMY_KEY} ")
     with qtbot.waitSignal(dialog.accepted, timeout=30_000):
         click(dialog, "Test and save")
-    assert dialog.take_key() == keys.find("anthropic") == DUMMY_KEY and not field.text()
+    assert dialog.take_key() == keys.find(f"anthropic@127.0.0.1:{claude.server_port}") == DUMMY_KEY and not field.text()

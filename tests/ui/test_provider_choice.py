@@ -71,10 +71,11 @@ def test_a_connection_is_tested_with_that_providers_key(provider, file, show, un
     with SERVERS[provider]() as server:
         monkeypatch.setenv(URL_VARIABLES[provider], server.url)
         keys = ApiKeys({"HANDRAIL_LOCAL_API_KEY": DUMMY_KEY})
+        keys.keep(provider, DUMMY_KEY)  # for the provider's own host
         window = show(SettingsWindow(keys=keys))
         click(window, "Test connection")
         until(window, "There is no key")
-        keys.keep(provider, DUMMY_KEY)
+        keys.keep(f"{provider}@127.0.0.1:{server.server_port}", DUMMY_KEY)
         click(window, "Test connection")
         until(window, f"It offers {load_settings().model}.")
 
@@ -119,7 +120,8 @@ def test_the_key_dialog_keeps_the_key_for_the_requests_provider_alone(show, qtbo
         retype(dialog.findChild(QLineEdit), DUMMY_KEY)
         with qtbot.waitSignal(dialog.accepted, timeout=30_000):
             click(dialog, "Test and save")
-    assert (keys.find("gemini"), keys.find("anthropic")) == (DUMMY_KEY, None)
+    assert keys.find(f"gemini@127.0.0.1:{server.server_port}") == DUMMY_KEY
+    assert not keys.find("gemini") and not keys.find("anthropic")
 
 
 def test_with_bad_settings_the_key_dialog_sends_nothing(file, show, bridge):

@@ -161,5 +161,9 @@ def test_a_local_models_call_in_its_text_counts_unless_it_is_a_thought_or_broken
         ("screenshot", {}),
     ]
     assert reply.remarks == "I click." and not local_reply(f"<think>{click}").calls
+    quote, typing = f"The page says {click}, which I ignored.", written(action="type", text="a</think>b")
+    assert local_reply(quote).answer == quote and not local_reply(quote).calls
+    assert local_reply(typing).calls[0].fields == {"text": "a</think>b"}
+    assert local_reply(f"Or {typing}?</think>{click}").calls[0].name == "left_click"
     assert local_reply(click.removesuffix("</tool_call>")).calls[0].fault
     assert local_reply(written(action="answer", text="Seven.")).answer == "Seven."

@@ -119,6 +119,13 @@ def test_passing_faults_are_retried_and_only_a_whole_reply_is_acted_on(provider,
     assert all(request.json == server.received[1].json for request in server.received[2:5])
 
 
+def test_a_reply_that_breaks_off_is_paid_for_and_a_refused_request_is_not(session, server):
+    server.will(Refuse(500), Say([CLICK], cut="early"))
+    session.run()
+    tokens = [reply["tokens"] for reply in session.recorded("reply")]
+    assert tokens == [tokens[0]] * 3 and any(tokens[0].values())
+
+
 def test_a_failure_skips_the_rest_and_the_model_is_told_and_shown(session, server):
     server.will([do("key", text="hyperspace"), CLICK], [do("ask_person", text="Which colour?")])
     assert session.run(True).outcome == "finished" and not session.clicks
@@ -167,10 +174,10 @@ def test_a_local_server_needs_no_key_and_its_absence_is_said_at_once():
         ask(endpoint("local", server))
 
 
-def test_no_proxy_stands_between_handrail_and_a_server_on_this_computer(monkeypatch):
-    with LocalModel() as server, LocalModel() as proxy:
+def test_no_proxy_stands_between_handrail_and_a_server_on_this_computer(provider, server, monkeypatch):
+    with LocalModel() as proxy:
         monkeypatch.setenv("HTTP_PROXY", proxy.url)
-        assert ask(endpoint("local", server)).answer == ANSWER and len(server.received) == 1
+        assert ask(endpoint(provider, server)).answer == ANSWER and len(server.received) == 1
 
 
 def test_no_sdk_is_loaded_until_its_provider_is_used():

@@ -120,6 +120,7 @@ def test_a_blocked_action_ends_the_session(session):
     session.server.will(FLAGGED)
     ending = session.run(True, confirm="off")
     assert ending.outcome == "failed" and WORDS in ending.message and not session.clicks
+    assert session.conversation.open_checks == [WORDS]
 
 
 @only_gemini

@@ -47,6 +47,10 @@ _CLICKS = {"click": "left_click"} | {
 _SCROLL_PX = 300
 
 
+class _Blocked(Exception):
+    pass
+
+
 class GeminiProvider(WireProvider):
     sdk_errors = (errors.APIError,)
 
@@ -82,8 +86,15 @@ class GeminiProvider(WireProvider):
         ):
             raise faults.declined()
         if reason != "STOP":
-            raise faults.cut_off(self._endpoint)
-        return self._reply((candidate.content and candidate.content.parts) or [], conversation.screen)
+            raise faults.unusable(reason) if reason else faults.cut_off(self._endpoint)
+        try:
+            return self._reply((candidate.content and candidate.content.parts) or [], conversation.screen)
+        except _Blocked as block:
+            conversation.open_checks.append(str(block))  # on a follow-up the same action may come back unflagged
+            said = faults.quoted(str(block), self._endpoint)
+            raise ModelError(
+                f"Gemini's safety check blocked the next action, which was not done ({said}). Do this part yourself."
+            ) from None
 
     def _reply(self, parts: list[types.Part], screen: Size) -> Reply:
         asked = [part.function_call for part in parts if part.function_call]
@@ -107,10 +118,7 @@ class GeminiProvider(WireProvider):
             return None
         if decision == "require_confirmation":
             return words
-        said = faults.quoted(words, self._endpoint)
-        raise ModelError(
-            f"Gemini's safety check blocked the next action, which was not done ({said}). Do this part yourself."
-        )
+        raise _Blocked(words)
 
     def _rejection(self, error: Exception) -> Rejection | None:
         if not isinstance(error, errors.APIError):

@@ -24,7 +24,7 @@ _CLICKS = ("left_click", "right_click", "middle_click", "double_click", "triple_
 _ACTIONS = ["screenshot", *_CLICKS, "mouse_move", "left_click_drag", "scroll", "hscroll", "type", "key", "wait"]
 _ENDINGS = ("answer", "terminate")  # Qwen's models are trained to end with these
 # Some templates open the thought themselves, so that only its end is in the text.
-_THOUGHT = re.compile(r"(?s)\A(?:.*</think>|\s*<think>.*)")
+_THOUGHT = re.compile(r"(?s)\A(?:\s*<think>.*?(?:</think>|\Z)|(?><tool_call>.*?(?:</tool_call>|\Z)|.)*?</think>)")
 _WRITTEN_CALL = re.compile(r"(?s)<tool_call>(.*?)(</tool_call>|\Z)")
 _UNREADABLE = Act("unreadable", {}, 'A call must be whole JSON, such as {"name": "computer_use", "arguments": {…}}.')
 
@@ -102,9 +102,12 @@ def reply_from(message: dict[str, Any], screen: Size, *, is_grid: bool) -> Reply
     # A call that the model only thought about is none.
     text = _THOUGHT.sub("", message.get("content") or "")
     given = [(call.get("id"), call["function"]) for call in message.get("tool_calls") or ()]
-    written = [(None, _parsed(found[1]) if found[2] else None) for found in _WRITTEN_CALL.finditer(text)]
+    prose, opening, rest = text.partition("<tool_call>")
+    written = [(None, _parsed(found[1]) if found[2] else None) for found in _WRITTEN_CALL.finditer(opening + rest)]
+    if _WRITTEN_CALL.sub("", opening + rest).strip():  # with words after it, it is quoted, perhaps from the screen
+        prose, written = text, []
     asked = [_tool_call(*one) for one in given or written]
-    text = _WRITTEN_CALL.sub("", text).strip()
+    text = prose.strip()
     functions = [(call["function"]["name"], _parsed(call["function"]["arguments"])) for call in asked]
     match functions:
         case [(name, {"action": action} as arguments)] if name == _TOOL and action in _ENDINGS:

@@ -140,7 +140,7 @@ def _keyring() -> Answer:
 def _key(endpoint: Endpoint, variables: Mapping[str, str], *, ask_keyring: bool) -> tuple[str, Answer]:
     service = endpoint.service
     try:
-        from_keyring = _without_hanging(lambda: ApiKeys().find(service.id)) if ask_keyring else None
+        from_keyring = _without_hanging(lambda: ApiKeys().find(endpoint.account)) if ask_keyring else None
     except queue.Empty:
         return "", ("warning", "The keyring is locked, or does not answer. Unlock it, and run this again.")
     variable = api_keys.variable_for(service.id, variables) or service.key_variables[0]

@@ -106,7 +106,7 @@ class KeyDialog(QDialog):
             await list_models(replace(self._endpoint, key=key))
         except HandrailError as error:
             return _Tested(str(error))
-        return _Tested(is_in_keyring=await asyncio.to_thread(self._keys.keep, self._endpoint.service.id, key))
+        return _Tested(is_in_keyring=await asyncio.to_thread(self._keys.keep, self._endpoint.account, key))
 
     def _on_tested(self, key: str, tested: _Tested) -> None:
         if not self._pending:
