@@ -83,3 +83,13 @@ def test_a_payment_is_not_crowded_out_where_every_step_was_allowed(monkeypatch):
             past.act("Click", category="unreadable", unreadable=True, decision="ask", allowed_by="app_allowed")
     (account,) = continued(past.id)[1]
     assert [step["step"] for step in account["steps"]] == [1, 3, 4]
+
+
+def test_the_host_to_compare_with_is_that_of_the_session_that_is_carried_on():
+    with recording("Pay the bill", None, host="gateway.example") as past:
+        pass
+    with recording("Something else", host="later.example"):
+        pass
+    with open_journal() as journal:
+        assert again.consent_to_compare(journal, continued(past.id)[0])["host"] == "gateway.example"
+        assert again.consent_to_compare(journal, again.repetition(journal, past.id))["host"] == "later.example"
