@@ -10,7 +10,7 @@ from agent.prompt import REPORT
 from safety.approval.provider_check import ProviderCheck
 from safety.geometry import Size
 from safety.text import one_line
-from safety.validation import MAX_REPEATS, BadAction
+from safety.validation import MAX_REPEATS, BadAction, require_all_read
 from safety.view.picture import Picture
 
 GRID = 1000
@@ -93,10 +93,6 @@ def scroll(place: dict[str, Any], direction: object, pixels: float) -> Act:
     return Act("scroll", place | {"scroll_direction": direction, "scroll_amount": notches})
 
 
-def no_such_action(name: str) -> BadAction:
-    return BadAction(f"There is no action named '{one_line(name, 40)}'.")
-
-
 def translate(
     name: object, values: object, rules: Callable[[str, Arguments], list[Act]], screen: Size, *, is_grid: bool
 ) -> list[Act]:
@@ -106,8 +102,7 @@ def translate(
     arguments = Arguments(values, screen, is_grid=is_grid)
     try:
         acts = rules(name, arguments)
-        if arguments.unread:
-            raise BadAction(f"{name} takes no field named '{one_line(str(next(iter(arguments.unread))), 40)}'.")
+        require_all_read(name, arguments.unread)
     except BadAction as error:
         # The guard keeps a text that was to be typed out of the log. Other fields could hold a password unseen.
         return [Act(name, {"text": values.get("text")} if name == "type" else {}, str(error))]

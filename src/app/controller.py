@@ -14,10 +14,11 @@ from app.api_keys import ApiKeys
 from app.bridge import Bridge
 from app.caller import BUSY, Caller
 from app.job import status_of
-from app.journal_tasks import JournalTask, open_journal
+from app.journal_tasks import JournalTask
 from app.key_dialog.dialog import KeyDialog
 from app.main_window.window import MainWindow
 from app.model_choice import with_same_model
+from app.own_journal import open_journal
 from app.proposal import terms_for
 from app.request import Request
 from app.retention import retain

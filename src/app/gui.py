@@ -16,7 +16,7 @@ from app.bridge import Bridge
 from app.command_service import CommandService, start_reporting
 from app.controller import Controller
 from app.request import Request
-from app.terminal import say
+from app.terminal import say_report
 from app.worker import Worker
 from safety.children import ENDING_SIGNALS
 from safety.control import Message, Server
@@ -36,7 +36,7 @@ def run(server: Server, keys: ApiKeys, request: Request | None, *, is_hidden: bo
     def report(message: Message) -> None:
         nonlocal status
         status = message.get("status", status)
-        say(message["line"], is_error=message.get("status") in (1, 2))
+        say_report(message)
 
     _stop_on_unexpected_errors(controller)
     _quit_on_signals(application, controller)

@@ -1,7 +1,6 @@
 """Sessions on a computer with no screen: on a virtual desktop, with no dialog, and a no to whatever would ask."""
 
 import asyncio
-import contextlib
 import os
 import queue
 import signal
@@ -12,7 +11,6 @@ from dataclasses import replace
 from typing import NoReturn
 
 from agent.conversation import Conversation
-from app import paths
 from app.agent_door import OCCUPIED, AgentDoor
 from app.api_keys import ApiKeys
 from app.caller import BUSY, Caller
@@ -20,10 +18,11 @@ from app.command_service import CommandService, start_reporting
 from app.commands.remote import NO_WINDOW
 from app.errors import UsageError
 from app.job import Job, status_of
+from app.own_journal import open_journal
 from app.proposal import terms_for
 from app.request import Request
 from app.retention import retain
-from app.terminal import say
+from app.terminal import say, say_report
 from app.worker import Worker
 from safety.approval.questions import Question
 from safety.children import ENDING_SIGNALS
@@ -31,7 +30,6 @@ from safety.control import Message, Server
 from safety.errors import HandrailError
 from safety.geometry import Point, Rect
 from safety.host import Status
-from safety.journal.reader import Journal
 from safety.journal.records import Event
 from safety.session import Ending
 from safety.supervisor import Supervisor
@@ -124,7 +122,7 @@ class Headless:
 
 def _apply_retention() -> None:
     try:
-        with contextlib.closing(Journal(paths.journal_folder())) as journal:
+        with open_journal() as journal:
             retain(journal)
     except HandrailError as error:
         say(f"Old images were not removed. {error}", is_error=True)
@@ -138,6 +136,6 @@ def run(server: Server, keys: ApiKeys, request: Request) -> NoReturn:
     report: Message = {}
     while "status" not in report:
         report = reports.get()
-        say(report["line"], is_error=report.get("status") in (1, 2))
+        say_report(report)
     sessions.close(Ending.stopped("command"))
     os._exit(report["status"])  # a keyring that waits for its password would hold up an orderly exit

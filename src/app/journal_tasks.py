@@ -1,6 +1,5 @@
 """Work on the journal that may take a while, kept off the Qt thread."""
 
-import contextlib
 import threading
 from collections.abc import Callable
 from concurrent.futures import Future
@@ -8,16 +7,12 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
 
-from app import paths
+from app.own_journal import open_journal
 from safety.errors import HandrailError
 from safety.journal.reader import Journal
 
 T = TypeVar("T")
 _POLL_MS = 10
-
-
-def open_journal() -> contextlib.closing[Journal]:
-    return contextlib.closing(Journal(paths.journal_folder()))
 
 
 class JournalTask(QObject):

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import replace
+from functools import cached_property
 
 from agent.conversation import Conversation
 from agent.endpoint import Endpoint, open_provider
@@ -29,16 +31,15 @@ class ModelAccess:
 
     async def obtain_key(self, ask_for_key: Callable[[], Awaitable[str | None]]) -> bool:
         """False if one is needed, and the person gives none."""
-        endpoint = self._endpoint()
-        is_optional = endpoint.service.is_local
-        found = await asyncio.to_thread(self._keys.find, endpoint.account, self._request.api_keys)
+        is_optional = self._endpoint.service.is_local
+        found = await asyncio.to_thread(self._keys.find, self._endpoint.account, self._request.api_keys)
         self._key = found or ("" if is_optional else await ask_for_key()) or ""
         require_key_shape(self._key)
         return bool(self._key) or is_optional
 
     @contextlib.asynccontextmanager
     async def working(self, conversation: Conversation) -> AsyncIterator[Work]:
-        endpoint = self._endpoint()
+        endpoint = replace(self._endpoint, key=self._key)
         # Loads while the person reads the consent dialog.
         opening = asyncio.create_task(open_provider(endpoint))
 
@@ -51,8 +52,8 @@ class ModelAccess:
             if not opening.cancel() and not opening.exception():
                 await opening.result().close()
 
+    @cached_property
     def _endpoint(self) -> Endpoint:
+        """Without its key."""
         assert self._terms.provider and self._terms.model
-        return Endpoint(
-            model_for(all_models(), self._terms.provider, self._terms.model), self._terms.base_url, self._key
-        )
+        return Endpoint(model_for(all_models(), self._terms.provider, self._terms.model), self._terms.base_url)

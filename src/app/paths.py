@@ -5,9 +5,14 @@ from pathlib import Path
 from typing import Literal
 
 
+def chosen_home() -> Path | None:
+    home = os.environ.get("HANDRAIL_HOME")
+    return Path(home).expanduser().absolute() if home else None
+
+
 def _folder(kind: Literal["config", "data"]) -> Path:
-    if home := os.environ.get("HANDRAIL_HOME"):
-        return Path(home).expanduser().absolute()
+    if home := chosen_home():
+        return home
     import platformdirs
 
     return Path(getattr(platformdirs, f"user_{kind}_path")("handrail", appauthor=False))

@@ -4,8 +4,10 @@ import contextlib
 import sys
 
 from app import wording
+from app.errors import EXIT_STATUS, WRONG_CALL
 from app.log_rows import LogRows, Row
 from safety import text
+from safety.control import Message
 from safety.journal.records import Event
 
 
@@ -13,6 +15,11 @@ def say(line: str, *, is_error: bool = False) -> None:
     # A closed pipe or terminal must not decide how a session ends.
     with contextlib.suppress(OSError):
         print(line, file=sys.stderr if is_error else sys.stdout, flush=True)
+
+
+def say_report(report: Message) -> None:
+    """Of a session that this terminal began."""
+    say(report["line"], is_error=report.get("status") in (EXIT_STATUS["failed"], WRONG_CALL))
 
 
 def row_lines(row: Row, *, is_live: bool = False) -> str:

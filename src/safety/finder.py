@@ -78,7 +78,7 @@ class Finder:
             self._reader.close()
 
     def _is_open(self, window: Window) -> bool:
-        is_closed = window.is_own or window.pid in self._live.terms.client_processes or self._scope.app_refusal(window)
+        is_closed = window.is_own_or_clients(self._live.terms.client_processes) or self._scope.app_refusal(window)
         return window.rect is not None and not is_closed
 
     async def _at(self, point: Point, *, by_pixels: bool) -> Spot:

@@ -1,14 +1,12 @@
 """The person answers an outside agent in its own window, often between its click on a field and its typing."""
 
-import asyncio
-
 from safety.desktop.protocols import Window
 from safety.freshness import Freshness
 from safety.interlock.messages import Presence
 from safety.live import LiveSession
 from safety.view.camera import Disturbed
 
-_ARRIVAL_S, _POLL_S = 1.0, 0.02
+_ARRIVAL_S = 1.0
 
 
 class FocusReturn:
@@ -33,10 +31,6 @@ class FocusReturn:
         if self._freshness.objection(presence):
             return
         live.log.record("refocused", app=window.app)
-        live.inspector.activate(window.id)
-        for _ in range(round(_ARRIVAL_S / _POLL_S)):
-            if live.inspector.focused_id() == window.id:
-                self._freshness.agent_changed_screen(presence)
-                self._freshness.acted_in(window)
-                return
-            await asyncio.sleep(_POLL_S)
+        if await live.give_focus(window.id, _ARRIVAL_S):
+            self._freshness.agent_changed_screen(presence)
+            self._freshness.acted_in(window)

@@ -77,8 +77,7 @@ class Freshness:
         return None
 
     def _is_usable(self, window: Window) -> bool:
-        """No plan rests on Handrail's windows or the client's, since no input goes there."""
-        return not window.is_own and window.pid not in self._client_processes
+        return not window.is_own_or_clients(self._client_processes)
 
     def _scene(self, presence: Presence) -> _Scene:
         layers = [layer for layer in self._inspector.layers() if self._is_usable(layer.window)]

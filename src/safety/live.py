@@ -49,6 +49,15 @@ class LiveSession:
             await asyncio.sleep(_POLL_S)
         return self.interlock.presence
 
+    async def give_focus(self, window: int, within_s: float) -> bool:
+        """Whether it arrived in time."""
+        self.inspector.activate(window)
+        for _ in range(round(within_s / _POLL_S)):
+            if self.inspector.focused_id() == window:
+                return True
+            await asyncio.sleep(_POLL_S)
+        return False
+
     def require_within_limits(self, *, for_step: bool) -> None:
         if limit := limits.reached(self.terms.limits, self.session.usage, for_step=for_step):
             self.session.end(Ending("limit", *limit))

@@ -1,5 +1,6 @@
 """From an agent's unchecked name and fields to a typed action, or to a sentence on what is wrong with them."""
 
+from collections.abc import Iterable
 from typing import get_args
 
 from safety import actions
@@ -30,10 +31,18 @@ def validate(name: str, untrusted_fields: object, screenshot: Size) -> Action:
         raise BadAction("The input must be an object.")
     fields = _Fields(untrusted_fields, screenshot)
     action = _build(name, fields)
-    # Passed over, a misspelt "coordinate" would click wherever the pointer happens to be.
-    if fields.unread:
-        raise BadAction(f"{name} takes no field named '{one_line(str(next(iter(fields.unread))), 40)}'.")
+    require_all_read(name, fields.unread)
     return action
+
+
+def require_all_read(name: str, unread: Iterable[object]) -> None:
+    """Passed over, a misspelt "coordinate" would click wherever the pointer happens to be."""
+    for field in unread:
+        raise BadAction(f"{name} takes no field named '{one_line(str(field), 40)}'.")
+
+
+def no_such_action(name: str) -> BadAction:
+    return BadAction(f"There is no action named '{one_line(name, 40)}'.")
 
 
 def _build(name: str, fields: "_Fields") -> Action:
@@ -69,7 +78,7 @@ def _build(name: str, fields: "_Fields") -> Action:
             return actions.AskPerson(fields.text())
         case "hand_over":
             return actions.HandOver(fields.text())
-    raise BadAction(f"There is no action named '{one_line(name, 40)}'.")
+    raise no_such_action(name)
 
 
 def _number(value: object, low: float, high: float, complaint: str) -> float:

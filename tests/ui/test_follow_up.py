@@ -4,7 +4,7 @@ from agent.conversation import Conversation, Said
 from app import again
 from app.api_keys import ApiKeys
 from app.controller import Controller
-from app.journal_tasks import open_journal
+from app.own_journal import open_journal
 from app.request import Request
 from tests.support.past import recording
 

@@ -12,9 +12,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QWidget
 
 from app import paths, theme
-from app.journal_tasks import open_journal
 from app.main_window.window import MainWindow
 from app.overlay.status_bar import StatusBar
+from app.own_journal import open_journal
 from app.review.badge import Badge
 from app.timeline import images
 from app.timeline.picture import EXPIRED, MISSING, PicturePane

@@ -3,7 +3,7 @@
 import json
 
 from app import again
-from app.journal_tasks import open_journal
+from app.own_journal import open_journal
 from safety.session import Ending
 from tests.support.past import recording
 

@@ -1,27 +1,20 @@
 """The provider, through the real SDK, against the loopback server."""
 
-import asyncio
 import json
 
 import pytest
 
 from agent.conversation import Conversation, Results, Said
-from agent.endpoint import Endpoint, open_provider
+from agent.endpoint import Endpoint
 from agent.models import known_models
 from agent.provider import ModelError, PassingFault, Tokens
 from safety.steps import StepResult
+from tests.support import providers
 from tests.support.claude import DUMMY_KEY, LOOK, Claude, Refuse, Say
 
 
 def ask(claude, conversation=None, key=DUMMY_KEY, on_tokens=lambda _: None):
-    async def once():
-        provider = await open_provider(Endpoint(known_models()["claude-sonnet-5-6"], claude.url, key))
-        try:
-            return await provider.ask(conversation or Conversation([Said("Do the task")]), on_tokens)
-        finally:
-            await provider.close()
-
-    return asyncio.run(once())
+    return providers.ask(Endpoint(known_models()["claude-sonnet-5-6"], claude.url, key), conversation, on_tokens)
 
 
 @pytest.mark.parametrize(

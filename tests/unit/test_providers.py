@@ -18,7 +18,7 @@ from safety.steps import StepResult
 from tests.support.claude import ANSWER, DUMMY_KEY, LOOK, Refuse, Say, do
 from tests.support.local_model import PIXEL_MODEL, LocalModel
 from tests.support.paper_session import PaperSession
-from tests.support.providers import MODELS, SERVERS
+from tests.support.providers import MODELS, SERVERS, ask
 from tests.support.records import picture
 from tests.support.stand_in import has_hung_up
 from tests.support.terms import LIMITS
@@ -46,17 +46,6 @@ def session(provider, server, monkeypatch):
 def endpoint(provider, server, model=None, key=None):
     key = key or getattr(server, "key", DUMMY_KEY) or ""
     return Endpoint(model_for(known_models(), provider, model or MODELS[provider]), server.url, key)
-
-
-def ask(endpoint, conversation=None, on_tokens=lambda _: None):
-    async def once():
-        provider = await open_provider(endpoint)
-        try:
-            return await provider.ask(conversation or Conversation([Said("Do the task")]), on_tokens)
-        finally:
-            await provider.close()
-
-    return asyncio.run(once())
 
 
 def test_the_models_are_listed_and_a_wrong_key_is_named_but_not_repeated(provider, server):

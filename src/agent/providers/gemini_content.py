@@ -17,7 +17,7 @@ from agent.provider import ModelError, Tokens
 from agent.translation import LOOK, Act, Arguments
 from agent.wire import REPLY_TIMEOUT_S, WireProvider
 from safety.geometry import Size
-from safety.validation import BadAction
+from safety.validation import BadAction, no_such_action
 
 _UNSUPPORTED = ["key_down", "key_up"]  # no key stays down from one action to the next
 _CONFIG = types.GenerateContentConfig(
@@ -181,7 +181,7 @@ def _rules(name: str, given: Arguments, *, screen: Size) -> list[Act]:
             raise BadAction("No key can stay down between actions. Use hotkey or press_key.")
         case _ if name in OWN_TOOLS:
             return [Act(name, {"text": given.take("text")})]
-    raise translation.no_such_action(name)
+    raise no_such_action(name)
 
 
 def _contents(conversation: Conversation) -> list[Any]:

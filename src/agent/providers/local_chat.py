@@ -16,7 +16,7 @@ from agent.provider import Tokens
 from agent.translation import LOOK, Act, Arguments
 from agent.wire import WireProvider
 from safety.geometry import Size
-from safety.validation import BadAction
+from safety.validation import BadAction, no_such_action
 
 _PROMPT = system_prompt(can_zoom=False, is_shown_results=True)
 _TOOL = "computer_use"
@@ -176,7 +176,7 @@ def _rules(name: str, given: Arguments) -> list[Act]:
             return [Act("key", {"text": given.chord("keys" if "keys" in given or "text" not in given else "text")})]
         case _ if name in _ENDINGS:
             raise BadAction("Give your answer in a turn of its own, once you have seen the result.")
-    raise translation.no_such_action(name)
+    raise no_such_action(name)
 
 
 def _messages(conversation: Conversation) -> list[dict[str, Any]]:

@@ -19,7 +19,7 @@ from agent.provider import Tokens
 from agent.translation import LOOK, Act, Arguments
 from agent.wire import WireProvider
 from safety.geometry import Size
-from safety.validation import BadAction
+from safety.validation import BadAction, no_such_action
 
 _PROMPT = system_prompt(can_zoom=False, is_shown_results=True)
 _OWN_TOOLS = [
@@ -132,7 +132,7 @@ def _asked(item: dict[str, Any]) -> object:
 
 def _own_tool(name: str, arguments: str) -> Act:
     if name not in OWN_TOOLS:
-        return Act(name, {}, str(translation.no_such_action(name)))
+        return Act(name, {}, str(no_such_action(name)))
     with contextlib.suppress(ValueError, TypeError):
         return Act(name, json.loads(arguments))
     return Act(name, {}, "The arguments are not JSON.")
@@ -173,7 +173,7 @@ def _rules(name: str, given: Arguments) -> list[Act]:
             return [
                 translation.scroll(place, on if pixels > 0 else back, pixels) for pixels, back, on in axes if pixels
             ]
-    raise translation.no_such_action(name)
+    raise no_such_action(name)
 
 
 def _drag(given: Arguments) -> Act:

@@ -1,16 +1,16 @@
 """`handrail sessions`: list, show, export, verify and delete."""
 
 import argparse
-import contextlib
 import json
 import os
 import sys
 from dataclasses import asdict
 
-from app import paths, wording
+from app import wording
 from app.export import export, words
 from app.export.record import find_session
 from app.log_rows import LogRows
+from app.own_journal import open_journal
 from app.terminal import ending_line, row_lines, say
 from safety import text
 from safety.errors import HandrailError
@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _run(arguments: argparse.Namespace) -> int:
-    with contextlib.closing(Journal(paths.journal_folder())) as journal:
+    with open_journal() as journal:
         if arguments.action == "list":
             _list(journal.sessions(arguments.search), arguments)
             return 0

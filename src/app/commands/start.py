@@ -12,7 +12,7 @@ from app.commands.remote import NO_WINDOW, NOT_ANSWERING
 from app.proposal import terms_for
 from app.request import Request
 from app.settings import load_settings
-from app.terminal import say
+from app.terminal import say_report
 from safety import control, probes
 from safety.errors import DesktopError, HandrailError, NoDisplayError
 
@@ -93,7 +93,7 @@ def _hand_over(peer: control.Peer, request: Request) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: peer.send({"op": "stop"}))
     while message := peer.receive(seconds=None):
-        say(message["line"], is_error=message.get("status") in (1, 2))
+        say_report(message)
         if "status" in message:
             return int(message["status"])
     raise HandrailError("Handrail was closed during the session. See: handrail sessions show last")

@@ -1,7 +1,6 @@
 """The lines that make each client start `handrail mcp`."""
 
 import json
-import os
 import shlex
 import sys
 import sysconfig
@@ -9,6 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomlkit
+
+from app import paths
 
 _CODEX_WAITS_S = 3600  # it gives up on a call after a minute otherwise, and a call waits for the person
 
@@ -26,8 +27,8 @@ def program() -> str:
 
 def configs(*, is_virtual: bool) -> dict[str, Config]:
     server: dict[str, Any] = {"command": program(), "args": ["mcp", *(["--desktop", "virtual"] * is_virtual)]}
-    if home := os.environ.get("HANDRAIL_HOME"):
-        server["env"] = {"HANDRAIL_HOME": str(Path(home).expanduser().absolute())}
+    if home := paths.chosen_home():
+        server["env"] = {"HANDRAIL_HOME": str(home)}
     usual = json.dumps({"mcpServers": {"handrail": server}}, indent=2, ensure_ascii=False)
     variables = [word for name, value in server.get("env", {}).items() for word in ("--env", f"{name}={value}")]
     adding = ["claude", "mcp", "add", *variables, "--scope", "user", "handrail", "--", program(), *server["args"]]

@@ -11,9 +11,10 @@ from app import again, theme
 from app.api_keys import ApiKeys
 from app.connect.dialog import ConnectDialog
 from app.history.page import HistoryPage
-from app.journal_tasks import JournalTask, open_journal
+from app.journal_tasks import JournalTask
 from app.main_window.session_list import SessionList
 from app.main_window.start_page import StartPage
+from app.own_journal import open_journal
 from app.request import Request
 from app.review.page import ReviewPage
 from app.settings import Settings, load_settings

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from app import theme, wording
 from app.export.words import stakes, verdict
-from app.journal_tasks import open_journal
 from app.log_rows import Mark
+from app.own_journal import open_journal
 from app.painted_list import Items, PaintedList
 from app.timeline import drawing
 from app.timeline.picture import PicturePane, View

@@ -1,6 +1,5 @@
 """One approval from start to end: the picture, an open menu out of the way, the question, and the focus back."""
 
-import asyncio
 from dataclasses import replace
 from typing import Any
 
@@ -28,7 +27,6 @@ _AROUND_A_POINT_PX = 16
 _FRAME_PX = 40  # shows the title bar too
 _LEGIBLE = Size(1200, 560)
 _FOCUS_RETURNS_S = 1.5
-_POLL_S = 0.02
 
 
 class Prompter:
@@ -133,11 +131,7 @@ class Prompter:
         touches = self._live.interlock.presence.touches
         if (await self._live.wait_for_person()).touches != touches or self._inspector.focused_id() == window:
             return
-        self._inspector.activate(window)
-        for _ in range(round(_FOCUS_RETURNS_S / _POLL_S)):
-            if self._inspector.focused_id() == window:
-                return
-            await asyncio.sleep(_POLL_S)
+        await self._live.give_focus(window, _FOCUS_RETURNS_S)
 
 
 def _legible(area: Rect, outline: Rect | None) -> Rect:

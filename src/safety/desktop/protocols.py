@@ -29,6 +29,10 @@ class Window:
     is_menu: bool = False  # a popup, which no window manager handles
     is_elevated: bool = False  # the system drops input for it, and hides the person's while it is in front
 
+    def is_own_or_clients(self, client_processes: frozenset[int]) -> bool:
+        """No input of the agent's goes there, so no plan of its rests on such a window."""
+        return self.is_own or self.pid in client_processes
+
     def is_on(self, monitor: Rect) -> bool:
         return self.rect is None or self.rect.shared_area(monitor) * 2 >= min(self.rect.area, monitor.area)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from safety.desktop.protocols import Clicked, Inspector, KeyPressed, Moved, PersonInput, Window
+from safety.desktop.protocols import Clicked, Inspector, KeyPressed, Moved, PersonInput
 from safety.geometry import Point
 from safety.interlock.messages import Presence, Setup
 
@@ -47,18 +47,15 @@ class Person:
                 if held.issuperset(self._setup.hotkey):
                     self.stop_reason = self.stop_reason or "hotkey"
                 focus = self._inspector.focused_window()
-                if self._is_open_to_agent(focus) and focus.is_on(self._setup.monitor):
+                if not focus.is_own_or_clients(self._setup.client_processes) and focus.is_on(self._setup.monitor):
                     self.outdate_view()
             case Clicked(point, is_primary):
                 window = self._inspector.window_at(point)
                 if window.is_own and is_primary:
                     self._on_own_press(point)
-                elif self._is_open_to_agent(window) and self._setup.monitor.contains(point):
+                elif not window.is_own_or_clients(self._setup.client_processes) and self._setup.monitor.contains(point):
                     self.outdate_view()
         self.presence = replace(self.presence, count=self.presence.count + 1)
 
     def outdate_view(self) -> None:
         self.presence = replace(self.presence, touches=self.presence.touches + 1)
-
-    def _is_open_to_agent(self, window: Window) -> bool:
-        return not window.is_own and window.pid not in self._setup.client_processes
