@@ -14,10 +14,11 @@ from app.api_keys import ApiKeys
 from app.bridge import Bridge
 from app.caller import BUSY, Caller
 from app.job import status_of
-from app.journal_tasks import JournalTask, open_journal
+from app.journal_tasks import JournalTask
 from app.key_dialog.dialog import KeyDialog
 from app.main_window.window import MainWindow
 from app.model_choice import with_same_model
+from app.own_journal import open_journal
 from app.proposal import terms_for
 from app.request import Request
 from app.retention import retain
@@ -111,7 +112,7 @@ class Controller(QObject):
             raise HandrailError(BUSY_TESTING)
         terms, monitors = terms_for(request, caller.client if caller else None)
         with open_journal() as journal:
-            last_consent = journal.last_consent()
+            last_consent = again.consent_to_compare(journal, request)
         if outside:
             readiness.require(paths.self_test_record())  # before the door is shut behind the agent
             self.door.let_in()

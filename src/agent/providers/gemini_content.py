@@ -17,7 +17,7 @@ from agent.provider import ModelError, Tokens
 from agent.translation import LOOK, Act, Arguments
 from agent.wire import REPLY_TIMEOUT_S, WireProvider
 from safety.geometry import Size
-from safety.validation import BadAction
+from safety.validation import BadAction, no_such_action
 
 _UNSUPPORTED = ["key_down", "key_up"]  # no key stays down from one action to the next
 _CONFIG = types.GenerateContentConfig(
@@ -45,6 +45,10 @@ _CLICKS = {"click": "left_click"} | {
     f"{kind}_click": f"{kind}_click" for kind in ("double", "triple", "middle", "right")
 }
 _SCROLL_PX = 300
+
+
+class _Blocked(Exception):
+    pass
 
 
 class GeminiProvider(WireProvider):
@@ -82,8 +86,15 @@ class GeminiProvider(WireProvider):
         ):
             raise faults.declined()
         if reason != "STOP":
-            raise faults.cut_off(self._endpoint)
-        return self._reply((candidate.content and candidate.content.parts) or [], conversation.screen)
+            raise faults.unusable(reason) if reason else faults.cut_off(self._endpoint)
+        try:
+            return self._reply((candidate.content and candidate.content.parts) or [], conversation.screen)
+        except _Blocked as block:
+            conversation.open_checks.append(str(block))  # on a follow-up the same action may come back unflagged
+            said = faults.quoted(str(block), self._endpoint)
+            raise ModelError(
+                f"Gemini's safety check blocked the next action, which was not done ({said}). Do this part yourself."
+            ) from None
 
     def _reply(self, parts: list[types.Part], screen: Size) -> Reply:
         asked = [part.function_call for part in parts if part.function_call]
@@ -107,10 +118,7 @@ class GeminiProvider(WireProvider):
             return None
         if decision == "require_confirmation":
             return words
-        said = faults.quoted(words, self._endpoint)
-        raise ModelError(
-            f"Gemini's safety check blocked the next action, which was not done ({said}). Do this part yourself."
-        )
+        raise _Blocked(words)
 
     def _rejection(self, error: Exception) -> Rejection | None:
         if not isinstance(error, errors.APIError):
@@ -173,7 +181,7 @@ def _rules(name: str, given: Arguments, *, screen: Size) -> list[Act]:
             raise BadAction("No key can stay down between actions. Use hotkey or press_key.")
         case _ if name in OWN_TOOLS:
             return [Act(name, {"text": given.take("text")})]
-    raise translation.no_such_action(name)
+    raise no_such_action(name)
 
 
 def _contents(conversation: Conversation) -> list[Any]:
