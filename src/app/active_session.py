@@ -13,6 +13,7 @@ from app import mac_windows, paths, screens
 from app.api_keys import ApiKeys
 from app.bridge import Bridge
 from app.consent.dialog import ConsentDialog
+from app.consent.stop_trial import StopTrialDialog
 from app.job import Job
 from app.key_dialog.dialog import KeyDialog
 from app.overlay.border import Border
@@ -56,6 +57,7 @@ class ActiveSession(QObject):
         self.request, self.terms, self.conversation = request, terms, conversation
         self._bridge, self._last_consent = bridge, last_consent
         self._dialog: QDialog | None = None
+        self._trial: StopTrialDialog | None = None
         self._is_over = self.was_allowed = False
         self._unrelayed_beats = 0
         self._bar = VirtualView(terms) if terms.is_virtual else StatusBar(terms)
@@ -107,6 +109,19 @@ class ActiveSession(QObject):
         else:
             self._bar.come_forward()
 
+    def takes_as_trial(self) -> bool:
+        """For `handrail stop`, which the person may have bound to the hotkey. Safe from any thread."""
+        if (trial := self._trial) and trial.has_keyboard:
+            self._while_open(trial.accept)
+            return True
+        return False
+
+    async def try_stop(self, *, is_bound: bool) -> bool:
+        try:
+            return await self._bridge.ask_qt(lambda give: self._open_trial(give, is_bound=is_bound))
+        finally:
+            self._while_open(self._close_trial)
+
     async def ask_consent(self) -> Terms | None:
         self._while_open(self.needs_the_screen.emit)
         glimpse = None
@@ -150,6 +165,18 @@ class ActiveSession(QObject):
             screens.centre_on(dialog, screens.place_for(self.terms))
             dialog.show()
             mac_windows.activate()
+
+    def _open_trial(self, give: Callable[[bool], None], *, is_bound: bool) -> None:
+        if not self._is_over:
+            self._dialog = self._trial = dialog = StopTrialDialog(self.terms, is_bound=is_bound)
+            dialog.appeared.connect(lambda: self._bring_forward(dialog))
+            dialog.finished.connect(lambda result: give(bool(result)))
+            dialog.show()
+
+    def _close_trial(self) -> None:
+        trial, self._trial = self._trial, None
+        if trial:
+            trial.hide()
 
     def _open_consent_dialog(self, glimpse: probes.Glimpse | None, give: Callable[[Terms | None], None]) -> None:
         def answered() -> None:

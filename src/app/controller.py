@@ -73,7 +73,7 @@ class Controller(QObject):
 
     def stop(self, reason: str) -> None:
         """Safe from any thread."""
-        if session := self.session:
+        if (session := self.session) and not (reason == "command" and not self._quitting and session.takes_as_trial()):
             session.supervisor.stop(reason)
         if self_test := self._self_test:
             self_test.stop(reason)

@@ -7,7 +7,7 @@ from app.errors import UsageError
 from app.model_access import with_model
 from app.request import Request
 from app.settings import Settings, faults_in, load_settings
-from safety import probes, virtual_desktop
+from safety import probes, virtual_desktop, wayland_terms
 from safety.geometry import Monitor
 from safety.keys import parse_chord
 from safety.policy.scope import Scope
@@ -47,8 +47,11 @@ def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tu
     )
     if client:
         agent = f"{client.name} (MCP)"
-        return replace(terms, client=client, model=agent, host=agent), monitors
-    return _for_practice(terms) if request.task is None else with_model(terms, request, settings), monitors
+        terms = replace(terms, client=client, model=agent, host=agent)
+    else:
+        terms = _for_practice(terms) if request.task is None else with_model(terms, request, settings)
+    wayland_terms.require(terms, monitors)
+    return terms, monitors
 
 
 def _apps(request: Request, settings: Settings) -> tuple[str, ...]:

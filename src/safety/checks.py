@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Literal, NamedTuple
 
-from safety import desktop, probes, virtual_desktop
+from safety import desktop, probes, virtual_desktop, wayland_terms
 from safety.desktop import ocr
 from safety.errors import DesktopError, HandrailError
 from safety.geometry import Monitor, Size
@@ -48,9 +48,14 @@ def desktop_findings(hotkey: Chord) -> Iterator[Finding]:
         on_screen["Secure input"] = _secure_input
     if sys.platform == "win32":
         del on_screen["Accessibility"]  # it is always there
+    if desktop.is_wayland():
+        del on_screen["Screen capture"], on_screen["Screen locker"]  # both need a session
+        on_screen |= {"Screen sharing": _sharing, "Stop hotkey": _shortcuts_portal}
     yield (display := examine("Display", _display))
     for subject, probe in on_screen.items():
         yield examine(subject, probe) if display.verdict == "ok" else Finding(subject, "skipped", "Needs the display.")
+    for weakness in desktop.weaknesses() if display.verdict == "ok" else ():
+        yield Finding(weakness.safeguard, "warning", f"Weaker on Wayland. {weakness.words}")
     yield examine("Text recognition", _text_recognition)
     if sys.platform == "linux":
         yield examine("Virtual desktop", _virtual_desktop)
@@ -72,6 +77,8 @@ def _display() -> Answer:
         return "ok", f"In device pixels: {'; '.join(map(str, monitors))}."
     if sys.platform == "darwin":
         return "ok", f"In points: {'; '.join(map(str, monitors))}."
+    if desktop.is_wayland():
+        return "ok", f"Wayland, with Xwayland for Handrail's own windows. {'; '.join(map(str, monitors))}."
     return "ok", f"X11, with the extensions that Handrail needs. {'; '.join(map(str, monitors))}."
 
 
@@ -81,12 +88,33 @@ def _capture() -> Answer:
     return "ok", "Works. The test picture was not kept."
 
 
+def _sharing() -> Answer:
+    try:
+        wayland_terms.require_desktop(probes.monitors())
+    except DesktopError as error:
+        return "warning", f"No session can use your own screen. {error}"
+    return "ok", "The portals are there. The system asks you to share the screen for each session."
+
+
+def _shortcuts_portal() -> Answer:
+    from safety.desktop.wayland import needs
+
+    if needs.has_shortcuts_portal():
+        return "ok", "The desktop has a portal for it. You try it before each session."
+    return "warning", (
+        "The desktop has no portal for it. Bind the hotkey to “handrail stop” in your keyboard settings; "
+        "Handrail shows how when a session starts."
+    )
+
+
 async def _watcher(monitor: Monitor, hotkey: Chord) -> Answer:
     interlock = InterlockClient(lambda _: None, launch_process)
     try:
         await interlock.start(Setup(monitor.rect, hotkey, (), None))
     finally:
         await interlock.close()
+    if desktop.is_wayland():
+        return "ok", "Starts. It can watch your mouse and keyboard only once the screen is shared."
     return "ok", "Starts, and watches your mouse and keyboard."
 
 

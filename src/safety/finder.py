@@ -86,6 +86,8 @@ class Finder:
         spot = Spot(window, point=point)
         if not self._is_open(window):
             return spot
+        if not window.is_identified:
+            return await self._in_unknown_window(spot, point) if by_pixels else spot
         if spot.is_on_frame:
             # Only for the address, since closing a blocked site's window is input to it as well.
             inside = _spot(window, await self._read(lambda: self._reader.in_focus(window)))
@@ -94,6 +96,15 @@ class Finder:
         if spot.unreadable == "nothing_exposed" and by_pixels and not spot.is_terminal:
             return replace(spot, reading=await self._from_pixels(window, point))
         return spot
+
+    async def _in_unknown_window(self, spot: Spot, point: Point) -> Spot:
+        """The words come from the pixels, and an open menu or dialog from the window in focus."""
+        front, seen = await self._focused_spot(()), await self._from_pixels(spot.window, point)
+        around, in_menu = front.reading, front.in_menu
+        # A yes for one window in front is none for another.
+        element = replace(seen.element, role="menu_item" if in_menu else "other", id=str(front.window.id))
+        reading = Reading(element, True, in_menu, around.question, around.in_file_chooser)
+        return replace(spot, reading=reading, unreadable="nothing_exposed", in_front=front.window)
 
     async def _in_focus(self, action: actions.KeyboardAction) -> Target:
         chord = chord_of(action)
@@ -128,7 +139,7 @@ class Finder:
         is_small = area.width <= _LARGEST_QUESTION.width and area.height <= _LARGEST_QUESTION.height
         label, question = await asyncio.gather(
             asyncio.to_thread(self._labels.label_at, image, Point(point.x - area.left, point.y - area.top)),
-            self._text_of(image if is_small and not window.is_menu else None),
+            self._text_of(image if is_small and window.is_placed and not window.is_menu else None),
         )
         if label is None:
             return BLANK

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from safety import desktop
-from safety.desktop.protocols import Layer, Window
+from safety.desktop.protocols import Layer, Weakness, Window
 from safety.geometry import Monitor, Rect, Size
 from safety.policy.scope import Scope
 from safety.view.masks import showing
@@ -22,7 +22,14 @@ def monitors() -> tuple[Monitor, ...]:
         return inspector.monitors()
 
 
-def preview(monitor: Monitor, within: Size) -> "Image":
+def weaknesses() -> tuple[Weakness, ...]:
+    return desktop.weaknesses()
+
+
+def preview(monitor: Monitor, within: Size) -> "Image | None":
+    """None where the desktop shows the screen only to a session."""
+    if desktop.is_wayland():
+        return None
     with contextlib.closing(desktop.open_capture()) as capture:
         image = capture.grab(monitor.rect)
     image.thumbnail(within)
@@ -54,7 +61,9 @@ class Glimpse:
         return image
 
 
-def glimpse(monitor: Rect, own_window: int) -> Glimpse:
+def glimpse(monitor: Rect, own_window: int) -> Glimpse | None:
+    if desktop.is_wayland():
+        return None
     with (
         contextlib.closing(desktop.open_inspector(own_window)) as inspector,
         contextlib.closing(desktop.open_capture()) as capture,

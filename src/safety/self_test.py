@@ -13,6 +13,7 @@ from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from typing import Protocol
 
+from safety.backend import Backend
 from safety.checks import Finding
 from safety.desktop.protocols import Inspector
 from safety.errors import DesktopError, HandrailError
@@ -33,7 +34,6 @@ from safety.interlock.messages import (
 )
 from safety.keys import Chord, spell
 from safety.session import HANDS_OFF_S, Ending
-from safety.supervisor import Backend
 
 Colour = tuple[int, ...]
 

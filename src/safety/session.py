@@ -18,6 +18,7 @@ _STOPPED_BY = {
     "button": "You stopped the agent with the Stop button.",
     "command": "The agent was stopped by a command.",
     "screen_lock": "The agent was stopped because the screen was locked or went blank.",
+    "share": "The agent was stopped because the sharing of the screen was ended.",
     "watchdog": "The agent was stopped because a part of Handrail stopped responding.",
 }
 if sys.platform == "win32":

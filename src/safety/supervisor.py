@@ -4,16 +4,17 @@ import asyncio
 import contextlib
 import math
 from collections.abc import Awaitable, Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from safety import accessibility, desktop, limits
-from safety.desktop.protocols import Absence, AccessibilitySwitch, Capture, ElementReader, Inspector, LabelReader
+from safety import accessibility, desktop, limits, stop_trial, wayland_terms
+from safety.backend import Backend, own_screen
+from safety.desktop.protocols import Absence
 from safety.errors import DesktopError, HandrailError, JournalError
 from safety.geometry import stop_corners
 from safety.guard import Guard
 from safety.host import Host, Status
-from safety.interlock.client import InterlockClient, Launcher, launch_process
-from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Presence, Setup, Stopped
+from safety.interlock.client import InterlockClient
+from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Presence, Setup, ShareScreen, Stopped
 from safety.journal.writer import SessionLog
 from safety.live import LiveSession
 from safety.session import Ending, PauseCause, Session, SessionOver, State
@@ -23,28 +24,21 @@ Work = Callable[[Guard, LiveSession], Awaitable[str]]  # returns the final answe
 
 _TICK_S = 0.05
 _KEEP_AWAKE_S = 0.5
+_LETTING_GO_S = 2.0
 _BY_HANDS = (PauseCause.STARTING, PauseCause.PERSON, PauseCause.HOLDING)
+_NOT_ALLOWED = Ending("declined", None, "You did not allow this session. Nothing was done.")
+_NOT_TRIED = Ending("declined", None, "The stop hotkey was not seen to work, so no session started.")
+_NOT_SHARED = Ending("declined", None, "You did not share the screen in the system's dialog. Nothing was done.")
 _NOT_LOCKED = " The screen could not be locked."
 _NOT_RELEASED = " A key or button may still be down: tap Shift, Ctrl, Alt and the mouse buttons once."
-
-
-@dataclass(frozen=True)
-class Backend:
-    open_inspector: Callable[[int | None], Inspector] = desktop.open_inspector
-    open_capture: Callable[[], Capture] = desktop.open_capture
-    open_reader: Callable[[], ElementReader] = desktop.open_reader
-    label_reader: Callable[[], LabelReader] = desktop.label_reader
-    accessibility_switch: Callable[[], AccessibilitySwitch] | None = desktop.accessibility_switch
-    open_absence: Callable[[], Absence] = desktop.open_absence
-    launch_interlock: Launcher = launch_process
-    launch_lookout: Launcher | None = None  # for the person's own screen, where the agent works on another
 
 
 class Supervisor:
     """stop() is safe from any thread. All else belongs to the thread of the event loop that runs run()."""
 
     def __init__(self, terms: Terms, host: Host, own_window: int | None, backend: Backend | None = None) -> None:
-        self._terms, self._host, self._own_window, self._backend = terms, host, own_window, backend or Backend()
+        self._terms, self._host, self._own_window = terms, host, own_window
+        self._backend = backend or own_screen(terms.scope)
         self._session = Session(terms.resume_after_s)
         self._interlock = InterlockClient(self._on_interlock, self._backend.launch_interlock)
         launch_lookout = self._backend.launch_lookout
@@ -52,7 +46,7 @@ class Supervisor:
         self._live: LiveSession | None = None
         self._guard: Guard | None = None
         self._absence: Absence | None = None
-        self._kept_awake = 0.0
+        self._kept_awake = self._letting_go_until = 0.0
         self._presence = self._presence_while_running = Presence()
         self._status = Status()
         self._logged_pause = False
@@ -83,6 +77,7 @@ class Supervisor:
 
     def resume(self) -> None:
         self._session.resume(_now())
+        self._allow_for_letting_go()
 
     async def catch_up_with_input(self) -> None:
         """Only for the host, while the guard waits for its answer."""
@@ -121,18 +116,17 @@ class Supervisor:
             proposed, monitors = self._terms, inspector.monitors()
             corners = stop_corners(monitors, top_left_only=proposed.corners == "top-left")
             setup = Setup(proposed.monitor.rect, proposed.hotkey, corners, self._own_window, proposed.client_processes)
+            if self._backend.screen_line is not None:
+                await asyncio.to_thread(wayland_terms.require_desktop, monitors)
             if self._lookout:  # never armed, so it can only watch
                 opened.push_async_callback(self._lookout.close)
                 await self._lookout.start(replace(setup, corners=()))
             await self._interlock.start(setup)
-            terms = None if self._session.ending else await self._host.ask_consent()
-            if self._session.ending:
-                return
-            if terms is None:
-                self.end(Ending("declined", None, "You did not allow this session. Nothing was done."))
-                return
+            terms = await self._obtain_consent()
             self._interlock.arm()
-            log.record("consent", **terms.as_record())
+            self._allow_for_letting_go()
+            weaker = [weakness.safeguard for weakness in desktop.weaknesses() if not terms.is_virtual]
+            log.record("consent", **terms.as_record() | ({"weaker": weaker} if weaker else {}))
             if terms.client:
                 self._session.usage.cost_usd = None
             elif terms.model:
@@ -151,6 +145,31 @@ class Supervisor:
             opened.push_async_callback(asyncio.to_thread, self._guard.finder.close)
             answer = await work(self._guard, self._live)
             self.end(Ending("finished", None, answer))
+
+    async def _obtain_consent(self) -> Terms:
+        """With all that the desktop has to grant. Raises SessionOver without it."""
+        if self._session.ending:
+            raise SessionOver
+        if self._backend.is_stop_granted:
+            self._go_on_if(await stop_trial.passes(self._lookout or self._interlock, self._host), _NOT_TRIED)
+        terms = await self._host.ask_consent()
+        self._go_on_if(terms is not None, _NOT_ALLOWED)
+        assert terms
+        if (line := self._backend.screen_line) is not None:
+            wayland_terms.require_enforceable(terms)
+            self._go_on_if(await self._interlock.obtain(ShareScreen(line)), _NOT_SHARED)
+        return terms
+
+    def _go_on_if(self, is_given: bool, otherwise: Ending) -> None:
+        if not is_given:
+            self.end(otherwise)
+        if self._session.ending:
+            raise SessionOver
+
+    def _allow_for_letting_go(self) -> None:
+        """On a shared screen every move counts as a touch, also the last ones after Share or Resume."""
+        if self._backend.screen_line is not None:
+            self._letting_go_until = _now() + _LETTING_GO_S
 
     @contextlib.contextmanager
     def _failing_closed(self) -> Iterator[None]:
@@ -232,6 +251,7 @@ class Supervisor:
             case Presence() if message != self._presence:
                 touched, self._presence = message.touches != self._presence.touches, message
                 if self._live:
+                    touched &= _now() >= self._letting_go_until
                     self._session.person_acted(_now(), holding=message.holding, touched=touched)
             case OwnWindowPressed(point):
                 self._host.own_window_pressed(point)

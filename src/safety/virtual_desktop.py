@@ -14,13 +14,13 @@ from collections.abc import AsyncIterator, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from safety import children
+from safety import children, desktop
+from safety.backend import Backend
 from safety.desktop.protocols import Capture, ElementReader, Inspector
 from safety.desktop.virtual import parts
 from safety.errors import DesktopError
 from safety.geometry import Point
 from safety.interlock.line import launch_with
-from safety.supervisor import Backend
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -57,6 +57,7 @@ class VirtualDesktop:
             accessibility_switch=None,
             launch_interlock=lambda line: launch_with(line, self.environment),
             launch_lookout=launch_with if has_person else None,
+            is_stop_granted=has_person and desktop.is_wayland(),
         )
 
     @contextlib.asynccontextmanager

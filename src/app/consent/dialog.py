@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, 
 
 from app import screens
 from app.consent.app_picker import AppPicker
-from app.consent.facts import facts, ways_to_stop
+from app.consent.facts import facts, ways_to_stop, weaker_here
 from app.consent.limits_editor import LimitsEditor
 from app.consent.loosened import loosened
 from app.consent.model_facts import has_price
@@ -54,6 +54,8 @@ class ConsentDialog(PromptWindow):
         # By the button, where no scrolling can hide them.
         self.footer.addWidget(untried := Notice("warning"))
         untried.say(readiness.UNTRIED if readiness.is_untried() else "")
+        self.footer.addWidget(weaker := Notice("warning"))
+        weaker.say(weaker_here(terms))
         self.footer.addWidget(self._loosened)
         self.footer.addWidget(self._away_warning)
         hint = label("Alt+A allows, Esc does not.", "muted", wrap=False)

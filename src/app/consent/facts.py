@@ -2,6 +2,7 @@
 
 from app import wording
 from app.consent.model_facts import model_facts
+from safety import probes
 from safety.keys import spell
 from safety.probes import Glimpse
 from safety.terms import Terms
@@ -23,6 +24,11 @@ _NO_SANDBOX = (
     "and the network."
 )
 _THROWN_AWAY = "They start with an empty home folder, which is deleted at the end with all that is saved in it."
+_SYSTEM_ASKS = (
+    "The system asks next: switch on “Allow Remote Interaction” there, and press Share. Accessibility is on during "
+    "the session, and the clipboard is borrowed for characters that your keyboard lacks."
+)
+_WEAKER = "These safeguards are weaker on Wayland. With a virtual desktop, the agent does not use your screen at all."
 _NO_OWN_WINDOW = (
     "Handrail has found no window of this agent's own, so it cannot keep the agent out of one. Untick that app here."
 )
@@ -32,6 +38,8 @@ def facts(terms: Terms, glimpse: Glimpse | None) -> dict[str, str]:
     """There is no glimpse of a virtual desktop."""
     found = _agent(terms)
     found["Screen"] = _NO_SANDBOX if terms.is_virtual else f"{terms.monitor}, with your real mouse and keyboard."
+    if probes.weaknesses() and not terms.is_virtual:
+        found["Screen"] += f" {_SYSTEM_ASKS}"
     if terms.apps:
         found["Programs"] = f"{one_line(', '.join(terms.apps), 400)}. {_THROWN_AWAY}"
     if terms.client and glimpse:
@@ -48,6 +56,12 @@ def facts(terms: Terms, glimpse: Glimpse | None) -> dict[str, str]:
     if glimpse and not glimpse.accessibility_is_on:
         found["Accessibility"] = _ACCESSIBILITY[glimpse.accessibility_is_on]
     return found
+
+
+def weaker_here(terms: Terms) -> str:
+    weaknesses = () if terms.is_virtual else probes.weaknesses()
+    lines = [f"{weakness.safeguard}: {weakness.words}" for weakness in weaknesses]
+    return "\n•  ".join([_WEAKER, *lines]) if lines else ""
 
 
 def ways_to_stop(terms: Terms) -> dict[str, str]:

@@ -76,7 +76,9 @@ class MonitorPicker(QWidget):
     def _add_monitor(self, monitor: Monitor) -> None:
         picture = probes.preview(monitor, Size(*(round(side * self.devicePixelRatioF()) for side in _PICTURE)))
         words = f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}"
-        self._add(monitor.number, QIcon(pixmap(picture)), words, one_line(str(monitor)))
+        self._add(
+            monitor.number, QIcon(pixmap(picture)) if picture else theme.icon("monitor"), words, one_line(str(monitor))
+        )
 
     def _add(self, number: int, icon: QIcon, words: str, name: str) -> None:
         choice = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)

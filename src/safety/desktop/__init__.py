@@ -12,13 +12,31 @@ from safety.desktop.protocols import (
     ElementReader,
     Inspector,
     LabelReader,
+    Weakness,
 )
 from safety.errors import DesktopError, NoDisplayError
 
 
+def is_wayland() -> bool:
+    is_named = os.environ.get("XDG_SESSION_TYPE") == "wayland" or "WAYLAND_DISPLAY" in os.environ
+    return sys.platform == "linux" and is_named
+
+
+def weaknesses() -> tuple[Weakness, ...]:
+    """Of a session on the person's own screen."""
+    if not is_wayland():
+        return ()
+    from safety.desktop.wayland.weaknesses import WEAKNESSES
+
+    return WEAKNESSES
+
+
 def _require_x11() -> None:
+    """On Wayland that is Xwayland, for Handrail's own windows."""
     if sys.platform != "linux":
-        raise DesktopError("Handrail supervises only Windows, macOS, and Linux desktops that run on X11.")
+        raise DesktopError("Handrail supervises only Windows, macOS and Linux.")
+    if is_wayland() and not os.environ.get("DISPLAY"):
+        raise NoDisplayError("Handrail's windows need Xwayland, and this Wayland desktop has none. Install xwayland.")
     if not os.environ.get("DISPLAY"):
         raise NoDisplayError(
             "There is no screen to use (DISPLAY is not set). Start Handrail from a desktop, "
@@ -37,6 +55,10 @@ def open_inspector(own_window: int | None) -> Inspector:
 
         return backend.open_inspector()
     _require_x11()
+    if is_wayland():
+        from safety.desktop.wayland.windows import WaylandInspector
+
+        return WaylandInspector(own_window)
     from safety.desktop.x11.connection import Connection
     from safety.desktop.x11.windows import X11Inspector
 
@@ -53,6 +75,8 @@ def open_capture() -> Capture:
 
         return backend.open_capture()
     _require_x11()
+    if is_wayland():
+        raise DesktopError("On Wayland, Handrail sees the screen only during a session.")
     from safety.desktop.x11.capture import X11Capture
 
     return X11Capture()
@@ -69,6 +93,10 @@ def open_devices(own_window: int | None) -> Devices:
 
         return backend.open_devices()
     _require_x11()
+    if is_wayland():
+        from safety.desktop.wayland.devices import open_wayland_devices
+
+        return open_wayland_devices(own_window)
     from safety.desktop.x11.devices import open_x11_devices
 
     return open_x11_devices(own_window)
@@ -84,6 +112,10 @@ def open_reader() -> ElementReader:
 
         return backend.open_reader()
     _require_x11()
+    if is_wayland():
+        from safety.desktop.wayland.reader import WaylandReader
+
+        return WaylandReader()
     from safety.desktop.atspi.reader import AtspiReader
 
     return AtspiReader()

@@ -2,7 +2,7 @@
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Protocol, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from safety.elements import Reading, Unreadable
 from safety.geometry import Monitor, Point, Rect
@@ -28,6 +28,8 @@ class Window:
     names: tuple[str, ...] = ()  # all that its program goes by: display name, window class, executable
     is_menu: bool = False  # a popup, which no window manager handles
     is_elevated: bool = False  # the system drops input for it, and hides the person's while it is in front
+    is_placed: bool = True  # if not, `rect` is the whole screen, on which it may be anywhere
+    is_identified: bool = True  # if not, it may be any program's
 
     def is_on(self, monitor: Rect) -> bool:
         return self.rect is None or self.rect.shared_area(monitor) * 2 >= min(self.rect.area, monitor.area)
@@ -151,7 +153,21 @@ class Released:
     pass
 
 
-PersonInput = Moved | Clicked | KeyPressed | Released
+@dataclass(frozen=True)
+class Stirred:
+    """Input of which the desktop tells neither the kind nor the place."""
+
+    may_have_touched: bool  # another program's window
+
+
+@dataclass(frozen=True)
+class Stopping:
+    """A stop that the desktop itself has recognised."""
+
+    reason: str
+
+
+PersonInput = Moved | Clicked | KeyPressed | Released | Stirred | Stopping
 
 
 class Watcher(Protocol):
@@ -209,6 +225,38 @@ class Injector(Protocol):
         """Leave the keyboard as it was found."""
 
 
+class Paster(Protocol):
+    """For characters that the injector has no key for."""
+
+    def count_to_paste(self, keys: Sequence[str]) -> int:
+        """How many from the start to paste as one text. 0 if the first can be pressed."""
+
+    def offer(self, text: str) -> Waiting[None]:
+        """Put it on the clipboard, until it has been pasted or the action is finished."""
+
+    def await_paste(self) -> Waiting[bool]:
+        """Whether a program has taken it."""
+
+
+class Grants(Protocol):
+    """What the desktop itself asks the person for. Each returns whether it was given."""
+
+    def bind_hotkey(self, hotkey: Chord) -> Waiting[bool]: ...
+
+    def await_hotkey(self) -> Waiting[bool]:
+        """Its first press, which is a trial and no stop."""
+
+    def share(self, monitor: Rect, line: int) -> Waiting[bool]:
+        """The screen, the pointer and the keyboard. Frames are then served on the socket `line`."""
+
+
+class Weakness(NamedTuple):
+    """A safeguard that a backend holds less well than the others do."""
+
+    safeguard: str
+    words: str
+
+
 @dataclass(frozen=True)
 class Devices:
     """The interlock's view of the desktop."""
@@ -216,3 +264,6 @@ class Devices:
     watcher: Watcher
     injector: Injector
     inspector: Inspector
+    grants: Grants | None = None
+    paster: Paster | None = None
+    listening_s: float = 0  # between two characters, where the person's input shows only in the gaps

@@ -33,6 +33,8 @@ def _serve(line: Line, setup: Setup) -> None:
 
 
 def _recover(leftovers: Leftovers) -> None:
+    if desktop.is_wayland():
+        return  # the compositor lets go for an interlock that is gone
     injector = desktop.open_devices(None).injector
     if leftovers.drag_origin:
         injector.move(leftovers.drag_origin)

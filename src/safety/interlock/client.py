@@ -14,11 +14,14 @@ from safety.interlock.messages import (
     Arm,
     Cut,
     Decoder,
+    EndErrand,
+    Errand,
     Failed,
     ForcedRelease,
     Heartbeat,
     Inject,
     Leftovers,
+    Obtained,
     Presence,
     Report,
     Reported,
@@ -31,6 +34,7 @@ from safety.interlock.messages import (
 
 _START_LIMIT_S = 10.0
 _EXIT_LIMIT_S = 1.0
+_ANSWERS = (Result, Reported, Obtained)
 
 
 class Process(Protocol):
@@ -53,7 +57,7 @@ class InterlockClient(asyncio.Protocol):
         self._transport: asyncio.Transport | None = None
         self._process: Process | None = None
         # By the kind of answer, oldest first. A cancelled question keeps its place, since it is still answered.
-        self._awaited: dict[type, deque[asyncio.Future[object]]] = {Result: deque(), Reported: deque()}
+        self._awaited: dict[type, deque[asyncio.Future[object]]] = {kind: deque() for kind in _ANSWERS}
         self._leftovers = Leftovers()
         self._last_heard: float | None = None
         self._is_armed = self._halted = self._was_forced_to_release = False
@@ -92,6 +96,14 @@ class InterlockClient(asyncio.Protocol):
         if not isinstance(answer, Presence):
             reason = answer.message if isinstance(answer, Failed) else "Log out and in, or install Handrail again."
             raise DesktopError(f"The watcher for your mouse and keyboard did not start, so no session can. {reason}")
+
+    async def obtain(self, errand: Errand) -> bool:
+        """It takes as long as the person does."""
+        try:
+            return await self._ask(errand, Obtained) == Obtained(is_granted=True)
+        except asyncio.CancelledError:
+            self._send(EndErrand())
+            raise
 
     def arm(self) -> None:
         self._is_armed, self._last_heard = True, asyncio.get_running_loop().time()
@@ -167,7 +179,7 @@ class InterlockClient(asyncio.Protocol):
             is_first = self._last_heard is None
             if isinstance(message, Failed) or is_first:
                 self._resolve_all(message)
-            elif isinstance(message, Result | Reported):
+            elif isinstance(message, _ANSWERS):
                 self._resolve(type(message), message)
             if isinstance(message, Failed) and is_first:
                 continue

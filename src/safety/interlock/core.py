@@ -8,11 +8,15 @@ from safety.interlock.hands import Hands
 from safety.interlock.messages import (
     SILENCE_LIMIT_S,
     Arm,
+    AwaitHotkey,
+    BindHotkey,
     Cut,
+    EndErrand,
     ForcedRelease,
     Heartbeat,
     Inject,
     Leftovers,
+    Obtained,
     OwnWindowPressed,
     Presence,
     Report,
@@ -20,6 +24,7 @@ from safety.interlock.messages import (
     Rest,
     Result,
     Setup,
+    ShareScreen,
     Stopped,
 )
 from safety.interlock.person import Person
@@ -31,10 +36,11 @@ _LOCK_CHECK_S = 0.02
 class Interlock:
     def __init__(self, setup: Setup, devices: Devices, send: Callable[[object], None], clock: Callable[[], float]):
         self._watcher, self._injector = devices.watcher, devices.injector
-        self._send, self._clock = send, clock
+        self._setup, self._grants, self._send, self._clock = setup, devices.grants, send, clock
         self._person = Person(setup, devices.inspector, lambda point: send(OwnWindowPressed(point)))
         self._hands = Hands(devices, setup.monitor, lambda: self._person.is_nudging(clock()))
         self._work: Waiting[bool] | None = None
+        self._errand: Waiting[bool] | None = None
         self._due = self._lock_checked = 0.0
         self._last_beat = clock()
         self._told_presence: Presence | None = None
@@ -45,6 +51,17 @@ class Interlock:
         if self.stopped:
             return
         match message:
+            case BindHotkey() if self._grants:
+                self._errand = self._grants.bind_hotkey(self._setup.hotkey)
+            case AwaitHotkey() if self._grants:
+                self._errand = self._grants.await_hotkey()
+                self._run_errand(self._errand)
+            case ShareScreen(line) if self._grants:
+                self._errand = self._grants.share(self._setup.monitor, line)
+            case EndErrand() if self._errand:
+                self._errand.close()
+                self._errand = None
+                self._send(Obtained(is_granted=False))
             case Arm():
                 self._watch()  # what the person did on the way to Allow is no stop
                 self._is_armed, self._last_beat = True, self._clock()
@@ -74,6 +91,8 @@ class Interlock:
         """Returns the seconds that may pass before the next step, unless input or a message comes."""
         self._check_silence()
         self._watch()
+        if self._errand and not self.stopped:
+            self._run_errand(self._errand)
         if self._work and self._clock() >= self._due:
             self._advance(self._work)
         self._tell_leftovers()
@@ -87,6 +106,13 @@ class Interlock:
             self.stopped = True
             self._break_off()
             self._send(Stopped(reason))
+
+    def _run_errand(self, errand: Waiting[bool]) -> None:
+        try:
+            next(errand)
+        except StopIteration as finished:
+            self._errand = None
+            self._send(Obtained(finished.value))
 
     def _check_silence(self) -> None:
         if self._is_armed and self._clock() - self._last_beat > SILENCE_LIMIT_S:

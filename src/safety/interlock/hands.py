@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
-from safety.desktop.protocols import Devices, InputError, Waiting
+from safety.desktop.protocols import Devices, InputError, Paster, Waiting
 from safety.geometry import Point, Rect
 from safety.interlock.messages import (
     ButtonDown,
@@ -17,6 +17,7 @@ from safety.interlock.messages import (
     Text,
 )
 from safety.keys import MODIFIERS, Chord
+from safety.policy.programs import is_kind
 
 _FRAME_S = 0.016
 _ARRIVAL_FRAMES = 120
@@ -29,6 +30,7 @@ _KEY_FOR = {"\n": "Return", "\t": "Tab"}
 class Hands:
     def __init__(self, devices: Devices, monitor: Rect, is_nudged: Callable[[], bool]) -> None:
         self._watcher, self._injector, self._inspector = devices.watcher, devices.injector, devices.inspector
+        self._paster, self._listening_s = devices.paster, devices.listening_s
         self._monitor, self._is_nudged = monitor, is_nudged
         self._request = Inject((), 0, None, None)
         self._aim: Point | None = None
@@ -165,7 +167,12 @@ class Hands:
             self._injector.key(self._keys.pop(), down=False)
 
     def _type(self, keys: list[str], gap_s: float) -> Waiting[None]:
+        gap_s = max(gap_s, self._listening_s)
         while keys:
+            if self._paster and (count := self._paster.count_to_paste(keys[:_KEYS_PLANNED])):
+                yield from self._paste(self._paster, "".join(keys[:count]))
+                keys = keys[count:]
+                continue
             room = yield from self._await_room()
             count = min(room, (yield from self._prepare(keys[:_KEYS_PLANNED])))
             for key in keys[:count]:
@@ -177,6 +184,19 @@ class Hands:
             keys = keys[count:]
             if keys:
                 yield from self._catch_up()
+
+    def _paste(self, paster: Paster, text: str) -> Waiting[None]:
+        chord = ("ctrl", "shift", "v") if is_kind(self._inspector.focused_window(), "terminal") else ("ctrl", "v")
+        yield from self._catch_up()
+        if (yield from self._prepare(list(chord))) < len(chord):
+            raise InputError("This text has to be pasted, and the keyboard layouts disagree on the keys for that.")
+        yield from paster.offer(text)
+        yield from self._press(chord)
+        self._release_keys()
+        self.typed += len(text)
+        if not (yield from paster.await_paste()):
+            self.typed -= len(text)
+            raise InputError("The keyboard has no key for the next character, and the program did not take a paste.")
 
     def _check_open(self, point: Point) -> None:
         if not self._monitor.contains(point) or self._inspector.window_at(point).is_own:

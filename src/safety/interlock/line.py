@@ -5,6 +5,7 @@ import contextlib
 import socket
 import subprocess
 import sys
+from collections.abc import Sequence
 
 from safety import children
 from safety.interlock.messages import Decoder, encode
@@ -13,7 +14,9 @@ _READ_BYTES = 1 << 20
 _PARTING_S = 1.0
 
 
-async def launch_with(line: socket.socket, environment: dict[str, str] | None = None) -> asyncio.subprocess.Process:
+async def launch_with(
+    line: socket.socket, environment: dict[str, str] | None = None, passing: Sequence[int] = ()
+) -> asyncio.subprocess.Process:
     command, nowhere = children.command("safety.interlock"), subprocess.DEVNULL
     if sys.platform == "win32":
         # Ctrl+C and closing the terminal must not reach it, and Windows removes a hook that is slow to answer.
@@ -39,6 +42,7 @@ async def launch_with(line: socket.socket, environment: dict[str, str] | None = 
         stderr=nowhere,
         env=environment or children.environment(),
         start_new_session=True,
+        pass_fds=passing,
     )
 
 

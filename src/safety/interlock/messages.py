@@ -61,6 +61,34 @@ class Setup:
 
 
 @dataclass(frozen=True)
+class BindHotkey:
+    pass
+
+
+@dataclass(frozen=True)
+class AwaitHotkey:
+    pass
+
+
+@dataclass(frozen=True)
+class ShareScreen:
+    line: int  # a socket that the interlock has inherited, for the frames
+
+
+Errand = BindHotkey | AwaitHotkey | ShareScreen
+
+
+@dataclass(frozen=True)
+class EndErrand:
+    pass
+
+
+@dataclass(frozen=True)
+class Obtained:
+    is_granted: bool
+
+
+@dataclass(frozen=True)
 class Arm:
     """The person has consented. Until then the interlock only watches, so that no stop after the Allow is missed."""
 

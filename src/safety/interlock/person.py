@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from safety.desktop.protocols import Clicked, Inspector, KeyPressed, Moved, PersonInput, Window
+from safety.desktop.protocols import Clicked, Inspector, KeyPressed, Moved, PersonInput, Stirred, Stopping, Window
 from safety.geometry import Point
 from safety.interlock.messages import Presence, Setup
 
@@ -55,6 +55,10 @@ class Person:
                     self._on_own_press(point)
                 elif self._is_open_to_agent(window) and self._setup.monitor.contains(point):
                     self.outdate_view()
+            case Stirred(may_have_touched=True):
+                self.outdate_view()
+            case Stopping(reason):
+                self.stop_reason = self.stop_reason or reason
         self.presence = replace(self.presence, count=self.presence.count + 1)
 
     def outdate_view(self) -> None:

@@ -5,6 +5,7 @@ from typing import Literal
 
 from safety import actions
 from safety.actions import InputAction
+from safety.policy.blind import blind_concern, is_blind
 from safety.policy.boundaries import Boundaries
 from safety.policy.concerns import Concern
 from safety.policy.keyboard import keyboard_concern
@@ -61,6 +62,9 @@ def _concern(action: InputAction, target: Target) -> Concern | None:
         found = keyboard_concern(action, target)
     else:
         found = pointer_concern(action, target)
+    if is_blind(target):
+        doubt = blind_concern(action, target)
+        return doubt if doubt and (not found or (doubt.kind == "command" and found.kind != "command")) else found
     if found or (isinstance(action, actions.Move | actions.Scroll) and not target.drag_from):
         return found
     doubts = {spot.unreadable for spot in target.spots if not spot.is_terminal}

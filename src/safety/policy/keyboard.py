@@ -11,7 +11,7 @@ from safety.policy.concerns import SCREENSHOT, Concern, act, command
 from safety.policy.pressing import is_run_dialog, is_upload_dialog, pressing
 from safety.policy.programs import is_kind, listed
 from safety.policy.sites import is_within
-from safety.policy.target import Spot, Target
+from safety.policy.target import MAYBE_A_TERMINAL, Spot, Target
 
 _CLOSING = [
     *({modifier, key} for modifier in ("ctrl", "super") for key in ("w", "q")),
@@ -85,9 +85,10 @@ def _pressing_keys(chord: Chord, target: Target) -> Concern | None:
     is_pasting = any(keys >= pasting for pasting in _PASTING)
     if key == "Print" or keys >= {"super", "shift", "s"}:
         return SCREENSHOT
-    if spot.is_terminal:
+    if spot.is_terminal or not spot.window.is_identified:
         if key in ENTER_KEYS or is_pasting or not (is_plain or keys in _SAFE_IN_A_TERMINAL):
-            return command(target.command + ("(whatever is copied)" if is_pasting else ""), "a terminal")
+            place = "a terminal" if spot.is_terminal else MAYBE_A_TERMINAL
+            return command(target.command + ("(whatever is copied)" if is_pasting else ""), place)
         return None
     if any(keys >= closing for closing in _CLOSING):
         return act("quit")

@@ -10,6 +10,7 @@ from safety.policy.programs import is_kind
 from safety.policy.sites import site_of
 
 BLANK = Reading(Element("other", ""))
+MAYBE_A_TERMINAL = "an app that may be a terminal"
 # A terminal inside an editor or a page takes its keys through a hidden field.
 _EMBEDDED_TERMINAL = re.compile(r"^terminal (\d+,|input)|xterm-helper-textarea", re.IGNORECASE)
 
@@ -20,6 +21,7 @@ class Spot:
     reading: Reading = BLANK  # for an unreadable program, whatever its pixels gave
     unreadable: Unreadable | None = None
     point: Point | None = None
+    in_front: Window | None = None  # the window in focus, where the one under the point is not known
 
     @property
     def element(self) -> Element:

@@ -1,5 +1,6 @@
 """Finds the accessible window that is a given window of the X server."""
 
+import hashlib
 import time
 
 from safety.desktop.atspi.applications import Application, Applications
@@ -42,9 +43,17 @@ def windows_of(tree: Tree, application: Application) -> list[Node]:
     return tree.showing(tops)
 
 
+def id_of(top: Node) -> int:
+    """For a window that is known only from this bus. It is the same in every process, and no X window's."""
+    return 1 << 63 | int.from_bytes(hashlib.sha256(repr(top).encode()).digest()[:7])
+
+
 def scene_of(tree: Tree, applications: list[Application], window: Window) -> Scene | None:
     if window.rect is None:
         return None
+    if not window.is_placed:
+        tops = [(application, top) for application in applications for top in tree.children(application.root)]
+        return next((Scene(tree, one, window, top, Units()) for one, top in tops if id_of(top) == window.id), None)
     scenes = [
         Scene(tree, application, window, top, units)
         for application in applications

@@ -28,7 +28,7 @@ class _Query(rq.ReplyRequest):  # type: ignore[misc]
 
 
 class Connection:
-    def __init__(self, name: str | None = None) -> None:
+    def __init__(self, name: str | None = None, *, is_xwayland: bool = False) -> None:
         """`name` is that of a virtual desktop's display. Without it, this is the person's own."""
         try:
             # python-xlib prints a warning when the Xauthority file is empty.
@@ -46,9 +46,17 @@ class Connection:
         self._extensions = {name: self.display.query_extension(name) for name in _NEEDED}
         # Errors of requests without a reply: nearly always about a window that has just closed.
         self.display.set_error_handler(lambda *_: None)
-        if problem := self._problem(is_persons=name is None):
+        if problem := self._not_xwayland() if is_xwayland else self._problem(is_persons=name is None):
             self.close()
             raise DesktopError(problem)
+
+    def _not_xwayland(self) -> str | None:
+        if self.display.query_extension("XWAYLAND"):
+            return None
+        return (
+            "This is a Wayland desktop, but DISPLAY is not its Xwayland, or that is older than 23.1. "
+            "Log out, and choose an X11 (Xorg) session on the login screen."
+        )
 
     def _problem(self, *, is_persons: bool) -> str | None:
         is_in_wayland = os.environ.get("XDG_SESSION_TYPE") == "wayland" or "WAYLAND_DISPLAY" in os.environ

@@ -56,22 +56,28 @@ def _announces_lock(message: Any) -> bool:
     return False
 
 
-class ScreenLock:
-    def __init__(self, connection: Connection) -> None:
-        self._x = connection
+class LockAnnouncements:
+    def __init__(self) -> None:
         self._buses = _listen("SESSION", _SESSION_RULES, _SESSION_QUESTIONS)
         self._buses += _listen("SYSTEM", _SYSTEM_RULES, _SYSTEM_QUESTIONS)
 
-    def is_locked(self) -> bool:
-        return self._was_announced() or self._is_blanked() or (self._x.keyboard_is_grabbed() and self._is_covered())
-
-    def _was_announced(self) -> bool:
+    def has_come(self) -> bool:
         for bus in self._buses:
             with contextlib.suppress(TimeoutError):
                 while True:
                     if _announces_lock(bus.receive(timeout=0)):
                         return True
         return False
+
+
+class ScreenLock:
+    def __init__(self, connection: Connection) -> None:
+        self._x, self._announced = connection, LockAnnouncements()
+
+    def is_locked(self) -> bool:
+        return (
+            self._announced.has_come() or self._is_blanked() or (self._x.keyboard_is_grabbed() and self._is_covered())
+        )
 
     def _is_blanked(self) -> bool:
         has_saver = self._x.display.has_extension(screensaver.extname)

@@ -1,0 +1,79 @@
+"""Tells the person's input from the agent's by time alone: the compositor says when input last came, not whose.
+
+The agent's events go one at a time, and each accounts for one. The person's is missed if it falls together with that.
+"""
+
+import time
+from collections.abc import Callable
+
+from safety.desktop.wayland.mutter import Span
+
+_ECHO_S = 1.0
+_POLL_S = 0.001
+_APART_S = 0.004  # or the compositor's milliseconds could not tell two events from one
+_BEFORE_REPEAT_S = 0.05
+_REPEATS_ENDED_S = 0.4
+_STEADY_S = 0.3
+
+
+class Activity:
+    def __init__(self, last_input: Callable[[], Span]) -> None:
+        self._last_input = last_input
+        self._known_until = last_input().latest
+        self._repeats_from: float | None = None
+        self._was_silent = self._is_unreported = False
+        self._steady_since = self._persons_last = float("-inf")
+
+    @property
+    def is_steady(self) -> bool:
+        """As under a held key, which repeats."""
+        return time.monotonic() - self._persons_last < _STEADY_S < self._persons_last - self._steady_since
+
+    def has_news(self) -> bool:
+        is_new = self._is_new(span := self._last_input())
+        if self._repeats_from is None or time.monotonic() < self._repeats_from - _BEFORE_REPEAT_S:
+            if is_new:
+                self._note_person(span.latest)
+        else:
+            # The agent's key is repeating. Any key of the person's ends that, so here it is silence that tells.
+            is_silent = time.monotonic() - max(span.latest, self._repeats_from) > _REPEATS_ENDED_S
+            if is_silent and self._was_silent:
+                self._note_person(time.monotonic())
+            self._was_silent = is_silent
+        return self._is_unreported
+
+    def take_news(self) -> bool:
+        has_news, self._is_unreported = self.has_news(), False
+        return has_news
+
+    def own_event(self, send: Callable[[], object], *, trailing_s: float = 0) -> bool:
+        """Returns whether the compositor has taken it. `trailing_s` is for one that makes several."""
+        time.sleep(max(0, self._known_until + _APART_S - time.monotonic()))
+        self.has_news()
+        if self._repeats_from is not None and time.monotonic() > self._repeats_from - _BEFORE_REPEAT_S:
+            trailing_s = _REPEATS_ENDED_S / 2
+        self._repeats_from, self._was_silent = None, False
+        send()
+        deadline = time.monotonic() + _ECHO_S
+        while not self._is_new(self._last_input()):
+            if time.monotonic() > deadline:
+                return False
+            time.sleep(_POLL_S)
+        if trailing_s:
+            time.sleep(trailing_s)
+            self._is_new(self._last_input())
+        return True
+
+    def expect_repeats(self, after_s: float) -> None:
+        """Until the agent's next event."""
+        self._repeats_from = self._known_until + after_s
+
+    def _is_new(self, span: Span) -> bool:
+        is_new = span.earliest > self._known_until
+        self._known_until = span.latest if is_new else min(self._known_until, span.latest)
+        return is_new
+
+    def _note_person(self, at: float) -> None:
+        if at - self._persons_last > _STEADY_S:
+            self._steady_since = at
+        self._persons_last, self._is_unreported = at, True

@@ -1,0 +1,39 @@
+"""Puts the interlock's Wayland parts together. All that the portals grant belongs to this one process."""
+
+from safety.desktop.protocols import Devices, Waiting
+from safety.desktop.wayland import screen_line
+from safety.desktop.wayland.inject import WaylandInjector
+from safety.desktop.wayland.pointer import NOWHERE
+from safety.desktop.wayland.portal import Portal
+from safety.desktop.wayland.share import Share
+from safety.desktop.wayland.shortcut import Shortcut
+from safety.desktop.wayland.watch import WaylandWatcher
+from safety.desktop.wayland.windows import WaylandInspector
+from safety.geometry import Rect
+from safety.keys import Chord
+
+_LISTENING_S = 0.025
+
+
+class _Grants:
+    def __init__(self, share: Share, shortcut: Shortcut) -> None:
+        self._share, self._shortcut = share, shortcut
+
+    def bind_hotkey(self, hotkey: Chord) -> Waiting[bool]:
+        return self._shortcut.bind(hotkey)
+
+    def await_hotkey(self) -> Waiting[bool]:
+        return self._shortcut.await_trial()
+
+    def share(self, monitor: Rect, line: int) -> Waiting[bool]:
+        if is_open := (yield from self._share.open(monitor)):
+            screen_line.serve(line, self._share.stream, self._share.pointer)
+        return is_open
+
+
+def open_wayland_devices(own_window: int | None) -> Devices:
+    inspector = WaylandInspector(own_window, lambda: share.pointer.place if share.is_open else NOWHERE)
+    portal = Portal()
+    share, shortcut = Share(portal), Shortcut(portal)
+    watcher, injector = WaylandWatcher(share, shortcut, inspector), WaylandInjector(share, inspector.focus)
+    return Devices(watcher, injector, inspector, _Grants(share, shortcut), paster=injector, listening_s=_LISTENING_S)

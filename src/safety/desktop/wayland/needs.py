@@ -1,0 +1,34 @@
+"""What a Wayland desktop must offer before the agent may use the person's own screen."""
+
+import contextlib
+
+from safety.desktop.wayland import mutter
+from safety.desktop.wayland.portal import Portal, RefusedError
+from safety.desktop.wayland.share import CURSOR_AS_METADATA
+from safety.desktop.wayland.stream import pipewire
+
+
+def what_is_missing() -> str | None:
+    """As a sentence. It opens no dialog."""
+    pipewire()
+    with contextlib.closing(Portal()) as portal:
+        try:
+            mutter.last_input(portal)
+        except RefusedError:
+            return "On a Wayland desktop other than GNOME, Handrail would not notice you taking over."
+        missing = [
+            name for name in ("RemoteDesktop", "ScreenCast", "Clipboard") if not portal.property(name, "version")
+        ]
+        if missing:
+            return (
+                f"This desktop lacks portals that Handrail needs ({', '.join(missing)}). "
+                "A current GNOME has them, in xdg-desktop-portal-gnome."
+            )
+        if not portal.property("ScreenCast", "AvailableCursorModes") & CURSOR_AS_METADATA:
+            return "This desktop does not tell where the pointer is, so the corners could not stop the agent."
+    return None
+
+
+def has_shortcuts_portal() -> bool:
+    with contextlib.closing(Portal()) as portal:
+        return bool(portal.property("GlobalShortcuts", "version"))

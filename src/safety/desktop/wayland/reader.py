@@ -1,0 +1,19 @@
+"""Reads the control in focus. A native program counts from its window's corner, so its places are of no use."""
+
+from dataclasses import replace
+
+from safety.desktop.atspi.reader import AtspiReader
+from safety.desktop.protocols import Window
+from safety.elements import Reading, Unreadable
+from safety.keys import Chord
+
+
+class WaylandReader(AtspiReader):
+    def in_focus(self, window: Window, chord: Chord = ()) -> Reading | Unreadable:
+        if not window.is_identified:
+            return "nothing_exposed"
+        reading = super().in_focus(window, chord)
+        if window.is_placed or not isinstance(reading, Reading):
+            return reading
+        triggered = reading.triggered and replace(reading.triggered, rect=None)
+        return replace(reading, element=replace(reading.element, rect=None), triggered=triggered)

@@ -1,0 +1,88 @@
+"""How the main process gets frames and the pointer's place from the interlock, which holds the one stream."""
+
+import contextlib
+import socket
+import struct
+import threading
+
+from PIL import Image
+
+from safety.desktop.wayland.pointer import NOWHERE, Pointer
+from safety.desktop.wayland.stream import Stream
+from safety.errors import DesktopError
+from safety.geometry import Point, Rect
+
+_ANSWER_S = 1.5
+_QUESTION = struct.Struct("?q")  # whether a frame is wanted, and the number of the one that is known
+_ANSWER = struct.Struct("iiqIII")  # the pointer, and the frame's number, width, height and stride
+_NO_FRAME = -1
+
+
+class ScreenLine:
+    """The main process's end."""
+
+    def __init__(self) -> None:
+        self._socket, self.far_end = socket.socketpair()
+        self._socket.settimeout(_ANSWER_S)
+        self._image, self._number = Image.new("RGB", (1, 1)), _NO_FRAME
+        self._is_broken = False
+
+    def pointer(self) -> Point:
+        return self._ask(wants_frame=False) or NOWHERE
+
+    def grab(self, rect: Rect) -> Image.Image:
+        """`rect` is the shared monitor's."""
+        size = (rect.width, rect.height)
+        if self._ask(wants_frame=True) is None:
+            return Image.new("RGB", size)
+        if self._image.size != size:
+            self._image = self._image.resize(size, Image.Resampling.BILINEAR)
+        return self._image.copy()
+
+    def close(self) -> None:
+        self._socket.close()
+        self.far_end.close()
+
+    def _ask(self, *, wants_frame: bool) -> Point | None:
+        """The first failure is let pass: the interlock has probably stopped, and its reason is on the way."""
+        if self._is_broken:
+            raise DesktopError("The shared screen has stopped sending pictures. Start a new session.")
+        with contextlib.suppress(OSError):
+            self._socket.sendall(_QUESTION.pack(wants_frame, self._number))
+            x, y, number, width, height, stride = _ANSWER.unpack(_read(self._socket, _ANSWER.size))
+            if stride:
+                pixels = _read(self._socket, stride * height)
+                self._image = Image.frombytes("RGB", (width, height), pixels, "raw", "BGRX", stride)
+                self._number = number
+            if number != _NO_FRAME:
+                return Point(x, y)
+        self._is_broken = True
+        return None
+
+
+def serve(line: int, stream: Stream, pointer: Pointer) -> None:
+    """The interlock's end. It has a thread, so that no copying of pixels delays a stop."""
+
+    def answer_all() -> None:
+        with contextlib.suppress(OSError), socket.socket(fileno=line) as peer:
+            while True:
+                wants_frame, known = _QUESTION.unpack(_read(peer, _QUESTION.size))
+                number = stream.frame_count
+                if not wants_frame or (number == known and not stream.has_ended):
+                    peer.sendall(_ANSWER.pack(*pointer.place, number, 0, 0, 0))
+                elif frame := stream.frame():
+                    peer.sendall(_ANSWER.pack(*pointer.place, number, *frame.size, frame.stride))
+                    peer.sendall(frame.pixels)
+                else:
+                    peer.sendall(_ANSWER.pack(*pointer.place, _NO_FRAME, 0, 0, 0))
+
+    threading.Thread(target=answer_all, name="frames", daemon=True).start()
+
+
+def _read(line: socket.socket, count: int) -> bytearray:
+    rest = memoryview(data := bytearray(count))
+    while rest:
+        if not (received := line.recv_into(rest)):
+            raise ConnectionResetError
+        rest = rest[received:]
+    return data

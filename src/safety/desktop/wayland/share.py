@@ -1,0 +1,87 @@
+"""The RemoteDesktop session: one monitor's stream, a pointer, a keyboard and the clipboard."""
+
+from typing import Any
+
+from safety.desktop.protocols import Waiting
+from safety.desktop.wayland import mutter
+from safety.desktop.wayland.activity import Activity
+from safety.desktop.wayland.clipboard import Clipboard
+from safety.desktop.wayland.keymap import Keymap
+from safety.desktop.wayland.pointer import Pointer
+from safety.desktop.wayland.portal import Options, Portal, until
+from safety.desktop.wayland.stream import Stream
+from safety.errors import DesktopError
+from safety.geometry import Rect, Size
+
+_KEYBOARD_AND_POINTER = 3
+_MONITOR = 1
+CURSOR_AS_METADATA = 4
+_CANCELLED = 1
+_FIRST_FRAME_S = 10
+_FAILED = "The desktop did not share the screen. Try again, or log out and in."
+_LEFT_OFF = "“{}” was off in the system's dialog, so the agent could not {}. Start again, and switch it on there."
+
+
+class Share:
+    """Its parts exist once it is open."""
+
+    stream: Stream
+    pointer: Pointer
+    activity: Activity
+    keymap: Keymap
+
+    def __init__(self, portal: Portal) -> None:
+        self.portal, self.clipboard = portal, Clipboard(portal)
+        self._session = ""
+        self.is_open = self._was_closed = False
+
+    @property
+    def has_ended(self) -> bool:
+        return self.is_open and (self._was_closed or self.stream.has_ended)
+
+    def open(self, monitor: Rect) -> Waiting[bool]:
+        """The desktop asks the person. False if they refuse."""
+        if (granted := (yield from self._ask())) is None:
+            return False
+        if granted.get("devices", 0) & _KEYBOARD_AND_POINTER != _KEYBOARD_AND_POINTER:
+            raise DesktopError(_LEFT_OFF.format("Allow Remote Interaction", "click or type"))
+        if not granted.get("clipboard_enabled"):
+            raise DesktopError(_LEFT_OFF.format("Allow Clipboard Access", "type what your keyboard has no key for"))
+        if len(granted.get("streams", ())) != 1:
+            raise DesktopError("No monitor was chosen in the system's dialog. Start again, and choose it there.")
+        ((node, details),) = granted["streams"]
+        (remote,) = self.portal.call("ScreenCast", "OpenPipeWireRemote", "oa{sv}", self._session, {})
+        self.stream, self.keymap = Stream(remote.to_raw_fd(), node), Keymap()
+        yield from until(lambda: self.stream.has_frame or self.stream.has_ended, _FIRST_FRAME_S)
+        if not (self.stream.has_frame and self.stream.size):
+            raise DesktopError("The shared screen sends no picture. See that PipeWire and WirePlumber are running.")
+        self.activity = Activity(lambda: mutter.last_input(self.portal))
+        self.pointer = Pointer(self.stream, node, monitor, Size(*details["size"][1]), self.send)
+        self.is_open = True
+        return True
+
+    def send(self, method: str, signature: str, *arguments: object, trailing_s: float = 0) -> bool:
+        """One event. Returns once the compositor has taken it, or False if it has not."""
+
+        def notify() -> None:
+            self.portal.call("RemoteDesktop", f"Notify{method}", f"oa{{sv}}{signature}", self._session, {}, *arguments)
+
+        return self.activity.own_event(notify, trailing_s=trailing_s)
+
+    def _ask(self) -> Waiting[Any]:
+        portal = self.portal
+        self._session = yield from portal.create_session("RemoteDesktop", lambda: setattr(self, "_was_closed", True))
+        session = ("o", self._session)
+        devices: Options = {"types": ("u", _KEYBOARD_AND_POINTER)}
+        sources: Options = {"types": ("u", _MONITOR), "cursor_mode": ("u", CURSOR_AS_METADATA)}
+        for interface, method, options in (
+            ("RemoteDesktop", "SelectDevices", devices),
+            ("ScreenCast", "SelectSources", sources),
+        ):
+            if (yield from portal.request(interface, method, session, options=options))[0]:
+                raise DesktopError(_FAILED)
+        self.clipboard.request(self._session)
+        code, granted = yield from portal.request("RemoteDesktop", "Start", session, ("s", ""), options={})
+        if code not in (0, _CANCELLED):
+            raise DesktopError(_FAILED)
+        return None if code else granted

@@ -1,0 +1,66 @@
+"""The stop hotkey, which the compositor matches and reports through the GlobalShortcuts portal."""
+
+import contextlib
+import math
+import time
+
+from jeepney import new_method_call
+
+from safety.desktop.protocols import Waiting
+from safety.desktop.wayland.keymap import keysym_name
+from safety.desktop.wayland.portal import Portal, RefusedError, portal_address, until
+from safety.keys import Chord, spell
+
+_APP_ID = "app.handrail.Handrail"  # GNOME binds no shortcut for an id without dots
+_MODIFIERS = {"ctrl": "CTRL", "alt": "ALT", "shift": "SHIFT", "super": "LOGO"}
+_LET_GO_S = 0.7  # a held shortcut repeats, from half a second on
+
+
+class Shortcut:
+    def __init__(self, portal: Portal) -> None:
+        self._portal = portal
+        self._pressed_at: float | None = None
+        self._is_on_trial = False
+        self.is_lost = False
+        # It must be the first that the portals hear of this connection. Older ones do without.
+        registry = portal_address("org.freedesktop.host.portal.Registry")
+        with contextlib.suppress(RefusedError):
+            portal.ask(new_method_call(registry, "Register", "sa{sv}", (_APP_ID, {})), seconds=8)
+
+    @property
+    def was_pressed(self) -> bool:
+        return self._pressed_at is not None and not self._is_on_trial
+
+    def bind(self, hotkey: Chord) -> Waiting[bool]:
+        """The first time, the desktop asks the person. False if they refuse, or if it has no such portal."""
+        self._is_on_trial = True
+        trigger = "+".join(_MODIFIERS.get(key) or keysym_name(key) for key in hotkey)
+        details = {"description": ("s", f"Stop the agent ({spell(hotkey)})"), "preferred_trigger": ("s", trigger)}
+        # The desktop remembers keys by this name, so another hotkey needs another.
+        shortcuts = ("a(sa{sv})", [(f"stop-{trigger}", details)])
+        self._portal.listen("Activated", self._on_press)
+        try:
+            session = yield from self._portal.create_session("GlobalShortcuts", self._on_loss)
+            _, results = yield from self._portal.request(
+                "GlobalShortcuts", "BindShortcuts", ("o", session), shortcuts, ("s", ""), options={}
+            )
+        except RefusedError:
+            return False
+        self._portal.listen("ShortcutsChanged", self._on_loss)
+        return bool(results.get("shortcuts"))  # GNOME 48 gives the code for failure either way
+
+    def await_trial(self) -> Waiting[bool]:
+        """Until it has been pressed once and let go. From then on it stops."""
+        try:
+            return (yield from until(self._was_let_go, math.inf))
+        finally:
+            self._pressed_at, self._is_on_trial = None, False
+
+    def _was_let_go(self) -> bool:
+        return self._pressed_at is not None and time.monotonic() - self._pressed_at > _LET_GO_S
+
+    def _on_press(self, *_: object) -> None:
+        self._pressed_at = time.monotonic()
+
+    def _on_loss(self, *_: object) -> None:
+        self.is_lost = True

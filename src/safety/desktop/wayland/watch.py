@@ -1,0 +1,68 @@
+"""Notices the person: the hotkey and the end of the share by the portals, moves by the stream, all else by time."""
+
+import time
+
+from safety.desktop.protocols import Moved, PersonInput, Stirred, Stopping
+from safety.desktop.wayland.share import Share
+from safety.desktop.wayland.shortcut import Shortcut
+from safety.desktop.wayland.windows import WaylandInspector
+from safety.desktop.x11.screen_lock import LockAnnouncements
+from safety.errors import DesktopError
+
+_LETTING_GO_S = 1.5  # after an answer
+_CLOSING_S = 0.25  # a prompt loses the focus a moment before it goes
+
+
+class WaylandWatcher:
+    def __init__(self, share: Share, shortcut: Shortcut, inspector: WaylandInspector) -> None:
+        self._share, self._shortcut, self._inspector = share, shortcut, inspector
+        self._lock = LockAnnouncements()
+        self._prompt: int | None = None
+        self._prompt_focused = self._moved = float("-inf")
+
+    def fileno(self) -> int:
+        return self._share.portal.fileno()
+
+    def poll(self) -> list[PersonInput]:
+        share = self._share
+        share.portal.dispatch()
+        if self._shortcut.was_pressed:
+            return [Stopping("hotkey")]
+        if share.has_ended:
+            return [Stopping("share")]
+        if self._shortcut.is_lost or share.portal.is_gone:
+            raise DesktopError("The desktop has changed or dropped Handrail's stop hotkey. Start a new session.")
+        if not share.is_open:
+            return []
+        share.clipboard.serve()
+        share.keymap.catch_up()
+        now = time.monotonic()
+        places, has_left_prompt = share.pointer.take_persons_places(), self._has_left_prompt(now)
+        self._moved = now if places else self._moved
+        events: list[PersonInput] = [Moved(place, 0) for place in places]
+        if share.activity.take_news() or places or has_left_prompt:
+            # A move cannot be told from a move with a click, so only the way to an answer is harmless.
+            events.append(Stirred(may_have_touched=now - self._prompt_focused > _LETTING_GO_S))
+        return events
+
+    def has_news(self) -> bool:
+        share = self._share
+        has_input = share.is_open and (share.activity.has_news() or share.pointer.has_news())
+        return has_input or share.portal.has_signals()
+
+    def person_holds(self) -> bool:
+        """Only a key that repeats shows. A held modifier or button makes no input."""
+        return self._share.is_open and self._share.activity.is_steady and time.monotonic() - self._moved > 1
+
+    def screen_is_locked(self) -> bool:
+        return self._lock.has_come()
+
+    def _has_left_prompt(self, now: float) -> bool:
+        if prompt := self._inspector.own_focus():
+            self._prompt, self._prompt_focused = prompt, now
+        elif self._prompt and now - self._prompt_focused > _CLOSING_S:
+            prompt, self._prompt = self._prompt, None
+            if self._inspector.is_showing(prompt):
+                self._prompt_focused = float("-inf")
+                return True
+        return False

@@ -1,0 +1,59 @@
+"""What must be asked where the desktop does not tell which window is under the pointer, or which has the keys."""
+
+import re
+from dataclasses import replace
+
+from safety import actions
+from safety.actions import InputAction, PointerAction
+from safety.policy import meaning
+from safety.policy.concerns import Concern, command
+from safety.policy.pointer import pointer_concern
+from safety.policy.target import MAYBE_A_TERMINAL, Spot, Target
+
+_WORD = re.compile(r"[^\W\d_]{3}")  # an icon is often read as a letter or two
+_BESIDE_WORDS_PX = 8
+_NO_WORDS = Concern("unforeseen", "Handrail can read no words there, so it cannot tell what this would do.")
+_NO_QUESTION = Concern("unforeseen", "This seems to answer a question, which Handrail cannot read.")
+_NO_APP = Concern("unforeseen", "Handrail cannot tell which app is in front, so it cannot tell what this would do.")
+_NO_PLACE = Concern("unforeseen", "Handrail cannot tell which apps this drags from and to.")
+
+
+def is_blind(target: Target) -> bool:
+    return not target.spot.window.is_identified
+
+
+def blind_concern(action: InputAction, target: Target) -> Concern | None:
+    """For an action that has raised no concern by the words under it."""
+    if isinstance(action, actions.KeyboardAction):
+        return _NO_APP
+    if isinstance(action, actions.Click) and action.button == "middle":
+        return command("(whatever is selected)", MAYBE_A_TERMINAL)
+    if concern := _in_front_window(action, target):
+        return concern
+    if isinstance(action, actions.Drag | actions.MouseDown):
+        return _NO_PLACE
+    if not isinstance(action, actions.Click):
+        return _NO_PLACE if target.drag_from and not _is_same_place(target.drag_from, target.spot) else None
+    spot = target.spot
+    if not (spot.in_front and spot.in_front.is_identified):
+        return _NO_APP
+    if not _is_on_words(spot):
+        return _NO_WORDS
+    return _NO_QUESTION if meaning.is_affirmative(spot.element.name) and not spot.reading.question else None
+
+
+def _in_front_window(action: PointerAction, target: Target) -> Concern | None:
+    """The likeliest window is the one in focus, so its rules apply as well."""
+    spots = tuple(replace(spot, window=spot.in_front or spot.window, point=None) for spot in target.under_pointer)
+    return pointer_concern(action, replace(target, under_pointer=spots))
+
+
+def _is_on_words(spot: Spot) -> bool:
+    """Words further along the row name a menu's item, but not an icon."""
+    words, rect = spot.element.name, spot.element.rect
+    is_near = spot.in_menu or bool(rect and spot.point and rect.grown(_BESIDE_WORDS_PX).contains(spot.point))
+    return is_near and bool(_WORD.search(words))
+
+
+def _is_same_place(one: Spot, other: Spot) -> bool:
+    return one.point == other.point

@@ -1,0 +1,160 @@
+"""A private headless GNOME with the real portals, buses and a home folder of its own.
+
+The tests learn the truth about windows from the shell's Eval, which only this rig switches on. Handrail never calls it.
+"""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+from pathlib import Path
+
+from jeepney import DBusAddress, DBusErrorResponse, message_bus, new_method_call
+from jeepney.io.blocking import open_dbus_connection
+from jeepney.wrappers import unwrap_msg
+from PIL import Image
+
+from tests.support.waiting import wait_for
+from tests.wayland.tape import Tape
+
+_BUS_CONFIG = """<busconfig><listen>unix:dir={folder}</listen><policy context="default">
+<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
+_SHELL = DBusAddress("/org/gnome/Shell", "org.gnome.Shell", "org.gnome.Shell")
+_SCREENSHOT = DBusAddress("/org/gnome/Shell/Screenshot", "org.gnome.Shell", "org.gnome.Shell.Screenshot")
+_WINDOWS = "global.get_window_actors().filter(actor => actor.visible).map(actor => actor.meta_window)"
+_SETTINGS = (
+    ("org.gnome.shell", "welcome-dialog-last-shown-version", "'999'"),
+    ("org.gnome.desktop.interface", "enable-animations", "false"),
+    ("org.gnome.desktop.interface", "cursor-blink", "false"),
+    ("org.gnome.desktop.session", "idle-delay", "0"),
+)
+
+
+class Screen:
+    def __init__(self, home, size=(1600, 900), *more_monitors):
+        self.home, self.size, self._sizes = home, size, (size, *more_monitors)
+        self._started = []
+        self.env = {
+            **{"PATH": os.environ["PATH"], "HOME": str(home), "XDG_RUNTIME_DIR": str(home), "LANG": "C.UTF-8"},
+            **{"XDG_CURRENT_DESKTOP": "GNOME", "XDG_SESSION_TYPE": "wayland", "WAYLAND_DISPLAY": "wayland-0"},
+            "GSK_RENDERER": "cairo",
+        }
+
+    def __enter__(self):
+        with contextlib.ExitStack() as on_failure:
+            on_failure.push(self)
+            self._install_menu_entry()
+            self._start_buses()
+            for setting in _SETTINGS:
+                self.run("gsettings", "set", *setting)
+            self.start("pipewire")
+            wait_for((self.home / "pipewire-0").exists, "PipeWire")
+            self.start("wireplumber")
+            self._start_shell()
+            self.tape = Tape(self)
+            on_failure.pop_all()
+        return self
+
+    def __exit__(self, *_):
+        for process in reversed(self._started):
+            # By group, since what a bus or the shell has started must end with it.
+            with contextlib.suppress(ProcessLookupError):
+                os.killpg(process.pid, signal.SIGKILL)
+            process.wait()
+            for pipe in filter(None, (process.stdin, process.stdout)):
+                pipe.close()
+
+    def _install_menu_entry(self):
+        self.menu_entry = self.home / ".local/share/applications/handrail.desktop"
+        self.menu_entry.parent.mkdir(parents=True)
+        shutil.copy(Path(__file__).parents[2] / "installer/linux/handrail.desktop", self.menu_entry)
+
+    def _start_buses(self):
+        config = self.home / "bus.conf"
+        config.write_text(_BUS_CONFIG.format(folder=self.home))
+        for kind, option in (("SYSTEM", f"--config-file={config}"), ("SESSION", "--session")):
+            daemon = self.start("dbus-daemon", option, "--print-address", stdout=subprocess.PIPE)
+            self.env[f"DBUS_{kind}_BUS_ADDRESS"] = daemon.stdout.readline().strip()
+        self.bus = open_dbus_connection(self.env["DBUS_SESSION_BUS_ADDRESS"])
+
+    def _start_shell(self):
+        monitors = [f"--virtual-monitor={width}x{height}" for width, height in self._sizes]
+        with (self.home / "shell.log").open("w") as log:
+            self.shell = self.start("gnome-shell", "--headless", "--wayland", "--unsafe-mode", *monitors, stderr=log)
+        wait_for(lambda: self.call(message_bus.NameHasOwner("org.gnome.Shell"))[0], "GNOME Shell", 60)
+
+        def has_started():
+            with contextlib.suppress(DBusErrorResponse):
+                return self.evaluate("!Main.layoutManager._startingUp")
+
+        wait_for(has_started, "GNOME Shell to finish starting", 60)
+        self.evaluate("Main.overview.hide(); Main.messageTray.getSources().forEach(source => source.destroy())")
+        for name in ("DISPLAY", "XAUTHORITY"):
+            self.env[name] = self.evaluate(f"imports.gi.GLib.getenv('{name}')")
+
+    def call(self, message):
+        return unwrap_msg(self.bus.send_and_get_reply(message, timeout=30))
+
+    def evaluate(self, script):
+        succeeded, answer = self.call(new_method_call(_SHELL, "Eval", "s", (script,)))
+        assert succeeded, answer
+        return json.loads(answer) if answer else None
+
+    def start(self, *command, env=None, **options):
+        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
+        env = self.env | (env or {})
+        self._started.append(subprocess.Popen(command, env=env, text=True, start_new_session=True, **options))
+        return self._started[-1]
+
+    def run(self, *command, check=True, **options):
+        options = {"env": self.env, "capture_output": True, "text": True, "timeout": 60} | options
+        return subprocess.run(command, check=check, **options)
+
+    def _of_window(self, window, script):
+        return self.evaluate(f"{_WINDOWS}.filter(w => w.get_id() == {window}).map(w => {script})[0]")
+
+    def titles(self):
+        return self.evaluate(f"{_WINDOWS}.map(w => w.title)")
+
+    def window(self, title):
+        return self.evaluate(f"{_WINDOWS}.find(w => w.title == {json.dumps(title)})?.get_id()")
+
+    def is_native(self, window):
+        return self._of_window(window, "w.get_client_type() == Meta.WindowClientType.WAYLAND")
+
+    def place_of(self, window):
+        """Left, top, width and height, without the shell's title bar."""
+        rect = "w.frame_rect_to_client_rect(w.get_frame_rect())"
+        rect = f"(w.decorated ? {rect} : w.get_frame_rect())"
+        return tuple(self._of_window(window, f"['x', 'y', 'width', 'height'].map(side => {rect}[side])"))
+
+    def move(self, window, left, top):
+        self._of_window(window, f"w.move_frame(true, {left}, {top})")
+        wait_for(lambda: self.place_of(window)[:2] == (left, top), "the window to move")
+
+    def activate(self, title):
+        window = wait_for(lambda: self.window(title), f"the window {title!r}", 40)
+        self._of_window(window, "Main.activateWindow(w)")
+        wait_for(lambda: self.focus() == window, f"the focus on {title!r}")
+        return window
+
+    def focus(self):
+        return self.evaluate("global.display.focus_window?.get_id()")
+
+    def pointer(self):
+        return tuple(self.evaluate("global.get_pointer()")[:2])
+
+    def modifiers(self):
+        """The mask of the modifiers and buttons that are down."""
+        return self.evaluate("global.get_pointer()")[2]
+
+    def held_by_agent(self):
+        return self.tape.held_by_agent()
+
+    def picture(self):
+        path = self.home / "picture.png"
+        self.call(new_method_call(_SCREENSHOT, "Screenshot", "bbs", (False, False, str(path))))
+        with Image.open(path) as image:
+            return image.convert("RGB")

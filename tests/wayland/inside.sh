@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# Runs a command in the root that setup.sh has built, as an ordinary user, in the checkout, which it cannot change.
+# The namespaces end with the command, and with them every mount and process. The network has only loopback, and the
+# environment is built from nothing, so that no key of the caller's reaches a test.
+#   GNOME_SECONDS  the time-out (1800)
+set -euo pipefail
+root=$(readlink -f "$(dirname "$0")/../..")
+cache=${HANDRAIL_WAYLAND_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/handrail-wayland}
+
+exec timeout --kill-after=5 "${GNOME_SECONDS:-1800}" unshare --mount --pid --net --ipc --fork --kill-child bash -ec '
+  cd "$1"
+  mkdir -p project
+  mount -t proc proc proc
+  mount --rbind /dev dev
+  for folder in tmp run dev/shm; do mount -t tmpfs tmpfs $folder; done
+  mkdir -m 1777 tmp/.X11-unix
+  mount --bind -o ro "$2" project
+  chroot . ip link set lo up
+  shift 2
+  chroot --userspec=person:person . env --ignore-environment --chdir=/project "$@"
+' - "$cache/root" "$root" PATH=/venv/bin:/usr/bin HOME=/tmp LANG=C.UTF-8 HANDRAIL_TEST_DESKTOP=gnome "$@"
