@@ -42,8 +42,8 @@ class Past:
 
     @property
     def can_repeat(self) -> bool:
-        """An outside agent's task is known to that agent alone."""
-        return not self.consent.get("client")
+        """An outside agent's task is known to that agent alone. Without a consent, only a model says whose it was."""
+        return not self.consent.get("client") and bool(self.consent or self.session.model)
 
     @property
     def can_continue(self) -> bool:
@@ -64,6 +64,15 @@ def continuation(journal: Journal, session_id: str, words: str) -> tuple[Request
     return _request(chain[-1], task, follows=session_id), Conversation([Said(RECAP.format(record=record))])
 
 
+def consent_to_compare(journal: Journal, request: Request) -> dict[str, Any] | None:
+    """The last one. But a session that is carried on takes its record along, so its own host is the one that counts."""
+    last = journal.last_consent()
+    if request.follows and (session := journal.session(request.follows)):
+        host = Past(session, journal.events(session.id)).consent.get("host")
+        return (last or {}) | {"host": host} if host else last
+    return last
+
+
 def _chain(journal: Journal, session_id: str) -> list[Past]:
     """The session and those that it carried on, oldest first."""
     chain: list[Past] = []
@@ -82,7 +91,8 @@ def _task(chain: list[Past]) -> str:
 
 
 def _request(past: Past, task: str | None, follows: str | None = None) -> Request:
-    options = {"model": past.session.model} if past.session.model else {}
+    provider = past.consent.get("provider") or "anthropic"  # older records name none
+    options = {"provider": provider, "model": past.session.model} if past.session.model else {}
     desktop, apps = past.consent.get("desktop", "host"), past.consent.get("apps")
     return Request(task, _monitor(past), options, follows=follows, desktop=desktop, apps=apps)
 

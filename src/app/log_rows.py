@@ -35,6 +35,7 @@ _NO_BY = {
     "takeover": "You used the computer instead, so the question was withdrawn",
     "nobody": "Nobody could be asked, which means no",
     "stop": "The session ended without an answer",
+    "cancelled": "The agent withdrew the question",
 }
 _ALLOWED_BY = {"allowed_ahead": "you allowed this ahead", "app_allowed": "you allowed this app, which cannot be read"}
 _DOUBTS = ("unreadable", "unnamed", "no_answer")
@@ -157,6 +158,8 @@ class LogRows:
         self._unfinished = row if event.kind == "intent" else None
         row.sentence, row.points = text.one_line(data["sentence"]), _points(data)
         row.target, row.reason = _target(data), text.one_line(data.get("why") or "")
+        if check := data.get("safety_check"):
+            row.reason = text.one_line(f"{row.reason} The provider's safety check says: {check}".strip())
         if data.get("action") == "type" and isinstance(data["input"], dict):
             row.typed = text.lines(data["input"]["text"])
         self._take_images(row, event)
@@ -256,6 +259,8 @@ def _note(event: Event) -> str | None:
             return f"The agent calls its task: {data['title']}"
         case "resting":
             return "Resting: the agent has asked for nothing in a while"
+        case "refocused":
+            return f"Gave the focus back to {data['app']}, from the agent's own window"
         case "woke":
             return "The agent is back"
         case "paused":

@@ -12,7 +12,7 @@ from app.commands.remote import NO_WINDOW, NOT_ANSWERING
 from app.proposal import terms_for
 from app.request import Request
 from app.settings import load_settings
-from app.terminal import say
+from app.terminal import say_report
 from safety import control, probes
 from safety.errors import DesktopError, HandrailError, NoDisplayError
 
@@ -20,20 +20,20 @@ _OPTIONS = ("provider", "model", "confirm", "max_steps", "max_minutes", "max_cos
 
 
 def start(arguments: argparse.Namespace) -> int:
-    key = api_keys.take_from_environment()
+    keys = api_keys.take_from_environment()
     request = _request(arguments)
     deadline = time.monotonic() + control.ANSWER_TIME_S
     while time.monotonic() < deadline:
         if peer := control.connect(paths.control_folder()):
             with contextlib.closing(peer):
-                return _hand_over(peer, replace(request, api_key=key)) if request else _raise_window(peer)
+                return _hand_over(peer, replace(request, api_keys=keys)) if request else _raise_window(peer)
         _check(request)
         try:
             server = control.Server(paths.control_folder())
         except control.AlreadyRunning:  # it is just starting, or just quitting
             time.sleep(0.1)
         else:
-            _become_the_app(server, api_keys.ApiKeys(key), request)
+            _become_the_app(server, api_keys.ApiKeys(keys), request)
     raise HandrailError(NOT_ANSWERING)
 
 
@@ -93,7 +93,7 @@ def _hand_over(peer: control.Peer, request: Request) -> int:
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: peer.send({"op": "stop"}))
     while message := peer.receive(seconds=None):
-        say(message["line"], is_error=message.get("status") in (1, 2))
+        say_report(message)
         if "status" in message:
             return int(message["status"])
     raise HandrailError("Handrail was closed during the session. See: handrail sessions show last")

@@ -10,12 +10,13 @@ from safety.actions import InputAction
 from safety.approval.entered import Entered
 from safety.approval.permits import REOPEN_WITHIN_S, MenuPermit, Standing, control_key
 from safety.approval.prompting import Prompter
+from safety.approval.provider_check import ProviderCheck
 from safety.approval.questions import MOST_TIMES_AHEAD, Answer
 from safety.finder import Finder
 from safety.host import Allowance
 from safety.live import LiveSession
 from safety.policy.concerns import Concern
-from safety.policy.decision import Rules, decide
+from safety.policy.decision import Rules, Verdict, decide
 from safety.policy.target import Spot, Target
 from safety.sentences import naming, where
 from safety.steps import Denied, Refused, Step
@@ -55,6 +56,7 @@ class Gate:
         self._unreadable_apps: set[str] = set()
         self._permits = _StepPermits()
         self._drag_from: Spot | None = None
+        self._confirmed_in_menu: ProviderCheck | None = None  # if the menu's yes was for that too
 
     def with_history(self, target: Target) -> Target:
         drag_from = self._drag_from if self._live.interlock.holds_button else None
@@ -66,10 +68,15 @@ class Gate:
         if self._permits.step is not step:
             self._permits = _StepPermits(step)
         verdict = decide(part, target, self.rules)
+        if step.check and not step.sent:
+            verdict = step.check.added_to(verdict)
         step.judged(verdict)  # in case the session ends during the next read
         selected = await self._selected(verdict.concern, target)
         stakes = self._entered.at_stake(part, target, verdict.concern, selected) if verdict.concern else None
         step.judged(verdict, stakes=stakes)
+        if step.awaits_confirmation and verdict.concern:
+            await self._confirm(step, part, target, verdict.concern, selected)
+            return False
         if verdict.decision == "deny":
             raise Denied(verdict.reason)
         concern = verdict.concern if verdict.decision == "ask" else None
@@ -87,6 +94,18 @@ class Gate:
             raise Denied(_HELD)
         await self._ask(step, part, target, concern, selected)
         return False
+
+    async def confirm_without_target(self, step: Step, check: ProviderCheck) -> None:
+        """For a provider's check on an action that is no input. Raises Refused."""
+        verdict = Verdict("ask", check.concern.reason, check.concern)
+        step.judged(verdict)
+        while step.awaits_confirmation:
+            await self._live.wait_for_person()
+            if self._live.interlock.holds_button:
+                raise Denied(_HELD)
+            with contextlib.suppress(Disturbed):
+                _require_yes(await self._prompter.prompt_without_target(step, check.concern), in_menu=False)
+        step.judged(verdict, "person")
 
     def note_sent(self, step: Step, part: InputAction, target: Target) -> None:
         """Also for a part that was cut short: a yes is used up by the attempt."""
@@ -115,15 +134,33 @@ class Gate:
             return "app_allowed"
         return "allowed_ahead" if self.standing.covers(control_key(concern, spot)) else None
 
+    async def _confirm(
+        self, step: Step, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...]
+    ) -> None:
+        """No yes to another question covers a provider's check, and a yes to one covers nothing else."""
+        assert step.check
+        confirmed, self._confirmed_in_menu = self._confirmed_in_menu, None
+        likeness, touches = self._likeness(target, concern, selected), self._live.interlock.presence.touches
+        # The person could answer only with the menu closed, so asking again would never end.
+        is_reopened = target.spot.in_menu and self._menu.covers(likeness, touches, asyncio.get_running_loop().time())
+        if is_reopened and confirmed == replace(step.check, is_confirmed=True):
+            step.check.is_confirmed = True
+        elif target.drag_from:
+            raise Denied(_HELD)
+        else:
+            try:
+                await self._ask(step, part, target, concern, selected)
+            finally:
+                self._confirmed_in_menu = step.check if target.spot.in_menu else None
+
     async def _ask(
         self, step: Step, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...]
     ) -> None:
         spot, touches = target.spot, self._live.interlock.presence.touches
-        likeness, key = self._likeness(target, concern, selected), control_key(concern, spot)
+        likeness, key = self._likeness(target, concern, selected), None if step.check else control_key(concern, spot)
         answer = await self._prompter.prompt(step, part, target, concern, selected, ahead=key is not None)
-        if not answer.is_yes:
-            raise (Refused if answer.by == "takeover" else Denied)(_no(answer, in_menu=spot.in_menu))
-        if concern.kind == "unreadable":
+        _require_yes(answer, in_menu=spot.in_menu)
+        if concern.kind == "unreadable" and not step.check:
             self._unreadable_apps.update(one.window.app for one in target.spots)
         is_there = await self._is_still_there(part, target, concern, likeness)
         if key and concern.control and answer.times > 1 and (is_there or spot.in_menu):
@@ -180,6 +217,8 @@ def _is_same_control(one: Spot, other: Spot) -> bool:
     return marks[0] == marks[1]
 
 
-def _no(answer: Answer, *, in_menu: bool) -> str:
-    note = f" Their note: {answer.words}" if answer.words else ""
-    return _NO[answer.by] + " The menu may have closed." * in_menu + note
+def _require_yes(answer: Answer, *, in_menu: bool) -> None:
+    if not answer.is_yes:
+        note = f" Their note: {answer.words}" if answer.words else ""
+        why = _NO[answer.by] + " The menu may have closed." * in_menu + note
+        raise (Refused if answer.by == "takeover" else Denied)(why)

@@ -31,6 +31,10 @@ class Window:
     is_placed: bool = True  # if not, `rect` is the whole screen, on which it may be anywhere
     is_identified: bool = True  # if not, it may be any program's
 
+    def is_own_or_clients(self, client_processes: frozenset[int]) -> bool:
+        """No input of the agent's goes there, so no plan of its rests on such a window."""
+        return self.is_own or self.pid in client_processes
+
     def is_on(self, monitor: Rect) -> bool:
         return self.rect is None or self.rect.shared_area(monitor) * 2 >= min(self.rect.area, monitor.area)
 
