@@ -8,8 +8,15 @@ import pytest
 from hypothesis import settings
 
 from tests.support.notepad import Notepad
+from tests.support.puppet import Puppet
 
-if sys.platform == "win32":
+_IS_GNOME = os.environ.get("HANDRAIL_TEST_DESKTOP") == "gnome"  # as tests/wayland/inside.sh says
+
+if _IS_GNOME:
+    from tests.wayland.dialogs import Dialogs
+    from tests.wayland.gnome import Screen
+    from tests.wayland.human import Human
+elif sys.platform == "win32":
     from tests.support.windows_screen import Human, Screen
 elif sys.platform == "darwin":
     from tests.support.mac_screen import Human, Screen
@@ -31,12 +38,12 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
 def pytest_ignore_collect(collection_path):
-    """Off Linux only the backend suite runs, and the system's own tests."""
-    is_for_windows = Path(__file__).with_name("windows") in (collection_path, collection_path.parent)
-    if is_for_windows:
-        return sys.platform != "win32" or None
+    """Off X11 only the backend suite runs, and the system's own tests."""
+    for folder, is_here in (("windows", sys.platform == "win32"), ("wayland", _IS_GNOME)):
+        if Path(__file__).with_name(folder) in (collection_path, collection_path.parent):
+            return not is_here or None
     is_portable = collection_path.name in ("desktop", "test_backend.py", "tests")
-    return (sys.platform != "linux" and not is_portable) or None
+    return ((sys.platform != "linux" or _IS_GNOME) and not is_portable) or None
 
 
 @pytest.fixture(autouse=True)
@@ -72,6 +79,23 @@ def tape(screen):
 @pytest.fixture
 def notepad(screen):
     return Notepad(screen)
+
+
+@pytest.fixture
+def start_agent(screen, request, tmp_path, monkeypatch):
+    for name, value in screen.env.items():
+        if name.endswith(("DISPLAY", "_BUS_ADDRESS")) or name in ("HOME", "XAUTHORITY", "XDG_RUNTIME_DIR"):
+            monkeypatch.setenv(name, value)
+    granting = {"grant": Dialogs(screen, request.getfixturevalue("human")).grant_all} if _IS_GNOME else {}
+    with contextlib.ExitStack() as started:
+
+        def start(*, look=True, **options):
+            agent = started.enter_context(contextlib.closing(Puppet(tmp_path / "journal", **granting, **options)))
+            if look:
+                agent.look()
+            return agent
+
+        yield start
 
 
 @pytest.fixture

@@ -25,7 +25,9 @@ def agent(human, notepad, start_agent):
 
 @pytest.fixture
 def magenta(screen, human):
-    window = Notepad(screen, "Magenta", colour="#ff00ff")
+    # On Wayland, Handrail's own windows are Xwayland's.
+    env = {"QT_QPA_PLATFORM": "xcb"} if "WAYLAND_DISPLAY" in screen.env else {}
+    window = Notepad(screen, "Magenta", colour="#ff00ff", env=env)
     wait_for(lambda: screen.picture().getpixel(window.at("canvas_start")) == MAGENTA, "it to be painted")
     return window
 
@@ -103,13 +105,20 @@ def test_windows_are_known_by_place_and_focus_and_can_be_given_the_focus(screen,
     other = Notepad(screen, "Other", left=520)
     inspector = desktop.open_inspector(None)
     first, second = (inspector.window_at(Point(*one.at("text"))) for one in (notepad, other))
+    if desktop.is_wayland():  # it tells no window's place, and the backend must not guess one
+        assert not first.is_identified and not second.is_identified and first.title == second.title == ""
+        start_agent()
+        for window in (notepad, other):
+            screen.activate(window.title)
+            wait_for_value(lambda: inspector.focused_window().title, window.title)
+        return inspector.close()
     assert (first.title, second.title) == ("Notepad", "Other") and first.pid != second.pid and not first.is_own
     assert inspector.focused_id() == inspector.focused_window().id == second.id
     inspector.activate(first.id)
     wait_for_value(inspector.focused_id, first.id)
     order = [second.id, first.id]
     wait_for_value(lambda: [layer.window.id for layer in inspector.layers() if layer.window.id in order], order)
-    inspector.close()
+    return inspector.close()
 
 
 def test_a_window_is_seen_unless_it_is_private(magenta, start_agent):
@@ -124,7 +133,7 @@ def test_a_window_is_seen_unless_it_is_private(magenta, start_agent):
 
 @pytest.mark.skipif(sys.platform == "darwin", reason="There only the process that supervises has Handrail's windows.")
 def test_handrails_own_window_is_unseen_and_untouched(magenta, start_agent):
-    agent = start_agent(confirm="off", own_window=magenta.window)
+    agent = start_agent(confirm="off", own_window=magenta["native_id"])
     assert is_like(seen_at(agent, magenta.at("canvas_start")), (0, 0, 0))
     for result in (agent.attempt("left_click", magenta.at("button")), agent.attempt("type", text="x")):
         assert "part of Handrail" in result.text

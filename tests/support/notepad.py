@@ -19,6 +19,8 @@ class Notepad:
             cwd=Path(__file__).parents[2],
         )
         self.window = screen.activate(title)
+        if "WAYLAND_DISPLAY" in screen.env:  # where a program cannot place itself
+            screen.move(self.window, left, top)
         self._left, self._top, _, _ = screen.place_of(self.window)
 
     def ask(self, command="state"):
@@ -122,6 +124,7 @@ def _main(title, left, top, colour):
             "line": parts["line"].text(),
             "text": parts["text"].toPlainText(),
             "password": password.text(),
+            "native_id": int(window.winId()),
             "menu_open": menu.isVisible(),
             "places": {
                 name: [int((part.x() + part.width() / 2) * scale), int((part.y() + part.height() / 2) * scale)]

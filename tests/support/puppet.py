@@ -16,13 +16,15 @@ from tests.support.waiting import wait_for
 
 
 class Puppet:
-    def __init__(self, folder, monitor=1, own_window=None, **changes):
+    def __init__(self, folder, monitor=1, own_window=None, grant=lambda _: None, **changes):
         self.terms = terms(monitor=probes.monitors()[monitor - 1], **({"resume_after_s": 1} | changes))
         self.supervisor = Supervisor(self.terms, self, own_window)
         self.status, self.events, self.guard = Status(), [], None
         self.questions, self.answerer = [], lambda _: None  # nobody is there to ask; None leaves a question open
+        self.is_on_trial = False
         self._worker = Worker()
         self.ending = self._worker.submit(self._run(folder))
+        grant(self)
         wait_for(lambda: self.guard or self.ending.done(), "the session to start")
 
     async def _run(self, folder):
@@ -34,6 +36,10 @@ class Puppet:
 
         with contextlib.closing(SessionLog(folder, "task", [], self.events.append)) as log:
             return await self.supervisor.run(log, work)
+
+    async def try_stop(self, *, is_bound):
+        self.is_on_trial = True
+        return is_bound and await asyncio.Future()
 
     async def ask_consent(self):
         return self.terms

@@ -6,10 +6,8 @@ The tests learn the truth about windows from the shell's Eval, which only this r
 import contextlib
 import json
 import os
-import shutil
 import signal
 import subprocess
-from pathlib import Path
 
 from jeepney import DBusAddress, DBusErrorResponse, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
@@ -45,12 +43,13 @@ class Screen:
             "XDG_SESSION_TYPE": "wayland",
             "WAYLAND_DISPLAY": "wayland-0",
             "GSK_RENDERER": "cairo",
+            "QT_QPA_PLATFORM": "wayland",
+            "QT_WAYLAND_DISABLE_WINDOWDECORATION": "1",
         }
 
     def __enter__(self):
         with contextlib.ExitStack() as on_failure:
             on_failure.push(self)
-            self._install_menu_entry()
             self._start_buses()
             for setting in _SETTINGS:
                 self.run("gsettings", "set", *setting)
@@ -70,11 +69,6 @@ class Screen:
             process.wait()
             for pipe in filter(None, (process.stdin, process.stdout)):
                 pipe.close()
-
-    def _install_menu_entry(self):
-        self.menu_entry = self.home / ".local/share/applications/handrail.desktop"
-        self.menu_entry.parent.mkdir(parents=True)
-        shutil.copy(Path(__file__).parents[2] / "installer/linux/handrail.desktop", self.menu_entry)
 
     def _start_buses(self):
         config = self.home / "bus.conf"

@@ -52,6 +52,8 @@ def headline(status: Status) -> str:
 def detail(status: Status) -> str:
     if status.is_resting and not waits_for_resume(status):
         return "The agent asks for nothing now, and may go on at any time."
+    if status.state is State.AWAITING_CONSENT:  # the bar shows by then only where the system asks as well
+        return "Switch on “Allow Remote Interaction” in the system's dialog, and press Share."
     if status.pause_cause:
         return (_CAUSES | _UNTIL_RESUME)[status.pause_cause]
     if status.countdown:

@@ -19,7 +19,7 @@ Options = dict[str, tuple[str, Any]]
 _SERVICE, _PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
 _PREFIX = "org.freedesktop.portal."
 _ANSWER_S = 1.5
-_START_S = 8  # a portal may have to be started first
+START_S = 8  # a portal may have to be started first
 _POLL_S = 0.02
 _NO_ANSWER = "The desktop has stopped answering Handrail. Try again, or log out and in."
 
@@ -66,7 +66,7 @@ class Portal:
     def property(self, interface: str, name: str) -> int:
         """0 where the desktop has no such portal."""
         with contextlib.suppress(RefusedError):
-            return int(self.ask(Properties(portal_address(_PREFIX + interface)).get(name), _START_S)[0][1])
+            return int(self.ask(Properties(portal_address(_PREFIX + interface)).get(name), START_S)[0][1])
         return 0
 
     def request(self, interface: str, method: str, *arguments: Any, options: Options) -> Waiting[tuple[int, Any]]:

@@ -4,14 +4,17 @@ import contextlib
 import math
 import time
 
+import platformdirs
 from jeepney import new_method_call
 
 from safety.desktop.protocols import Waiting
 from safety.desktop.wayland.keymap import keysym_name
-from safety.desktop.wayland.portal import Portal, RefusedError, portal_address, until
+from safety.desktop.wayland.portal import START_S, Portal, RefusedError, portal_address, until
 from safety.keys import Chord, spell
 
 _APP_ID = "app.handrail.Handrail"  # GNOME binds no shortcut for an id without dots
+_HIDDEN_ENTRY = "[Desktop Entry]\nType=Application\nName=Handrail\nIcon=handrail\nNoDisplay=true\n"
+_NOTICING_S = 1.5  # for the portal to notice a new entry
 _MODIFIERS = {"ctrl": "CTRL", "alt": "ALT", "shift": "SHIFT", "super": "LOGO"}
 _LET_GO_S = 0.7  # a held shortcut repeats, from half a second on
 
@@ -22,10 +25,6 @@ class Shortcut:
         self._pressed_at: float | None = None
         self._is_on_trial = False
         self.is_lost = False
-        # It must be the first that the portals hear of this connection. Older ones do without.
-        registry = portal_address("org.freedesktop.host.portal.Registry")
-        with contextlib.suppress(RefusedError):
-            portal.ask(new_method_call(registry, "Register", "sa{sv}", (_APP_ID, {})), seconds=8)
 
     @property
     def was_pressed(self) -> bool:
@@ -34,6 +33,7 @@ class Shortcut:
     def bind(self, hotkey: Chord) -> Waiting[bool]:
         """The first time, the desktop asks the person. False if they refuse, or if it has no such portal."""
         self._is_on_trial = True
+        yield from self._introduce()
         trigger = "+".join(_MODIFIERS.get(key) or keysym_name(key) for key in hotkey)
         details = {"description": ("s", f"Stop the agent ({spell(hotkey)})"), "preferred_trigger": ("s", trigger)}
         # The desktop remembers keys by this name, so another hotkey needs another.
@@ -55,6 +55,23 @@ class Shortcut:
             return (yield from until(self._was_let_go, math.inf))
         finally:
             self._pressed_at, self._is_on_trial = None, False
+
+    def _introduce(self) -> Waiting[None]:
+        """It must be the first that the portals hear of this connection, and they know an app by its menu entry."""
+        entry = platformdirs.user_data_path() / "applications" / f"{_APP_ID}.desktop"
+        with contextlib.suppress(OSError):
+            entry.parent.mkdir(parents=True, exist_ok=True)
+            with entry.open("x") as file:
+                file.write(_HIDDEN_ENTRY)
+        yield from until(self._register, _NOTICING_S, pause_s=0.1)
+
+    def _register(self) -> bool:
+        registry = portal_address("org.freedesktop.host.portal.Registry")
+        try:
+            self._portal.ask(new_method_call(registry, "Register", "sa{sv}", (_APP_ID, {})), START_S)
+        except RefusedError:  # also by older portals, which do without
+            return False
+        return True
 
     def _was_let_go(self) -> bool:
         return self._pressed_at is not None and time.monotonic() - self._pressed_at > _LET_GO_S
