@@ -2,7 +2,6 @@ from pathlib import Path
 
 import pytest
 
-from tests.desktop.conftest import start_agent  # noqa: F401
 from tests.support.waiting import wait_for
 
 

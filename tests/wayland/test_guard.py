@@ -1,0 +1,101 @@
+"""The guard and the interlock on GNOME, where less can be known."""
+
+import io
+import shutil
+
+import pytest
+from PIL import Image
+
+from safety.session import PauseCause
+from tests.support.key_places import CAPS_LOCK, HOTKEY
+from tests.support.notepad import Notepad
+from tests.support.waiting import stays, wait_for, wait_for_value
+
+
+@pytest.mark.parametrize("layouts", [["de"], ["fr"], ["ru", "us"]])
+def test_text_is_exact_in_any_layout_and_caps_lock_is_as_it_was(screen, human, notepad, start_agent, layouts):
+    agent = start_agent(confirm="off")
+    screen.run("gsettings", "set", "org.gnome.desktop.input-sources", "sources", str([("xkb", one) for one in layouts]))
+    current = (
+        "(await import('resource:///org/gnome/shell/ui/status/keyboard.js')).getInputSourceManager().currentSource"
+    )
+    wait_for_value(lambda: screen.evaluate(f"{current}.id"), layouts[0])
+    human.press(CAPS_LOCK)
+    locks = wait_for(screen.modifiers, "Caps Lock")
+    wait_for(agent.is_paused, "the pause")
+    agent.look()
+    agent.do("left_click", notepad.at("text"))
+    agent.do("type", text=(text := "Azy qw 1/2 @ß€ é^ Яд 語"))
+    notepad.shows("text", text)
+    assert screen.modifiers() == locks
+
+
+def test_gtk4_gets_exact_text_and_an_image_on_the_clipboard_is_put_back(screen, human, start_agent):
+    (path := screen.home / "note.txt").touch()
+    Image.new("RGB", (300, 200), "red").save(picture := screen.home / "copied.png")
+    with picture.open("rb") as file:
+        screen.start("wl-copy", "--foreground", "--type", "image/png", stdin=file)
+    wait_for(lambda: "image/png" in screen.run("wl-paste", "--list-types", check=False).stdout, "the copy")
+    screen.start("gnome-text-editor", path)
+    screen.activate(wait_for(lambda: next((one for one in screen.titles() if "note.txt" in one), None), "the editor"))
+    agent = start_agent()
+    agent.do("type", text="Grüße, 世界!\nTwo")
+    agent.do("key", text="ctrl+s")
+    wait_for_value(path.read_text, "Grüße, 世界!\nTwo\n")
+    agent.finish()
+    assert screen.run("wl-paste", "--type", "image/png", text=False).stdout == picture.read_bytes()
+
+
+def test_enter_in_a_terminal_asks_whatever_the_setting(screen, human, start_agent):
+    screen.start("kgx", "--", "sh", cwd=screen.home)
+    screen.activate(wait_for(screen.titles, "the terminal")[0])
+    agent = start_agent(confirm="off")
+    assert agent.attempt("type", text="touch é\n").status != "done" and "touch é" in agent.questions[0].command
+    assert not (screen.home / "é").exists()
+    agent.look()
+    agent.answers(True)
+    agent.do("key", text="Return")
+    wait_for((screen.home / "é").exists, "the command")
+
+
+def test_what_cannot_be_read_asks_and_a_password_stays_out_of_the_log(notepad, start_agent, screen):
+    agent = start_agent()
+    assert agent.attempt("left_click", notepad.at("tiny2")).status == "refused" and not notepad["clicks"]
+    assert "no words" in agent.questions[0].reason
+    agent.answers(True)
+    agent.do("left_click", notepad.at("password"))
+    agent.do("type", text="hunter22")
+    assert notepad["password"] == "hunter22" and not any("hunter22" in str(event.data) for event in agent.events)
+
+
+def test_a_program_that_says_nothing_of_itself_asks_for_keys(screen, human, start_agent):
+    mute = Notepad(screen, env={"DBUS_SESSION_BUS_ADDRESS": "disabled:"})
+    agent = start_agent()
+    assert agent.attempt("type", text="abc").status == "refused" and not mute["keys"]
+    assert "which app is in front" in agent.questions[0].reason
+
+
+def test_a_private_app_that_starts_later_hides_all_and_closes_all(notepad, start_agent, screen):
+    agent = start_agent(confirm="off")
+    private = screen.start(shutil.copy("/usr/bin/sleep", screen.home / "keepassxc"), "100")
+    wait_for(lambda: not Image.open(io.BytesIO(agent.look().data)).getbbox(), "a black picture")
+    for result in (agent.attempt("left_click", notepad.at("button")), agent.attempt("type", text="x")):
+        assert "private app" in result.text
+    assert not notepad["mouse"] and not notepad["keys"]
+    private.kill()
+    private.wait()
+    wait_for(lambda: Image.open(io.BytesIO(agent.look().data)).getbbox(), "the picture to come back")
+
+
+def test_in_the_overview_the_hotkey_holds_the_agent_until_resume_and_a_corner_stops(
+    notepad, start_agent, screen, human
+):
+    agent = start_agent(confirm="off")
+    agent.answers(True)
+    agent.do("key", text="super")
+    wait_for(lambda: screen.evaluate("Main.overview.visible"), "the overview")
+    human.press(*HOTKEY)
+    wait_for_value(lambda: agent.status.pause_cause, PauseCause.FOCUS_UNKNOWN)
+    stays(agent.is_paused, 1.5, "it resumed")
+    human.move(0, 899)
+    assert agent.stopped_by() == "corner"

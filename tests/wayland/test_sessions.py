@@ -1,0 +1,111 @@
+"""The whole app on GNOME, in native Wayland programs, with the real SDK and a loopback server."""
+
+import os
+import signal
+
+import pytest
+
+from tests.support.claude import ANSWER, LOOK, do
+from tests.support.installed import APPROVAL, STATUS_BAR
+from tests.support.key_places import HOTKEY
+from tests.support.waiting import stays, wait_for, wait_for_value
+
+TEXT = "Zoë in São Paulo, Привет 日本語 🙂 <a|b>"
+
+
+def typing_in(notepad, part="text"):
+    return [do("left_click", notepad.at(part)), do("type", text="abcde" * 1000)]
+
+
+def test_a_task_is_typed_and_logged_and_the_clipboard_is_as_it_was(handrail, claude, notepad, screen):
+    assert screen.is_native(notepad.window)
+    screen.start("wl-copy", "--foreground", "the person's own")
+    wait_for_value(lambda: screen.run("wl-paste", "-n", check=False).stdout, "the person's own")
+    claude.will([do("left_click", notepad.at("line")), do("type", text=TEXT), LOOK])
+    handrail.run("--confirm", "off", task="Enter a name")
+    bar = screen.place_of(wait_for(lambda: screen.window(STATUS_BAR), "the status bar"))
+    handrail.exits(0)
+    assert notepad["line"] == TEXT and screen.run("wl-paste", "-n").stdout == "the person's own"
+    picture = claude.received[-1].image
+    assert min(picture.getpixel(tuple(claude.in_screenshot(notepad.at("canvas_start"))))) > 230
+    assert max(picture.getpixel(tuple(claude.in_screenshot((bar[0] + 200, bar[1] + 80))))) < 20
+    assert f"Typed '{TEXT}'" in handrail.output and f"Finished: {ANSWER}" in handrail.output
+    assert "Paused" not in handrail.output
+
+    events = handrail.session()["events"]
+    assert [event["kind"] for event in events if event.get("step") == 3] == ["intent", "outcome"]
+    marked_as_sent = {name for event in events if event["kind"] == "request" for name in event["sent"]}
+    logged = {(handrail.home / "journal" / "images" / name).read_bytes() for name in marked_as_sent}
+    assert logged == set(claude.received[-1].image_bytes) and "Pausing" in handrail.events("consent")[0]["weaker"]
+
+
+def test_a_takeover_cuts_typing_and_the_hotkey_stops_it(handrail, claude, notepad, human, screen):
+    claude.will(typing_in(notepad), [do("type", text="stale")], [LOOK], typing_in(notepad, "line"))
+    handrail.run("--confirm", "off")
+    wait_for(lambda: notepad["text"], "typing")
+    human.move(900, 500)
+    wait_for(lambda: notepad["line"], "the agent to go on")
+    assert f"Only the first {len(notepad['text'])} of 5000" in claude.received[2].texts[1]
+    assert claude.received[3].errors == [True] and "stale" not in notepad["text"]
+    since = len(screen.tape.read())
+    human.press(*HOTKEY)
+    handrail.exits(3)
+    assert handrail.session()["reason"] == "hotkey" and handrail.events("paused")
+    assert screen.tape.agent_events_after_person(since) <= 2 and not screen.held_by_agent()
+
+
+def test_a_click_on_send_is_asked_about_and_a_corner_stops_the_next(handrail, claude, notepad, human, screen):
+    claude.will([do("left_click", notepad.at("button"))], *[[do("left_click", notepad.at("send"))]] * 3)
+    handrail.run()
+    yes = handrail.prompt()
+    assert handrail.state() == "awaiting_approval" and notepad["clicks"] == ["button"]
+    human.click(*yes)
+    notepad.shows("clicks", ["button", "send"])
+    handrail.answer("Escape")
+    wait_for(lambda: len(claude.received) == 5 and screen.window(APPROVAL), "the third question")
+    human.move(1599, 899)
+    handrail.exits(3)
+    assert notepad["clicks"] == ["button", "send"] and handrail.session()["reason"] == "corner"
+    assert "Send" in handrail.events("question")[0]["sentence"]
+    assert [answer["yes"] for answer in handrail.events("answer")][:2] == [True, False]
+
+
+def test_the_agent_cannot_press_stop_or_the_hotkey_and_the_person_can(handrail, claude, notepad, human):
+    claude.will([do("left_click", handrail.stop_button)], [do("key", text="ctrl+alt+shift+k")], typing_in(notepad))
+    handrail.run("--confirm", "off")
+    wait_for(lambda: notepad["text"], "typing")
+    assert "stop hotkey" in claude.received[3].texts[0]
+    human.click(*handrail.stop_button())
+    handrail.exits(3)
+    assert handrail.session()["reason"] == "button"
+
+
+def test_ending_the_share_in_the_top_bar_stops(handrail, claude, notepad, screen):
+    claude.will([do("hold_key", text="b", duration=30)])
+    handrail.run("--confirm", "off")
+    wait_for(screen.held_by_agent, "the key to go down")
+    screen.press_sharing_indicator()
+    handrail.exits(3)
+    assert handrail.session()["reason"] == "share"
+    typed = notepad["line"]
+    stays(lambda: notepad["line"] == typed, 1, "the key goes on repeating")
+
+
+@pytest.mark.parametrize("victim", ["interlock", "app"])
+@pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGSTOP])
+def test_a_dead_or_frozen_process_leaves_nothing_held(handrail, claude, notepad, screen, victim, number):
+    claude.will([do("hold_key", text="shift", duration=60)])
+    handrail.run("--confirm", "off")
+    wait_for(screen.modifiers, "Shift to go down")
+    os.kill(handrail.process.pid if victim == "app" else handrail.children()[0], number)
+    wait_for(lambda: not screen.modifiers(), "Shift to be let go", 6)
+    if victim == "interlock":
+        handrail.exits(3)
+        assert handrail.session()["reason"] == "watchdog"
+
+
+def test_practice_fills_in_its_form(handrail, claude):
+    handrail.open("practice")
+    handrail.grant_all()
+    handrail.exits(0, seconds=90)
+    assert "The practice form is filled in" in handrail.output and not claude.received
