@@ -44,6 +44,7 @@ class PauseCause(StrEnum):
     ASKED = "asked"
     FOCUS_OUTSIDE = "focus_outside"
     FOCUS_PRIVATE = "focus_private"
+    FOCUS_UNKNOWN = "focus_unknown"
     ELEVATED = "elevated"
     REPEATING = "repeating"
     REFUSALS = "refusals"

@@ -81,6 +81,9 @@ def test_the_person_cuts_typing_short_and_a_held_key_keeps_the_agent_paused(note
 def test_a_move_pauses_and_a_corner_stops_and_lets_go_of_the_button(notepad, agent, human, screen):
     human.move(700, 500)
     wait_for(agent.is_paused, "the pause")
+    if desktop.is_wayland():  # where a move cannot be told from a move with a click
+        assert agent.attempt("mouse_move", notepad.at("canvas_start")).status == "refused"
+        agent.look()
     agent.do("mouse_move", notepad.at("canvas_start"))
     agent.do("left_mouse_down")
     assert screen.held_by_agent() == ["button"]

@@ -19,7 +19,7 @@ class Notepad:
             cwd=Path(__file__).parents[2],
         )
         self.window = screen.activate(title)
-        if "WAYLAND_DISPLAY" in screen.env:  # where a program cannot place itself
+        if "WAYLAND_DISPLAY" in screen.env and screen.is_native(self.window):  # it cannot place itself
             screen.move(self.window, left, top)
         self._left, self._top, _, _ = screen.place_of(self.window)
 

@@ -31,8 +31,10 @@ _SETTINGS = (
 
 
 class Screen:
-    def __init__(self, home, size=(1600, 900), *more_monitors):
-        self.home, self.size, self._sizes = home, size, (size, *more_monitors)
+    def __init__(self, home, size):
+        """`size` is a list for several monitors."""
+        self.home, self._sizes = home, size if isinstance(size, list) else [size]
+        self.size = self._sizes[0]
         self._started = []
         self.env = {
             "PATH": os.environ["PATH"],
@@ -148,6 +150,10 @@ class Screen:
     def modifiers(self):
         """The mask of the modifiers and buttons that are down."""
         return self.evaluate("global.get_pointer()")[2]
+
+    def press_sharing_indicator(self):
+        """Not with the pointer: its way there would already pause the agent and let go of its keys."""
+        self.evaluate("Main.panel.statusArea.screenSharing._stopSharing()")
 
     def held_by_agent(self):
         return self.tape.held_by_agent()

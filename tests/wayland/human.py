@@ -16,10 +16,6 @@ class Human:
     def __init__(self, screen):
         self._screen = screen
         self.x = open_dbus_connection(screen.env["DBUS_SESSION_BUS_ADDRESS"])
-        self.sit_down()
-
-    def sit_down(self):
-        """Needed again after the system's indicator has ended every share, since these devices are one."""
         self._session = DBusAddress("/org/gnome/Mutter/RemoteDesktop", _SERVICE, _SERVICE)
         (path,) = self._call("CreateSession")
         self._session = DBusAddress(path, _SERVICE, f"{_SERVICE}.Session")

@@ -8,7 +8,7 @@ from app.overlay.allowances import Allowances
 from app.overlay.status_words import detail, headline, look, waits_for_resume
 from app.timeline.view import Timeline
 from app.widgets import OneLine, button, label, row
-from safety import text
+from safety import probes, text
 from safety.geometry import Point, Rect
 from safety.host import Status
 from safety.journal.records import Event
@@ -36,7 +36,8 @@ class StatusPanel(QFrame):
         self._pause, self._stop = button("Pause"), button("Stop", "stop")
         self._ways_to_stop = label(style="muted", wrap=False)
         self._log, self._allowances = Timeline(is_compact=True), Allowances()
-        self._status = _STARTING
+        is_system_asking = bool(probes.weaknesses()) and not terms.is_virtual
+        self._status = self._first_status = Status(State.AWAITING_CONSENT) if is_system_asking else _STARTING
         self._same_click = QDeadlineTimer(0)
         self._allowances.revoke_pressed.connect(self.revoke_pressed)
         self._pause.pressed.connect(self._on_pause_pressed)
@@ -55,11 +56,11 @@ class StatusPanel(QFrame):
         for line in (self._detail, *self._recent):
             layout.addWidget(line)
         layout.addLayout(bottom)
-        self._show(_STARTING)
+        self._show(self._first_status)
         return layout
 
     def show_status(self, status: Status) -> None:
-        self._show(_STARTING if status.state is State.AWAITING_CONSENT else status)
+        self._show(self._first_status if status.state is State.AWAITING_CONSENT else status)
 
     def _show(self, status: Status) -> None:
         self._status = status

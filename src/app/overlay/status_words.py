@@ -22,6 +22,7 @@ _UNTIL_RESUME = {
     PauseCause.ASKED: "The agent waits until you press Resume.",
     PauseCause.FOCUS_OUTSIDE: "You are on another monitor. Press Resume when ready.",
     PauseCause.FOCUS_PRIVATE: "You are in a password field or a private app. Resume when ready.",
+    PauseCause.FOCUS_UNKNOWN: "Handrail cannot tell where you are working. Resume when ready.",
     PauseCause.ELEVATED: "An administrator's window is in front. Leave it, then Resume.",
     PauseCause.REPEATING: "The agent repeats an action to no effect. Resume, or Stop?",
     PauseCause.REFUSALS: "The agent was refused five times running. Resume, or Stop?",
@@ -53,7 +54,7 @@ def detail(status: Status) -> str:
     if status.is_resting and not waits_for_resume(status):
         return "The agent asks for nothing now, and may go on at any time."
     if status.state is State.AWAITING_CONSENT:  # the bar shows by then only where the system asks as well
-        return "Switch on “Allow Remote Interaction” in the system's dialog, and press Share."
+        return "Switch on “Allow Remote Interaction”, and press Share."
     if status.pause_cause:
         return (_CAUSES | _UNTIL_RESUME)[status.pause_cause]
     if status.countdown:
