@@ -75,7 +75,7 @@ class Controller(QObject):
 
     def stop(self, reason: str) -> None:
         """Safe from any thread."""
-        if (session := self.session) and not (reason == "command" and not self._quitting and session.takes_as_trial()):
+        if (session := self.session) and not (reason == "command" and session.takes_as_trial()):
             session.supervisor.stop(reason)
         if self_test := self._self_test:
             self_test.stop(reason)
@@ -145,7 +145,7 @@ class Controller(QObject):
     def quit(self, reason: str) -> None:
         self._quitting = True
         if self.session:
-            self.stop(reason)
+            self.session.supervisor.stop(reason)
         else:
             self.done.emit()
 

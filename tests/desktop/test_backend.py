@@ -137,7 +137,8 @@ def test_a_window_is_seen_unless_it_is_private(magenta, start_agent):
 @pytest.mark.skipif(sys.platform == "darwin", reason="There only the process that supervises has Handrail's windows.")
 def test_handrails_own_window_is_unseen_and_untouched(magenta, start_agent):
     agent = start_agent(confirm="off", own_window=magenta["native_id"])
+    persons_keys = magenta["keys"]
     assert is_like(seen_at(agent, magenta.at("canvas_start")), (0, 0, 0))
     for result in (agent.attempt("left_click", magenta.at("button")), agent.attempt("type", text="x")):
         assert "part of Handrail" in result.text
-    assert not magenta["mouse"] and not magenta["keys"]
+    assert not magenta["mouse"] and magenta["keys"] == persons_keys

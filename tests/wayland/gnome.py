@@ -21,6 +21,7 @@ _BUS_CONFIG = """<busconfig><listen>unix:dir={folder}</listen><policy context="d
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
 _SHELL = DBusAddress("/org/gnome/Shell", "org.gnome.Shell", "org.gnome.Shell")
 _SCREENSHOT = DBusAddress("/org/gnome/Shell/Screenshot", "org.gnome.Shell", "org.gnome.Shell.Screenshot")
+_DISPLAYS = DBusAddress("/org/gnome/Mutter/DisplayConfig", *["org.gnome.Mutter.DisplayConfig"] * 2)
 _WINDOWS = "global.get_window_actors().filter(actor => actor.visible).map(actor => actor.meta_window)"
 _SETTINGS = (
     ("org.gnome.shell", "welcome-dialog-last-shown-version", "'999'"),
@@ -150,6 +151,18 @@ class Screen:
     def modifiers(self):
         """The mask of the modifiers and buttons that are down."""
         return self.evaluate("global.get_pointer()")[2]
+
+    def set_scale(self, scale):
+        serial, (((connector, *_), ((mode, *_), *_), _), *_), *_ = self.call(
+            new_method_call(_DISPLAYS, "GetCurrentState")
+        )
+        layout = (serial, 1, [(0, 0, scale, 0, True, [(connector, mode, {})])], {})
+        self.call(new_method_call(_DISPLAYS, "ApplyMonitorsConfig", "uua(iiduba(ssa{sv}))a{sv}", layout))
+        wait_for(lambda: self.evaluate("global.stage.width") == round(self.size[0] / scale), "the new scale")
+
+    def lock(self):
+        """With no login manager there is no lock screen. This is the part of locking that ends shares."""
+        self.evaluate("Main.sessionMode.pushMode('unlock-dialog')")
 
     def press_sharing_indicator(self):
         """Not with the pointer: its way there would already pause the agent and let go of its keys."""

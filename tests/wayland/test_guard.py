@@ -16,10 +16,7 @@ from tests.support.waiting import stays, wait_for, wait_for_value
 def test_text_is_exact_in_any_layout_and_caps_lock_is_as_it_was(screen, human, notepad, start_agent, layouts):
     agent = start_agent(confirm="off")
     screen.run("gsettings", "set", "org.gnome.desktop.input-sources", "sources", str([("xkb", one) for one in layouts]))
-    current = (
-        "(await import('resource:///org/gnome/shell/ui/status/keyboard.js')).getInputSourceManager().currentSource"
-    )
-    wait_for_value(lambda: screen.evaluate(f"{current}.id"), layouts[0])
+    wait_for_value(lambda: screen.evaluate("Main.inputMethod._currentSource.id"), layouts[0])
     human.press(CAPS_LOCK)
     locks = wait_for(screen.modifiers, "Caps Lock")
     wait_for(agent.is_paused, "the pause")
@@ -69,9 +66,9 @@ def test_what_cannot_be_read_asks_and_a_password_stays_out_of_the_log(notepad, s
 
 
 def test_a_program_that_says_nothing_of_itself_asks_for_keys(screen, human, start_agent):
-    mute = Notepad(screen, env={"DBUS_SESSION_BUS_ADDRESS": "disabled:"})
+    Notepad(screen, env={"DBUS_SESSION_BUS_ADDRESS": "disabled:"})
     agent = start_agent()
-    assert agent.attempt("type", text="abc").status == "refused" and not mute["keys"]
+    assert agent.attempt("type", text="abc").status == "refused" and not screen.tape.agent_events()
     assert "which app is in front" in agent.questions[0].reason
 
 
@@ -81,15 +78,13 @@ def test_a_private_app_that_starts_later_hides_all_and_closes_all(notepad, start
     wait_for(lambda: not Image.open(io.BytesIO(agent.look().data)).getbbox(), "a black picture")
     for result in (agent.attempt("left_click", notepad.at("button")), agent.attempt("type", text="x")):
         assert "private app" in result.text
-    assert not notepad["mouse"] and not notepad["keys"]
+    assert not screen.tape.agent_events()
     private.kill()
     private.wait()
     wait_for(lambda: Image.open(io.BytesIO(agent.look().data)).getbbox(), "the picture to come back")
 
 
-def test_in_the_overview_the_hotkey_holds_the_agent_until_resume_and_a_corner_stops(
-    notepad, start_agent, screen, human
-):
+def test_in_the_overview_the_hotkey_only_pauses_and_a_corner_stops(notepad, start_agent, screen, human):
     agent = start_agent(confirm="off")
     agent.answers(True)
     agent.do("key", text="super")
@@ -99,3 +94,27 @@ def test_in_the_overview_the_hotkey_holds_the_agent_until_resume_and_a_corner_st
     stays(agent.is_paused, 1.5, "it resumed")
     human.move(0, 899)
     assert agent.stopped_by() == "corner"
+
+
+@pytest.mark.parametrize("scale", [1.25, 2])
+def test_clicks_land_and_the_far_corner_stops_on_a_scaled_screen(screen, human, start_agent, scale):
+    screen.set_scale(scale)
+    width, height = (round(side / scale) for side in screen.size)
+    notepad = Notepad(screen, left=width - 420, top=height - 350)
+    agent = start_agent(confirm="off")
+    factor = agent.terms.monitor.rect.width / width
+    for name in ("tiny0", "tiny4", "send"):
+        agent.do("left_click", [round(part * factor) for part in notepad.at(name)])
+    notepad.shows("clicks", ["tiny0", "tiny4", "send"])
+    assert "paused" not in [event.kind for event in agent.events]
+    human.shove(500, 500)
+    assert agent.stopped_by() == "corner"
+
+
+def test_locking_the_screen_stops(notepad, start_agent, screen):
+    agent = start_agent(confirm="off")
+    agent.begin("hold_key", text="shift", duration=30)
+    wait_for(screen.modifiers, "Shift to go down")
+    screen.lock()
+    assert agent.stopped_by() in ("screen_lock", "share")
+    wait_for(lambda: not screen.modifiers(), "Shift to be let go")

@@ -15,6 +15,9 @@ from pathlib import Path
 
 import keyring
 
+from tests.support.claude import ANSWER, DUMMY_KEY, Claude
+from tests.support.outside_agent import OutsideAgent
+
 LOCAL = Path(os.environ["LOCALAPPDATA"])
 FOLDER = LOCAL / "Programs" / "Handrail"
 DATA = LOCAL / "handrail"
@@ -64,9 +67,13 @@ def uninstall(options=""):
     wait_for(lambda: not FOLDER.exists(), "the program's folder to go")
 
 
-def start(*arguments):
+def start(*arguments, **variables):
     return subprocess.Popen(
-        [FOLDER / "handrail.exe", *arguments], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8"
+        [FOLDER / "handrail.exe", *arguments],
+        env=os.environ | variables,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
     )
 
 
@@ -148,6 +155,22 @@ def check_practice():
     allow(practice)
     assert "The practice form is filled in" in finish(practice)
     assert ask("sessions", "show", "last")["outcome"] == "finished"
+
+
+def check_a_model():
+    with Claude() as claude:
+        claude.will()
+        task = start("run", "Look", ANTHROPIC_BASE_URL=claude.url, ANTHROPIC_API_KEY=DUMMY_KEY)
+        allow(task)
+        assert ANSWER in finish(task) and claude.received[1].image_bytes
+
+
+def check_an_mcp_client():
+    with contextlib.closing(OutsideAgent((str(FOLDER / "handrail.exe"), "mcp"), dict(os.environ))) as agent:
+        looking = agent.begin("screenshot")
+        press(CONSENT, "alt+a")
+        assert looking.result(SECONDS)[0] and agent.picture.width > 1000
+    wait_for(lambda: ask("status")["state"] == "idle", "the session to end with its client")
 
 
 def check_upgrade_in_mid_session():

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from Xlib import X, display, error
-from Xlib.protocol import rq
+from Xlib.protocol import event, rq
 
 from safety.errors import DesktopError, NoDisplayError
 
@@ -25,6 +25,18 @@ class _Request(rq.Request):  # type: ignore[misc]
 class _Query(rq.ReplyRequest):  # type: ignore[misc]
     _request = rq.Struct(*_HEAD)
     _reply = rq.Struct(rq.ReplyCode(), rq.Pad(1), rq.Card16("sequence_number"), rq.ReplyLength(), rq.Binary("body"))
+
+
+class _SelfContainedDisplay(display._BaseDisplay):  # type: ignore[misc]
+    """python-xlib keeps one table of extension numbers for all servers, but a virtual desktop's are its own."""
+
+    def __init__(self, name: str | None) -> None:
+        self.extension_major_opcodes: dict[str, int] = {}
+        self.event_classes, self.error_classes = dict(event.event_class), dict(error.xerror_class)
+        super().__init__(name)
+
+
+display._BaseDisplay = _SelfContainedDisplay
 
 
 class Connection:
@@ -46,7 +58,7 @@ class Connection:
         self._extensions = {name: self.display.query_extension(name) for name in _NEEDED}
         # Errors of requests without a reply: nearly always about a window that has just closed.
         self.display.set_error_handler(lambda *_: None)
-        if problem := self._not_xwayland() if is_xwayland else self._problem(is_persons=name is None):
+        if problem := self._not_xwayland() if is_xwayland else self._problem():
             self.close()
             raise DesktopError(problem)
 
@@ -58,13 +70,9 @@ class Connection:
             "Log out, and choose an X11 (Xorg) session on the login screen."
         )
 
-    def _problem(self, *, is_persons: bool) -> str | None:
-        is_in_wayland = os.environ.get("XDG_SESSION_TYPE") == "wayland" or "WAYLAND_DISPLAY" in os.environ
-        if self.display.query_extension("XWAYLAND") or (is_persons and is_in_wayland):
-            return (
-                "This is a Wayland desktop, where Handrail would not notice you taking over. "
-                "Log out, and choose an X11 (Xorg) session on the login screen."
-            )
+    def _problem(self) -> str | None:
+        if self.display.query_extension("XWAYLAND"):
+            return "This is Xwayland, but WAYLAND_DISPLAY is not set. Start Handrail from the desktop's own terminal."
         if missing := [name for name, extension in self._extensions.items() if extension is None]:
             return f"Handrail cannot supervise this screen: its X server lacks {', '.join(missing)}. Switch that on."
         return None
@@ -103,9 +111,9 @@ class Connection:
         """Hand the events that have arrived to the listeners."""
         while pending := self.display.pending_events():
             for _ in range(pending):
-                event = self.display.next_event()
+                arrived = self.display.next_event()
                 for listener in self.listeners:
-                    listener(event)
+                    listener(arrived)
 
     def close(self) -> None:
         with contextlib.suppress(error.ConnectionClosedError):

@@ -1,0 +1,72 @@
+"""What the Wayland backend decides without a compositor. tests/wayland/ runs it on one."""
+
+import time
+
+import pytest
+
+from safety import actions
+from safety.desktop.protocols import Window
+from safety.desktop.wayland.activity import Activity
+from safety.desktop.wayland.keymap import Place, place_of
+from safety.desktop.wayland.mutter import Span
+from safety.elements import Element, Reading
+from safety.geometry import Point, Rect
+from safety.policy.boundaries import Boundaries
+from safety.policy.decision import Rules, decide
+from safety.policy.scope import Scope
+from safety.policy.target import Spot, Target
+from safety.validation import validate
+
+SCREEN = Rect(0, 0, 800, 600)
+UNKNOWN = Window(1, "an unidentified window", "", None, SCREEN, False, is_placed=False, is_identified=False)
+EDITOR = Window(2, "Editor", "Notes", 7, SCREEN, False, ("editor",), is_placed=False)
+
+
+def verdict(action, target, confirm="ask"):
+    return decide(action, target, Rules(Boundaries(SCREEN, ("ctrl", "alt", "shift", "k")), Scope(), confirm)).verdict
+
+
+@pytest.mark.parametrize(
+    ("words", "place", "in_front", "expected"),
+    [
+        ("Next", Rect(80, 90, 50, 20), EDITOR, "allow"),
+        ("Send", Rect(80, 90, 50, 20), EDITOR, "ask"),
+        ("Yes", Rect(80, 90, 50, 20), EDITOR, "ask"),
+        ("", None, EDITOR, "ask"),
+        ("x", Rect(95, 95, 10, 10), EDITOR, "ask"),
+        ("Next", Rect(200, 90, 50, 20), EDITOR, "ask"),
+        ("Next", Rect(80, 90, 50, 20), UNKNOWN, "ask"),
+    ],
+)
+def test_a_click_goes_unasked_only_on_harmless_words_with_a_known_app_in_front(words, place, in_front, expected):
+    spot = Spot(UNKNOWN, Reading(Element("other", words, place), True), "nothing_exposed", Point(100, 100), in_front)
+    click = validate("left_click", {"coordinate": [100, 100]}, SCREEN[2:])
+    assert verdict(click, Target((spot,))) == expected
+
+
+def test_enter_in_an_unidentified_app_asks_as_in_a_terminal():
+    target = Target(in_focus=Spot(UNKNOWN, unreadable="nothing_exposed"))
+    assert verdict(actions.Key(("Return",), 1), target, "off") == "ask"
+    assert [verdict(actions.Key(("a",), 1), target, confirm) for confirm in ("off", "ask")] == ["allow", "ask"]
+
+
+def test_input_is_the_persons_unless_the_agent_has_just_sent_one():
+    last = time.monotonic() - 10
+
+    def arrive():
+        nonlocal last
+        last = time.monotonic()
+
+    activity = Activity(lambda: Span(last - 0.001, last))
+    assert all(activity.own_event(arrive) for _ in range(5)) and not activity.take_news()
+    last += 0.003
+    assert activity.own_event(arrive) and activity.take_news() and not activity.take_news()
+
+
+def test_a_key_is_pressed_only_where_every_layout_gives_its_character():
+    one, other = Place(21, False, True), Place(44, False, True)
+    us, german, russian = {"y": one, "1": other, "!": other._replace(is_shifted=True)}, {"y": other}, {"1": other}
+    assert place_of("1", [us, russian], in_shortcut=False) == other
+    assert place_of("y", [us, german], in_shortcut=False).code is None
+    assert place_of("!", [us, german], in_shortcut=False) is None
+    assert [place_of("y", [us, russian], in_shortcut=is_one) for is_one in (False, True)] == [None, one]
