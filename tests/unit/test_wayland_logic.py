@@ -10,7 +10,7 @@ from safety.desktop.wayland.activity import Activity
 from safety.desktop.wayland.keymap import Place, place_of
 from safety.desktop.wayland.mutter import Span
 from safety.elements import Element, Reading
-from safety.geometry import Point, Rect
+from safety.geometry import Point, Rect, Size
 from safety.policy.boundaries import Boundaries
 from safety.policy.decision import Rules, decide
 from safety.policy.scope import Scope
@@ -23,7 +23,7 @@ EDITOR = Window(2, "Editor", "Notes", 7, SCREEN, False, ("editor",), is_placed=F
 
 
 def verdict(action, target, confirm="ask"):
-    return decide(action, target, Rules(Boundaries(SCREEN, ("ctrl", "alt", "shift", "k")), Scope(), confirm)).verdict
+    return decide(action, target, Rules(Boundaries(SCREEN, ("ctrl", "alt", "shift", "k")), Scope(), confirm)).decision
 
 
 @pytest.mark.parametrize(
@@ -40,7 +40,7 @@ def verdict(action, target, confirm="ask"):
 )
 def test_a_click_goes_unasked_only_on_harmless_words_with_a_known_app_in_front(words, place, in_front, expected):
     spot = Spot(UNKNOWN, Reading(Element("other", words, place), True), "nothing_exposed", Point(100, 100), in_front)
-    click = validate("left_click", {"coordinate": [100, 100]}, SCREEN[2:])
+    click = validate("left_click", {"coordinate": [100, 100]}, Size(800, 600))
     assert verdict(click, Target((spot,))) == expected
 
 

@@ -158,11 +158,13 @@ class Screen:
         )
         layout = (serial, 1, [(0, 0, scale, 0, True, [(connector, mode, {})])], {})
         self.call(new_method_call(_DISPLAYS, "ApplyMonitorsConfig", "uua(iiduba(ssa{sv}))a{sv}", layout))
-        wait_for(lambda: self.evaluate("global.stage.width") == round(self.size[0] / scale), "the new scale")
+        self.size = tuple(round(side / scale) for side in self.size)
+        wait_for(lambda: self.evaluate("global.stage.width") == self.size[0], "the new scale")
 
     def lock(self):
-        """With no login manager there is no lock screen. This is the part of locking that ends shares."""
-        self.evaluate("Main.sessionMode.pushMode('unlock-dialog')")
+        """With no login manager there is no lock screen, so this only makes the announcement of one."""
+        announcement = ("--object-path", "/org/gnome/ScreenSaver", "--signal", "org.gnome.ScreenSaver.ActiveChanged")
+        self.run("gdbus", "emit", "--session", *announcement, "true")
 
     def press_sharing_indicator(self):
         """Not with the pointer: its way there would already pause the agent and let go of its keys."""
@@ -175,4 +177,4 @@ class Screen:
         path = self.home / "picture.png"
         self.call(new_method_call(_SCREENSHOT, "Screenshot", "bbs", (False, False, str(path))))
         with Image.open(path) as image:
-            return image.convert("RGB")
+            return image.convert("RGB").resize(self.size)

@@ -1,4 +1,7 @@
-"""What is left of the pause and the stop on GNOME. Run it with: tests/wayland/inside.sh python -m tests.wayland.measure"""
+"""What is left of the pause and the stop on GNOME. After setup.sh:
+
+tests/wayland/inside.sh python -m tests.wayland.measure
+"""
 
 import contextlib
 import os

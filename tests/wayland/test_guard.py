@@ -96,10 +96,11 @@ def test_in_the_overview_the_hotkey_only_pauses_and_a_corner_stops(notepad, star
     assert agent.stopped_by() == "corner"
 
 
+@pytest.mark.parametrize("screen", [(1920, 1200)], indirect=True)
 @pytest.mark.parametrize("scale", [1.25, 2])
 def test_clicks_land_and_the_far_corner_stops_on_a_scaled_screen(screen, human, start_agent, scale):
     screen.set_scale(scale)
-    width, height = (round(side / scale) for side in screen.size)
+    width, height = screen.size
     notepad = Notepad(screen, left=width - 420, top=height - 350)
     agent = start_agent(confirm="off")
     factor = agent.terms.monitor.rect.width / width
@@ -116,5 +117,5 @@ def test_locking_the_screen_stops(notepad, start_agent, screen):
     agent.begin("hold_key", text="shift", duration=30)
     wait_for(screen.modifiers, "Shift to go down")
     screen.lock()
-    assert agent.stopped_by() in ("screen_lock", "share")
+    assert agent.stopped_by() == "screen_lock"
     wait_for(lambda: not screen.modifiers(), "Shift to be let go")
