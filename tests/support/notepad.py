@@ -53,7 +53,7 @@ def _main(title, left, top, colour):
     application = QApplication([title])
     application.setApplicationName(title)
     window = QWidget(windowTitle=title, styleSheet=f"background: {colour}")
-    scale = window.devicePixelRatioF()
+    scale = 1 if application.platformName() == "wayland" else window.devicePixelRatioF()
     seen = {"clicks": [], "keys": [], "mouse": [], "wheel": [0, 0]}
     parts = {}
 

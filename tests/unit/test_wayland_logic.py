@@ -29,13 +29,13 @@ def verdict(action, target, confirm="ask"):
 @pytest.mark.parametrize(
     ("words", "place", "in_front", "expected"),
     [
-        ("Next", Rect(80, 90, 50, 20), EDITOR, "allow"),
+        ("Bold", Rect(80, 90, 50, 20), EDITOR, "allow"),
         ("Send", Rect(80, 90, 50, 20), EDITOR, "ask"),
         ("Yes", Rect(80, 90, 50, 20), EDITOR, "ask"),
         ("", None, EDITOR, "ask"),
         ("x", Rect(95, 95, 10, 10), EDITOR, "ask"),
-        ("Next", Rect(200, 90, 50, 20), EDITOR, "ask"),
-        ("Next", Rect(80, 90, 50, 20), UNKNOWN, "ask"),
+        ("Bold", Rect(200, 90, 50, 20), EDITOR, "ask"),
+        ("Bold", Rect(80, 90, 50, 20), UNKNOWN, "ask"),
     ],
 )
 def test_a_click_goes_unasked_only_on_harmless_words_with_a_known_app_in_front(words, place, in_front, expected):
