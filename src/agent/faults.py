@@ -32,6 +32,10 @@ def declined() -> ModelError:
     return ModelError("The model declined to go on with this task. Word it differently, or do this part yourself.")
 
 
+def flood(how: str) -> ModelError:
+    return ModelError(f"The model's reply {how}, so none of it was done. Continue, or try another model.")
+
+
 def context_full(endpoint: Endpoint) -> ModelError:
     advice = "Give the model a longer context on its server, or start" if endpoint.service.is_local else "Start"
     return ModelError(

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 
 import httpx2
 
@@ -14,6 +14,8 @@ from agent.faults import Rejection
 from agent.provider import ModelError, PassingFault, Tokens
 
 REPLY_TIMEOUT_S = 600
+MAX_REPLY_BYTES = 32 << 20  # a stream takes hundreds of bytes for each word
+_MAX_REPLY_CHARACTERS, _MAX_CALLS = 2_000_000, 1000
 _CONNECT_TIMEOUT_S = 5
 _LIST_TIMEOUT_S = 15
 # No SDK checks a reply's shape, so one that is broken off or is not the API's fails wherever it is first read.
@@ -27,6 +29,21 @@ def http_client(*, is_direct: bool) -> httpx2.AsyncClient:
         follow_redirects=False,
         timeout=httpx2.Timeout(REPLY_TIMEOUT_S, connect=_CONNECT_TIMEOUT_S),
     )
+
+
+class _Bounded(httpx2.AsyncByteStream):
+    def __init__(self, stream: httpx2.AsyncByteStream) -> None:
+        self._stream = stream
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        size = 0
+        async for chunk in self._stream:
+            if (size := size + len(chunk)) > MAX_REPLY_BYTES:
+                raise faults.flood("is far too long")
+            yield chunk
+
+    async def aclose(self) -> None:
+        await self._stream.aclose()
 
 
 class WireProvider(ABC):
@@ -49,7 +66,7 @@ class WireProvider(ABC):
         self._is_unpaid = False
         try:
             with self._explaining():
-                return await self._ask(conversation, report)
+                return _within_limits(await self._ask(conversation, report))
         finally:
             if self._is_unpaid and self._last_tokens:  # or replies that break off would get past the cost limit
                 on_tokens(self._last_tokens)
@@ -74,6 +91,8 @@ class WireProvider(ABC):
 
     async def _on_response(self, response: httpx2.Response) -> None:
         self._is_unpaid = response.is_success
+        assert isinstance(response.stream, httpx2.AsyncByteStream)
+        response.stream = _Bounded(response.stream)
 
     def _rejection(self, error: Exception) -> Rejection | None:
         """For one of `sdk_errors`. None if no server answered."""
@@ -90,3 +109,12 @@ class WireProvider(ABC):
             raise faults.unreachable(self._endpoint, is_down=isinstance(error, httpx2.ConnectError)) from None
         except _MISSHAPEN:
             raise faults.cut_off(self._endpoint) from None
+
+
+def _within_limits(reply: Reply) -> Reply:
+    """Or it would go back with every later request."""
+    if len(reply.calls) > _MAX_CALLS:
+        raise faults.flood(f"has far too many actions ({len(reply.calls):,})")
+    if len(repr(reply.as_received)) > _MAX_REPLY_CHARACTERS:
+        raise faults.flood("is far too long")
+    return reply

@@ -1,6 +1,7 @@
 """The windows of one session, and its heartbeat. This is the supervisor's host."""
 
 import asyncio
+import concurrent.futures
 import contextlib
 from collections.abc import Callable
 
@@ -32,6 +33,7 @@ from safety.terms import Terms
 
 _BEAT_MS = 200
 _HUNG_AFTER_BEATS = 20
+_LAST_RECORD_S = 5
 _UNCOVERING_S = 0.25  # for the programs that the main window covered
 
 
@@ -90,7 +92,12 @@ class ActiveSession(QObject):
         self._while_supervising.enter_context(mac_windows.supervising())
         self._heart.start()
         self.status_changed.emit(Status(State.AWAITING_CONSENT))
-        self._bridge.in_background(self.job.run(keys, ask_for_key), self._finish)
+        self._running = self._bridge.in_background(self.job.run(keys, ask_for_key), self._finish)
+
+    def end_without_windows(self, ending: Ending) -> None:
+        """For when Qt is about to end the process. Returns once the ending is on record."""
+        self.supervisor.end(ending)
+        concurrent.futures.wait([self._running], _LAST_RECORD_S)
 
     def pause(self) -> None:
         self._bridge.worker.call(self.supervisor.pause)

@@ -4,10 +4,12 @@ import queue
 import threading
 from collections.abc import Callable
 
+from pydantic import TypeAdapter, ValidationError
+
 from app.agent_door import AgentDoor
 from app.caller import Caller, Sessions
 from app.client_line import ClientLine
-from app.errors import EXIT_STATUS, exit_status
+from app.errors import EXIT_STATUS, WRONG_CALL, exit_status
 from app.request import Request
 from app.terminal import StepLines, ending_line
 from app.worker import Worker
@@ -19,6 +21,7 @@ from safety.supervisor import Supervisor
 from safety.text import one_line
 
 _LONGEST_CLIENT_NAME = 40
+_NOT_UNDERSTOOD = {"line": "The open Handrail did not understand this. Quit it, and try again.", "status": WRONG_CALL}
 
 
 def start_reporting(sessions: Sessions, request: Request, report: Callable[[Message], None]) -> Supervisor | None:
@@ -54,11 +57,13 @@ class CommandService:
             case {"op": "show"}:
                 status |= {"has_window": self._sessions.show()}
             case {"op": "run", "request": dict(fields)}:
-                return self._run(Request(**fields), peer)
+                return self._run(request, peer) if (request := _request_of(fields)) else peer.send(_NOT_UNDERSTOOD)
             case {"op": "agent", "name": str(name), "ancestors": list(ancestors), "request": dict(fields)}:
                 name = one_line(name.encode(errors="replace").decode(), _LONGEST_CLIENT_NAME).strip() or "An agent"
-                request = Request(f"A task that {name} has not named", **fields)
-                return self._serve_client(peer, name, ancestors, request)
+                request = _request_of(fields | {"task": f"A task that {name} has not named"})
+                if request and all(isinstance(pid, int) for pid in ancestors):
+                    return self._serve_client(peer, name, ancestors, request)
+                return peer.send(_NOT_UNDERSTOOD)
         return peer.send(status)
 
     def finish_reports(self, seconds: float) -> None:
@@ -87,3 +92,11 @@ class CommandService:
             report: Message = {}
             while "status" not in report:
                 peer.send(report := reports.get())
+
+
+def _request_of(fields: Message) -> Request | None:
+    try:
+        request = TypeAdapter(Request).validate_python(fields)
+    except ValidationError:
+        return None
+    return request if request.desktop in ("host", "virtual") else None

@@ -7,7 +7,7 @@ import sys
 from types import TracebackType
 from typing import NoReturn
 
-from PySide6.QtCore import QSocketNotifier
+from PySide6.QtCore import QSocketNotifier, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from app import theme
@@ -16,10 +16,12 @@ from app.bridge import Bridge
 from app.command_service import CommandService, start_reporting
 from app.controller import Controller
 from app.request import Request
-from app.terminal import say_report
+from app.terminal import say, say_report
 from app.worker import Worker
 from safety.children import ENDING_SIGNALS
 from safety.control import Message, Server
+from safety.errors import SCREEN_LOST
+from safety.session import Ending
 from safety.supervisor import unexpected
 
 
@@ -39,6 +41,8 @@ def run(server: Server, keys: ApiKeys, request: Request | None, *, is_hidden: bo
         say_report(message)
 
     _stop_on_unexpected_errors(controller)
+    if sys.platform == "linux":
+        _end_with_the_screen(controller)
     _quit_on_signals(application, controller)
     if request is None and not is_hidden:
         controller.come_forward()
@@ -59,6 +63,20 @@ def _stop_on_unexpected_errors(controller: Controller) -> None:
         sys.__excepthook__(kind, error, trace)
 
     sys.excepthook = hook
+
+
+def _end_with_the_screen(controller: Controller) -> None:
+    """A warning is all that Qt gives before it exits."""
+
+    def on_message(_kind: QtMsgType, _context: object, words: str) -> None:
+        if not words.startswith("The X11 connection broke"):
+            return say(words, is_error=True)
+        if controller.session:
+            controller.session.end_without_windows(Ending("failed", "error", SCREEN_LOST))
+            say(SCREEN_LOST, is_error=True)
+        os._exit(1)
+
+    qInstallMessageHandler(on_message)
 
 
 def _quit_on_signals(application: QApplication, controller: Controller) -> None:

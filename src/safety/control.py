@@ -19,6 +19,7 @@ Message = dict[str, Any]
 
 ANSWER_TIME_S = 5.0
 _MAX_LINE_BYTES = 4 << 20
+_RETRY_S = 0.05
 
 
 class Peer:
@@ -34,7 +35,7 @@ class Peer:
         """None if the peer has gone, is silent, or speaks nonsense."""
         try:
             message = json.loads(self._line.read_line(_MAX_LINE_BYTES, seconds))
-        except (OSError, ValueError):
+        except (OSError, ValueError, RecursionError):
             return None
         return message if isinstance(message, dict) else None
 
@@ -58,7 +59,7 @@ class Server:
     def __init__(self, folder: Path) -> None:
         if not (lock := try_lock(make_private_folder(folder) / "instance.lock")):
             raise AlreadyRunning
-        self._lock = lock
+        self._lock, self._is_closed = lock, threading.Event()
         self._listener = transport.Listener(folder)
 
     def serve(self, handle: Callable[[Message, Peer], None]) -> None:
@@ -68,12 +69,15 @@ class Server:
                     handle(message, peer)
 
         def accept() -> None:
-            with contextlib.suppress(OSError):
-                while True:
+            while not self._is_closed.is_set():
+                try:
                     threading.Thread(target=answer, args=(Peer(self._listener.accept()),), daemon=True).start()
+                except (OSError, RuntimeError):  # out of files or threads, which must not be the end of `stop`
+                    self._is_closed.wait(_RETRY_S)
 
         threading.Thread(target=accept, name="control", daemon=True).start()
 
     def close(self) -> None:
+        self._is_closed.set()
         self._listener.close()
         self._lock.close()

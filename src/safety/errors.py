@@ -15,3 +15,6 @@ class NoDisplayError(DesktopError):
 
 class JournalError(HandrailError):
     """The log cannot be read or written."""
+
+
+SCREEN_LOST = "Handrail lost its connection to the screen, so the session ended. Log in again, and start a new one."

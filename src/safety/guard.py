@@ -62,7 +62,9 @@ class Guard:
                 note, presence = await self._actor.act(step, action)
                 result = StepResult("done", f"OK: {step.sentence(done=True)}. {note}".strip(), has_news=bool(note))
                 pointer = self._actor.pointer if step.points else None
-                after = await self.eyes.after_input(presence, pointer, step.target.spot.element.rect if step.target else None)
+                after = await self.eyes.after_input(
+                    presence, pointer, step.target.spot.element.rect if step.target else None
+                )
                 if after and step.target:
                     self._actor.focus_return.note(step.target.spot.window)
             elif isinstance(action, Turn):

@@ -19,7 +19,7 @@ _STOPPED_BY = {
     "command": "The agent was stopped by a command.",
     "screen_lock": "The agent was stopped because the screen was locked or went blank.",
     "share": "The agent was stopped because the sharing of the screen was ended.",
-    "watchdog": "The agent was stopped because a part of Handrail stopped responding.",
+    "watchdog": "The agent was stopped because a part of Handrail stopped responding, or the computer was asleep.",
 }
 if sys.platform == "win32":
     _STOPPED_BY["screen_lock"] = (

@@ -65,7 +65,10 @@ def measure():
         bench.claude.on_request = lambda received: requests.append(_blocks(received.json))
         bench.session(*[[do("left_click", stage.at("next")), LOOK]] * (STEPS // 2))
     ours, uncached = _usd(requests, is_cached=True), _usd(requests, is_cached=False)
-    yield f"Input for {STEPS} steps: ${ours:.2f}, {ours / uncached:.2f} of ${uncached:.2f} uncached", ours <= uncached / 5
+    yield (
+        f"Input for {STEPS} steps: ${ours:.2f}, {ours / uncached:.2f} of ${uncached:.2f} uncached",
+        ours <= uncached / 5,
+    )
     trimmed = [_with_last_three_images(blocks) for blocks in requests]
     cached, uncached = _usd(trimmed, is_cached=True), _usd(trimmed, is_cached=False)
     yield f"With only the last three images: ${cached:.2f} with the same cache marks, ${uncached:.2f} without", None

@@ -12,7 +12,9 @@ from tests.benchmarks.rig import median_ms, rig
 from tests.support.waiting import wait_for
 
 ROUNDS, IDLE_S = 11, 20
-_EMPTY_WINDOW = "from PySide6.QtWidgets import QApplication, QWidget; a = QApplication(); w = QWidget(); w.show(); a.exec()"
+_EMPTY_WINDOW = (
+    "from PySide6.QtWidgets import QApplication, QWidget; a = QApplication(); w = QWidget(); w.show(); a.exec()"
+)
 
 
 def _until_shown(bench, *command):

@@ -91,6 +91,12 @@ class Screen:
         self._started.append(subprocess.Popen(command, env=env, text=True, start_new_session=True, **options))
         return self._started[-1]
 
+    def kill(self, program):
+        for process in self._started:
+            if process.args[0] == program:
+                os.killpg(process.pid, signal.SIGTERM)
+                process.wait()
+
     def run(self, *command, check=True, **options):
         options = {"env": self.env, "capture_output": True, "text": True, "timeout": 60} | options
         return subprocess.run(command, check=check, **options)

@@ -173,3 +173,28 @@ def test_no_sdk_is_loaded_until_its_provider_is_used():
     script = "import sys, app.model_access, app.connection, agent.providers.local_chat; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "agent.loop" in loaded and not {"anthropic", "openai", "google.genai"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    "flood",
+    [
+        lambda: Say([CLICK] * 10_000),
+        lambda: Say([do("type", text="x" * 10_000_000)]),
+        lambda: Say(text="x" * 10_000_000),
+    ],
+    ids=["actions", "typing", "answer"],
+)
+def test_a_flood_ends_the_session_and_none_of_it_is_done_or_kept(flood, session, server):
+    server.will(flood())
+    ending = session.run()
+    assert ending.outcome == "failed" and "far too" in ending.message
+    assert not session.clicks and len(repr(session.conversation.turns[2:])) < 100_000
+
+
+def test_claudes_floods_and_a_reply_without_an_end_are_refused(claude, monkeypatch):
+    for flood in (Say([LOOK] * 10_000), Say([do("type", text="x" * 10_000_000)]), Say(text="x" * 200_000)):
+        if flood.text:
+            monkeypatch.setattr("agent.wire.MAX_REPLY_BYTES", 100_000)
+        claude.script.append(flood)
+        with pytest.raises(ModelError, match="far too"):
+            ask(endpoint("anthropic", claude))

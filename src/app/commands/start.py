@@ -39,7 +39,9 @@ def start(arguments: argparse.Namespace) -> int:
     raise HandrailError(NOT_ANSWERING)
 
 
-def _become_the_app(server: control.Server, keys: api_keys.ApiKeys, request: Request | None, *, is_hidden: bool) -> NoReturn:
+def _become_the_app(
+    server: control.Server, keys: api_keys.ApiKeys, request: Request | None, *, is_hidden: bool
+) -> NoReturn:
     if request and not probes.has_screen():
         from app import headless
 

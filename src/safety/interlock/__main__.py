@@ -2,6 +2,7 @@
 
 import select
 import signal
+import sys
 import time
 
 from safety import children, desktop
@@ -11,9 +12,16 @@ from safety.interlock.line import Line
 from safety.interlock.messages import Failed, Leftovers, Setup
 
 
+def _now() -> float:
+    """It runs on while the computer sleeps, so that a sleep is a silence and stops the agent."""
+    if sys.platform == "win32":
+        return time.monotonic()
+    return time.clock_gettime(time.CLOCK_BOOTTIME if sys.platform == "linux" else time.CLOCK_MONOTONIC)
+
+
 def _serve(line: Line, setup: Setup) -> None:
     devices = desktop.open_devices(setup.own_window)
-    interlock = Interlock(setup, devices, line.send, time.monotonic)
+    interlock = Interlock(setup, devices, line.send, _now)
     for number in children.ENDING_SIGNALS:
         signal.signal(number, lambda *_: setattr(line, "is_open", False))
     try:

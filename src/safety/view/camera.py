@@ -76,7 +76,9 @@ class Camera:
             if is_probably_last:
                 self._picture_of(frame)  # in time that has to pass anyway
             rest = settling.ends_at - clock()
-            await asyncio.sleep(rest if is_probably_last else min(rest, _POLL_S, max(_FIRST_POLL_S, (clock() - began) / 4)))
+            await asyncio.sleep(
+                rest if is_probably_last else min(rest, _POLL_S, max(_FIRST_POLL_S, (clock() - began) / 4))
+            )
 
     async def _grab(self) -> Image.Image:
         if not await self._may_look():

@@ -90,7 +90,12 @@ class Eyes:
 
 
 def _control_at(pointer: Point, element: Rect | None) -> Rect:
-    left, top, right, bottom = (pointer.x - _REACH.width, pointer.y - _REACH.height, pointer.x + _REACH.width, pointer.y + _REACH.height)
+    left, top, right, bottom = (
+        pointer.x - _REACH.width,
+        pointer.y - _REACH.height,
+        pointer.x + _REACH.width,
+        pointer.y + _REACH.height,
+    )
     if element and element.height <= _HIGHEST_CONTROL:
         left, top = min(left, element.left - _FOCUS_RING), min(top, element.top - _FOCUS_RING)
         right, bottom = max(right, element.right + _FOCUS_RING), max(bottom, element.bottom + _FOCUS_RING)

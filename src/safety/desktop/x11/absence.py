@@ -110,7 +110,7 @@ class X11Absence:
 
     def _keep(self) -> None:
         with (
-            contextlib.suppress(DesktopError, error.ConnectionClosedError, error.XError, OSError),
+            contextlib.suppress(DesktopError, error.XError, OSError),
             contextlib.closing(Connection()) as x,
             contextlib.closing(_Bus("SESSION")) as session,
         ):

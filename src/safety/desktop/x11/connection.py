@@ -9,7 +9,7 @@ from typing import Any
 from Xlib import X, display, error
 from Xlib.protocol import event, rq
 
-from safety.errors import DesktopError, NoDisplayError
+from safety.errors import SCREEN_LOST, DesktopError, NoDisplayError
 
 GONE = (error.BadWindow, error.BadDrawable, error.BadMatch)
 TO_WINDOW_MANAGER = X.SubstructureRedirectMask | X.SubstructureNotifyMask
@@ -35,6 +35,16 @@ class _SelfContainedDisplay(display._BaseDisplay):  # type: ignore[misc]
         self.event_classes, self.error_classes = dict(event.event_class), dict(error.xerror_class)
         super().__init__(name)
 
+    def check_for_error(self) -> None:
+        if self.socket_error:
+            raise DesktopError(SCREEN_LOST)
+
+    def send_and_recv(self, *arguments: Any, **options: Any) -> None:
+        try:
+            super().send_and_recv(*arguments, **options)
+        except error.ConnectionClosedError:
+            raise DesktopError(SCREEN_LOST) from None
+
 
 display._BaseDisplay = _SelfContainedDisplay
 
@@ -46,7 +56,7 @@ class Connection:
             # python-xlib prints a warning when the Xauthority file is empty.
             with contextlib.redirect_stdout(io.StringIO()):
                 self.display = display.Display(name)
-        except (error.DisplayError, error.ConnectionClosedError, OSError, OverflowError):
+        except (error.DisplayError, DesktopError, OSError, OverflowError):
             raise NoDisplayError(
                 f"The screen {name or os.environ['DISPLAY']} cannot be opened. Start Handrail from an X11 desktop."
             ) from None
@@ -116,5 +126,5 @@ class Connection:
                     listener(arrived)
 
     def close(self) -> None:
-        with contextlib.suppress(error.ConnectionClosedError):
+        with contextlib.suppress(DesktopError):
             self.display.close()
