@@ -83,7 +83,7 @@ def _main():
         state["page"] += 1
         if state["manner"].get("says_loading"):
             parts["aside"].setText(f"Loading {state['page']}")
-        QTimer.singleShot(state["manner"].get("delay_ms", 0), Qt.TimerType.PreciseTimer, bring)
+        QTimer.singleShot(state["manner"].get("delay_ms", 0), window, bring)
 
     def next_frame():
         state["frame"] += 1

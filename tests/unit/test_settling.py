@@ -1,8 +1,13 @@
 """When a screenshot is taken, for what the screen does after a click."""
 
-import pytest
-from PIL import Image
+import io
+import random
 
+import pytest
+from PIL import Image, ImageChops
+
+from safety.geometry import Size
+from safety.view.frames import Comparer, Encoder
 from safety.view.settling import GIVE_UP_S, QUIET_S, REACTION_S, Settling
 
 BUTTON, PANEL, CARET = (0, 0, 40, 20), (50, 0, 150, 100), (160, 10, 162, 30)
@@ -16,9 +21,10 @@ def frame(*patches):
 
 
 def settled_at(patches_at):
-    settling = Settling(frame(), 0, expects_reaction=True, control=BUTTON)
+    settling, compare, before = Settling(0, expects_reaction=True, control=BUTTON), Comparer(), frame()
     for now in (step / 100 for step in range(1000)):
-        settling.see(frame(*patches_at(now)), now)
+        settling.see(change := compare(before, current := frame(*patches_at(now))), now)
+        before = current if change else before
         if now >= settling.ends_at:
             return now
     return None
@@ -44,3 +50,14 @@ def test_an_animation_that_begins_slowly_is_waited_out(patch_at):
 def test_no_change_and_a_video_each_have_a_cap():
     assert settled_at(lambda _: []) == REACTION_S
     assert settled_at(lambda now: [(PANEL, 100 + int(now * 30) % 2 * 100)]) == GIVE_UP_S
+
+
+@pytest.mark.parametrize("size", [Size(200, 100), Size(142, 71), Size(71, 36)])
+def test_a_picture_made_from_changes_is_the_one_made_whole(size):
+    chance, encoder, patches = random.Random(1), Encoder(size, Comparer()), []
+    for _ in range(40):
+        left, top = chance.randrange(200), chance.randrange(100)
+        patches.append(((left, top, left + chance.randint(1, 30), top + chance.randint(1, 30)), chance.randrange(256)))
+        pictures = (one.picture_of(frame(*patches)) for one in (encoder, Encoder(size, Comparer())))
+        difference = ImageChops.difference(*(Image.open(io.BytesIO(picture.data)) for picture in pictures))
+        assert max(most for _, most in difference.getextrema()) < 12

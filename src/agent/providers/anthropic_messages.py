@@ -5,7 +5,8 @@ from typing import Any
 
 import anthropic
 import httpx2
-from anthropic.types import Message, Usage
+from anthropic.types import Message, RawMessageStreamEvent, Usage
+from pydantic_core import to_json
 
 from agent import faults
 from agent.conversation import Call, Conversation, Reply, Results, Said, Turn
@@ -18,6 +19,7 @@ from agent.wire import WireProvider
 from safety.geometry import Size
 from safety.steps import StepResult
 
+_Events = anthropic.AsyncStream[RawMessageStreamEvent]
 _COMPUTER = "computer"
 _OWN_TOOLS = [{"name": name, "description": words, "input_schema": OWN_TOOL_INPUT} for name, words in OWN_TOOLS.items()]
 _OLDER_TOOLS = {"computer_20251124": "computer-use-2025-11-24", "computer_20250124": "computer-use-2025-01-24"}
@@ -35,7 +37,6 @@ class AnthropicProvider(WireProvider):
         self._client = anthropic.AsyncAnthropic(
             api_key=endpoint.key, base_url=endpoint.url, max_retries=0, open_telemetry=False, http_client=http
         )
-        self._messages = self._client.messages  # loads half of the SDK, which must not happen during a session
 
     async def _list_models(self) -> list[str]:
         return [model.id for model in (await self._client.models.list(limit=1000)).data]
@@ -44,12 +45,7 @@ class AnthropicProvider(WireProvider):
         usage: Usage | None = None
         is_whole = False
         try:
-            async with self._messages.stream(
-                model=self._model.id,
-                max_tokens=_MAX_TOKENS,
-                messages=_messages(conversation.turns),
-                **_setup(self._model.tool, conversation.screen),
-            ) as stream:
+            async with anthropic.AsyncMessageStreamManager(self._post(conversation), anthropic.NOT_GIVEN) as stream:
                 async for event in stream:
                     message = stream.current_message_snapshot
                     usage, is_whole = message.usage, event.type == "message_stop"
@@ -59,6 +55,19 @@ class AnthropicProvider(WireProvider):
         if not is_whole:
             raise faults.cut_off(self._endpoint)
         return self._reply(message)
+
+    async def _post(self, conversation: Conversation) -> _Events:
+        """Given as anything but bytes, the whole history would be walked and slowly encoded for every request."""
+        tool = self._model.tool
+        body = {"model": self._model.id, "max_tokens": _MAX_TOKENS, "stream": True, **_setup(tool, conversation.screen)}
+        return await self._client.post(
+            "/v1/messages",
+            content=to_json(body | {"messages": _messages(conversation.turns)}),
+            options={"headers": {"anthropic-beta": _OLDER_TOOLS[tool]} if tool in _OLDER_TOOLS else {}},
+            cast_to=Message,
+            stream=True,
+            stream_cls=_Events,
+        )
 
     def _reply(self, message: Message) -> Reply:
         if message.stop_reason == "refusal":
@@ -97,7 +106,7 @@ def _setup(tool: str, screen: Size) -> dict[str, Any]:
         return {"system": system, "tools": [{"type": tool}, *_OWN_TOOLS], "thinking": thinking}
     computer = {"type": tool, "name": _COMPUTER, "display_width_px": screen.width, "display_height_px": screen.height}
     tools = [computer | ({"enable_zoom": True} if can_zoom else {}), *_OWN_TOOLS]
-    return {"system": system, "tools": tools, "extra_headers": {"anthropic-beta": _OLDER_TOOLS[tool]}}
+    return {"system": system, "tools": tools}
 
 
 def _tokens(usage: Usage) -> Tokens:

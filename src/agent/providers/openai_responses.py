@@ -9,6 +9,7 @@ from typing import Any
 
 import httpx2
 import openai
+from pydantic_core import to_json
 
 from agent import faults, translation
 from agent.conversation import Call, Conversation, Outcomes, Reply, Said
@@ -58,7 +59,7 @@ class OpenAIProvider(WireProvider):
         }
         # As plain JSON: the typed call builds its models at their first use, which would hold up the heartbeat.
         stream = await self._client.post(
-            "/responses", body=body, cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
+            "/responses", content=to_json(body), cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
         )
         event: Any
         async with stream:

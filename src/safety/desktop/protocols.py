@@ -45,6 +45,7 @@ class Layer:
     window: Window
     rect: Rect  # with the frame
     opaque: tuple[Rect, ...]  # where it is known that nothing shows through
+    parts: tuple[Rect, ...] = ()  # of its shape, on X11
 
 
 class Capture(Protocol):

@@ -26,6 +26,7 @@ class Masks:
     def __init__(self, inspector: Inspector, scope: Scope) -> None:
         self._inspector, self._scope = inspector, scope
         self._layers: tuple[Layer, ...] = ()
+        self._last_masked: list[Layer] = []
         self._current: list[Rect] = []
         self._lingering: dict[Rect, float] = {}
 
@@ -47,4 +48,13 @@ class Masks:
 
     def areas(self, now: float) -> list[Rect]:
         self.watch(now)
+        self._last_masked = self._others()
         return [*self._current, *self._lingering, *self._inspector.own_areas()]
+
+    def have_windows_changed(self, now: float) -> bool:
+        """Since areas() was last asked for."""
+        self.watch(now)
+        return self._others() != self._last_masked
+
+    def _others(self) -> list[Layer]:
+        return [layer for layer in self._layers if not layer.window.is_own]

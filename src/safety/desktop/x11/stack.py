@@ -21,7 +21,7 @@ class Stack:
     def __init__(self, connection: Connection, describe: Callable[[Any], Window]) -> None:
         self._x, self._describe = connection, describe
         self._layers: tuple[Layer, ...] = ()
-        self._read_at = float("-inf")
+        self._read_at, self._is_reordered = float("-inf"), False
         self._moves: list[tuple[int, Rect]] = []
         connection.listeners.append(self._on_event)
         connection.root.change_attributes(event_mask=X.SubstructureNotifyMask)
@@ -31,7 +31,11 @@ class Stack:
         self._x.dispatch()
         if time.monotonic() - self._read_at > _TRUSTED_S:
             self._read_at = time.monotonic()
-            self._layers = self._read()
+            self._is_reordered, self._layers = False, self._read()
+        elif self._is_reordered:
+            self._is_reordered, by_frame = False, {layer.frame: layer for layer in self._layers}
+            frames = [frame.id for frame in self._x.root.query_tree().children]
+            self._layers = tuple(by_frame[frame] for frame in frames if frame in by_frame)
         return self._layers
 
     def take_moves(self) -> list[tuple[int, Rect]]:
@@ -40,10 +44,15 @@ class Stack:
         return moves
 
     def _on_event(self, event: Any) -> None:
-        if event.type in (X.ConfigureNotify, X.MapNotify, X.UnmapNotify, X.ReparentNotify, X.CirculateNotify):
+        if event.type == X.ConfigureNotify and self._is_in_place(event):
+            self._is_reordered = True  # as Handrail's own are all the time, to stay on top
+        elif event.type in (X.ConfigureNotify, X.MapNotify, X.UnmapNotify, X.ReparentNotify, X.CirculateNotify):
             self._read_at = float("-inf")
         if event.type == X.ConfigureNotify:
             self._moves.append((event.window.id, _outer(event)))
+
+    def _is_in_place(self, event: Any) -> bool:
+        return any((layer.frame, layer.rect) == (event.window.id, _outer(event)) for layer in self._layers)
 
     def _read(self) -> tuple[Layer, ...]:
         is_composited = bool(self._x.display.get_selection_owner(self._x.atom("_NET_WM_CM_S0")))
@@ -53,21 +62,20 @@ class Stack:
                 attributes = frame.get_attributes()
                 if attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput:
                     window, geometry = self._describe(frame), frame.get_geometry()
-                    opaque = self._opaque(frame, geometry, window, is_composited=is_composited)
-                    layers.append(Layer(frame.id, window, _outer(geometry), opaque))
+                    parts = _shape(frame, geometry)
+                    opaque = self._opaque(frame, geometry, window, parts) if is_composited else parts
+                    layers.append(Layer(frame.id, window, _outer(geometry), opaque, parts))
         return tuple(layers)
 
-    def _opaque(self, frame: Any, geometry: Any, window: Window, *, is_composited: bool) -> tuple[Rect, ...]:
+    def _opaque(self, frame: Any, geometry: Any, window: Window, parts: tuple[Rect, ...]) -> tuple[Rect, ...]:
         client = self._x.window(window.id)
-        if is_composited and window.rect:
+        if window.rect:
             opacities = [self._x.property(part, "_NET_WM_WINDOW_OPACITY") for part in (frame, client)]
             if any(opacity and opacity[0] != _FULLY_OPAQUE for opacity in opacities):
                 return ()
             if _WITH_ALPHA in (geometry.depth, client.get_geometry().depth):
                 return self._declared_opaque(client, window.rect)
-        left, top = geometry.x + geometry.border_width, geometry.y + geometry.border_width
-        parts = frame.shape_get_rectangles(shape.SK.Bounding).rectangles
-        return tuple(Rect(left + part.x, top + part.y, part.width, part.height) for part in parts)
+        return parts
 
     def _declared_opaque(self, client: Any, rect: Rect) -> tuple[Rect, ...]:
         if client.get_geometry().depth != _WITH_ALPHA:
@@ -75,6 +83,12 @@ class Stack:
         values = list(self._x.property(client, "_NET_WM_OPAQUE_REGION") or ())
         parts = [values[index : index + 4] for index in range(0, len(values) - 3, 4)]
         return tuple(Rect(rect.left + x, rect.top + y, width, height).within(rect) for x, y, width, height in parts)
+
+
+def _shape(frame: Any, geometry: Any) -> tuple[Rect, ...]:
+    left, top = geometry.x + geometry.border_width, geometry.y + geometry.border_width
+    parts = frame.shape_get_rectangles(shape.SK.Bounding).rectangles
+    return tuple(Rect(left + part.x, top + part.y, part.width, part.height) for part in parts)
 
 
 def _outer(geometry: Any) -> Rect:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from typing import Any, TypeVar
 
 from Xlib import X
-from Xlib.ext import shape
 from Xlib.protocol import event
 
 from safety.desktop.protocols import Layer, Window
@@ -36,12 +35,13 @@ class X11Inspector:
         self._client_bits = ~connection.display.display.info.resource_id_mask
         self._own_client = None if own_window is None else own_window & self._client_bits
         self._last_focus = (0, 0)
+        self._name_of = functools.cache(connection.display.get_atom_name)
 
     def monitors(self) -> tuple[Monitor, ...]:
         return tuple(
             Monitor(
                 number,
-                self._x.display.get_atom_name(found.name),
+                self._name_of(found.name),
                 Rect(found.x, found.y, found.width_in_pixels, found.height_in_pixels),
             )
             for number, found in enumerate(self._x.root.xrandr_get_monitors().monitors, 1)
@@ -103,13 +103,13 @@ class X11Inspector:
         self._x.display.sync()
 
     def own_areas(self) -> list[Rect]:
+        """A managed window can appear in its frame without a word to the stack, so those are asked for each time."""
         managed = [self._x.window(found) for found in self._x.property(self._x.root, "_NET_CLIENT_LIST") or ()]
-        own = [window for window in (*self._x.root.query_tree().children, *managed) if self._is_own(window)]
-        areas = []
-        for window, rect in self._showing(own):
+        areas = [part for layer in self.layers() if self._is_own(self._x.window(layer.frame)) for part in layer.parts]
+        for window in filter(self._is_own, managed):
             with contextlib.suppress(*GONE):
-                parts = window.shape_get_rectangles(shape.SK.Bounding).rectangles
-                areas += [Rect(rect.left + part.x, rect.top + part.y, part.width, part.height) for part in parts]
+                if window.get_attributes().map_state == X.IsViewable:
+                    areas.append(self._rect(window))
         return areas
 
     def close(self) -> None:
@@ -122,12 +122,6 @@ class X11Inspector:
 
     def _is_own(self, window: Any) -> bool:
         return bool(window.id & self._client_bits == self._own_client)
-
-    def _showing(self, windows: list[Any]) -> Iterator[tuple[Any, Rect]]:
-        for window in windows:
-            with contextlib.suppress(*GONE):
-                if window.get_attributes().map_state == X.IsViewable:
-                    yield window, self._rect(window)
 
     def _rect(self, window: Any) -> Rect:
         size, origin = window.get_geometry(), self._x.root.translate_coords(window, 0, 0)
