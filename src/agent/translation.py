@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
+from agent import request_body
 from agent.conversation import Call, Outcomes
 from agent.prompt import REPORT
 from safety.approval.provider_check import ProviderCheck
@@ -157,7 +158,7 @@ def report(outcomes: Outcomes, asked: object) -> str:
 
 
 def data_url(picture: Picture) -> str:
-    return f"data:{picture.media_type};base64,{picture.base64}"
+    return f"data:{picture.media_type};base64,{request_body.base64_of(picture)}"
 
 
 def joined(texts: Iterable[str]) -> str:

@@ -5,10 +5,10 @@ from typing import Any
 
 import anthropic
 import httpx2
+from anthropic import AsyncMessageStream
 from anthropic.types import Message, RawMessageStreamEvent, Usage
-from pydantic_core import to_json
 
-from agent import faults
+from agent import faults, request_body
 from agent.conversation import Call, Conversation, Reply, Results, Said, Turn
 from agent.endpoint import Endpoint
 from agent.faults import Rejection
@@ -45,7 +45,7 @@ class AnthropicProvider(WireProvider):
         usage: Usage | None = None
         is_whole = False
         try:
-            async with anthropic.AsyncMessageStreamManager(self._post(conversation), anthropic.NOT_GIVEN) as stream:
+            async with AsyncMessageStream(await self._post(conversation), output_format=anthropic.NOT_GIVEN) as stream:
                 async for event in stream:
                     message = stream.current_message_snapshot
                     usage, is_whole = message.usage, event.type == "message_stop"
@@ -62,7 +62,7 @@ class AnthropicProvider(WireProvider):
         body = {"model": self._model.id, "max_tokens": _MAX_TOKENS, "stream": True, **_setup(tool, conversation.screen)}
         return await self._client.post(
             "/v1/messages",
-            content=to_json(body | {"messages": _messages(conversation.turns)}),
+            content=request_body.encode(body | {"messages": _messages(conversation.turns)}, conversation.pictures),
             options={"headers": {"anthropic-beta": _OLDER_TOOLS[tool]} if tool in _OLDER_TOOLS else {}},
             cast_to=Message,
             stream=True,
@@ -154,7 +154,7 @@ def _result(call_id: str, toolset: str | None, result: StepResult) -> dict[str, 
         [] if result.picture and result.text == "OK" else [{"type": "text", "text": result.text}]
     )
     if picture := result.picture:
-        source = {"type": "base64", "media_type": picture.media_type, "data": picture.base64}
+        source = {"type": "base64", "media_type": picture.media_type, "data": request_body.base64_of(picture)}
         content.append({"type": "image", "source": source})
     block: dict[str, Any] = {"type": "tool_result", "tool_use_id": call_id, "content": content}
     return block | ({"toolset_name": toolset} if toolset else {}) | ({"is_error": True} if result.is_error else {})

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from agent import faults, translation
+from agent import faults, request_body, translation
 from agent.conversation import Conversation, Reply, Said
 from agent.faults import Rejection
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, SCREEN_NOTE, system_prompt
@@ -36,7 +36,7 @@ class LocalProvider(WireProvider):
     async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         screen, is_grid = conversation.screen, self._model.coordinates == "grid"
         body = {"model": self._model.id, "messages": _messages(conversation), "tools": _tools(screen, is_grid=is_grid)}
-        completion = await self._send("POST", "chat/completions", json.dumps(body))
+        completion = await self._send("POST", "chat/completions", request_body.encode(body, conversation.pictures))
         usage = completion.get("usage") or {}
         read, written = (max(0, int(usage.get(kind) or 0)) for kind in ("prompt_tokens", "completion_tokens"))
         on_tokens(Tokens(read, 0, 0, written))
@@ -50,7 +50,7 @@ class LocalProvider(WireProvider):
                 raise faults.declined()
         raise faults.cut_off(self._endpoint)
 
-    async def _send(self, method: str, path: str, body: str | None = None) -> Any:
+    async def _send(self, method: str, path: str, body: bytes | None = None) -> Any:
         address, key = urlsplit(self._endpoint.url), self._endpoint.key
         url = address._replace(path=f"{address.path.rstrip('/') or '/v1'}/{path}").geturl()
         headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})

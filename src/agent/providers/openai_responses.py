@@ -9,9 +9,8 @@ from typing import Any
 
 import httpx2
 import openai
-from pydantic_core import to_json
 
-from agent import faults, translation
+from agent import faults, request_body, translation
 from agent.conversation import Call, Conversation, Outcomes, Reply, Said
 from agent.endpoint import Endpoint
 from agent.faults import Rejection
@@ -59,7 +58,11 @@ class OpenAIProvider(WireProvider):
         }
         # As plain JSON: the typed call builds its models at their first use, which would hold up the heartbeat.
         stream = await self._client.post(
-            "/responses", content=to_json(body), cast_to=object, stream=True, stream_cls=openai.AsyncStream[object]
+            "/responses",
+            content=request_body.encode(body, conversation.pictures),
+            cast_to=object,
+            stream=True,
+            stream_cls=openai.AsyncStream[object],
         )
         event: Any
         async with stream:

@@ -2,7 +2,7 @@
 
 from safety.view.frames import Box, Change
 
-QUIET_S = 0.05
+QUIET_S = 0.04  # longer than a frame of a slow animation
 QUIET_AFTER_MOTION_S = 0.25  # an animation begins and ends slowly, and on a busy computer it drops frames
 REACTION_S = 0.45
 GIVE_UP_S = 2.5  # a video never settles

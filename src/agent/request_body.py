@@ -1,0 +1,21 @@
+"""A request as JSON. Its pictures are put in afterwards, since an encoder takes milliseconds over each megabyte."""
+
+import json
+from collections.abc import Iterable
+from secrets import token_hex
+
+from safety.view.picture import Picture
+
+_MARK = token_hex(16)  # which no text can hold by chance
+
+
+def base64_of(picture: Picture) -> str:
+    """A stand-in, for a body that goes through encode()."""
+    return f"{_MARK}{picture.name}{_MARK}"
+
+
+def encode(body: object, pictures: Iterable[Picture]) -> bytes:
+    by_name = {picture.name.encode(): picture for picture in pictures}
+    parts = json.dumps(body, separators=(",", ":")).encode().split(_MARK.encode())
+    parts[1::2] = [by_name[name].base64.encode() for name in parts[1::2]]
+    return b"".join(parts)
