@@ -17,8 +17,8 @@ CASES = {
     "Appears at once": ([{"delay_ms": 0}] * 20, True),
     "Appears at once, beside a blinking caret": ([{"caret": True}] * 20, True),
     "Appears at once, beside a video": ([{"video": True}] * 3, True),
-    "Appears 0 to 400 ms after a word elsewhere": (
-        [{"delay_ms": delay, "says_loading": True} for delay in range(0, 401, 20)],
+    "Appears 0 to 400 ms after a change elsewhere": (
+        [{"delay_ms": delay, "stirs_aside": True} for delay in range(0, 401, 20)],
         False,
     ),
 }

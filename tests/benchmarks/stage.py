@@ -33,7 +33,7 @@ class Stage:
     def shows_whole(self, page, image):
         """Its far corner comes last."""
         scale = image.width / self._screen.size[0]
-        x, y = self._left + _PAGE[0] + _PAGE[2] - 14, self._top + _PAGE[1] + _PAGE[3] - 14
+        x, y = self._left + _PAGE[0] + _PAGE[2] - 28, self._top + _PAGE[1] + _PAGE[3] - 28
         found = image.getpixel((int(x * scale), int(y * scale)))
         return all(abs(one - other) < 8 for one, other in zip(found, colour_of(page), strict=True))
 
@@ -81,8 +81,8 @@ def _main():
 
     def clicked():
         state["page"] += 1
-        if state["manner"].get("says_loading"):
-            parts["aside"].setText(f"Loading {state['page']}")
+        if state["manner"].get("stirs_aside"):
+            paint(parts["aside"], colour_of(state["page"]))
         QTimer.singleShot(state["manner"].get("delay_ms", 0), window, bring)
 
     def next_frame():

@@ -35,7 +35,8 @@ def _until_shown(bench, *command):
         took = time.monotonic() - began
         process.kill()
         process.wait()
-        wait_for(lambda: not x.property(x.root, "_NET_ACTIVE_WINDOW")[0], "the window to go")
+        wait_for(lambda: not x.property(x.root, "_NET_CLIENT_LIST"), "the window to go")
+        x.root.delete_property(x.atom("_NET_ACTIVE_WINDOW"))  # Openbox leaves the last one there
     return took
 
 
