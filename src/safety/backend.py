@@ -28,6 +28,7 @@ class Backend:
 def own_screen(scope: Scope) -> Backend:
     if not desktop.is_wayland():
         return Backend()
+    from safety.desktop.wayland import labels
     from safety.desktop.wayland.screen_line import ScreenLine
     from safety.desktop.wayland.windows import WaylandInspector
 
@@ -40,6 +41,7 @@ def own_screen(scope: Scope) -> Backend:
     return Backend(
         open_inspector=lambda own_window: WaylandInspector(own_window, frames.pointer, scope.is_private),
         open_capture=lambda: frames,
+        label_reader=lambda: labels,
         launch_interlock=launch,
         is_stop_granted=True,
         screen_line=frames.far_end.fileno(),

@@ -120,7 +120,7 @@ class Guard:
         words, is_query = self._live.log.redact(action.words), isinstance(action, actions.AskPerson)
         logged = self._live.log.secrets.scrub_suspects(words)
         answer = await ask(self._live, Query(words) if is_query else Handover(words), step.number, text=logged)
-        if not is_query:
+        if not is_query or self._live.misses_touches:
             self._freshness.outdate("The person has had the computer.")
         if not answer.is_yes:
             raise Denied("The person chose not to." if answer.by == "person" else "The person cannot be asked.")

@@ -26,6 +26,7 @@ class LiveSession:
     inspector: Inspector
     monitors: tuple[Monitor, ...]
     host: Host
+    misses_touches: bool = False  # around a question, the person's scrolls and clicks pass for their answer
     purpose: str = ""  # what the model last said that it is doing
     doing: str = ""
     doing_until: float | None = None

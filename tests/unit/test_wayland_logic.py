@@ -1,8 +1,10 @@
 """What the Wayland backend decides without a compositor. tests/wayland/ runs it on one."""
 
 import time
+from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 from safety import actions
 from safety.desktop.protocols import Window
@@ -16,6 +18,7 @@ from safety.policy.decision import Rules, decide
 from safety.policy.scope import Scope
 from safety.policy.target import Spot, Target
 from safety.validation import validate
+from safety.view.sight import Sight
 
 SCREEN = Rect(0, 0, 800, 600)
 UNKNOWN = Window(1, "an unidentified window", "", None, SCREEN, False, is_placed=False, is_identified=False)
@@ -33,7 +36,6 @@ def verdict(action, target, confirm="ask"):
         ("Send", Rect(80, 90, 50, 20), EDITOR, "ask"),
         ("Yes", Rect(80, 90, 50, 20), EDITOR, "ask"),
         ("", None, EDITOR, "ask"),
-        ("x", Rect(95, 95, 10, 10), EDITOR, "ask"),
         ("Bold", Rect(200, 90, 50, 20), EDITOR, "ask"),
         ("Bold", Rect(80, 90, 50, 20), UNKNOWN, "ask"),
     ],
@@ -70,3 +72,22 @@ def test_a_key_is_pressed_only_where_every_layout_gives_its_character():
     assert place_of("y", [us, german], in_shortcut=False).code is None
     assert place_of("!", [us, german], in_shortcut=False) is None
     assert [place_of("y", [us, russian], in_shortcut=is_one) for is_one in (False, True)] == [None, one]
+
+
+def test_a_click_with_a_terminal_in_front_asks_whatever_the_setting():
+    reading, terminal = Reading(Element("other", "Paste", Rect(80, 90, 50, 20)), True), replace(EDITOR, names=("kgx",))
+    target = Target((Spot(UNKNOWN, reading, "nothing_exposed", Point(100, 100), terminal),))
+    assert verdict(validate("left_click", {"coordinate": [100, 100]}, Size(800, 600)), target, "off") == "ask"
+
+
+def test_the_screen_is_the_same_but_for_a_clock_a_cursor_a_video_and_handrail():
+    def sight(*boxes, masked=()):
+        frame = Image.new("RGB", (800, 600))
+        for box in boxes:
+            frame.paste("white", box)
+        return Sight(frame, list(masked))
+
+    clock, cursor, bar, row = (380, 5, 420, 20), (50, 100, 60, 116), (500, 500, 700, 580), (20, 300, 200, 320)
+    before, video = sight(masked=[Rect(500, 500, 200, 80)]), (400, 100, 600, 250)
+    assert before.is_like(sight(clock, cursor, bar, video), sight(clock, cursor, bar))
+    assert not before.is_like(sight(row, video), sight(row))

@@ -57,6 +57,9 @@ class Human:
     def button(self, number, *, down):
         self._call("NotifyPointerButton", "ib", _BUTTONS[number], down)
 
+    def scroll(self, notches):
+        self._call("NotifyPointerAxisDiscrete", "ui", 0, notches)
+
     def click(self, x, y, button=1):
         self.move(x, y)
         self.button(button, down=True)

@@ -10,6 +10,7 @@ from safety.session import PauseCause
 from tests.support.key_places import CAPS_LOCK, HOTKEY
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value
+from tests.wayland.rows import Rows
 
 
 @pytest.mark.parametrize("layouts", [["de"], ["fr"], ["ru", "us"]])
@@ -86,8 +87,7 @@ def test_a_private_app_that_starts_later_hides_all_and_closes_all(notepad, start
 
 def test_in_the_overview_the_hotkey_only_pauses_and_a_corner_stops(notepad, start_agent, screen, human):
     agent = start_agent(confirm="off")
-    agent.answers(True)
-    agent.do("key", text="super")
+    agent.do("key", text="super+a")
     wait_for(lambda: screen.evaluate("Main.overview.visible"), "the overview")
     human.press(*HOTKEY)
     wait_for_value(lambda: agent.status.pause_cause, PauseCause.FOCUS_UNKNOWN)
@@ -119,3 +119,27 @@ def test_locking_the_screen_stops(notepad, start_agent, screen):
     screen.lock()
     assert agent.stopped_by() == "screen_lock"
     wait_for(lambda: not screen.modifiers(), "Shift to be let go")
+
+
+def test_an_icon_is_not_judged_by_the_words_of_its_row(screen, human, start_agent):
+    rows, agent = Rows(screen, "icon"), start_agent()
+    agent.do("left_click", rows.label(1))
+    for number in range(3):
+        agent.look()
+        assert agent.attempt("left_click", rows.button(number)).status == "refused"
+    assert len(agent.questions) == 3 and not rows.deleted
+
+
+def test_the_shells_own_menus_take_nothing_but_escape(notepad, start_agent, screen):
+    agent = start_agent(confirm="off")
+    assert "hand_over" in agent.attempt("key", text="super").text
+    for opening in ("super+a", "super+v", "alt+F2"):
+        agent.do("key", text=opening)
+        agent.look()
+        for result in (agent.attempt("type", text="calc"), agent.attempt("left_click", (800, 450))):
+            assert "stop hotkey does not work" in result.text, opening
+        while screen.evaluate("Main.modalCount"):
+            agent.look()
+            agent.do("key", text="Escape")
+        agent.look()
+    agent.do("left_click", notepad.at("button"))

@@ -9,6 +9,7 @@ from tests.support.claude import ANSWER, LOOK, do
 from tests.support.installed import APPROVAL, STATUS_BAR
 from tests.support.key_places import HOTKEY
 from tests.support.waiting import stays, wait_for, wait_for_value
+from tests.wayland.rows import Rows
 
 TEXT = "Zoë in São Paulo, Привет 日本語 🙂 <a|b>"
 
@@ -109,3 +110,30 @@ def test_practice_fills_in_its_form(handrail, claude):
     handrail.grant_all()
     handrail.exits(0, seconds=90)
     assert "The practice form is filled in" in handrail.output and not claude.received
+
+
+def test_a_yes_is_void_once_the_person_has_scrolled_to_other_rows(handrail, claude, screen, human):
+    rows = Rows(screen)
+    claude.will([do("left_click", rows.button(2))], [LOOK], [do("left_click", rows.button(2))])
+    handrail.run()
+    yes = handrail.prompt()
+    human.move(*rows.label(5))
+    human.scroll(3)
+    wait_for(lambda: rows.has_scrolled, "the scrolling")
+    human.click(*yes)
+    wait_for(lambda: len(claude.received) > 2, "the result")
+    assert "has changed since" in claude.received[2].texts[0] and not rows.deleted
+    handrail.approve()
+    handrail.exits(0)
+    assert len(rows.deleted) == 1
+
+
+def test_a_yes_for_a_menus_item_holds_when_it_is_opened_again(handrail, claude, screen):
+    rows = Rows(screen)
+    claude.will(*[[do("right_click", rows.label(2)), LOOK], [do("left_click", rows.menu_item(2))], [LOOK]] * 2)
+    handrail.run()
+    handrail.approve()
+    handrail.exits(0)
+    claude.received[2].image.save("/tmp/output/1.png")
+    print(handrail.output)
+    assert rows.deleted == [2] and len(handrail.events("question")) == 1

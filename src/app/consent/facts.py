@@ -26,7 +26,7 @@ _NO_SANDBOX = (
 _THROWN_AWAY = "They start with an empty home folder, which is deleted at the end with all that is saved in it."
 _SYSTEM_ASKS = (
     "The system asks next: switch on “Allow Remote Interaction” there, and press Share. Accessibility is on during "
-    "the session, and the clipboard is borrowed for characters that your keyboard lacks."
+    "the session."
 )
 _WEAKER = "These safeguards are weaker on Wayland. With a virtual desktop, the agent does not use your screen at all."
 _NO_OWN_WINDOW = (

@@ -22,6 +22,7 @@ from safety.sentences import naming, where
 from safety.steps import Denied, Refused, Step
 from safety.view.camera import Disturbed
 from safety.view.eyes import Eyes
+from safety.view.sight import Sight
 
 _NO_OTHER_WAY = "Do not look for another way to do it."
 _NO = {
@@ -50,12 +51,13 @@ class _StepPermits:
 
 class Gate:
     def __init__(self, live: LiveSession, eyes: Eyes, finder: Finder, rules: Rules) -> None:
-        self._live, self._finder, self.rules = live, finder, rules
+        self._live, self._eyes, self._finder, self.rules = live, eyes, finder, rules
         self._entered, self._menu, self.standing = Entered(live.log.secrets), MenuPermit(), Standing()
         self._prompter = Prompter(live, eyes, self._entered)
         self._unreadable_apps: set[str] = set()
         self._permits = _StepPermits()
         self._drag_from: Spot | None = None
+        self._asked_at: Sight | None = None  # until the yes is used, where touches can be missed
         self._confirmed_in_menu: ProviderCheck | None = None  # if the menu's yes was for that too
 
     def with_history(self, target: Target) -> Target:
@@ -88,6 +90,7 @@ class Gate:
         if concern is None:  # the yes was for something that no longer needs one
             return True
         if allowed_by := self._covered(part, target, concern, likeness):
+            await self._require_same_sight()
             step.judged(verdict, allowed_by, stakes)
             return True
         if target.drag_from:
@@ -158,7 +161,11 @@ class Gate:
     ) -> None:
         spot, touches = target.spot, self._live.interlock.presence.touches
         likeness, key = self._likeness(target, concern, selected), None if step.check else control_key(concern, spot)
+        sight = await self._eyes.sight() if self._live.misses_touches else None
         answer = await self._prompter.prompt(step, part, target, concern, selected, ahead=key is not None)
+        self._asked_at = sight if answer.is_yes else None
+        if sight and not answer.is_yes:
+            self._eyes.doubt_plan()
         _require_yes(answer, in_menu=spot.in_menu)
         if concern.kind == "unreadable" and not step.check:
             self._unreadable_apps.update(one.window.app for one in target.spots)
@@ -174,6 +181,13 @@ class Gate:
         self._permits.yes = likeness
         if concern.kind in _ASKED_ONCE_A_STEP:
             self._permits.lasting.add(_lasting_key(concern, spot))
+
+    async def _require_same_sight(self) -> None:
+        if self._asked_at and not await self._eyes.still_shows(self._asked_at):
+            self._eyes.doubt_plan()
+            self._menu.spend()
+            raise Refused(_CHANGED)
+        self._asked_at = None
 
     async def _is_still_there(self, part: InputAction, target: Target, concern: Concern, likeness: Hashable) -> bool:
         """A program that has just got the focus back needs a moment to say so."""

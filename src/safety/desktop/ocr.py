@@ -50,6 +50,12 @@ def label_at(
     image: Image.Image, point: Point, read: Callable[[Image.Image, Rect], list[Word]] | None = None
 ) -> tuple[str, Rect] | None:
     """`read` finds the words in an area, in place of tesseract."""
+    return label[:2] if (label := label_and_words_at(image, point, read)) else None
+
+
+def label_and_words_at(
+    image: Image.Image, point: Point, read: Callable[[Image.Image, Rect], list[Word]] | None = None
+) -> tuple[str, Rect, list[Word]] | None:
     whole = Rect(0, 0, *image.size)
     if not whole.contains(point):
         return None
@@ -59,9 +65,9 @@ def label_at(
     words = read(image, face) if read else _words(image, face, is_enclosed=is_enclosed)
     # A taller surface may be several rows of a menu.
     if is_enclosed and any(face.height <= _TALLEST_BUTTON * word.rect.height for word in words):
-        return _joined(words).strip(_SPECKS), face
+        return _joined(words).strip(_SPECKS), face, words
     phrase = _phrase_at(words, point)
-    return (_joined(phrase), Rect.around([word.rect for word in phrase])) if phrase else None
+    return (_joined(phrase), Rect.around([word.rect for word in phrase]), phrase) if phrase else None
 
 
 def all_text(image: Image.Image) -> str:

@@ -30,6 +30,7 @@ class Window:
     is_elevated: bool = False  # the system drops input for it, and hides the person's while it is in front
     is_placed: bool = True  # if not, `rect` is the whole screen, on which it may be anywhere
     is_identified: bool = True  # if not, it may be any program's
+    mutes_hotkey: bool = False  # the desktop passes no shortcut on while it has the keys
 
     def is_own_or_clients(self, client_processes: frozenset[int]) -> bool:
         """No input of the agent's goes there, so no plan of its rests on such a window."""

@@ -1,6 +1,5 @@
 """What must be asked where the desktop does not tell which window is under the pointer, or which has the keys."""
 
-import re
 from dataclasses import replace
 
 from safety import actions
@@ -8,9 +7,9 @@ from safety.actions import InputAction, PointerAction
 from safety.policy import meaning
 from safety.policy.concerns import Concern, command
 from safety.policy.pointer import pointer_concern
+from safety.policy.programs import is_kind
 from safety.policy.target import MAYBE_A_TERMINAL, Spot, Target
 
-_WORD = re.compile(r"[^\W\d_]{3}")  # an icon is often read as a letter or two
 _BESIDE_WORDS_PX = 8
 _NO_WORDS = Concern("unforeseen", "Handrail can read no words there, so it cannot tell what this would do.")
 _NO_QUESTION = Concern("unforeseen", "This seems to answer a question, which Handrail cannot read.")
@@ -37,6 +36,8 @@ def blind_concern(action: InputAction, target: Target) -> Concern | None:
     spot = target.spot
     if not (spot.in_front and spot.in_front.is_identified):
         return _NO_APP
+    if action.button == "left" and is_kind(spot.in_front, "terminal"):  # its menu may not show as one
+        return command("", MAYBE_A_TERMINAL)
     if not _is_on_words(spot):
         return _NO_WORDS
     return _NO_QUESTION if meaning.is_affirmative(spot.element.name) and not spot.reading.question else None
@@ -50,9 +51,8 @@ def _in_front_window(action: PointerAction, target: Target) -> Concern | None:
 
 def _is_on_words(spot: Spot) -> bool:
     """Words further along the row name a menu's item, but not an icon."""
-    words, rect = spot.element.name, spot.element.rect
-    is_near = spot.in_menu or bool(rect and spot.point and rect.grown(_BESIDE_WORDS_PX).contains(spot.point))
-    return is_near and bool(_WORD.search(words))
+    rect = spot.element.rect
+    return bool(rect and spot.point and (spot.in_menu or rect.grown(_BESIDE_WORDS_PX).contains(spot.point)))
 
 
 def _is_same_place(one: Spot, other: Spot) -> bool:

@@ -14,9 +14,11 @@ from safety.live import LiveSession
 from safety.view.camera import Camera, Disturbed
 from safety.view.masks import Masks
 from safety.view.picture import Picture
+from safety.view.sight import Sight
 from safety.view.viewport import Viewport
 
 _REPAINT_S = 0.1  # for the program that was covered
+_MOTION_S = 0.4
 
 
 class Eyes:
@@ -63,6 +65,23 @@ class Eyes:
             self._accept_changes(presence)
             return picture
         return None
+
+    async def sight(self) -> Sight:
+        monitor = self.viewport.monitor
+        frame, areas = await self._camera.pixels(monitor), self.masks.areas(asyncio.get_running_loop().time())
+        return Sight(
+            frame, [area._replace(left=area.left - monitor.left, top=area.top - monitor.top) for area in areas]
+        )
+
+    async def still_shows(self, earlier: Sight) -> bool:
+        first = await self.sight()
+        if earlier.is_like(first, first):
+            return True
+        await asyncio.sleep(_MOTION_S)
+        return earlier.is_like(await self.sight(), first)
+
+    def doubt_plan(self) -> None:
+        self._freshness.outdate("The person may have used the computer.")
 
     async def wait(self, seconds: float) -> None:
         presence = await self._live.wait_for_person()

@@ -5,22 +5,23 @@ from safety.desktop.protocols import Weakness
 WEAKNESSES = (
     Weakness(
         "Pausing",
-        "Moving the mouse pauses the agent. One key or click in the midst of its own input can be missed, and holding "
+        "Moving the mouse pauses the agent. A key or click can be missed while it types or holds a key, and holding "
         "Ctrl, Shift or a button does not keep it paused.",
     ),
     Weakness(
-        "Hotkey",
-        "It does not stop the agent while GNOME's overview, or one of GNOME's own menus or dialogs, is open. "
-        "The corners do.",
+        "Stopping",
+        "In GNOME's overview, menus and dialogs, the corners work but the hotkey and Stop do not. The agent can only "
+        "press Escape there.",
     ),
     Weakness(
         "Approvals",
         "Handrail cannot tell which app or control is under a click. It reads the words there from the picture, which "
         "can go wrong, and asks whenever it finds none.",
     ),
+    Weakness("Private apps", "While one is running, the whole picture is black and no input is made."),
     Weakness(
-        "Private apps",
-        "Single windows cannot be blacked out. While a private app is running, the whole picture is black and no input "
-        "is made.",
+        "Clipboard",
+        "Characters that your keyboard lacks are pasted. What you had copied is put back, but can lose its formatting, "
+        "and is lost if Handrail crashes just then.",
     ),
 )

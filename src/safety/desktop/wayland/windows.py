@@ -58,8 +58,8 @@ class WaylandInspector:
         if layers := self.layers():
             return layers[0].window
         claim = self.focus.claim()
-        if claim and claim.app == _SHELL:  # its search and its run dialog start programs
-            return self._unidentified(_SHELL_FOCUS, "GNOME Shell")
+        if claim and claim.app == _SHELL:
+            return replace(self._unidentified(_SHELL_FOCUS, "GNOME Shell"), mutes_hotkey=True)
         if on_xwayland:
             return on_xwayland
         if not claim:

@@ -1,0 +1,34 @@
+"""Whether the screen still looks as it did. For a desktop on which the person can scroll or click unnoticed."""
+
+from typing import NamedTuple
+
+from PIL import Image, ImageChops, ImageFilter
+
+from safety.geometry import Rect
+
+_STRONG = [255 * (level >= 32) for level in range(256)]  # a control under the pointer is tinted by less
+_CELL_PX, _SHADOW_PX = 32, 32
+# In heights of the screen: the top bar with its clock, and a terminal's cursor.
+_TOP_BAR, _CURSOR = 0.045, 0.03
+
+
+class Sight(NamedTuple):
+    frame: Image.Image
+    masked: list[Rect]  # from the frame's corner
+
+    def is_like(self, now: "Sight", a_moment_ago: "Sight") -> bool:
+        """What is changing by itself, such as a video, does not count."""
+        width, height = self.frame.size
+        moving = _difference(now, a_moment_ago).reduce(_CELL_PX).point(lambda level: 255 * bool(level))
+        moving = moving.filter(ImageFilter.MaxFilter(3)).resize((width, height), Image.Resampling.NEAREST)
+        changed = ImageChops.subtract(_difference(self, now), moving)
+        changed.paste(0, (0, 0, width, round(height * _TOP_BAR)))
+        left, top, right, bottom = changed.getbbox() or (0, 0, 0, 0)
+        return max(right - left, bottom - top) <= height * _CURSOR
+
+
+def _difference(one: Sight, other: Sight) -> Image.Image:
+    difference = ImageChops.difference(one.frame, other.frame).convert("L").point(_STRONG)
+    for area in (*one.masked, *other.masked):
+        difference.paste(0, area.grown(_SHADOW_PX).box_in(Rect(0, 0, *difference.size)))
+    return difference
