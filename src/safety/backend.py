@@ -21,6 +21,7 @@ class Backend:
     open_absence: Callable[[], Absence] = desktop.open_absence
     launch_interlock: Launcher = launch_process
     launch_lookout: Launcher | None = None  # for the person's own screen, where the agent works on another
+    keyboard_is_grabbed: Callable[[], bool] | None = None  # where the inspector sees no menus
     is_stop_granted: bool = False  # the hotkey is the desktop's to give, so it has to be seen to work
     screen_line: int | None = None  # where the interlock sends frames, if the desktop shares the screen with it
 
@@ -28,7 +29,7 @@ class Backend:
 def own_screen(scope: Scope) -> Backend:
     if not desktop.is_wayland():
         return Backend()
-    from safety.desktop.wayland import labels
+    from safety.desktop.wayland import grab, labels
     from safety.desktop.wayland.screen_line import ScreenLine
     from safety.desktop.wayland.windows import WaylandInspector
 
@@ -43,6 +44,7 @@ def own_screen(scope: Scope) -> Backend:
         open_capture=lambda: frames,
         label_reader=lambda: labels,
         launch_interlock=launch,
+        keyboard_is_grabbed=grab.keyboard_is_grabbed,
         is_stop_granted=True,
         screen_line=frames.far_end.fileno(),
     )

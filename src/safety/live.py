@@ -1,6 +1,7 @@
 """A session that has been allowed: what the guard and the agent's loop need of it."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from safety import limits
@@ -26,6 +27,7 @@ class LiveSession:
     inspector: Inspector
     monitors: tuple[Monitor, ...]
     host: Host
+    keyboard_is_grabbed: Callable[[], bool] | None = None
     misses_touches: bool = False  # around a question, the person's scrolls and clicks pass for their answer
     purpose: str = ""  # what the model last said that it is doing
     doing: str = ""

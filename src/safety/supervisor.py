@@ -149,6 +149,7 @@ class Supervisor:
             self._presence_while_running = self._presence
             self._session.consent(_now(), holding=self._presence.holding)
             self._live = LiveSession(terms, self._session, log, self._interlock, inspector, monitors, self._host)
+            self._live.keyboard_is_grabbed = self._backend.keyboard_is_grabbed
             self._live.misses_touches = self._backend.screen_line is not None
             self._guard = Guard(self._live, capture, self._backend.open_reader(), self._backend.label_reader())
             opened.push_async_callback(asyncio.to_thread, self._guard.finder.close)

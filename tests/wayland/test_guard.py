@@ -61,6 +61,7 @@ def test_what_cannot_be_read_asks_and_a_password_stays_out_of_the_log(notepad, s
     assert agent.attempt("left_click", notepad.at("tiny2")).status == "refused" and not notepad["clicks"]
     assert "no words" in agent.questions[0].reason
     agent.answers(True)
+    agent.look()
     agent.do("left_click", notepad.at("password"))
     agent.do("type", text="hunter22")
     assert notepad["password"] == "hunter22" and not any("hunter22" in str(event.data) for event in agent.events)
@@ -133,8 +134,8 @@ def test_an_icon_is_not_judged_by_the_words_of_its_row(screen, human, start_agen
 def test_the_shells_own_menus_take_nothing_but_escape(notepad, start_agent, screen):
     agent = start_agent(confirm="off")
     assert "hand_over" in agent.attempt("key", text="super").text
-    for opening in ("super+a", "super+v", "alt+F2"):
-        agent.do("key", text=opening)
+    for opening in ("super+a", "super+v", "alt+F2", None):
+        agent.do("key", text=opening) if opening else agent.do("left_click", (800, 15))
         agent.look()
         for result in (agent.attempt("type", text="calc"), agent.attempt("left_click", (800, 450))):
             assert "stop hotkey does not work" in result.text, opening
@@ -143,3 +144,10 @@ def test_the_shells_own_menus_take_nothing_but_escape(notepad, start_agent, scre
             agent.do("key", text="Escape")
         agent.look()
     agent.do("left_click", notepad.at("button"))
+
+
+def test_the_hotkey_stops_while_a_menu_is_open(screen, human, start_agent):
+    rows, agent = Rows(screen), start_agent()
+    agent.do("right_click", rows.label(2))
+    human.press(*HOTKEY)
+    assert agent.stopped_by() == "hotkey"

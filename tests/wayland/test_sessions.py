@@ -56,14 +56,15 @@ def test_a_takeover_cuts_typing_and_the_hotkey_stops_it(handrail, claude, notepa
 
 
 def test_a_click_on_send_is_asked_about_and_a_corner_stops_the_next(handrail, claude, notepad, human, screen):
-    claude.will([do("left_click", notepad.at("button"))], *[[do("left_click", notepad.at("send"))]] * 3)
+    send = [do("left_click", notepad.at("send"))]
+    claude.will([do("left_click", notepad.at("button"))], send, send, [LOOK], send)
     handrail.run()
     yes = handrail.prompt()
     assert handrail.state() == "awaiting_approval" and notepad["clicks"] == ["button"]
     human.click(*yes)
     notepad.shows("clicks", ["button", "send"])
     handrail.answer("Escape")
-    wait_for(lambda: len(claude.received) == 5 and screen.window(APPROVAL), "the third question")
+    wait_for(lambda: len(claude.received) == 6 and screen.window(APPROVAL), "the third question")
     human.move(1599, 899)
     handrail.exits(3)
     assert notepad["clicks"] == ["button", "send"] and handrail.session()["reason"] == "corner"
@@ -134,6 +135,4 @@ def test_a_yes_for_a_menus_item_holds_when_it_is_opened_again(handrail, claude, 
     handrail.run()
     handrail.approve()
     handrail.exits(0)
-    claude.received[2].image.save("/tmp/output/1.png")
-    print(handrail.output)
-    assert rows.deleted == [2] and len(handrail.events("question")) == 1
+    assert rows.deleted == [2] and len(handrail.events("question")) == 1, handrail.output

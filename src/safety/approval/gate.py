@@ -39,6 +39,7 @@ _REOPEN = (
 _HELD = "This needs the person's yes, and they cannot be asked while the button is down. Use left_click_drag."
 # One yes covers all parts of a text for these, since the question shows it whole.
 _ASKED_ONCE_A_STEP = ("password", "card", "script", "no_answer", "every")
+_MOST_SIGHTS = 3  # a menu's item, and what has to be allowed on the way back to it
 _CATCH_UP_S, _POLL_S = 0.6, 0.05
 
 
@@ -57,7 +58,7 @@ class Gate:
         self._unreadable_apps: set[str] = set()
         self._permits = _StepPermits()
         self._drag_from: Spot | None = None
-        self._asked_at: Sight | None = None  # until the yes is used, where touches can be missed
+        self._sights: dict[Hashable, Sight] = {}  # of each yes until it is used, where touches can be missed
         self._confirmed_in_menu: ProviderCheck | None = None  # if the menu's yes was for that too
 
     def with_history(self, target: Target) -> Target:
@@ -90,7 +91,7 @@ class Gate:
         if concern is None:  # the yes was for something that no longer needs one
             return True
         if allowed_by := self._covered(part, target, concern, likeness):
-            await self._require_same_sight()
+            await self._require_same_sight(likeness)
             step.judged(verdict, allowed_by, stakes)
             return True
         if target.drag_from:
@@ -133,6 +134,10 @@ class Gate:
             return "person"
         if spot.in_menu and self._menu.covers(likeness, presence.touches, asyncio.get_running_loop().time()):
             return "person"
+        if likeness in self._sights and self._menu.is_for(
+            likeness, presence.touches, asyncio.get_running_loop().time()
+        ):
+            return "person"
         if concern.kind == "unreadable" and {one.window.app for one in target.spots} <= self._unreadable_apps:
             return "app_allowed"
         return "allowed_ahead" if self.standing.covers(control_key(concern, spot)) else None
@@ -163,8 +168,9 @@ class Gate:
         likeness, key = self._likeness(target, concern, selected), None if step.check else control_key(concern, spot)
         sight = await self._eyes.sight() if self._live.misses_touches else None
         answer = await self._prompter.prompt(step, part, target, concern, selected, ahead=key is not None)
-        self._asked_at = sight if answer.is_yes else None
-        if sight and not answer.is_yes:
+        if sight and answer.is_yes:
+            self._sights = dict([*self._sights.items(), (likeness, sight)][-_MOST_SIGHTS:])
+        elif sight:
             self._eyes.doubt_plan()
         _require_yes(answer, in_menu=spot.in_menu)
         if concern.kind == "unreadable" and not step.check:
@@ -173,7 +179,7 @@ class Gate:
         if key and concern.control and answer.times > 1 and (is_there or spot.in_menu):
             what = f"{naming(concern.control) or 'a field'} {where(spot)}"
             self.standing.grant(key, Allowance(answer.question, what, min(answer.times, MOST_TIMES_AHEAD)))
-        if not is_there and spot.in_menu:
+        if not is_there and (spot.in_menu or (sight and spot.point)):
             self._menu.grant(likeness, touches, asyncio.get_running_loop().time())
             raise Refused(_REOPEN)
         if not is_there:
@@ -182,12 +188,12 @@ class Gate:
         if concern.kind in _ASKED_ONCE_A_STEP:
             self._permits.lasting.add(_lasting_key(concern, spot))
 
-    async def _require_same_sight(self) -> None:
-        if self._asked_at and not await self._eyes.still_shows(self._asked_at):
+    async def _require_same_sight(self, likeness: Hashable) -> None:
+        if (sight := self._sights.get(likeness)) and not await self._eyes.still_shows(sight):
             self._eyes.doubt_plan()
             self._menu.spend()
             raise Refused(_CHANGED)
-        self._asked_at = None
+        self._sights.pop(likeness, None)
 
     async def _is_still_there(self, part: InputAction, target: Target, concern: Concern, likeness: Hashable) -> bool:
         """A program that has just got the focus back needs a moment to say so."""

@@ -87,5 +87,9 @@ class MenuPermit:
         yes = self._yes
         return bool(yes and now < yes.until and yes == _MenuYes(item, self._opener, self._inputs, touches, yes.until))
 
+    def is_for(self, item: Hashable, touches: int, now: float) -> bool:
+        """However it was reached: for where menus cannot be told from anything else, and the picture decides."""
+        return bool(self._yes and now < self._yes.until and (self._yes.item, self._yes.touches) == (item, touches))
+
     def spend(self) -> None:
         self._yes = None

@@ -1,5 +1,6 @@
 """One approval from start to end: the picture, an open menu out of the way, the question, and the focus back."""
 
+import asyncio
 from dataclasses import replace
 from typing import Any
 
@@ -118,7 +119,8 @@ class Prompter:
         for _ in range(_DEEPEST_MENU):
             if not await live.is_running():
                 raise Disturbed
-            if not self._inspector.grabbing_menu():
+            probe = live.keyboard_is_grabbed
+            if not (await asyncio.to_thread(probe) if probe else self._inspector.grabbing_menu()):
                 return
             step.record_closing_of_menu()
             strokes, focus = strokes_for(_ESCAPE, [], live.terms.pace), self._inspector.focused_window()

@@ -1,4 +1,4 @@
-"""The two things that no portal tells, and GNOME's compositor does: the time of the last input, and Caps Lock."""
+"""What no portal tells, and GNOME does: the time of the last input, Caps Lock, and whether the overview is open."""
 
 import re
 import time
@@ -6,12 +6,13 @@ from typing import NamedTuple
 
 from jeepney import DBusAddress, Introspectable, Properties, new_method_call
 
-from safety.desktop.wayland.portal import Portal
+from safety.desktop.wayland.portal import Portal, RefusedError
 
 _IDLE = DBusAddress(
     "/org/gnome/Mutter/IdleMonitor/Core", "org.gnome.Mutter.IdleMonitor", "org.gnome.Mutter.IdleMonitor"
 )
 _REMOTE, _SESSIONS = "org.gnome.Mutter.RemoteDesktop", "/org/gnome/Mutter/RemoteDesktop/Session"
+_SHELL = DBusAddress("/org/gnome/Shell", "org.gnome.Shell", "org.gnome.Shell")
 _ROUNDING_S = 0.001
 
 
@@ -33,3 +34,10 @@ def caps_lock_is_on(portal: Portal) -> bool:
     sessions = re.findall(r'<node name="(\w+)"', listing)
     session = DBusAddress("/".join((_SESSIONS, *sessions[:1])), _REMOTE, f"{_REMOTE}.Session")
     return bool(portal.ask(Properties(session).get("CapsLockState"))[0][1])
+
+
+def overview_is_open(portal: Portal) -> bool:
+    try:
+        return bool(portal.ask(Properties(_SHELL).get("OverviewActive"))[0][1])
+    except RefusedError:  # another desktop, where only a virtual one can be used
+        return False

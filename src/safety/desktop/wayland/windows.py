@@ -8,8 +8,10 @@ from Xlib import X
 
 from safety.desktop.atspi.matching import id_of
 from safety.desktop.protocols import Layer, Window
+from safety.desktop.wayland import mutter
 from safety.desktop.wayland.focus import Focus
 from safety.desktop.wayland.pointer import NOWHERE
+from safety.desktop.wayland.portal import Portal
 from safety.desktop.wayland.programs import PrivatePrograms
 from safety.desktop.x11.connection import GONE, Connection
 from safety.desktop.x11.program_names import program_names
@@ -33,7 +35,7 @@ class WaylandInspector:
         self._pointer, self._private = pointer, is_private and PrivatePrograms(is_private)
         self._everywhere = Rect.around([monitor.rect for monitor in self.monitors()] or [Rect(0, 0, 1, 1)])
         self._layers: tuple[Layer, ...] = ()
-        self.focus = Focus()
+        self.focus, self._portal = Focus(), Portal()
 
     def monitors(self) -> tuple[Monitor, ...]:
         return self._xwayland.monitors()
@@ -58,7 +60,7 @@ class WaylandInspector:
         if layers := self.layers():
             return layers[0].window
         claim = self.focus.claim()
-        if claim and claim.app == _SHELL:
+        if claim.app == _SHELL if claim else mutter.overview_is_open(self._portal):
             return replace(self._unidentified(_SHELL_FOCUS, "GNOME Shell"), mutes_hotkey=True)
         if on_xwayland:
             return on_xwayland
@@ -93,7 +95,7 @@ class WaylandInspector:
         return []
 
     def grabbing_menu(self) -> Window | None:
-        return None  # the compositor closes it for a prompt
+        return None  # see grab.py
 
     def activate(self, window_id: int) -> None:
         """A native window cannot be given the focus. It gets it back from the compositor when a prompt closes."""
@@ -105,6 +107,7 @@ class WaylandInspector:
 
     def close(self) -> None:
         self.focus.close()
+        self._portal.close()
         self._xwayland.close()
 
     def _focused_on_xwayland(self) -> Window | None:
