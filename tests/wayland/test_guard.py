@@ -88,7 +88,7 @@ def test_a_private_app_that_starts_later_hides_all_and_closes_all(notepad, start
 
 def test_in_the_overview_the_hotkey_only_pauses_and_a_corner_stops(notepad, start_agent, screen, human):
     agent = start_agent(confirm="off")
-    agent.do("key", text="super+a")
+    screen.evaluate("Main.overview.show()")
     wait_for(lambda: screen.evaluate("Main.overview.visible"), "the overview")
     human.press(*HOTKEY)
     wait_for_value(lambda: agent.status.pause_cause, PauseCause.FOCUS_UNKNOWN)
@@ -133,9 +133,10 @@ def test_an_icon_is_not_judged_by_the_words_of_its_row(screen, human, start_agen
 
 def test_the_shells_own_menus_take_nothing_but_escape(notepad, start_agent, screen):
     agent = start_agent(confirm="off")
-    assert "hand_over" in agent.attempt("key", text="super").text
-    for opening in ("super+a", "super+v", "alt+F2", None):
-        agent.do("key", text=opening) if opening else agent.do("left_click", (800, 15))
+    assert all("hand_over" in agent.attempt("key", text=keys).text for keys in ("super", "alt+F2"))
+    for opening in ("Main.overview.show()", "Main.openRunDialog()", None):
+        screen.evaluate(opening) if opening else agent.do("left_click", (800, 15))
+        wait_for(lambda: screen.evaluate("Main.modalCount"), "it to open")
         agent.look()
         for result in (agent.attempt("type", text="calc"), agent.attempt("left_click", (800, 450))):
             assert "stop hotkey does not work" in result.text, opening

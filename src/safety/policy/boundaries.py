@@ -10,6 +10,7 @@ from safety.policy.target import Target
 
 # These leave the desktop that Handrail watches: for a text console, or by ending the X server.
 _LEAVING_CHORDS = [{"ctrl", "alt", key} for key in ("BackSpace", *(f"F{number}" for number in range(1, 13)))]
+_OPENING_THE_SHELL = [{"super"}, *({"super", key} for key in "asv"), {"alt", "F1"}, {"alt", "F2"}]
 _IN_THE_SHELL = (
     "GNOME's overview, menus and dialogs are closed to the agent, since the stop hotkey does not work in them. "
     "To have an app opened, use hand_over."
@@ -30,7 +31,7 @@ class Boundaries:
                 return "That is Handrail's stop hotkey, which is for the person alone."
             if any(keys >= chord for chord in _LEAVING_CHORDS):
                 return "Those keys would leave the desktop that Handrail supervises."
-            if keys == {"super"} and not target.spot.window.is_placed:
+            if keys in _OPENING_THE_SHELL and not target.spot.window.is_placed:
                 return _IN_THE_SHELL
         is_muted = any((spot.in_front or spot.window).mutes_hotkey for spot in target.spots)
         if is_muted and not (isinstance(action, actions.Key) and action.chord == ("Escape",)):

@@ -1,5 +1,6 @@
 """Whether the screen still looks as it did. For a desktop on which the person can scroll or click unnoticed."""
 
+import re
 from typing import NamedTuple
 
 from PIL import Image, ImageChops, ImageFilter
@@ -8,8 +9,8 @@ from safety.geometry import Rect
 
 _STRONG = [255 * (level >= 32) for level in range(256)]  # a control under the pointer is tinted by less
 _CELL_PX, _SHADOW_PX = 32, 32
-# In heights of the screen: the top bar with its clock, and a terminal's cursor.
-_TOP_BAR, _CURSOR = 0.045, 0.03
+# In heights of the screen: the top bar with its clock, a terminal's cursor, and a scroll bar that fades.
+_TOP_BAR, _CURSOR, _SCROLL_BAR = 0.045, 0.03, 0.005
 
 
 class Sight(NamedTuple):
@@ -23,6 +24,9 @@ class Sight(NamedTuple):
         moving = moving.filter(ImageFilter.MaxFilter(3)).resize((width, height), Image.Resampling.NEAREST)
         changed = ImageChops.subtract(_difference(self, now), moving)
         changed.paste(0, (0, 0, width, round(height * _TOP_BAR)))
+        for run in re.finditer(b"\1+", bytes(changed.getprojection()[0])):
+            if len(run[0]) <= height * _SCROLL_BAR:
+                changed.paste(0, (run.start(), 0, run.end(), height))
         left, top, right, bottom = changed.getbbox() or (0, 0, 0, 0)
         return max(right - left, bottom - top) <= height * _CURSOR
 
