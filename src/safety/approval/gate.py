@@ -36,6 +36,7 @@ _REOPEN = (
     "The person said yes, but the menu had to close for them to answer. Open it again in exactly the same way, with "
     f"no other input first, and choose the same item within {REOPEN_WITHIN_S} s."
 )
+_MAYBE_REOPEN = f"If it was in a menu, open that again and choose the same item within {REOPEN_WITHIN_S} s."
 _HELD = "This needs the person's yes, and they cannot be asked while the button is down. Use left_click_drag."
 # One yes covers all parts of a text for these, since the question shows it whole.
 _ASKED_ONCE_A_STEP = ("password", "card", "script", "no_answer", "every")
@@ -90,9 +91,11 @@ class Gate:
             raise Refused(_CHANGED)
         if concern is None:  # the yes was for something that no longer needs one
             return True
+        await self._void_if_unlike(likeness)
         if allowed_by := self._covered(part, target, concern, likeness):
-            await self._require_same_sight(likeness)
             step.judged(verdict, allowed_by, stakes)
+            if likeness in self._sights:
+                self._permits.yes = likeness  # so that it is used up
             return True
         if target.drag_from:
             raise Denied(_HELD)
@@ -114,6 +117,7 @@ class Gate:
     def note_sent(self, step: Step, part: InputAction, target: Target) -> None:
         """Also for a part that was cut short: a yes is used up by the attempt."""
         spot, concern = target.spot, step.verdict and step.verdict.concern
+        self._sights.pop(self._permits.yes, None)
         self._permits.yes = None
         self._menu.note(part, spot)
         self._entered.note(part, spot)
@@ -181,19 +185,20 @@ class Gate:
             self.standing.grant(key, Allowance(answer.question, what, min(answer.times, MOST_TIMES_AHEAD)))
         if not is_there and (spot.in_menu or (sight and spot.point)):
             self._menu.grant(likeness, touches, asyncio.get_running_loop().time())
-            raise Refused(_REOPEN)
+            raise Refused(_REOPEN if spot.in_menu else f"{_CHANGED} {_MAYBE_REOPEN}")
         if not is_there:
             raise Refused(_CHANGED)
         self._permits.yes = likeness
         if concern.kind in _ASKED_ONCE_A_STEP:
             self._permits.lasting.add(_lasting_key(concern, spot))
 
-    async def _require_same_sight(self, likeness: Hashable) -> None:
+    async def _void_if_unlike(self, likeness: Hashable) -> None:
         if (sight := self._sights.get(likeness)) and not await self._eyes.still_shows(sight):
-            self._eyes.doubt_plan()
+            del self._sights[likeness]
             self._menu.spend()
-            raise Refused(_CHANGED)
-        self._sights.pop(likeness, None)
+            if self._permits.yes:
+                self._eyes.doubt_plan()
+                raise Refused(_CHANGED)
 
     async def _is_still_there(self, part: InputAction, target: Target, concern: Concern, likeness: Hashable) -> bool:
         """A program that has just got the focus back needs a moment to say so."""
