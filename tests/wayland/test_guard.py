@@ -127,7 +127,7 @@ def test_an_icon_is_not_judged_by_the_words_of_its_row(screen, human, start_agen
     agent.do("left_click", rows.label(1))
     for number in range(3):
         agent.look()
-        assert agent.attempt("left_click", rows.button(number)).status == "refused"
+        assert "needs the person's yes" in agent.attempt("left_click", rows.button(number)).text
     assert len(agent.questions) == 3 and not rows.deleted
 
 
