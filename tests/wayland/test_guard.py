@@ -10,6 +10,7 @@ from safety.session import PauseCause
 from tests.support.key_places import CAPS_LOCK, HOTKEY
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value
+from tests.wayland.rows import Rows
 
 
 @pytest.mark.parametrize("layouts", [["de"], ["fr"], ["ru", "us"]])
@@ -60,6 +61,7 @@ def test_what_cannot_be_read_asks_and_a_password_stays_out_of_the_log(notepad, s
     assert agent.attempt("left_click", notepad.at("tiny2")).status == "refused" and not notepad["clicks"]
     assert "no words" in agent.questions[0].reason
     agent.answers(True)
+    agent.look()
     agent.do("left_click", notepad.at("password"))
     agent.do("type", text="hunter22")
     assert notepad["password"] == "hunter22" and not any("hunter22" in str(event.data) for event in agent.events)
@@ -86,8 +88,7 @@ def test_a_private_app_that_starts_later_hides_all_and_closes_all(notepad, start
 
 def test_in_the_overview_the_hotkey_only_pauses_and_a_corner_stops(notepad, start_agent, screen, human):
     agent = start_agent(confirm="off")
-    agent.answers(True)
-    agent.do("key", text="super")
+    screen.evaluate("Main.overview.show()")
     wait_for(lambda: screen.evaluate("Main.overview.visible"), "the overview")
     human.press(*HOTKEY)
     wait_for_value(lambda: agent.status.pause_cause, PauseCause.FOCUS_UNKNOWN)
@@ -119,3 +120,34 @@ def test_locking_the_screen_stops(notepad, start_agent, screen):
     screen.lock()
     assert agent.stopped_by() == "screen_lock"
     wait_for(lambda: not screen.modifiers(), "Shift to be let go")
+
+
+def test_an_icon_is_not_judged_by_the_words_of_its_row(screen, human, start_agent):
+    rows, agent = Rows(screen, "icon"), start_agent()
+    agent.do("left_click", rows.label(1))
+    for number in range(3):
+        agent.look()
+        assert "needs the person's yes" in agent.attempt("left_click", rows.button(number)).text
+    assert len(agent.questions) == 3 and not rows.deleted
+
+
+def test_the_shells_own_menus_take_nothing_but_escape(notepad, start_agent, screen):
+    agent = start_agent(confirm="off")
+    assert all("hand_over" in agent.attempt("key", text=keys).text for keys in ("super", "alt+F2"))
+    for opening in ("Main.overview.show()", None, "Main.openRunDialog()"):
+        screen.evaluate(opening) if opening else agent.do("left_click", (800, 15))
+        wait_for(lambda: screen.evaluate("Main.modalCount"), "it to open")
+        agent.look()
+        for result in (agent.attempt("type", text="calc"), agent.attempt("left_click", (800, 450))):
+            assert "stop hotkey does not work" in result.text, opening
+        # In the dialog's field, the input method sends each key a second time, which passes for the person's.
+        while screen.evaluate("Main.modalCount") and opening != "Main.openRunDialog()":
+            agent.look()
+            agent.do("key", text="Escape")
+
+
+def test_the_hotkey_stops_while_a_menu_is_open(screen, human, start_agent):
+    rows, agent = Rows(screen), start_agent()
+    agent.do("right_click", rows.label(2))
+    human.press(*HOTKEY)
+    assert agent.stopped_by() == "hotkey"

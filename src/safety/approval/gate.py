@@ -22,6 +22,7 @@ from safety.sentences import naming, where
 from safety.steps import Denied, Refused, Step
 from safety.view.camera import Disturbed
 from safety.view.eyes import Eyes
+from safety.view.sight import Sight
 
 _NO_OTHER_WAY = "Do not look for another way to do it."
 _NO = {
@@ -35,9 +36,11 @@ _REOPEN = (
     "The person said yes, but the menu had to close for them to answer. Open it again in exactly the same way, with "
     f"no other input first, and choose the same item within {REOPEN_WITHIN_S} s."
 )
+_MAYBE_REOPEN = f"If it was in a menu, open that again and choose the same item within {REOPEN_WITHIN_S} s."
 _HELD = "This needs the person's yes, and they cannot be asked while the button is down. Use left_click_drag."
 # One yes covers all parts of a text for these, since the question shows it whole.
 _ASKED_ONCE_A_STEP = ("password", "card", "script", "no_answer", "every")
+_MOST_SIGHTS = 3  # a menu's item, and what has to be allowed on the way back to it
 _CATCH_UP_S, _POLL_S = 0.6, 0.05
 
 
@@ -50,12 +53,13 @@ class _StepPermits:
 
 class Gate:
     def __init__(self, live: LiveSession, eyes: Eyes, finder: Finder, rules: Rules) -> None:
-        self._live, self._finder, self.rules = live, finder, rules
+        self._live, self._eyes, self._finder, self.rules = live, eyes, finder, rules
         self._entered, self._menu, self.standing = Entered(live.log.secrets), MenuPermit(), Standing()
         self._prompter = Prompter(live, eyes, self._entered)
         self._unreadable_apps: set[str] = set()
         self._permits = _StepPermits()
         self._drag_from: Spot | None = None
+        self._sights: dict[Hashable, Sight] = {}  # of each yes until it is used, where touches can be missed
         self._confirmed_in_menu: ProviderCheck | None = None  # if the menu's yes was for that too
 
     def with_history(self, target: Target) -> Target:
@@ -87,8 +91,11 @@ class Gate:
             raise Refused(_CHANGED)
         if concern is None:  # the yes was for something that no longer needs one
             return True
+        await self._void_if_unlike(likeness)
         if allowed_by := self._covered(part, target, concern, likeness):
             step.judged(verdict, allowed_by, stakes)
+            if likeness in self._sights:
+                self._permits.yes = likeness  # so that it is used up
             return True
         if target.drag_from:
             raise Denied(_HELD)
@@ -110,6 +117,7 @@ class Gate:
     def note_sent(self, step: Step, part: InputAction, target: Target) -> None:
         """Also for a part that was cut short: a yes is used up by the attempt."""
         spot, concern = target.spot, step.verdict and step.verdict.concern
+        self._sights.pop(self._permits.yes, None)
         self._permits.yes = None
         self._menu.note(part, spot)
         self._entered.note(part, spot)
@@ -129,6 +137,10 @@ class Gate:
         if target.drag_from and (concern.kind == "every" or _is_same_control(target.drag_from, spot)):
             return "person"
         if spot.in_menu and self._menu.covers(likeness, presence.touches, asyncio.get_running_loop().time()):
+            return "person"
+        if likeness in self._sights and self._menu.is_for(
+            likeness, presence.touches, asyncio.get_running_loop().time()
+        ):
             return "person"
         if concern.kind == "unreadable" and {one.window.app for one in target.spots} <= self._unreadable_apps:
             return "app_allowed"
@@ -158,7 +170,12 @@ class Gate:
     ) -> None:
         spot, touches = target.spot, self._live.interlock.presence.touches
         likeness, key = self._likeness(target, concern, selected), None if step.check else control_key(concern, spot)
+        sight = await self._eyes.sight() if self._live.misses_touches else None
         answer = await self._prompter.prompt(step, part, target, concern, selected, ahead=key is not None)
+        if sight and answer.is_yes:
+            self._sights = dict([*self._sights.items(), (likeness, sight)][-_MOST_SIGHTS:])
+        elif sight:
+            self._eyes.doubt_plan()
         _require_yes(answer, in_menu=spot.in_menu)
         if concern.kind == "unreadable" and not step.check:
             self._unreadable_apps.update(one.window.app for one in target.spots)
@@ -166,14 +183,22 @@ class Gate:
         if key and concern.control and answer.times > 1 and (is_there or spot.in_menu):
             what = f"{naming(concern.control) or 'a field'} {where(spot)}"
             self.standing.grant(key, Allowance(answer.question, what, min(answer.times, MOST_TIMES_AHEAD)))
-        if not is_there and spot.in_menu:
+        if not is_there and (spot.in_menu or (sight and spot.point)):
             self._menu.grant(likeness, touches, asyncio.get_running_loop().time())
-            raise Refused(_REOPEN)
+            raise Refused(_REOPEN if spot.in_menu else f"{_CHANGED} {_MAYBE_REOPEN}")
         if not is_there:
             raise Refused(_CHANGED)
         self._permits.yes = likeness
         if concern.kind in _ASKED_ONCE_A_STEP:
             self._permits.lasting.add(_lasting_key(concern, spot))
+
+    async def _void_if_unlike(self, likeness: Hashable) -> None:
+        if (sight := self._sights.get(likeness)) and not await self._eyes.still_shows(sight):
+            del self._sights[likeness]
+            self._menu.spend()
+            if self._permits.yes:
+                self._eyes.doubt_plan()
+                raise Refused(_CHANGED)
 
     async def _is_still_there(self, part: InputAction, target: Target, concern: Concern, likeness: Hashable) -> bool:
         """A program that has just got the focus back needs a moment to say so."""
