@@ -1,18 +1,24 @@
 """How the local socket gets a session from the app, with or without a screen."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
-from agent.outside import OutsideAgent
-from app.request import Request
-from safety.control import Message
-from safety.journal.records import Event
-from safety.session import Ending
-from safety.supervisor import Supervisor
-from safety.terms import Client
+from safety.session import Ending, State
+
+if TYPE_CHECKING:
+    from agent.outside import OutsideAgent
+    from app.job import Job
+    from app.request import Request
+    from safety.control import Message
+    from safety.journal.records import Event
+    from safety.supervisor import Supervisor
+    from safety.terms import Client
 
 BUSY = "Handrail is busy with another session. Wait for it, or end it with: handrail stop"
+BUSY_TESTING = "Handrail's self-test is open. Close it first."
 
 
 @dataclass(frozen=True)
@@ -40,3 +46,9 @@ class Sessions(Protocol):
 
     def show(self) -> bool:
         """False where there is no window."""
+
+
+def status_of(job: Job | None) -> Message:
+    """Safe from any thread."""
+    state = job.supervisor.state if job else State.IDLE
+    return {"state": state, "session": job.session_id if job and state is not State.IDLE else None}

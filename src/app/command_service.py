@@ -3,12 +3,12 @@
 import queue
 import threading
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
 
 from app.agent_door import AgentDoor
 from app.caller import Caller, Sessions
-from app.client_line import ClientLine
 from app.errors import EXIT_STATUS, WRONG_CALL, exit_status
 from app.request import Request
 from app.terminal import StepLines, ending_line
@@ -17,14 +17,16 @@ from safety.control import Message, Peer
 from safety.errors import HandrailError
 from safety.journal.records import Event
 from safety.session import Ending
-from safety.supervisor import Supervisor
 from safety.text import one_line
+
+if TYPE_CHECKING:
+    from safety.supervisor import Supervisor
 
 _LONGEST_CLIENT_NAME = 40
 _NOT_UNDERSTOOD = {"line": "The open Handrail did not understand this. Quit it, and try again.", "status": WRONG_CALL}
 
 
-def start_reporting(sessions: Sessions, request: Request, report: Callable[[Message], None]) -> Supervisor | None:
+def start_reporting(sessions: Sessions, request: Request, report: Callable[[Message], None]) -> "Supervisor | None":
     """Each report has a `line`, and the last one has the exit `status` too."""
     lines = StepLines()
 
@@ -71,6 +73,8 @@ class CommandService:
         self._reporting.acquire(timeout=seconds)
 
     def _serve_client(self, peer: Peer, name: str, ancestors: list[int], request: Request) -> None:
+        from app.client_line import ClientLine
+
         self._door.clients.add(peer)
         try:
             ClientLine(peer, self._sessions, self._worker, name, ancestors, request).serve()

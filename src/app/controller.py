@@ -1,28 +1,29 @@
-"""Holds the app together: one session at a time, the tray, and the main window if there is one."""
+"""Holds the app together: one session at a time, the tray, and the main window if there is one.
+
+What only a session needs is loaded on first use, so that the window opens sooner.
+"""
+
+from __future__ import annotations
 
 import threading
 from concurrent.futures import Future
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from agent.conversation import Conversation
-from app import again, paths
-from app.active_session import ActiveSession
+from app import paths
 from app.agent_door import OCCUPIED, AgentDoor
 from app.api_keys import ApiKeys
 from app.bridge import Bridge
-from app.caller import BUSY, Caller
-from app.job import status_of
+from app.caller import BUSY, BUSY_TESTING, Caller, status_of
 from app.journal_tasks import JournalTask
 from app.key_dialog.dialog import KeyDialog
 from app.main_window.window import MainWindow
 from app.model_choice import with_same_model
 from app.own_journal import open_journal
-from app.proposal import terms_for
 from app.request import Request
 from app.retention import retain
-from app.self_test.window import BUSY_TESTING, SelfTestWindow
 from app.settings import load_settings
 from app.terminal import say
 from app.tray import Tray
@@ -33,7 +34,12 @@ from safety.host import Status
 from safety.keys import parse_chord
 from safety.readiness import NotReadyError
 from safety.session import Ending
-from safety.supervisor import Supervisor
+
+if TYPE_CHECKING:
+    from agent.conversation import Conversation
+    from app.active_session import ActiveSession
+    from app.self_test.window import SelfTestWindow
+    from safety.supervisor import Supervisor
 
 _RETENTION_AT_EXIT_MS = 5000  # what is left by then is done at the next start
 
@@ -105,6 +111,11 @@ class Controller(QObject):
         self, request: Request, conversation: Conversation | None = None, caller: Caller | None = None
     ) -> ActiveSession:
         """Raises a HandrailError if the session cannot even be proposed."""
+        from agent.conversation import Conversation
+        from app import again
+        from app.active_session import ActiveSession
+        from app.proposal import terms_for
+
         outside = caller.agent if caller else None
         if self.session or self._is_leaving:
             raise HandrailError(OCCUPIED if outside else BUSY)
@@ -156,6 +167,8 @@ class Controller(QObject):
             self._show_why_not(error)
 
     def _follow_up(self, session_id: str, words: str) -> None:
+        from app import again
+
         try:
             with open_journal() as journal:
                 if not journal.session(session_id):  # deleted from a terminal; going on would store its images again
@@ -176,6 +189,8 @@ class Controller(QObject):
             self._open_self_test()
 
     def _open_self_test(self) -> None:
+        from app.self_test.window import SelfTestWindow
+
         def closed() -> None:
             self._self_test = None
             if window.has_passed and self.window:

@@ -21,8 +21,7 @@ from app.worker import Worker
 from safety.children import ENDING_SIGNALS
 from safety.control import Message, Server
 from safety.errors import SCREEN_LOST
-from safety.session import Ending
-from safety.supervisor import unexpected
+from safety.session import Ending, unexpected
 
 
 def run(server: Server, keys: ApiKeys, request: Request | None, *, is_hidden: bool = False) -> NoReturn:

@@ -13,11 +13,11 @@ from typing import NoReturn
 from agent.conversation import Conversation
 from app.agent_door import OCCUPIED, AgentDoor
 from app.api_keys import ApiKeys
-from app.caller import BUSY, Caller
+from app.caller import BUSY, Caller, status_of
 from app.command_service import CommandService, start_reporting
 from app.commands.remote import NO_WINDOW
 from app.errors import UsageError
-from app.job import Job, status_of
+from app.job import Job
 from app.own_journal import open_journal
 from app.proposal import terms_for
 from app.request import Request

@@ -13,14 +13,13 @@ from app.api_keys import ApiKeys
 from app.model_access import ModelAccess
 from app.practice.process import open_form
 from app.request import Request
-from safety.control import Message
 from safety.errors import HandrailError
 from safety.guard import Guard
 from safety.host import Host
 from safety.journal.writer import SessionLog
 from safety.live import LiveSession
-from safety.session import Ending, State
-from safety.supervisor import Supervisor, Work, unexpected
+from safety.session import Ending, unexpected
+from safety.supervisor import Supervisor, Work
 from safety.terms import Terms
 from safety.virtual_desktop import VirtualDesktop
 
@@ -95,9 +94,3 @@ class Job:
         async with open_form(live.terms.monitor, self.virtual.environment if self.virtual else None) as form:
             guard.confine_to(form.process_id)
             return await AgentLoop(PracticeAgent(form.read, guard.viewport), self._conversation, guard, live).run()
-
-
-def status_of(job: Job | None) -> Message:
-    """Safe from any thread."""
-    state = job.supervisor.state if job else State.IDLE
-    return {"state": state, "session": job.session_id if job and state is not State.IDLE else None}

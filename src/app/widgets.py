@@ -1,6 +1,7 @@
 """Small parts that the windows share. Each shows its text as it is, never as markup."""
 
-from PIL.Image import Image
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import (
     QColor,
@@ -20,6 +21,9 @@ from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPlainTextEdit, QPush
 from app import theme
 from safety import text
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 
 def label(words: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
     made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
@@ -34,7 +38,7 @@ def button(words: str, style: str = "") -> QPushButton:
     return made
 
 
-def pixmap(picture: Image) -> QPixmap:
+def pixmap(picture: "Image") -> QPixmap:
     image = QImage(picture.tobytes(), *picture.size, picture.width * 3, QImage.Format.Format_RGB888)
     return QPixmap.fromImage(image.copy())
 

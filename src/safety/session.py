@@ -169,3 +169,9 @@ class Session:
 
     def _go(self, now: float) -> None:
         self.was_told_to_go, self._quiet_until = True, now + HANDS_OFF_S
+
+
+def unexpected(error: BaseException) -> Ending:
+    """Names only the kind of error: its text could hold anything, a key included."""
+    message = f"Handrail ended the session after an unexpected error ({type(error).__name__}). Try again."
+    return Ending("failed", "error", message)

@@ -17,7 +17,7 @@ from safety.interlock.client import InterlockClient
 from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Presence, Setup, ShareScreen, Stopped
 from safety.journal.writer import SessionLog
 from safety.live import LiveSession
-from safety.session import Ending, PauseCause, Session, SessionOver, State
+from safety.session import Ending, PauseCause, Session, SessionOver, State, unexpected
 from safety.terms import Terms
 
 Work = Callable[[Guard, LiveSession], Awaitable[str]]  # returns the final answer
@@ -279,12 +279,6 @@ class Supervisor:
                 self.end(Ending("failed", "error", words))
             case Stopped(reason):
                 self.stop(reason)
-
-
-def unexpected(error: BaseException) -> Ending:
-    """Names only the kind of error: its text could hold anything, a key included."""
-    message = f"Handrail ended the session after an unexpected error ({type(error).__name__}). Try again."
-    return Ending("failed", "error", message)
 
 
 def _now() -> float:

@@ -4,7 +4,6 @@ import contextlib
 import os
 import socket
 import sys
-import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -27,6 +26,8 @@ def _address(folder: Path) -> Iterator[str]:
         finally:
             os.close(handle)
     else:
+        import tempfile  # only here, for the sake of `handrail stop`
+
         with tempfile.TemporaryDirectory() as short:
             Path(short, "run").symlink_to(folder)
             yield f"{short}/run/{_SOCKET_NAME}"

@@ -27,7 +27,9 @@ def _until_shown(bench, *command):
         listener.sync()
         delivery, began = Delivery(x), time.monotonic()
         process = bench.screen.start(*command, env=bench.handrail.env)
-        while not (window := (x.property(x.root, "_NET_ACTIVE_WINDOW") or [0])[0]):
+        while (window := (x.property(x.root, "_NET_ACTIVE_WINDOW") or [0])[0]) not in (
+            x.property(x.root, "_NET_CLIENT_LIST") or ()
+        ):
             listener.next_event()
         for seconds in delivery.into(window):
             time.sleep(seconds)

@@ -9,7 +9,6 @@ from typing import NoReturn
 
 from app import api_keys, paths
 from app.commands.remote import NO_WINDOW, NOT_ANSWERING
-from app.proposal import terms_for
 from app.request import Request
 from app.settings import load_settings
 from app.terminal import say_report
@@ -70,6 +69,8 @@ def _request(arguments: argparse.Namespace) -> Request | None:
 def _check(request: Request | None) -> None:
     """Before Qt starts, which would abort where there is no screen."""
     if request:
+        from app.proposal import terms_for
+
         terms_for(request)
     else:
         load_settings()

@@ -1,28 +1,31 @@
 """The main window: recent sessions at the side, and a new session, the history or one session's review."""
 
+from __future__ import annotations
+
 import contextlib
 from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
 
-from app import again, theme
+from app import theme
 from app.api_keys import ApiKeys
-from app.connect.dialog import ConnectDialog
-from app.history.page import HistoryPage
 from app.journal_tasks import JournalTask
 from app.main_window.session_list import SessionList
 from app.main_window.start_page import StartPage
 from app.own_journal import open_journal
 from app.request import Request
-from app.review.page import ReviewPage
 from app.settings import Settings, load_settings
-from app.settings_window.window import SettingsWindow
-from app.timeline import images
 from app.widgets import Notice, button, card, label
 from safety.errors import HandrailError
 from safety.session import Ending
+
+if TYPE_CHECKING:
+    from app.history.page import HistoryPage
+    from app.review.page import ReviewPage
 
 _RECENT = 30
 _SIZE, _FRAME = QSize(1280, 760), QSize(16, 48)
@@ -49,29 +52,44 @@ class MainWindow(QMainWindow):
         self._shut_out = card("Since you stopped or declined a session, no outside agent can ask for another.", let_ask)
         self._shut_out.hide()
         self._new, self._all = button("&New session", "place"), button("&History", "place")
-        self._start_page, self._history, self._review = StartPage(self._keys), HistoryPage(), ReviewPage()
+        self._start_page = StartPage(self._keys)
+        self._reviewed: str | None = None
         self._deletion = JournalTask(self, self._after_deletion)
         self._start_page.start_requested.connect(self.start_requested)
         self._sessions.chosen.connect(self._open_session)
-        self._history.session_chosen.connect(self._open_from_history)
-        self._history.step_chosen.connect(self._open_from_history)
-        self._history.failed.connect(self._problem.say)
-        self._review.follow_up_requested.connect(self.follow_up_requested)
-        self._review.again_requested.connect(self._run_again)
-        self._review.delete_requested.connect(self._delete)
         self._lay_out()
         QShortcut(QKeySequence.StandardKey.Find, self._body, self._open_history)
-        QShortcut(QKeySequence.StandardKey.Back, self._review, self._back_to_history)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         with self._showing_problems():
             self._start_page.follow(load_settings())
         self.refresh_sessions()
         self._open_start_page()
 
+    @cached_property
+    def _history(self) -> HistoryPage:
+        """Like all but the start page, it is loaded on first use, so that the window opens sooner."""
+        from app.history.page import HistoryPage
+
+        self._pages.addWidget(page := HistoryPage())
+        page.session_chosen.connect(self._open_from_history)
+        page.step_chosen.connect(self._open_from_history)
+        page.failed.connect(self._problem.say)
+        return page
+
+    @cached_property
+    def _review(self) -> ReviewPage:
+        from app.review.page import ReviewPage
+
+        self._pages.addWidget(page := ReviewPage())
+        page.follow_up_requested.connect(self.follow_up_requested)
+        page.again_requested.connect(self._run_again)
+        page.delete_requested.connect(self._delete)
+        QShortcut(QKeySequence.StandardKey.Back, page, self._back_to_history)
+        return page
+
     def _lay_out(self) -> None:
         self._pages, self._body = QStackedWidget(), QWidget()
-        for page in (self._start_page, self._history, self._review):
-            self._pages.addWidget(page)
+        self._pages.addWidget(self._start_page)
         content = QVBoxLayout()
         content.setContentsMargins(20, 16, 20, 16)
         content.addWidget(self._problem)
@@ -128,7 +146,7 @@ class MainWindow(QMainWindow):
         if busy:
             self._problem.say("")
             # A terminal can start a session at any time, and they would stay on the screen.
-            for dialog in reversed([*self._review.findChildren(QDialog), *self.findChildren(ConnectDialog)]):
+            for dialog in reversed(self._body.findChildren(QDialog)):
                 dialog.reject()
 
     def show_problem(self, message: str) -> None:
@@ -145,9 +163,9 @@ class MainWindow(QMainWindow):
     def after_retention(self, problem: str) -> None:
         if problem and self._problem.isHidden():
             self._problem.say(problem)
-        elif not problem and self._review.session_id:
+        elif not problem and self._reviewed:
             with self._showing_problems(), open_journal() as journal:
-                self._expired.update(journal.expired_images(self._review.session_id))
+                self._expired.update(journal.expired_images(self._reviewed))
 
     def refresh_sessions(self) -> None:
         with self._showing_problems(), open_journal() as journal:
@@ -159,10 +177,11 @@ class MainWindow(QMainWindow):
 
     def _show_page(self, page: QWidget) -> None:
         self._pages.setCurrentWidget(page)
+        is_history = page is vars(self).get("_history")
         self._new.setChecked(page is self._start_page)
-        self._all.setChecked(page is self._history)
-        self._sessions.select(self._review.session_id if page is self._review else None)
-        if page is self._history:
+        self._all.setChecked(is_history)
+        self._sessions.select(None if is_history or page is self._start_page else self._reviewed)
+        if is_history:
             self._history.refresh()
 
     def _open_start_page(self) -> None:
@@ -180,11 +199,15 @@ class MainWindow(QMainWindow):
         self._history.focus_list()
 
     def _open_connect_dialog(self) -> None:
-        dialog = ConnectDialog(self)
+        from app.connect.dialog import ConnectDialog
+
+        dialog = ConnectDialog(self._body)
         dialog.finished.connect(dialog.deleteLater)
         dialog.open()
 
     def _open_settings(self) -> None:
+        from app.settings_window.window import SettingsWindow
+
         window = SettingsWindow(self, self._keys)
         window.saved.connect(self._on_settings_saved)
         window.finished.connect(window.deleteLater)
@@ -196,10 +219,12 @@ class MainWindow(QMainWindow):
 
     def _open_session(self, session_id: str) -> str | None:
         """Returns its outcome."""
+        from app import again
+
         with self._showing_problems(), open_journal() as journal:
             if session := journal.session(session_id):
                 past = again.Past(session, journal.events(session_id))
-                self._expired = journal.expired_images(session_id)
+                self._reviewed, self._expired = session_id, journal.expired_images(session_id)
                 self._review.show_session(past, self._expired, is_in_memory=session_id == self._open_to_follow_up)
                 self._show_page(self._review)
                 return session.outcome
@@ -216,6 +241,8 @@ class MainWindow(QMainWindow):
 
     def _run_again(self, session_id: str) -> None:
         """The task is offered for editing: the record holds a placeholder where a password was."""
+        from app import again
+
         with self._showing_problems(), open_journal() as journal:
             request = again.repetition(journal, session_id)
             if request.task is None:
@@ -230,6 +257,8 @@ class MainWindow(QMainWindow):
         self._deletion.start(lambda journal: journal.delete(session_id), lambda _: self._after_deletion(""))
 
     def _after_deletion(self, problem: str) -> None:
+        from app.timeline import images
+
         self._body.setEnabled(True)
         self._problem.say(problem)
         images.forget()

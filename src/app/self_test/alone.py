@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from app import theme
 from app.bridge import Bridge
-from app.self_test.window import BUSY_TESTING, SelfTestWindow
+from app.caller import BUSY_TESTING
+from app.self_test.window import SelfTestWindow
 from app.worker import Worker
 from safety.checks import Finding
 from safety.control import Message, Peer, Server

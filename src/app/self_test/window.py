@@ -19,7 +19,6 @@ from safety.keys import Chord
 from safety.self_test import SUBJECTS, SelfTest, has_passed
 
 TITLE = "Handrail self-test"
-BUSY_TESTING = "Handrail's self-test is open. Close it first."
 _WIDTH_CHARACTERS = 84
 _RECHECK_MS = 2000
 _WHAT_HAPPENS = (

@@ -1,0 +1,75 @@
+"""The commands and their options."""
+
+import argparse
+from pathlib import Path
+
+
+def parse() -> argparse.Namespace:
+    parser = _parser()
+    arguments = parser.parse_args()
+    if getattr(arguments, "app", None) and arguments.desktop != "virtual":
+        parser.error("--app needs --desktop virtual")
+    if arguments.tray and arguments.command:
+        parser.error("--tray goes without a command")
+    return arguments
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="handrail",
+        description="Let an AI agent use your screen, mouse and keyboard, and stay in charge. "
+        "Without a command, the window opens.",
+    )
+    parser.add_argument("--tray", action="store_true", help="start in the tray, with the window closed")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    run = commands.add_parser("run", help="do a task, once you have allowed it")
+    practice = commands.add_parser("practice", help="watch a script fill in a form; needs no key and no network")
+    mcp = commands.add_parser("mcp", help="serve an outside agent, such as Claude Code, on standard input and output")
+    run.add_argument("task", metavar="TASK", help="what the agent should do")
+    run.add_argument(
+        "--confirm", metavar="MODE", help="for consequential actions: ask, deny or off; every asks before all input"
+    )
+    run.add_argument("--max-steps", metavar="N", help="end the session after this many actions")
+    run.add_argument("--max-minutes", metavar="N", help="end it after this long, not counting pauses")
+    run.add_argument("--max-cost-usd", metavar="N", help="end it at this cost")
+    for session in (run, practice, mcp):
+        session.add_argument("--monitor", type=int, default=1, metavar="N", help="the monitor to share, from 1")
+        session.add_argument(
+            "--desktop", choices=["host", "virtual"], default="host", help="your own screen, or one of the agent's own"
+        )
+    for session in (run, mcp):
+        session.add_argument(
+            "--app", action="append", metavar="COMMAND", help="a program for the virtual desktop; may be repeated"
+        )
+    commands.add_parser("stop", help="stop the running session")
+    doctor = commands.add_parser("doctor", help="check each thing that a session needs")
+    doctor.add_argument("--live", action="store_true", help="then try capture, input and a stop for real, in a window")
+    doctor.add_argument("--test-connection", action="store_true", help="try the key too, which costs nothing")
+    for chooser in (run, doctor):
+        chooser.add_argument("--provider", help="anthropic, openai, gemini or local")
+        chooser.add_argument("--model", help="a model's id, such as claude-sonnet-5-6")
+        chooser.add_argument("--base-url", metavar="URL", help="where requests go, in place of the provider's address")
+    policy = commands.add_parser("policy", help="see what would be asked").add_subparsers(dest="action", required=True)
+    policy.add_parser("explain", help="answer each JSON line on standard input with allow, ask or deny")
+    status = commands.add_parser("status", help="say whether a session is running")
+    sessions = commands.add_parser("sessions", help="read, export, check or delete the log")
+    for reader in (status, *_add_sessions(sessions)):
+        reader.add_argument("--json", action="store_true", help="print JSON, for scripts")
+    return parser
+
+
+def _add_sessions(parser: argparse.ArgumentParser) -> list[argparse.ArgumentParser]:
+    """Returns those that can print JSON."""
+    sessions = parser.add_subparsers(dest="action", required=True)
+    listing = sessions.add_parser("list", help="all sessions, newest first")
+    listing.add_argument("--search", default="", metavar="WORDS", help="in tasks, targets and typed text")
+    show = sessions.add_parser("show", help="one session: its summary, then step by step")
+    export = sessions.add_parser("export", help="write one session to one self-contained file")
+    export.add_argument("--format", choices=["html", "jsonl", "csv"], required=True)
+    export.add_argument("--output", type=Path, required=True, metavar="FILE")
+    export.add_argument("--no-content", action="store_true", help="leave out images and typed text")
+    verify = sessions.add_parser("verify", help="exit with 1 if an event or image was changed or removed")
+    delete = sessions.add_parser("delete", help="remove a session's text and images for good")
+    for command in (show, export, verify, delete):
+        command.add_argument("id", metavar="ID", help="a session's id, or: last")
+    return [listing, show]
