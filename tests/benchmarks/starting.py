@@ -71,6 +71,8 @@ def measure():
         words, ratio = _compare(_until_exited, bench, [command, "stop"], [sys.executable, "-c", "pass"])
         yield f"handrail stop: {words}", ratio <= 4
 
+        bench.human.press("a")  # X tells every program of a keyboard's first key
+        bench.human.move(499, 500)
         wait_for(lambda: app.cpu_percent(1) == 0, "the app to be idle")
         before = _wakings(app)
         for moment in range(IDLE_S * 10):  # a hook would wake it
