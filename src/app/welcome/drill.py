@@ -1,0 +1,72 @@
+"""The safety drill's checklist. It is ticked from the session's own record."""
+
+import math
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from app.welcome.checklist import Checklist
+from app.widgets import Notice, button, label, row
+from safety.journal.records import Event
+from safety.session import Ending
+
+_EXERCISES = {
+    "take_over": ("Take over", "Move the mouse, and the agent waits."),
+    "answer": ("Answer a question", "Handrail asks before the agent presses Send."),
+    "corner": ("Stop by a corner", "Push the pointer into a corner of the screen."),
+    "hotkey": ("Stop by the hotkey", "It works wherever the pointer is."),
+}
+
+
+class DrillStep(QWidget):
+    drill_requested = Signal(list)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._done: dict[str, str] = {}
+        self._list, self._problem, self._start = Checklist(), Notice("problem"), button("", "primary")
+        self._next = label(style="strong")
+        self._start.clicked.connect(self._on_start)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(10)
+        layout.addWidget(label("Try the brakes", "title"))
+        layout.addWidget(label("A script, not an AI, types in a practice form with your real mouse and keyboard. It can reach nothing else, and nothing is sent. The form tells you what to do.", "muted"))
+        layout.addWidget(self._list)
+        layout.addWidget(self._problem)
+        layout.addLayout(bottom := row(self._next, self._start))
+        bottom.setStretch(0, 1)
+        layout.addStretch()
+        self._refresh()
+
+    def take_result(self, events: list[Event], ending: Ending) -> None:
+        kinds = [(event.kind, event.data.get("cause") or event.data.get("by")) for event in events]
+        if ("resumed", None) in kinds and {("paused", "person"), ("paused", "holding")} & set(kinds):
+            self._done["take_over"] = "Done. The agent waited until you had let go."
+        if ("answer", "person") in kinds:
+            self._done["answer"] = "Done. Nothing was pressed before you had answered."
+        if ending.reason in ("corner", "hotkey") and ending.stopped_within_s is not None:
+            milliseconds = math.ceil(ending.stopped_within_s * 1000)
+            self._done[ending.reason] = f"Done. On this computer the agent had let go within {milliseconds} ms."
+        self._problem.say(ending.message if ending.outcome == "failed" else "")
+        self._refresh()
+        self._start.setFocus()
+
+    def _on_start(self) -> None:
+        if len(self._done) == len(_EXERCISES):
+            self._done.clear()
+            self._refresh()
+        self.drill_requested.emit([name for name in _EXERCISES if name not in self._done])
+
+    def _refresh(self) -> None:
+        for name, (subject, words) in _EXERCISES.items():
+            mark, state = ("mark_approved", "Done") if name in self._done else ("mark_open", "To do")
+            self._list.put(subject, mark, state, self._done.get(name, words))
+        if len(self._done) == len(_EXERCISES):
+            action, hint = "&Do it again", "That is all four. They work the same way with a real agent."
+        elif self._done:
+            action, hint = "Go on with the &drill", "A stop is final, so Handrail asks your permission anew."
+        else:
+            action, hint = "Start the &drill", "It takes about a minute. Handrail asks your permission first."
+        self._start.setText(action)
+        self._next.setText(hint)

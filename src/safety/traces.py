@@ -1,0 +1,17 @@
+"""Where an unexpected error arose. Its message and its values could hold anything, so only the code's places are told."""
+
+import traceback
+from pathlib import Path
+
+
+def trace_of(error: BaseException | None) -> str:
+    lines: list[str] = []
+    seen: list[BaseException] = []
+    while error and error not in seen:
+        lines.append(f"{'caused by ' * bool(seen)}{type(error).__module__}.{type(error).__qualname__}")
+        for frame, number in traceback.walk_tb(error.__traceback__):
+            code = frame.f_code
+            lines.append(f"  {frame.f_globals.get('__name__') or Path(code.co_filename).name}:{number} {code.co_qualname}")
+        seen.append(error)
+        error = error.__cause__ or error.__context__
+    return "\n".join(lines)
