@@ -4,8 +4,10 @@ import json
 from collections.abc import Iterable
 from secrets import token_hex
 
+from agent.provider import RequestTooLarge
 from safety.view.picture import Picture
 
+MAX_BYTES = 10_000_000
 _MARK = token_hex(16)  # which no text can hold by chance
 
 
@@ -18,4 +20,6 @@ def encode(body: object, pictures: Iterable[Picture]) -> bytes:
     by_name = {picture.name.encode(): picture for picture in pictures}
     parts = json.dumps(body, separators=(",", ":")).encode().split(_MARK.encode())
     parts[1::2] = [by_name[name].base64.encode() for name in parts[1::2]]
+    if sum(map(len, parts)) > MAX_BYTES:
+        raise RequestTooLarge("The conversation has grown too large. Start a new session for what is left to do.")
     return b"".join(parts)

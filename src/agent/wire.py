@@ -15,7 +15,7 @@ from agent.provider import ModelError, PassingFault, Tokens
 
 REPLY_TIMEOUT_S = 600
 MAX_REPLY_BYTES = 32 << 20  # a stream takes hundreds of bytes for each word
-_MAX_REPLY_CHARACTERS, _MAX_CALLS = 2_000_000, 1000
+_MAX_REPLY_CHARACTERS, _MAX_CALLS = 1_000_000, 1000
 _CONNECT_TIMEOUT_S = 5
 _LIST_TIMEOUT_S = 15
 # No SDK checks a reply's shape, so one that is broken off or is not the API's fails wherever it is first read.

@@ -11,5 +11,5 @@ if __name__ == "__main__":
             control.Server(paths.control_folder()),
             api_keys.ApiKeys(api_keys.take_from_environment()),
             None,
-            is_hidden=True,
+            place="background",
         )

@@ -5,6 +5,7 @@ What only a session needs is loaded on first use, so that the window opens soone
 
 from __future__ import annotations
 
+import gc
 import threading
 from concurrent.futures import Future
 from dataclasses import replace
@@ -41,6 +42,8 @@ if TYPE_CHECKING:
     from app.self_test.window import SelfTestWindow
     from safety.supervisor import Supervisor
 
+_AFTER_DELETION_MS = 500
+_PANEL_MS = 10_000
 _RETENTION_AT_EXIT_MS = 5000  # what is left by then is done at the next start
 
 
@@ -111,16 +114,16 @@ class Controller(QObject):
         self, request: Request, conversation: Conversation | None = None, caller: Caller | None = None
     ) -> ActiveSession:
         """Raises a HandrailError if the session cannot even be proposed."""
-        from agent.conversation import Conversation
-        from app import again
-        from app.active_session import ActiveSession
-        from app.proposal import terms_for
-
         outside = caller.agent if caller else None
         if self.session or self._is_leaving:
             raise HandrailError(OCCUPIED if outside else BUSY)
         if self._self_test:
             raise HandrailError(BUSY_TESTING)
+        from agent.conversation import Conversation
+        from app import again
+        from app.active_session import ActiveSession
+        from app.proposal import terms_for
+
         terms, monitors = terms_for(request, caller.client if caller else None)
         with open_journal() as journal:
             last_consent = again.consent_to_compare(journal, request)
@@ -146,6 +149,10 @@ class Controller(QObject):
             session.needs_the_screen.connect(self.window.hide)
         session.begin(self._keys)
         return session
+
+    def wait_in_tray(self) -> None:
+        """At login the panel may come up after Handrail. Where none comes, there would be no way to it."""
+        QTimer.singleShot(_PANEL_MS, self, lambda: None if self.tray.isSystemTrayAvailable() else self.come_forward())
 
     def come_forward(self) -> None:
         if self.session:
@@ -252,6 +259,7 @@ class Controller(QObject):
         self.tray.show_status(Status())
         self._is_leaving = self._quitting
         self._apply_retention()
+        QTimer.singleShot(_AFTER_DELETION_MS, self, gc.collect)  # its frames are large, and are held in cycles
         if self._quitting:
             # Never at once: others listen for the ending too.
             QTimer.singleShot(0 if self.window else _RETENTION_AT_EXIT_MS, self, self.done.emit)

@@ -5,7 +5,7 @@ import signal
 import socket
 import sys
 from types import TracebackType
-from typing import NoReturn
+from typing import Literal, NoReturn
 
 from PySide6.QtCore import QSocketNotifier, QtMsgType, qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
@@ -23,8 +23,10 @@ from safety.control import Message, Server
 from safety.errors import SCREEN_LOST
 from safety.session import Ending, unexpected
 
+Place = Literal["window", "tray", "background"]
 
-def run(server: Server, keys: ApiKeys, request: Request | None, *, is_hidden: bool = False) -> NoReturn:
+
+def run(server: Server, keys: ApiKeys, request: Request | None, *, place: Place = "window") -> NoReturn:
     """With a request there is no main window, and the app ends with the session."""
     application = theme.create_application("Handrail")
     application.setQuitOnLastWindowClosed(False)
@@ -43,8 +45,8 @@ def run(server: Server, keys: ApiKeys, request: Request | None, *, is_hidden: bo
     if sys.platform == "linux":
         _end_with_the_screen(controller)
     _quit_on_signals(application, controller)
-    if request is None and not is_hidden:
-        controller.come_forward()
+    if request is None and place != "background":
+        controller.wait_in_tray() if place == "tray" else controller.come_forward()
     if request is None or start_reporting(controller, request, report):
         server.serve(service.handle)
         application.exec()

@@ -28,10 +28,13 @@ def measure():
             wait_for(lambda: bench.screen.window("Handrail"), "the window")
             bench.claude.exchanges.clear()
             bench.session([do("left_click", stage.at("next")), LOOK])
-            wait_for(lambda: app.cpu_percent(0.2) == 0, "the app to be idle")
+            wait_for(lambda: app.cpu_percent(0.6) == 0, "the app to be idle")
             held.append(_holdings(app, x_server))
             memory.append(app.memory_info().rss / 1e6)
     first, last = held[WARMING_UP - 1], held[-1]
     words = ", ".join(f"{name} {first[name]} to {last[name]}" for name in first)
     yield f"{SESSIONS} sessions: {words}", all(last[name] <= first[name] for name in first)
-    yield f"Memory over those: {memory[WARMING_UP - 1]:.0f} to {memory[-1]:.0f} MB", None
+    yield (
+        f"Memory over those: {memory[WARMING_UP - 1]:.0f} to {memory[-1]:.0f} MB",
+        memory[-1] < 1.2 * memory[WARMING_UP - 1],
+    )

@@ -5,6 +5,7 @@ import time
 
 from PIL import Image
 
+from safety.view.settling import GIVE_UP_S
 from tests.benchmarks.rig import median_ms, rig
 from tests.benchmarks.stage import Stage
 
@@ -26,14 +27,17 @@ CASES = {
 
 def measure():
     with rig() as bench:
-        stage = Stage(bench.screen)
+        stage, plain = Stage(bench.screen), 0
         with bench.puppet() as agent:
             agent.look()
             agent.do("left_click", stage.at("text"))
             for name, (manners, has_target) in CASES.items():
                 trials = [_trial(agent, stage, manner) for manner in manners]
                 early, took = sum(not is_whole for is_whole, _ in trials), median_ms(seconds for _, seconds in trials)
-                yield f"{name}: {early} of {len(trials)} too early, {took:.0f} ms", not early if has_target else None
+                plain = took if name == "Appears at once" else plain
+                most = 1.3 * plain if "caret" in name else GIVE_UP_S * 1000 + 200
+                is_met = not early and took <= most
+                yield f"{name}: {early} of {len(trials)} too early, {took:.0f} ms", is_met if has_target else None
 
 
 def _trial(agent, stage, manner):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-_LEFT, _TOP = 40, 100
+_LEFT, _TOP, _BACKDROP_LEFT = 40, 100, 520
 _PAGE = (10, 10, 440, 160)
 _PLACES = {"next": (10, 330, 240, 34), "text": (10, 220, 440, 100), "aside": (330, 330, 120, 34)}
 
@@ -31,11 +31,14 @@ class Stage:
         return self._left + left + width // 2, self._top + top + height // 2
 
     def shows_whole(self, page, image):
-        """Its far corner comes last."""
-        scale = image.width / self._screen.size[0]
-        x, y = self._left + _PAGE[0] + _PAGE[2] - 28, self._top + _PAGE[1] + _PAGE[3] - 28
-        found = image.getpixel((int(x * scale), int(y * scale)))
-        return all(abs(one - other) < 8 for one, other in zip(found, colour_of(page), strict=True))
+        """A fade shows in its middle, and a slide at its far edge, where JPEG blurs the colour."""
+        scale, (left, top, width, height) = image.width / self._screen.size[0], _PAGE
+
+        def is_near(across, tolerance):
+            found = image.getpixel(((self._left + left + across) * scale, (self._top + top + height - 50) * scale))
+            return all(abs(one - other) <= tolerance for one, other in zip(found, colour_of(page), strict=True))
+
+        return is_near(width // 2, 3) and is_near(width - 6 / scale, 14)
 
 
 def _main():
@@ -69,6 +72,8 @@ def _main():
 
     def bring():
         manner = state["manner"]
+        if manner.get("fills_screen"):
+            backdrop.setPixmap(faces[state["page"] % 2])
         paint(old, colour_of(state["page"] - 1))
         old.setText(new.text())
         if duration := manner.get("fade_ms") or manner.get("slide_ms"):
@@ -94,10 +99,15 @@ def _main():
             return application.exit()
         if manner := json.loads(line):
             state["manner"] = manner
+            backdrop.setVisible(bool(manner.get("fills_screen")))
             video.start(33) if manner.get("video") else video.stop()
             application.setCursorFlashTime(200 if manner.get("caret") else 0)
         return print(json.dumps({"page": state["page"], "text": parts["text"].toPlainText()}), flush=True)
 
+    wallpaper = application.primaryScreen().grabWindow(0)
+    faces = [wallpaper.copy(_BACKDROP_LEFT, top, wallpaper.width(), wallpaper.height() - 10) for top in (0, 10)]
+    backdrop = QLabel(None, Qt.WindowType.X11BypassWindowManagerHint)
+    backdrop.setGeometry(_BACKDROP_LEFT, 0, *faces[0].size().toTuple())
     video = QTimer(timeout=next_frame)
     animation.valueChanged.connect(advance)
     parts["next"].clicked.connect(clicked)

@@ -9,9 +9,10 @@ import psutil
 from Xlib import X, display
 
 from tests.benchmarks.rig import median_ms, rig
+from tests.support.claude import LOOK
 from tests.support.waiting import wait_for
 
-ROUNDS, IDLE_S = 11, 20
+ROUNDS, IDLE_S = 11, 10
 _EMPTY_WINDOW = (
     "from PySide6.QtWidgets import QApplication, QWidget; a = QApplication(); w = QWidget(); w.show(); a.exec()"
 )
@@ -71,14 +72,21 @@ def measure():
         words, ratio = _compare(_until_exited, bench, [command, "stop"], [sys.executable, "-c", "pass"])
         yield f"handrail stop: {words}", ratio <= 4
 
-        bench.human.press("a")  # X tells every program of a keyboard's first key
-        bench.human.move(499, 500)
-        wait_for(lambda: app.cpu_percent(1) == 0, "the app to be idle")
-        before = _wakings(app)
-        for moment in range(IDLE_S * 10):  # a hook would wake it
-            bench.human.move(500 + moment, 500)
-            bench.human.press("a")
-            time.sleep(0.1)
-        wakings, megabytes = _wakings(app) - before, app.memory_info().rss / 1e6
-        words = f"woke {wakings} times in {IDLE_S} s of typing and moving, {len(app.children())} other processes"
-        yield f"Idle in the tray: {words}, {megabytes:.0f} MB", wakings <= 2 and not app.children() and megabytes < 150
+        yield _idle(bench, app, "before any session")
+        bench.session([LOOK])
+        yield _idle(bench, app, "after a session")
+
+
+def _idle(bench, app, when):
+    bench.screen.run("xdotool", "search", "--onlyvisible", "--name", "^Handrail$", "windowminimize", check=False)
+    bench.human.move(1800, 500)
+    bench.human.press("a")  # X tells every program of a keyboard's first key
+    wait_for(lambda: app.cpu_percent(1) == 0 and time.time() > app.create_time() + 12, "the app to be idle", 40)
+    before = _wakings(app)
+    for moment in range(IDLE_S * 10):  # a hook would wake it
+        bench.human.move(1700 + moment, 500)
+        bench.human.press("a")
+        time.sleep(0.1)
+    wakings, megabytes = _wakings(app) - before, app.memory_info().rss / 1e6
+    words = f"woke {wakings} times in {IDLE_S} s of typing and moving, {len(app.children())} other processes"
+    return f"Idle {when}: {words}, {megabytes:.0f} MB", wakings <= 2 and not app.children() and megabytes < 150

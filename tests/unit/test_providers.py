@@ -198,3 +198,9 @@ def test_claudes_floods_and_a_reply_without_an_end_are_refused(claude, monkeypat
         claude.script.append(flood)
         with pytest.raises(ModelError, match="far too"):
             ask(endpoint("anthropic", claude))
+
+
+def test_no_request_is_larger_than_ten_megabytes(claude):
+    with pytest.raises(ModelError, match="grown too large"):
+        ask(endpoint("anthropic", claude), Conversation([Said("é" * 2_000_000)]))
+    assert not claude.received

@@ -8,9 +8,10 @@ from PIL import Image, ImageChops
 
 from safety.geometry import Size
 from safety.view.frames import Comparer, Encoder
-from safety.view.settling import GIVE_UP_S, QUIET_S, REACTION_S, Settling
+from safety.view.settling import GIVE_UP_S, QUIET_AFTER_CLICK_S, REACTION_S, Settling
 
 BUTTON, PANEL, CARET = (0, 0, 40, 20), (50, 0, 150, 100), (160, 10, 162, 30)
+LEFT_BUTTON = (0, 70, 40, 90)
 
 
 def frame(*patches):
@@ -21,7 +22,7 @@ def frame(*patches):
 
 
 def settled_at(patches_at):
-    settling, compare, before = Settling(0, expects_reaction=True, control=BUTTON), Comparer(), frame()
+    settling, compare, before = Settling(0, expects_reaction=True, controls=[BUTTON, LEFT_BUTTON]), Comparer(), frame()
     for now in (step / 100 for step in range(1000)):
         settling.see(change := compare(before, current := frame(*patches_at(now))), now)
         before = current if change else before
@@ -31,12 +32,12 @@ def settled_at(patches_at):
 
 
 def test_a_prompt_change_is_taken_soon_whatever_a_caret_does():
-    assert settled_at(lambda now: [(PANEL, 255), (CARET, 255 * (int(now * 50) % 2))]) <= QUIET_S + 0.03
+    assert settled_at(lambda now: [(PANEL, 255), (CARET, 255 * (int(now * 50) % 2))]) <= QUIET_AFTER_CLICK_S + 0.03
 
 
 @pytest.mark.parametrize("delay", [0.02, 0.1, 0.2, 0.4])
-def test_a_button_that_lights_up_is_not_yet_the_reaction(delay):
-    assert settled_at(lambda now: [(BUTTON, 255), (PANEL, 255 * (now >= delay))]) > delay
+def test_buttons_that_light_up_or_go_out_are_not_yet_the_reaction(delay):
+    assert settled_at(lambda now: [(BUTTON, 255), (LEFT_BUTTON, 255), (PANEL, 255 * (now >= delay))]) > delay
 
 
 @pytest.mark.parametrize(
@@ -45,6 +46,10 @@ def test_a_button_that_lights_up_is_not_yet_the_reaction(delay):
 )
 def test_an_animation_that_begins_slowly_is_waited_out(patch_at):
     assert 1.5 <= settled_at(lambda now: [patch_at(min(1, now / 1.5))]) < GIVE_UP_S
+
+
+def test_a_spinner_in_the_button_is_waited_out_after_a_change_elsewhere():
+    assert settled_at(lambda now: [(PANEL, 255), (BUTTON, 100 + int(min(now, 1) * 30) % 2 * 100)]) >= 1
 
 
 def test_no_change_and_a_video_each_have_a_cap():

@@ -47,7 +47,7 @@ def _become_the_app(
         headless.run(server, keys, request)
     from app import gui
 
-    gui.run(server, keys, request, is_hidden=is_hidden)
+    gui.run(server, keys, request, place="tray" if is_hidden else "window")
 
 
 def _request(arguments: argparse.Namespace) -> Request | None:

@@ -1,11 +1,10 @@
 """The screen for a session: a picture of each monitor, which stays in memory, and on Linux a virtual desktop."""
 
-import contextlib
 import sys
 from dataclasses import replace
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QIcon, QPaintEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPlainTextEdit, QToolButton, QVBoxLayout, QWidget
 
 from app import theme
@@ -13,7 +12,6 @@ from app.request import Request
 from app.settings import Settings
 from app.widgets import label, pixmap
 from safety import probes
-from safety.errors import DesktopError
 from safety.geometry import Monitor, Size
 from safety.text import one_line
 
@@ -28,7 +26,6 @@ class MonitorPicker(QWidget):
         self._choices, self._grid = QButtonGroup(self), QGridLayout()
         self._grid.setColumnStretch(_PER_ROW, 1)
         self._saved_apps: list[str] = []
-        self._pictureless: list[tuple[QToolButton, Monitor]] = []
         self._apps, self._about_apps = QPlainTextEdit(tabChangesFocus=True), QWidget()
         self._apps.setAccessibleName("Programs for the virtual desktop")
         self._apps.setPlaceholderText("Programs to start there, one command on each line, such as: firefox")
@@ -62,7 +59,7 @@ class MonitorPicker(QWidget):
 
     def refresh(self) -> None:
         """Raises DesktopError where no session could run on the person's own screen."""
-        chosen, self._pictureless = self._choices.checkedId(), []
+        chosen = self._choices.checkedId()
         for old in self._choices.buttons():
             self._choices.removeButton(old)
             old.hide()
@@ -77,23 +74,13 @@ class MonitorPicker(QWidget):
                 choice.setChecked(True)
 
     def _add_monitor(self, monitor: Monitor) -> None:
+        picture = probes.preview(monitor, Size(*(round(side * self.devicePixelRatioF()) for side in _PICTURE)))
         words = f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}"
-        choice = self._add(monitor.number, theme.icon("monitor"), words, one_line(str(monitor)))
-        self._pictureless.append((choice, monitor))
+        self._add(
+            monitor.number, QIcon(pixmap(picture)) if picture else theme.icon("monitor"), words, one_line(str(monitor))
+        )
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        if self._pictureless:  # once the window is up, which would otherwise wait for them
-            QTimer.singleShot(0, self, self._add_pictures)
-
-    def _add_pictures(self) -> None:
-        size = Size(*(round(side * self.devicePixelRatioF()) for side in _PICTURE))
-        with contextlib.suppress(DesktopError):  # Start says what is wrong
-            while self._pictureless:
-                choice, monitor = self._pictureless.pop()
-                if picture := probes.preview(monitor, size):
-                    choice.setIcon(QIcon(pixmap(picture)))
-
-    def _add(self, number: int, icon: QIcon, words: str, name: str) -> QToolButton:
+    def _add(self, number: int, icon: QIcon, words: str, name: str) -> None:
         choice = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         choice.setCheckable(True)
         choice.setIcon(icon)
@@ -102,4 +89,3 @@ class MonitorPicker(QWidget):
         choice.setAccessibleName(name)
         self._grid.addWidget(choice, *divmod(len(self._choices.buttons()), _PER_ROW))
         self._choices.addButton(choice, number)
-        return choice

@@ -1,11 +1,11 @@
 """Takes pictures of the shared monitor."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 
 from PIL import Image
 
-from safety.desktop.protocols import Capture
+from safety.desktop.protocols import Capture, Layer
 from safety.geometry import Rect, Size
 from safety.view.frames import Box, Comparer, Encoder, encode
 from safety.view.masks import Masks
@@ -27,6 +27,8 @@ class Camera:
     ) -> None:
         self._viewport, self._capture, self._masks, self._may_look = viewport, capture, masks, may_look
         self._frame: Image.Image | None = None
+        self._last_control: list[Box] = []
+        self._windows: list[Layer] = []  # just before the latest frame
         self._kept: Picture | None = None
         self._compare = Comparer()
         self._encoder, self._latest = Encoder(viewport.size, self._compare), Image.new("RGB", viewport.monitor[2:])
@@ -34,7 +36,8 @@ class Camera:
         self.scene = 0  # rises whenever a kept picture shows more of a change than a caret's
 
     async def glance(self) -> Picture:
-        """The screen as it is, settled or not."""
+        """The screen as it is, settled or not. Input follows, so no frame before this is current any more."""
+        self._settled_at = float("-inf")
         return self._keep(await self._grab())
 
     async def look(self) -> Picture:
@@ -42,8 +45,10 @@ class Camera:
 
     async def after_input(self, control: Rect | None) -> Picture:
         """`control` is what was clicked."""
-        box = control.box_in(self._viewport.monitor) if control else None
-        return self._keep(await self._settle(self._frame or await self._grab(), expects_reaction=True, control=box))
+        controls = [control.box_in(self._viewport.monitor), *self._last_control] if control else []
+        self._last_control = controls[:1] or self._last_control
+        before = self._frame or await self._grab()
+        return self._keep(await self._settle(before, expects_reaction=True, controls=controls))
 
     async def zoom(self, region: Rect) -> Picture:
         return encode(await self.pixels(region), self._viewport.fitted(region))
@@ -58,22 +63,24 @@ class Camera:
     async def _steady_frame(self) -> Image.Image:
         now = asyncio.get_running_loop().time()
         # As for a screenshot that follows a click in one batch.
-        if now - self._settled_at < _STAYS_CURRENT_S and not self._masks.have_windows_changed(now):
+        if now - self._settled_at < _STAYS_CURRENT_S and self._masks.other_windows(now) == self._windows:
             if not await self._may_look():
                 raise Disturbed
             return self._latest
         frame = await self._grab()
         return frame if now - self._settled_at < _STAYS_SETTLED_S else await self._settle(frame, expects_reaction=False)
 
-    async def _settle(self, before: Image.Image, *, expects_reaction: bool, control: Box | None = None) -> Image.Image:
+    async def _settle(
+        self, before: Image.Image, *, expects_reaction: bool, controls: Sequence[Box] = ()
+    ) -> Image.Image:
         clock = asyncio.get_running_loop().time
         began = clock()
-        settling = Settling(began, expects_reaction=expects_reaction, control=control)
+        settling = Settling(began, expects_reaction=expects_reaction, controls=controls)
         while True:
-            grabbed, frame = clock(), await self._grab()
+            windows, grabbed, frame = self._windows, clock(), await self._grab()
             change = self._compare(before, frame)
             is_probably_last, before = settling.see(change, grabbed), frame if change else before
-            if self._masks.is_lingering:
+            if self._masks.is_lingering or windows != self._windows:  # a new window is yet to be painted
                 settling.prolong(grabbed)
             if grabbed >= settling.ends_at:
                 self._settled_at = clock()
@@ -91,7 +98,7 @@ class Camera:
         monitor = self._viewport.monitor
         # Before and after, in case a window moves in between.
         now = asyncio.get_running_loop().time()
-        areas = self._masks.areas(now)
+        areas, self._windows = self._masks.areas(now), self._masks.other_windows()
         frame = self._capture.grab(monitor)
         for area in {*areas, *self._masks.areas(now)}:
             frame.paste(0, area.box_in(monitor))

@@ -26,7 +26,6 @@ class Masks:
     def __init__(self, inspector: Inspector, scope: Scope) -> None:
         self._inspector, self._scope = inspector, scope
         self._layers: tuple[Layer, ...] = ()
-        self._last_masked: list[Layer] = []
         self._current: list[Rect] = []
         self._lingering: dict[Rect, float] = {}
 
@@ -48,13 +47,10 @@ class Masks:
 
     def areas(self, now: float) -> list[Rect]:
         self.watch(now)
-        self._last_masked = self._others()
         return [*self._current, *self._lingering, *self._inspector.own_areas()]
 
-    def have_windows_changed(self, now: float) -> bool:
-        """Since areas() was last asked for."""
-        self.watch(now)
-        return self._others() != self._last_masked
-
-    def _others(self) -> list[Layer]:
+    def other_windows(self, now: float | None = None) -> list[Layer]:
+        """All but Handrail's. Without `now`, as last seen."""
+        if now is not None:
+            self.watch(now)
         return [layer for layer in self._layers if not layer.window.is_own]

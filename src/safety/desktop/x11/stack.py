@@ -21,7 +21,8 @@ class Stack:
     def __init__(self, connection: Connection, describe: Callable[[Any], Window]) -> None:
         self._x, self._describe = connection, describe
         self._layers: tuple[Layer, ...] = ()
-        self._read_at, self._is_reordered = float("-inf"), False
+        self._read_at = self._mapped_at = float("-inf")
+        self._is_reordered = False
         self._moves: list[tuple[int, Rect]] = []
         connection.listeners.append(self._on_event)
         connection.root.change_attributes(event_mask=X.SubstructureNotifyMask)
@@ -32,6 +33,9 @@ class Stack:
         if time.monotonic() - self._read_at > _TRUSTED_S:
             self._read_at = time.monotonic()
             self._is_reordered, self._layers = False, self._read()
+            # A program's window arrives in its new frame without a word here, and may be a private one.
+            if self._read_at < self._mapped_at + _TRUSTED_S and any(map(_is_bare_frame, self._layers)):
+                self._read_at = float("-inf")
         elif self._is_reordered:
             self._is_reordered, by_frame = False, {layer.frame: layer for layer in self._layers}
             frames = [frame.id for frame in self._x.root.query_tree().children]
@@ -44,15 +48,18 @@ class Stack:
         return moves
 
     def _on_event(self, event: Any) -> None:
-        if event.type == X.ConfigureNotify and self._is_in_place(event):
-            self._is_reordered = True  # as Handrail's own are all the time, to stay on top
+        if event.type == X.ConfigureNotify and self._is_own_in_place(event):
+            self._is_reordered = True  # they are raised all the time, to stay on top
         elif event.type in (X.ConfigureNotify, X.MapNotify, X.UnmapNotify, X.ReparentNotify, X.CirculateNotify):
             self._read_at = float("-inf")
+        if event.type == X.MapNotify:
+            self._mapped_at = time.monotonic()
         if event.type == X.ConfigureNotify:
             self._moves.append((event.window.id, _outer(event)))
 
-    def _is_in_place(self, event: Any) -> bool:
-        return any((layer.frame, layer.rect) == (event.window.id, _outer(event)) for layer in self._layers)
+    def _is_own_in_place(self, event: Any) -> bool:
+        place = (event.window.id, _outer(event))
+        return any(layer.window.is_own and (layer.frame, layer.rect) == place for layer in self._layers)
 
     def _read(self) -> tuple[Layer, ...]:
         is_composited = bool(self._x.display.get_selection_owner(self._x.atom("_NET_WM_CM_S0")))
@@ -83,6 +90,10 @@ class Stack:
         values = list(self._x.property(client, "_NET_WM_OPAQUE_REGION") or ())
         parts = [values[index : index + 4] for index in range(0, len(values) - 3, 4)]
         return tuple(Rect(rect.left + x, rect.top + y, width, height).within(rect) for x, y, width, height in parts)
+
+
+def _is_bare_frame(layer: Layer) -> bool:
+    return layer.window.id == layer.frame and not layer.window.is_menu
 
 
 def _shape(frame: Any, geometry: Any) -> tuple[Rect, ...]:
