@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import math
 import random
 
 from safety.geometry import Point
@@ -29,7 +30,10 @@ async def _false_pauses(stage, recorder):
 async def _missed(human, stage):
     chance, missed = random.Random(2), 0
     ways = [
-        lambda: human.move(chance.randint(700, 1500), chance.randint(300, 700)),
+        # Within the window, since a scroll on the bare desktop would switch to another.
+        lambda: human.move(
+            *max(stage.at("text"), stage.at("aside"), key=lambda place: math.dist(place, human.pointer))
+        ),
         lambda: human.press("a"),
         lambda: human.press_over_vnc("a"),
         lambda: human.click(*stage.at("aside")),
@@ -38,9 +42,9 @@ async def _missed(human, stage):
     async with armed_interlock([]) as interlock:
         for _ in range(TAKEOVERS):
             # A scroll or a move can linger as a nudge, so the typing is under way only once this has returned.
-            while (await _type(interlock, stage, "b")).end != "done":
-                pass
-            typing = asyncio.create_task(_type(interlock, stage, "A a " * 1000))
+            while (end := (await _type(interlock, stage, "b")).end) != "done":
+                assert end == "person", end
+            typing = asyncio.create_task(_type(interlock, stage, "A a " * 200))
             await asyncio.sleep(chance.uniform(0.005, 0.02))
             chance.choice(ways)()
             missed += (await typing).end != "person"
