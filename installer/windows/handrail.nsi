@@ -124,6 +124,7 @@ Section "un.Handrail"
   Call un.RemoveFromUserPath
   Delete "${SHORTCUT}"
   DeleteRegKey HKCU "${UNINSTALL_KEY}"
+  DeleteRegValue HKCU "Software\Microsoft\Windows\CurrentVersion\Run" Handrail
   Delete "${UNINSTALLER}"
   SetOutPath "$TEMP"
   RMDir "$INSTDIR"

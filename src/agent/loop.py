@@ -46,7 +46,12 @@ class AgentLoop:
                     continue
             if reply.answer:
                 turns.append(reply)
-                return reply.answer
+                if self._live.session.waits_for_resume:  # the person may be writing to it
+                    await self._live.wait_for_person()
+                if not (told := self._guard.take_told()):
+                    return reply.answer
+                turns += map(Said, told)
+                continue
             if turns[-1] == Said(EMPTY_REPLY_NOTE):
                 return "The model ended its work without an answer."
             turns.append(Said(EMPTY_REPLY_NOTE))
@@ -95,6 +100,7 @@ class AgentLoop:
         while True:
             self._conversation.prune_if_full()
             await self._guard.before_request(self._conversation.pictures)
+            self._conversation.turns += map(Said, self._guard.take_told())
             self._live.doing = "Thinking"
             try:
                 return await self._provider.ask(self._conversation, self._charge)

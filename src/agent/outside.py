@@ -104,6 +104,8 @@ class OutsideAgent:
         if picture := result.picture:
             await guard.before_sending([picture])
             result = replace(result, text="{}. The image is {}x{} pixels.".format(result.text, *picture.size))
+        for words in guard.take_told():
+            result = replace(result, text=f"{result.text}\nThe person says, through Handrail: {words}")
         return result
 
 

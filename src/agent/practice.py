@@ -21,6 +21,9 @@ class FormState(NamedTuple):
     values: dict[str, str | bool]
 
 
+ReadForm = Callable[[str], Awaitable[FormState]]  # which is given the instruction to show
+
+
 class _Entry(NamedTuple):
     field: str
     value: str | bool
@@ -45,18 +48,18 @@ _ANSWER = (
 
 
 class PracticeAgent:
-    def __init__(self, read_form: Callable[[], Awaitable[FormState]], viewport: Viewport) -> None:
+    def __init__(self, read_form: ReadForm, viewport: Viewport) -> None:
         self._read_form, self._viewport = read_form, viewport
         self._entry: _Entry | None = None
         self._setbacks = 0
 
     async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         await asyncio.sleep(_THINKING_S)
-        form, last = await self._read_form(), conversation.turns[-1]
+        form, last = await self._read_form(""), conversation.turns[-1]
         if not isinstance(last, Results):
-            return _reply("I'm a script, not an AI. First, a look at the screen.", [("screenshot", {})])
+            return reply_with("I'm a script, not an AI. First, a look at the screen.", [("screenshot", {})])
         if any(result.is_error for result in last.by_call.values()):
-            return _reply("That did not go through, so I'll look again.", [("screenshot", {})])
+            return reply_with("That did not go through, so I'll look again.", [("screenshot", {})])
         entry = next((entry for entry in _SCRIPT if form.values[entry.field] != entry.value), None)
         if entry is None:
             return Reply((), answer=_ANSWER)
@@ -64,15 +67,17 @@ class PracticeAgent:
         self._entry = entry
         if self._setbacks > _MAX_SETBACKS:
             raise ModelError("The script cannot get at the practice form. Leave it in view, and try again.")
-        actions: list[tuple[str, dict[str, Any]]] = [
-            ("left_click", {"coordinate": list(self._viewport.to_screenshot(form.places[entry.field]))})
-        ]
+        actions = [click_on(form, entry.field, self._viewport)]
         if isinstance(entry.value, str):
             if form.values[entry.field]:
                 actions.append(("key", {"text": "ctrl+a"}))
             actions.append(("type", {"text": entry.value}))
-        return _reply(entry.remark, actions)
+        return reply_with(entry.remark, actions)
 
 
-def _reply(remark: str, actions: list[tuple[str, dict[str, Any]]]) -> Reply:
+def click_on(form: FormState, field: str, viewport: Viewport) -> tuple[str, dict[str, Any]]:
+    return "left_click", {"coordinate": list(viewport.to_screenshot(form.places[field]))}
+
+
+def reply_with(remark: str, actions: list[tuple[str, dict[str, Any]]]) -> Reply:
     return Reply(tuple(Call(str(index), *action) for index, action in enumerate(actions)), remark)

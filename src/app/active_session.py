@@ -21,6 +21,7 @@ from app.overlay.border import Border
 from app.overlay.status_bar import StatusBar
 from app.prompt_window import PromptWindow
 from app.questions.desk import QuestionDesk
+from app.questions.tell import TellDialog
 from app.request import Request
 from app.virtual_view import VirtualView
 from safety import probes, readiness
@@ -73,6 +74,7 @@ class ActiveSession(QObject):
         self._questions.appeared.connect(self._bring_forward)
         self._bar.revoke_pressed.connect(lambda question: bridge.worker.call(lambda: self.supervisor.revoke(question)))
         self._bar.pause_pressed.connect(self.pause)
+        self._bar.tell_pressed.connect(self.let_person_tell)
         self._bar.resume_pressed.connect(self.resume)
         self.recorded.connect(self._bar.add_event)
         self.status_changed.connect(self._bar.show_status)
@@ -104,6 +106,19 @@ class ActiveSession(QObject):
 
     def resume(self) -> None:
         self._bridge.worker.call(self.supervisor.resume)
+
+    def let_person_tell(self) -> None:
+        def send() -> None:
+            words = dialog.words
+            self._bridge.worker.call(lambda: self.supervisor.tell(words))
+
+        if self._questions.window or (self._dialog and self._dialog.isVisible()):
+            return self.come_forward()
+        self.pause()
+        self._dialog = dialog = TellDialog(screens.place_for(self.terms))
+        dialog.appeared.connect(lambda: self._bring_forward(dialog))
+        dialog.accepted.connect(send)
+        return dialog.show()
 
     def own_menu(self, is_open: bool) -> None:
         self._bridge.worker.call(lambda: self.supervisor.own_menu(is_open=is_open))

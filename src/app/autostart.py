@@ -42,7 +42,9 @@ def _write(*, on: bool) -> None:
         windowed = program.with_stem("handrailw")
         with winreg.CreateKey(winreg.HKEY_CURRENT_USER, _RUN_KEY) as key:
             if on:
-                winreg.SetValueEx(key, _NAME, 0, winreg.REG_SZ, f'"{windowed if windowed.exists() else program}" --tray')
+                winreg.SetValueEx(
+                    key, _NAME, 0, winreg.REG_SZ, f'"{windowed if windowed.exists() else program}" --tray'
+                )
             else:
                 winreg.DeleteValue(key, _NAME)
     elif on:

@@ -9,9 +9,11 @@ import gc
 import threading
 from concurrent.futures import Future
 from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QDialog
 
 from app import paths
 from app.agent_door import OCCUPIED, AgentDoor
@@ -34,7 +36,7 @@ from safety.errors import HandrailError
 from safety.host import Status
 from safety.keys import parse_chord
 from safety.readiness import NotReadyError
-from safety.session import Ending
+from safety.session import Ending, unexpected
 
 if TYPE_CHECKING:
     from agent.conversation import Conversation
@@ -54,7 +56,8 @@ class Controller(QObject):
         super().__init__()
         self._bridge, self._keys = bridge, keys
         self._quitting = not with_window
-        self._is_leaving = False
+        self._is_leaving = self._lives_in_tray = False
+        self._trouble: QDialog | None = None
         self._retention = JournalTask(self, lambda why: self._after_retention(f"Old images were not removed. {why}"))
         self._open_to_follow_up: tuple[Request, Conversation] | None = None
         self.session: ActiveSession | None = None
@@ -73,7 +76,9 @@ class Controller(QObject):
             self.window.key_requested.connect(self._ask_for_key)
             self.window.deleted.connect(self._forget)
             self.window.self_test_requested.connect(self._open_self_test)
-            self.window.closed.connect(lambda: self.quit("button"))
+            self.window.closed.connect(self._on_window_closed)
+            if self.window.is_first_start:
+                self.window.open_welcome()
             self.window.let_ask_requested.connect(self._let_agents_ask)
         self._show_door()
         QTimer.singleShot(0, self, self._apply_retention)  # once this thread has made or migrated the journal
@@ -122,6 +127,7 @@ class Controller(QObject):
         from agent.conversation import Conversation
         from app import again
         from app.active_session import ActiveSession
+        from app.alerts import Alerts
         from app.proposal import terms_for
 
         terms, monitors = terms_for(request, caller.client if caller else None)
@@ -135,7 +141,12 @@ class Controller(QObject):
         self.session = session
         self._show_door()
         session.status_changed.connect(self.tray.show_status)
+        alerts = Alerts(self.tray, load_settings(), session)
+        session.status_changed.connect(alerts.follow)
+        session.ended.connect(alerts.ended)
         session.ended.connect(self._on_ended)
+        self.tray.can_tell = bool(terms.model)
+        self.tray.tell_chosen.connect(session.let_person_tell)
         if caller:
             session.recorded.connect(caller.on_event)
             session.ended.connect(caller.on_end)
@@ -152,6 +163,7 @@ class Controller(QObject):
 
     def wait_in_tray(self) -> None:
         """At login the panel may come up after Handrail. Where none comes, there would be no way to it."""
+        self._lives_in_tray = True
         QTimer.singleShot(_PANEL_MS, self, lambda: None if self.tray.isSystemTrayAvailable() else self.come_forward())
 
     def come_forward(self) -> None:
@@ -166,6 +178,26 @@ class Controller(QObject):
             self.session.supervisor.stop(reason)
         else:
             self.done.emit()
+
+    def on_unexpected(self, error: BaseException) -> None:
+        """Safe from any thread. A session's ending brings the message up; none appears while the agent can act."""
+        if session := self.session:
+            session.supervisor.end(unexpected(error))
+        else:
+            trace = unexpected(error).trace
+            self._bridge.to_qt(lambda: self._show_trouble(trace=trace))
+
+    def _show_trouble(self, file: Path | None = None, trace: str = "") -> None:
+        from app import diagnostics
+        from app.trouble import TroubleDialog
+
+        if not (self._trouble and self._trouble.isVisible()):  # or an error in each painting would never end
+            self._trouble = TroubleDialog(diagnostics.write(trace) if trace else file, ended_session=not trace)
+            self._trouble.show()
+
+    def _on_window_closed(self) -> None:
+        if not (self._lives_in_tray and self.tray.isSystemTrayAvailable()):
+            self.quit("button")
 
     def _start_from_window(self, request: Request) -> None:
         try:
@@ -266,7 +298,9 @@ class Controller(QObject):
             return
         assert self.window
         self.window.set_busy(False)
-        if session.was_allowed and session.session_id:
+        if session.request.drill:
+            self.window.show_drill_result(session.session_id, ending)
+        elif session.was_allowed and session.session_id:
             can_follow_up = bool(session.terms.model and session.conversation.turns)
             request = replace(with_same_model(session.request, session.terms), follows=session.session_id)
             self._open_to_follow_up = (request, session.conversation) if can_follow_up else None
@@ -280,3 +314,5 @@ class Controller(QObject):
             self.window.come_forward()
         elif self._was_window_showing or not self.tray.isSystemTrayAvailable():
             self.window.show_without_focus()
+        if ending.trace:
+            self._show_trouble(session.job.diagnostics)

@@ -4,6 +4,7 @@ import os
 import signal
 import socket
 import sys
+import threading
 from types import TracebackType
 from typing import Literal, NoReturn
 
@@ -21,7 +22,8 @@ from app.worker import Worker
 from safety.children import ENDING_SIGNALS
 from safety.control import Message, Server
 from safety.errors import SCREEN_LOST
-from safety.session import Ending, unexpected
+from safety.session import Ending
+from safety.traces import trace_of
 
 Place = Literal["window", "tray", "background"]
 
@@ -59,11 +61,11 @@ def run(server: Server, keys: ApiKeys, request: Request | None, *, place: Place 
 
 def _stop_on_unexpected_errors(controller: Controller) -> None:
     def hook(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
-        if controller.session:
-            controller.session.supervisor.end(unexpected(error))
-        sys.__excepthook__(kind, error, trace)
+        controller.on_unexpected(error)
+        say(trace_of(error), is_error=True)
 
     sys.excepthook = hook
+    threading.excepthook = lambda raised: hook(raised.exc_type, raised.exc_value or raised.exc_type(), None)
 
 
 def _end_with_the_screen(controller: Controller) -> None:

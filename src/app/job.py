@@ -3,12 +3,15 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from pathlib import Path
 
 from agent.conversation import Conversation
+from agent.drill import DrillAgent
 from agent.loop import AgentLoop
 from agent.outside import OutsideAgent
 from agent.practice import PracticeAgent
-from app import paths
+from app import diagnostics, paths
 from app.api_keys import ApiKeys
 from app.model_access import ModelAccess
 from app.practice.process import open_form
@@ -43,8 +46,16 @@ class Job:
         backend, own_window = (self.virtual.backend, None) if self.virtual else (None, own_window)
         self.supervisor = Supervisor(terms, host, own_window, backend)
         self.session_id: str | None = None
+        self.diagnostics: Path | None = None
 
     async def run(self, keys: ApiKeys, ask_for_key: Callable[[], Awaitable[str | None]]) -> Ending:
+        ending = await self._run(keys, ask_for_key)
+        if ending.trace and (file := await asyncio.to_thread(diagnostics.write, ending.trace)):
+            self.diagnostics = file
+            return replace(ending, message=f"{ending.message} For a report, see {file}")
+        return ending
+
+    async def _run(self, keys: ApiKeys, ask_for_key: Callable[[], Awaitable[str | None]]) -> Ending:
         access = ModelAccess(self._request, self._terms, keys)
         work: Work = self._outside.run if self._outside else self._practise
         has_model = self._terms.model and not self._outside
@@ -93,4 +104,8 @@ class Job:
     async def _practise(self, guard: Guard, live: LiveSession) -> str:
         async with open_form(live.terms.monitor, self.virtual.environment if self.virtual else None) as form:
             guard.confine_to(form.process_id)
-            return await AgentLoop(PracticeAgent(form.read, guard.viewport), self._conversation, guard, live).run()
+            exercises = self._request.drill
+            script = (
+                DrillAgent(form.read, exercises, guard, live) if exercises else PracticeAgent(form.read, guard.viewport)
+            )
+            return await AgentLoop(script, self._conversation, guard, live).run()

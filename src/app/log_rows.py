@@ -273,6 +273,8 @@ def _note(event: Event) -> str | None:
             return _QUESTIONS[data["type"]] + str(data["text"])
         case "answer":
             return _answer(data)
+        case "told":
+            return f"You told the agent: {data['text']}"
         case "revoked":
             return "You revoked what you had allowed ahead"
         case "released":

@@ -1,6 +1,7 @@
 """Where Handrail keeps things."""
 
 import os
+import sys
 from pathlib import Path
 from typing import Literal
 
@@ -32,6 +33,22 @@ def journal_folder() -> Path:
 
 def self_test_record() -> Path:
     return _folder("data") / "self-test"
+
+
+def window_file() -> Path:
+    return _folder("data") / "window" / "window.ini"
+
+
+def diagnostics_folder() -> Path:
+    return _folder("data") / "diagnostics"
+
+
+def program() -> Path:
+    """By its whole path, since whoever starts it may have another PATH."""
+    import sysconfig
+
+    folder = Path(sys.executable).parent if getattr(sys, "frozen", False) else Path(sysconfig.get_path("scripts"))
+    return folder / ("handrail.exe" if sys.platform == "win32" else "handrail")
 
 
 def control_folder() -> Path:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agent import practice
+from agent import drill, practice
 from app.errors import UsageError
 from app.model_choice import with_model
 from app.request import Request
@@ -23,7 +23,7 @@ _NO_APPS = (
 def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tuple[Monitor, ...]]:
     """Raises a HandrailError where no session can start."""
     settings = load_settings(request.options)
-    task = practice.TASK if request.task is None else _checked_task(request.task)
+    task = (drill.TASK if request.drill else practice.TASK) if request.task is None else _checked_task(request.task)
     is_virtual = request.desktop == "virtual"
     apps = _apps(request, settings) if is_virtual else ()
     monitors = (virtual_desktop.MONITOR,) if is_virtual else probes.monitors()

@@ -22,3 +22,4 @@ class Request:
     follows: str | None = None
     desktop: str = "host"
     apps: list[str] | None = None  # for a virtual desktop, in place of the setting
+    drill: list[str] | None = None  # the exercises, for a practice that is the safety drill

@@ -41,6 +41,8 @@ _PLAIN_WORDS = {
     "float_parsing": "it must be a number, such as 2 or 2.5",
     "float_type": "it must be a number",
     "int_parsing": "it must be a whole number",
+    "bool_parsing": "it must be true or false",
+    "bool_type": "it must be true or false",
     "int_type": "it must be a whole number",
     "int_from_float": "it must be a whole number",
     "string_type": "it must be text, in quotes",
@@ -189,6 +191,8 @@ class Settings(BaseModel):
     blocked_sites: _Sites = []
     private_apps: _Apps = [*_PASSWORD_MANAGERS, "Window previews", *_KEY_STORES]
     virtual_apps: list[Annotated[str, AfterValidator(_command)]] = []
+    notifications: bool = True
+    sound: bool = False
     keep_days: _Amount = 30
     keep_gib: _Amount = 2
 

@@ -13,6 +13,7 @@ class Tray(QSystemTrayIcon):
     stop_chosen = Signal()
     pause_chosen = Signal()
     resume_chosen = Signal()
+    tell_chosen = Signal()
     show_chosen = Signal()
     let_ask_chosen = Signal()
     quit_chosen = Signal()
@@ -20,11 +21,12 @@ class Tray(QSystemTrayIcon):
 
     def __init__(self) -> None:
         super().__init__()
-        self._menu = QMenu()
+        self._menu, self.can_tell = QMenu(), False
         self._stop = self._menu.addAction("Stop", self.stop_chosen.emit)
         self._pause = self._menu.addAction("Pause", self.pause_chosen.emit)
         self._resume = self._menu.addAction("Resume", self.resume_chosen.emit)
-        self._menu.addAction("Show log", self.show_chosen.emit)
+        self._show = self._menu.addAction("", self.show_chosen.emit)
+        self._tell = self._menu.addAction("Tell the agent something…", self.tell_chosen.emit)
         self._let_ask = self._menu.addAction("Let agents ask again", self.let_ask_chosen.emit)
         self._let_ask.setVisible(False)
         self._menu.addSeparator()
@@ -41,6 +43,8 @@ class Tray(QSystemTrayIcon):
             self._state = look(status)
             self.setIcon(theme.icon(self._state))
         self.setToolTip(f"Handrail: {headline(status)}")
+        self._show.setText("Open Handrail" if status.state is State.IDLE else "Show log")
+        self._tell.setVisible(self.can_tell and status.state in (State.RUNNING, State.PAUSED))
         self._stop.setEnabled(status.state is not State.IDLE)
         self._pause.setEnabled(status.state in (State.RUNNING, State.PAUSED))
         self._pause.setVisible(not waits_for_resume(status))

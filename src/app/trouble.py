@@ -24,7 +24,11 @@ class TroubleDialog(QDialog):
             layout.addWidget(label("The agent was stopped. What it did until then is in the session's log."))
         layout.addWidget(label("You can go on using Handrail. If this happens again, quit it and open it anew."))
         if file:
-            layout.addWidget(label("For a report, this file says where it happened. It holds no keys, screenshots or typed text, and is sent nowhere."))
+            layout.addWidget(
+                label(
+                    "For a report, this file says where it happened. It holds no keys, screenshots or typed text, and is sent nowhere."
+                )
+            )
             layout.addWidget(path := Passage("The diagnostics file", most_lines=3, style="code"))
             path.say(str(file))
             show.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file)))

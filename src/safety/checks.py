@@ -15,7 +15,7 @@ from safety.geometry import Monitor, Size
 from safety.interlock.client import InterlockClient, launch_process
 from safety.interlock.messages import Setup
 from safety.journal.store import Store
-from safety.keys import Chord
+from safety.keys import Chord, spell
 
 Verdict = Literal["ok", "warning", "failed", "skipped"]
 Answer = tuple[Verdict, str]
@@ -42,9 +42,12 @@ def desktop_findings(hotkey: Chord) -> Iterator[Finding]:
         "Input watcher": lambda: asyncio.run(_watcher(probes.monitors()[0], hotkey)),
         "Accessibility": _accessibility,
         "Screen locker": _locker,
+        "Stop hotkey": lambda: _hotkey(hotkey),
+        "Tray": _tray,
     }
     if sys.platform == "darwin":
         del on_screen["Accessibility"]  # there it is a permission, not a service
+        del on_screen["Stop hotkey"]  # nothing tells who else uses it
         on_screen["Secure input"] = _secure_input
     if sys.platform == "win32":
         del on_screen["Accessibility"]  # it is always there
@@ -116,6 +119,24 @@ async def _watcher(monitor: Monitor, hotkey: Chord) -> Answer:
     if desktop.is_wayland():
         return "ok", "Starts. It can watch your mouse and keyboard only once the screen is shared."
     return "ok", "Starts, and watches your mouse and keyboard."
+
+
+def _hotkey(hotkey: Chord) -> Answer:
+    if not desktop.hotkey_is_taken(hotkey):
+        return "ok", f"No other program has reserved {spell(hotkey)}."
+    return "warning", (
+        f"Another program has reserved {spell(hotkey)}. It still stops the agent, but that program acts on it too. "
+        "Choose another in Settings, under Stopping and pausing."
+    )
+
+
+def _tray() -> Answer:
+    if desktop.has_tray():
+        return "ok", "Found."
+    return "warning", (
+        "None found, so there is no tray icon and no notification. The status bar has Pause and Stop. "
+        "On GNOME, the AppIndicator extension adds a tray."
+    )
 
 
 def _accessibility() -> Answer:

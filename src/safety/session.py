@@ -1,11 +1,12 @@
 """The states of a session. Pure: the time is passed in, and nothing here touches the desktop."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
 from safety.limits import Usage
+from safety.traces import trace_of
 
 HANDS_OFF_S = 1.0  # after the person has just said "go"
 
@@ -58,6 +59,8 @@ class Ending:
     outcome: Outcome
     reason: str | None
     message: str  # the final answer, or a sentence on why there is none
+    stopped_within_s: float | None = field(default=None, compare=False)
+    trace: str = field(default="", compare=False)  # of an unexpected error
 
     @classmethod
     def stopped(cls, reason: str) -> "Ending":
@@ -174,4 +177,4 @@ class Session:
 def unexpected(error: BaseException) -> Ending:
     """Names only the kind of error: its text could hold anything, a key included."""
     message = f"Handrail ended the session after an unexpected error ({type(error).__name__}). Try again."
-    return Ending("failed", "error", message)
+    return Ending("failed", "error", message, trace=trace_of(error))

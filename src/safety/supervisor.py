@@ -87,6 +87,14 @@ class Supervisor:
         self._session.resume(_now())
         self._allow_for_letting_go()
 
+    def tell(self, words: str) -> None:
+        """What the agent has planned so far is void."""
+        with self._failing_closed():
+            if self._live and self._guard and not self.ending:
+                self._live.log.record("told", text=words)
+                self._guard.pass_on(words)
+                self.resume()
+
     async def catch_up_with_input(self) -> None:
         """Only for the host, while the guard waits for its answer."""
         await self._interlock.refresh()
@@ -277,8 +285,8 @@ class Supervisor:
         match message:
             case Failed(words):
                 self.end(Ending("failed", "error", words))
-            case Stopped(reason):
-                self.stop(reason)
+            case Stopped(reason, within_s):
+                self.end(replace(Ending.stopped(reason), stopped_within_s=within_s))
 
 
 def _now() -> float:

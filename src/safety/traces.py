@@ -11,7 +11,9 @@ def trace_of(error: BaseException | None) -> str:
         lines.append(f"{'caused by ' * bool(seen)}{type(error).__module__}.{type(error).__qualname__}")
         for frame, number in traceback.walk_tb(error.__traceback__):
             code = frame.f_code
-            lines.append(f"  {frame.f_globals.get('__name__') or Path(code.co_filename).name}:{number} {code.co_qualname}")
+            lines.append(
+                f"  {frame.f_globals.get('__name__') or Path(code.co_filename).name}:{number} {code.co_qualname}"
+            )
         seen.append(error)
         error = error.__cause__ or error.__context__
     return "\n".join(lines)

@@ -3,28 +3,23 @@
 import contextlib
 import queue
 import sys
-import threading
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from typing import TypeVar
 
 from agent.endpoint import Endpoint
-from app import api_keys, paths
-from app.api_keys import MEMORY_HOURS, ApiKeys
+from app import api_keys, checkup, paths
+from app.api_keys import ApiKeys
 from app.connection import try_with_key
 from app.errors import UsageError
 from app.model_choice import endpoint_for, require_fitting_model
 from app.request import Request
 from app.settings import Settings, faults_in, load_settings
 from app.terminal import say
-from safety import checks, control, probes, readiness
-from safety.checks import Answer, Finding, examine
+from safety import control, probes, readiness
+from safety.checks import Answer, Finding
 from safety.errors import HandrailError
 from safety.keys import parse_chord
 from safety.text import one_line
-
-T = TypeVar("T")
-_KEYRING_WAIT_S = 3
 
 
 def run(*, live: bool, connect: bool = False, base_url: str | None = None, **choice: str | None) -> int:
@@ -77,16 +72,10 @@ def _passes_self_test() -> bool:
 
 def _findings(request: Request, *, live: bool, connect: bool) -> Iterator[Finding]:
     from_environment = api_keys.take_from_environment()
-    yield examine("Settings", _settings)
-    if readiness.is_untried():
-        yield Finding("macOS", "warning", readiness.UNTRIED)
-    for permission in readiness.needed_permissions():
-        yield Finding(permission.name, "failed" if permission.fault else "ok", permission.fault or "Granted.")
-    if not live and readiness.is_self_test_due(paths.self_test_record()):
-        yield Finding("Self-test", "failed", readiness.NOT_TESTED)
-    yield from checks.desktop_findings(parse_chord(Settings().hotkey))
-    yield examine("Log", lambda: checks.journal(paths.journal_folder()))
-    yield (keyring := examine("Keyring", _keyring))
+    has_keyring = False
+    for finding in checkup.computer_findings(before_self_test=live):
+        has_keyring |= finding[:2] == ("Keyring", "ok")
+        yield finding
     try:
         endpoint = endpoint_for(request, _settings_or_defaults(request))
         if endpoint.model.id:
@@ -95,7 +84,7 @@ def _findings(request: Request, *, live: bool, connect: bool) -> Iterator[Findin
         yield Finding("Model", "failed", str(error))
         return
     yield Finding("Model", *_model(endpoint))
-    key, answer = _key(endpoint, from_environment, ask_keyring=keyring.verdict == "ok")
+    key, answer = _key(endpoint, from_environment, ask_keyring=has_keyring)
     yield Finding("API key", *answer)
     if connect or endpoint.service.is_local:
         connection = try_with_key(replace(endpoint, key=key))
@@ -119,28 +108,10 @@ def _model(endpoint: Endpoint) -> Answer:
     return "ok", f"{endpoint.model.id} ({endpoint.service.name}). Requests would go to {endpoint.host}."
 
 
-def _settings() -> Answer:
-    load_settings()
-    path = paths.settings_file()
-    return "ok", f"{path} is valid." if path.exists() else f"There is no {path}, so the defaults apply."
-
-
-def _keyring() -> Answer:
-    try:
-        if _without_hanging(ApiKeys().has_keyring):
-            return "ok", "Found."
-    except queue.Empty:
-        return "warning", "It does not answer. Log out and in."
-    return "warning", (
-        f"None found, so a key that you enter is held for {MEMORY_HOURS} hours at most. "
-        "Install gnome-keyring or KWallet, then log out and in."
-    )
-
-
 def _key(endpoint: Endpoint, variables: Mapping[str, str], *, ask_keyring: bool) -> tuple[str, Answer]:
     service = endpoint.service
     try:
-        from_keyring = _without_hanging(lambda: ApiKeys().find(endpoint.account)) if ask_keyring else None
+        from_keyring = checkup.without_hanging(lambda: ApiKeys().find(endpoint.account)) if ask_keyring else None
     except queue.Empty:
         return "", ("warning", "The keyring is locked, or does not answer. Unlock it, and run this again.")
     variable = api_keys.variable_for(service.id, variables) or service.key_variables[0]
@@ -153,10 +124,3 @@ def _key(endpoint: Endpoint, variables: Mapping[str, str], *, ask_keyring: bool)
     if not api_keys.looks_like_a_key(key):
         return key, ("warning", f"What is in {place} is not an API key. Put the whole key there, without spaces.")
     return key, ("ok", f"Found in {place}. It is tried only with --test-connection.")
-
-
-def _without_hanging(ask: Callable[[], T]) -> T:
-    """Raises queue.Empty if it takes too long. A pool's thread would keep the process from ending."""
-    answers: queue.SimpleQueue[T] = queue.SimpleQueue()
-    threading.Thread(target=lambda: answers.put(ask()), daemon=True).start()
-    return answers.get(timeout=_KEYRING_WAIT_S)

@@ -3,8 +3,6 @@
 import json
 import shlex
 import sys
-import sysconfig
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import tomlkit
@@ -19,19 +17,14 @@ class Config(NamedTuple):
     text: str
 
 
-def program() -> str:
-    """By its whole path, since a client may have another PATH."""
-    folder = Path(sys.executable).parent if getattr(sys, "frozen", False) else Path(sysconfig.get_path("scripts"))
-    return str(folder / ("handrail.exe" if sys.platform == "win32" else "handrail"))
-
-
 def configs(*, is_virtual: bool) -> dict[str, Config]:
-    server: dict[str, Any] = {"command": program(), "args": ["mcp", *(["--desktop", "virtual"] * is_virtual)]}
+    program = str(paths.program())
+    server: dict[str, Any] = {"command": program, "args": ["mcp", *(["--desktop", "virtual"] * is_virtual)]}
     if home := paths.chosen_home():
         server["env"] = {"HANDRAIL_HOME": str(home)}
     usual = json.dumps({"mcpServers": {"handrail": server}}, indent=2, ensure_ascii=False)
     variables = [word for name, value in server.get("env", {}).items() for word in ("--env", f"{name}={value}")]
-    adding = ["claude", "mcp", "add", *variables, "--scope", "user", "handrail", "--", program(), *server["args"]]
+    adding = ["claude", "mcp", "add", *variables, "--scope", "user", "handrail", "--", program, *server["args"]]
     return {
         "Claude Code": Config("Run this in a terminal:", _command_line(adding)),
         "Claude Desktop": Config(

@@ -7,7 +7,6 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QLineEdit
 
 from app import paths, screens
-from app.connect.configs import program
 from app.prompt_window import PromptWindow
 from app.widgets import button, label, row
 from safety.keys import spell
@@ -50,4 +49,4 @@ class StopTrialDialog(PromptWindow):
 def _stop_command() -> str:
     """A shortcut has neither this PATH nor this environment."""
     home = ("env", f"HANDRAIL_HOME={paths.settings_file().parent}") if os.environ.get("HANDRAIL_HOME") else ()
-    return shlex.join([*home, program(), "stop"])
+    return shlex.join([*home, str(paths.program()), "stop"])

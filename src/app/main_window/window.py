@@ -7,25 +7,34 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QFrame, QHBoxLayout, QMainWindow, QStackedWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QDialog,
+    QHBoxLayout,
+    QMainWindow,
+    QPushButton,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
 
-from app import theme
+from app import paths, remembered
 from app.api_keys import ApiKeys
 from app.journal_tasks import JournalTask
-from app.main_window.session_list import SessionList
+from app.main_window.sidebar import Sidebar
 from app.main_window.start_page import StartPage
 from app.own_journal import open_journal
 from app.request import Request
 from app.settings import Settings, load_settings
-from app.widgets import Notice, button, card, label
+from app.widgets import Notice, button, card
 from safety.errors import HandrailError
 from safety.session import Ending
 
 if TYPE_CHECKING:
     from app.history.page import HistoryPage
     from app.review.page import ReviewPage
+    from app.welcome.page import WelcomePage
 
 _RECENT = 30
 _SIZE, _FRAME = QSize(1280, 760), QSize(16, 48)
@@ -46,24 +55,29 @@ class MainWindow(QMainWindow):
         self._keys = keys or ApiKeys()
         self._open_to_follow_up: str | None = None
         self._expired: set[str] = set()  # of the session under review, whose panes share this set
-        self._sessions, self._problem = SessionList(), Notice("problem")
+        self._sidebar, self._problem = Sidebar(), Notice("problem")
+        self._sessions, self._places = self._sidebar.sessions, dict[QWidget, QPushButton]()
         let_ask = button("Let a&gents ask again")
         let_ask.clicked.connect(self.let_ask_requested)
         self._shut_out = card("Since you stopped or declined a session, no outside agent can ask for another.", let_ask)
         self._shut_out.hide()
-        self._new, self._all = button("&New session", "place"), button("&History", "place")
         self._start_page = StartPage(self._keys)
         self._reviewed: str | None = None
         self._deletion = JournalTask(self, self._after_deletion)
         self._start_page.start_requested.connect(self.start_requested)
         self._sessions.chosen.connect(self._open_session)
+        self._start_page.shelf.failed.connect(self._problem.say)
+        self._places[self._start_page] = self._sidebar.new
         self._lay_out()
+        self._connect_sidebar()
         QShortcut(QKeySequence.StandardKey.Find, self._body, self._open_history)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+        self.restoreGeometry(QByteArray.fromHex(remembered.recall("geometry", "").encode()))
         with self._showing_problems():
             self._start_page.follow(load_settings())
         self.refresh_sessions()
         self._open_start_page()
+        self._start_page.recall_choices()
 
     @cached_property
     def _history(self) -> HistoryPage:
@@ -71,9 +85,32 @@ class MainWindow(QMainWindow):
         from app.history.page import HistoryPage
 
         self._pages.addWidget(page := HistoryPage())
+        self._places[page] = self._sidebar.history
         page.session_chosen.connect(self._open_from_history)
         page.step_chosen.connect(self._open_from_history)
         page.failed.connect(self._problem.say)
+        return page
+
+    @cached_property
+    def _welcome(self) -> WelcomePage:
+        from app.welcome.page import WelcomePage
+
+        def use(provider: str) -> None:
+            self._start_page.choose_provider(provider)
+            finish() if provider == "local" else self.key_requested.emit(self._start_page.request())
+
+        def finish() -> None:
+            remembered.keep("is_past_welcome", value=True)
+            self._open_start_page()
+
+        self._pages.addWidget(page := WelcomePage())
+        self._places[page] = self._sidebar.welcome
+        page.finished.connect(finish)
+        page.checks.self_test_requested.connect(self.self_test_requested)
+        page.drill.drill_requested.connect(lambda exercises: self.start_requested.emit(Request(None, drill=exercises)))
+        page.agents.key_requested.connect(use)
+        page.agents.local_chosen.connect(lambda: use("local"))
+        page.agents.connect_requested.connect(self._open_connect_dialog)
         return page
 
     @cached_property
@@ -99,33 +136,33 @@ class MainWindow(QMainWindow):
         whole = QHBoxLayout(self._body)
         whole.setContentsMargins(0, 0, 0, 0)
         whole.setSpacing(0)
-        whole.addWidget(self._sidebar())
+        whole.addWidget(self._sidebar)
         whole.addLayout(content, 1)
 
-    def _sidebar(self) -> QWidget:
-        key, settings = button("API &key…"), button("Se&ttings…")
-        connect, self_test = button("&Connect an agent…"), button("Self-test…")
-        connect.clicked.connect(self._open_connect_dialog)
-        self_test.clicked.connect(self.self_test_requested)
-        for place, open_it in ((self._new, self._open_start_page), (self._all, self._open_history)):
-            place.setCheckable(True)
-            place.setIconSize(QSize(22, 16))
-            place.clicked.connect(open_it)
-        self._new.setIcon(theme.icon("new"))
-        self._all.setIcon(theme.icon("history"))
-        key.clicked.connect(lambda: self.key_requested.emit(self._start_page.request()))
-        settings.clicked.connect(self._open_settings)
-        sidebar = QFrame()
-        sidebar.setObjectName("sidebar")
-        sidebar.setFixedWidth(self.fontMetrics().averageCharWidth() * 38)
-        layout = QVBoxLayout(sidebar)
-        layout.setContentsMargins(12, 16, 12, 16)
-        layout.addWidget(self._new)
-        layout.addWidget(self._all)
-        layout.addSpacing(12)
-        for part in (label("Recent", "group"), self._sessions, connect, key, self_test, settings):
-            layout.addWidget(part)
-        return sidebar
+    def _connect_sidebar(self) -> None:
+        side = self._sidebar
+        side.new.clicked.connect(self._open_start_page)
+        side.history.clicked.connect(self._open_history)
+        side.welcome.clicked.connect(self.open_welcome)
+        side.connect_agent.clicked.connect(self._open_connect_dialog)
+        side.key.clicked.connect(lambda: self.key_requested.emit(self._start_page.request()))
+        side.self_test.clicked.connect(self.self_test_requested)
+        side.settings.clicked.connect(self._open_settings)
+
+    @property
+    def is_first_start(self) -> bool:
+        is_untouched = not self._sessions.count() and not paths.settings_file().exists()
+        return not remembered.recall("is_past_welcome", is_untouched is False)
+
+    def open_welcome(self) -> None:
+        remembered.keep("is_past_welcome", remembered.recall("is_past_welcome", not self.is_first_start))
+        self._show_page(self._welcome)
+        self._welcome.begin()
+
+    def show_drill_result(self, session_id: str | None, ending: Ending) -> None:
+        with self._showing_problems(), open_journal() as journal:
+            self._welcome.drill.take_result(journal.events(session_id) if session_id else [], ending)
+        self.refresh_sessions()
 
     def come_forward(self) -> None:
         self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
@@ -169,19 +206,25 @@ class MainWindow(QMainWindow):
 
     def refresh_sessions(self) -> None:
         with self._showing_problems(), open_journal() as journal:
-            self._sessions.show_sessions(journal.sessions(limit=_RECENT))
+            self._sessions.show_sessions(recent := journal.sessions(limit=_RECENT))
+            self._start_page.shelf.recent = list(
+                {one.task: None for one in recent if one.model and not one.model.endswith("(MCP)")}
+            )
         self._show_page(self._pages.currentWidget() or self._start_page)
 
+    def hideEvent(self, event: object) -> None:
+        remembered.keep("geometry", self.saveGeometry().toHex().toStdString())
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        self._start_page.keep_choices()
+        self.hideEvent(event)  # the app may be gone before the window is
         self.closed.emit()
 
     def _show_page(self, page: QWidget) -> None:
         self._pages.setCurrentWidget(page)
-        is_history = page is vars(self).get("_history")
-        self._new.setChecked(page is self._start_page)
-        self._all.setChecked(is_history)
-        self._sessions.select(None if is_history or page is self._start_page else self._reviewed)
-        if is_history:
+        self._sidebar.mark(place := self._places.get(page))
+        self._sessions.select(None if place else self._reviewed)
+        if place is self._sidebar.history:
             self._history.refresh()
 
     def _open_start_page(self) -> None:

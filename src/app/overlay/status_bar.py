@@ -12,7 +12,7 @@ from safety.geometry import Point, Rect
 from safety.host import Status
 from safety.terms import Terms
 
-_WIDTH_CHARACTERS = 76
+_WIDTH_CHARACTERS = 82
 _LOG_HEIGHT_PX = 380
 _MARGIN_PX = 20
 _CLEARANCE_PX = 12
@@ -37,7 +37,7 @@ class StatusBar(StatusPanel):
 
     def _lay_out(self) -> None:
         self._log.setFixedHeight(_LOG_HEIGHT_PX)
-        for control in (self._fold, self._pause, self._stop):
+        for control in (self._tell, self._fold, self._pause, self._stop):
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # Fixed, so that no button shifts under the pointer when a word changes.
         self._fold.setFixedWidth(self._fold.sizeHint().width())

@@ -27,6 +27,7 @@ class StatusPanel(QFrame):
     pause_pressed = Signal()
     resume_pressed = Signal()
     revoke_pressed = Signal(str)
+    tell_pressed = Signal()
 
     def __init__(self, terms: Terms, flags: Qt.WindowType) -> None:
         super().__init__(None, flags)
@@ -34,6 +35,8 @@ class StatusPanel(QFrame):
         self._icon, self._headline, self._totals = QLabel(), OneLine("strong"), OneLine("muted")
         self._detail, self._recent = OneLine(), (OneLine("muted"), OneLine("muted"))
         self._pause, self._stop = button("Pause"), button("Stop", "stop")
+        self._tell, self._can_be_told = button("Tell it…"), bool(terms.model)
+        self._tell.clicked.connect(self.tell_pressed)
         self._ways_to_stop = label(style="muted", wrap=False)
         self._log, self._allowances = Timeline(is_compact=True), Allowances()
         is_system_asking = bool(probes.weaknesses()) and not terms.is_virtual
@@ -44,7 +47,7 @@ class StatusPanel(QFrame):
         self._stop.pressed.connect(self.stop_pressed)
 
     def _column(self, *more_buttons: QWidget) -> QVBoxLayout:
-        top = row(self._icon, self._headline, *more_buttons, self._pause, self._stop)
+        top = row(self._icon, self._headline, self._tell, *more_buttons, self._pause, self._stop)
         top.setStretch(1, 1)
         bottom = row(self._totals, self._ways_to_stop)
         bottom.setStretch(0, 1)
@@ -72,6 +75,8 @@ class StatusPanel(QFrame):
             f"Stop: {self._hotkey}" + " or a red corner" * (self._has_corners and not status.is_resting)
         )
         self._pause.setText("Resume" if waits_for_resume(status) else "Pause")
+        is_asked = status.pause_cause in (PauseCause.STARTING, PauseCause.HANDED_OVER)
+        self._tell.setVisible(self._can_be_told and status.state is State.PAUSED and not is_asked)
         if self._allowances.show_all(status.allowances):
             self._fit_height()
 

@@ -1,7 +1,6 @@
-"""The practice form. It answers each line on its input with its state, and quits when its input closes."""
+"""The practice form. It shows each line of its input and answers with its state, and quits when its input closes."""
 
 import json
-import os
 import sys
 
 from PySide6.QtCore import Qt
@@ -25,17 +24,31 @@ class PracticeForm(QWidget):
         self._agreed, self._done = QCheckBox("I know how to stop the agent"), button("Done", "primary")
         self._thanks = label(style="strong", wrap=False)
         self._done.clicked.connect(lambda: self._thanks.setText("✓ Well done"))
+        self._instruction, self._send = label(style="instruction"), button("Send")
+        self._instruction.setFixedHeight(self.fontMetrics().lineSpacing() * 4)
+        self._send.clicked.connect(lambda: self._thanks.setText("Pressed, and nothing was sent"))
+        for part in (self._instruction, self._send):
+            part.hide()
         layout = QFormLayout(self)
         layout.setContentsMargins(24, 20, 24, 20)
         layout.setSpacing(12)
         layout.addRow(label(TITLE, "title"))
         layout.addRow(label("A script fills this in with real input. Nothing here is sent anywhere.", "muted"))
+        layout.addRow(self._instruction)
         layout.addRow("Name", self._name)
         layout.addRow("City", self._city)
         layout.addRow("Notes", self._notes)
         layout.addRow("", self._agreed)
-        layout.addRow(row(self._thanks, None, self._done))
-        self.setMinimumSize(500, 400)
+        layout.addRow(row(self._thanks, None, self._send, self._done))
+        self.setMinimumSize(520, 440)
+
+    def instruct(self, words: str) -> None:
+        self._instruction.setText(words)
+        for part in (self._instruction, self._send):
+            part.setVisible(bool(words))
+        self._done.setVisible(not words)
+        if layout := self.layout():
+            layout.activate()  # its places are about to be told
 
     def state(self) -> dict[str, object]:
         parts: dict[str, tuple[QWidget, str | bool]] = {
@@ -43,6 +56,7 @@ class PracticeForm(QWidget):
             "city": (self._city, self._city.text()[:_REPORTED_CHARACTERS]),
             "notes": (self._notes, self._notes.toPlainText()[:_REPORTED_CHARACTERS]),
             "agreed": (self._agreed, self._agreed.isChecked()),
+            "send": (self._send, False),
             "done": (self._done, bool(self._thanks.text())),
         }
         places = {}
@@ -60,7 +74,8 @@ def main() -> None:
     form.show()
 
     def answer() -> None:
-        if os.read(sys.stdin.fileno(), 1):
+        if line := sys.stdin.buffer.readline():
+            form.instruct(json.loads(line))
             print(json.dumps(form.state()), flush=True)
         else:
             QApplication.exit()

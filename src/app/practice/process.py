@@ -19,10 +19,10 @@ class Form:
         self._process = process
         self.process_id = process.pid
 
-    async def read(self) -> FormState:
+    async def read(self, instruction: str) -> FormState:
         assert self._process.stdin and self._process.stdout
         try:
-            self._process.stdin.write(b"\n")
+            self._process.stdin.write(json.dumps(instruction).encode() + b"\n")
             state = json.loads(await asyncio.wait_for(self._process.stdout.readline(), _ANSWER_TIME_S))
         except (ValueError, TimeoutError):
             raise HandrailError("The practice form was closed. Start Practice again to see it through.") from None

@@ -22,7 +22,12 @@ class TellDialog(PromptWindow):
         self._words.textChanged.connect(lambda: send.setEnabled(bool(self.words)))
         self._words.returnPressed.connect(send.click)
         self.body.addWidget(label(TITLE, "title"))
-        self.body.addWidget(label("It is paused, and drops what it had planned. Your words go to the model and into the log, so never give a password.", "muted"))
+        self.body.addWidget(
+            label(
+                "It is paused, and drops what it had planned. Your words go to the model and into the log, so never give a password.",
+                "muted",
+            )
+        )
         self.footer.addWidget(self._words)
         self.footer.addLayout(row(None, cancel, send))
         self._words.setFocus()

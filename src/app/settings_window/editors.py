@@ -6,7 +6,16 @@ from collections.abc import Mapping
 from typing import Any, Protocol
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QLineEdit, QPlainTextEdit, QRadioButton, QVBoxLayout, QWidget
+from PySide6.QtWidgets import (
+    QButtonGroup,
+    QCheckBox,
+    QComboBox,
+    QLineEdit,
+    QPlainTextEdit,
+    QRadioButton,
+    QVBoxLayout,
+    QWidget,
+)
 
 from agent.services import SERVICES
 from safety.text import one_line
@@ -47,6 +56,14 @@ class NumberBox(QLineEdit):
             with contextlib.suppress(ValueError):
                 return kind(text.replace(self.locale().decimalPoint(), "."))
         return text
+
+
+class Switch(QCheckBox):
+    def show_value(self, value: Any) -> None:
+        self.setChecked(str(value).strip().lower() in ("true", "yes", "on", "y", "t", "1"))
+
+    def value(self) -> bool:
+        return self.isChecked()
 
 
 class Choices(QWidget):

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from app.settings_window.editors import Choices, Editor, ListBox, ModelBox, NumberBox, ProviderBox, TextBox
+from app.settings_window.editors import Choices, Editor, ListBox, ModelBox, NumberBox, ProviderBox, Switch, TextBox
+from app.settings_window.hotkey import HotkeyBox
 from app.settings_window.prices import PriceTable
 
 
@@ -70,7 +71,9 @@ PAGES = [
         "Stopping and pausing",
         "Using the mouse or the keyboard pauses the agent. A stop ends the session.",
         [
-            Field("hotkey", "Stop keys", TextBox, "One key with Ctrl, Alt or Super, written like ctrl+alt+shift+k."),
+            Field(
+                "hotkey", "Stop keys", HotkeyBox, "One key with Ctrl, Alt or Super. Press Record, and then those keys."
+            ),
             Field("corners", "Stop corners", partial(Choices, _CORNERS), "Push the pointer into one to stop."),
             Field(
                 "resume_after_s",
@@ -159,6 +162,19 @@ PAGES = [
             ),
             Field("keep_days", "Keep screenshots for", NumberBox, "The written log stays until you delete it.", "days"),
             Field("keep_gib", "Space for screenshots", NumberBox, "Beyond this, the oldest are deleted.", "GiB"),
+        ],
+    ),
+    Page(
+        "Alerts and login",
+        "For when a session ends by itself, or needs your answer.",
+        [
+            Field(
+                "notifications",
+                "Notification",
+                partial(Switch, "Show a notification"),
+                "It needs a tray, and says nothing of the task.",
+            ),
+            Field("sound", "Sound", partial(Switch, "Play the system's alert sound")),
         ],
     ),
 ]

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QScrollArea
 
 from app.settings_window.editors import Editor
 from app.settings_window.fields import PAGES, Field, Page
+from app.settings_window.hotkey import HotkeyBox
 from app.widgets import label, row
 
 
@@ -73,10 +74,11 @@ class Form(QWidget):
         editor = cast(QWidget, self.editors[field.key])
         editor.setAccessibleName(field.name)
         editor.setAccessibleDescription(f"{field.unit}. {field.hint}".strip(". "))
+        beside = [editor.companion] if isinstance(editor, HotkeyBox) else []
         layout = QVBoxLayout()
         layout.setSpacing(4)
         layout.addWidget(label(field.name, "strong"))
-        layout.addLayout(row(editor, label(field.unit, wrap=False), None) if field.unit else row(editor))
+        layout.addLayout(row(editor, label(field.unit, wrap=False), None) if field.unit else row(editor, *beside))
         if field.hint:
             layout.addWidget(label(field.hint, "muted"))
         layout.addStretch()

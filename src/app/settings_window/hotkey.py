@@ -17,7 +17,14 @@ _MODIFIERS = {
     Qt.KeyboardModifier.ShiftModifier: "shift",
     Qt.KeyboardModifier.MetaModifier: _SUPER,
 }
-_ONLY_MODIFY = (Qt.Key.Key_Control, Qt.Key.Key_Alt, Qt.Key.Key_Shift, Qt.Key.Key_Meta, Qt.Key.Key_Super_L, Qt.Key.Key_Super_R)
+_ONLY_MODIFY = (
+    Qt.Key.Key_Control,
+    Qt.Key.Key_Alt,
+    Qt.Key.Key_Shift,
+    Qt.Key.Key_Meta,
+    Qt.Key.Key_Super_L,
+    Qt.Key.Key_Super_R,
+)
 
 
 class HotkeyBox(TextBox):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFrame, QVBoxLayout, QWidget
 
 from agent.models import default_model
-from app import paths
+from app import autostart, paths
 from app.api_keys import ApiKeys
 from app.settings import Fault, Settings, faults_in, read_file
 from app.settings_window.agent_panel import AgentPanel
@@ -33,6 +33,8 @@ class SettingsWindow(QDialog):
         self._strangers: set[str] = set()
         self._form, self._problem = Form(), Notice("problem")
         self._form.add_below("provider", AgentPanel(self._form.editors, keys or ApiKeys()))
+        self._at_login = QCheckBox("Start Handrail in the tray when I &log in", checked=autostart.is_on())
+        self._form.add_below("sound", self._at_login)
         self._problem.setAccessibleName("Problem")
         self._drop_strangers = QCheckBox("Remove from the file what is not a setting")
         self._drop_strangers.hide()
@@ -97,6 +99,7 @@ class SettingsWindow(QDialog):
     def _save(self) -> None:
         try:
             settings = save_changes(self._changes(), self._in_file)
+            autostart.turn(on=self._at_login.isChecked())
         except InvalidError as error:
             self._name_faults("Nothing was saved.", error.faults)
         except ChangedByHandError as error:

@@ -30,13 +30,19 @@ class AgentStep(QWidget):
         connect.clicked.connect(self.connect_requested)
         local.clicked.connect(self.local_chosen)
         self._providers.currentIndexChanged.connect(self._describe_key)
-        subscription = label("Claude Desktop, Claude Code, Codex, Cursor and others can work through Handrail, by a standard called MCP. You give them the task, Handrail supervises, and it needs no key.")
-        on_this_computer = label("Nothing leaves this computer, and it costs nothing. You need a program such as Ollama, a model that can see, and a strong computer. Expect more mistakes.")
+        subscription = label(
+            "Claude Desktop, Claude Code, Codex, Cursor and others can work through Handrail, by a standard called MCP. You give them the task, Handrail supervises, and it needs no key."
+        )
+        on_this_computer = label(
+            "Nothing leaves this computer, and it costs nothing. You need a program such as Ollama, a model that can see, and a strong computer. Expect more mistakes."
+        )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(10)
         layout.addWidget(label("Who does the work?", "title"))
-        layout.addWidget(label("Handrail supervises; the agent comes from elsewhere. You can change this at any time.", "muted"))
+        layout.addWidget(
+            label("Handrail supervises; the agent comes from elsewhere. You can change this at any time.", "muted")
+        )
         layout.addWidget(_way("Pay as you go, with an API key", self._about_key, self._providers, key))
         layout.addWidget(_way("An agent that you already pay for", subscription, connect))
         layout.addWidget(_way("A model on this computer", on_this_computer, local))
@@ -48,7 +54,10 @@ class AgentStep(QWidget):
         model = known_models()[default_model(service.id)]
         words = f"Create a key at {service.console}. It is billed apart from any chat subscription, and your screenshots go to {service.name}."
         if usd := cost_usd(model.model_copy(update={"long_prompt_tokens": None}), _HUNDRED_STEPS):
-            words += " " + f"With {model.name}, a task of 100 clicks and looks costs roughly {wording.cost(round(usd, 1))}, and a short one much less. Handrail stops at your cost limit."
+            words += (
+                " "
+                + f"With {model.name}, a task of 100 clicks and looks costs roughly {wording.cost(round(usd, 1))}, and a short one much less. Handrail stops at your cost limit."
+            )
         self._about_key.setText(words)
 
 

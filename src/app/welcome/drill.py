@@ -31,7 +31,12 @@ class DrillStep(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(10)
         layout.addWidget(label("Try the brakes", "title"))
-        layout.addWidget(label("A script, not an AI, types in a practice form with your real mouse and keyboard. It can reach nothing else, and nothing is sent. The form tells you what to do.", "muted"))
+        layout.addWidget(
+            label(
+                "A script, not an AI, types in a practice form with your real mouse and keyboard. It can reach nothing else, and nothing is sent. The form tells you what to do.",
+                "muted",
+            )
+        )
         layout.addWidget(self._list)
         layout.addWidget(self._problem)
         layout.addLayout(bottom := row(self._next, self._start))

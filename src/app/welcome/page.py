@@ -14,7 +14,11 @@ _PROMISES = (
     ("awaiting_consent", "You allow each session", "Until then nothing of your screen is kept or sent."),
     ("paused", "You come first", "Touch the mouse or a key, and the agent waits."),
     ("mark_stopped", "You can stop it at once", "With a hotkey, a corner of the screen, or Stop."),
-    ("awaiting_approval", "You are asked", "Before it buys, sends or deletes. That goes by the names of buttons, so keep an eye on it."),
+    (
+        "awaiting_approval",
+        "You are asked",
+        "Before it buys, sends or deletes. That goes by the names of buttons, so keep an eye on it.",
+    ),
     ("mark_approved", "You can look back", "Every step is in a log on this computer."),
 )
 
@@ -78,6 +82,8 @@ def _greeting() -> QWidget:
     layout.addWidget(label("Welcome to Handrail", "title"))
     layout.addWidget(label("Let an AI agent use your screen, mouse and keyboard, and stay in charge."))
     layout.addWidget(promises)
-    layout.addWidget(label("In the next two minutes you check this computer, try stopping an agent, and choose one.", "muted"))
+    layout.addWidget(
+        label("In the next two minutes you check this computer, try stopping an agent, and choose one.", "muted")
+    )
     layout.addStretch()
     return page

@@ -1,5 +1,6 @@
 """Chooses the backend for this desktop. Backends load on use, since each imports its own system's libraries."""
 
+import contextlib
 import os
 import sys
 
@@ -15,6 +16,7 @@ from safety.desktop.protocols import (
     Weakness,
 )
 from safety.errors import DesktopError, NoDisplayError
+from safety.keys import Chord
 
 
 def is_wayland() -> bool:
@@ -163,6 +165,29 @@ def open_absence() -> Absence:
     from safety.desktop.x11.absence import X11Absence
 
     return X11Absence()
+
+
+def has_tray() -> bool:
+    if sys.platform != "linux":
+        return True
+    from safety.desktop.x11 import neighbours
+    from safety.desktop.x11.connection import Connection
+
+    with contextlib.closing(Connection(is_xwayland=is_wayland())) as x:
+        return neighbours.has_tray(x)
+
+
+def hotkey_is_taken(hotkey: Chord) -> bool:
+    """On Windows and X11."""
+    if sys.platform == "win32":
+        from safety.desktop.windows.hotkey import is_taken
+
+        return is_taken(hotkey)
+    from safety.desktop.x11 import neighbours
+    from safety.desktop.x11.connection import Connection
+
+    with contextlib.closing(Connection()) as x:
+        return neighbours.hotkey_is_taken(x, hotkey)
 
 
 def privacy_settings() -> Privacy | None:

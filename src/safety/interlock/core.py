@@ -42,7 +42,7 @@ class Interlock:
         self._work: Waiting[bool] | None = None
         self._errand: Waiting[bool] | None = None
         self._due = self._lock_checked = 0.0
-        self._last_beat = clock()
+        self._last_beat = self._polled_at = clock()
         self._told_presence: Presence | None = None
         self._told_leftovers: Leftovers | None = None
         self._is_armed = self.stopped = False
@@ -105,7 +105,7 @@ class Interlock:
         if not self.stopped:
             self.stopped = True
             self._break_off()
-            self._send(Stopped(reason))
+            self._send(Stopped(reason, self._clock() - self._polled_at))
 
     def _run_errand(self, errand: Waiting[bool]) -> None:
         try:
@@ -130,6 +130,7 @@ class Interlock:
             self.stop(self._person.stop_reason)
         elif self._person.presence.count != count:
             self._break_off()
+        self._polled_at = now
         self._tell_presence()
 
     def _advance(self, work: Waiting[bool]) -> None:

@@ -2,7 +2,7 @@
 
 import pickle
 import struct
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from safety.geometry import Corner, Point, Rect
@@ -169,6 +169,7 @@ class OwnWindowPressed:
 @dataclass(frozen=True)
 class Stopped:
     reason: str
+    within_s: float | None = field(default=None, compare=False)  # from before the person's input until all was let go
 
 
 @dataclass(frozen=True)

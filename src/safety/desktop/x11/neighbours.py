@@ -17,7 +17,9 @@ def has_tray(x: Connection) -> bool:
     if x.display.get_selection_owner(x.atom(f"_NET_SYSTEM_TRAY_S{x.display.get_default_screen()}")):
         return True
     with contextlib.suppress(OSError, KeyError, ValueError, RuntimeError), open_dbus_connection() as bus:
-        return bool(bus.send_and_get_reply(message_bus.NameHasOwner("org.kde.StatusNotifierWatcher"), timeout=2).body[0])
+        return bool(
+            bus.send_and_get_reply(message_bus.NameHasOwner("org.kde.StatusNotifierWatcher"), timeout=2).body[0]
+        )
     return False
 
 

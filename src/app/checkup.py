@@ -1,0 +1,62 @@
+"""Whether this computer can run a session, for `handrail doctor` and the first start."""
+
+import queue
+import threading
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from app import paths
+from app.api_keys import MEMORY_HOURS, ApiKeys
+from app.settings import Settings, load_settings
+from safety import checks, readiness
+from safety.checks import Answer, Finding, examine
+from safety.errors import HandrailError
+from safety.keys import Chord, parse_chord
+
+T = TypeVar("T")
+_KEYRING_WAIT_S = 3
+
+
+def computer_findings(*, before_self_test: bool = False) -> Iterator[Finding]:
+    yield examine("Settings", _settings)
+    if readiness.is_untried():
+        yield Finding("macOS", "warning", readiness.UNTRIED)
+    for permission in readiness.needed_permissions():
+        yield Finding(permission.name, "failed" if permission.fault else "ok", permission.fault or "Granted.")
+    if not before_self_test and readiness.is_self_test_due(paths.self_test_record()):
+        yield Finding("Self-test", "failed", readiness.NOT_TESTED)
+    yield from checks.desktop_findings(_hotkey())
+    yield examine("Log", lambda: checks.journal(paths.journal_folder()))
+    yield examine("Keyring", _keyring)
+
+
+def _hotkey() -> Chord:
+    try:
+        return parse_chord(load_settings().hotkey)
+    except HandrailError:  # which has a finding of its own
+        return parse_chord(Settings().hotkey)
+
+
+def _settings() -> Answer:
+    load_settings()
+    path = paths.settings_file()
+    return "ok", f"{path} is valid." if path.exists() else f"There is no {path}, so the defaults apply."
+
+
+def _keyring() -> Answer:
+    try:
+        if without_hanging(ApiKeys().has_keyring):
+            return "ok", "Found."
+    except queue.Empty:
+        return "warning", "It does not answer. Log out and in."
+    return "warning", (
+        f"None found, so a key that you enter is held for {MEMORY_HOURS} hours at most. "
+        "Install gnome-keyring or KWallet, then log out and in."
+    )
+
+
+def without_hanging(ask: Callable[[], T]) -> T:
+    """Raises queue.Empty if it takes too long. A pool's thread would keep the process from ending."""
+    answers: queue.SimpleQueue[T] = queue.SimpleQueue()
+    threading.Thread(target=lambda: answers.put(ask()), daemon=True).start()
+    return answers.get(timeout=_KEYRING_WAIT_S)
