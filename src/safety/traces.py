@@ -1,4 +1,4 @@
-"""Where an unexpected error arose. Its message and its values could hold anything, so only the code's places are told."""
+"""Where an unexpected error arose. Its message and its values could hold anything, so they are left out."""
 
 import traceback
 from pathlib import Path

@@ -1,5 +1,6 @@
 """Tasks to start from: examples, recent ones and saved ones."""
 
+import functools
 from collections.abc import Callable
 
 from PySide6.QtCore import Signal
@@ -43,7 +44,7 @@ class TaskShelf(QWidget):
             menu.clear()
             for task in tasks():
                 words = one_line(" ".join(task[:1000].split()), 90).replace("&", "&&")
-                menu.addAction(words, lambda task=task: self._take(task))
+                menu.addAction(words, functools.partial(self._take, task))
             if menu.isEmpty():
                 menu.addAction(when_empty).setEnabled(False)
 
