@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 from app import wording
 from app.overlay.status_words import waits_for_resume
 from app.settings import Settings
+from app.words import tr
 from safety.host import Status
 from safety.session import Ending, PauseCause
 
@@ -20,7 +21,7 @@ class Alerts(QObject):
         super().__init__(parent)
         self._tray, self._settings, self._is_waiting = tray, settings, False
         self._unanswered = QTimer(self, singleShot=True, interval=UNANSWERED_MS)
-        self._unanswered.timeout.connect(lambda: self._notify("The agent is waiting for you."))
+        self._unanswered.timeout.connect(lambda: self._notify(tr("The agent is waiting for you.")))
 
     def follow(self, status: Status) -> None:
         is_stuck = waits_for_resume(status) and status.pause_cause in (PauseCause.REPEATING, PauseCause.REFUSALS)
@@ -37,7 +38,7 @@ class Alerts(QObject):
         is_persons_doing = ending.outcome == "declined" or (ending.outcome == "stopped" and ending.reason != "watchdog")
         if not is_persons_doing:
             self._sound()
-            self._notify(f"The session has ended: {wording.OUTCOMES[ending.outcome]}.")
+            self._notify(tr("The session has ended: {OUTCOMES}.").format(OUTCOMES=wording.OUTCOMES[ending.outcome]))
 
     def _sound(self) -> None:
         if self._settings.sound:

@@ -6,10 +6,11 @@ from importlib import metadata
 from pathlib import Path
 
 from app import paths
+from app.words import tr
 from safety import probes
 from safety.private_files import make_private_folder, open_private
 
-_PACKAGES = ("handrail", "PySide6_Essentials", "anthropic", "openai", "google-genai", "mcp")
+_PACKAGES = ("handrail", tr("PySide6_Essentials"), "anthropic", "openai", "google-genai", "mcp")
 _MOST_FILES = 20
 
 

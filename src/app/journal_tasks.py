@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject
 
 from app.background_task import BackgroundTask
 from app.own_journal import open_journal
+from app.words import tr
 from safety.errors import HandrailError
 from safety.journal.reader import Journal
 
@@ -30,4 +31,6 @@ def _with_journal(work: Callable[[Journal], T]) -> T:
 def _explained(error: BaseException) -> str:
     if isinstance(error, HandrailError):
         return str(error)
-    return f"Handrail met an unexpected error in the log ({type(error).__name__}). The record may be damaged."
+    return tr("Handrail met an unexpected error in the log ({name}). The record may be damaged.").format(
+        name=type(error).__name__
+    )

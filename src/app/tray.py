@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from app import theme
 from app.overlay.status_words import headline, look, waits_for_resume
+from app.words import tr
 from safety.host import Status
 from safety.session import State
 
@@ -22,15 +23,15 @@ class Tray(QSystemTrayIcon):
     def __init__(self) -> None:
         super().__init__()
         self._menu, self.can_tell = QMenu(), False
-        self._stop = self._menu.addAction("Stop", self.stop_chosen.emit)
-        self._pause = self._menu.addAction("Pause", self.pause_chosen.emit)
-        self._resume = self._menu.addAction("Resume", self.resume_chosen.emit)
+        self._stop = self._menu.addAction(tr("Stop"), self.stop_chosen.emit)
+        self._pause = self._menu.addAction(tr("Pause"), self.pause_chosen.emit)
+        self._resume = self._menu.addAction(tr("Resume"), self.resume_chosen.emit)
         self._show = self._menu.addAction("", self.show_chosen.emit)
-        self._tell = self._menu.addAction("Tell the agent something…", self.tell_chosen.emit)
-        self._let_ask = self._menu.addAction("Let agents ask again", self.let_ask_chosen.emit)
+        self._tell = self._menu.addAction(tr("Tell the agent something…"), self.tell_chosen.emit)
+        self._let_ask = self._menu.addAction(tr("Let agents ask again"), self.let_ask_chosen.emit)
         self._let_ask.setVisible(False)
         self._menu.addSeparator()
-        self._menu.addAction("Quit", self.quit_chosen.emit)
+        self._menu.addAction(tr("Quit"), self.quit_chosen.emit)
         self._menu.installEventFilter(self)
         self._state: State | None = None
         self.setContextMenu(self._menu)
@@ -42,8 +43,8 @@ class Tray(QSystemTrayIcon):
         if look(status) is not self._state:
             self._state = look(status)
             self.setIcon(theme.icon(self._state))
-        self.setToolTip(f"Handrail: {headline(status)}")
-        self._show.setText("Open Handrail" if status.state is State.IDLE else "Show log")
+        self.setToolTip(tr("Handrail: {status}").format(status=headline(status)))
+        self._show.setText(tr("Open Handrail") if status.state is State.IDLE else tr("Show log"))
         self._tell.setVisible(self.can_tell and status.state in (State.RUNNING, State.PAUSED))
         self._stop.setEnabled(status.state is not State.IDLE)
         self._pause.setEnabled(status.state in (State.RUNNING, State.PAUSED))

@@ -11,11 +11,12 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 from app import theme
 from app.overlay.status_panel import StatusPanel
 from app.widgets import label, pixmap
+from app.words import tr
 from safety.geometry import Point
 from safety.terms import Terms
 from safety.virtual_desktop import VirtualDesktop
 
-TITLE = "Handrail: virtual desktop"
+TITLE = tr("Handrail: virtual desktop")
 _SIZE, _FRAME = QSize(1280, 560), QSize(16, 48)
 _PANEL_CHARACTERS = 64
 _FRAME_MS = 200
@@ -28,7 +29,7 @@ class _Feed:
     def __init__(self, desktop: VirtualDesktop) -> None:
         self.latest: tuple[Image, Point] | None = None
         self._wanted, self._is_over = threading.Event(), False
-        threading.Thread(target=self._run, args=(desktop,), name="virtual view", daemon=True).start()
+        threading.Thread(target=self._run, args=(desktop,), name=tr("virtual view"), daemon=True).start()
 
     def ask_for_more(self) -> None:
         self._wanted.set()
@@ -49,7 +50,7 @@ class _Feed:
 class _Screen(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("The virtual desktop")
+        self.setAccessibleName(tr("The virtual desktop"))
         self.setMinimumSize(320, 180)
         self._picture, self._pointer = QPixmap(), Point(0, 0)
 
@@ -85,7 +86,7 @@ class VirtualView(StatusPanel):
         column.setContentsMargins(0, 0, 0, 0)
         left.addWidget(self._screen, 1)
         left.addWidget(
-            label("The agent's own screen, live. Keep working on yours. Closing this window stops it.", "muted")
+            label(tr("The agent's own screen, live. Keep working on yours. Closing this window stops it."), "muted")
         )
         whole = QHBoxLayout(self)
         whole.setSpacing(14)

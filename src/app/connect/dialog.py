@@ -6,15 +6,16 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QDialog, QPlai
 
 from app.connect.configs import configs
 from app.widgets import button, label, row
+from app.words import tr
 
-TITLE = "Connect an agent"
-_WHY = (
-    "An agent that you already use can work on this computer under Handrail's supervision. It needs no API key here, "
-    "so this is also the way in with a subscription such as Claude or ChatGPT."
+TITLE = tr("Connect an agent")
+_WHY = tr(
+    "An agent that you already use can work on this computer under Handrail's supervision. It needs "
+    "no API key here, so this is also the way in with a subscription such as Claude or ChatGPT."
 )
-_THEN = (
-    "Then restart that program, and ask it to use your screen. Handrail asks you before each session. "
-    "It supervises only what the agent does through Handrail, not the agent's other tools."
+_THEN = tr(
+    "Then restart that program, and ask it to use your screen. Handrail asks you before each session."
+    " It supervises only what the agent does through Handrail, not the agent's other tools."
 )
 
 
@@ -22,15 +23,15 @@ class ConnectDialog(QDialog):
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(TITLE)
-        self._client, self._virtual = QComboBox(), QCheckBox("On a &virtual desktop, with the programs in Settings")
-        self._client.setAccessibleName("Agent")
+        self._client, self._virtual = QComboBox(), QCheckBox(tr("On a &virtual desktop, with the programs in Settings"))
+        self._client.setAccessibleName(tr("Agent"))
         self._client.addItems(list(configs(is_virtual=False)))
         self._client.setMinimumWidth(self.fontMetrics().averageCharWidth() * 26)
         self._where, self._text = label(style="strong"), QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self._text.setAccessibleName("Config")
+        self._text.setAccessibleName(tr("Config"))
         self._text.setObjectName("code")
         self._text.setMinimumSize(self.fontMetrics().averageCharWidth() * 96, self.fontMetrics().lineSpacing() * 15)
-        self._copy, close = button("", "primary"), button("Close")
+        self._copy, close = button("", "primary"), button(tr("Close"))
         layout = QVBoxLayout(self)
         layout.setContentsMargins(24, 20, 24, 20)
         layout.setSpacing(12)
@@ -51,8 +52,8 @@ class ConnectDialog(QDialog):
         config = configs(is_virtual=self._virtual.isChecked())[self._client.currentText()]
         self._where.setText(config.where)
         self._text.setPlainText(config.text)
-        self._copy.setText("&Copy")
+        self._copy.setText(tr("&Copy"))
 
     def _on_copy(self) -> None:
         QApplication.clipboard().setText(self._text.toPlainText())
-        self._copy.setText("&Copied")
+        self._copy.setText(tr("&Copied"))

@@ -6,13 +6,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLabel, QVBoxLayout, QWidget
 
 from app.widgets import label, pixmap
+from app.words import tr
 from safety.geometry import Size
 from safety.policy.scope import Scope
 from safety.probes import Glimpse
 from safety.text import one_line
 
 _PICTURE = Size(320, 200)
-_NO_APP = "(no app)"  # an empty list would allow them all
+_NO_APP = tr("(no app)")  # an empty list would allow them all
 
 
 class AppPicker(QWidget):
@@ -22,20 +23,20 @@ class AppPicker(QWidget):
         super().__init__()
         self._glimpse, self._proposed = glimpse, scope
         self._picture = QLabel()
-        self._picture.setAccessibleName("What the model will see")
-        self._others = QCheckBox("Any other app that comes up")
+        self._picture.setAccessibleName(tr("What the model will see"))
+        self._others = QCheckBox(tr("Any other app that comes up"))
         self._others.setChecked(not scope.allowed_apps)
         self._boxes: dict[str, QCheckBox] = {}
         self.setFixedWidth(_PICTURE.width)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        layout.addWidget(label("What the model will see", "strong"))
+        layout.addWidget(label(tr("What the model will see"), "strong"))
         layout.addWidget(self._picture)
-        layout.addWidget(label("An app without a tick is blacked out, and gets no input.", "muted"))
+        layout.addWidget(label(tr("An app without a tick is blacked out, and gets no input."), "muted"))
         for window in glimpse.apps:
             is_private = scope.is_private(window)
-            remark = " (private)" if is_private else " (blocked: seen, but no input)" * scope.is_blocked(window)
+            remark = " (private)" if is_private else tr(" (blocked: seen, but no input)") * scope.is_blocked(window)
             box = QCheckBox(one_line(window.app, 30).replace("&", "&&") + remark)
             box.setChecked(not scope.hides(window))
             box.setEnabled(not is_private)

@@ -14,11 +14,12 @@ from app.consent.loosened import loosened
 from app.consent.model_facts import has_price
 from app.prompt_window import PromptWindow
 from app.widgets import Notice, Passage, button, label, row
+from app.words import tr
 from safety import readiness
 from safety.probes import Glimpse
 from safety.terms import Terms
 
-TITLE = "Allow the agent to control this computer?"
+TITLE = tr("Allow the agent to control this computer?")
 _WIDTH_CHARACTERS = 96
 _WIDTH_WITH_PREVIEW = 140
 
@@ -31,17 +32,17 @@ class ConsentDialog(PromptWindow):
         self._terms, self._last_consent, self._can_lock = terms, last_consent, bool(glimpse and glimpse.can_lock)
         self._limits = LimitsEditor(terms.limits, with_cost=not terms.client and has_price(terms))
         self._apps = AppPicker(glimpse, terms.scope) if glimpse and has_preview else None
-        self._away = QCheckBox("&I am stepping away")
+        self._away = QCheckBox(tr("&I am stepping away"))
         self._away.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._loosened, self._away_warning = Notice("warning"), Notice("warning")
-        allow, decline = self.yes_button("&Allow"), button("Don't allow")
+        allow, decline = self.yes_button(tr("&Allow")), button(tr("Don't allow"))
         allow.clicked.connect(self._on_allow)
         decline.clicked.connect(self.reject)
 
-        task = Passage("Task", most_lines=5, style="")
+        task = Passage(tr("Task"), most_lines=5, style="")
         task.say(terms.task)
         left, columns = QVBoxLayout(), QHBoxLayout()
-        left.addLayout(_table({**facts(terms, glimpse), "Limits": self._limits, **ways_to_stop(terms)}))
+        left.addLayout(_table({**facts(terms, glimpse), tr("Limits"): self._limits, **ways_to_stop(terms)}))
         left.addStretch()
         columns.setSpacing(24)
         columns.addLayout(left, 1)
@@ -58,7 +59,7 @@ class ConsentDialog(PromptWindow):
         weaker.say(weaker_here(terms))
         self.footer.addWidget(self._loosened)
         self.footer.addWidget(self._away_warning)
-        hint = label("Alt+A allows, Esc does not.", "muted", wrap=False)
+        hint = label(tr("Alt+A allows, Esc does not."), "muted", wrap=False)
         self.footer.addLayout(row(*([self._away] if has_preview else []), None, hint, decline, allow))
         self._limits.changed.connect(self._show_warnings)
         self._away.toggled.connect(self._show_warnings)
@@ -76,13 +77,17 @@ class ConsentDialog(PromptWindow):
 
     def _show_warnings(self) -> None:
         changes = loosened(self._last_consent, self._chosen().as_record())
-        since = "in your last session" if self._last_consent else "by default"
-        self._loosened.say("\n•  ".join([f"Less strict than {since}:", *changes]) if changes else "")
-        ending = "Handrail locks it at the end" if self._can_lock else "Handrail cannot lock this desktop at the end"
-        warning = (
-            "The screen stays awake and unlocked while the agent works, so anyone here can use it. "
-            f"{ending}. A question waits until you are back."
+        since = tr("in your last session") if self._last_consent else tr("by default")
+        self._loosened.say(
+            "\n•  ".join([tr("Less strict than {since}:").format(since=since), *changes]) if changes else ""
         )
+        ending = (
+            tr("Handrail locks it at the end") if self._can_lock else tr("Handrail cannot lock this desktop at the end")
+        )
+        warning = tr(
+            "The screen stays awake and unlocked while the agent works, so anyone here can use it. {ending}. "
+            "A question waits until you are back."
+        ).format(ending=ending)
         self._away_warning.say(warning if self._away.isChecked() else "")
 
 

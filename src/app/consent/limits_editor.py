@@ -7,9 +7,15 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
 from app.settings import MOST
 from app.widgets import label
+from app.words import tr
 from safety.limits import Limits
 
-_NAMES = {"max_steps": "Steps", "max_minutes": "Minutes", "max_cost_usd": "Cost ($)", "daily_cost_usd": "Per day ($)"}
+_NAMES = {
+    "max_steps": tr("Steps"),
+    "max_minutes": tr("Minutes"),
+    "max_cost_usd": tr("Cost ($)"),
+    "daily_cost_usd": tr("Per day ($)"),
+}
 
 
 class _Box(QDoubleSpinBox):

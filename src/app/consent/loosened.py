@@ -4,19 +4,20 @@ from collections.abc import Iterator
 from typing import Any
 
 from app.settings import Settings
+from app.words import tr
 from safety.keys import parse_chord, spell
 from safety.text import one_line
 
 _HIGHER_IS_LOOSER = {
-    "max_steps": "The step limit rose from {:g} to {:g}.",
-    "max_minutes": "The time limit rose from {:g} to {:g} minutes.",
-    "max_cost_usd": "The cost limit rose from ${:g} to ${:g}.",
-    "daily_cost_usd": "The daily cost limit rose from ${:g} to ${:g}.",
+    "max_steps": tr("The step limit rose from {:g} to {:g}."),
+    "max_minutes": tr("The time limit rose from {:g} to {:g} minutes."),
+    "max_cost_usd": tr("The cost limit rose from ${:g} to ${:g}."),
+    "daily_cost_usd": tr("The daily cost limit rose from ${:g} to ${:g}."),
 }
 _FEWER_IS_LOOSER = {
-    "private_apps": "No longer blacked out: {}.",
-    "blocked_apps": "No longer blocked: {}.",
-    "blocked_sites": "No longer blocked: {}.",
+    "private_apps": tr("No longer blacked out: {}."),
+    "blocked_apps": tr("No longer blocked: {}."),
+    "blocked_sites": tr("No longer blocked: {}."),
 }
 _STRICTEST_FIRST = ("every", "deny", "ask", "off")
 
@@ -28,30 +29,40 @@ def loosened(last: dict[str, Any] | None, now: dict[str, Any]) -> list[str]:
     if now["model"]:  # the practice script can use only its own form
         found += _wider_reach(last, now)
     if (last["corners"], now["corners"]) == ("any", "top-left"):
-        found.append("Only the top-left corner stops the agent now.")
+        found.append(tr("Only the top-left corner stops the agent now."))
     if now["resume_after_s"] and not 0 < last["resume_after_s"] <= now["resume_after_s"]:
-        before = f"after {last['resume_after_s']:g} s" if last["resume_after_s"] else "when you press Resume"
-        found.append(f"The agent resumes after {now['resume_after_s']:g} s, not {before}.")
+        before = (
+            tr("after {resume_after_s:g} s").format(resume_after_s=last["resume_after_s"])
+            if last["resume_after_s"]
+            else tr("when you press Resume")
+        )
+        found.append(
+            tr("The agent resumes after {resume_after_s:g} s, not {before}.").format(
+                resume_after_s=now["resume_after_s"], before=before
+            )
+        )
     if (old := parse_chord(last["hotkey"])) != (new := parse_chord(now["hotkey"])):
-        found.append(f"The hotkey is now {spell(new)}, not {spell(old)}.")
+        found.append(tr("The hotkey is now {new}, not {old}.").format(new=spell(new), old=spell(old)))
     if now["host"] and last.get("host") not in (None, now["host"]):
-        found.append(f"Screenshots now go to {now['host']}, not to {last['host']}.")
+        found.append(tr("Screenshots now go to {host}, not to {host2}.").format(host=now["host"], host2=last["host"]))
     return found
 
 
 def _wider_reach(last: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
     if last["confirm"] in _STRICTEST_FIRST[: _STRICTEST_FIRST.index(now["confirm"])]:
-        yield f"The confirm mode went from “{last['confirm']}” to “{now['confirm']}”."
+        yield tr("The confirm mode went from “{confirm}” to “{confirm2}”.").format(
+            confirm=last["confirm"], confirm2=now["confirm"]
+        )
     for key, words in _FEWER_IS_LOOSER.items():
         if gone := _missing(last[key], now[key]):
             yield words.format(gone)
     for key, thing in (("allowed_apps", "app"), ("allowed_sites", "site")):
         if last[key] and not now[key]:
-            yield f"Any {thing} is allowed now."
+            yield tr("Any {thing} is allowed now.").format(thing=thing)
         elif last[key] and (added := _missing(now[key], last[key])):
-            yield f"Newly allowed: {added}."
+            yield tr("Newly allowed: {added}.").format(added=added)
     if now["price"] and now["price"] != last.get("price"):
-        yield "Costs are counted at a price that you have set."
+        yield tr("Costs are counted at a price that you have set.")
 
 
 def _missing(entries: list[str], among: list[str]) -> str:

@@ -1,11 +1,12 @@
 """What the consent dialog says of the model, and of where the screenshots go."""
 
 from agent.models import Model, known_models, model_for
+from app.words import tr
 from safety.terms import Terms
 from safety.text import one_line
 
-_NO_PRICE = "Its price is unknown, so no cost limit applies."
-_GUESS = "Handrail does not know how it gives coordinates, and takes them as pixels, so its clicks may miss."
+_NO_PRICE = tr("Its price is unknown, so no cost limit applies.")
+_GUESS = tr("Handrail does not know how it gives coordinates, and takes them as pixels, so its clicks may miss.")
 
 
 def _as_shipped(terms: Terms) -> Model:
@@ -20,7 +21,11 @@ def model_facts(terms: Terms) -> dict[str, str]:
     model = _as_shipped(terms)
     name = model.id if model.name == model.id else f"{model.name} ({model.id})"
     caveats = " ".join([_NO_PRICE] * (not has_price(terms)) + [_GUESS] * terms.guesses_coordinates)
-    sent = f"Go to {terms.host}{', unencrypted' if terms.is_unencrypted else ''}, and into the log on this computer."
+    sent = tr("Go to {host}{value}, and into the log on this computer.").format(
+        host=terms.host, value=", unencrypted" if terms.is_unencrypted else ""
+    )
     if terms.stays_here:
-        sent = f"Go to {terms.host} and into the log. Nothing leaves this computer, unless that server passes it on."
-    return {"Agent": one_line(f"{name}. {caveats}" if caveats else name), "Screenshots": one_line(sent)}
+        sent = tr(
+            "Go to {host} and into the log. Nothing leaves this computer, unless that server passes it on."
+        ).format(host=terms.host)
+    return {tr("Agent"): one_line(f"{name}. {caveats}" if caveats else name), tr("Screenshots"): one_line(sent)}

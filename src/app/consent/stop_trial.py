@@ -9,16 +9,17 @@ from PySide6.QtWidgets import QLineEdit
 from app import paths, screens
 from app.prompt_window import PromptWindow
 from app.widgets import button, label, row
+from app.words import tr
 from safety.keys import spell
 from safety.terms import Terms
 
-TITLE = "Try the stop hotkey"
+TITLE = tr("Try the stop hotkey")
 _WIDTH_CHARACTERS = 72
-_WHY = "On Wayland the desktop has to pass the hotkey on to Handrail. No session starts until that is seen to work."
-_BOUND = "If nothing happens, look under Apps, Handrail, Global Shortcuts in your desktop's settings."
-_UNBOUND = (
-    "Your desktop has not given Handrail the hotkey. Add it once as a custom shortcut in your keyboard settings, "
-    "with the command below. Then click this window, and press it."
+_WHY = tr("On Wayland the desktop has to pass the hotkey on to Handrail. No session starts until that is seen to work.")
+_BOUND = tr("If nothing happens, look under Apps, Handrail, Global Shortcuts in your desktop's settings.")
+_UNBOUND = tr(
+    "Your desktop has not given Handrail the hotkey. Add it once as a custom shortcut in your "
+    "keyboard settings, with the command below. Then click this window, and press it."
 )
 
 
@@ -27,15 +28,15 @@ class StopTrialDialog(PromptWindow):
         super().__init__(TITLE, screens.place_for(terms), _WIDTH_CHARACTERS)
         # Then `handrail stop` came from a shortcut, not from a terminal. Any thread may read it.
         self.has_keyboard = False
-        cancel = button("Cancel")
+        cancel = button(tr("Cancel"))
         cancel.clicked.connect(self.reject)
-        self.body.addWidget(label(f"Press {spell(terms.hotkey)} now", "title"))
+        self.body.addWidget(label(tr("Press {hotkey} now").format(hotkey=spell(terms.hotkey)), "title"))
         self.body.addWidget(label(_WHY))
         self.body.addWidget(label(_BOUND, "muted") if is_bound else label(_UNBOUND))
         if not is_bound:
             self.setWindowFlag(Qt.WindowType.WindowStaysOnTopHint, False)  # the settings must be in reach
             command = QLineEdit(_stop_command(), readOnly=True)
-            command.setAccessibleName("The command that stops the agent")
+            command.setAccessibleName(tr("The command that stops the agent"))
             command.setCursorPosition(0)
             self.body.addWidget(command)
         self.footer.addLayout(row(None, cancel))

@@ -10,24 +10,25 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from app import theme, wording
 from app.history.table import Column, Table
 from app.painted_list import Index
+from app.words import tr
 from safety.journal.records import DayCost
 
 
 def total(days: Sequence[DayCost]) -> str:
     usd = sum(day.usd for day in days)
     if any(day.has_unknown for day in days):
-        return f"more than ${usd:.2f}" if usd else wording.cost(None)
+        return tr("more than ${usd:.2f}").format(usd=usd) if usd else wording.cost(None)
     return wording.cost(usd)
 
 
 class CostTable(Table[DayCost]):
     def __init__(self, chosen: Callable[[date], None]) -> None:
         columns: list[Column[DayCost]] = [
-            Column("Day", lambda one: f"{one.day}  {one.day:%A}", "2000-00-00  Wednesday"),
-            Column("Cost", lambda one: total([one]), "more than $000.00", is_figure=True),
+            Column(tr("Day"), lambda one: f"{one.day}  {one.day:%A}", "2000-00-00  Wednesday"),
+            Column(tr("Cost"), lambda one: total([one]), tr("more than $000.00"), is_figure=True),
             Column("", lambda _: ""),
         ]
-        super().__init__("Cost per day", columns, lambda one: chosen(one.day))
+        super().__init__(tr("Cost per day"), columns, lambda one: chosen(one.day))
         self.setItemDelegateForColumn(2, _Bars(self))
 
 

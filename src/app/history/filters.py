@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QWidget
 
 from app import wording
 from app.widgets import row
+from app.words import tr
 
-_PERIODS = {"Any time": None, "Today": 1, "Last 7 days": 7, "Last 30 days": 30}
-_BETWEEN = "Between…"
+_PERIODS = {tr("Any time"): None, tr("Today"): 1, tr("Last 7 days"): 7, tr("Last 30 days"): 30}
+_BETWEEN = tr("Between…")
 
 
 class Wanted(NamedTuple):
@@ -27,14 +28,16 @@ class Filters(QWidget):
         super().__init__()
         self.search, self.outcome, self._period = QLineEdit(), QComboBox(), QComboBox()
         self._days = (QDateEdit(QDate.currentDate().addDays(-7)), QDateEdit(QDate.currentDate()))
-        self.search.setPlaceholderText("Search tasks, targets and typed text")
-        self.outcome.addItem("Any outcome")
+        self.search.setPlaceholderText(tr("Search tasks, targets and typed text"))
+        self.outcome.addItem(tr("Any outcome"))
         for outcome, words in wording.OUTCOMES.items():
             if outcome:
                 self.outcome.addItem(words, outcome)
         self._period.addItems([*_PERIODS, _BETWEEN])
         parts = (self.search, self.outcome, self._period, *self._days)
-        for part, name in zip(parts, ("Search", "Outcome", "Period", "First day", "Last day"), strict=True):
+        for part, name in zip(
+            parts, (tr("Search"), tr("Outcome"), tr("Period"), tr("First day"), tr("Last day")), strict=True
+        ):
             part.setAccessibleName(name)
         for signal in (self.search.textChanged, self.outcome.currentIndexChanged, self._period.currentIndexChanged):
             signal.connect(self._on_change)

@@ -13,17 +13,18 @@ from app.history.table import Column, Table
 from app.journal_tasks import JournalTask
 from app.review.consequences import Consequences
 from app.widgets import label
+from app.words import tr
 from safety.journal.digest import Consequence
 from safety.journal.records import DayCost, Summary
 
-_NO_MATCH = "Nothing matches the search and the filters."
+_NO_MATCH = tr("Nothing matches the search and the filters.")
 _COLUMNS: list[Column[Summary]] = [
-    Column("Task", wording.task_line),
-    Column("Started", lambda one: wording.day_and_time(one.started), "2000-00-00 00:00"),
-    Column("Agent", wording.agent, "Claude Sonnet 0.00"),
-    Column("Outcome", lambda one: wording.OUTCOMES[one.outcome], wording.OUTCOMES["limit"]),
-    Column("Steps", lambda one: str(one.steps), "Steps", is_figure=True),
-    Column("Cost", lambda one: wording.cost(one.cost_usd), wording.cost(None), is_figure=True),
+    Column(tr("Task"), wording.task_line),
+    Column(tr("Started"), lambda one: wording.day_and_time(one.started), "2000-00-00 00:00"),
+    Column(tr("Agent"), wording.agent, tr("Claude Sonnet 0.00")),
+    Column(tr("Outcome"), lambda one: wording.OUTCOMES[one.outcome], wording.OUTCOMES["limit"]),
+    Column(tr("Steps"), lambda one: str(one.steps), tr("Steps"), is_figure=True),
+    Column(tr("Cost"), lambda one: wording.cost(one.cost_usd), wording.cost(None), is_figure=True),
 ]
 
 
@@ -35,14 +36,14 @@ class HistoryPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._filters, self._tabs, self._tally = Filters(), QTabWidget(), label(style="muted")
-        self._sessions = Table("Sessions", _COLUMNS, lambda one: self.session_chosen.emit(one.id))
+        self._sessions = Table(tr("Sessions"), _COLUMNS, lambda one: self.session_chosen.emit(one.id))
         self._consequences, self._costs = Consequences(), CostTable(self._show_day)
         self._reading = JournalTask(self, self.failed.emit)
-        self._tabs.setAccessibleName("History")
-        self._tabs.tabBar().setAccessibleName("Parts of the history")
-        self._tabs.addTab(self._sessions, "&Sessions")
-        self._tabs.addTab(self._consequences, "Sent, &paid or deleted")
-        self._tabs.addTab(self._costs, "&Cost per day")
+        self._tabs.setAccessibleName(tr("History"))
+        self._tabs.tabBar().setAccessibleName(tr("Parts of the history"))
+        self._tabs.addTab(self._sessions, tr("&Sessions"))
+        self._tabs.addTab(self._consequences, tr("Sent, &paid or deleted"))
+        self._tabs.addTab(self._costs, tr("&Cost per day"))
         self._tabs.currentChanged.connect(self.refresh)
         self._filters.changed.connect(self.refresh)
         self._filters.search.returnPressed.connect(lambda: self._tabs.currentWidget().setFocus())
@@ -51,7 +52,7 @@ class HistoryPage(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(8)
-        for part in (label("History", "title"), self._filters, self._tabs, self._tally):
+        for part in (label(tr("History"), "title"), self._filters, self._tabs, self._tally):
             layout.addWidget(part)
 
     def focus_search(self) -> None:
@@ -80,7 +81,9 @@ class HistoryPage(QWidget):
             self._reading.start(lambda journal: journal.cost_per_day(), self._show_costs)
 
     def _show_sessions(self, sessions: list[Summary]) -> None:
-        self._sessions.show_all(sessions, _NO_MATCH if any(self._filters.wanted()) else "There are no sessions yet.")
+        self._sessions.show_all(
+            sessions, _NO_MATCH if any(self._filters.wanted()) else tr("There are no sessions yet.")
+        )
         self._tally.setText(wording.count(len(sessions), "session"))
 
     def _show_consequences(self, found: list[Consequence]) -> None:
@@ -88,16 +91,21 @@ class HistoryPage(QWidget):
         self._consequences.show_all(found, _NO_MATCH if wanted.search or wanted.since else NOTHING)
         statuses = [one.status for one in found]
         self._tally.setText(
-            f"{statuses.count('done')} done  ·  {statuses.count('refused')} refused  ·  "
-            f"{statuses.count('unknown')} may have happened  ·  "
-            f"{wording.count(sum(one.unreadable for one in found), 'target')} could not be read"
+            tr("{count} done  ·  {count2} refused  ·  {count22} may have happened  ·  {sum} could not be read").format(
+                count=statuses.count("done"),
+                count2=statuses.count("refused"),
+                count22=statuses.count("unknown"),
+                sum=wording.count(sum(one.unreadable for one in found), "target"),
+            )
         )
 
     def _show_costs(self, days: list[DayCost]) -> None:
         wanted = self._filters.wanted()
         days = [one for one in days if (wanted.since or date.min) <= one.day <= (wanted.until or date.max)]
-        self._costs.show_all(days, "Nothing was spent in this time.")
-        self._tally.setText(f"In all: {total(days)}, by Handrail's list of prices. Deleted sessions still count.")
+        self._costs.show_all(days, tr("Nothing was spent in this time."))
+        self._tally.setText(
+            tr("In all: {days}, by Handrail's list of prices. Deleted sessions still count.").format(days=total(days))
+        )
 
     def _show_day(self, day: date) -> None:
         self._filters.choose_day(day)

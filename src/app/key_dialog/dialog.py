@@ -14,11 +14,14 @@ from app.model_choice import endpoint_for
 from app.request import Request
 from app.settings import load_settings
 from app.widgets import Notice, button, label, row
+from app.words import tr
 from safety.errors import HandrailError
 
-_OPTIONAL = "Most local servers need no key. If yours was started with one, enter it here."
-_IN_MEMORY = f"Handrail holds the key in memory only, until you quit and for {MEMORY_HOURS} hours at most."
-_TEST = "Test and save"
+_OPTIONAL = tr("Most local servers need no key. If yours was started with one, enter it here.")
+_IN_MEMORY = tr("Handrail holds the key in memory only, until you quit and for {memory_hours} hours at most.").format(
+    memory_hours=MEMORY_HOURS
+)
+_TEST = tr("Test and save")
 
 
 class _Tested(NamedTuple):
@@ -34,12 +37,12 @@ class KeyDialog(QDialog):
         self._bridge, self._keys = bridge, keys
         self._key: str | None = None
         self._said_memory_only = False
-        self._field = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="Paste the key here")
-        self._field.setAccessibleName("API key")
+        self._field = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText=tr("Paste the key here"))
+        self._field.setAccessibleName(tr("API key"))
         self._field.setMinimumWidth(self.fontMetrics().averageCharWidth() * 66)
-        self._keeping = label("The key is kept in your system's keyring, never in a file.", "muted")
+        self._keeping = label(tr("The key is kept in your system's keyring, never in a file."), "muted")
         self._problem, self._memory_only = Notice("problem"), Notice("warning")
-        self._save, cancel = button(_TEST, "primary"), button("Cancel")
+        self._save, cancel = button(_TEST, "primary"), button(tr("Cancel"))
         self._save.setDefault(True)
         self._save.clicked.connect(self._on_save)
         cancel.clicked.connect(self.reject)
@@ -70,18 +73,18 @@ class KeyDialog(QDialog):
         try:
             self._endpoint = endpoint_for(request, load_settings(request.options))
         except HandrailError as error:
-            self.setWindowTitle("API key")
+            self.setWindowTitle(tr("API key"))
             self._problem.say(str(error))
             self._save.setEnabled(False)
             return
-        self.setWindowTitle(f"{self._endpoint.service.name} API key")
+        self.setWindowTitle(tr("{name} API key").format(name=self._endpoint.service.name))
         layout.addWidget(label(self.windowTitle(), "title"))
         layout.addWidget(label(_where_from(self._endpoint)))
-        layout.addWidget(label(f"It is sent to {self._endpoint.host}, and nowhere else.", "muted"))
+        layout.addWidget(label(tr("It is sent to {host}, and nowhere else.").format(host=self._endpoint.host), "muted"))
 
     def _on_keyring(self, has_keyring: bool) -> None:
         if self._pending and not has_keyring:
-            self._say_memory_only("This computer has no keyring.")
+            self._say_memory_only(tr("This computer has no keyring."))
 
     def _say_memory_only(self, why: str) -> None:
         self._said_memory_only = True
@@ -93,7 +96,7 @@ class KeyDialog(QDialog):
         if self._key:
             self.accept()
         elif not looks_like_a_key(key):
-            self._problem.say("That is not an API key. Paste the whole key, which has no spaces in it.")
+            self._problem.say(tr("That is not an API key. Paste the whole key, which has no spaces in it."))
         else:
             self._problem.say("")
             self._set_testing(True)
@@ -120,17 +123,19 @@ class KeyDialog(QDialog):
         if tested.is_in_keyring or self._said_memory_only:
             self.accept()
         else:
-            self._say_memory_only("The key works, but the keyring did not take it.")
+            self._say_memory_only(tr("The key works, but the keyring did not take it."))
             self._field.setReadOnly(True)
-            self._save.setText("Continue")
+            self._save.setText(tr("Continue"))
 
     def _set_testing(self, testing: bool) -> None:
         self._field.setReadOnly(testing)
         self._save.setEnabled(not testing)
-        self._save.setText("Testing…" if testing else _TEST)
+        self._save.setText(tr("Testing…") if testing else _TEST)
 
 
 def _where_from(endpoint: Endpoint) -> str:
     if endpoint.service.is_local:
         return _OPTIONAL
-    return f"Create a key at {endpoint.service.console}. Its use is billed apart from any chat subscription."
+    return tr("Create a key at {console}. Its use is billed apart from any chat subscription.").format(
+        console=endpoint.service.console
+    )

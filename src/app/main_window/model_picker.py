@@ -12,6 +12,7 @@ from app.connection_task import ConnectionTask
 from app.model_choice import all_models
 from app.settings import Settings
 from app.widgets import Notice, row
+from app.words import tr
 from safety.errors import HandrailError
 from safety.text import one_line
 
@@ -21,8 +22,8 @@ class ModelPicker(QWidget):
         super().__init__()
         self.problem = Notice("warning")  # for the page to place
         self._providers, self._models = QComboBox(), QComboBox()
-        self._providers.setAccessibleName("Provider")
-        self._models.setAccessibleName("Model")
+        self._providers.setAccessibleName(tr("Provider"))
+        self._models.setAccessibleName(tr("Model"))
         self._models.setMinimumWidth(self.fontMetrics().averageCharWidth() * 36)
         for service in SERVICES.values():
             self._providers.addItem(service.name, service.id)
@@ -68,11 +69,11 @@ class ModelPicker(QWidget):
             models = known_models()
         self._offer({one.id: one.name for one in offered_by(models, provider)}, model)
         if SERVICES[provider].is_local:
-            self._models.setPlaceholderText("Asking the server…")
+            self._models.setPlaceholderText(tr("Asking the server…"))
             self._listing.start(self._settings.model_copy(update={"provider": provider, "model": model}))
 
     def _on_listed(self, connection: Connection) -> None:
-        self._models.setPlaceholderText("Choose a model" if connection.models else "No models")
+        self._models.setPlaceholderText(tr("Choose a model") if connection.models else tr("No models"))
         self._offer({model: model for model in connection.models}, self._models.currentData() or "")
         self.problem.say("" if connection.models else connection.words)
 

@@ -11,6 +11,7 @@ from app import theme
 from app.request import Request
 from app.settings import Settings
 from app.widgets import label, pixmap
+from app.words import tr
 from safety import probes
 from safety.geometry import Monitor, Size
 from safety.text import one_line
@@ -27,12 +28,14 @@ class MonitorPicker(QWidget):
         self._grid.setColumnStretch(_PER_ROW, 1)
         self._saved_apps: list[str] = []
         self._apps, self._about_apps = QPlainTextEdit(tabChangesFocus=True), QWidget()
-        self._apps.setAccessibleName("Programs for the virtual desktop")
-        self._apps.setPlaceholderText("Programs to start there, one command on each line, such as: firefox")
+        self._apps.setAccessibleName(tr("Programs for the virtual desktop"))
+        self._apps.setPlaceholderText(tr("Programs to start there, one command on each line, such as: firefox"))
         self._apps.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 26)
         about, layout = QVBoxLayout(self._about_apps), QVBoxLayout(self)
         about.addWidget(self._apps)
-        about.addWidget(label("You keep working on your own screen. This is another screen, not a sandbox.", "muted"))
+        about.addWidget(
+            label(tr("You keep working on your own screen. This is another screen, not a sandbox."), "muted")
+        )
         layout.addLayout(self._grid)
         layout.addWidget(self._about_apps)
         for one in (about, layout):
@@ -69,7 +72,7 @@ class MonitorPicker(QWidget):
                 self._add_monitor(monitor)
         finally:
             if sys.platform == "linux":
-                self._add(_VIRTUAL, theme.icon("virtual"), "Virtual desktop", "Virtual desktop")
+                self._add(_VIRTUAL, theme.icon("virtual"), tr("Virtual desktop"), tr("Virtual desktop"))
             if choice := self._choices.button(chosen) or next(iter(self._choices.buttons()), None):
                 choice.setChecked(True)
 

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from app import theme, wording
 from app.painted_list import paint_if_empty
+from app.words import tr
 from safety.journal.records import Summary
 
 _ID = Qt.ItemDataRole.UserRole
@@ -39,7 +40,7 @@ class SessionList(QListWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.setAccessibleName("Past sessions")
+        self.setAccessibleName(tr("Past sessions"))
         self.setUniformItemSizes(True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_TwoLines(self))
@@ -67,7 +68,7 @@ class SessionList(QListWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        paint_if_empty(self, "None yet. Each session's record will be here.")
+        paint_if_empty(self, tr("None yet. Each session's record will be here."))
 
     def _on_selection(self) -> None:
         for item in self.selectedItems():

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout
 from app import theme
 from app.main_window.session_list import SessionList
 from app.widgets import button, label
+from app.words import tr
 
 
 class Sidebar(QFrame):
@@ -16,14 +17,20 @@ class Sidebar(QFrame):
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(12, 16, 12, 12)
         self._layout.setSpacing(2)
-        self.new, self.history = self._entry("&New session", "new"), self._entry("&History", "history")
+        self.new, self.history = self._entry(tr("&New session"), "new"), self._entry(tr("&History"), "history")
         self.sessions = SessionList()
         self._layout.addSpacing(14)
-        self._layout.addWidget(label("Recent", "group"))
+        self._layout.addWidget(label(tr("Recent"), "group"))
         self._layout.addWidget(self.sessions)
-        self.connect_agent, self.key = self._entry("&Connect an agent…", "connect"), self._entry("API &key…", "key")
-        self.self_test, self.settings = self._entry("Self-test…", "self_test"), self._entry("Se&ttings…", "settings")
-        self.welcome = self._entry("Getting started", "guide")
+        self.connect_agent, self.key = (
+            self._entry(tr("&Connect an agent…"), "connect"),
+            self._entry(tr("API &key…"), "key"),
+        )
+        self.self_test, self.settings = (
+            self._entry(tr("Self-test…"), "self_test"),
+            self._entry(tr("Se&ttings…"), "settings"),
+        )
+        self.welcome = self._entry(tr("Getting started"), "guide")
         self._places = (self.new, self.history, self.welcome)
         for place in self._places:
             place.setCheckable(True)

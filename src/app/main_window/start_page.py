@@ -15,6 +15,7 @@ from app.main_window.task_shelf import TaskShelf
 from app.request import Request
 from app.settings import Settings
 from app.widgets import button, card, label, row
+from app.words import tr
 
 
 class StartPage(QWidget):
@@ -23,32 +24,36 @@ class StartPage(QWidget):
     def __init__(self, keys: ApiKeys) -> None:
         super().__init__()
         self.task = QPlainTextEdit(tabChangesFocus=True)
-        self.task.setAccessibleName("Task")
-        self.task.setPlaceholderText("For example: in the open spreadsheet, sort the rows by date and total column C.")
+        self.task.setAccessibleName(tr("Task"))
+        self.task.setPlaceholderText(
+            tr("For example: in the open spreadsheet, sort the rows by date and total column C.")
+        )
         self.task.setMinimumHeight(70)
         self.task.setMaximumHeight(self.fontMetrics().height() * 16)
         self._model, self.shelf = ModelPicker(keys), TaskShelf(self.task)
         self._by_settings: list[str] = []
         self.monitors = MonitorPicker()
-        self._start, practice = button("&Start session", "primary"), button("&Practice")
+        self._start, practice = button(tr("&Start session"), "primary"), button(tr("&Practice"))
         self._start.setEnabled(False)
         self._start.clicked.connect(self._on_start)
         practice.clicked.connect(lambda: self.start_requested.emit(self.monitors.chosen_for(Request(None))))
         self.task.textChanged.connect(lambda: self._start.setEnabled(bool(self.task.toPlainText().strip())))
         QShortcut(QKeySequence("Ctrl+Return"), self, self._start.click)
 
-        newcomer = card("New here? Watch a script fill in a form, and try stopping it. It needs no API key.", practice)
+        newcomer = card(
+            tr("New here? Watch a script fill in a form, and try stopping it. It needs no API key."), practice
+        )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(8)
-        layout.addWidget(label("What should the agent do?", "title"))
+        layout.addWidget(label(tr("What should the agent do?"), "title"))
         layout.addWidget(self.task, 10)
         layout.addWidget(self.shelf)
         layout.addSpacing(4)
-        layout.addWidget(label("Screen that it may see and use", "strong"))
+        layout.addWidget(label(tr("Screen that it may see and use"), "strong"))
         layout.addWidget(self.monitors)
         layout.addSpacing(4)
-        layout.addWidget(label("Model", "strong"))
+        layout.addWidget(label(tr("Model"), "strong"))
         layout.addLayout(row(self._model, None, self._start))
         layout.addWidget(self._model.problem)
         layout.addSpacing(12)

@@ -8,14 +8,15 @@ from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QWidget
 
 from app import remembered
 from app.widgets import button, row
+from app.words import tr
 from safety.text import one_line
 
 _EXAMPLES = (
-    "Tell me what is on my screen. Do not click anything.",
-    "In the open spreadsheet, sort the rows by date and total column C.",
-    "In the open document, correct the spelling, and tell me what you changed.",
-    "In my browser, find tomorrow's weather for my town.",
-    "In the open folder, put the pictures into one folder for each year.",
+    tr("Tell me what is on my screen. Do not click anything."),
+    tr("In the open spreadsheet, sort the rows by date and total column C."),
+    tr("In the open document, correct the spelling, and tell me what you changed."),
+    tr("In my browser, find tomorrow's weather for my town."),
+    tr("In the open folder, put the pictures into one folder for each year."),
 )
 _MOST_RECENT = 10
 
@@ -29,9 +30,11 @@ class TaskShelf(QWidget):
         self._task, self._save = task, button("", "quiet")
         self._saved = [one for one in remembered.recall("saved_tasks", list[object]()) if isinstance(one, str)]
         menus = (
-            self._menu("E&xamples", lambda: list(_EXAMPLES), ""),
-            self._menu("&Recent", lambda: self.recent[:_MOST_RECENT], "None yet. Tasks that you run will be here."),
-            self._menu("Sa&ved", lambda: self._saved, "None yet. Write a task, and press Save task."),
+            self._menu(tr("E&xamples"), lambda: list(_EXAMPLES), ""),
+            self._menu(
+                tr("&Recent"), lambda: self.recent[:_MOST_RECENT], tr("None yet. Tasks that you run will be here.")
+            ),
+            self._menu(tr("Sa&ved"), lambda: self._saved, tr("None yet. Write a task, and press Save task.")),
         )
         self.setLayout(layout := row(*menus, None, self._save))
         layout.setContentsMargins(0, 0, 0, 0)
@@ -68,9 +71,9 @@ class TaskShelf(QWidget):
         if remembered.keep("saved_tasks", wanted):
             self._saved = wanted
         else:
-            self.failed.emit("The saved tasks cannot be written. Check that the disk has room.")
+            self.failed.emit(tr("The saved tasks cannot be written. Check that the disk has room."))
         self._update()
 
     def _update(self) -> None:
-        self._save.setText("Remove from saved" if self._text in self._saved else "Save task")
+        self._save.setText(tr("Remove from saved") if self._text in self._saved else tr("Save task"))
         self._save.setEnabled(bool(self._text))

@@ -28,6 +28,7 @@ from app.own_journal import open_journal
 from app.request import Request
 from app.settings import Settings, load_settings
 from app.widgets import Notice, button, card
+from app.words import tr
 from safety.errors import HandrailError
 from safety.session import Ending
 
@@ -57,9 +58,11 @@ class MainWindow(QMainWindow):
         self._expired: set[str] = set()  # of the session under review, whose panes share this set
         self._sidebar, self._problem = Sidebar(), Notice("problem")
         self._sessions, self._places = self._sidebar.sessions, dict[QWidget, QPushButton]()
-        let_ask = button("Let a&gents ask again")
+        let_ask = button(tr("Let a&gents ask again"))
         let_ask.clicked.connect(self.let_ask_requested)
-        self._shut_out = card("Since you stopped or declined a session, no outside agent can ask for another.", let_ask)
+        self._shut_out = card(
+            tr("Since you stopped or declined a session, no outside agent can ask for another."), let_ask
+        )
         self._shut_out.hide()
         self._start_page = StartPage(self._keys)
         self._reviewed: str | None = None

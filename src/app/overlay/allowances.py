@@ -4,13 +4,14 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from app.widgets import OneLine, button, row
+from app.words import tr
 from safety.host import Allowance
 
 
 class _Line(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.words, self.revoke = OneLine(), button("Revoke")
+        self.words, self.revoke = OneLine(), button(tr("Revoke"))
         self.revoke.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = row(self.words, self.revoke)
         layout.setContentsMargins(0, 0, 0, 4)
@@ -38,7 +39,7 @@ class Allowances(QWidget):
             gone.deleteLater()
         for allowance in allowances:
             line = self._lines.get(allowance.question) or self._add(allowance.question)
-            line.words.setText(f"Allowed {allowance.times} more: {allowance.what}")
+            line.words.setText(tr("Allowed {times} more: {what}").format(times=allowance.times, what=allowance.what))
         self.setVisible(bool(allowances))
         return before != set(self._lines)
 

@@ -8,6 +8,7 @@ from app.overlay.border import OVERLAY
 from app.overlay.status_panel import StatusPanel
 from app.overlay.status_words import waits_for_resume
 from app.widgets import button
+from app.words import tr
 from safety.geometry import Point, Rect
 from safety.host import Status
 from safety.terms import Terms
@@ -22,9 +23,9 @@ class StatusBar(StatusPanel):
     def __init__(self, terms: Terms) -> None:
         super().__init__(terms, OVERLAY)
         self.setObjectName("bar")
-        self.setWindowTitle("Handrail status")
+        self.setWindowTitle(tr("Handrail status"))
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
-        self._fold = button("Show log")
+        self._fold = button(tr("Show log"))
         self._grip: QPoint | None = None
         self._lay_out()
         self._fold.clicked.connect(lambda: self._set_unfolded(self._log.isHidden()))
@@ -91,7 +92,7 @@ class StatusBar(StatusPanel):
 
     def _set_unfolded(self, unfolded: bool) -> None:
         self._log.setVisible(unfolded)
-        self._fold.setText("Hide log" if unfolded else "Show log")
+        self._fold.setText(tr("Hide log") if unfolded else tr("Show log"))
         self._fit_height()
 
     def _fit_height(self) -> None:

@@ -8,6 +8,7 @@ from app.overlay.allowances import Allowances
 from app.overlay.status_words import detail, headline, look, waits_for_resume
 from app.timeline.view import Timeline
 from app.widgets import OneLine, button, label, row
+from app.words import tr
 from safety import probes, text
 from safety.geometry import Point, Rect
 from safety.host import Status
@@ -34,8 +35,8 @@ class StatusPanel(QFrame):
         self._hotkey, self._has_corners = spell(terms.hotkey), not terms.is_virtual
         self._icon, self._headline, self._totals = QLabel(), OneLine("strong"), OneLine("muted")
         self._detail, self._recent = OneLine(), (OneLine("muted"), OneLine("muted"))
-        self._pause, self._stop = button("Pause"), button("Stop", "stop")
-        self._tell, self._can_be_told = button("Tell it…"), bool(terms.model)
+        self._pause, self._stop = button(tr("Pause")), button(tr("Stop"), "stop")
+        self._tell, self._can_be_told = button(tr("Tell it…")), bool(terms.model)
         self._tell.clicked.connect(self.tell_pressed)
         self._ways_to_stop = label(style="muted", wrap=False)
         self._log, self._allowances = Timeline(is_compact=True), Allowances()
@@ -72,9 +73,10 @@ class StatusPanel(QFrame):
         self._detail.setText(text.one_line(detail(status)))
         self._totals.setText(wording.totals(status.steps, status.seconds, status.cost_usd))
         self._ways_to_stop.setText(
-            f"Stop: {self._hotkey}" + " or a red corner" * (self._has_corners and not status.is_resting)
+            tr("Stop: {hotkey}").format(hotkey=self._hotkey)
+            + tr(" or a red corner") * (self._has_corners and not status.is_resting)
         )
-        self._pause.setText("Resume" if waits_for_resume(status) else "Pause")
+        self._pause.setText(tr("Resume") if waits_for_resume(status) else tr("Pause"))
         is_asked = status.pause_cause in (PauseCause.STARTING, PauseCause.HANDED_OVER)
         self._tell.setVisible(self._can_be_told and status.state is State.PAUSED and not is_asked)
         if self._allowances.show_all(status.allowances):

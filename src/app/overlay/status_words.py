@@ -1,31 +1,32 @@
 """A session's state in a few words."""
 
+from app.words import tr
 from safety.host import Status
 from safety.session import PauseCause, State
 
 _STATES = {
-    State.IDLE: "No session",
-    State.AWAITING_CONSENT: "Waiting for your consent",
-    State.RUNNING: "Working",
-    State.AWAITING_APPROVAL: "Waiting for you",
+    State.IDLE: tr("No session"),
+    State.AWAITING_CONSENT: tr("Waiting for your consent"),
+    State.RUNNING: tr("Working"),
+    State.AWAITING_APPROVAL: tr("Waiting for you"),
 }
 _CAUSES = {
-    PauseCause.STARTING: "Let go of the mouse and keyboard.",
-    PauseCause.PERSON: "You have the mouse and keyboard.",
-    PauseCause.HOLDING: "A key or button is held down.",
-    PauseCause.MENU: "Handrail's menu is open.",
-    PauseCause.APPROVAL: "Nothing is done without your yes.",
-    PauseCause.QUESTION: "The agent has a question.",
-    PauseCause.HANDED_OVER: "The agent waits until you press Hand back.",
+    PauseCause.STARTING: tr("Let go of the mouse and keyboard."),
+    PauseCause.PERSON: tr("You have the mouse and keyboard."),
+    PauseCause.HOLDING: tr("A key or button is held down."),
+    PauseCause.MENU: tr("Handrail's menu is open."),
+    PauseCause.APPROVAL: tr("Nothing is done without your yes."),
+    PauseCause.QUESTION: tr("The agent has a question."),
+    PauseCause.HANDED_OVER: tr("The agent waits until you press Hand back."),
 }
 _UNTIL_RESUME = {
-    PauseCause.ASKED: "The agent waits until you press Resume.",
-    PauseCause.FOCUS_OUTSIDE: "You are on another monitor. Press Resume when ready.",
-    PauseCause.FOCUS_PRIVATE: "You are in a password field or a private app. Resume when ready.",
-    PauseCause.FOCUS_UNKNOWN: "Handrail cannot tell where you are working. Resume when ready.",
-    PauseCause.ELEVATED: "An administrator's window is in front. Leave it, then Resume.",
-    PauseCause.REPEATING: "The agent repeats an action to no effect. Resume, or Stop?",
-    PauseCause.REFUSALS: "The agent was refused five times running. Resume, or Stop?",
+    PauseCause.ASKED: tr("The agent waits until you press Resume."),
+    PauseCause.FOCUS_OUTSIDE: tr("You are on another monitor. Press Resume when ready."),
+    PauseCause.FOCUS_PRIVATE: tr("You are in a password field or a private app. Resume when ready."),
+    PauseCause.FOCUS_UNKNOWN: tr("Handrail cannot tell where you are working. Resume when ready."),
+    PauseCause.ELEVATED: tr("An administrator's window is in front. Leave it, then Resume."),
+    PauseCause.REPEATING: tr("The agent repeats an action to no effect. Resume, or Stop?"),
+    PauseCause.REFUSALS: tr("The agent was refused five times running. Resume, or Stop?"),
 }
 
 
@@ -40,23 +41,25 @@ def look(status: Status) -> State:
 
 def headline(status: Status) -> str:
     if status.is_resting:
-        return "Resting"
+        return tr("Resting")
     if status.state is not State.PAUSED:
         return _STATES[status.state]
     if status.pause_cause is PauseCause.STARTING:
-        return "Going on" if status.steps else "Starting"
+        return tr("Going on") if status.steps else tr("Starting")
     if status.pause_cause is PauseCause.HANDED_OVER:
-        return "Your turn"
-    return f"Paused, resuming in {status.countdown} s" if status.countdown else "Paused"
+        return tr("Your turn")
+    return (
+        tr("Paused, resuming in {countdown} s").format(countdown=status.countdown) if status.countdown else tr("Paused")
+    )
 
 
 def detail(status: Status) -> str:
     if status.is_resting and not waits_for_resume(status):
-        return "The agent asks for nothing now, and may go on at any time."
+        return tr("The agent asks for nothing now, and may go on at any time.")
     if status.state is State.AWAITING_CONSENT:  # the bar shows by then only where the system asks as well
-        return "Switch on “Allow Remote Interaction”, and press Share."
+        return tr("Switch on “Allow Remote Interaction”, and press Share.")
     if status.pause_cause:
         return (_CAUSES | _UNTIL_RESUME)[status.pause_cause]
     if status.countdown:
-        return f"{status.doing} in {status.countdown} s"
+        return tr("{doing} in {countdown} s").format(doing=status.doing, countdown=status.countdown)
     return f"{status.doing or 'Getting ready'}…"

@@ -8,9 +8,10 @@ from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, Q
 
 from app import parent_pipe, screens, theme
 from app.widgets import button, label, row
+from app.words import tr
 from safety.geometry import Rect
 
-TITLE = "Practice form"
+TITLE = tr("Practice form")
 _REPORTED_CHARACTERS = 1000
 
 
@@ -21,23 +22,23 @@ class PracticeForm(QWidget):
         self.setObjectName("page")
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._name, self._city, self._notes = QLineEdit(), QLineEdit(), QPlainTextEdit()
-        self._agreed, self._done = QCheckBox("I know how to stop the agent"), button("Done", "primary")
+        self._agreed, self._done = QCheckBox(tr("I know how to stop the agent")), button(tr("Done"), "primary")
         self._thanks = label(style="strong", wrap=False)
-        self._done.clicked.connect(lambda: self._thanks.setText("✓ Well done"))
-        self._instruction, self._send = label(style="instruction"), button("Send")
+        self._done.clicked.connect(lambda: self._thanks.setText(tr("✓ Well done")))
+        self._instruction, self._send = label(style="instruction"), button(tr("Send"))
         self._instruction.setFixedHeight(self.fontMetrics().lineSpacing() * 4)
-        self._send.clicked.connect(lambda: self._thanks.setText("Pressed, and nothing was sent"))
+        self._send.clicked.connect(lambda: self._thanks.setText(tr("Pressed, and nothing was sent")))
         for part in (self._instruction, self._send):
             part.hide()
         layout = QFormLayout(self)
         layout.setContentsMargins(24, 20, 24, 20)
         layout.setSpacing(12)
         layout.addRow(label(TITLE, "title"))
-        layout.addRow(label("A script fills this in with real input. Nothing here is sent anywhere.", "muted"))
+        layout.addRow(label(tr("A script fills this in with real input. Nothing here is sent anywhere."), "muted"))
         layout.addRow(self._instruction)
-        layout.addRow("Name", self._name)
-        layout.addRow("City", self._city)
-        layout.addRow("Notes", self._notes)
+        layout.addRow(tr("Name"), self._name)
+        layout.addRow(tr("City"), self._city)
+        layout.addRow(tr("Notes"), self._notes)
         layout.addRow("", self._agreed)
         layout.addRow(row(self._thanks, None, self._send, self._done))
         self.setMinimumSize(520, 440)

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QPushButton
 
 from app.prompt_window import PromptWindow
 from app.widgets import Passage, button, label
+from app.words import tr
 from safety.approval.questions import Answer, Question
 from safety.geometry import Rect
 
@@ -34,7 +35,7 @@ class QuestionWindow(PromptWindow):
         self.done(self.DialogCode.Rejected)
 
     def stop_button(self) -> QPushButton:
-        stop = button("&Stop", "stop")
+        stop = button(tr("&Stop"), "stop")
         stop.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         stop.clicked.connect(self.stop_pressed)
         return stop

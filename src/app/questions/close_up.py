@@ -5,6 +5,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from app import theme
+from app.words import tr
 from safety.geometry import Rect
 from safety.view.picture import Picture
 
@@ -15,7 +16,7 @@ class CloseUp(QWidget):
     def __init__(self, picture: Picture, outline: Rect | None) -> None:
         super().__init__()
         self._image, self._outline = QImage.fromData(picture.data), outline
-        self.setAccessibleName("The window, with the target outlined")
+        self.setAccessibleName(tr("The window, with the target outlined"))
         self.setFixedHeight(min(_HEIGHT_PX, self._image.height()))
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -5,17 +5,20 @@ from PySide6.QtWidgets import QLineEdit
 from app.prompt_window import PromptWindow
 from app.questions.base import LONGEST_ANSWER
 from app.widgets import button, label, row
+from app.words import tr
 from safety.geometry import Rect
 
-TITLE = "Tell the agent something"
+TITLE = tr("Tell the agent something")
 
 
 class TellDialog(PromptWindow):
     def __init__(self, monitor: Rect) -> None:
         super().__init__(TITLE, monitor, 80)
-        self._words = QLineEdit(placeholderText="For example: use the March sheet instead", maxLength=LONGEST_ANSWER)
-        self._words.setAccessibleName("What to tell the agent")
-        send, cancel = button("&Send and resume", "primary"), button("Cancel")
+        self._words = QLineEdit(
+            placeholderText=tr("For example: use the March sheet instead"), maxLength=LONGEST_ANSWER
+        )
+        self._words.setAccessibleName(tr("What to tell the agent"))
+        send, cancel = button(tr("&Send and resume"), "primary"), button(tr("Cancel"))
         send.setEnabled(False)
         send.clicked.connect(self.accept)
         cancel.clicked.connect(self.reject)
@@ -24,7 +27,10 @@ class TellDialog(PromptWindow):
         self.body.addWidget(label(TITLE, "title"))
         self.body.addWidget(
             label(
-                "It is paused, and drops what it had planned. Your words go to the model and into the log, so never give a password.",
+                tr(
+                    "It is paused, and drops what it had planned. Your words go to the model and into the log, so "
+                    "never give a password."
+                ),
                 "muted",
             )
         )

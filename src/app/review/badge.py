@@ -8,14 +8,16 @@ from app import theme
 from app.journal_tasks import JournalTask
 from app.review.dialog import Dialog
 from app.widgets import button, label, row
+from app.words import tr
 from safety.journal.chain import Flaw
 
-_LIMITS = (
-    "Each event and image carries a fingerprint that is linked to the one before. That shows damage, a careless edit, "
-    "a missing image and a cut-off end. Images that your settings removed to save room do not count.\n\n"
-    "It proves nothing against someone who has your rights on this computer, or a program that has, such as one that "
-    "the agent started. They could write a new record with fitting fingerprints, or remove a whole session. To hold on "
-    "to a record, export it and keep the copy somewhere else."
+_LIMITS = tr(
+    "Each event and image carries a fingerprint that is linked to the one before. That shows damage, "
+    "a careless edit, a missing image and a cut-off end. Images that your settings removed to save "
+    "room do not count.\n\nIt proves nothing against someone who has your rights on this computer, or a"
+    " program that has, such as one that the agent started. They could write a new record with "
+    "fitting fingerprints, or remove a whole session. To hold on to a record, export it and keep the "
+    "copy somewhere else."
 )
 
 
@@ -26,29 +28,35 @@ class Badge(QPushButton):
         super().__init__(autoDefault=False)
         self.setObjectName("badge")
         self._finding = ""
-        self._check = JournalTask(self, lambda why: self._show("Record not checked", "unknown", why))
+        self._check = JournalTask(self, lambda why: self._show(tr("Record not checked"), "unknown", why))
         self.clicked.connect(self._explain)
 
     def check(self, session_id: str) -> None:
-        self._show("Checking the record…", None, "The check has not ended yet.")
+        self._show(tr("Checking the record…"), None, tr("The check has not ended yet."))
         self._check.start(lambda journal: journal.verify(session_id), self._on_checked)
 
     def _on_checked(self, flaw: Flaw | None) -> None:
         if flaw:
-            self._show("Record changed", "error", flaw.sentence)
-            self.flawed.emit(f"This record is not as it was written, so do not rely on it. {flaw.sentence}")
+            self._show(tr("Record changed"), "error", flaw.sentence)
+            self.flawed.emit(
+                tr("This record is not as it was written, so do not rely on it. {sentence}").format(
+                    sentence=flaw.sentence
+                )
+            )
         else:
-            self._show("Record intact", "approved", "The check found no change to any event or image.")
+            self._show(tr("Record intact"), "approved", tr("The check found no change to any event or image."))
 
     def _show(self, words: str, mark: str | None, finding: str) -> None:
         self._finding = finding
         self.setText(f" {words}")  # the style leaves no gap after an icon
         self.setAccessibleName(words)
         self.setIcon(theme.icon(f"mark_{mark}") if mark else QIcon())
-        self.setAccessibleDescription(f"{finding} Press to read what the check can and cannot prove.")
+        self.setAccessibleDescription(
+            tr("{finding} Press to read what the check can and cannot prove.").format(finding=finding)
+        )
 
     def _explain(self) -> None:
-        dialog, close = Dialog(self.accessibleName(), self), button("Close")
+        dialog, close = Dialog(self.accessibleName(), self), button(tr("Close"))
         close.clicked.connect(dialog.reject)
         dialog.body.addWidget(label(self._finding, "strong"))
         dialog.body.addWidget(label(_LIMITS))

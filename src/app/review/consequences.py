@@ -15,6 +15,7 @@ from app.painted_list import Items, PaintedList
 from app.timeline import drawing
 from app.timeline.picture import PicturePane, View
 from app.widgets import Facts, button
+from app.words import tr
 from safety.errors import JournalError
 from safety.journal.digest import Consequence
 from safety.text import one_line
@@ -28,13 +29,13 @@ def _values(one: Consequence) -> list[str]:
 
 
 def _lines(one: Consequence) -> tuple[str, str, str]:
-    when = f"{wording.day_and_time(one.time)} · step {one.step}"
+    when = tr("{time} · step {step}").format(time=wording.day_and_time(one.time), step=one.step)
     return one_line(one.sentence), f"{verdict(one)} · {when}", " · ".join(_values(one))[:400]
 
 
 class _List(PaintedList):
     def __init__(self, items: Items[Consequence]) -> None:
-        super().__init__("Sent, paid or deleted", items)
+        super().__init__(tr("Sent, paid or deleted"), items)
         self._items = items
 
     def item_size(self) -> QSize:
@@ -57,8 +58,8 @@ class Consequences(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._items = Items[Consequence](self, lambda one: ". ".join(filter(None, _lines(one))))
-        self._list, self._picture, self._facts = _List(self._items), PicturePane(), Facts("About this action")
-        self._detail, show = QWidget(), button("Sh&ow in the timeline")
+        self._list, self._picture, self._facts = _List(self._items), PicturePane(), Facts(tr("About this action"))
+        self._detail, show = QWidget(), button(tr("Sh&ow in the timeline"))
         show.clicked.connect(self._on_chosen)
         self._list.activated.connect(self._on_chosen)
         self._list.selectionModel().currentChanged.connect(self._show_detail)
@@ -96,9 +97,10 @@ class Consequences(QWidget):
         if one:
             with contextlib.suppress(JournalError), open_journal() as journal:
                 expired = journal.expired_images(one.session)
-            absence = "Nothing was done, so no picture was taken." if one.status == "refused" else View.absence
-            self._picture.show_view(View("The screen after it", one.image, absence=absence), expired)
+            absence = tr("Nothing was done, so no picture was taken.") if one.status == "refused" else View.absence
+            self._picture.show_view(View(tr("The screen after it"), one.image, absence=absence), expired)
             place = " · ".join(filter(None, (one.app, one.site)))
             self._facts.say(
-                one.sentence, {"Result": verdict(one), "Where": one_line(place), "Values": "\n".join(_values(one))}
+                one.sentence,
+                {tr("Result"): verdict(one), tr("Where"): one_line(place), tr("Values"): "\n".join(_values(one))},
             )

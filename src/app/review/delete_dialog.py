@@ -5,22 +5,26 @@ from PySide6.QtWidgets import QWidget
 from app import wording
 from app.review.dialog import Dialog
 from app.widgets import button, label, row
+from app.words import tr
 from safety.journal.records import Summary
 
 
 class DeleteDialog(Dialog):
     def __init__(self, session: Summary, parent: QWidget) -> None:
-        super().__init__("Delete this session?", parent)
-        keep, delete = button("Keep it"), button("&Delete for good", "stop")
+        super().__init__(tr("Delete this session?"), parent)
+        keep, delete = button(tr("Keep it")), button(tr("&Delete for good"), "stop")
         keep.setDefault(True)
         keep.clicked.connect(self.reject)
         delete.clicked.connect(self.accept)
         self.body.addWidget(label(f"{wording.day_and_time(session.started)}\n{wording.task_line(session)}", "strong"))
         self.body.addWidget(
             label(
-                "Its text and screenshots are removed from this computer, and cannot be brought back. What the agent "
-                "did is not undone. Exports, and whatever the model's provider keeps, stay where they are. A session "
-                "that continued this one keeps its own copy of the task and the screenshots, until you delete that too."
+                tr(
+                    "Its text and screenshots are removed from this computer, and cannot be brought back. What the "
+                    "agent did is not undone. Exports, and whatever the model's provider keeps, stay where they are. "
+                    "A session that continued this one keeps its own copy of the task and the screenshots, until you "
+                    "delete that too."
+                )
             )
         )
         self.body.addLayout(row(None, keep, delete))

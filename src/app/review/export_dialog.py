@@ -9,12 +9,13 @@ from app.export import export
 from app.journal_tasks import JournalTask
 from app.review.dialog import Dialog
 from app.widgets import Notice, button, label, row
+from app.words import tr
 from safety.journal.reader import Journal
 
 _FORMATS = (
-    ("html", "&Report: one web page, to read or to pass on"),
-    ("csv", "&Table: CSV, for a spreadsheet"),
-    ("jsonl", "&JSON Lines: every event, for programs"),
+    ("html", tr("&Report: one web page, to read or to pass on")),
+    ("csv", tr("&Table: CSV, for a spreadsheet")),
+    ("jsonl", tr("&JSON Lines: every event, for programs")),
 )
 
 
@@ -22,20 +23,20 @@ class ExportDialog(Dialog):
     exported = Signal(str)
 
     def __init__(self, session_id: str, parent: QWidget) -> None:
-        super().__init__("Export this session", parent)
+        super().__init__(tr("Export this session"), parent)
         self._session_id, self._formats = session_id, QButtonGroup(self)
         self._task = JournalTask(self, self._on_failed)
         for number, (_, words) in enumerate(_FORMATS):
             self._formats.addButton(choice := QRadioButton(words), number)
             choice.setChecked(not number)
             self.body.addWidget(choice)
-        self._leave_out, self._problem = QCheckBox("&Leave out images and typed text"), Notice("problem")
-        self._cancel, self._save = button("Cancel"), button("&Save as…", "primary")
+        self._leave_out, self._problem = QCheckBox(tr("&Leave out images and typed text")), Notice("problem")
+        self._cancel, self._save = button(tr("Cancel")), button(tr("&Save as…"), "primary")
         self._save.setDefault(True)
         self._cancel.clicked.connect(self.reject)
         self._save.clicked.connect(self._ask_where)
         self.body.addWidget(self._leave_out)
-        self.body.addWidget(label("An export can show private things. Read it before you pass it on.", "muted"))
+        self.body.addWidget(label(tr("An export can show private things. Read it before you pass it on."), "muted"))
         self.body.addWidget(self._problem)
         self.body.addLayout(row(None, self._cancel, self._save))
 
@@ -50,7 +51,7 @@ class ExportDialog(Dialog):
     def _ask_where(self) -> None:
         folder = Path(QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation))
         start = str(folder if folder.is_dir() else Path.home())
-        chooser = QFileDialog(self, "Save the export", start, f"{self._format.upper()} (*.{self._format})")
+        chooser = QFileDialog(self, tr("Save the export"), start, f"{self._format.upper()} (*.{self._format})")
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.setDefaultSuffix(self._format)
         chooser.selectFile(f"handrail-{self._session_id}.{self._format}")
@@ -78,6 +79,6 @@ class ExportDialog(Dialog):
         self._problem.say(why)
 
     def _set_busy(self, is_busy: bool) -> None:
-        self._save.setText("Exporting…" if is_busy else "&Save as…")
+        self._save.setText(tr("Exporting…") if is_busy else tr("&Save as…"))
         for control in (self._save, self._cancel):
             control.setEnabled(not is_busy)

@@ -16,6 +16,7 @@ from app.review.summary import SummaryPane
 from app.timeline import images
 from app.timeline.view import Timeline
 from app.widgets import Notice, OneLine, Passage, button, label, row
+from app.words import tr
 
 
 class ReviewPage(QWidget):
@@ -26,20 +27,20 @@ class ReviewPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.session_id, self._needs_words = "", False
-        self._task, self._about = Passage("Task", most_lines=2, style="task"), OneLine("muted")
+        self._task, self._about = Passage(tr("Task"), most_lines=2, style="task"), OneLine("muted")
         self._badge, self._again, export, self._delete = (
             Badge(),
-            button("&Run again…"),
-            button("&Export…"),
-            button("&Delete…"),
+            button(tr("&Run again…")),
+            button(tr("&Export…")),
+            button(tr("&Delete…")),
         )
         self._flaw, self._note = Notice("problem"), Notice("muted")
         self._tabs, self._summary, self._timeline, self._sent = QTabWidget(), SummaryPane(), Timeline(), SentPane()
         self.follow_up = QLineEdit(maxLength=1_000_000)  # the default would cut a long paste off without a word
-        self.follow_up.setAccessibleName("Follow-up")
+        self.follow_up.setAccessibleName(tr("Follow-up"))
         self._go_on = button("", "primary")
         self._from_record = label(
-            "The agent gets Handrail's summary of these steps, once you allow a new session. Nothing is replayed.",
+            tr("The agent gets Handrail's summary of these steps, once you allow a new session. Nothing is replayed."),
             "muted",
         )
         self._go_on.clicked.connect(
@@ -63,9 +64,13 @@ class ReviewPage(QWidget):
         under.addSpacing(4)
         under.addLayout(row(self.follow_up, self._go_on))
         under.addWidget(self._from_record)
-        self._tabs.setAccessibleName("Review")
-        self._tabs.tabBar().setAccessibleName("Parts of the review")
-        for pane, name in ((first, "&Summary"), (self._timeline, "Time&line"), (self._sent, "&What was sent")):
+        self._tabs.setAccessibleName(tr("Review"))
+        self._tabs.tabBar().setAccessibleName(tr("Parts of the review"))
+        for pane, name in (
+            (first, tr("&Summary")),
+            (self._timeline, tr("Time&line")),
+            (self._sent, tr("&What was sent")),
+        ):
             self._tabs.addTab(pane, name)
         top = row(self._about, self._badge, *actions, self._delete)
         top.setStretch(0, 1)
@@ -101,10 +106,14 @@ class ReviewPage(QWidget):
 
         self._needs_words = session.outcome == "finished"
         hint = (
-            "Follow up in the same conversation" if self._needs_words else "Anything to add? You may leave this empty"
+            tr("Follow up in the same conversation")
+            if self._needs_words
+            else tr("Anything to add? You may leave this empty")
         )
         self.follow_up.setPlaceholderText(hint)
-        self._go_on.setText({"finished": "Follow up…", "limit": "Extend…"}.get(session.outcome or "", "Continue…"))
+        self._go_on.setText(
+            {"finished": tr("Follow up…"), "limit": tr("Extend…")}.get(session.outcome or "", tr("Continue…"))
+        )
         for part in (self.follow_up, self._go_on):
             part.setVisible(is_in_memory or past.can_continue)
         self._from_record.setVisible(past.can_continue and not is_in_memory)
@@ -131,7 +140,7 @@ class ReviewPage(QWidget):
 
     def _export(self) -> None:
         dialog = ExportDialog(self.session_id, self)
-        dialog.exported.connect(lambda path: self._note.say(f"Exported to {path}"))
+        dialog.exported.connect(lambda path: self._note.say(tr("Exported to {path}").format(path=path)))
         dialog.open()
 
     def _confirm_deletion(self) -> None:

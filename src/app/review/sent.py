@@ -11,6 +11,7 @@ from app.timeline.lists import RowList
 from app.timeline.model import RowModel
 from app.timeline.picture import PicturePane, View
 from app.widgets import label
+from app.words import tr
 from safety.text import one_line
 
 
@@ -19,8 +20,8 @@ class SentPane(QWidget):
         super().__init__()
         self._expired: Collection[str] = ()
         self._account, self._rows, self._picture = label(), RowModel(self), PicturePane()
-        self._list = RowList("Images that were sent", self._rows)
-        self._list.when_empty = "No image left this computer."
+        self._list = RowList(tr("Images that were sent"), self._rows)
+        self._list.when_empty = tr("No image left this computer.")
         self._list.selectionModel().currentChanged.connect(self._show_picture)
         self.setFocusProxy(self._list)
         body, layout = QHBoxLayout(), QVBoxLayout(self)
@@ -34,13 +35,18 @@ class SentPane(QWidget):
 
     def show_session(self, past: Past, sent: list[Row], expired: Collection[str]) -> None:
         hosts = [str(event.data.get("host")) for event in past.events if event.kind == "request"]
-        earlier = ", and an account of the earlier session" if past.consent.get("follows") else ""
-        account = (
-            f"{wording.count(len(sent), 'image')} went to {', '.join(dict.fromkeys(hosts))} in "
-            f"{wording.count(len(hosts), 'request')}. These are the very files; each is listed when it first went out. "
-            f"With them went the task, your answers, each step's result with the names that it quotes{earlier}."
+        earlier = tr(", and an account of the earlier session") if past.consent.get("follows") else ""
+        account = tr(
+            "{sent} went to {hosts} in {hosts2}. These are the very files; each is listed when it first went "
+            "out. With them went the task, your answers, each step's result with the names that it "
+            "quotes{earlier}."
+        ).format(
+            sent=wording.count(len(sent), "image"),
+            hosts=", ".join(dict.fromkeys(hosts)),
+            hosts2=wording.count(len(hosts), "request"),
+            earlier=earlier,
         )
-        self._account.setText(one_line(account) if hosts else "Nothing was sent anywhere.")
+        self._account.setText(one_line(account) if hosts else tr("Nothing was sent anywhere."))
         self._expired = expired
         self._rows.show(sent)
         self._list.setCurrentIndex(self._rows.index(0))

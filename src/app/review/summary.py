@@ -10,6 +10,7 @@ from app.export.words import NOTHING
 from app.log_rows import MARK_NAMES, LogRows
 from app.review.consequences import Consequences
 from app.widgets import Passage, label, row
+from app.words import tr
 from safety.journal.digest import digest
 from safety.text import one_line
 
@@ -18,8 +19,8 @@ class SummaryPane(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._icon, self._outcome = QLabel(), label(style="heading", wrap=False)
-        self._totals, self._whose = label(style="muted", wrap=False), label("The agent's own answer:", "muted")
-        self._message, self._facts = Passage("Result", most_lines=5), Passage("Apps and marks", most_lines=4)
+        self._totals, self._whose = label(style="muted", wrap=False), label(tr("The agent's own answer:"), "muted")
+        self._message, self._facts = Passage(tr("Result"), most_lines=5), Passage(tr("Apps and marks"), most_lines=4)
         card = QFrame()
         card.setObjectName("card")
         inside = QVBoxLayout(card)
@@ -34,8 +35,8 @@ class SummaryPane(QWidget):
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(card)
         layout.addSpacing(4)
-        source = label("From Handrail's record, not from the agent's account", "muted", wrap=False)
-        layout.addLayout(row(label("Sent, paid or deleted", "strong", wrap=False), source, None))
+        source = label(tr("From Handrail's record, not from the agent's account"), "muted", wrap=False)
+        layout.addLayout(row(label(tr("Sent, paid or deleted"), "strong", wrap=False), source, None))
         layout.addWidget(self.consequences, 1)
 
     def show_session(self, past: Past, log: LogRows) -> None:
@@ -51,6 +52,6 @@ class SummaryPane(QWidget):
         shown = (one for one in log.rows if not one.is_folded)
         marks = Counter(mark for one in shown for mark in one.all_marks(is_live=session.outcome is None))
         counts = "  ·  ".join(f"{name}: {marks[mark]}" for mark, name in MARK_NAMES.items() if marks[mark])
-        apps = f"Apps touched: {one_line(', '.join(found.apps)) or 'none'}"
+        apps = tr("Apps touched: {value}").format(value=one_line(", ".join(found.apps)) or "none")
         self._facts.say(f"{apps}\n{counts or 'No step needed attention.'}")
         self.consequences.show_all(found.consequences, NOTHING)

@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app.widgets import button, label
+from app.words import tr
 from safety.readiness import Permission
 
 
@@ -13,9 +14,9 @@ class PermissionList(QWidget):
         table.setContentsMargins(0, 0, 0, 0)
         table.setVerticalSpacing(4)
         table.setColumnStretch(0, 1)
-        self._rows = [(label(), button("Open settings…")) for _ in permissions]
+        self._rows = [(label(), button(tr("Open settings…"))) for _ in permissions]
         for line, (permission, (words, guide)) in enumerate(zip(permissions, self._rows, strict=True)):
-            guide.setAccessibleName(f"Open the settings for {permission.name}")
+            guide.setAccessibleName(tr("Open the settings for {name}").format(name=permission.name))
             guide.clicked.connect(permission.open_settings)
             table.addWidget(label(permission.name, "strong", wrap=False), 2 * line, 0)
             table.addWidget(guide, 2 * line, 1)
@@ -24,5 +25,5 @@ class PermissionList(QWidget):
 
     def show_state(self, permissions: list[Permission]) -> None:
         for permission, (words, guide) in zip(permissions, self._rows, strict=True):
-            words.setText(permission.fault or f"✓ Granted, {permission.purpose}.")
+            words.setText(permission.fault or tr("✓ Granted, {purpose}.").format(purpose=permission.purpose))
             guide.setHidden(not permission.fault)

@@ -11,6 +11,7 @@ from app.prompt_window import PromptWindow
 from app.self_test.card_process import open_card
 from app.self_test.permission_list import PermissionList
 from app.widgets import Notice, button, label, row
+from app.words import tr
 from safety import readiness
 from safety.checks import Finding
 from safety.errors import HandrailError
@@ -18,13 +19,13 @@ from safety.geometry import Rect
 from safety.keys import Chord
 from safety.self_test import SUBJECTS, SelfTest, has_passed
 
-TITLE = "Handrail self-test"
+TITLE = tr("Handrail self-test")
 _WIDTH_CHARACTERS = 84
 _RECHECK_MS = 2000
-_WHAT_HAPPENS = (
-    "Handrail opens a test card, looks for it in a picture of the screen, and clicks and types on it with your real "
-    "mouse and keyboard. Then it asks you to take over, and to stop it. No agent takes part, and no picture is saved "
-    "or sent."
+_WHAT_HAPPENS = tr(
+    "Handrail opens a test card, looks for it in a picture of the screen, and clicks and types on it "
+    "with your real mouse and keyboard. Then it asks you to take over, and to stop it. No agent takes"
+    " part, and no picture is saved or sent."
 )
 _MARKS = {"ok": "✓", "failed": "✗", "skipped": "–"}
 
@@ -42,7 +43,7 @@ class SelfTestWindow(PromptWindow):
         self._permissions = PermissionList(permissions)
         self._lines = {subject: label("", "muted") for subject in SUBJECTS}
         self._instruction, self._problem = label("", "heading"), Notice("problem")
-        self._start, self._close = self.yes_button("&Start"), button("Close")
+        self._start, self._close = self.yes_button(tr("&Start")), button(tr("Close"))
         self._lay_out(has_permissions=bool(permissions))
         self._start.clicked.connect(self._begin)
         self._close.clicked.connect(self.reject)
@@ -53,7 +54,7 @@ class SelfTestWindow(PromptWindow):
         if any(permission.fault for permission in permissions):
             self._recheck.start()
         is_granted = not self._recheck.isActive()
-        self._clear("Press Start, then take your hands off." if is_granted else "Grant the permissions first.")
+        self._clear(tr("Press Start, then take your hands off.") if is_granted else tr("Grant the permissions first."))
         self.place(at_top_right=True)
 
     def _lay_out(self, *, has_permissions: bool) -> None:
@@ -63,13 +64,13 @@ class SelfTestWindow(PromptWindow):
         for line, (subject, words) in enumerate(self._lines.items()):
             table.addWidget(label(subject, "strong", wrap=False), line, 0, Qt.AlignmentFlag.AlignTop)
             table.addWidget(words, line, 1)
-        self.body.addWidget(label("Does Handrail work on this computer?", "title"))
+        self.body.addWidget(label(tr("Does Handrail work on this computer?"), "title"))
         self.body.addWidget(untried)
         self.body.addWidget(label(_WHAT_HAPPENS))
         if has_permissions:
-            self.body.addWidget(label("Permissions", "heading"))
+            self.body.addWidget(label(tr("Permissions"), "heading"))
             self.body.addWidget(self._permissions)
-            self.body.addWidget(label("Test", "heading"))
+            self.body.addWidget(label(tr("Test"), "heading"))
         self.body.addLayout(table)
         self.footer.addWidget(self._problem)
         self.footer.addWidget(self._instruction)
@@ -99,21 +100,21 @@ class SelfTestWindow(PromptWindow):
         self._problem.say("")
         self._instruction.setText(instruction)
         for words in self._lines.values():
-            words.setText("Not tried yet.")
+            words.setText(tr("Not tried yet."))
             words.setStyleSheet("")
 
     def _begin(self) -> None:
         if self._test or self._is_closing:  # Alt+S clicks after a short animation, which Esc can overtake
             return
-        self._clear("Starting…")
+        self._clear(tr("Starting…"))
         self._start.setEnabled(False)
-        self._close.setText("Stop")
+        self._close.setText(tr("Stop"))
         self.has_passed = False
         self._test = SelfTest(self._monitor, self._hotkey, int(self.winId()), open_card, self)
         self._bridge.in_background(self._test.run(), self._conclude)
 
     def _show_instruction(self, subject: str, words: str) -> None:
-        self._lines[subject].setText("Testing…")
+        self._lines[subject].setText(tr("Testing…"))
         self._instruction.setText(words)
 
     def _show_finding(self, finding: Finding) -> None:
@@ -131,10 +132,10 @@ class SelfTestWindow(PromptWindow):
         except HandrailError as error:
             self.has_passed = False
             self._problem.say(str(error))
-        outcome = "Failed. Mend what is marked, and start again." if has_failed else "Not finished."
-        self._instruction.setText("Passed." if self.has_passed else outcome)
+        outcome = tr("Failed. Mend what is marked, and start again.") if has_failed else tr("Not finished.")
+        self._instruction.setText(tr("Passed.") if self.has_passed else outcome)
         self._start.setEnabled(True)
-        self._close.setText("Close")
+        self._close.setText(tr("Close"))
         if self._is_closing:
             self.reject()
         else:

@@ -14,6 +14,7 @@ from app.settings import Settings, faults_in
 from app.settings_window.editors import Editor, ModelBox, ProviderBox, TextBox
 from app.settings_window.fields import FIELDS
 from app.widgets import Notice, button, label, row
+from app.words import tr
 from safety.errors import HandrailError
 
 
@@ -23,7 +24,7 @@ class AgentPanel(QWidget):
         self._provider, self._model = cast(ProviderBox, editors["provider"]), cast(ModelBox, editors["model"])
         self._address = cast(TextBox, editors["local_url"])
         self._task = ConnectionTask(self, keys, self._on_tested)
-        self._status, self._problem, test = label(), Notice("problem"), button("Test &connection")
+        self._status, self._problem, test = label(), Notice("problem"), button(tr("Test &connection"))
         test.clicked.connect(self._test)
         self._provider.currentIndexChanged.connect(self._offer_models)
         self._model.editTextChanged.connect(self._forget_test)
@@ -36,7 +37,11 @@ class AgentPanel(QWidget):
         layout.addLayout(line)
         layout.addWidget(self._problem)
         layout.addSpacing(8)
-        layout.addWidget(label(f"You can describe further models in {paths.models_file()}.", "muted"))
+        layout.addWidget(
+            label(
+                tr("You can describe further models in {models_file}.").format(models_file=paths.models_file()), "muted"
+            )
+        )
         self._offer_models()
 
     def _offer_models(self) -> None:
@@ -63,7 +68,7 @@ class AgentPanel(QWidget):
         if faults := faults_in(values):
             self._problem.say(f"“{FIELDS[faults[0].path[0]].name}” {faults[0].complaint}")
         else:
-            self._status.setText("Testing…")
+            self._status.setText(tr("Testing…"))
             self._task.start(Settings.model_validate(values))
 
     def _on_tested(self, connection: Connection) -> None:

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from agent.services import SERVICES
+from app.words import tr
 from safety.text import one_line
 
 
@@ -51,7 +52,9 @@ class NumberBox(QLineEdit):
         text = self.text().strip()
         # Where the comma is the decimal sign, 1.000 could be one or a thousand. As text it is refused.
         if self.locale().groupSeparator() == "." and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-            return f"{text} ({text.replace('.', '')} or {text.replace('.', ',')}?)"
+            return tr("{text} ({replace} or {replace2}?)").format(
+                text=text, replace=text.replace(".", ""), replace2=text.replace(".", ",")
+            )
         for kind in (int, float):
             with contextlib.suppress(ValueError):
                 return kind(text.replace(self.locale().decimalPoint(), "."))

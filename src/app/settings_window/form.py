@@ -9,6 +9,7 @@ from app.settings_window.editors import Editor
 from app.settings_window.fields import PAGES, Field, Page
 from app.settings_window.hotkey import HotkeyBox
 from app.widgets import label, row
+from app.words import tr
 
 
 class Form(QWidget):
@@ -19,7 +20,7 @@ class Form(QWidget):
         self._titles, self._pages = QListWidget(), QStackedWidget()
         self._titles.setObjectName("sections")
         self._titles.ensurePolished()  # or its rows are laid out without the style sheet's padding
-        self._titles.setAccessibleName("Sections")
+        self._titles.setAccessibleName(tr("Sections"))
         self._titles.setFixedWidth(self.fontMetrics().averageCharWidth() * 30)
         self._titles.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._titles.currentRowChanged.connect(self._pages.setCurrentIndex)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QPushButton
 
 from app.settings_window.editors import TextBox
+from app.words import tr
 from safety.keys import parse_chord
 
 # On a Mac, Qt calls Command Control, and Control Meta.
@@ -59,12 +60,12 @@ class _Recorder(QPushButton):
             try:
                 chord = parse_chord("+".join([*held, QKeySequence(event.key()).toString().replace("PgDown", "PgDn")]))
             except ValueError:
-                self.setText("Try another key")
+                self.setText(tr("Try another key"))
                 return
             self._box.setText("+".join(chord).replace(" ", "space").lower())
         self.setChecked(False)
 
     def _show_state(self) -> None:
-        self.setText("Press the keys, or Esc" if self.isChecked() else "Re&cord")
+        self.setText(tr("Press the keys, or Esc") if self.isChecked() else tr("Re&cord"))
         if self.isChecked():
             self.setFocus()

@@ -8,25 +8,26 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 from app.settings import Settings
 from app.settings_window.editors import NumberBox, TextBox
 from app.widgets import button, label, row
+from app.words import tr
 
-KINDS = {"input": "Input", "output": "Output", "cache_write": "Cache write", "cache_read": "Cache read"}
+KINDS = {"input": tr("Input"), "output": tr("Output"), "cache_write": tr("Cache write"), "cache_read": tr("Cache read")}
 
 
 class _PriceRow(QWidget):
     def __init__(self, model: str, price: Any) -> None:
         super().__init__()
-        self.model = TextBox(placeholderText="The model's id")
-        self.model.setAccessibleName("Priced model")
+        self.model = TextBox(placeholderText=tr("The model's id"))
+        self.model.setAccessibleName(tr("Priced model"))
         self.model.show_value(model)
         given = price if isinstance(price, dict) else {}
         # A setting that was written below a price's heading must not vanish on saving.
         self._misplaced = {key: value for key, value in given.items() if key in Settings.model_fields}
         self._boxes = {kind: NumberBox() for kind in KINDS}
         for kind, box in self._boxes.items():
-            box.setAccessibleName(f"{KINDS[kind]} price")
-            box.setPlaceholderText("as input" if kind.startswith("cache") else "")
+            box.setAccessibleName(tr("{kinds} price").format(kinds=KINDS[kind]))
+            box.setPlaceholderText(tr("as input") if kind.startswith("cache") else "")
             box.show_value(given.get(kind, ""))
-        self.remove = button("Remove")
+        self.remove = button(tr("Remove"))
         self.parts: list[QWidget] = [self.model, *self._boxes.values(), self.remove]
         layout = row(*self.parts)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -41,7 +42,7 @@ class PriceTable(QWidget):
         super().__init__()
         self._rows: list[_PriceRow] = []
         self._heads = _column_heads()
-        self._add = button("Add a price")
+        self._add = button(tr("Add a price"))
         self._add.clicked.connect(lambda: self._add_row("", {}).model.setFocus())
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(0, 0, 0, 0)
@@ -90,12 +91,12 @@ def _column_heads() -> QWidget:
     kinds = [label(words, "muted", wrap=False) for words in KINDS.values()]
     for kind in kinds:
         kind.setFixedWidth(width)
-    as_wide_as_remove, policy = button("Remove"), QSizePolicy()
+    as_wide_as_remove, policy = button(tr("Remove")), QSizePolicy()
     policy.setRetainSizeWhenHidden(True)
     as_wide_as_remove.setSizePolicy(policy)
     as_wide_as_remove.setFixedHeight(1)
     as_wide_as_remove.hide()
-    layout = row(label("Model", "muted", wrap=False), None, *kinds, as_wide_as_remove)
+    layout = row(label(tr("Model"), "muted", wrap=False), None, *kinds, as_wide_as_remove)
     layout.setContentsMargins(0, 0, 0, 0)
     heads.setLayout(layout)
     return heads

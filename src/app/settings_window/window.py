@@ -15,6 +15,7 @@ from app.settings_window.file import ChangedByHandError, InvalidError, save_chan
 from app.settings_window.form import Form
 from app.settings_window.prices import KINDS
 from app.widgets import Notice, button, label, row
+from app.words import tr
 from safety.errors import HandrailError
 from safety.text import one_line
 
@@ -26,18 +27,18 @@ class SettingsWindow(QDialog):
 
     def __init__(self, parent: QWidget | None = None, keys: ApiKeys | None = None) -> None:
         super().__init__(parent)
-        self.setWindowTitle("Handrail settings")
+        self.setWindowTitle(tr("Handrail settings"))
         self._defaults = Settings().model_dump()
         self._in_file: dict[str, Any] = {}
         self._as_shown: dict[str, Any] = {}
         self._strangers: set[str] = set()
         self._form, self._problem = Form(), Notice("problem")
         self._form.add_below("provider", AgentPanel(self._form.editors, keys or ApiKeys()))
-        self._at_login = QCheckBox("Start Handrail in the tray when I &log in")
+        self._at_login = QCheckBox(tr("Start Handrail in the tray when I &log in"))
         self._at_login.setChecked(autostart.is_on())
         self._form.add_below("sound", self._at_login)
-        self._problem.setAccessibleName("Problem")
-        self._drop_strangers = QCheckBox("Remove from the file what is not a setting")
+        self._problem.setAccessibleName(tr("Problem"))
+        self._drop_strangers = QCheckBox(tr("Remove from the file what is not a setting"))
         self._drop_strangers.hide()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -49,12 +50,12 @@ class SettingsWindow(QDialog):
         self._load()
 
     def _footer(self) -> QFrame:
-        restore, cancel, save = button("&Restore defaults"), button("Cancel"), button("&Save", "primary")
+        restore, cancel, save = button(tr("&Restore defaults")), button(tr("Cancel")), button(tr("&Save"), "primary")
         restore.clicked.connect(self._restore_defaults)
         cancel.clicked.connect(self.reject)
         save.clicked.connect(self._save)
         save.setDefault(True)
-        self._note = label("Changes apply from the next session.", "muted")
+        self._note = label(tr("Changes apply from the next session."), "muted")
         buttons = row(restore, self._note, cancel, save)
         buttons.insertSpacing(1, 8)
         buttons.setStretch(2, 1)
@@ -76,7 +77,12 @@ class SettingsWindow(QDialog):
         for key in FIELDS:
             self._show_from_file(key)
         if faults := faults_in(self._in_file):
-            self._name_faults(f"No session can start until this is mended in {paths.settings_file()}:", faults)
+            self._name_faults(
+                tr("No session can start until this is mended in {settings_file}:").format(
+                    settings_file=paths.settings_file()
+                ),
+                faults,
+            )
 
     def _show_from_file(self, key: str) -> None:
         editor = self._form.editors[key]
@@ -87,7 +93,7 @@ class SettingsWindow(QDialog):
     def _restore_defaults(self) -> None:
         for key, editor in self._form.editors.items():
             editor.show_value(self._defaults[key])
-        self._note.setText("All pages show the defaults. Once saved, they apply from the next session.")
+        self._note.setText(tr("All pages show the defaults. Once saved, they apply from the next session."))
 
     def _changes(self) -> dict[str, Any]:
         faulty = {fault.path[0] for fault in faults_in(self._in_file)}
@@ -102,7 +108,7 @@ class SettingsWindow(QDialog):
             settings = save_changes(self._changes(), self._in_file)
             autostart.turn(on=self._at_login.isChecked())
         except InvalidError as error:
-            self._name_faults("Nothing was saved.", error.faults)
+            self._name_faults(tr("Nothing was saved."), error.faults)
         except ChangedByHandError as error:
             self._take_over(error.values)
         except HandrailError as error:
@@ -114,7 +120,7 @@ class SettingsWindow(QDialog):
     def _name_faults(self, lead: str, faults: list[Fault]) -> None:
         sentences = list(dict.fromkeys(f"{_name_of(fault)} {fault.complaint}" for fault in faults))
         if (left_out := len(sentences) - _MOST_FAULTS_SHOWN) > 0:
-            sentences[_MOST_FAULTS_SHOWN:] = [f"And {left_out} more."]
+            sentences[_MOST_FAULTS_SHOWN:] = [tr("And {left_out} more.").format(left_out=left_out)]
         self._problem.say("\n".join([lead, *sentences]))
         # A misspelt key may be a safeguard, so it goes only once it has been named, and at the person's word.
         strangers = {fault.path[0] for fault in faults[:_MOST_FAULTS_SHOWN]} - FIELDS.keys()
@@ -134,8 +140,10 @@ class SettingsWindow(QDialog):
             self._form.go_to(key)
         names = ", ".join(f"“{FIELDS[key].name}”" if key in FIELDS else one_line(key, 60) for key in by_hand)
         self._problem.say(
-            f"Nothing was saved: {names} changed in the file while this window was open. "
-            "You now see what the file says. Check it, and save again."
+            tr(
+                "Nothing was saved: {names} changed in the file while this window was open. You now see what the "
+                "file says. Check it, and save again."
+            ).format(names=names)
         )
 
 

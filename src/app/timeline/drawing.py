@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from app import theme
 from app.log_rows import Mark
 from app.timeline import images
+from app.words import tr
 
 MARK_PX = 16
 
@@ -48,7 +49,7 @@ def thumbnail(painter: QPainter, area: QRect, name: str, points: Sequence[Sequen
     painter.fillRect(area, QColor(colours.line))
     if image.isNull():
         painter.setPen(QColor(colours.muted))
-        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "Image\ngone")
+        painter.drawText(area, Qt.AlignmentFlag.AlignCenter, tr("Image\ngone"))
         return
     place = QRect(area.topLeft(), image.size() / ratio)
     place.moveCenter(area.center())

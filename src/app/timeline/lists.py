@@ -7,6 +7,7 @@ from app import theme
 from app.painted_list import PaintedList
 from app.timeline import drawing
 from app.timeline.model import RowModel
+from app.words import tr
 
 _PAD = 7
 _SIGNS = {"done": "✓", "interrupted": "◐", None: "…"}
@@ -48,7 +49,7 @@ class RowList(_Rows):
 class Strip(_Rows):
     def __init__(self, rows: RowModel, tile: QSize) -> None:
         self._tile = tile
-        super().__init__("Screenshots", rows)
+        super().__init__(tr("Screenshots"), rows)
         self.setObjectName("strip")
         self.setFlow(self.Flow.LeftToRight)
         self.setHorizontalScrollMode(self.ScrollMode.ScrollPerPixel)
@@ -78,7 +79,7 @@ class Strip(_Rows):
                 drawing.mark(painter, marks[-1], area.center().x() - 11, area.center().y() - 11, 24)
             else:
                 painter.setPen(QColor(colours.muted))
-                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, "No picture" if row.step else row.time)
+                painter.drawText(area, Qt.AlignmentFlag.AlignCenter, tr("No picture") if row.step else row.time)
         if row.step:
             size = self.fontMetrics().size(0, str(row.step)) + QSize(8, 0)
             tag = QRect(area.left(), area.bottom() - size.height() + 1, size.width(), size.height())

@@ -4,6 +4,7 @@ from PySide6.QtCore import QAbstractListModel, QObject, Qt
 
 from app.log_rows import MARK_NAMES, Mark, Row
 from app.painted_list import ROOT, SPOKEN, Index
+from app.words import tr
 
 
 class RowModel(QAbstractListModel):
@@ -21,7 +22,14 @@ class RowModel(QAbstractListModel):
             return None
         row = self.rows[index.row()]
         marks = [MARK_NAMES[mark] for mark in self.marks(row)]
-        parts = (row.time, f"Step {row.step}" if row.step else "", row.remark, row.sentence, self.result(row), *marks)
+        parts = (
+            row.time,
+            tr("Step {step}").format(step=row.step) if row.step else "",
+            row.remark,
+            row.sentence,
+            self.result(row),
+            *marks,
+        )
         return ". ".join(dict.fromkeys(part for part in parts if part))
 
     def marks(self, row: Row) -> list[Mark]:

@@ -11,8 +11,14 @@ from app.log_rows import Row
 from app.timeline import images
 from app.timeline.picture import PicturePane, View
 from app.widgets import Facts, row
+from app.words import tr
 
-_BOTH, _BEFORE, _AFTER, _SHOWN = _CHOICES = ("Before and after", "Before", "After", "What you were shown")
+_BOTH, _BEFORE, _AFTER, _SHOWN = _CHOICES = (
+    tr("Before and after"),
+    tr("Before"),
+    tr("After"),
+    tr("What you were shown"),
+)
 
 
 class Panes(QWidget):
@@ -21,13 +27,13 @@ class Panes(QWidget):
         self.expired: Collection[str] = ()
         self._is_compact, self._is_live = is_compact, False
         self._row: Row | None = None
-        self._choice, self._close_up = QComboBox(), QCheckBox("&Close up")
+        self._choice, self._close_up = QComboBox(), QCheckBox(tr("&Close up"))
         self._close_up.setChecked(True)
-        self._choice.setAccessibleName("Pictures to show")
+        self._choice.setAccessibleName(tr("Pictures to show"))
         self._choice.addItems(_CHOICES)
         self._choice.currentIndexChanged.connect(self._refresh)
         self._close_up.toggled.connect(self._refresh)
-        self._pictures, self._facts = (PicturePane(), PicturePane()), Facts("About this step")
+        self._pictures, self._facts = (PicturePane(), PicturePane()), Facts(tr("About this step"))
 
         pictures, layout = QHBoxLayout(), QVBoxLayout(self)
         for picture in self._pictures:
@@ -56,18 +62,18 @@ class Panes(QWidget):
         if not self.isVisible():
             return
         shown = self._row
-        views = self._views(shown) if shown else [View("", None, absence="There is nothing to show.")]
+        views = self._views(shown) if shown else [View("", None, absence=tr("There is nothing to show."))]
         for picture, view in zip(self._pictures, views, strict=False):
             picture.show_view(view, self.expired)
         self._pictures[1].setVisible(len(views) > 1)
         self._facts.say(shown.sentence if shown else "", self._about(shown) if shown else {})
 
     def _views(self, shown: Row) -> list[View]:
-        question = View(_SHOWN, shown.shown, absence="You were not asked to allow this.")
+        question = View(_SHOWN, shown.shown, absence=tr("You were not asked to allow this."))
         if self._choice.currentText() == _SHOWN or (shown.shown and not shown.step):
             return [question]
         if not shown.step:
-            return [View("The last picture before this" if shown.before else "", shown.before, shown.points)]
+            return [View(tr("The last picture before this") if shown.before else "", shown.before, shown.points)]
         regions = images.changed_regions(shown.before, shown.after) if shown.before and shown.after else None
         areas = [*(QRect(x, y, 1, 1) for x, y in shown.points), *(regions or ())]
         focus = reduce(QRect.united, areas) if areas and self._close_up.isChecked() else None
@@ -89,11 +95,11 @@ class Panes(QWidget):
     def _about(self, shown: Row) -> dict[str, str]:
         is_cut_off = shown.typed not in shown.sentence
         return {
-            "Time": "" if shown.step else shown.time,
-            "Result": shown.result(is_live=self._is_live) if shown.step else shown.detail,
-            "Target": shown.target,
-            "Policy": shown.reason,
-            "Your answer": shown.answer,
-            "Agent said": shown.remark,
-            "Text": shown.typed if is_cut_off else "",
+            tr("Time"): "" if shown.step else shown.time,
+            tr("Result"): shown.result(is_live=self._is_live) if shown.step else shown.detail,
+            tr("Target"): shown.target,
+            tr("Policy"): shown.reason,
+            tr("Your answer"): shown.answer,
+            tr("Agent said"): shown.remark,
+            tr("Text"): shown.typed if is_cut_off else "",
         }

@@ -9,9 +9,10 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from app import theme
 from app.timeline import drawing, images
+from app.words import tr
 
-EXPIRED = "This image was removed to save room, as your settings say."
-MISSING = "This image is missing or damaged."
+EXPIRED = tr("This image was removed to save room, as your settings say.")
+MISSING = tr("This image is missing or damaged.")
 _CHANGE = "#d946ef"
 _AROUND_PX = 64
 _CAPTION_GAP = 4
@@ -24,7 +25,7 @@ class View:
     points: Sequence[Sequence[int]] = ()
     regions: Sequence[QRect] = ()
     focus: QRect | None = None  # the part to fill the pane with
-    absence: str = "No picture was taken."
+    absence: str = tr("No picture was taken.")
 
 
 def why_absent(name: str, expired: Collection[str]) -> str:
@@ -36,7 +37,7 @@ class PicturePane(QWidget):
         super().__init__()
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.setMinimumSize(120, 90)
-        self.show_view(View("Picture", None), ())
+        self.show_view(View(tr("Picture"), None), ())
 
     def show_view(self, view: View, expired: Collection[str]) -> None:
         self._view, self._absence = view, why_absent(view.image, expired) if view.image else view.absence

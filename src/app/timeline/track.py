@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSlider
 from app import theme
 from app.timeline import drawing
 from app.timeline.model import RowModel
+from app.words import tr
 
 _INSET, _MARK_PX = 10, 14
 
@@ -15,7 +16,7 @@ class Track(QSlider):
     def __init__(self, rows: RowModel) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._rows = rows
-        self.setAccessibleName("Place in the session")
+        self.setAccessibleName(tr("Place in the session"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keys of the list do the same
         self.setFixedHeight(26)
 

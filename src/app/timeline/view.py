@@ -12,6 +12,7 @@ from app.timeline.model import RowModel
 from app.timeline.panes import Panes
 from app.timeline.track import Track
 from app.widgets import button, row
+from app.words import tr
 from safety.journal.records import Event
 
 _PLAY_MS = 900
@@ -23,10 +24,10 @@ class Timeline(QWidget):
     def __init__(self, *, is_compact: bool = False) -> None:
         super().__init__()
         self._log, self._rows = LogRows(), RowModel(self)
-        self._list, self._track = RowList("Action log", self._rows), Track(self._rows)
+        self._list, self._track = RowList(tr("Action log"), self._rows), Track(self._rows)
         self._strip = Strip(self._rows, QSize(80, 45) if is_compact else QSize(112, 63))
         self._strip.setSelectionModel(self._list.selectionModel())
-        self._play, self._attention = button("&Play"), QCheckBox()
+        self._play, self._attention = button(tr("&Play")), QCheckBox()
         self._panes = Panes(is_compact=is_compact)
         self._mnemonic = "" if is_compact else "&"
         self._player = QTimer(self, interval=_PLAY_MS)
@@ -38,7 +39,7 @@ class Timeline(QWidget):
         for key, by in ((Qt.Key.Key_Left, -1), (Qt.Key.Key_Right, 1)):
             shortcut = QShortcut(QKeySequence(key), self, lambda by=by: self._select(self._place + by))
             shortcut.setContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-        self.setAccessibleName("Timeline")
+        self.setAccessibleName(tr("Timeline"))
         self._lay_out(is_compact=is_compact)
         self._show_rows()
 
@@ -113,8 +114,10 @@ class Timeline(QWidget):
         everything = [one for one in self._log.rows if not one.is_folded] + ending
         marked = [one for one in everything if self._rows.marks(one)]
         rows = marked if self._attention.isChecked() else everything
-        self._attention.setText(f"Only what needed {self._mnemonic}attention ({len(marked)})")
-        self._list.when_empty = "Nothing needed attention." if everything else "Nothing has happened."
+        self._attention.setText(
+            tr("Only what needed {mnemonic}attention ({marked})").format(mnemonic=self._mnemonic, marked=len(marked))
+        )
+        self._list.when_empty = tr("Nothing needed attention.") if everything else tr("Nothing has happened.")
         self._rows.show(rows)
         with QSignalBlocker(self._track):
             self._track.setMaximum(max(len(rows) - 1, 0))
@@ -152,4 +155,4 @@ class Timeline(QWidget):
             self._player.start()
         else:
             self._player.stop()
-        self._play.setText("&Pause" if is_playing else "&Play")
+        self._play.setText(tr("&Pause") if is_playing else tr("&Play"))

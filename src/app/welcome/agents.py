@@ -8,6 +8,7 @@ from agent.provider import Tokens
 from agent.services import SERVICES
 from app import wording
 from app.widgets import button, label, row
+from app.words import tr
 
 # What the benchmark's session of 100 steps uses, with 200 tokens for each reply.
 _HUNDRED_STEPS = Tokens(input=0, cache_write=90_000, cache_read=1_170_000, output=10_000)
@@ -21,43 +22,52 @@ class AgentStep(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._providers, self._about_key = QComboBox(), label()
-        self._providers.setAccessibleName("Who gives you the key")
+        self._providers.setAccessibleName(tr("Who gives you the key"))
         for service in SERVICES.values():
             if not service.is_local:
                 self._providers.addItem(service.name, service.id)
-        key, connect, local = button("&Enter a key…"), button("Sh&ow me how…"), button("Use a &local model")
+        key, connect, local = button(tr("&Enter a key…")), button(tr("Sh&ow me how…")), button(tr("Use a &local model"))
         key.clicked.connect(lambda: self.key_requested.emit(self._providers.currentData()))
         connect.clicked.connect(self.connect_requested)
         local.clicked.connect(self.local_chosen)
         self._providers.currentIndexChanged.connect(self._describe_key)
         subscription = label(
-            "Claude Desktop, Claude Code, Codex, Cursor and others can work through Handrail, by a standard called MCP. You give them the task, Handrail supervises, and it needs no key."
+            tr(
+                "Claude Desktop, Claude Code, Codex, Cursor and others can work through Handrail, by a standard "
+                "called MCP. You give them the task, Handrail supervises, and it needs no key."
+            )
         )
         on_this_computer = label(
-            "Nothing leaves this computer, and it costs nothing. You need a program such as Ollama, a model that can see, and a strong computer. Expect more mistakes."
+            tr(
+                "Nothing leaves this computer, and it costs nothing. You need a program such as Ollama, a model "
+                "that can see, and a strong computer. Expect more mistakes."
+            )
         )
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(10)
-        layout.addWidget(label("Who does the work?", "title"))
+        layout.addWidget(label(tr("Who does the work?"), "title"))
         layout.addWidget(
-            label("Handrail supervises; the agent comes from elsewhere. You can change this at any time.", "muted")
+            label(tr("Handrail supervises; the agent comes from elsewhere. You can change this at any time."), "muted")
         )
-        layout.addWidget(_way("Pay as you go, with an API key", self._about_key, self._providers, key))
-        layout.addWidget(_way("An agent that you already pay for", subscription, connect))
-        layout.addWidget(_way("A model on this computer", on_this_computer, local))
+        layout.addWidget(_way(tr("Pay as you go, with an API key"), self._about_key, self._providers, key))
+        layout.addWidget(_way(tr("An agent that you already pay for"), subscription, connect))
+        layout.addWidget(_way(tr("A model on this computer"), on_this_computer, local))
         layout.addStretch()
         self._describe_key()
 
     def _describe_key(self) -> None:
         service = SERVICES[self._providers.currentData()]
         model = known_models()[default_model(service.id)]
-        words = f"Create a key at {service.console}. It is billed apart from any chat subscription, and your screenshots go to {service.name}."
+        words = tr(
+            "Create a key at {console}. It is billed apart from any chat subscription, and your screenshots "
+            "go to {name}."
+        ).format(console=service.console, name=service.name)
         if usd := cost_usd(model.model_copy(update={"long_prompt_tokens": None}), _HUNDRED_STEPS):
-            words += (
-                " "
-                + f"With {model.name}, a task of 100 clicks and looks costs roughly {wording.cost(round(usd, 1))}, and a short one much less. Handrail stops at your cost limit."
-            )
+            words += " " + tr(
+                "With {name}, a task of 100 clicks and looks costs roughly {usd}, and a short one much less. "
+                "Handrail stops at your cost limit."
+            ).format(name=model.name, usd=wording.cost(round(usd, 1)))
         self._about_key.setText(words)
 
 

@@ -7,14 +7,15 @@ from app import checkup
 from app.background_task import BackgroundTask
 from app.welcome.checklist import Checklist
 from app.widgets import button, label, row
+from app.words import tr
 from safety.checks import Finding
 from safety.text import one_line
 
 _LOOKS = {
-    "failed": ("mark_error", "Must be mended"),
-    "warning": ("awaiting_approval", "Worth knowing"),
-    "skipped": ("mark_open", "Not tried"),
-    "ok": ("mark_approved", "Works"),
+    "failed": ("mark_error", tr("Must be mended")),
+    "warning": ("awaiting_approval", tr("Worth knowing")),
+    "skipped": ("mark_open", tr("Not tried")),
+    "ok": ("mark_approved", tr("Works")),
 }
 
 
@@ -24,15 +25,15 @@ class ChecksStep(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._verdict, self._list = label(style="strong"), Checklist()
-        self._again, self_test = button("Check &again"), button("Try &input for real…")
+        self._again, self_test = button(tr("Check &again")), button(tr("Try &input for real…"))
         self._task = BackgroundTask(self, self._on_failure)
         self._again.clicked.connect(self._check)
         self_test.clicked.connect(self.self_test_requested)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(10)
-        layout.addWidget(label("Is this computer ready?", "title"))
-        layout.addWidget(label("These checks press nothing, keep no picture and send nothing.", "muted"))
+        layout.addWidget(label(tr("Is this computer ready?"), "title"))
+        layout.addWidget(label(tr("These checks press nothing, keep no picture and send nothing."), "muted"))
         layout.addLayout(top := row(self._verdict, self_test, self._again))
         top.setStretch(0, 1)
         layout.addWidget(self._list)
@@ -43,7 +44,7 @@ class ChecksStep(QWidget):
             self._check()
 
     def _check(self) -> None:
-        self._verdict.setText("Checking, which takes a few seconds…")
+        self._verdict.setText(tr("Checking, which takes a few seconds…"))
         self._list.hide()
         self._task.start(lambda: list(checkup.computer_findings()), self._show)
 
@@ -56,10 +57,12 @@ class ChecksStep(QWidget):
         self._list.show()
         verdicts = {finding.verdict for finding in findings}
         if "failed" in verdicts:
-            self._verdict.setText("No session can run yet. Do what the first lines say, and check again.")
+            self._verdict.setText(tr("No session can run yet. Do what the first lines say, and check again."))
         else:
-            self._verdict.setText("Ready, with the limits named below." if "warning" in verdicts else "All is ready.")
+            self._verdict.setText(
+                tr("Ready, with the limits named below.") if "warning" in verdicts else tr("All is ready.")
+            )
 
     def _on_failure(self, error: BaseException) -> None:
-        self._verdict.setText("The checks did not finish. Try again.")
+        self._verdict.setText(tr("The checks did not finish. Try again."))
         raise error

@@ -7,14 +7,15 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from app.welcome.checklist import Checklist
 from app.widgets import Notice, button, label, row
+from app.words import tr
 from safety.journal.records import Event
 from safety.session import Ending
 
 _EXERCISES = {
-    "take_over": ("Take over", "Move the mouse, and the agent waits."),
-    "answer": ("Answer a question", "Handrail asks before the agent presses Send."),
-    "corner": ("Stop by a corner", "Push the pointer into a corner of the screen."),
-    "hotkey": ("Stop by the hotkey", "It works wherever the pointer is."),
+    "take_over": (tr("Take over"), tr("Move the mouse, and the agent waits.")),
+    "answer": (tr("Answer a question"), tr("Handrail asks before the agent presses Send.")),
+    "corner": (tr("Stop by a corner"), tr("Push the pointer into a corner of the screen.")),
+    "hotkey": (tr("Stop by the hotkey"), tr("It works wherever the pointer is.")),
 }
 
 
@@ -30,10 +31,13 @@ class DrillStep(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(10)
-        layout.addWidget(label("Try the brakes", "title"))
+        layout.addWidget(label(tr("Try the brakes"), "title"))
         layout.addWidget(
             label(
-                "A script, not an AI, types in a practice form with your real mouse and keyboard. It can reach nothing else, and nothing is sent. The form tells you what to do.",
+                tr(
+                    "A script, not an AI, types in a practice form with your real mouse and keyboard. It can reach "
+                    "nothing else, and nothing is sent. The form tells you what to do."
+                ),
                 "muted",
             )
         )
@@ -47,12 +51,14 @@ class DrillStep(QWidget):
     def take_result(self, events: list[Event], ending: Ending) -> None:
         kinds = [(event.kind, event.data.get("cause") or event.data.get("by")) for event in events]
         if ("resumed", None) in kinds and {("paused", "person"), ("paused", "holding")} & set(kinds):
-            self._done["take_over"] = "Done. The agent waited until you had let go."
+            self._done["take_over"] = tr("Done. The agent waited until you had let go.")
         if ("answer", "person") in kinds:
-            self._done["answer"] = "Done. Nothing was pressed before you had answered."
+            self._done["answer"] = tr("Done. Nothing was pressed before you had answered.")
         if ending.reason in ("corner", "hotkey") and ending.stopped_within_s is not None:
             milliseconds = math.ceil(ending.stopped_within_s * 1000)
-            self._done[ending.reason] = f"Done. On this computer the agent had let go within {milliseconds} ms."
+            self._done[ending.reason] = tr(
+                "Done. On this computer the agent had let go within {milliseconds} ms."
+            ).format(milliseconds=milliseconds)
         self._problem.say(ending.message if ending.outcome == "failed" else "")
         self._refresh()
         self._start.setFocus()
@@ -65,13 +71,13 @@ class DrillStep(QWidget):
 
     def _refresh(self) -> None:
         for name, (subject, words) in _EXERCISES.items():
-            mark, state = ("mark_approved", "Done") if name in self._done else ("mark_open", "To do")
+            mark, state = ("mark_approved", tr("Done")) if name in self._done else ("mark_open", tr("To do"))
             self._list.put(subject, mark, state, self._done.get(name, words))
         if len(self._done) == len(_EXERCISES):
-            action, hint = "&Do it again", "That is all four. They work the same way with a real agent."
+            action, hint = tr("&Do it again"), tr("That is all four. They work the same way with a real agent.")
         elif self._done:
-            action, hint = "Go on with the &drill", "A stop is final, so Handrail asks your permission anew."
+            action, hint = tr("Go on with the &drill"), tr("A stop is final, so Handrail asks your permission anew.")
         else:
-            action, hint = "Start the &drill", "It takes about a minute. Handrail asks your permission first."
+            action, hint = tr("Start the &drill"), tr("It takes about a minute. Handrail asks your permission first.")
         self._start.setText(action)
         self._next.setText(hint)

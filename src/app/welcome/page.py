@@ -9,17 +9,18 @@ from app.welcome.checklist import Checklist
 from app.welcome.checks import ChecksStep
 from app.welcome.drill import DrillStep
 from app.widgets import button, label, row
+from app.words import tr
 
 _PROMISES = (
-    ("awaiting_consent", "You allow each session", "Until then nothing of your screen is kept or sent."),
-    ("paused", "You come first", "Touch the mouse or a key, and the agent waits."),
-    ("mark_stopped", "You can stop it at once", "With a hotkey, a corner of the screen, or Stop."),
+    ("awaiting_consent", tr("You allow each session"), tr("Until then nothing of your screen is kept or sent.")),
+    ("paused", tr("You come first"), tr("Touch the mouse or a key, and the agent waits.")),
+    ("mark_stopped", tr("You can stop it at once"), tr("With a hotkey, a corner of the screen, or Stop.")),
     (
         "awaiting_approval",
-        "You are asked",
-        "Before it buys, sends or deletes. That goes by the names of buttons, so keep an eye on it.",
+        tr("You are asked"),
+        tr("Before it buys, sends or deletes. That goes by the names of buttons, so keep an eye on it."),
     ),
-    ("mark_approved", "You can look back", "Every step is in a log on this computer."),
+    ("mark_approved", tr("You can look back"), tr("Every step is in a log on this computer.")),
 )
 
 
@@ -30,15 +31,19 @@ class WelcomePage(QWidget):
         super().__init__()
         self.checks, self.drill, self.agents = ChecksStep(), DrillStep(), AgentStep()
         self._steps = QTabWidget()
-        self._steps.setAccessibleName("Getting started")
-        self._steps.tabBar().setAccessibleName("Steps of getting started")
-        names = ("1  Welcome", "2  Checks", "3  Safety drill", "4  Agent")
+        self._steps.setAccessibleName(tr("Getting started"))
+        self._steps.tabBar().setAccessibleName(tr("Steps of getting started"))
+        names = (tr("1  Welcome"), tr("2  Checks"), tr("3  Safety drill"), tr("4  Agent"))
         for name, step in zip(names, (_greeting(), self.checks, self.drill, self.agents), strict=True):
             area = QScrollArea(widgetResizable=True)
             area.setAccessibleName(name)
             area.setWidget(step)
             self._steps.addTab(area, name)
-        self._skip, self._back, self._next = button("Ski&p all this", "quiet"), button("&Back"), button("", "primary")
+        self._skip, self._back, self._next = (
+            button(tr("Ski&p all this"), "quiet"),
+            button(tr("&Back")),
+            button("", "primary"),
+        )
         self._skip.clicked.connect(self.finished)
         self._back.clicked.connect(lambda: self._steps.setCurrentIndex(self._steps.currentIndex() - 1))
         self._next.clicked.connect(self._go_on)
@@ -66,7 +71,7 @@ class WelcomePage(QWidget):
     def _update(self) -> None:
         self._back.setVisible(self._steps.currentIndex() > 0)
         self._skip.setVisible(not self._is_at_end)
-        self._next.setText("&Finish" if self._is_at_end else "Ne&xt")
+        self._next.setText(tr("&Finish") if self._is_at_end else tr("Ne&xt"))
 
 
 def _greeting() -> QWidget:
@@ -79,11 +84,11 @@ def _greeting() -> QWidget:
     layout.setContentsMargins(0, 12, 0, 0)
     layout.setSpacing(10)
     layout.addWidget(logo)
-    layout.addWidget(label("Welcome to Handrail", "title"))
-    layout.addWidget(label("Let an AI agent use your screen, mouse and keyboard, and stay in charge."))
+    layout.addWidget(label(tr("Welcome to Handrail"), "title"))
+    layout.addWidget(label(tr("Let an AI agent use your screen, mouse and keyboard, and stay in charge.")))
     layout.addWidget(promises)
     layout.addWidget(
-        label("In the next two minutes you check this computer, try stopping an agent, and choose one.", "muted")
+        label(tr("In the next two minutes you check this computer, try stopping an agent, and choose one."), "muted")
     )
     layout.addStretch()
     return page

@@ -1,0 +1,7 @@
+"""Every word of the windows goes through Qt's translation, under one context."""
+
+from PySide6.QtCore import QCoreApplication
+
+
+def tr(words: str) -> str:
+    return QCoreApplication.translate("Handrail", words)
