@@ -102,8 +102,8 @@ analysis = Analysis(
         *collect_submodules("google.genai", filter=lambda name: ".tests" not in name),
     ],
     excludes=LEFT_OUT,
-    # Under the LGPL, so its files stay where they can be replaced.
-    module_collection_mode={"pynput": "py"},
+    # Under the LGPL, so their files stay where they can be replaced.
+    module_collection_mode={"pynput": "py", "Xlib": "py"},
 )
 if sys.platform == "linux":
     # The package depends on these, so they get the system's security updates and match its drivers.

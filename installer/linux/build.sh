@@ -33,7 +33,7 @@ ln -s /opt/handrail/handrail "$tree/usr/bin/handrail"
 install -Dm644 "$here/handrail.desktop" -t "$tree/usr/share/applications"
 install -Dm644 "$root/resources/icons/idle.svg" "$tree/usr/share/icons/hicolor/scalable/apps/handrail.svg"
 install -Dm644 "$work/work/handrail/icons/handrail.png" -t "$tree/usr/share/icons/hicolor/256x256/apps"
-install -Dm644 "$root/installer/NOTICES.txt" "$tree/usr/share/doc/handrail/copyright"
+cat "$root/LICENSE" <(echo) "$root/installer/NOTICES.txt" | install -Dm644 /dev/stdin "$tree/usr/share/doc/handrail/copyright"
 install -Dm755 "$here/prerm" -t "$tree/DEBIAN"
 find "$bundle/_internal" -type f -exec chmod 644 {} +
 chmod -R go-w,a+rX "$tree"

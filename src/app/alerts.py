@@ -38,7 +38,7 @@ class Alerts(QObject):
         is_persons_doing = ending.outcome == "declined" or (ending.outcome == "stopped" and ending.reason != "watchdog")
         if not is_persons_doing:
             self._sound()
-            self._notify(tr("The session has ended: {OUTCOMES}.").format(OUTCOMES=wording.OUTCOMES[ending.outcome]))
+            self._notify(tr("The session has ended: {outcome}.").format(outcome=wording.OUTCOMES[ending.outcome]))
 
     def _sound(self) -> None:
         if self._settings.sound:

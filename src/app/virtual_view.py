@@ -29,7 +29,7 @@ class _Feed:
     def __init__(self, desktop: VirtualDesktop) -> None:
         self.latest: tuple[Image, Point] | None = None
         self._wanted, self._is_over = threading.Event(), False
-        threading.Thread(target=self._run, args=(desktop,), name=tr("virtual view"), daemon=True).start()
+        threading.Thread(target=self._run, args=(desktop,), name="virtual view", daemon=True).start()
 
     def ask_for_more(self) -> None:
         self._wanted.set()

@@ -40,8 +40,8 @@ def having(verdict, lines):
 
 def test_a_sound_desktop_passes_and_is_left_untouched(doctor, handrail, screen, tape, claude):
     lines = doctor(0, PATH=screen.home)
-    assert having("warning", lines) == {"Screen locker", "Text recognition", "Keyring", "Virtual desktop"}
-    assert having("ok", lines) >= {"Settings", "Display", "Screen capture", "Input watcher", "Log", "API key"}
+    assert having("warning", lines) == {"Screen locker", "Text recognition", "Keyring", "Virtual desktop", "Tray"}
+    assert having("ok", lines) >= {"Settings", "Display", "Screen capture", "Input watcher", "Stop hotkey", "Log", "API key"}
     assert "turns it on for each session" in lines["Accessibility"] and "tesseract-ocr" in lines["Text recognition"]
     assert not tape.read() and not claude.received and not list(handrail.home.glob("journal/images/*"))
 
@@ -68,3 +68,10 @@ def test_a_locked_keyring_and_a_missing_accessibility_service_only_warn(doctor, 
     (screen.home / "locked.py").write_text(LOCKED_KEYRING)
     lines = doctor(0, PYTHONPATH=screen.home, PYTHON_KEYRING_BACKEND="locked.Keyring", DBUS_SESSION_BUS_ADDRESS=None)
     assert "Unlock it" in lines["API key"] and "at-spi2-core" in lines["Accessibility"]
+
+
+def test_a_hotkey_that_another_program_has_and_a_tray_are_noticed(doctor, handrail, screen):
+    screen.start_panel()
+    handrail.configure(hotkey="super+d")  # Openbox's, for showing the desktop
+    lines = doctor(0)
+    assert "Stop hotkey" in having("warning", lines) and "Tray" in having("ok", lines)

@@ -91,11 +91,11 @@ class HistoryPage(QWidget):
         self._consequences.show_all(found, _NO_MATCH if wanted.search or wanted.since else NOTHING)
         statuses = [one.status for one in found]
         self._tally.setText(
-            tr("{count} done  ·  {count2} refused  ·  {count22} may have happened  ·  {sum} could not be read").format(
-                count=statuses.count("done"),
-                count2=statuses.count("refused"),
-                count22=statuses.count("unknown"),
-                sum=wording.count(sum(one.unreadable for one in found), "target"),
+            tr("{done} done  ·  {refused} refused  ·  {unknown} may have happened  ·  {unread} could not be read").format(
+                done=statuses.count("done"),
+                refused=statuses.count("refused"),
+                unknown=statuses.count("unknown"),
+                unread=wording.count(sum(one.unreadable for one in found), "target"),
             )
         )
 
