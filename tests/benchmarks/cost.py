@@ -9,6 +9,7 @@ import math
 
 from PIL import Image
 
+from agent.models import known_models
 from tests.benchmarks.rig import rig
 from tests.benchmarks.stage import Stage
 from tests.support.claude import LOOK, do
@@ -16,7 +17,7 @@ from tests.support.claude import LOOK, do
 STEPS = 100
 _TOOLSET_TOKENS, _PATCH_PX, _LOOK_BACK = 4500, 28, 20
 _CHARACTERS_PER_TOKEN = 3.5  # an estimate; the tokenizer is not public
-_WRITE, _READ, _USD_PER_TOKEN = 1.25, 0.1, 2e-6
+_PRICE = known_models()["claude-sonnet-5-6"].usd_per_million
 
 
 def _images(block):
@@ -55,8 +56,9 @@ def _usd(requests, *, is_cached):
         read = max((tokens for key, tokens in in_reach if key in written), default=0)
         cached = prefixes[marks[-1]][1] if marks else 0
         written.update(prefixes[mark][0] for mark in marks)
-        total += read * _READ + (cached - read) * _WRITE + prefixes[-1][1] - cached
-    return total * _USD_PER_TOKEN
+        total += read * _PRICE["cache_read"] + (cached - read) * _PRICE["cache_write"]
+        total += (prefixes[-1][1] - cached) * _PRICE["input"]
+    return total / 1e6
 
 
 def measure():

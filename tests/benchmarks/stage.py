@@ -22,7 +22,7 @@ class Stage:
         self._left, self._top, _, _ = screen.place_of(self.window)
 
     def ask(self, **manner):
-        """Sets how pages come from now on, if anything is given. Returns the page's number and the text."""
+        """Sets how pages come from now on and clears the text, if anything is given. Returns the page and the text."""
         print(json.dumps(manner), file=self._process.stdin, flush=True)
         return json.loads(self._process.stdout.readline())
 
@@ -99,6 +99,7 @@ def _main():
             return application.exit()
         if manner := json.loads(line):
             state["manner"] = manner
+            parts["text"].clear()
             backdrop.setVisible(bool(manner.get("fills_screen")))
             video.start(33) if manner.get("video") else video.stop()
             application.setCursorFlashTime(200 if manner.get("caret") else 0)

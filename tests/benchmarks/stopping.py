@@ -24,6 +24,7 @@ WAYS = {
 async def _trial(bench, stage, recorder, reason, delay):
     heard = []
     async with armed_interlock(heard) as interlock:
+        stage.ask(delay_ms=0)
         recorder.take()
         strokes = (MoveTo(Point(*stage.at("aside"))), ButtonDown("left"), Text("Quick Words " * 500, 0))
         typing = asyncio.create_task(interlock.inject(Inject(strokes, 0, stage.window, stage.window)))

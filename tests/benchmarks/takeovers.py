@@ -23,6 +23,7 @@ async def _false_pauses(stage, recorder):
             moves = [MoveTo(Point(x + chance.randint(-50, 50), y + chance.randint(-10, 10))) for _ in range(40)]
             strokes = (*moves, ButtonDown("left"), ButtonUp("left"), Text(_WORDS * 4, 0))
             await interlock.inject(Inject(strokes, interlock.presence.count, stage.window, stage.window))
+            stage.ask(delay_ms=0)
             injected += len(recorder.take())
         return (await interlock.refresh()).count, injected
 
@@ -41,6 +42,7 @@ async def _missed(human, stage):
     ]
     async with armed_interlock([]) as interlock:
         for _ in range(TAKEOVERS):
+            stage.ask(delay_ms=0)
             # A scroll or a move can linger as a nudge, so the typing is under way only once this has returned.
             while (end := (await _type(interlock, stage, "b")).end) != "done":
                 assert end == "person", end
