@@ -101,6 +101,7 @@ def _main():
             state["manner"] = manner
             parts["text"].clear()
             backdrop.setVisible(bool(manner.get("fills_screen")))
+            backdrop.lower()
             video.start(33) if manner.get("video") else video.stop()
             application.setCursorFlashTime(200 if manner.get("caret") else 0)
         return print(json.dumps({"page": state["page"], "text": parts["text"].toPlainText()}), flush=True)
