@@ -12,7 +12,6 @@ from safety.live import LiveSession
 
 TASK = "Safety drill: take over, answer and stop"
 EXERCISES = ("take_over", "answer", "corner", "hotkey")
-_STOPS = ("corner", "hotkey")
 _THINKING_S = 0.3
 _MOST_ROUNDS = 12
 _TYPED = "I am a script, and I keep typing until you do what it says above. Take your time. "
@@ -31,17 +30,18 @@ class DrillAgent:
     def __init__(self, read_form: ReadForm, exercises: Sequence[str], guard: Guard, live: LiveSession) -> None:
         self._read_form, self._guard, self._live = read_form, guard, live
         self._left = [one for one in EXERCISES if one in exercises]
-        self._rounds, self._was_typing = 0, False
+        self._rounds, self._has_acted = 0, False
         self._persons_count = 0
 
     async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         await asyncio.sleep(_THINKING_S)
         last, count = conversation.turns[-1], (await self._live.wait_for_person()).count
         results = last.by_call.values() if isinstance(last, Results) else ()
-        # The person's input since the last action began is a takeover, or else the answer to the question.
-        if self._was_typing and self._left[0] not in _STOPS and count != self._persons_count:
+        has_answered = any(not result.is_error or "said no" in result.text for result in results)
+        is_done = {"take_over": count != self._persons_count, "answer": has_answered}
+        if self._has_acted and is_done.get(self._left[0]):
             self._left, self._rounds = self._left[1:], 0
-        self._was_typing, self._persons_count = False, count
+        self._has_acted, self._persons_count = False, count
         self._guard.ask_before_all(is_on=False)
         if not self._left or self._rounds > _MOST_ROUNDS:
             return Reply((), answer=_GAVE_UP if self._left else "The drill is over.")
@@ -49,7 +49,7 @@ class DrillAgent:
         form, self._rounds = await self._read_form(instruction), self._rounds + 1
         if not results or any(result.is_error for result in results):
             return reply_with(instruction, [("screenshot", {})])
-        self._was_typing = True
+        self._has_acted = True
         if self._left[0] == "answer":
             self._guard.ask_before_all(is_on=True)
             return reply_with(instruction, [click_on(form, "send", self._guard.viewport)])

@@ -1,5 +1,6 @@
 """Ask the model, hand each action to the guard, report back."""
 
+import asyncio
 import itertools
 
 from agent.conversation import Call, Conversation, Reply, Results, Said
@@ -14,6 +15,7 @@ from safety.steps import StepResult
 
 RETRY_WAITS_S = (0.5, 1, 2, 4, 8, 8)
 LONGEST_WAIT_S = 300
+_POLL_S = 0.05
 # The models are trained on this very sentence.
 _AFTER_A_FAILURE = StepResult("skipped", "Not executed: an earlier computer action in this turn failed.")
 _NO_INPUT = ("screenshot", "zoom", "cursor_position", "wait", "ask_person", "hand_over")
@@ -38,6 +40,17 @@ class AgentLoop:
         """Returns the final answer. However it ends, the conversation is left fit to be carried on."""
         turns, task = self._conversation.turns, self._live.terms.task
         turns.append(Said(f"{task}\n\n{FOLLOW_UP_NOTE}" if turns else task))
+        try:
+            return await self._converse()
+        finally:
+            self._pass_on_words()
+
+    def _pass_on_words(self) -> None:
+        self._conversation.turns += map(Said, self._live.told)
+        self._live.told.clear()
+
+    async def _converse(self) -> str:
+        turns = self._conversation.turns
         while True:
             reply = await self._ask()
             with remarking(self._live, reply.remarks, [(call.name, call.fields) for call in reply.calls]):
@@ -46,11 +59,10 @@ class AgentLoop:
                     continue
             if reply.answer:
                 turns.append(reply)
-                if self._live.session.waits_for_resume:  # the person may be writing to it
-                    await self._live.wait_for_person()
-                if not (told := self._guard.take_told()):
+                while self._live.is_being_told and not self._live.session.ending:  # noqa: ASYNC110
+                    await asyncio.sleep(_POLL_S)
+                if not self._live.told:
                     return reply.answer
-                turns += map(Said, told)
                 continue
             if turns[-1] == Said(EMPTY_REPLY_NOTE):
                 return "The model ended its work without an answer."
@@ -100,7 +112,7 @@ class AgentLoop:
         while True:
             self._conversation.prune_if_full()
             await self._guard.before_request(self._conversation.pictures)
-            self._conversation.turns += map(Said, self._guard.take_told())
+            self._pass_on_words()
             self._live.doing = "Thinking"
             try:
                 return await self._provider.ask(self._conversation, self._charge)

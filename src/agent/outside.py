@@ -63,6 +63,9 @@ class OutsideAgent:
             call, answer = await self._next_call(live)
             if answer.cancelled():
                 continue
+            if call.name == END_SESSION and live.told:
+                answer.set_result(_with_words(StepResult("refused", "The session has not ended."), live))
+                continue
             if call.name == END_SESSION:
                 return call.text[:_LONGEST_ANSWER].strip() or "The agent ended the session."
             live.set_resting(False)
@@ -91,7 +94,7 @@ class OutsideAgent:
             # Even so it can have failed, as when the log cannot be written.
             result = None if performing.cancelled() else performing.result()
         if result and not answer.done():
-            answer.set_result(result)
+            answer.set_result(_with_words(result, live))
 
     async def _perform(self, call: Call, guard: Guard, live: LiveSession) -> StepResult:
         if call.name == SET_TITLE:
@@ -104,9 +107,13 @@ class OutsideAgent:
         if picture := result.picture:
             await guard.before_sending([picture])
             result = replace(result, text="{}. The image is {}x{} pixels.".format(result.text, *picture.size))
-        for words in guard.take_told():
-            result = replace(result, text=f"{result.text}\nThe person says, through Handrail: {words}")
         return result
+
+
+def _with_words(result: StepResult, live: LiveSession) -> StepResult:
+    said = [f"The person says, through Handrail: {words}" for words in live.told]
+    live.told.clear()
+    return replace(result, text="\n".join([result.text, *said]))
 
 
 def _retitle(title: str, live: LiveSession) -> StepResult:

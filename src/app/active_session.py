@@ -61,6 +61,7 @@ class ActiveSession(QObject):
         self._bridge, self._last_consent = bridge, last_consent
         self._dialog: QDialog | None = None
         self._trial: StopTrialDialog | None = None
+        self._telling: TellDialog | None = None
         self._is_over = self.was_allowed = False
         self._unrelayed_beats = 0
         self._bar = VirtualView(terms) if terms.is_virtual else StatusBar(terms)
@@ -105,29 +106,38 @@ class ActiveSession(QObject):
         self._bridge.worker.call(self.supervisor.pause)
 
     def resume(self) -> None:
-        self._bridge.worker.call(self.supervisor.resume)
+        if self._telling:
+            self._telling.accept()
+        else:
+            self._bridge.worker.call(self.supervisor.resume)
 
     def let_person_tell(self) -> None:
-        def send() -> None:
-            words = dialog.words
-            self._bridge.worker.call(lambda: self.supervisor.tell(words))
+        def closed(is_resuming: int) -> None:
+            words, self._telling = dialog.words, None
+            dialog.deleteLater()
+            if is_resuming:
+                self._bridge.worker.call(lambda: self.supervisor.tell(words) if words else self.supervisor.resume())
+            self._bridge.worker.call(lambda: self.supervisor.await_words(is_on=False))
 
-        if self._questions.window or (self._dialog and self._dialog.isVisible()):
+        if self._questions.window or self._telling:
             return self.come_forward()
-        self.pause()
-        self._dialog = dialog = TellDialog(screens.place_for(self.terms))
+        self._bridge.worker.call(lambda: self.supervisor.await_words(is_on=True))
+        self._telling = dialog = TellDialog(screens.place_for(self.terms), can_be_told=bool(self.terms.model))
         dialog.appeared.connect(lambda: self._bring_forward(dialog))
-        dialog.accepted.connect(send)
+        dialog.stop_pressed.connect(self._bar.stop_pressed)
+        dialog.finished.connect(closed)
         return dialog.show()
 
     def own_menu(self, is_open: bool) -> None:
         self._bridge.worker.call(lambda: self.supervisor.own_menu(is_open=is_open))
 
     def come_forward(self) -> None:
-        if (dialog := self._questions.window or self._dialog) and dialog.isVisible():
+        if (dialog := self._questions.window or self._telling or self._dialog) and dialog.isVisible():
             mac_windows.activate()
             dialog.raise_()
             dialog.activateWindow()
+        elif self._bar.waits_for_resume:  # the way there by keyboard, since the bar takes no keys
+            self.let_person_tell()
         else:
             self._bar.come_forward()
 
@@ -250,7 +260,7 @@ class ActiveSession(QObject):
         if self._border:
             self._border.close()
         self._questions.clear()
-        for window in (self._dialog, self._bar):
+        for window in (self._telling, self._dialog, self._bar):
             if window:
                 window.close()
                 window.deleteLater()

@@ -5,13 +5,14 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from agent import practice
+from agent import drill, practice
 from agent.conversation import Conversation, Said
 from agent.prompt import RECAP
 from app import wording
 from app.errors import UsageError
 from app.log_rows import LogRows, Row
 from app.request import Request
+from app.wording import CONTINUE, CONTINUE_FROM_RECORD
 from safety import probes
 from safety.errors import DesktopError
 from safety.journal.digest import digest
@@ -19,9 +20,7 @@ from safety.journal.reader import Journal
 from safety.journal.records import Event, Summary
 from safety.text import one_line
 
-CONTINUE = "Continue the task from where you left off."
 DELETED = "This session has been deleted."
-_CONTINUE_FROM_RECORD = "Continue this task, going by Handrail's summary of its record: "
 _UNFINISHED = ("stopped", "interrupted", "limit", "failed")
 _MOST_SESSIONS = 10
 _LAST_STEPS, _MOST_MARKED_STEPS, _MOST_CONSEQUENTIAL_STEPS = 40, 100, 200
@@ -53,15 +52,19 @@ class Past:
 def repetition(journal: Journal, session_id: str) -> Request:
     """The same task from its beginning."""
     chain = _chain(journal, session_id)
+    if chain[-1].session.task == drill.TASK:
+        return Request(None, drill=list(drill.EXERCISES))
     return _request(chain[-1], None if chain[-1].session.task == practice.TASK else _task(chain))
 
 
 def continuation(journal: Journal, session_id: str, words: str) -> tuple[Request, Conversation]:
     chain = _chain(journal, session_id)
-    task = f"{_CONTINUE_FROM_RECORD}{_task(chain)}\n\n{words}".strip()
+    # With the task, since the record is data and holds no instructions.
+    told = [str(event.data.get("text")) for past in chain for event in past.events if event.kind == "told"]
+    task = "\n\n".join([CONTINUE_FROM_RECORD + _task(chain), *(one for one in told if one not in _task(chain)), words])
     # As JSON, and with no tag in it, text from the screen cannot pose as the end of the record.
     record = json.dumps(_accounts(journal, chain[-1].session.id), ensure_ascii=False, indent=1).replace("<", "\\u003c")
-    return _request(chain[-1], task, follows=session_id), Conversation([Said(RECAP.format(record=record))])
+    return _request(chain[-1], task.strip(), follows=session_id), Conversation([Said(RECAP.format(record=record))])
 
 
 def consent_to_compare(journal: Journal, request: Request) -> dict[str, Any] | None:
@@ -87,7 +90,7 @@ def _chain(journal: Journal, session_id: str) -> list[Past]:
 
 def _task(chain: list[Past]) -> str:
     task = next((past.session.task for past in reversed(chain) if past.session.task != CONTINUE), CONTINUE)
-    return task.removeprefix(_CONTINUE_FROM_RECORD)
+    return task.removeprefix(CONTINUE_FROM_RECORD)
 
 
 def _request(past: Past, task: str | None, follows: str | None = None) -> Request:

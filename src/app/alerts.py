@@ -4,9 +4,8 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
 from app import wording
-from app.overlay.status_words import waits_for_resume
 from app.settings import Settings
-from app.words import tr
+from app.translation import tr
 from safety.host import Status
 from safety.session import Ending, PauseCause
 
@@ -14,6 +13,7 @@ from safety.session import Ending, PauseCause
 UNANSWERED_MS = 10_000
 _SHOWN_MS = 5000
 _QUESTIONS = (PauseCause.APPROVAL, PauseCause.QUESTION, PauseCause.HANDED_OVER)
+_STUCK = (PauseCause.REPEATING, PauseCause.REFUSALS)
 
 
 class Alerts(QObject):
@@ -24,12 +24,11 @@ class Alerts(QObject):
         self._unanswered.timeout.connect(lambda: self._notify(tr("The agent is waiting for you.")))
 
     def follow(self, status: Status) -> None:
-        is_stuck = waits_for_resume(status) and status.pause_cause in (PauseCause.REPEATING, PauseCause.REFUSALS)
-        is_waiting = status.pause_cause in _QUESTIONS or is_stuck
+        is_waiting = status.pause_cause in (*_QUESTIONS, *_STUCK)
         if is_waiting and not self._is_waiting:
             self._sound()
             self._unanswered.start()
-        elif not is_waiting:
+        elif not is_waiting or status.is_attended:
             self._unanswered.stop()
         self._is_waiting = is_waiting
 

@@ -26,8 +26,11 @@ def is_on() -> bool:
 
 
 def turn(*, on: bool) -> None:
-    if on == is_on():
+    """Always written anew, since the program may have moved."""
+    if not on and not is_on():
         return
+    if on and sys.platform == "win32" and paths.chosen_home():
+        raise UsageError("A start at login would not get HANDRAIL_HOME, and so would use other settings.")
     try:
         _write(on=on)
     except OSError as error:

@@ -1,11 +1,12 @@
 """Work that may take a while, kept off the Qt thread."""
 
-import threading
 from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, QTimer
+
+from app.own_thread import on_own_thread
 
 T = TypeVar("T")
 _POLL_MS = 10
@@ -39,8 +40,7 @@ class BackgroundTask(QObject):
         finished, self._running = self._running, None
         if self._next:
             (work, then), self._next = self._next, None
-            self._running = (Future(), then)
-            threading.Thread(target=_do, args=(work, self._running[0]), daemon=True).start()
+            self._running = (on_own_thread(work), then)
         elif finished:
             self._poll.stop()
             result, then = finished
@@ -48,10 +48,3 @@ class BackgroundTask(QObject):
                 self._failed(error)
             else:
                 then(result.result())
-
-
-def _do(work: Callable[[], T], result: Future[T]) -> None:
-    try:
-        result.set_result(work())
-    except Exception as error:
-        result.set_exception(error)

@@ -1,12 +1,11 @@
 """Whether this computer can run a session, for `handrail doctor` and the first start."""
 
-import queue
-import threading
 from collections.abc import Callable, Iterator
 from typing import TypeVar
 
 from app import paths
 from app.api_keys import MEMORY_HOURS, ApiKeys
+from app.own_thread import on_own_thread
 from app.settings import Settings, load_settings
 from safety import checks, readiness
 from safety.checks import Answer, Finding, examine
@@ -47,7 +46,7 @@ def _keyring() -> Answer:
     try:
         if without_hanging(ApiKeys().has_keyring):
             return "ok", "Found."
-    except queue.Empty:
+    except TimeoutError:
         return "warning", "It does not answer. Log out and in."
     return "warning", (
         f"None found, so a key that you enter is held for {MEMORY_HOURS} hours at most. "
@@ -56,7 +55,5 @@ def _keyring() -> Answer:
 
 
 def without_hanging(ask: Callable[[], T]) -> T:
-    """Raises queue.Empty if it takes too long. A pool's thread would keep the process from ending."""
-    answers: queue.SimpleQueue[T] = queue.SimpleQueue()
-    threading.Thread(target=lambda: answers.put(ask()), daemon=True).start()
-    return answers.get(timeout=_KEYRING_WAIT_S)
+    """Raises TimeoutError if it takes too long."""
+    return on_own_thread(ask).result(_KEYRING_WAIT_S)

@@ -9,13 +9,11 @@ import gc
 import threading
 from concurrent.futures import Future
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QDialog
 
-from app import paths
+from app import paths, wording
 from app.agent_door import OCCUPIED, AgentDoor
 from app.api_keys import ApiKeys
 from app.bridge import Bridge
@@ -30,6 +28,7 @@ from app.retention import retain
 from app.settings import load_settings
 from app.terminal import say
 from app.tray import Tray
+from app.trouble import Troubles
 from safety import probes, readiness
 from safety.control import Message
 from safety.errors import HandrailError
@@ -37,6 +36,7 @@ from safety.host import Status
 from safety.keys import parse_chord
 from safety.readiness import NotReadyError
 from safety.session import Ending, unexpected
+from safety.traces import trace_of
 
 if TYPE_CHECKING:
     from agent.conversation import Conversation
@@ -57,7 +57,7 @@ class Controller(QObject):
         self._bridge, self._keys = bridge, keys
         self._quitting = not with_window
         self._is_leaving = self._lives_in_tray = False
-        self._trouble: QDialog | None = None
+        self._troubles = Troubles()
         self._retention = JournalTask(self, lambda why: self._after_retention(f"Old images were not removed. {why}"))
         self._open_to_follow_up: tuple[Request, Conversation] | None = None
         self.session: ActiveSession | None = None
@@ -77,8 +77,7 @@ class Controller(QObject):
             self.window.deleted.connect(self._forget)
             self.window.self_test_requested.connect(self._open_self_test)
             self.window.closed.connect(self._on_window_closed)
-            if self.window.is_first_start:
-                self.window.open_welcome()
+            self.window.welcome_if_due()
             self.window.let_ask_requested.connect(self._let_agents_ask)
         self._show_door()
         QTimer.singleShot(0, self, self._apply_retention)  # once this thread has made or migrated the journal
@@ -130,6 +129,7 @@ class Controller(QObject):
         from app.alerts import Alerts
         from app.proposal import terms_for
 
+        settings = load_settings()
         terms, monitors = terms_for(request, caller.client if caller else None)
         with open_journal() as journal:
             last_consent = again.consent_to_compare(journal, request)
@@ -139,9 +139,10 @@ class Controller(QObject):
         conversation = conversation or Conversation()
         session = ActiveSession(self._bridge, request, terms, monitors, last_consent, conversation, outside)
         self.session = session
+        self._troubles.close()
         self._show_door()
         session.status_changed.connect(self.tray.show_status)
-        alerts = Alerts(self.tray, load_settings(), session)
+        alerts = Alerts(self.tray, settings, session)
         session.status_changed.connect(alerts.follow)
         session.ended.connect(alerts.ended)
         session.ended.connect(self._on_ended)
@@ -174,26 +175,19 @@ class Controller(QObject):
 
     def quit(self, reason: str) -> None:
         self._quitting = True
+        if self.window:
+            self.window.remember()
         if self.session:
             self.session.supervisor.stop(reason)
         else:
             self.done.emit()
 
     def on_unexpected(self, error: BaseException) -> None:
-        """Safe from any thread. A session's ending brings the message up; none appears while the agent can act."""
+        """Safe from any thread."""
+        trace = trace_of(error)
         if session := self.session:
             session.supervisor.end(unexpected(error))
-        else:
-            trace = unexpected(error).trace
-            self._bridge.to_qt(lambda: self._show_trouble(trace=trace))
-
-    def _show_trouble(self, file: Path | None = None, trace: str = "") -> None:
-        from app import diagnostics
-        from app.trouble import TroubleDialog
-
-        if not (self._trouble and self._trouble.isVisible()):  # or an error in each painting would never end
-            self._trouble = TroubleDialog(diagnostics.write(trace) if trace else file, ended_session=not trace)
-            self._trouble.show()
+        self._bridge.to_qt(lambda: self._troubles.put_off(trace) if self.session else self._troubles.report(trace))
 
     def _on_window_closed(self) -> None:
         if not (self._lives_in_tray and self.tray.isSystemTrayAvailable()):
@@ -214,7 +208,7 @@ class Controller(QObject):
                     self._forget(session_id)
                 if self._open_to_follow_up and self._open_to_follow_up[0].follows == session_id:
                     request, conversation = self._open_to_follow_up
-                    request = replace(request, task=words or again.CONTINUE)
+                    request = replace(request, task=words or wording.CONTINUE)
                 else:
                     request, conversation = again.continuation(journal, session_id, words)
             self.start(request, conversation)
@@ -233,7 +227,7 @@ class Controller(QObject):
         def closed() -> None:
             self._self_test = None
             if window.has_passed and self.window:
-                self.window.show_problem("")
+                self.window.after_self_test()
             window.deleteLater()
 
         assert self.window
@@ -314,5 +308,4 @@ class Controller(QObject):
             self.window.come_forward()
         elif self._was_window_showing or not self.tray.isSystemTrayAvailable():
             self.window.show_without_focus()
-        if ending.trace:
-            self._show_trouble(session.job.diagnostics)
+        self._troubles.after_session(ending, session.job.diagnostics)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 
 from app.background_task import BackgroundTask
 from app.own_journal import open_journal
-from app.words import tr
+from app.translation import tr
 from safety.errors import HandrailError
 from safety.journal.reader import Journal
 

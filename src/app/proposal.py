@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from agent import drill, practice
+from app import wording
 from app.errors import UsageError
 from app.model_choice import with_model
 from app.request import Request
@@ -47,7 +48,7 @@ def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tu
         apps=apps,
     )
     if client:
-        agent = f"{client.name} (MCP)"
+        agent = client.name + wording.OUTSIDE
         terms = replace(terms, client=client, model=agent, host=agent)
     else:
         terms = _for_practice(terms) if request.task is None else with_model(terms, request, settings)

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from app import theme
 from app.overlay.status_words import headline, look, waits_for_resume
-from app.words import tr
+from app.translation import tr
 from safety.host import Status
 from safety.session import State
 

@@ -6,8 +6,10 @@ from PySide6.QtCore import QUrl
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QLayout, QVBoxLayout
 
+from app import diagnostics
+from app.translation import tr
 from app.widgets import Passage, button, label, row
-from app.words import tr
+from safety.session import Ending
 
 TITLE = tr("Something went wrong in Handrail")
 
@@ -28,8 +30,8 @@ class TroubleDialog(QDialog):
             layout.addWidget(
                 label(
                     tr(
-                        "For a report, this file says where it happened. It holds no keys, screenshots or typed text, and"
-                        " is sent nowhere."
+                        "For a report, this file says where it happened. It holds no keys, screenshots or typed text,"
+                        " and is sent nowhere."
                     )
                 )
             )
@@ -39,3 +41,33 @@ class TroubleDialog(QDialog):
         layout.addLayout(row(None, *([show] if file else []), close))
         close.clicked.connect(self.accept)
         close.setFocus()
+
+
+class Troubles:
+    """No message appears while the agent can act, and only one at a time: an error in each painting would never end."""
+
+    def __init__(self) -> None:
+        self._dialog: TroubleDialog | None = None
+        self._put_off = ""
+
+    def put_off(self, trace: str) -> None:
+        self._put_off = trace
+
+    def report(self, trace: str) -> None:
+        if not (self._dialog and self._dialog.isVisible()):
+            self._show(diagnostics.write(trace), ended_session=False)
+
+    def after_session(self, ending: Ending, file: Path | None) -> None:
+        trace, self._put_off = self._put_off, ""
+        if ending.trace:
+            self._show(file, ended_session=True)
+        elif trace:
+            self.report(trace)
+
+    def close(self) -> None:
+        if self._dialog:
+            self._dialog.close()
+
+    def _show(self, file: Path | None, *, ended_session: bool) -> None:
+        self._dialog = TroubleDialog(file, ended_session=ended_session)
+        self._dialog.show()

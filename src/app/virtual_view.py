@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from app import theme
 from app.overlay.status_panel import StatusPanel
+from app.translation import tr
 from app.widgets import label, pixmap
-from app.words import tr
 from safety.geometry import Point
 from safety.terms import Terms
 from safety.virtual_desktop import VirtualDesktop

@@ -15,6 +15,9 @@ OUTCOMES = {
     "limit": "Limit reached",
     "interrupted": "Interrupted",
 }
+CONTINUE = "Continue the task from where you left off."
+CONTINUE_FROM_RECORD = "Continue this task, going by Handrail's summary of its record: "
+OUTSIDE = " (MCP)"  # after an outside agent's name
 _INTERRUPTED = "Handrail was ended during this session. An action without a result may have happened."
 
 
@@ -32,6 +35,12 @@ def conclusion(session: Summary, events: list[Event]) -> tuple[str, float]:
 
 def task_line(session: Summary) -> str:
     return one_line(" ".join(session.task[:1000].split()), 200)
+
+
+def own_tasks(sessions: list[Summary]) -> list[str]:
+    """Those that the person wrote for a model, each once."""
+    with_model = [one.task for one in sessions if one.model and not one.model.endswith(OUTSIDE)]
+    return list(dict.fromkeys(task for task in with_model if not task.startswith((CONTINUE, CONTINUE_FROM_RECORD))))
 
 
 def agent(session: Summary) -> str:

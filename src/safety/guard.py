@@ -43,7 +43,6 @@ class Guard:
         self.gate = Gate(live, self.eyes, self.finder, rules)
         self._actor = Actor(live, self.eyes, self._freshness, self.finder, self.gate)
         self._sent_pictures: set[str] = set()
-        self._told: list[str] = []
 
     async def perform(
         self, name: str, fields: object, *, fault: str = "", check: ProviderCheck | None = None
@@ -104,14 +103,8 @@ class Guard:
         """All that it asks for from now on was planned with the latest screenshot."""
         self._freshness.delivered()
 
-    def pass_on(self, words: str) -> None:
-        self._told.append(words)
+    def void_plan(self) -> None:
         self._freshness.outdate("The person has said something new.")
-
-    def take_told(self) -> list[str]:
-        """What the person has said to the agent of their own accord, once."""
-        told, self._told = self._told, []
-        return told
 
     def ask_before_all(self, *, is_on: bool) -> None:
         """For the drill. It can only be stricter than what was agreed."""

@@ -28,6 +28,7 @@ class Status:
     cost_usd: float | None = 0
     allowances: tuple[Allowance, ...] = ()
     is_resting: bool = False
+    is_attended: bool = False  # the person has made some input since the agent last ran
 
 
 class Host(Protocol):

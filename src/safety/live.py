@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from safety import limits
 from safety.desktop.protocols import Inspector
@@ -30,6 +30,8 @@ class LiveSession:
     keyboard_is_grabbed: Callable[[], bool] | None = None
     misses_touches: bool = False  # around a question, the person's scrolls and clicks pass for their answer
     purpose: str = ""  # what the model last said that it is doing
+    told: list[str] = field(default_factory=list)  # by the person, and yet to reach the agent
+    is_being_told: bool = False
     doing: str = ""
     doing_until: float | None = None
 

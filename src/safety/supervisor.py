@@ -87,12 +87,19 @@ class Supervisor:
         self._session.resume(_now())
         self._allow_for_letting_go()
 
+    def await_words(self, *, is_on: bool) -> None:
+        if self._live:
+            self._live.is_being_told = is_on
+        if is_on:
+            self.pause()
+
     def tell(self, words: str) -> None:
         """What the agent has planned so far is void."""
         with self._failing_closed():
             if self._live and self._guard and not self.ending:
                 self._live.log.record("told", text=words)
-                self._guard.pass_on(words)
+                self._live.told.append(words)
+                self._guard.void_plan()
                 self.resume()
 
     async def catch_up_with_input(self) -> None:
@@ -264,6 +271,7 @@ class Supervisor:
             cost_usd=session.usage.cost_usd,
             allowances=self._guard.gate.standing.allowances if self._guard else (),
             is_resting=session.is_resting,
+            is_attended=self._presence.count != self._presence_while_running.count,
         )
 
     def _on_interlock(self, message: object) -> None:

@@ -41,7 +41,15 @@ def having(verdict, lines):
 def test_a_sound_desktop_passes_and_is_left_untouched(doctor, handrail, screen, tape, claude):
     lines = doctor(0, PATH=screen.home)
     assert having("warning", lines) == {"Screen locker", "Text recognition", "Keyring", "Virtual desktop", "Tray"}
-    assert having("ok", lines) >= {"Settings", "Display", "Screen capture", "Input watcher", "Stop hotkey", "Log", "API key"}
+    assert having("ok", lines) >= {
+        "Settings",
+        "Display",
+        "Screen capture",
+        "Input watcher",
+        "Stop hotkey",
+        "Log",
+        "API key",
+    }
     assert "turns it on for each session" in lines["Accessibility"] and "tesseract-ocr" in lines["Text recognition"]
     assert not tape.read() and not claude.received and not list(handrail.home.glob("journal/images/*"))
 

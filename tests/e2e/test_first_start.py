@@ -1,27 +1,38 @@
 """A fresh home folder, from the welcome through the drill, by keyboard; and what a running session offers."""
 
 import threading
+import time  # SHOT
+
+import pytest
 
 from app.questions.tell import TITLE as TELL
 from app.trouble import TITLE as TROUBLE
 from tests.support.claude import DUMMY_KEY, LOOK, Say, do
 from tests.support.human import ALT, HOTKEY
 from tests.support.waiting import wait_for
-import time, pytest  # SHOT
+
+
 @pytest.fixture(autouse=True)  # SHOT
-def _shot(screen): global SHOT; SHOT = lambda n: (time.sleep(.6), screen.picture().save(f"/tmp/out/{n}.png"))  # SHOT
+def _shot(screen):
+    global SHOT
+    SHOT = lambda n: (time.sleep(0.6), screen.picture().save(f"/tmp/out/{n}.png"))  # SHOT
 
 
 def test_the_drill_leads_through_a_takeover_an_answer_and_both_stops(handrail, claude, screen, human):
     def typing_begins():
-        wait_for(lambda: any(event["action"] == "type" for event in handrail.events("intent")), "the script to type", 40)
+        wait_for(
+            lambda: any(event["action"] == "type" for event in handrail.events("intent")), "the script to type", 40
+        )
 
     (handrail.home / "settings.toml").unlink()
     handrail.open()
     screen.activate("Handrail")
     SHOT("welcome")
     human.press("space")
-    import time; time.sleep(4); SHOT("checks")
+    import time
+
+    time.sleep(4)
+    SHOT("checks")
     human.press("space")
     SHOT("drill0")
     human.press(ALT, "d")
@@ -43,12 +54,17 @@ def test_the_drill_leads_through_a_takeover_an_answer_and_both_stops(handrail, c
     human.press(*HOTKEY)
     screen.activate("Handrail")
     SHOT("drill1")
-    human.press(ALT, "x"); SHOT("agent"); human.press(ALT, "f"); SHOT("start")
+    human.press(ALT, "x")
+    SHOT("agent")
+    human.press(ALT, "f")
+    SHOT("start")
     assert [session["reason"] for session in handrail.json("sessions", "list")] == ["hotkey", "corner"]
     assert not claude.received
 
 
-def test_the_person_tells_a_paused_agent_something_and_its_old_plan_is_dropped(handrail, claude, notepad, screen, human):
+def test_the_person_tells_a_paused_agent_something_and_its_old_plan_is_dropped(
+    handrail, claude, notepad, screen, human
+):
     gate = threading.Event()
     claude.will(Say([do("left_click", notepad.at("button"))], gate=gate), [LOOK])
     handrail.run()

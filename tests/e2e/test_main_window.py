@@ -125,7 +125,7 @@ def test_after_a_kill_the_task_goes_on_from_the_record_and_nothing_is_replayed(
 
     handrail.open()
     screen.activate("Handrail")
-    for _ in ("Settings", "Self-test", "API key", "Connect an agent", "the recent sessions"):
+    for _ in ("Getting started", "Settings", "Self-test", "API key", "Connect an agent", "the recent sessions"):
         human.press(SHIFT, "Tab")
     human.press("space")
     human.click(*wait_for(lambda: handrail.primary_button(screen.window("Handrail")), "Continue"))

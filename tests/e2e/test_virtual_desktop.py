@@ -26,6 +26,10 @@ def no_screen(tmp_path):
     return {"PATH": os.environ["PATH"], "HOME": str(tmp_path), "LANG": "C.UTF-8", "DISPLAY": ""}
 
 
+def test_no_qt_is_loaded_where_there_is_no_screen():
+    subprocess.run([sys.executable, "-c", "import sys, app.headless; assert 'PySide6' not in sys.modules"], check=True)
+
+
 def desktop_under(pid):
     """Its processes and its folder."""
     processes = psutil.Process(pid).children(recursive=True)

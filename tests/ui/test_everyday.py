@@ -25,16 +25,18 @@ def offered(window, name):
 
 
 def test_the_welcome_comes_until_it_is_skipped_and_not_to_those_who_have_used_handrail(show, handrail_home):
-    window = show(MainWindow())
-    assert window.is_first_start
-    window.open_welcome()
+    def opened():
+        window = show(MainWindow())
+        window.welcome_if_due()
+        return window
+
+    assert "Welcome to Handrail" in words(opened())
     with recording("Drill", Ending.stopped("corner")):
         pass
-    assert MainWindow().is_first_start
-    click(window, "Skip all this")
-    assert not MainWindow().is_first_start and named(window, "Task")
+    click(opened(), "Skip all this")
+    assert named(opened(), "Task")
     paths.window_file().unlink()
-    assert not MainWindow().is_first_start
+    assert named(opened(), "Task")
 
 
 def test_saved_tasks_the_size_and_the_model_outlast_the_window(show):
@@ -118,10 +120,18 @@ def whole_main_window():
 def test_every_control_has_a_name_and_the_window_fits_a_small_screen(make, show):
     def name_of(part):
         own = part.accessibleName() or (isinstance(part, QAbstractButton) and part.text())
-        return own or (part.parent().focusProxy() is part and name_of(part.parent())) or (part.focusProxy() and name_of(part.focusProxy()))
+        return (
+            own
+            or (part.parent().focusProxy() is part and name_of(part.parent()))
+            or (part.focusProxy() and name_of(part.focusProxy()))
+        )
 
     window = show(make())
-    controls = [part for part in window.findChildren(QWidget) if part.focusPolicy() & Qt.FocusPolicy.TabFocus and part.window() is window]
+    controls = [
+        part
+        for part in window.findChildren(QWidget)
+        if part.focusPolicy() & Qt.FocusPolicy.TabFocus and part.window() is window
+    ]
     assert len(controls) > 3 and [part for part in controls if not name_of(part)] == []
     least = window.minimumSizeHint()
     assert least.width() <= 1350 and least.height() <= 690

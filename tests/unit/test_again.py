@@ -93,3 +93,10 @@ def test_the_host_to_compare_with_is_that_of_the_session_that_is_carried_on():
     with open_journal() as journal:
         assert again.consent_to_compare(journal, continued(past.id)[0])["host"] == "gateway.example"
         assert again.consent_to_compare(journal, again.repetition(journal, past.id))["host"] == "later.example"
+
+
+def test_what_the_person_said_meanwhile_stays_with_the_task():
+    with recording("Mail the report", Ending.stopped("button")) as past:
+        past.log.record("told", text="Not to Bob")
+    with open_journal() as journal:
+        assert again.continuation(journal, past.id, "")[0].task.endswith("Mail the report\n\nNot to Bob")

@@ -1,7 +1,6 @@
 """`handrail doctor`: tries each thing that a session needs, and says how to mend what is missing."""
 
 import contextlib
-import queue
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -112,7 +111,7 @@ def _key(endpoint: Endpoint, variables: Mapping[str, str], *, ask_keyring: bool)
     service = endpoint.service
     try:
         from_keyring = checkup.without_hanging(lambda: ApiKeys().find(endpoint.account)) if ask_keyring else None
-    except queue.Empty:
+    except TimeoutError:
         return "", ("warning", "The keyring is locked, or does not answer. Unlock it, and run this again.")
     variable = api_keys.variable_for(service.id, variables) or service.key_variables[0]
     key, place = (from_keyring, "the keyring") if from_keyring else (variables.get(variable, ""), variable)

@@ -28,7 +28,8 @@ def start(arguments: argparse.Namespace) -> int:
                 if request:
                     return _hand_over(peer, replace(request, api_keys=keys))
                 return 0 if arguments.tray else _raise_window(peer)
-        _check(request)
+        if not arguments.tray:  # at login there is no terminal, and the window names the fault
+            _check(request)
         try:
             server = control.Server(paths.control_folder())
         except control.AlreadyRunning:  # it is just starting, or just quitting

@@ -5,8 +5,8 @@ import sys
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from app.connect.configs import configs
+from app.translation import tr
 from app.widgets import button, label, row
-from app.words import tr
 
 TITLE = tr("Connect an agent")
 _WHY = tr(

@@ -5,8 +5,8 @@ from dataclasses import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLabel, QVBoxLayout, QWidget
 
+from app.translation import tr
 from app.widgets import label, pixmap
-from app.words import tr
 from safety.geometry import Size
 from safety.policy.scope import Scope
 from safety.probes import Glimpse

@@ -13,8 +13,8 @@ from app.consent.limits_editor import LimitsEditor
 from app.consent.loosened import loosened
 from app.consent.model_facts import has_price
 from app.prompt_window import PromptWindow
+from app.translation import tr
 from app.widgets import Notice, Passage, button, label, row
-from app.words import tr
 from safety import readiness
 from safety.probes import Glimpse
 from safety.terms import Terms

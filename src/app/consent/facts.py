@@ -2,7 +2,7 @@
 
 from app import wording
 from app.consent.model_facts import model_facts
-from app.words import tr
+from app.translation import tr
 from safety import probes
 from safety.keys import spell
 from safety.probes import Glimpse

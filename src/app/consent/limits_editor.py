@@ -6,8 +6,8 @@ from PySide6.QtCore import QLocale, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
 from app.settings import MOST
+from app.translation import tr
 from app.widgets import label
-from app.words import tr
 from safety.limits import Limits
 
 _NAMES = {

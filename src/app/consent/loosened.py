@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from app.settings import Settings
-from app.words import tr
+from app.translation import tr
 from safety.keys import parse_chord, spell
 from safety.text import one_line
 

@@ -1,7 +1,7 @@
 """What the consent dialog says of the model, and of where the screenshots go."""
 
 from agent.models import Model, known_models, model_for
-from app.words import tr
+from app.translation import tr
 from safety.terms import Terms
 from safety.text import one_line
 

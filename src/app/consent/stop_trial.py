@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QLineEdit
 
 from app import paths, screens
 from app.prompt_window import PromptWindow
+from app.translation import tr
 from app.widgets import button, label, row
-from app.words import tr
 from safety.keys import spell
 from safety.terms import Terms
 

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 from app import theme, wording
 from app.history.table import Column, Table
 from app.painted_list import Index
-from app.words import tr
+from app.translation import tr
 from safety.journal.records import DayCost
 
 

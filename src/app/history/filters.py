@@ -7,8 +7,8 @@ from PySide6.QtCore import QDate, QSignalBlocker, Signal
 from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QWidget
 
 from app import wording
+from app.translation import tr
 from app.widgets import row
-from app.words import tr
 
 _PERIODS = {tr("Any time"): None, tr("Today"): 1, tr("Last 7 days"): 7, tr("Last 30 days"): 30}
 _BETWEEN = tr("Between…")

@@ -12,8 +12,8 @@ from app.history.filters import Filters
 from app.history.table import Column, Table
 from app.journal_tasks import JournalTask
 from app.review.consequences import Consequences
+from app.translation import tr
 from app.widgets import label
-from app.words import tr
 from safety.journal.digest import Consequence
 from safety.journal.records import DayCost, Summary
 
@@ -91,7 +91,9 @@ class HistoryPage(QWidget):
         self._consequences.show_all(found, _NO_MATCH if wanted.search or wanted.since else NOTHING)
         statuses = [one.status for one in found]
         self._tally.setText(
-            tr("{done} done  ·  {refused} refused  ·  {unknown} may have happened  ·  {unread} could not be read").format(
+            tr(
+                "{done} done  ·  {refused} refused  ·  {unknown} may have happened  ·  {unread} could not be read"
+            ).format(
                 done=statuses.count("done"),
                 refused=statuses.count("refused"),
                 unknown=statuses.count("unknown"),

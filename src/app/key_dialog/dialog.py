@@ -13,8 +13,8 @@ from app.bridge import Bridge
 from app.model_choice import endpoint_for
 from app.request import Request
 from app.settings import load_settings
+from app.translation import tr
 from app.widgets import Notice, button, label, row
-from app.words import tr
 from safety.errors import HandrailError
 
 _OPTIONAL = tr("Most local servers need no key. If yours was started with one, enter it here.")

@@ -11,8 +11,8 @@ from app.connection import Connection
 from app.connection_task import ConnectionTask
 from app.model_choice import all_models
 from app.settings import Settings
+from app.translation import tr
 from app.widgets import Notice, row
-from app.words import tr
 from safety.errors import HandrailError
 from safety.text import one_line
 

@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPlainTextEdit, QToolBu
 from app import theme
 from app.request import Request
 from app.settings import Settings
+from app.translation import tr
 from app.widgets import label, pixmap
-from app.words import tr
 from safety import probes
 from safety.geometry import Monitor, Size
 from safety.text import one_line

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 
 from app import theme, wording
 from app.painted_list import paint_if_empty
-from app.words import tr
+from app.translation import tr
 from safety.journal.records import Summary
 
 _ID = Qt.ItemDataRole.UserRole

@@ -5,8 +5,8 @@ from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout
 
 from app import theme
 from app.main_window.session_list import SessionList
+from app.translation import tr
 from app.widgets import button, label
-from app.words import tr
 
 
 class Sidebar(QFrame):
@@ -23,7 +23,7 @@ class Sidebar(QFrame):
         self._layout.addWidget(label(tr("Recent"), "group"))
         self._layout.addWidget(self.sessions)
         self.connect_agent, self.key = (
-            self._entry(tr("&Connect an agent…"), "connect"),
+            self._entry(tr("Connect an &agent…"), "connect"),
             self._entry(tr("API &key…"), "key"),
         )
         self.self_test, self.settings = (

@@ -14,8 +14,8 @@ from app.main_window.monitor_picker import MonitorPicker
 from app.main_window.task_shelf import TaskShelf
 from app.request import Request
 from app.settings import Settings
+from app.translation import tr
 from app.widgets import button, card, label, row
-from app.words import tr
 
 
 class StartPage(QWidget):

@@ -7,8 +7,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QPlainTextEdit, QPushButton, QWidget
 
 from app import remembered
+from app.translation import tr
 from app.widgets import button, row
-from app.words import tr
 from safety.text import one_line
 
 _EXAMPLES = (

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from app import paths, remembered
+from app import remembered, wording
 from app.api_keys import ApiKeys
 from app.journal_tasks import JournalTask
 from app.main_window.sidebar import Sidebar
@@ -27,8 +27,9 @@ from app.main_window.start_page import StartPage
 from app.own_journal import open_journal
 from app.request import Request
 from app.settings import Settings, load_settings
+from app.translation import tr
+from app.welcome import progress
 from app.widgets import Notice, button, card
-from app.words import tr
 from safety.errors import HandrailError
 from safety.session import Ending
 
@@ -67,6 +68,7 @@ class MainWindow(QMainWindow):
         self._start_page = StartPage(self._keys)
         self._reviewed: str | None = None
         self._deletion = JournalTask(self, self._after_deletion)
+        self._start_page.start_requested.connect(lambda _: progress.note_as_seen())
         self._start_page.start_requested.connect(self.start_requested)
         self._sessions.chosen.connect(self._open_session)
         self._start_page.shelf.failed.connect(self._problem.say)
@@ -103,7 +105,7 @@ class MainWindow(QMainWindow):
             finish() if provider == "local" else self.key_requested.emit(self._start_page.request())
 
         def finish() -> None:
-            remembered.keep("is_past_welcome", value=True)
+            progress.note_as_seen()
             self._open_start_page()
 
         self._pages.addWidget(page := WelcomePage())
@@ -152,19 +154,28 @@ class MainWindow(QMainWindow):
         side.self_test.clicked.connect(self.self_test_requested)
         side.settings.clicked.connect(self._open_settings)
 
-    @property
-    def is_first_start(self) -> bool:
-        is_untouched = not self._sessions.count() and not paths.settings_file().exists()
-        return not remembered.recall("is_past_welcome", is_untouched is False)
+    def welcome_if_due(self) -> None:
+        if progress.is_due(has_sessions=self._sessions.count() > 0):
+            self.open_welcome()
+
+    def remember(self) -> None:
+        self._start_page.keep_choices()
+        remembered.keep("geometry", self.saveGeometry().toHex().toStdString())
+
+    def after_self_test(self) -> None:
+        self.show_problem("")
+        if self._places.get(self._pages.currentWidget()) is self._sidebar.welcome:
+            self._welcome.checks.check()
 
     def open_welcome(self) -> None:
-        remembered.keep("is_past_welcome", remembered.recall("is_past_welcome", not self.is_first_start))
         self._show_page(self._welcome)
         self._welcome.begin()
 
     def show_drill_result(self, session_id: str | None, ending: Ending) -> None:
         with self._showing_problems(), open_journal() as journal:
             self._welcome.drill.take_result(journal.events(session_id) if session_id else [], ending)
+        self._show_page(self._welcome)
+        self._welcome.show_drill()
         self.refresh_sessions()
 
     def come_forward(self) -> None:
@@ -210,17 +221,11 @@ class MainWindow(QMainWindow):
     def refresh_sessions(self) -> None:
         with self._showing_problems(), open_journal() as journal:
             self._sessions.show_sessions(recent := journal.sessions(limit=_RECENT))
-            self._start_page.shelf.recent = list(
-                {one.task: None for one in recent if one.model and not one.model.endswith("(MCP)")}
-            )
+            self._start_page.shelf.recent = wording.own_tasks(recent)
         self._show_page(self._pages.currentWidget() or self._start_page)
 
-    def hideEvent(self, event: object) -> None:
-        remembered.keep("geometry", self.saveGeometry().toHex().toStdString())
-
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._start_page.keep_choices()
-        self.hideEvent(event)  # the app may be gone before the window is
+        self.remember()
         self.closed.emit()
 
     def _show_page(self, page: QWidget) -> None:

@@ -3,8 +3,8 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
+from app.translation import tr
 from app.widgets import OneLine, button, row
-from app.words import tr
 from safety.host import Allowance
 
 

@@ -7,8 +7,8 @@ from app import screens
 from app.overlay.border import OVERLAY
 from app.overlay.status_panel import StatusPanel
 from app.overlay.status_words import waits_for_resume
+from app.translation import tr
 from app.widgets import button
-from app.words import tr
 from safety.geometry import Point, Rect
 from safety.host import Status
 from safety.terms import Terms

@@ -7,8 +7,8 @@ from app import theme, wording
 from app.overlay.allowances import Allowances
 from app.overlay.status_words import detail, headline, look, waits_for_resume
 from app.timeline.view import Timeline
+from app.translation import tr
 from app.widgets import OneLine, button, label, row
-from app.words import tr
 from safety import probes, text
 from safety.geometry import Point, Rect
 from safety.host import Status
@@ -62,6 +62,10 @@ class StatusPanel(QFrame):
         layout.addLayout(bottom)
         self._show(self._first_status)
         return layout
+
+    @property
+    def waits_for_resume(self) -> bool:
+        return waits_for_resume(self._status)
 
     def show_status(self, status: Status) -> None:
         self._show(self._first_status if status.state is State.AWAITING_CONSENT else status)

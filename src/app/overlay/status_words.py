@@ -1,6 +1,6 @@
 """A session's state in a few words."""
 
-from app.words import tr
+from app.translation import tr
 from safety.host import Status
 from safety.session import PauseCause, State
 

@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QCheckBox, QFormLayout, QLineEdit, QPlainTextEdit, QWidget
 
 from app import parent_pipe, screens, theme
+from app.translation import tr
 from app.widgets import button, label, row
-from app.words import tr
 from safety.geometry import Rect
 
 TITLE = tr("Practice form")

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from app.questions.base import LONGEST_ANSWER, QuestionWindow
 from app.questions.close_up import CloseUp
+from app.translation import tr
 from app.widgets import Passage, button, label, row
-from app.words import tr
 from safety.approval.questions import MOST_TIMES_AHEAD, Approval
 from safety.geometry import Rect
 from safety.text import one_line

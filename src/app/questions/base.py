@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QPushButton
 
 from app.prompt_window import PromptWindow
+from app.translation import tr
 from app.widgets import Passage, button, label
-from app.words import tr
 from safety.approval.questions import Answer, Question
 from safety.geometry import Rect
 

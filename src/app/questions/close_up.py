@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from app import theme
-from app.words import tr
+from app.translation import tr
 from safety.geometry import Rect
 from safety.view.picture import Picture
 

@@ -1,42 +1,41 @@
-"""The person's own turn: something new for the agent, while it is paused."""
+"""The person's own turn while the agent is paused: tell it something new, resume it or stop it."""
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
 
 from app.prompt_window import PromptWindow
 from app.questions.base import LONGEST_ANSWER
+from app.translation import tr
 from app.widgets import button, label, row
-from app.words import tr
 from safety.geometry import Rect
 
-TITLE = tr("Tell the agent something")
+TITLE = tr("The agent is paused")
+_ABOUT_WORDS = tr(
+    "If you tell it something, it drops what it had planned. Your words go to the model and into the log, so never "
+    "give a password."
+)
 
 
 class TellDialog(PromptWindow):
-    def __init__(self, monitor: Rect) -> None:
+    stop_pressed = Signal()
+
+    def __init__(self, monitor: Rect, *, can_be_told: bool) -> None:
         super().__init__(TITLE, monitor, 80)
-        self._words = QLineEdit(
-            placeholderText=tr("For example: use the March sheet instead"), maxLength=LONGEST_ANSWER
-        )
+        self._words = QLineEdit(placeholderText=tr("For example: use the March sheet"), maxLength=LONGEST_ANSWER)
         self._words.setAccessibleName(tr("What to tell the agent"))
-        send, cancel = button(tr("&Send and resume"), "primary"), button(tr("Cancel"))
-        send.setEnabled(False)
-        send.clicked.connect(self.accept)
-        cancel.clicked.connect(self.reject)
-        self._words.textChanged.connect(lambda: send.setEnabled(bool(self.words)))
-        self._words.returnPressed.connect(send.click)
+        stop, close = button(tr("&Stop"), "stop"), button(tr("Stay paused"))
+        resume = button(tr("&Resume"), "primary")
+        stop.clicked.connect(self.stop_pressed)
+        close.clicked.connect(self.reject)
+        resume.clicked.connect(self.accept)
+        self._words.textChanged.connect(lambda: resume.setText(tr("Send and &resume") if self.words else tr("&Resume")))
+        self._words.returnPressed.connect(resume.click)
         self.body.addWidget(label(TITLE, "title"))
-        self.body.addWidget(
-            label(
-                tr(
-                    "It is paused, and drops what it had planned. Your words go to the model and into the log, so "
-                    "never give a password."
-                ),
-                "muted",
-            )
-        )
-        self.footer.addWidget(self._words)
-        self.footer.addLayout(row(None, cancel, send))
-        self._words.setFocus()
+        if can_be_told:
+            self.body.addWidget(label(_ABOUT_WORDS, "muted"))
+            self.footer.addWidget(self._words)
+            self._words.setFocus()
+        self.footer.addLayout(row(stop, None, close, resume))
         self.place()
 
     @property

@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from app.questions.base import LONGEST_ANSWER, QuestionWindow
+from app.translation import tr
 from app.widgets import button, label, row
-from app.words import tr
 from safety.approval.questions import Handover, Query
 from safety.geometry import Rect
 

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QPushButton
 from app import theme
 from app.journal_tasks import JournalTask
 from app.review.dialog import Dialog
+from app.translation import tr
 from app.widgets import button, label, row
-from app.words import tr
 from safety.journal.chain import Flaw
 
 _LIMITS = tr(

@@ -14,8 +14,8 @@ from app.own_journal import open_journal
 from app.painted_list import Items, PaintedList
 from app.timeline import drawing
 from app.timeline.picture import PicturePane, View
+from app.translation import tr
 from app.widgets import Facts, button
-from app.words import tr
 from safety.errors import JournalError
 from safety.journal.digest import Consequence
 from safety.text import one_line

@@ -4,8 +4,8 @@ from PySide6.QtWidgets import QWidget
 
 from app import wording
 from app.review.dialog import Dialog
+from app.translation import tr
 from app.widgets import button, label, row
-from app.words import tr
 from safety.journal.records import Summary
 
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QRadioButton
 from app.export import export
 from app.journal_tasks import JournalTask
 from app.review.dialog import Dialog
+from app.translation import tr
 from app.widgets import Notice, button, label, row
-from app.words import tr
 from safety.journal.reader import Journal
 
 _FORMATS = (

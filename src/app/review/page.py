@@ -15,8 +15,8 @@ from app.review.sent import SentPane
 from app.review.summary import SummaryPane
 from app.timeline import images
 from app.timeline.view import Timeline
+from app.translation import tr
 from app.widgets import Notice, OneLine, Passage, button, label, row
-from app.words import tr
 
 
 class ReviewPage(QWidget):

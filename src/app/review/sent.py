@@ -10,8 +10,8 @@ from app.log_rows import Row
 from app.timeline.lists import RowList
 from app.timeline.model import RowModel
 from app.timeline.picture import PicturePane, View
+from app.translation import tr
 from app.widgets import label
-from app.words import tr
 from safety.text import one_line
 
 

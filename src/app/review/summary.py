@@ -9,8 +9,8 @@ from app.again import Past
 from app.export.words import NOTHING
 from app.log_rows import MARK_NAMES, LogRows
 from app.review.consequences import Consequences
+from app.translation import tr
 from app.widgets import Passage, label, row
-from app.words import tr
 from safety.journal.digest import digest
 from safety.text import one_line
 

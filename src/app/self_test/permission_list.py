@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from app.translation import tr
 from app.widgets import button, label
-from app.words import tr
 from safety.readiness import Permission
 
 

@@ -10,8 +10,8 @@ from app.bridge import Bridge
 from app.prompt_window import PromptWindow
 from app.self_test.card_process import open_card
 from app.self_test.permission_list import PermissionList
+from app.translation import tr
 from app.widgets import Notice, button, label, row
-from app.words import tr
 from safety import readiness
 from safety.checks import Finding
 from safety.errors import HandrailError

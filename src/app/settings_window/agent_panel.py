@@ -13,8 +13,8 @@ from app.model_choice import all_models
 from app.settings import Settings, faults_in
 from app.settings_window.editors import Editor, ModelBox, ProviderBox, TextBox
 from app.settings_window.fields import FIELDS
+from app.translation import tr
 from app.widgets import Notice, button, label, row
-from app.words import tr
 from safety.errors import HandrailError
 
 

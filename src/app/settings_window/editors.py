@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 )
 
 from agent.services import SERVICES
-from app.words import tr
+from app.translation import tr
 from safety.text import one_line
 
 

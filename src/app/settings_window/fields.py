@@ -7,7 +7,7 @@ from typing import NamedTuple
 from app.settings_window.editors import Choices, Editor, ListBox, ModelBox, NumberBox, ProviderBox, Switch, TextBox
 from app.settings_window.hotkey import HotkeyBox
 from app.settings_window.prices import PriceTable
-from app.words import tr
+from app.translation import tr
 
 
 class Field(NamedTuple):

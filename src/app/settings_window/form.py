@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QScrollArea
 from app.settings_window.editors import Editor
 from app.settings_window.fields import PAGES, Field, Page
 from app.settings_window.hotkey import HotkeyBox
+from app.translation import tr
 from app.widgets import label, row
-from app.words import tr
 
 
 class Form(QWidget):

@@ -7,7 +7,7 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QPushButton
 
 from app.settings_window.editors import TextBox
-from app.words import tr
+from app.translation import tr
 from safety.keys import parse_chord
 
 # On a Mac, Qt calls Command Control, and Control Meta.
@@ -60,9 +60,14 @@ class _Recorder(QPushButton):
             try:
                 chord = parse_chord("+".join([*held, QKeySequence(event.key()).toString().replace("PgDown", "PgDn")]))
             except ValueError:
+                chord = ("?",)
+            # A sign or the keypad's digit is another key under another layout or modifier.
+            if not chord[-1][0].isalnum() or (
+                event.modifiers() & Qt.KeyboardModifier.KeypadModifier and len(chord[-1]) == 1
+            ):
                 self.setText(tr("Try another key"))
                 return
-            self._box.setText("+".join(chord).replace(" ", "space").lower())
+            self._box.setText("+".join(chord).lower())
         self.setChecked(False)
 
     def _show_state(self) -> None:

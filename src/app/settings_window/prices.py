@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QSizePolicy, QVBoxLayout, QWidget
 
 from app.settings import Settings
 from app.settings_window.editors import NumberBox, TextBox
+from app.translation import tr
 from app.widgets import button, label, row
-from app.words import tr
 
 KINDS = {"input": tr("Input"), "output": tr("Output"), "cache_write": tr("Cache write"), "cache_read": tr("Cache read")}
 

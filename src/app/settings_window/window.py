@@ -14,8 +14,8 @@ from app.settings_window.fields import FIELDS
 from app.settings_window.file import ChangedByHandError, InvalidError, save_changes
 from app.settings_window.form import Form
 from app.settings_window.prices import KINDS
+from app.translation import tr
 from app.widgets import Notice, button, label, row
-from app.words import tr
 from safety.errors import HandrailError
 from safety.text import one_line
 

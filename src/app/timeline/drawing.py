@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from app import theme
 from app.log_rows import Mark
 from app.timeline import images
-from app.words import tr
+from app.translation import tr
 
 MARK_PX = 16
 

@@ -7,7 +7,7 @@ from app import theme
 from app.painted_list import PaintedList
 from app.timeline import drawing
 from app.timeline.model import RowModel
-from app.words import tr
+from app.translation import tr
 
 _PAD = 7
 _SIGNS = {"done": "✓", "interrupted": "◐", None: "…"}

@@ -4,7 +4,7 @@ from PySide6.QtCore import QAbstractListModel, QObject, Qt
 
 from app.log_rows import MARK_NAMES, Mark, Row
 from app.painted_list import ROOT, SPOKEN, Index
-from app.words import tr
+from app.translation import tr
 
 
 class RowModel(QAbstractListModel):

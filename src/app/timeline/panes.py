@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QVBoxLayout, QW
 from app.log_rows import Row
 from app.timeline import images
 from app.timeline.picture import PicturePane, View
+from app.translation import tr
 from app.widgets import Facts, row
-from app.words import tr
 
 _BOTH, _BEFORE, _AFTER, _SHOWN = _CHOICES = (
     tr("Before and after"),

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from app import theme
 from app.timeline import drawing, images
-from app.words import tr
+from app.translation import tr
 
 EXPIRED = tr("This image was removed to save room, as your settings say.")
 MISSING = tr("This image is missing or damaged.")

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSlider
 from app import theme
 from app.timeline import drawing
 from app.timeline.model import RowModel
-from app.words import tr
+from app.translation import tr
 
 _INSET, _MARK_PX = 10, 14
 

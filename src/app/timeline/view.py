@@ -11,8 +11,8 @@ from app.timeline.lists import RowList, Strip
 from app.timeline.model import RowModel
 from app.timeline.panes import Panes
 from app.timeline.track import Track
+from app.translation import tr
 from app.widgets import button, row
-from app.words import tr
 from safety.journal.records import Event
 
 _PLAY_MS = 900

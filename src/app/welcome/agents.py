@@ -7,11 +7,11 @@ from agent.models import cost_usd, default_model, known_models
 from agent.provider import Tokens
 from agent.services import SERVICES
 from app import wording
+from app.translation import tr
 from app.widgets import button, label, row
-from app.words import tr
 
 # What the benchmark's session of 100 steps uses, with 200 tokens for each reply.
-_HUNDRED_STEPS = Tokens(input=0, cache_write=90_000, cache_read=1_170_000, output=10_000)
+_HUNDRED_STEPS = Tokens(input=0, cache_write=100_000, cache_read=1_160_000, output=10_000)
 
 
 class AgentStep(QWidget):

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from app import checkup
 from app.background_task import BackgroundTask
+from app.translation import tr
 from app.welcome.checklist import Checklist
 from app.widgets import button, label, row
-from app.words import tr
 from safety.checks import Finding
 from safety.text import one_line
 
@@ -25,9 +25,9 @@ class ChecksStep(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._verdict, self._list = label(style="strong"), Checklist()
-        self._again, self_test = button(tr("Check &again")), button(tr("Try &input for real…"))
+        self._again, self_test = button(tr("&Check again")), button(tr("Try &input in the self-test…"))
         self._task = BackgroundTask(self, self._on_failure)
-        self._again.clicked.connect(self._check)
+        self._again.clicked.connect(self.check)
         self_test.clicked.connect(self.self_test_requested)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -41,9 +41,9 @@ class ChecksStep(QWidget):
 
     def showEvent(self, event: object) -> None:
         if not self._verdict.text():
-            self._check()
+            self.check()
 
-    def _check(self) -> None:
+    def check(self) -> None:
         self._verdict.setText(tr("Checking, which takes a few seconds…"))
         self._list.hide()
         self._task.start(lambda: list(checkup.computer_findings()), self._show)

@@ -5,9 +5,10 @@ import math
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
+from app.translation import tr
 from app.welcome.checklist import Checklist
 from app.widgets import Notice, button, label, row
-from app.words import tr
+from safety import probes
 from safety.journal.records import Event
 from safety.session import Ending
 
@@ -27,6 +28,7 @@ class DrillStep(QWidget):
         self._done: dict[str, str] = {}
         self._list, self._problem, self._start = Checklist(), Notice("problem"), button("", "primary")
         self._next = label(style="strong")
+        self.setFocusProxy(self._start)
         self._start.clicked.connect(self._on_start)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -59,9 +61,10 @@ class DrillStep(QWidget):
             self._done[ending.reason] = tr(
                 "Done. On this computer the agent had let go within {milliseconds} ms."
             ).format(milliseconds=milliseconds)
-        self._problem.say(ending.message if ending.outcome == "failed" else "")
+        if ending.reason == "command" and probes.weaknesses():  # on Wayland the hotkey may be bound to that
+            self._done["hotkey"] = tr("Done, through your own shortcut.")
+        self._problem.say(ending.message if ending.outcome in ("failed", "finished") else "")
         self._refresh()
-        self._start.setFocus()
 
     def _on_start(self) -> None:
         if len(self._done) == len(_EXERCISES):

@@ -4,12 +4,12 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QLabel, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
 from app import theme
+from app.translation import tr
 from app.welcome.agents import AgentStep
 from app.welcome.checklist import Checklist
 from app.welcome.checks import ChecksStep
 from app.welcome.drill import DrillStep
 from app.widgets import button, label, row
-from app.words import tr
 
 _PROMISES = (
     ("awaiting_consent", tr("You allow each session"), tr("Until then nothing of your screen is kept or sent.")),
@@ -57,6 +57,10 @@ class WelcomePage(QWidget):
     def begin(self) -> None:
         self._steps.setCurrentIndex(0)
         self._next.setFocus()
+
+    def show_drill(self) -> None:
+        self._steps.setCurrentIndex(2)
+        self.drill.setFocus()
 
     @property
     def _is_at_end(self) -> bool:
