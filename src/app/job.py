@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
@@ -70,6 +71,9 @@ class Job:
                 log = opened.enter_context(contextlib.closing(self._open_log(access.known_keys)))
                 if has_model:
                     work = await opened.enter_async_context(access.working(self._conversation))
+                # A full collection would walk the whole SDK, and hold every thread up for a third of a second.
+                gc.freeze()
+                opened.callback(gc.unfreeze)
                 return await self.supervisor.run(log, self._after_apps(work))
         except HandrailError as error:
             return Ending("failed", "error", str(error))

@@ -1,21 +1,13 @@
 """A fresh home folder, from the welcome through the drill, by keyboard; and what a running session offers."""
 
+import os
 import threading
-import time  # SHOT
-
-import pytest
 
 from app.questions.tell import TITLE as TELL
 from app.trouble import TITLE as TROUBLE
 from tests.support.claude import DUMMY_KEY, LOOK, Say, do
 from tests.support.human import ALT, HOTKEY
 from tests.support.waiting import wait_for
-
-
-@pytest.fixture(autouse=True)  # SHOT
-def _shot(screen):
-    global SHOT
-    SHOT = lambda n: (time.sleep(0.6), screen.picture().save(f"/tmp/out/{n}.png"))  # SHOT
 
 
 def test_the_drill_leads_through_a_takeover_an_answer_and_both_stops(handrail, claude, screen, human):
@@ -27,21 +19,13 @@ def test_the_drill_leads_through_a_takeover_an_answer_and_both_stops(handrail, c
     (handrail.home / "settings.toml").unlink()
     handrail.open()
     screen.activate("Handrail")
-    SHOT("welcome")
-    human.press("space")
-    import time
-
-    time.sleep(4)
-    SHOT("checks")
-    human.press("space")
-    SHOT("drill0")
+    for key in ("space", "space"):
+        human.press(key)
     human.press(ALT, "d")
     handrail.allow()
     typing_begins()
     human.move(700, 120)
-    SHOT("form")
     handrail.prompt()
-    SHOT("prompt")
     handrail.approve()
     wait_for(lambda: any("corner" in remark["text"] for remark in handrail.events("remark")), "the next instruction")
     human.move(0, 899)
@@ -53,11 +37,6 @@ def test_the_drill_leads_through_a_takeover_an_answer_and_both_stops(handrail, c
     assert all("Ctrl+Alt+Shift+K" in remark["text"] for remark in handrail.events("remark"))
     human.press(*HOTKEY)
     screen.activate("Handrail")
-    SHOT("drill1")
-    human.press(ALT, "x")
-    SHOT("agent")
-    human.press(ALT, "f")
-    SHOT("start")
     assert [session["reason"] for session in handrail.json("sessions", "list")] == ["hotkey", "corner"]
     assert not claude.received
 
@@ -72,11 +51,9 @@ def test_the_person_tells_a_paused_agent_something_and_its_old_plan_is_dropped(
     x, y = handrail.pause_button()
     human.click(x, y)
     wait_for(lambda: handrail.state() == "paused")
-    SHOT("bar")
     human.click(x - 190, y)
     screen.activate(TELL)
     human.type("Use the other one")
-    SHOT("tell")
     human.press("Return")
     wait_for(lambda: handrail.events("told"))
     gate.set()
@@ -87,18 +64,23 @@ def test_the_person_tells_a_paused_agent_something_and_its_old_plan_is_dropped(
 
 def test_an_unexpected_error_stops_the_agent_and_leaves_a_file_without_secrets(handrail, claude, notepad, screen):
     (screen.home / "sitecustomize.py").write_text(
-        "import signal\ndef fail(*_): raise ValueError('very-private')\nsignal.signal(signal.SIGUSR1, fail)"
+        "import os, sys, threading\n"
+        "def fail():\n"
+        "    open(os.path.expanduser('~/fault')).read()\n"
+        "    raise ValueError('very-private')\n"
+        "if len(sys.orig_argv) == 2:\n"
+        "    threading.Thread(target=fail, daemon=True).start()\n"
     )
     handrail.env["PYTHONPATH"] = str(screen.home)
-    app = handrail.open()
+    os.mkfifo(screen.home / "fault")
+    handrail.open()
     screen.activate("Handrail")
     claude.will([do("type", text="very-private"), do("hold_key", text="shift", duration=100)])
     handrail.run()
     wait_for(lambda: "Typed" in handrail.output and screen.held_by_agent())
-    app.send_signal(10)
+    (screen.home / "fault").write_text("now")
     handrail.exits(1)
     screen.activate(TROUBLE)
-    SHOT("trouble")
     (file,) = (handrail.home / "diagnostics").iterdir()
     text = file.read_text()
     assert not screen.held_by_agent() and str(file) in handrail.output and "ValueError" in text and "fail" in text

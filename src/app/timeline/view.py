@@ -29,6 +29,7 @@ class Timeline(QWidget):
         self._strip.setSelectionModel(self._list.selectionModel())
         self._play, self._attention = button(tr("&Play")), QCheckBox()
         self._panes = Panes(is_compact=is_compact)
+        self._is_behind = False
         self._mnemonic = "" if is_compact else "&"
         self._player = QTimer(self, interval=_PLAY_MS)
         self._player.timeout.connect(self._play_on)
@@ -70,8 +71,13 @@ class Timeline(QWidget):
 
     def add_event(self, event: Event) -> None:
         """The selection follows the newest row, unless the person has chosen an earlier one."""
-        follows = self._place == len(self._rows.rows) - 1
         self._log.add(event)
+        self._is_behind = True
+        if self.isVisible():  # folded away, it must not cost a long session more with each step
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        follows, self._is_behind = self._place == len(self._rows.rows) - 1, False
         self._show_rows()
         if follows:
             self._select(len(self._rows.rows) - 1)
@@ -100,6 +106,8 @@ class Timeline(QWidget):
             self._toggle_playing()
 
     def showEvent(self, event: object) -> None:
+        if self._is_behind:
+            self._catch_up()
         self._on_selected()
 
     def hideEvent(self, event: object) -> None:
