@@ -18,9 +18,12 @@ def test_the_drill_leads_through_a_takeover_an_answer_and_both_stops(handrail, c
 
     (handrail.home / "settings.toml").unlink()
     handrail.open()
-    screen.activate("Handrail")
-    for key in ("space", "space"):
-        human.press(key)
+    left, top, width, _ = screen.place_of(window := screen.activate("Handrail"))
+    wait_for(lambda: handrail.primary_button(window), "the welcome")
+    for _ in ("the checks", "the drill"):
+        tabs = screen.picture().crop(box := (left, top, left + width, top + 60))
+        human.press(ALT, "x")
+        wait_for(lambda box=box, tabs=tabs: screen.picture().crop(box) != tabs, "the next step")
     human.press(ALT, "d")
     handrail.allow()
     typing_begins()

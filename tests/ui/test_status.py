@@ -76,7 +76,7 @@ def test_the_tray_menu_offers_what_the_state_allows():
         tray.show_status(status)
         return [item.text() for item in tray.contextMenu().actions() if item.isEnabled() and item.text()]
 
-    assert offered(Status()) == ["Show log", "Quit"]
+    assert offered(Status()) == ["Open Handrail", "Quit"]
     assert offered(Status(State.RUNNING)) == ["Stop", "Pause", "Show log", "Quit"]
     assert offered(Status(State.PAUSED, pause_cause=PauseCause.ASKED)) == ["Stop", "Resume", "Show log", "Quit"]
 

@@ -164,7 +164,7 @@ class MainWindow(QMainWindow):
 
     def after_self_test(self) -> None:
         self.show_problem("")
-        if self._places.get(self._pages.currentWidget()) is self._sidebar.welcome:
+        if self._sidebar.welcome.isChecked():
             self._welcome.checks.check()
 
     def open_welcome(self) -> None:
