@@ -16,7 +16,9 @@ def _now() -> float:
     """It runs on while the computer sleeps, so that a sleep is a silence and stops the agent."""
     if sys.platform == "win32":
         return time.monotonic()
-    return time.clock_gettime(time.CLOCK_BOOTTIME if sys.platform == "linux" else time.CLOCK_MONOTONIC)
+    if sys.platform == "darwin":
+        return time.clock_gettime(time.CLOCK_MONOTONIC)
+    return time.clock_gettime(time.CLOCK_BOOTTIME)
 
 
 def _serve(line: Line, setup: Setup) -> None:

@@ -5,15 +5,12 @@ import ctypes
 import os
 import socket
 import struct
-import sys
 from ctypes import POINTER, c_char_p, c_int, c_size_t, c_uint32, c_void_p
 from pathlib import Path
 from typing import NamedTuple
 
 from safety.desktop.x11.keysyms import keysym_of, name_of
 from safety.errors import DesktopError
-
-assert sys.platform == "linux"
 
 CAPS_LOCK = "Caps_Lock"
 _CAPS_LOCK_KEYSYM = 0xFFE5

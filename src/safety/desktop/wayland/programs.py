@@ -2,7 +2,6 @@
 
 import contextlib
 import os
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -10,8 +9,6 @@ from pathlib import Path
 from safety.desktop.protocols import Window
 from safety.desktop.x11.program_names import program_names
 from safety.geometry import Rect
-
-assert sys.platform == "linux"
 
 _RECHECK_S = 0.1  # no program has a window this soon after it starts
 # These serve a browser's extension for as long as it runs, and have no window.
