@@ -6,7 +6,8 @@ import pytest
 
 from agent.mcp_tools import PREFIX, TOOLS, BadCall, action_of
 from agent.outside import END_SESSION, SET_TITLE
-from app.connect.configs import configs, program
+from app import paths
+from app.connect.configs import configs
 from safety.ancestry import client_among
 from safety.desktop.protocols import Window
 from safety.geometry import Rect, Size
@@ -45,11 +46,11 @@ def test_the_client_reaches_up_to_the_first_ancestor_with_a_window():
 def test_each_config_starts_the_bridge_with_the_same_home(handrail_home):
     found = configs(is_virtual=True)
     server = {
-        "command": program(),
+        "command": str(paths.program()),
         "args": ["mcp", "--desktop", "virtual"],
         "env": {"HANDRAIL_HOME": str(handrail_home)},
     }
     assert json.loads(found["Cursor"].text) == {"mcpServers": {"handrail": server}}
     assert json.loads(found["VS Code"].text)["servers"]["handrail"].items() >= server.items()
     assert tomllib.loads(found["Codex"].text)["mcp_servers"]["handrail"].items() >= server.items()
-    assert shlex.split(found["Claude Code"].text)[-6:] == ["handrail", "--", program(), *server["args"]]
+    assert shlex.split(found["Claude Code"].text)[-6:] == ["handrail", "--", str(paths.program()), *server["args"]]

@@ -138,7 +138,7 @@ def test_the_doctor_examines_the_chosen_provider(monkeypatch, capsys, models_fil
         status = doctor.run(live=False, **choice)
         return status, capsys.readouterr().out
 
-    monkeypatch.setattr(doctor.checks, "desktop_findings", lambda _: ())
+    monkeypatch.setattr("safety.checks.desktop_findings", lambda _: ())
     with Gpt() as gpt, LocalModel() as local:
         status, words = said(provider="openai", base_url=gpt.url)
         assert status == 0 and "set OPENAI_API_KEY" in words and "Connection" not in words
