@@ -16,10 +16,21 @@ def base64_of(picture: Picture) -> str:
     return f"{_MARK}{picture.name}{_MARK}"
 
 
-def encode(body: object, pictures: Iterable[Picture]) -> bytes:
+def as_items(items: Iterable[object]) -> bytes:
+    """For `earlier`."""
+    return "".join(f"{_as_json(item)}," for item in items).encode()
+
+
+def encode(body: object, pictures: Iterable[Picture], earlier: bytes = b"") -> bytes:
+    """`earlier` goes at the start of the body's first list."""
     by_name = {picture.name.encode(): picture for picture in pictures}
-    parts = json.dumps(body, separators=(",", ":")).encode().split(_MARK.encode())
+    parts = _as_json(body).encode().split(_MARK.encode())
+    parts[0] = parts[0].replace(b"[", b"[" + earlier, 1)
     parts[1::2] = [by_name[name].base64.encode() for name in parts[1::2]]
     if sum(map(len, parts)) > MAX_BYTES:
         raise RequestTooLarge("The conversation has grown too large. Start a new session for what is left to do.")
     return b"".join(parts)
+
+
+def _as_json(value: object) -> str:
+    return json.dumps(value, separators=(",", ":"))

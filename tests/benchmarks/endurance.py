@@ -1,6 +1,7 @@
 """One long session: whether it slows down or grows, and how long its window ever leaves a ping unanswered."""
 
 import contextlib
+import gc
 import select
 import threading
 import time
@@ -21,6 +22,7 @@ STEPS, COMPARED_TURNS, MOST_GROWTH_MB = 2000, 150, 20
 
 def _ping_until_gone(screen, window_id, stalls):
     """Qt answers on its own thread, between two events."""
+    gc.disable()  # a collection in this process would count as a stall
     with contextlib.closing(display.Display(screen.name)) as x:
         x.set_error_handler(lambda *_: None)
         x.screen().root.change_attributes(event_mask=X.StructureNotifyMask)

@@ -26,6 +26,7 @@ _OLDER_TOOLS = {"computer_20251124": "computer-use-2025-11-24", "computer_202501
 _WITHOUT_ZOOM = "computer_20250124"
 _MAX_TOKENS = 32_000  # thinking counts too
 _CACHED = {"cache_control": {"type": "ephemeral"}}
+_MARKED_TURNS = 4  # those that may carry a cache mark
 _REASONING = ("thinking", "redacted_thinking")
 
 
@@ -34,6 +35,7 @@ class AnthropicProvider(WireProvider):
 
     def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
         super().__init__(endpoint, http)
+        self._old_turns, self._old_messages = 0, b""
         self._client = anthropic.AsyncAnthropic(
             api_key=endpoint.key, base_url=endpoint.url, max_retries=0, open_telemetry=False, http_client=http
         )
@@ -58,16 +60,31 @@ class AnthropicProvider(WireProvider):
 
     async def _post(self, conversation: Conversation) -> _Events:
         """Given as anything but bytes, the whole history would be walked and slowly encoded for every request."""
-        tool = self._model.tool
+        tool, newer = self._model.tool, _messages(self._without_old(conversation.turns))
         body = {"model": self._model.id, "max_tokens": _MAX_TOKENS, "stream": True, **_setup(tool, conversation.screen)}
         return await self._client.post(
             "/v1/messages",
-            content=request_body.encode(body | {"messages": _messages(conversation.turns)}, conversation.pictures),
+            content=request_body.encode({"messages": newer} | body, conversation.pictures, self._old_messages),
             options={"headers": {"anthropic-beta": _OLDER_TOOLS[tool]} if tool in _OLDER_TOOLS else {}},
             cast_to=Message,
             stream=True,
             stream_cls=_Events,
         )
+
+    def _without_old(self, turns: list[Turn]) -> list[Turn]:
+        """What pruning has left bare never changes again, so it is encoded once."""
+        count = self._old_turns
+        for place in range(count, len(turns) - _MARKED_TURNS):
+            turn = turns[place]
+            if isinstance(turn, Reply):
+                count = place
+                if turn.keeps_reasoning:
+                    break
+            elif isinstance(turn, Results) and any(result.picture for result in turn.by_call.values()):
+                break
+        self._old_messages += request_body.as_items(_unmarked(turns[self._old_turns : count]))
+        self._old_turns = count
+        return turns[count:]
 
     def _reply(self, message: Message) -> Reply:
         if message.stop_reason == "refusal":
@@ -128,6 +145,14 @@ def act_for(toolset: str | None, name: str, fields: object, *, is_older: bool) -
 
 
 def _messages(turns: list[Turn]) -> list[Any]:
+    messages = _unmarked(turns)
+    # The mark before the last finds the cache even after a batch longer than a mark looks back.
+    for message in [message for message in messages if message["role"] == "user"][-2:]:
+        message["content"][-1] |= _CACHED
+    return messages
+
+
+def _unmarked(turns: list[Turn]) -> list[Any]:
     messages: list[dict[str, Any]] = []
     toolsets: dict[str, str | None] = {}
     for turn in turns:
@@ -143,9 +168,6 @@ def _messages(turns: list[Turn]) -> list[Any]:
                 messages.append({"role": "user", "content": blocks})
             case Said(text):
                 messages.append({"role": "user", "content": [{"type": "text", "text": text}]})
-    # The mark before the last finds the cache even after a batch longer than a mark looks back.
-    for message in [message for message in messages if message["role"] == "user"][-2:]:
-        message["content"][-1] |= _CACHED
     return messages
 
 
