@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import gc
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +13,7 @@ from agent.outside import OutsideAgent
 from agent.practice import PracticeAgent
 from app import diagnostics, paths
 from app.api_keys import ApiKeys
+from app.garbage import short_collections
 from app.model_access import ModelAccess
 from app.practice.process import open_form
 from app.request import Request
@@ -71,9 +71,6 @@ class Job:
                 log = opened.enter_context(contextlib.closing(self._open_log(access.known_keys)))
                 if has_model:
                     work = await opened.enter_async_context(access.working(self._conversation))
-                # A full collection would walk the whole SDK, and hold every thread up for a third of a second.
-                gc.freeze()
-                opened.callback(gc.unfreeze)
                 return await self.supervisor.run(log, self._after_apps(work))
         except HandrailError as error:
             return Ending("failed", "error", str(error))
@@ -91,7 +88,8 @@ class Job:
             if self.virtual:
                 live.doing = "Starting the programs"
                 await self.virtual.start_apps(live.terms.apps, live.inspector)
-            return await work(guard, live)
+            async with short_collections(live):
+                return await work(guard, live)
 
         return whole
 

@@ -81,7 +81,8 @@ def _idle(bench, app, when):
     bench.screen.run("xdotool", "search", "--onlyvisible", "--name", "^Handrail$", "windowminimize", check=False)
     bench.human.move(1800, 500)
     bench.human.press("a")  # X tells every program of a keyboard's first key
-    wait_for(lambda: app.cpu_percent(1) == 0 and time.time() > app.create_time() + 12, "the app to be idle", 40)
+    later = time.monotonic() + 12  # by when a notification has gone, and Qt's spare threads have ended
+    wait_for(lambda: app.cpu_percent(1) == 0 and time.monotonic() > later, "the app to be idle", 40)
     before = _wakings(app)
     for moment in range(IDLE_S * 10):  # a hook would wake it
         bench.human.move(1700 + moment, 500)

@@ -1,0 +1,32 @@
+"""A full collection holds every thread up, the Qt thread too: for 0.1 to 0.3 s, if it has to walk a model's SDK."""
+
+import asyncio
+import contextlib
+import gc
+from collections.abc import AsyncIterator
+
+from safety.live import LiveSession
+
+_POLL_S = 0.2
+_NEVER = 2**30
+
+
+@contextlib.asynccontextmanager
+async def short_collections(live: LiveSession) -> AsyncIterator[None]:
+    """An SDK goes on loading until its first reply. Until then there is no full one; later ones leave it out."""
+    usual = gc.get_threshold()
+
+    async def leave_out_what_has_loaded() -> None:
+        while not live.session.usage.steps:  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_S)
+        gc.freeze()
+        gc.set_threshold(*usual)
+
+    gc.set_threshold(usual[0], usual[1], _NEVER)
+    waiting = asyncio.create_task(leave_out_what_has_loaded())
+    try:
+        yield
+    finally:
+        waiting.cancel()
+        gc.set_threshold(*usual)
+        gc.unfreeze()
