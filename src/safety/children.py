@@ -14,7 +14,7 @@ else:
 
 _PASSED_ON = {
     *("PATH", "HOME", "LANG", "PYTHONPATH"),
-    *("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "LD_LIBRARY_PATH"),
+    *("DISPLAY", "XAUTHORITY", "WAYLAND_DISPLAY", "LD_LIBRARY_PATH", "GTK_THEME"),
     # Windows: sockets fail without SYSTEMROOT, and the shell's folders are spelled with the others.
     *("SYSTEMROOT", "SYSTEMDRIVE", "WINDIR", "PROGRAMDATA", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TEMP", "TMP"),
     # macOS
