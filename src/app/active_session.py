@@ -235,7 +235,7 @@ class ActiveSession(QObject):
     def _bring_forward(self, window: PromptWindow) -> None:
         if window.isVisible():
             if self._bar.isVisible():
-                self._bar.keep_clear_of(window.frameGeometry())
+                self._bar.make_way_for(window)
             if not window.testAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating):
                 mac_windows.activate()
                 probes.bring_forward(int(window.winId()))

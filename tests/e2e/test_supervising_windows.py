@@ -5,7 +5,7 @@ import threading
 import pytest
 
 from tests.support.claude import LOOK, Say, do
-from tests.support.installed import STATUS_BAR
+from tests.support.installed import APPROVAL, STATUS_BAR
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value
 
@@ -83,6 +83,19 @@ def test_the_bar_moves_aside_for_what_is_under_it(screen, scale, handrail, claud
     gate.set()
     notepad.shows("mouse", ["left down canvas_end", "left up canvas_end"])
     assert screen.place_of(screen.window(STATUS_BAR)) != before
+
+
+@pytest.mark.parametrize("screen", [(1366, 768), (1024, 768)], indirect=True)
+def test_on_a_small_monitor_a_question_can_be_answered_with_the_mouse(screen, handrail, claude, notepad, human):
+    handrail.configure(confirm="every")
+    claude.will([do("left_click", notepad.at("button"))], Say(text="Over.", gate=threading.Event()))
+    handrail.run()
+    x, y = handrail.prompt()
+    left, _, width, _ = screen.place_of(screen.window(STATUS_BAR))
+    asked_left = screen.place_of(screen.window(APPROVAL))[0]
+    assert left + width < (asked_left if screen.size[0] > 1280 else x - 200)
+    human.click(x, y)
+    notepad.shows("clicks", ["button"])
 
 
 def test_the_agent_cannot_operate_handrail(handrail, claude, screen, human):

@@ -2,6 +2,7 @@
 
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QMouseEvent
+from PySide6.QtWidgets import QWidget
 
 from app import screens
 from app.overlay.border import OVERLAY
@@ -55,9 +56,16 @@ class StatusBar(StatusPanel):
         self._set_unfolded(True)
 
     def move_off(self, areas: list[Rect]) -> bool:
-        return self.keep_clear_of(*(screens.to_qt(area, self.screen()) for area in areas))
+        return self._keep_clear_of(*(screens.to_qt(area, self.screen()) for area in areas))
 
-    def keep_clear_of(self, *needed: QRect) -> bool:
+    def make_way_for(self, window: QWidget) -> None:
+        self._keep_clear_of(window.frameGeometry())
+        if self.geometry().intersects(window.frameGeometry()):
+            # No corner is free on a small monitor. Left and right, so that the answers stay uncovered on any.
+            self._move_within_room(self._room.bottomLeft())
+            window.move(max(self._room.left(), self._room.right() - window.frameGeometry().width()), window.y())
+
+    def _keep_clear_of(self, *needed: QRect) -> bool:
         def is_free(place: QRect) -> bool:
             place = place.adjusted(-_CLEARANCE_PX, -_CLEARANCE_PX, _CLEARANCE_PX, _CLEARANCE_PX)
             return not any(place.intersects(area) for area in needed)

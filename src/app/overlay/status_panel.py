@@ -1,6 +1,6 @@
 """A session's state, its last actions and its live log, with Pause and Stop."""
 
-from PySide6.QtCore import QDeadlineTimer, QRect, Qt, Signal
+from PySide6.QtCore import QDeadlineTimer, Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
 
 from app import theme, wording
@@ -100,8 +100,8 @@ class StatusPanel(QFrame):
     def move_off(self, areas: list[Rect]) -> bool:
         return False
 
-    def keep_clear_of(self, *needed: QRect) -> bool:
-        return False
+    def make_way_for(self, window: QWidget) -> None:
+        pass
 
     def pressed_at(self, point: Point) -> None:
         pass
