@@ -56,7 +56,8 @@ def _list(sessions: list[Summary], arguments: argparse.Namespace) -> None:
         say(json.dumps([asdict(session) for session in sessions]))
         return
     for session in sessions:
-        figures = f"{session.steps:>4} steps  {wording.cost(session.cost_usd):>12}"
+        unit = "step" if session.steps == 1 else "steps"
+        figures = f"{session.steps:>4} {unit:<5}  {wording.cost(session.cost_usd):>12}"
         task = text.one_line(session.task, 60)
         say(f"{text.one_line(session.id)}  {wording.OUTCOMES[session.outcome]:<13} {figures}  {task}")
     if not sessions:
