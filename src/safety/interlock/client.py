@@ -8,7 +8,7 @@ from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 from safety.errors import DesktopError
-from safety.interlock.line import launch_with
+from safety.interlock.line import READ_BYTES, launch_with
 from safety.interlock.messages import (
     SILENCE_LIMIT_S,
     Arm,
@@ -193,6 +193,10 @@ class InterlockClient(asyncio.Protocol):
             self._on_message(message)
 
     def connection_lost(self, exc: Exception | None) -> None:
+        # A failed write ends the connection with the reason for the stop still unread.
+        with contextlib.suppress(OSError):
+            while self._line and (data := self._line.recv(READ_BYTES)):
+                self.data_received(data)
         if self._last_heard is not None:
             self._on_message(Stopped("watchdog"))
         self._resolve_all(None)

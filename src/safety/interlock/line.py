@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from safety import children
 from safety.interlock.messages import Decoder, encode
 
-_READ_BYTES = 1 << 20
+READ_BYTES = 1 << 20
 _PARTING_S = 1.0
 
 
@@ -73,7 +73,7 @@ class Line:
         """All that has come, so that a hang-up is seen before the messages ahead of it are acted on."""
         messages = []
         try:
-            while data := self.socket.recv(_READ_BYTES):
+            while data := self.socket.recv(READ_BYTES):
                 messages += self._decoder.feed(data)
         except BlockingIOError:
             return messages
@@ -88,5 +88,5 @@ class Line:
             with self.socket, contextlib.suppress(OSError):
                 self.socket.shutdown(socket.SHUT_WR)
                 self.socket.settimeout(_PARTING_S)
-                while self.socket.recv(_READ_BYTES):
+                while self.socket.recv(READ_BYTES):
                     pass
