@@ -167,8 +167,8 @@ def test_a_busy_page_never_gives_the_focus_that_it_had_before(desk):
 @only_firefox
 def test_firefoxs_context_menu_is_read(desk):
     with desk.opened("Drawing", button=3):
-        reading = desk.under("Copy Image")
-        assert (gist(reading), reading.in_menu, reading.address) == (("menu_item", "Copy Image"), True, SHOP)
+        reading = desk.under("Save Image As…")
+        assert (gist(reading), reading.in_menu, reading.address) == (("menu_item", "Save Image As…"), True, SHOP)
 
 
 @only_firefox
