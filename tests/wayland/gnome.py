@@ -145,6 +145,14 @@ class Screen:
     def focus(self):
         return self.evaluate("global.display.focus_window?.get_id()")
 
+    def copy(self, content, kind):
+        """The shell is asked, not wl-paste, which would take the focus that wl-copy needs."""
+        (path := self.home / "copied").write_bytes(content)
+        with path.open("rb") as file:
+            self.start("wl-copy", "--foreground", "--type", kind, stdin=file)
+        offered = "global.display.get_selection().get_mimetypes(Meta.SelectionType.SELECTION_CLIPBOARD)"
+        wait_for(lambda: kind in self.evaluate(offered), "the copy")
+
     def pointer(self):
         return tuple(self.evaluate("global.get_pointer()")[:2])
 

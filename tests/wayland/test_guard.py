@@ -31,9 +31,7 @@ def test_text_is_exact_in_any_layout_and_caps_lock_is_as_it_was(screen, human, n
 def test_gtk4_gets_exact_text_and_an_image_on_the_clipboard_is_put_back(screen, human, start_agent):
     (path := screen.home / "note.txt").touch()
     Image.new("RGB", (300, 200), "red").save(picture := screen.home / "copied.png")
-    with picture.open("rb") as file:
-        screen.start("wl-copy", "--foreground", "--type", "image/png", stdin=file)
-    wait_for(lambda: "image/png" in screen.run("wl-paste", "--list-types", check=False).stdout, "the copy")
+    screen.copy(picture.read_bytes(), "image/png")
     screen.start("gnome-text-editor", path)
     screen.activate(wait_for(lambda: next((one for one in screen.titles() if "note.txt" in one), None), "the editor"))
     agent = start_agent()

@@ -8,7 +8,7 @@ import pytest
 from tests.support.claude import ANSWER, LOOK, do
 from tests.support.installed import APPROVAL, STATUS_BAR
 from tests.support.key_places import HOTKEY
-from tests.support.waiting import stays, wait_for, wait_for_value
+from tests.support.waiting import stays, wait_for
 from tests.wayland.rows import Rows
 
 TEXT = "Zoë in São Paulo, Привет 日本語 🙂 <a|b>"
@@ -20,8 +20,7 @@ def typing_in(notepad, part="text"):
 
 def test_a_task_is_typed_and_logged_and_the_clipboard_is_as_it_was(handrail, claude, notepad, screen):
     assert screen.is_native(notepad.window)
-    screen.start("wl-copy", "--foreground", "the person's own")
-    wait_for_value(lambda: screen.run("wl-paste", "-n", check=False).stdout, "the person's own")
+    screen.copy(b"the person's own", "text/plain")
     claude.will([do("left_click", notepad.at("line")), do("type", text=TEXT), LOOK])
     handrail.run("--confirm", "off", task="Enter a name")
     bar = screen.place_of(wait_for(lambda: screen.window(STATUS_BAR), "the status bar"))
