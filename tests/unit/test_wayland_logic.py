@@ -65,6 +65,24 @@ def test_input_is_the_persons_unless_the_agent_has_just_sent_one():
     assert activity.own_event(arrive) and activity.take_news() and not activity.take_news()
 
 
+@pytest.mark.parametrize("is_key", [True, False])
+def test_a_lone_input_that_the_agents_key_follows_may_be_a_held_key_until_the_next(is_key):
+    last = time.monotonic() - 10
+
+    def arrive():
+        nonlocal last
+        last = time.monotonic()
+
+    activity = Activity(lambda: Span(last, last))
+    arrive()
+    pressed = last
+    assert activity.take_news() and activity.silenced_press is None
+    assert activity.own_event(arrive, is_key=is_key)
+    assert activity.silenced_press == (pressed if is_key else None)
+    last += 5
+    assert activity.take_news() and activity.silenced_press is None
+
+
 def test_a_key_is_pressed_only_where_every_layout_gives_its_character():
     one, other = Place(21, False, True), Place(44, False, True)
     us, german, russian = {"y": one, "1": other, "!": other._replace(is_shifted=True)}, {"y": other}, {"1": other}

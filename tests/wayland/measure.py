@@ -30,8 +30,10 @@ def _tap(press):
     press(down=False)
 
 
-def _cut_in(screen, agent, notepad, way, chance):
+def _cut_in(screen, human, agent, notepad, way, chance):
     """Returns whether the typing was cut short, and the agent's events after the person's first."""
+    human.shove(chance.choice((-2, 2)), 0)  # half of the last tap may have been missed, which leaves it held
+    wait_for(agent.is_paused, "the pause")
     wait_for(lambda: agent.supervisor.state is State.RUNNING, "the agent to go on")
     agent.look()
     notepad.ask("clear")
@@ -88,7 +90,7 @@ def main(screen):
             "A key": lambda: _tap(lambda down: (human.hold if down else human.let_go)("F6")),
             "A click": lambda: _tap(lambda down: human.button(1, down=down)),
         }.items():
-            _report(name, screen, (_cut_in(screen, agent, notepad, way, chance) for _ in range(TAKEOVERS)))
+            _report(name, screen, (_cut_in(screen, human, agent, notepad, way, chance) for _ in range(TAKEOVERS)))
     for reason, way in {"hotkey": lambda: human.press(*HOTKEY), "corner": lambda: human.shove(-2000, 2000)}.items():
         _report(f"The {reason}", screen, (stopped_by(way, reason) for _ in range(STOPS)))
 

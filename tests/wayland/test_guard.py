@@ -111,6 +111,18 @@ def test_clicks_land_and_the_far_corner_stops_on_a_scaled_screen(screen, human, 
     assert agent.stopped_by() == "corner"
 
 
+@pytest.mark.parametrize("key", ["shift", "b"])
+def test_a_held_key_keeps_the_pause_though_the_agent_has_ended_its_repeating(notepad, start_agent, screen, human, key):
+    agent = start_agent(confirm="off")
+    holding = agent.begin("hold_key", text=key, duration=30)
+    wait_for(lambda: screen.modifiers() or len(notepad["line"]) > 3, "Shift to go down, or the letter to repeat")
+    human.hold("F6")
+    assert holding.result(10).status == "interrupted"
+    stays(agent.is_paused, 2.5, "it resumed under a held key")
+    human.let_go("F6")
+    wait_for(lambda: not agent.is_paused(), "the agent to go on")
+
+
 def test_locking_the_screen_stops(notepad, start_agent, screen):
     agent = start_agent(confirm="off")
     agent.begin("hold_key", text="shift", duration=30)

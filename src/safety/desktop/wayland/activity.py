@@ -14,6 +14,7 @@ _APART_S = 0.004  # or the compositor's milliseconds could not tell two events f
 _BEFORE_REPEAT_S = 0.05
 _REPEATS_ENDED_S = 0.4
 _STEADY_S = 0.3
+_BREAK_OFF_S = 0.5  # less than any pause lasts
 
 
 class Activity:
@@ -22,12 +23,22 @@ class Activity:
         self._known_until = last_input().latest
         self._repeats_from: float | None = None
         self._was_silent = self._is_unreported = False
-        self._steady_since = self._persons_last = float("-inf")
+        self._steady_since = self._persons_last = self._own_key_at = float("-inf")
 
     @property
     def is_steady(self) -> bool:
         """As under a held key, which repeats."""
         return time.monotonic() - self._persons_last < _STEADY_S < self._persons_last - self._steady_since
+
+    @property
+    def silenced_press(self) -> float | None:
+        """When the person may have pressed a key that is still down, unseen: any key of the agent's ends its repeating.
+
+        Their next input settles it, as letting go would be.
+        """
+        is_alone = self._persons_last == self._steady_since
+        is_silenced = -_BEFORE_REPEAT_S < self._own_key_at - self._persons_last < _BREAK_OFF_S
+        return self._persons_last if is_alone and is_silenced else None
 
     def has_news(self) -> bool:
         is_new = self._is_new(span := self._last_input())
@@ -39,6 +50,7 @@ class Activity:
             is_silent = time.monotonic() - max(span.latest, self._repeats_from) > _REPEATS_ENDED_S
             if is_silent and self._was_silent:
                 self._note_person(time.monotonic())
+                self._steady_since = self._persons_last  # one press, however often its silence is heard
             self._was_silent = is_silent
         return self._is_unreported
 
@@ -46,7 +58,7 @@ class Activity:
         has_news, self._is_unreported = self.has_news(), False
         return has_news
 
-    def own_event(self, send: Callable[[], object], *, trailing_s: float = 0) -> bool:
+    def own_event(self, send: Callable[[], object], *, is_key: bool = False, trailing_s: float = 0) -> bool:
         """Returns whether the compositor has taken it. `trailing_s` is for one that makes several."""
         time.sleep(max(0, self._known_until + _APART_S - time.monotonic()))
         self.has_news()
@@ -54,6 +66,8 @@ class Activity:
             trailing_s = _REPEATS_ENDED_S / 2
         self._repeats_from, self._was_silent = None, False
         send()
+        if is_key:
+            self._own_key_at = time.monotonic()
         deadline = time.monotonic() + _ECHO_S
         while not self._is_new(self._last_input()):
             if time.monotonic() > deadline:

@@ -66,7 +66,7 @@ class Share:
         def notify() -> None:
             self.portal.call("RemoteDesktop", f"Notify{method}", f"oa{{sv}}{signature}", self._session, {}, *arguments)
 
-        return self.activity.own_event(notify, trailing_s=trailing_s)
+        return self.activity.own_event(notify, is_key=method.startswith("Keyboard"), trailing_s=trailing_s)
 
     def _ask(self) -> Waiting[Any]:
         portal = self.portal

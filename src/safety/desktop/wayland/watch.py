@@ -10,6 +10,7 @@ from safety.desktop.x11.screen_lock import LockAnnouncements
 from safety.errors import DesktopError
 
 _LETTING_GO_S = 1.5  # after an answer
+_MOVE_EXPLAINS_S = 1.0
 _CLOSING_S = 0.25  # a prompt loses the focus a moment before it goes
 
 
@@ -52,7 +53,11 @@ class WaylandWatcher:
 
     def person_holds(self) -> bool:
         """Only a key that repeats shows. A held modifier or button makes no input."""
-        return self._share.is_open and self._share.activity.is_steady and time.monotonic() - self._moved > 1
+        if not self._share.is_open:
+            return False
+        activity = self._share.activity
+        at = time.monotonic() if activity.is_steady else activity.silenced_press
+        return at is not None and at - self._moved > _MOVE_EXPLAINS_S
 
     def screen_is_locked(self) -> bool:
         return self._lock.has_come()

@@ -6,7 +6,7 @@ WEAKNESSES = (
     Weakness(
         "Pausing",
         "Moving the mouse pauses the agent. A key or click can be missed while it types or holds a key, and holding "
-        "Ctrl, Shift or a button does not keep it paused.",
+        "Ctrl, Shift or a button may not keep it paused.",
     ),
     Weakness(
         "Stopping",
