@@ -97,6 +97,8 @@ def test_the_hotkey_stops_and_lets_go_of_the_key(agent, human, screen):
     human.press(*(key for key in HOTKEY if key != SHIFT))
     wait_for(agent.is_paused, "a part of the hotkey to be a mere takeover")
     assert not agent.ending.done()
+    if desktop.is_wayland():  # where those keys may still be down for all it can tell, until the person's next input
+        human.move(700, 500)
     agent.look()
     agent.begin("hold_key", text="b", duration=30)
     wait_for(screen.held_by_agent, "the key to go down")

@@ -78,6 +78,11 @@ def main(screen):
             typing.cancel()
         return is_stopped, since
 
+    def held_through(agent):
+        trial = _cut_in(screen, human, agent, notepad, lambda: human.hold("F6"), chance)
+        human.let_go("F6")
+        return trial
+
     with session() as agent:
         began, since = time.monotonic(), len(screen.tape.read())
         for _ in range(UNDISTURBED_CHARACTERS // 250):
@@ -91,6 +96,7 @@ def main(screen):
             "A click": lambda: _tap(lambda down: human.button(1, down=down)),
         }.items():
             _report(name, screen, (_cut_in(screen, human, agent, notepad, way, chance) for _ in range(TAKEOVERS)))
+        _report("A key that stays down", screen, (held_through(agent) for _ in range(TAKEOVERS)))
     for reason, way in {"hotkey": lambda: human.press(*HOTKEY), "corner": lambda: human.shove(-2000, 2000)}.items():
         _report(f"The {reason}", screen, (stopped_by(way, reason) for _ in range(STOPS)))
 
