@@ -2,12 +2,14 @@
 
 import time
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 from PIL import Image
 
 from safety import actions
 from safety.desktop.protocols import Window
+from safety.desktop.wayland import activity as wayland_activity
 from safety.desktop.wayland.activity import Activity
 from safety.desktop.wayland.keymap import Place, place_of
 from safety.desktop.wayland.mutter import Span
@@ -63,6 +65,30 @@ def test_input_is_the_persons_unless_the_agent_has_just_sent_one():
     assert all(activity.own_event(arrive) for _ in range(5)) and not activity.take_news()
     last += 0.003
     assert activity.own_event(arrive) and activity.take_news() and not activity.take_news()
+
+
+def test_the_agents_key_waits_for_input_that_was_queued_while_the_compositor_drew(monkeypatch):
+    now, last, drawing = 100.0, 90.0, []
+
+    def sleep(seconds):
+        nonlocal now
+        now += seconds
+
+    def arrive():
+        nonlocal last
+        last = now
+
+    def last_input():
+        answer = Span(last, last)
+        if drawing:
+            sleep(drawing.pop())
+            arrive()  # the person's, just after the answer
+        return answer
+
+    monkeypatch.setattr(wayland_activity, "time", SimpleNamespace(monotonic=lambda: now, sleep=sleep))
+    activity = Activity(last_input)
+    drawing.append(0.02)
+    assert activity.own_event(arrive, is_key=True) and activity.take_news()
 
 
 @pytest.mark.parametrize("is_key", [True, False])

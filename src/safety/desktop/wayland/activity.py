@@ -11,6 +11,8 @@ from safety.desktop.wayland.mutter import Span
 _ECHO_S = 1.0
 _POLL_S = 0.001
 _APART_S = 0.004  # or the compositor's milliseconds could not tell two events from one
+_PROMPT_S = 0.003  # a slower answer means that the compositor was drawing
+_CALM_S, _CALM_AT_MOST_S = 0.008, 0.06
 _BEFORE_REPEAT_S = 0.05
 _REPEATS_ENDED_S = 0.4
 _STEADY_S = 0.3
@@ -61,7 +63,7 @@ class Activity:
     def own_event(self, send: Callable[[], object], *, is_key: bool = False, trailing_s: float = 0) -> bool:
         """Returns whether the compositor has taken it. `trailing_s` is for one that makes several."""
         time.sleep(max(0, self._known_until + _APART_S - time.monotonic()))
-        self.has_news()
+        self._listen_until_calm(_CALM_AT_MOST_S if is_key else 0)
         if self._repeats_from is not None and time.monotonic() > self._repeats_from - _BEFORE_REPEAT_S:
             trailing_s = _REPEATS_ENDED_S / 2
         self._repeats_from, self._was_silent = None, False
@@ -81,6 +83,18 @@ class Activity:
     def expect_repeats(self, after_s: float) -> None:
         """Until the agent's next event."""
         self._repeats_from = self._known_until + after_s
+
+    def _listen_until_calm(self, at_most_s: float) -> None:
+        """Input that waits while the compositor draws is taken in one go, and ours would hide the person's in it."""
+        began = calm_since = time.monotonic()
+        while True:
+            asked = time.monotonic()
+            self.has_news()
+            if (now := time.monotonic()) - asked > _PROMPT_S:
+                calm_since = now
+            if now - calm_since >= _CALM_S or now - began >= at_most_s:
+                return
+            time.sleep(_POLL_S)
 
     def _is_new(self, span: Span) -> bool:
         is_new = span.earliest > self._known_until
