@@ -11,7 +11,7 @@ from safety.desktop.wayland.mutter import Span
 _ECHO_S = 1.0
 _POLL_S = 0.001
 _APART_S = 0.004  # or the compositor's milliseconds could not tell two events from one
-_PROMPT_S = 0.003  # a slower answer means that the compositor was drawing
+_QUICK_ANSWER_S = 0.003  # a slower answer means that the compositor was drawing
 _CALM_S, _CALM_AT_MOST_S = 0.008, 0.06
 _BEFORE_REPEAT_S = 0.05
 _REPEATS_ENDED_S = 0.4
@@ -90,7 +90,7 @@ class Activity:
         while True:
             asked = time.monotonic()
             self.has_news()
-            if (now := time.monotonic()) - asked > _PROMPT_S:
+            if (now := time.monotonic()) - asked > _QUICK_ANSWER_S:
                 calm_since = now
             if now - calm_since >= _CALM_S or now - began >= at_most_s:
                 return
