@@ -37,4 +37,12 @@ class Reading:
     opens_file: bool = False  # in the system's Open panel, where that has no title to tell it by
 
 
+@dataclass(frozen=True)
+class Selection:
+    """The files or rows that are selected in a window."""
+
+    names: tuple[str, ...] = ()  # of the first ones, as far as they can be read
+    count: int | None = None  # of them all; None where that cannot be read
+
+
 Unreadable = Literal["nothing_exposed", "no_answer"]

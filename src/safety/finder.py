@@ -11,7 +11,7 @@ from PIL import Image
 from safety import actions
 from safety.actions import InputAction, chord_of
 from safety.desktop.protocols import ElementReader, LabelReader, Window
-from safety.elements import Element, Reading, Unreadable
+from safety.elements import Element, Reading, Selection, Unreadable
 from safety.geometry import Point, Rect
 from safety.keys import ENTER_KEYS
 from safety.live import LiveSession
@@ -47,11 +47,18 @@ class Finder:
         spots = tuple([await self._at(point, by_pixels=is_pressing) for point in points])
         return Target(spots, Spot(self._inspector.focused_window()) if presses_keys(action) else None)
 
-    async def selected_names(self, spot: Spot) -> tuple[str, ...]:
+    async def selection(self, spot: Spot) -> Selection:
         window = self._inspector.focused_window() if spot.in_menu else spot.window
         if not self._is_open(window) or not window.is_on(self._monitor):
-            return ()
-        return tuple(await self._read(lambda: self._reader.selected_names(window)))
+            return Selection()
+        return await self._read(lambda: self._reader.selection(window))
+
+    async def text_of(self, field: Spot) -> str | None:
+        """What a field holds. None if that cannot be read, or the field no longer has the focus."""
+        focused = await self._focused_spot(())
+        if focused.unreadable or (focused.window.id, focused.element.id) != (field.window.id, field.element.id):
+            return None
+        return await self._read(lambda: self._reader.text_in_focus(field.window))
 
     async def await_focus_change(self, left: Spot, *, is_certain: bool) -> None:
         """For after a key that may have moved it."""

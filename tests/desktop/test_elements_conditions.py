@@ -50,7 +50,7 @@ def test_a_hung_program_gives_no_answer_and_holds_up_no_other(desk):
     other = desk.place_of("Help").centre
     program.send_signal(signal.SIGSTOP)
     assert desk.reader.at(window, point) == desk.reader.in_focus(window) == "no_answer"
-    assert (desk.reader.text_in_focus(window), desk.reader.selected_names(window)) == (None, [])
+    assert (desk.reader.text_in_focus(window), desk.reader.selection(window).names) == (None, ())
     assert gist(desk.at(other)) == ("menu_item", "Help")
     program.send_signal(signal.SIGCONT)
     assert gist(desk.at(point)) == ("button", "Place order")

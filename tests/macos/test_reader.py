@@ -125,7 +125,7 @@ def test_the_open_panel_of_a_browser_uploads():
 def test_selected_files_are_named():
     row = node("AXRow", "", node("AXCell", "", node("AXTextField", AXFilename="taxes.pdf")))
     app = App(files := node("AXOutline", "", row, AXSelectedRows=[row]), bundle="com.apple.finder")
-    assert app.focus(files).element.name == "" and app.reader.selected_names(app.window) == ["taxes.pdf"]
+    assert app.focus(files).element.name == "" and app.reader.selection(app.window).names == ("taxes.pdf",)
 
 
 def test_what_a_program_paints_itself_is_not_taken_for_empty_space():

@@ -6,7 +6,7 @@ import contextlib
 from PIL import Image
 
 from safety.desktop.protocols import Devices, Window
-from safety.elements import Element, Reading
+from safety.elements import Element, Reading, Selection
 from safety.geometry import Monitor, Point, Rect
 from safety.interlock.core import Interlock
 from safety.interlock.messages import Decoder, Setup, encode
@@ -70,8 +70,8 @@ class PaperDesktop:
     def text_in_focus(self, window):
         return ""
 
-    def selected_names(self, window):
-        return []
+    def selection(self, window):
+        return Selection()
 
     def own_areas(self):
         return []

@@ -184,7 +184,7 @@ class Desk:
         return self.reader.text_in_focus(self.inspector.focused_window())
 
     def selected_names(self):
-        return self.reader.selected_names(self.inspector.focused_window())
+        return list(self.reader.selection(self.inspector.focused_window()).names)
 
     def place_of(self, name, kind=None):
         """Where a program says that it shows this, found by a plain walk that shares no search with the reader."""

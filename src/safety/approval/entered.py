@@ -5,6 +5,7 @@ from typing import Any
 
 from safety import actions
 from safety.actions import InputAction
+from safety.elements import Selection
 from safety.keys import spell
 from safety.policy.concerns import Concern
 from safety.policy.keyboard import is_for_passwords
@@ -45,9 +46,7 @@ class Entered:
         skipped = but_for and _key(but_for)
         return tuple((field.label, field.text) for key, field in self._fields.items() if field.text and key != skipped)
 
-    def at_stake(
-        self, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...]
-    ) -> dict[str, Any]:
+    def at_stake(self, part: InputAction, target: Target, concern: Concern, selected: Selection) -> dict[str, Any]:
         """For the log. Of a command, only what the agent typed: the line as read may hold the person's keys."""
         scrub = self._secrets.scrub_suspects
         typing = (part.text + target.upcoming).partition("\n")[0] if isinstance(part, actions.Type) else ""
@@ -55,7 +54,7 @@ class Entered:
         return {
             "command": scrub(target.typed + typing) if concern.command else "",
             "entered": [[label, scrub(text)] for label, text in values],
-            "selected": selected,
+            "selected": selected.names,
         }
 
     def clear(self) -> None:

@@ -12,6 +12,7 @@ from safety.approval.permits import REOPEN_WITHIN_S, MenuPermit, Standing, contr
 from safety.approval.prompting import Prompter
 from safety.approval.provider_check import ProviderCheck
 from safety.approval.questions import MOST_TIMES_AHEAD, Answer
+from safety.elements import Selection
 from safety.finder import Finder
 from safety.host import Allowance
 from safety.live import LiveSession
@@ -147,7 +148,7 @@ class Gate:
         return "allowed_ahead" if self.standing.covers(control_key(concern, spot)) else None
 
     async def _confirm(
-        self, step: Step, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...]
+        self, step: Step, part: InputAction, target: Target, concern: Concern, selected: Selection
     ) -> None:
         """No yes to another question covers a provider's check, and a yes to one covers nothing else."""
         assert step.check
@@ -165,9 +166,7 @@ class Gate:
             finally:
                 self._confirmed_in_menu = step.check if target.spot.in_menu else None
 
-    async def _ask(
-        self, step: Step, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...]
-    ) -> None:
+    async def _ask(self, step: Step, part: InputAction, target: Target, concern: Concern, selected: Selection) -> None:
         spot, touches = target.spot, self._live.interlock.presence.touches
         likeness, key = self._likeness(target, concern, selected), None if step.check else control_key(concern, spot)
         sight = await self._eyes.sight() if self._live.misses_touches else None
@@ -214,11 +213,11 @@ class Gate:
             await asyncio.sleep(_POLL_S)
         return False
 
-    async def _selected(self, concern: Concern | None, target: Target) -> tuple[str, ...]:
+    async def _selected(self, concern: Concern | None, target: Target) -> Selection:
         is_about_files = concern and concern.kind in ("delete", "discard", "upload", "send")
-        return await self._finder.selected_names(target.spot) if is_about_files else ()
+        return await self._finder.selection(target.spot) if is_about_files else Selection()
 
-    def _likeness(self, target: Target, concern: Concern | None, selected: tuple[str, ...]) -> Hashable:
+    def _likeness(self, target: Target, concern: Concern | None, selected: Selection) -> Hashable:
         """Equal only for what the person would call the same thing."""
         if concern and concern.kind in ("unreadable", "no_answer"):
             return tuple(spot.window.app for spot in target.spots), self._live.inspector.focused_id()

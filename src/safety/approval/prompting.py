@@ -9,6 +9,7 @@ from safety.actions import InputAction
 from safety.approval.asker import ask
 from safety.approval.entered import Entered
 from safety.approval.questions import Answer, Approval
+from safety.elements import Selection
 from safety.geometry import Rect, Size
 from safety.interlock.messages import Inject
 from safety.live import LiveSession
@@ -35,7 +36,7 @@ class Prompter:
         self._live, self._eyes, self._entered, self._inspector = live, eyes, entered, live.inspector
 
     async def prompt(
-        self, step: Step, part: InputAction, target: Target, concern: Concern, selected: tuple[str, ...], *, ahead: bool
+        self, step: Step, part: InputAction, target: Target, concern: Concern, selected: Selection, *, ahead: bool
     ) -> Answer:
         """Returns with the person's hands off and the focus where it was. Raises Disturbed before it asks."""
         live, spot, focus = self._live, target.spot, self._inspector.focused_window()
@@ -60,7 +61,7 @@ class Prompter:
                 (label, live.log.redact(text))
                 for label, text in self._entered.values(spot if concern.command else None)
             ),
-            selected=selected,
+            selected=selected.names,
             ahead=f"{naming(control) or 'this field'} {where(spot)}" if ahead else "",
             covers_app=spot.window.app if concern.kind == "unreadable" and not step.check else "",
         )

@@ -4,7 +4,7 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
-from safety.elements import Reading, Unreadable
+from safety.elements import Reading, Selection, Unreadable
 from safety.geometry import Monitor, Point, Rect
 from safety.keys import Chord
 
@@ -97,8 +97,7 @@ class ElementReader(Protocol):
     def text_in_focus(self, window: Window) -> str | None:
         """What the field in focus holds, or a terminal's current line. Never a password."""
 
-    def selected_names(self, window: Window) -> list[str]:
-        """Of the selected files or rows."""
+    def selection(self, window: Window) -> Selection: ...
 
     def close(self) -> None: ...
 

@@ -24,7 +24,7 @@ from safety.desktop.atspi.tree import NothingExposedError, Tree, UnsettledError
 from safety.desktop.atspi.triggers import triggered_by, triggered_in_menu
 from safety.desktop.atspi.vocabulary import State
 from safety.desktop.protocols import Window
-from safety.elements import Element, Reading, Unreadable
+from safety.elements import Element, Reading, Selection, Unreadable
 from safety.geometry import Point
 from safety.keys import Chord
 
@@ -82,9 +82,9 @@ class AtspiReader:
         found = self._read(window, read)
         return found[0] if isinstance(found, list) and found else None
 
-    def selected_names(self, window: Window) -> list[str]:
+    def selection(self, window: Window) -> Selection:
         found = self._read(window, lambda tree, owners: selected_names(self._main_scene(tree, owners, window)))
-        return found if isinstance(found, list) else []
+        return Selection(tuple(found)) if isinstance(found, list) else Selection()
 
     def close(self) -> None:
         if self._bus:

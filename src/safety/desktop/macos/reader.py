@@ -13,7 +13,7 @@ from safety.desktop.macos.system import Accessibility, NoAnswerError, Node, NotT
 from safety.desktop.macos.tree import Tree
 from safety.desktop.macos.windows import MENU_LEVEL
 from safety.desktop.protocols import Window
-from safety.elements import Element, Reading, Unreadable
+from safety.elements import Element, Reading, Selection, Unreadable
 from safety.geometry import Point
 from safety.keys import Chord
 from safety.policy.programs import is_kind
@@ -83,14 +83,14 @@ class MacReader:
         found = self._read(window, read)
         return found[0] if isinstance(found, list) and found else None
 
-    def selected_names(self, window: Window) -> list[str]:
+    def selection(self, window: Window) -> Selection:
         def read(tree: Tree, root: Node) -> list[str]:
             node = _focused(tree, root)
             chosen = tree.nodes(node, "AXSelectedRows") or tree.nodes(node, "AXSelectedChildren")
             return [name for item in chosen[:_MOST_SELECTED] if (name := describe(tree, item).name)]
 
         found = self._read(window, read)
-        return found if isinstance(found, list) else []
+        return Selection(tuple(found)) if isinstance(found, list) else Selection()
 
     def close(self) -> None:
         while self._switched_on:

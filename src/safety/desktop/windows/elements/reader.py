@@ -20,7 +20,7 @@ from safety.desktop.windows.elements.native_controls import closes_window
 from safety.desktop.windows.elements.nodes import Node, NothingExposedError, Walker
 from safety.desktop.windows.elements.uia import Automation
 from safety.desktop.windows.inspector import open_menu
-from safety.elements import Element, Reading, Unreadable
+from safety.elements import Element, Reading, Selection, Unreadable
 from safety.geometry import Point
 from safety.keys import Chord
 
@@ -76,9 +76,9 @@ class WindowsReader:
         found = self._read(window, None, lambda node, _: [reading.text_of(node)])
         return found[0] if isinstance(found, list) else None
 
-    def selected_names(self, window: Window) -> list[str]:
+    def selection(self, window: Window) -> Selection:
         found = self._read(window, None, reading.selected_names)
-        return found if isinstance(found, list) else []
+        return Selection(tuple(found)) if isinstance(found, list) else Selection()
 
     def close(self) -> None:
         if self._caller:
