@@ -1,9 +1,12 @@
 """What can be read of the inside of a window, in terms that are the same on every system."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal
 
 from safety.geometry import Rect
+
+MOST_SELECTED_NAMES = 20
 
 Role = Literal["button", "menu_item", "link", "checkbox", "tab", "text_field", "password_field", "terminal", "other"]
 
@@ -19,6 +22,12 @@ class Element:
     opens_menu: bool = False
     is_item: bool = False  # a row, cell or icon in a list, such as a file
     closes_window: bool = False  # where the button in a title bar is the program's own
+    is_place: bool = False  # an item of a file manager's side bar, which only leads to a folder
+    path: Path | None = None  # of the file that an item stands for, where the program tells it
+
+    @property
+    def is_one_line_field(self) -> bool:
+        return self.role in ("text_field", "password_field") and not self.is_multiline
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class Reading:
     frames: tuple[str, ...] = ()  # the addresses of the frames in that page which hold the element
     in_page: bool = False  # the element is the page's, not the browser's
     triggered: Element | None = None  # the other control that the keys asked about would press
+    beside: tuple[Element, ...] = ()  # if those keys are Enter in a one-line field, the buttons in its row
     opens_file: bool = False  # in the system's Open panel, where that has no title to tell it by
 
 
@@ -43,6 +53,9 @@ class Selection:
 
     names: tuple[str, ...] = ()  # of the first ones, as far as they can be read
     count: int | None = None  # of them all; None where that cannot be read
+    # In a file manager: the folders that its files may be in, and whether one click opens a file. Both may be unknown.
+    folders: tuple[Path, ...] = field(default=(), compare=False)
+    opens_on_click: bool | None = field(default=None, compare=False)
 
 
 Unreadable = Literal["nothing_exposed", "no_answer"]

@@ -11,7 +11,7 @@ from safety.desktop.protocols import Window
 from safety.desktop.windows import virtual_keys
 from safety.desktop.windows.coordinates import confined, normalised
 from safety.desktop.windows.elements.nodes import Kind, NothingExposedError, State, Walker
-from safety.desktop.windows.elements.reading import reading_of, selected_names, text_of
+from safety.desktop.windows.elements.reading import reading_of, selection_of, text_of
 from safety.geometry import Point, Rect
 from safety.keys import MODIFIERS, NAMED_KEYS
 from safety.policy.keyboard import keyboard_concern
@@ -34,7 +34,7 @@ class Node:
     rect: Rect | None = None
     hints = id = ""
     is_multiline = False
-    holder = None
+    holder = selected_count = None
 
     def __post_init__(self):
         for part in self.parts:
@@ -126,9 +126,9 @@ def test_a_search_that_was_cut_short_is_no_answer():
     Node(Kind.WINDOW, parts=[box, *(Node(Kind.BUTTON) for _ in range(500))])
     with pytest.raises(NothingExposedError):
         read(box, ("alt", "s"))
-    assert selected_names(rows[0], Walker(math.inf)) == []
+    assert selection_of(rows[0], Walker(math.inf)).count is None
     del files.parts[2:]
-    assert selected_names(rows[0], Walker(math.inf)) == ["0.txt", "1.txt"]
+    assert selection_of(rows[0], Walker(math.inf)).names == ("0.txt", "1.txt")
 
 
 @pytest.mark.parametrize(

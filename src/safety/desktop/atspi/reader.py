@@ -4,9 +4,10 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
-from safety.desktop.atspi import surroundings
+from safety.desktop.atspi import file_view, surroundings
 from safety.desktop.atspi.applications import Application, Applications
 from safety.desktop.atspi.bus import Bus, NoAnswerError, Node
 from safety.desktop.atspi.controls import blank, control_of, describe
@@ -17,16 +18,17 @@ from safety.desktop.atspi.menus import highlighted, open_menus
 from safety.desktop.atspi.pointing import node_at
 from safety.desktop.atspi.popups import node_in_popup
 from safety.desktop.atspi.scene import Scene, Units
-from safety.desktop.atspi.selection import selected_names
+from safety.desktop.atspi.selection import selection_of
 from safety.desktop.atspi.shortcuts import Accelerators
 from safety.desktop.atspi.switch import accessibility_bus_address
 from safety.desktop.atspi.tree import NothingExposedError, Tree, UnsettledError
-from safety.desktop.atspi.triggers import triggered_by, triggered_in_menu
+from safety.desktop.atspi.triggers import buttons_by_field, triggered_by, triggered_in_menu
 from safety.desktop.atspi.vocabulary import State
 from safety.desktop.protocols import Window
 from safety.elements import Element, Reading, Selection, Unreadable
 from safety.geometry import Point
-from safety.keys import Chord
+from safety.keys import ENTER_KEYS, Chord
+from safety.policy.programs import is_kind
 
 T = TypeVar("T")
 
@@ -66,7 +68,12 @@ class AtspiReader:
                 return _reading_in_menu(scene, menus[-1], chord)
             control, element = control_of(scene, scene.lineage(current_item(scene, focused_node(scene))))
             triggered = triggered_by(scene, scene.lineage(control), element, chord, self._accelerators)
-            return _reading(scene, control, element, triggered)
+            reading = _reading(scene, control, element, triggered)
+            if not (chord and chord[-1] in ENTER_KEYS and element.is_one_line_field):
+                return reading
+            line = scene.lineage(control)
+            beside = (describe(scene, button, is_web=scene.is_web(line)) for button in buttons_by_field(scene, line))
+            return replace(reading, beside=tuple(beside))
 
         return self._read(window, read)
 
@@ -83,8 +90,9 @@ class AtspiReader:
         return found[0] if isinstance(found, list) and found else None
 
     def selection(self, window: Window) -> Selection:
-        found = self._read(window, lambda tree, owners: selected_names(self._main_scene(tree, owners, window)))
-        return Selection(tuple(found)) if isinstance(found, list) else Selection()
+        found = self._read(window, lambda tree, owners: selection_of(self._main_scene(tree, owners, window)))
+        selection = found if isinstance(found, Selection) else Selection()
+        return replace(selection, opens_on_click=file_view.opens_on_click(window, self._session_bus))
 
     def close(self) -> None:
         if self._bus:
@@ -156,6 +164,8 @@ def _reading(
     scene: Scene, control: Node, element: Element, triggered: Node | None = None, *, in_menu: bool = False
 ) -> Reading:
     line = scene.lineage(control)
+    if element.is_item and is_kind(scene.window, "file_manager"):
+        element = replace(element, is_place=file_view.is_in_side_bar(scene, line))
     return Reading(
         element,
         in_menu=in_menu or surroundings.is_in_menu(scene, line),

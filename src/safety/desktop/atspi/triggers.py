@@ -1,5 +1,7 @@
 """The control other than the focused one that a chord would press."""
 
+from collections.abc import Iterator
+
 from safety.desktop.atspi.bus import Node
 from safety.desktop.atspi.choices import chosen_by
 from safety.desktop.atspi.menus import items_of
@@ -8,11 +10,12 @@ from safety.desktop.atspi.shortcuts import Accelerators, bindings
 from safety.desktop.atspi.surroundings import dialog_around
 from safety.desktop.atspi.tree import ATTRIBUTES, EXTENTS, NAME, NothingExposedError
 from safety.desktop.atspi.vocabulary import BUTTONS, CHECKS, MENU_ITEMS, PRESSABLE, Kind, State
+from safety.desktop.layout import buttons_after, buttons_beside
 from safety.elements import Element
 from safety.keys import MODIFIERS, Chord
 
 _BESIDE_LEVELS = 5
-_BESIDE_HEIGHTS = 3  # the widest gap between a field and its button, in heights of the button
+_OUTERMOST_HOLDERS = (Kind.DOCUMENT_WEB, Kind.TOOL_BAR)
 
 
 def triggered_in_menu(scene: Scene, menu: Node, chord: Chord) -> Node | None:
@@ -117,16 +120,33 @@ def _submit_button(scene: Scene, line: list[Node]) -> Node | None:
 
 def _button_beside(scene: Scene, line: list[Node]) -> Node | None:
     """The last of the buttons that follow the field in its row: chat boxes put Send after Attach and Emoji."""
-    tree, field = scene.tree, scene.rect(line[0])
-    for holder in line[1 : _BESIDE_LEVELS + 1]:
-        buttons = tree.search(holder, [State.SHOWING], BUTTONS)
-        tree.load(buttons, EXTENTS)
-        last, edge = None, field.right
-        for button in sorted(buttons, key=lambda button: scene.rect(button).left):
-            rect = scene.rect(button)
-            is_level = rect.top < field.bottom and field.top < rect.bottom
-            if is_level and field.centre.x < rect.left <= edge + _BESIDE_HEIGHTS * rect.height:
-                last, edge = button, max(edge, rect.right)
-        if last or tree.kind(holder) == Kind.DOCUMENT_WEB:
-            return last
+    for buttons in _buttons_around(scene, line):
+        if row := buttons_after(scene.rect(line[0]), buttons, scene.rect):
+            return row[-1]
     return None
+
+
+def buttons_by_field(scene: Scene, line: list[Node]) -> list[Node]:
+    """The buttons in a field's row. A program may tie Enter to any of them without saying so."""
+    field = scene.rect(line[0])
+    row: list[Node] = []
+    for buttons in _buttons_around(scene, line):
+        row = buttons_beside(field, buttons, scene.rect)
+        # One inside the field, such as for clearing it, does not end the search.
+        if any(scene.rect(button).centre.x > field.right for button in row):
+            break
+    return row
+
+
+def _buttons_around(scene: Scene, line: list[Node]) -> Iterator[list[Node]]:
+    """Those in each of a field's nearest containers, from the inside out."""
+    tree = scene.tree
+    for holder in line[1 : _BESIDE_LEVELS + 1]:
+        if scene.is_browser:
+            buttons = tree.search(holder, [State.SHOWING], BUTTONS)
+        else:
+            buttons = [node for node in _showing_controls(scene, holder) if tree.kind(node) in BUTTONS]
+        tree.load(buttons, EXTENTS)
+        yield buttons
+        if tree.kind(holder) in _OUTERMOST_HOLDERS:
+            return

@@ -4,8 +4,9 @@ from dataclasses import dataclass
 
 from safety.desktop.atspi.bus import Node
 from safety.desktop.atspi.scene import Scene
-from safety.desktop.atspi.tree import INTERFACES, NAME
+from safety.desktop.atspi.tree import EXTENTS, INTERFACES, NAME
 from safety.desktop.atspi.vocabulary import CHILD_HERE, CONTROLS, Kind, State
+from safety.desktop.layout import in_reading_order
 
 _LONGEST = 1000
 
@@ -47,6 +48,10 @@ def contents_of(scene: Scene, root: Node, most_nodes: int) -> Contents:
             return (
                 f" {first}" + "".join((read(part) if (part := next(parts, None)) else "") + run for run in rest) + " "
             )
+        if len(children) > 1 and not scene.is_browser:
+            # GTK lists a grid's parts last first, and any toolkit may list them in the order of their making.
+            tree.load(shown := [child for child in children if child in wordy], EXTENTS)
+            return " " + " ".join(map(read, in_reading_order(shown, tree.extents))) + " "
         if children:
             return " " + "".join(map(read, children)) + " "
         own = tree.get(node, NAME) or ""

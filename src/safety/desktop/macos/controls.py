@@ -1,5 +1,9 @@
 """Which control a node belongs to, and what a person would call it."""
 
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from safety.desktop.layout import in_reading_order
 from safety.desktop.macos.system import Node
 from safety.desktop.macos.tree import Tree
 from safety.elements import Element, Role
@@ -74,6 +78,7 @@ def describe(tree: Tree, node: Node) -> Element:
     name = (_field_name if is_field else _name)(tree, node)[:_LONGEST_NAME]
     hints = [*(tree.text(node, hint) for hint in (*hint_names, "AXDescription")), *map(str, classes or ())]
     has_submenu = kind == "AXMenuItem" and any(tree.role(child) == "AXMenu" for child in tree.nodes(node))
+    file = _file_node(tree, node) if kind in _ITEMS or role == "other" else None
     return Element(
         role,
         name,
@@ -82,15 +87,31 @@ def describe(tree: Tree, node: Node) -> Element:
         " ".join(hint[:_LONGEST_NAME] for hint in dict.fromkeys(hints) if hint and hint != name),
         is_multiline=kind == "AXTextArea",
         opens_menu=not is_field and (kind in _MENU_OPENERS or has_submenu or bool(has_popup)),
-        is_item=kind in _ITEMS or (role == "other" and tree.get(node, "AXFilename") is not None),
+        is_item=kind in _ITEMS or file is not None,
         closes_window=tree.subrole(node) == "AXCloseButton",
+        is_place=kind == "AXRow" and file is None,
+        path=None if file is None else _path_of(tree, file),
     )
+
+
+def _file_node(tree: Tree, node: Node) -> Node | None:
+    """The node that names an item's file: the item itself, or a part of it, such as the field in a row."""
+    parts = tree.within(node, _LABEL_NODES) if tree.role(node) == "AXRow" else ()
+    return next((part for part in (node, *parts) if tree.get(part, "AXFilename") is not None), None)
+
+
+def _path_of(tree: Tree, file: Node) -> Path | None:
+    address = urlsplit(tree.text(file, "AXURL"))
+    is_path = address.scheme == "file" and not address.path.startswith("/.file/")  # which is a number, not a path
+    return Path(unquote(address.path)) if is_path else None
 
 
 def words_in(tree: Tree, node: Node, most: int, closed: frozenset[str] = frozenset()) -> str:
     """Its labels. What fields hold is left out."""
-    parts = (_own_words(tree, part) for part in tree.within(node, most, closed | {"AXTextField", "AXTextArea"}))
-    return " ".join(dict.fromkeys(filter(None, parts)))
+    labels = [
+        part for part in tree.within(node, most, closed | {"AXTextField", "AXTextArea"}) if _own_words(tree, part)
+    ]
+    return " ".join(dict.fromkeys(_own_words(tree, label) for label in in_reading_order(labels, tree.rect)))
 
 
 def _own_words(tree: Tree, node: Node) -> str:
@@ -118,10 +139,8 @@ def _name(tree: Tree, node: Node) -> str:
         return name
     if _is_window_button(tree, node):
         return tree.text(node, "AXRoleDescription").removesuffix(" button")
-    if tree.role(node) == "AXRow":  # a file's name is a field
-        names = (tree.text(part, "AXFilename") for part in tree.within(node, _LABEL_NODES))
-        if name := next(filter(None, names), ""):
-            return name
+    if (file := _file_node(tree, node)) is not None and (name := tree.text(file, "AXFilename")):
+        return name
     return _label(tree, node) or words_in(tree, node, _LABEL_NODES) or tree.text(node, "AXHelp")
 
 

@@ -5,6 +5,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import TypeVar
 
 from safety.desktop.macos import surroundings
@@ -13,16 +14,16 @@ from safety.desktop.macos.system import Accessibility, NoAnswerError, Node, NotT
 from safety.desktop.macos.tree import Tree
 from safety.desktop.macos.windows import MENU_LEVEL
 from safety.desktop.protocols import Window
-from safety.elements import Element, Reading, Selection, Unreadable
+from safety.elements import MOST_SELECTED_NAMES, Element, Reading, Selection, Unreadable
 from safety.geometry import Point
-from safety.keys import Chord
+from safety.keys import ENTER_KEYS, Chord
 from safety.policy.programs import is_kind
 
 T = TypeVar("T")
 
 _SECONDS = 0.45
 _RETRY_S = 0.02
-_LONGEST_TEXT, _MOST_SELECTED = 10_000, 20
+_LONGEST_TEXT = 10_000
 # Electron and browsers build their trees only for a client that asks in these ways.
 _ELECTRON_SWITCH, _BROWSER_SWITCH = "AXManualAccessibility", "AXEnhancedUserInterface"
 
@@ -61,7 +62,12 @@ class MacReader:
                 line = tree.lineage(_focused(tree, root))
                 element = control_of(tree, line)
             triggered = surroundings.triggered_by(tree, root, line, chord) if chord else None
-            return _reading(tree, root, window, line, element, None if triggered is None else describe(tree, triggered))
+            pressed = None if triggered is None else describe(tree, triggered)
+            reading = _reading(tree, root, window, line, element, pressed)
+            if not (chord and chord[-1] in ENTER_KEYS and element.is_one_line_field):
+                return reading
+            beside = (describe(tree, button) for button in surroundings.buttons_by_field(tree, line))
+            return replace(reading, beside=tuple(beside))
 
         return self._read(window, read)
 
@@ -84,13 +90,18 @@ class MacReader:
         return found[0] if isinstance(found, list) and found else None
 
     def selection(self, window: Window) -> Selection:
-        def read(tree: Tree, root: Node) -> list[str]:
+        def read(tree: Tree, root: Node) -> Selection:
             node = _focused(tree, root)
             chosen = tree.nodes(node, "AXSelectedRows") or tree.nodes(node, "AXSelectedChildren")
-            return [name for item in chosen[:_MOST_SELECTED] if (name := describe(tree, item).name)]
+            first = [describe(tree, item) for item in chosen[:MOST_SELECTED_NAMES]]
+            names = (item.path.name if item.path else item.name for item in first)
+            folders = dict.fromkeys(item.path.parent for item in first if item.path)
+            # A page may hold only the rows that are in sight.
+            is_counted = chosen and not surroundings.pages_of(tree, tree.lineage(node))
+            return Selection(tuple(filter(None, names)), len(chosen) if is_counted else None, tuple(folders))
 
         found = self._read(window, read)
-        return Selection(tuple(found)) if isinstance(found, list) else Selection()
+        return replace(found if isinstance(found, Selection) else Selection(), opens_on_click=False)
 
     def close(self) -> None:
         while self._switched_on:

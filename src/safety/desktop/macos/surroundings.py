@@ -1,5 +1,6 @@
 """What around a control gives it its meaning: a dialog, a page, and the control that a key would press."""
 
+from safety.desktop.layout import buttons_beside
 from safety.desktop.macos.controls import words_in
 from safety.desktop.macos.system import Node
 from safety.desktop.macos.tree import Tree
@@ -9,6 +10,8 @@ _DIALOG_SUBROLES = ("AXDialog", "AXSystemDialog", "AXApplicationDialog", "AXAppl
 _BULKY = frozenset({"AXTable", "AXOutline", "AXBrowser", "AXList", "AXButton", "AXPopUpButton", "AXMenu"})
 _QUESTION_NODES, _LONGEST_QUESTION, _PAGE_NODES = 60, 600, 150
 _LONGEST_MENU, _DEEPEST_MENU = 80, 3  # beyond these lie bookmarks and history
+_BESIDE_LEVELS = 4
+_BESIDE_NODES = 60
 _MENU_MODIFIERS = {"shift": 1, "alt": 2, "ctrl": 4}
 _WITHOUT_COMMAND = 8
 # As menus spell them.
@@ -54,6 +57,21 @@ def triggered_by(tree: Tree, root: Node, line: list[Node], chord: Chord) -> Node
         return None
     modifiers = sum(_MENU_MODIFIERS.get(name, 0) for name in held) + _WITHOUT_COMMAND * ("super" not in held)
     return _item_with(tree, bar, set(spellings.casefold()), modifiers, _DEEPEST_MENU)
+
+
+def buttons_by_field(tree: Tree, line: list[Node]) -> list[Node]:
+    """The buttons in a field's row. A program may tie Enter to any of them without saying so."""
+    row: list[Node] = []
+    if not (field := tree.rect(line[0])):
+        return row
+    for holder in line[1 : _BESIDE_LEVELS + 1]:
+        buttons = [node for node in tree.within(holder, _BESIDE_NODES, _BULKY) if tree.role(node) == "AXButton"]
+        row = buttons_beside(field, buttons, tree.rect)
+        # One inside the field, such as for clearing it, does not end the search.
+        is_found = any(rect and rect.centre.x > field.right for rect in map(tree.rect, row))
+        if is_found or tree.role(holder) in ("AXWebArea", "AXToolbar", "AXSheet", "AXWindow"):
+            break
+    return row
 
 
 def _item_with(tree: Tree, menu: Node, symbols: set[str], modifiers: int, depth: int) -> Node | None:

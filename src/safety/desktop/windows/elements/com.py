@@ -13,6 +13,7 @@ from safety.desktop.windows.api import library
 _QUERY_INTERFACE, _ADD_REF, _RELEASE = 0, 1, 2
 _I4, _R8, _BSTR, _DISPATCH, _BOOL, _ARRAY = 3, 5, 8, 9, 11, 0x2000
 _MULTITHREADED, _IN_PROCESS = 0, 1
+_LOCAL_SERVER = 4
 
 _ole32 = library(
     "ole32",
@@ -45,8 +46,9 @@ class Interface:
         self._method(_RELEASE, ctypes.c_ulong)(self.pointer)
 
     @staticmethod
-    def create(class_id: str, interface_id: str) -> "Interface":
-        _ole32.CoCreateInstance(guid(class_id), None, _IN_PROCESS, guid(interface_id), byref(made := c_void_p()))
+    def create(class_id: str, interface_id: str, *, in_process: bool = True) -> "Interface":
+        context = _IN_PROCESS if in_process else _LOCAL_SERVER
+        _ole32.CoCreateInstance(guid(class_id), None, context, guid(interface_id), byref(made := c_void_p()))
         assert made.value
         return Interface(made.value)
 

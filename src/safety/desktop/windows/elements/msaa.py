@@ -111,6 +111,10 @@ class _Node:
     def is_multiline(self) -> bool:
         return self.kind == Kind.DOCUMENT or is_multiline_edit(self._window)
 
+    @property
+    def selected_count(self) -> int | None:
+        return None
+
     def parent(self) -> Node | None:
         if self._child != _ITSELF:
             return _Node(self._accessible, _ITSELF)

@@ -96,6 +96,10 @@ class Node(Protocol):
     @property
     def is_multiline(self) -> bool: ...
 
+    @property
+    def selected_count(self) -> int | None:
+        """Of a list, where the program states it."""
+
     def parent(self) -> "Node | None":
         """None for a top-level window."""
 
@@ -120,7 +124,9 @@ class Walker:
             line.append(parent)
         return line
 
-    def below(self, root: Node, most: int, enters: Callable[[Node], bool] = lambda _: True) -> Iterator[Node]:
+    def below(
+        self, root: Node, most: int, enters: Callable[[Node], bool] = lambda _: True, *, hidden_too: bool = False
+    ) -> Iterator[Node]:
         """What shows, nearest first. `was_cut` then says whether there was more."""
         waiting, self.was_cut = deque([root]), False
         while waiting:
@@ -129,7 +135,7 @@ class Walker:
                 if (most := most - 1) < 0:
                     self.was_cut = True
                     return
-                if State.INVISIBLE not in child.state:
+                if hidden_too or State.INVISIBLE not in child.state:
                     yield child
                     if child.kind not in PRESSABLE | ITEMS and enters(child):
                         waiting.append(child)

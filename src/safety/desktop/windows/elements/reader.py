@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Protocol, TypeVar
 
 assert sys.platform == "win32"
@@ -14,12 +15,13 @@ assert sys.platform == "win32"
 from safety.desktop.protocols import Window
 from safety.desktop.windows import stack
 from safety.desktop.windows.api import user32
-from safety.desktop.windows.elements import com, reading
+from safety.desktop.windows.elements import com, explorer, reading
 from safety.desktop.windows.elements.msaa import ActiveAccessibility
 from safety.desktop.windows.elements.native_controls import closes_window
 from safety.desktop.windows.elements.nodes import Node, NothingExposedError, Walker
 from safety.desktop.windows.elements.uia import Automation
 from safety.desktop.windows.inspector import open_menu
+from safety.desktop.windows.programs import FILE_EXPLORER
 from safety.elements import Element, Reading, Selection, Unreadable
 from safety.geometry import Point
 from safety.keys import Chord
@@ -57,7 +59,7 @@ class _Caller(threading.Thread):
 class WindowsReader:
     def __init__(self) -> None:
         self._caller: _Caller | None = _Caller()
-        self._stuck: list[_Caller] = []
+        self._stuck: dict[int | None, _Caller] = {}  # by the process that each waits for
 
     def at(self, window: Window, point: Point) -> Reading | Unreadable:
         found = self._read(window, point, lambda node, walker: reading.reading_of(node, window, walker))
@@ -77,8 +79,12 @@ class WindowsReader:
         return found[0] if isinstance(found, list) else None
 
     def selection(self, window: Window) -> Selection:
-        found = self._read(window, None, reading.selected_names)
-        return Selection(tuple(found)) if isinstance(found, list) else Selection()
+        is_explorer = FILE_EXPLORER in window.names
+        found = self._call(window, lambda _: _from_shell(window)) if is_explorer else None
+        if not isinstance(found, Selection):
+            found = self._read(window, None, reading.selection_of)
+        selection = found if isinstance(found, Selection) else Selection()
+        return replace(selection, opens_on_click=explorer.opens_on_click()) if is_explorer else selection
 
     def close(self) -> None:
         if self._caller:
@@ -88,21 +94,34 @@ class WindowsReader:
     def _read(self, window: Window, point: Point | None, read: Callable[[Node, Walker], T]) -> T | Unreadable:
         if window.is_own or window.is_elevated or window.rect is None:
             return "nothing_exposed"
-        self._stuck = [caller for caller in self._stuck if caller.is_alive()]
-        if len(self._stuck) >= _MOST_STUCK or not _is_there(window, point):
+        if not _is_there(window, point):
             return "no_answer"
-        answers: queue.SimpleQueue[T | Unreadable] = queue.SimpleQueue()
         walker = Walker(time.monotonic() + _SECONDS)
-        self._caller = caller = self._caller or _Caller()
-        caller.jobs.put(lambda sources: answers.put(_from_first(sources, point, lambda node: read(node, walker))))
-        try:
-            answer = answers.get(timeout=_SECONDS)
-        except queue.Empty:
-            self._stuck.append(caller)
-            self.close()
-            return "no_answer"
+        answer = self._call(window, lambda sources: _from_first(sources, point, lambda node: read(node, walker)))
         # Both interfaces answer for whatever window is there, which by now may be a private one.
         return answer if _is_there(window, point) else "no_answer"
+
+    def _call(self, window: Window, job: Callable[[list[Source]], T]) -> T | Unreadable:
+        self._stuck = {pid: caller for pid, caller in self._stuck.items() if caller.is_alive()}
+        # Asking a hung program again would use up the threads that other programs need.
+        if len(self._stuck) >= _MOST_STUCK or window.pid in self._stuck:
+            return "no_answer"
+        answers: queue.SimpleQueue[T] = queue.SimpleQueue()
+        self._caller = caller = self._caller or _Caller()
+        caller.jobs.put(lambda sources: answers.put(job(sources)))
+        try:
+            return answers.get(timeout=_SECONDS)
+        except queue.Empty:
+            self._stuck[window.pid] = caller
+            self.close()
+            return "no_answer"
+
+
+def _from_shell(window: Window) -> Selection | None:
+    try:
+        return explorer.explorer_selection(window.id)
+    except OSError:
+        return None
 
 
 def _is_there(window: Window, point: Point | None) -> bool:

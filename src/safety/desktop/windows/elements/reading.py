@@ -2,11 +2,12 @@
 
 import re
 
+from safety.desktop.layout import in_reading_order
 from safety.desktop.protocols import Window
 from safety.desktop.windows.elements.nodes import BUTTONS, ITEMS, Kind, Node, NothingExposedError, State, Walker
-from safety.desktop.windows.elements.triggers import triggered_by
-from safety.elements import Element, Reading, Role
-from safety.keys import Chord
+from safety.desktop.windows.elements.triggers import buttons_by_field, triggered_by
+from safety.elements import MOST_SELECTED_NAMES, Element, Reading, Role, Selection
+from safety.keys import ENTER_KEYS, Chord
 
 _ROLES: dict[Kind, Role] = {
     **dict.fromkeys((*BUTTONS, Kind.COMBO_BOX), "button"),
@@ -19,6 +20,7 @@ _ROLES: dict[Kind, Role] = {
 _BARE = {Kind.WINDOW, Kind.CLIENT, Kind.PANE, Kind.OTHER}
 _TERMINALS = ("TermControl", "WPFTermControl", "ConsoleWindowClass")
 _FILE_VIEWS = ("DUIViewWndClassName", "SHELLDLL_DefView", "UIItemsView")
+_CLASSIC_LISTS = ("SysListView32", "ListBox")
 _HARMLESS_IN_EXPLORER = ("UIRenameTextElement", "SearchEditBox", "ModernSearchBox", "UniversalSearchBand")
 _LEVELS_TO_CONTROL = 4
 _LONGEST_NAME, _LONGEST_QUESTION = 300, 600
@@ -38,6 +40,8 @@ def reading_of(node: Node, window: Window, walker: Walker, chord: Chord = ()) ->
     in_menu = window.is_menu or any(one.kind == Kind.MENU for one in line)
     pages = list(filter(_is_page, line))
     triggered = triggered_by(chord, line, element, dialog, pages[-1] if pages else None, walker)
+    is_confirming = chord and chord[-1] in ENTER_KEYS and element.is_one_line_field
+    beside = buttons_by_field(line, walker) if is_confirming else []
     return Reading(
         element,
         in_menu=in_menu,
@@ -47,6 +51,7 @@ def reading_of(node: Node, window: Window, walker: Walker, chord: Chord = ()) ->
         frames=tuple(frame.value for frame in pages[:-1]),
         in_page=bool(pages),
         triggered=_describe([triggered], window) if triggered else None,
+        beside=tuple(_describe([button], window) for button in beside),
     )
 
 
@@ -54,11 +59,18 @@ def text_of(node: Node) -> str | None:
     return node.value if _role(node) == "text_field" else None
 
 
-def selected_names(node: Node, walker: Walker) -> list[str]:
+def selection_of(node: Node, walker: Walker) -> Selection:
     holder = next((one for one in walker.lineage(node) if one.kind in (Kind.LIST, Kind.TREE, Kind.TABLE)), None)
-    rows = walker.below(holder, _LIST_NODES) if holder else ()
-    names = [row.name for row in rows if row.kind in ITEMS and State.SELECTED in row.state]
-    return [] if walker.was_cut else names  # some of the names would pass for all
+    if holder is None:
+        return Selection()
+    rows = walker.below(holder, _LIST_NODES, hidden_too=True)
+    chosen = [row for row in rows if row.kind in ITEMS and State.SELECTED in row.state]
+    names = tuple(row.name for row in chosen[:MOST_SELECTED_NAMES])
+    # Only a classic list is sure to have a node for each row. Others make them as they come into sight.
+    has_all_rows = not walker.was_cut and any(
+        one.class_name in _CLASSIC_LISTS for one in (holder, holder.parent()) if one
+    )
+    return Selection(names, holder.selected_count or (len(chosen) if has_all_rows else None))
 
 
 def _from_control(line: list[Node]) -> list[Node]:
@@ -98,6 +110,7 @@ def _describe(line: list[Node], window: Window) -> Element:
         is_multiline=role == "text_field" and node.is_multiline,
         opens_menu=node.kind != Kind.SPLIT_BUTTON and (State.HAS_POPUP in node.state or node.kind == Kind.COMBO_BOX),
         is_item=node.kind in ITEMS,
+        is_place=node.kind == Kind.TREE_ITEM and "File Explorer" in window.names,
     )
 
 
@@ -128,7 +141,8 @@ def _question(dialog: Node, walker: Walker, *, title_only: bool) -> str:
     parts = [] if title_only else list(walker.below(dialog, _QUESTION_NODES, lambda node: node.kind != Kind.TITLE_BAR))
     inputs = [part for part in parts if _role(part) not in ("other", "button", "link")]
     is_settings = len(inputs) > _QUESTION_INPUTS or any(part.kind == Kind.TAB for part in parts)
-    words = [] if is_settings else [part.name for part in parts if part.kind == Kind.LABEL]
+    labels = [] if is_settings else [part for part in parts if part.kind == Kind.LABEL]
+    words = [label.name for label in in_reading_order(labels, lambda label: label.rect)]
     return " ".join(" ".join(dict.fromkeys([dialog.name, *words])).split())[:_LONGEST_QUESTION]
 
 

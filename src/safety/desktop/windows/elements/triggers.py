@@ -1,12 +1,12 @@
 """The control other than the focused one that a chord would press."""
 
+from safety.desktop.layout import buttons_after, buttons_beside
 from safety.desktop.windows.elements.nodes import BUTTONS, PRESSABLE, Kind, Node, NothingExposedError, State, Walker
 from safety.elements import Element
 from safety.keys import ENTER_KEYS, Chord, parse_chord
 
 _NODES = 150
 _BESIDE_LEVELS = 4
-_BESIDE_HEIGHTS = 3  # the widest gap between a field and its button, in heights of the button
 _BULKY = (Kind.LIST, Kind.TREE, Kind.TABLE, Kind.DOCUMENT, Kind.TITLE_BAR)
 
 
@@ -81,12 +81,20 @@ def _submit_button(line: list[Node], walker: Walker) -> Node | None:
     return None
 
 
+def buttons_by_field(line: list[Node], walker: Walker) -> list[Node]:
+    """The buttons in a field's row. A program may tie Enter to any of them without saying so."""
+    row: list[Node] = []
+    if not (field := line[0].rect):
+        return row
+    for holder in line[1 : _BESIDE_LEVELS + 1]:
+        buttons = [node for node in _controls(holder, walker) if node.kind in BUTTONS]
+        row = buttons_beside(field, buttons, lambda button: button.rect)
+        # One inside the field, such as for clearing it, does not end the search.
+        if holder.kind == Kind.DOCUMENT or any(one.rect and one.rect.centre.x > field.right for one in row):
+            break
+    return row
+
+
 def _beside(field: Node, buttons: list[Node]) -> Node | None:
-    if not (box := field.rect):
-        return None
-    last, edge = None, box.right
-    for rect, button in sorted(((one.rect, one) for one in buttons if one.rect), key=lambda pair: pair[0]):
-        is_level = rect.top < box.bottom and box.top < rect.bottom
-        if is_level and box.centre.x < rect.left <= edge + _BESIDE_HEIGHTS * rect.height:
-            last, edge = button, max(edge, rect.right)
-    return last
+    row = buttons_after(field.rect, buttons, lambda button: button.rect) if field.rect else []
+    return row[-1] if row else None

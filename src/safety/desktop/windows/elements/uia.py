@@ -23,6 +23,7 @@ _RUNTIME_ID, _BOUNDS, _CONTROL_TYPE, _NAME, _ACCELERATOR, _ACCESS_KEY = 30000, 3
 _AUTOMATION_ID, _CLASS_NAME, _HELP, _IS_PASSWORD, _WINDOW = 30011, 30012, 30013, 30019, 30020
 _HAS_VALUE, _VALUE, _IS_READ_ONLY, _EXPANSION, _IS_MODAL = 30043, 30045, 30046, 30070, 30077
 _OLD_VALUE, _OLD_ROLE, _OLD_STATE, _ARIA_ROLE, _ARIA_PROPERTIES, _IS_DIALOG = 30093, 30095, 30096, 30101, 30102, 30174
+_SELECTED_COUNT = 30172
 _COLLAPSED_OR_EXPANDED = (0, 1)
 
 _KINDS = {
@@ -127,6 +128,13 @@ class _Node:
     def is_multiline(self) -> bool:
         is_stated = self.kind == Kind.DOCUMENT or "multiline=true" in (self._get(_ARIA_PROPERTIES) or "")
         return is_stated or is_multiline_edit(self._get(_WINDOW))
+
+    @property
+    def selected_count(self) -> int | None:
+        try:
+            return self._get(_SELECTED_COUNT) or None  # 0 is also the answer of a list that does not count
+        except OSError:  # before Windows 10 1709 there is no such property
+            return None
 
     def parent(self) -> Node | None:
         """An owned window hangs below its owner, which is no part of what surrounds a control."""

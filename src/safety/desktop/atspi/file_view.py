@@ -1,0 +1,104 @@
+"""What a file manager's window tells of the files that it shows."""
+
+import contextlib
+import re
+import time
+from pathlib import Path
+
+from safety.desktop.atspi.bus import Bus, NoAnswerError, Node, Query
+from safety.desktop.atspi.scene import Scene
+from safety.desktop.atspi.vocabulary import BUTTONS, LISTS, Kind
+from safety.desktop.atspi.words import contents_of
+from safety.desktop.protocols import Window
+from safety.elements import MOST_SELECTED_NAMES, Selection
+from safety.policy.programs import is_named, listed
+
+_LONGEST_PATH = 4096
+_PATH_BUTTON_NODES = 6
+_WIDEST_SIDE_BAR = 0.4  # of the window
+_QUOTED_FIRST = re.compile(r"""["'“„«»「](.+)["'”“»«」]""")
+_LABELLED = re.compile(r"(\w+)\s*[:：.]\s*(.+)")
+_XFCONF = Node("org.xfce.Xfconf", "/org/xfce/Xfconf")
+_XFCONF_SECONDS = 0.2
+_SINGLE_CLICK_SETTINGS = {
+    "thunar": ("thunar", "/misc-single-click"),
+    "xfdesktop": ("xfce4-desktop", "/desktop-icons/single-click"),
+}
+
+
+def folder_of(scene: Scene, nodes: list[Node]) -> Path | None:
+    """The folder in the location bar. It counts only if the title names it too, since anybody can type there."""
+    tree = scene.tree
+    if sum(tree.kind(node) == Kind.DIRECTORY_PANE for node in nodes) > 1:
+        return None  # a split view shows two folders
+    fields = [node for node in nodes if tree.kind(node) in (Kind.TEXT, Kind.ENTRY)]
+    paths = [Path(tree.text(field, _LONGEST_PATH)) for field in fields] or _paths_of_buttons(scene, nodes)
+    titled = {path for path in paths if path.is_absolute() and _is_titled(scene.window, path) and path.is_dir()}
+    return titled.pop() if len(titled) == 1 else None
+
+
+def selection_in_status_bar(text: str, folder: Path | None) -> Selection:
+    """For Thunar, which exposes none of its icons. It quotes the name of one selected file, and counts several."""
+    if quoted := _QUOTED_FIRST.match(text.partition(" | ")[0]) or _QUOTED_FIRST.match(text):
+        return Selection((quoted[1].strip(),), 1)
+    labelled = _LABELLED.fullmatch(text)
+    if not labelled or labelled[1].casefold() not in listed("selection_label"):
+        return Selection()
+    # As in "1 folder | 2 files: 24 bytes | Last modified: Today".
+    numbers = [re.search(r"\d+", re.split("[:：]", part)[0]) for part in labelled[2].split("|")]
+    count = sum(int(number[0]) for number in numbers if number)
+    return Selection(_names_if_all(folder, count), count) if count else Selection()
+
+
+def is_in_side_bar(scene: Scene, line: list[Node]) -> bool:
+    """Whether an item is in the narrow list of places at the window's left edge."""
+    tree = scene.tree
+    holder = next((node for node in line if tree.kind(node) in LISTS), None)
+    if holder is None or any(tree.kind(node) == Kind.DIRECTORY_PANE for node in line):
+        return False
+    window = tree.extents(scene.top)
+    return tree.extents(holder).right - window.left < _WIDEST_SIDE_BAR * window.width
+
+
+def opens_on_click(window: Window, session_bus: str) -> bool | None:
+    """Whether one click opens a file. None where that setting cannot be read."""
+    setting = next((found for name, found in _SINGLE_CLICK_SETTINGS.items() if is_named(window, (name,))), None)
+    if setting is None:
+        return None
+    deadline = time.monotonic() + _XFCONF_SECONDS
+    query = Query("org.xfce.Xfconf", "GetProperty", "ss", setting)
+    with contextlib.suppress(OSError, NoAnswerError), contextlib.closing(Bus(session_bus, deadline)) as bus:
+        return bool(bus.ask([(_XFCONF, query)], deadline)[0])  # refused while it has its default, which is off
+    return None
+
+
+def _is_titled(window: Window, folder: Path) -> bool:
+    title = window.title.rpartition(" - ")[0] or window.title
+    return folder == Path("/") or not {title, window.title}.isdisjoint({folder.name, str(folder)})
+
+
+def _paths_of_buttons(scene: Scene, nodes: list[Node]) -> list[Path]:
+    """A row of buttons has one for each folder on the way, starting at the root or at the home folder."""
+    tree = scene.tree
+    rows: dict[Node | None, list[Node]] = {}
+    for node in nodes:
+        if tree.kind(node) in BUTTONS - {Kind.PUSH_BUTTON}:
+            rows.setdefault(tree.parent(node), []).append(node)
+    paths = []
+    for row in rows.values():
+        row.sort(key=lambda button: tree.extents(button).left)
+        names = [tree.name(button) or contents_of(scene, button, _PATH_BUTTON_NODES).text for button in row]
+        for start in (Path("/"), Path.home().parent):
+            paths += [start.joinpath(*names[:end]) for end in range(1, len(names) + 1) if names[end - 1]]
+    return paths
+
+
+def _names_if_all(folder: Path | None, count: int) -> tuple[str, ...]:
+    """The names are certain only if as many files are selected as the folder holds."""
+    if folder is None:
+        return ()
+    try:
+        names = sorted((path.name for path in folder.iterdir()), key=str.casefold)
+    except OSError:
+        return ()
+    return tuple(names[:MOST_SELECTED_NAMES]) if len(names) == count else ()
