@@ -99,6 +99,8 @@ TOOLS = {
         _text("What you did, and what is left."),
     ),
 }
+# Gemini CLI adds this to every tool's schema for its own scheduler, and passes it on. Calls here always run in order.
+_CLIENT_ARGUMENTS = {"wait_for_previous"}
 _POINT_FIELDS = {
     "coordinate": ("x", "y"),
     "start_coordinate": ("start_x", "start_y"),
@@ -111,6 +113,7 @@ def action_of(tool_name: str, arguments: dict[str, Any]) -> tuple[str, dict[str,
     name = tool_name.removeprefix(PREFIX)
     if name == tool_name or not (tool := TOOLS.get(name)):
         raise BadCall(f"There is no tool named '{one_line(tool_name, 40)}'.")
+    arguments = {key: value for key, value in arguments.items() if key not in _CLIENT_ARGUMENTS}
     fields = {key: value for key, value in arguments.items() if value is not None}
     # Passed over, a misspelt point would click wherever the pointer happens to be.
     if unknown := [key for key in arguments if key not in tool.required | tool.optional]:

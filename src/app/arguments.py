@@ -20,6 +20,7 @@ def _parser() -> argparse.ArgumentParser:
         description="Let an AI agent use your screen, mouse and keyboard, and stay in charge. "
         "Without a command, the window opens.",
     )
+    parser.add_argument("--version", action="store_true", help="print the version")
     parser.add_argument("--tray", action="store_true", help="start in the tray, with the window closed")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     run = commands.add_parser("run", help="do a task, once you have allowed it")
@@ -44,7 +45,9 @@ def _parser() -> argparse.ArgumentParser:
     commands.add_parser("stop", help="stop the running session")
     doctor = commands.add_parser("doctor", help="check each thing that a session needs")
     doctor.add_argument("--live", action="store_true", help="then try capture, input and a stop for real, in a window")
-    doctor.add_argument("--test-connection", action="store_true", help="try the key too, which costs nothing")
+    doctor.add_argument(
+        "--test-connection", action="store_true", help="try the key too, and whether a local model calls tools"
+    )
     for chooser in (run, doctor):
         chooser.add_argument("--provider", help="anthropic, openai, gemini or local")
         chooser.add_argument("--model", help="a model's id, such as claude-sonnet-5-6")

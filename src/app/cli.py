@@ -15,6 +15,11 @@ def _dispatch() -> int:
     from app.arguments import parse
 
     arguments = parse()
+    if arguments.version:
+        from importlib import metadata
+
+        print(f"handrail {metadata.version('handrail')}")
+        return 0
     if arguments.command in ("stop", "status"):
         from app.commands import remote
 

@@ -8,16 +8,10 @@ from safety.desktop import processes
 from safety.desktop.protocols import Window
 
 _SCREEN = ("DISPLAY", "WAYLAND_DISPLAY")
+_FOLDERS = ("HANDRAIL_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME")
 _DESKTOP = (
-    *(*_SCREEN, "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "LANG", "HANDRAIL_HOME"),
-    *(
-        "XDG_RUNTIME_DIR",
-        "XDG_SESSION_TYPE",
-        "XDG_CURRENT_DESKTOP",
-        "XDG_DATA_HOME",
-        "XDG_CONFIG_HOME",
-        "XDG_DATA_DIRS",
-    ),
+    *(*_SCREEN, *_FOLDERS, "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "LANG"),
+    *("XDG_RUNTIME_DIR", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "XDG_DATA_DIRS"),
 )
 # They start every program, and their windows are the desktop itself.
 _SHELLS = {
@@ -34,6 +28,10 @@ def adopt_desktop() -> None:
     if all(os.environ.get(name) in (None, with_screen.get(name)) for name in _SCREEN):
         for name, value in with_screen.items():
             os.environ.setdefault(name, value)
+    # On a server too, Codex drops these. In other folders the settings would not apply, nor `handrail stop` reach.
+    if environments and not with_screen:
+        for name in environments[0].keys() & _FOLDERS:
+            os.environ.setdefault(name, environments[0][name])
 
 
 def possible_clients() -> list[int]:

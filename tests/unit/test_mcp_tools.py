@@ -1,6 +1,10 @@
 import json
+import os
 import shlex
+import subprocess
 import tomllib
+from pathlib import Path
+from unittest import mock
 
 import pytest
 
@@ -8,7 +12,8 @@ from agent.mcp_tools import PREFIX, TOOLS, BadCall, action_of
 from agent.outside import END_SESSION, SET_TITLE
 from app import paths
 from app.connect.configs import configs
-from safety.ancestry import client_among
+from safety.ancestry import adopt_desktop, client_among
+from safety.desktop.processes import Ancestor
 from safety.desktop.protocols import Window
 from safety.geometry import Rect, Size
 from safety.validation import validate
@@ -28,6 +33,7 @@ def test_what_a_tools_schema_allows_is_an_action(name):
     [
         ("left_click", {}, "no tool named"),
         ("computer_left_click", {"coordinate": [1, 2]}, "no argument named 'coordinate'"),
+        ("computer_left_click", {"wait_for_previous": True, "coordinat": [1, 2]}, "no argument named 'coordinat'"),
         ("computer_left_click", {"x": 1}, "needs y"),
         ("computer_left_click", {"x": 1, "y": None}, "needs y"),
         ("computer_left_click_drag", {"x": 1, "y": 2}, "needs start_x and start_y"),
@@ -36,6 +42,35 @@ def test_what_a_tools_schema_allows_is_an_action(name):
 def test_a_call_that_could_land_elsewhere_is_refused(name, arguments, complaint):
     with pytest.raises(BadCall, match=complaint):
         action_of(name, arguments)
+
+
+@pytest.mark.parametrize("name", sorted(TOOLS))
+def test_the_argument_that_gemini_cli_adds_changes_nothing(name):
+    arguments = {key: _EXAMPLES.get(key, 2) for key in TOOLS[name].required}
+    assert action_of(PREFIX + name, arguments | {"wait_for_previous": True}) == action_of(PREFIX + name, arguments)
+
+
+def test_codex_and_gemini_cli_leave_the_asking_to_handrail_and_wait_for_the_person():
+    found = configs(is_virtual=False)
+    codex = tomllib.loads(found["Codex"].text)["mcp_servers"]["handrail"]
+    gemini = json.loads(found["Gemini CLI"].text)["mcpServers"]["handrail"]
+    assert codex["required"] and codex["default_tools_approval_mode"] == "approve" and gemini["trust"]
+    assert codex["tool_timeout_sec"] >= 24 * 3600
+    assert 24 * 3600 * 1000 <= gemini["timeout"] < 2**31  # Node.js fires a longer timer at once
+
+
+def test_with_no_screen_the_bridge_uses_its_clients_folders(monkeypatch):
+    client = Ancestor(2, "codex", {"XDG_DATA_HOME": "/data", "HANDRAIL_HOME": "/other", "XAUTHORITY": "/cookie"})
+    monkeypatch.setattr("safety.desktop.processes.ancestors", lambda _: [client])
+    with mock.patch.dict(os.environ, {"HANDRAIL_HOME": "/given"}, clear=True):
+        adopt_desktop()
+        assert dict(os.environ) == {"HANDRAIL_HOME": "/given", "XDG_DATA_HOME": "/data"}
+
+
+def test_the_version_is_the_projects():
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    printed = subprocess.run([paths.program(), "--version"], capture_output=True, text=True, check=True).stdout
+    assert printed == f"handrail {project['version']}\n"
 
 
 def test_the_client_reaches_up_to_the_first_ancestor_with_a_window():

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Installs Codex and Gemini CLI from npm into a cache outside the checkout, then gives each a whole task with no network
+# but loopback. Needs Node.js 20 or later. Arguments go to pytest.
+set -euo pipefail
+source "$(dirname "$0")/../../installer/linux/setup.sh"
+cd "$root"
+
+CODEX_VERSION=${CODEX_VERSION:-0.177.3}
+GEMINI_CLI_VERSION=${GEMINI_CLI_VERSION:-0.72.0}
+cache=${HANDRAIL_CLIENTS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/handrail-clients}
+
+require "${APP_NEEDS[@]}" "${VIRTUAL_DESKTOP_NEEDS[@]}" \
+  npm:npm ip:iproute2 xdotool:xdotool xinput:xinput xwininfo:x11-utils xterm:xterm firefox-esr:firefox-esr
+sync_python_packages
+npm install --prefix "$cache" --ignore-scripts --no-audit --no-fund --loglevel error \
+  "@openai/codex@$CODEX_VERSION" "@google/gemini-cli@$GEMINI_CLI_VERSION"
+npm list --prefix "$cache"
+
+as_root=()
+((EUID == 0)) || as_root=(--map-root-user)
+mkdir -p /tmp/.X11-unix
+# In a new network namespace Xvfb takes every display for free, and would replace a real one's socket: hence the mount.
+# The process namespace ends the app that the bridge starts, which outlives its client by design.
+exec unshare "${as_root[@]}" --net --mount --pid --fork --kill-child --mount-proc \
+  env --ignore-environment PATH="$cache/node_modules/.bin:$PATH:/usr/sbin" LANG=C.UTF-8 TMPDIR="${TMPDIR:-/tmp}" \
+  HANDRAIL_TEST_CLIENTS=1 bash -ec '
+    mount -t tmpfs tmpfs /tmp/.X11-unix
+    ip link set lo up
+    .venv/bin/python -m pytest -p no:cacheprovider tests/clients "$@"
+    exit
+  ' - "$@"
