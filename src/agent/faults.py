@@ -32,6 +32,18 @@ def declined() -> ModelError:
     return ModelError("The model declined to go on with this task. Word it differently, or do this part yourself.")
 
 
+def gave_up() -> ModelError:
+    return ModelError("The model reported that it could not do the task. Word it differently, or try another model.")
+
+
+def out_of_tokens() -> ModelError:
+    """A local server gives one finish reason for both of its limits."""
+    return ModelError(
+        "The model's reply reached its server's limit on the context or on a reply's length, so none of it was done. "
+        "Give the model a longer context on its server, or start a new session for what is left to do."
+    )
+
+
 def flood(how: str) -> ModelError:
     return ModelError(f"The model's reply {how}, so none of it was done. Continue, or try another model.")
 

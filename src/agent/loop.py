@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 
+from agent.answers import final_answer, is_empty
 from agent.conversation import Call, Conversation, Reply, Results, Said
 from agent.models import Model, cost_usd
 from agent.prompt import EMPTY_REPLY_NOTE, FOLLOW_UP_NOTE
@@ -18,6 +19,10 @@ LONGEST_WAIT_S = 300
 _POLL_S = 0.05
 # The models are trained on this very sentence.
 _AFTER_A_FAILURE = StepResult("skipped", "Not executed: an earlier computer action in this turn failed.")
+_ONLY_EMPTY_REPLIES = (
+    "The model replied twice with neither an action nor an answer, so the task may be unfinished. "
+    "Continue, or try another model."
+)
 _NO_INPUT = ("screenshot", "zoom", "cursor_position", "wait", "ask_person", "hand_over")
 
 
@@ -57,15 +62,15 @@ class AgentLoop:
                 if reply.calls:
                     await self._act_on(reply)
                     continue
-            if reply.answer:
+            if not is_empty(reply.answer):
                 turns.append(reply)
                 while self._live.is_being_told and not self._live.session.ending:  # noqa: ASYNC110
                     await asyncio.sleep(_POLL_S)
                 if not self._live.told:
-                    return reply.answer
+                    return final_answer(reply.answer, self._live.session.usage.steps)
                 continue
             if turns[-1] == Said(EMPTY_REPLY_NOTE):
-                return "The model ended its work without an answer."
+                raise ModelError(_ONLY_EMPTY_REPLIES)
             turns.append(Said(EMPTY_REPLY_NOTE))
 
     async def _act_on(self, reply: Reply) -> None:

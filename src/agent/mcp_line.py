@@ -7,11 +7,13 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
+from agent.mcp_tools import TOOLS
 from safety.control import Message, Peer
 from safety.errors import HandrailError
 
 _MAX_CALL_BYTES = 1 << 20
-_LOST = "Handrail was closed during this call, which may have happened in part. Tell the person."
+_LOST = "The connection to Handrail was lost during this call, which may have happened in part. Tell the person."
+_AFTER_A_FAILURE = "Not done: it was sent along with an earlier call that failed. Read that call's result first."
 
 
 class AppLine:
@@ -24,30 +26,47 @@ class AppLine:
         self._turn = asyncio.Lock()
         self._is_answer_due = False
         self._seen: str | None = None
+        self._failures = 0
+        self._is_closed = False
 
     async def call(self, client: str, name: str, fields: Any, tell: Callable[[str], None]) -> Message:
         # A call that was sent along with a screenshot was planned without it.
         call = {"call": name, "fields": fields, "seen": self._seen}
         if len(json.dumps(call)) > _MAX_CALL_BYTES:
             raise HandrailError("These arguments are far too long. Send the text in parts.")
+        failures_when_sent = self._failures
         async with self._turn:
-            if self._is_answer_due:  # to a cancelled call
-                with contextlib.suppress(HandrailError):
-                    await self._answer(tell)
-            peer = self._peer or await self._open(client)
-            self._is_answer_due = True
-            peer.send(call)
+            # Gemini CLI sends a turn's calls at once. Text that follows a refused click would land in the wrong field.
+            if self._failures != failures_when_sent and not TOOLS[name].only_looks:
+                raise HandrailError(_AFTER_A_FAILURE)
             try:
-                answer = await self._answer(tell)
+                answer = await self._exchange(client, call, tell)
             except BaseException:
-                peer.send({"cancel": True})
+                self._failures += 1
                 raise
+            self._failures += answer["is_error"]
         self._seen = answer.get("look", self._seen)
         return answer
 
     def close(self) -> None:
+        self._is_closed = True
         if self._peer:
             self._peer.close()
+
+    async def _exchange(self, client: str, call: Message, tell: Callable[[str], None]) -> Message:
+        if self._is_answer_due:  # to a cancelled call
+            with contextlib.suppress(HandrailError):
+                await self._answer(tell)
+        if self._is_closed:
+            raise HandrailError(_LOST)
+        peer = self._peer or await self._open(client)
+        self._is_answer_due = True
+        peer.send(call)
+        try:
+            return await self._answer(tell)
+        except BaseException:
+            peer.send({"cancel": True})
+            raise
 
     async def _answer(self, tell: Callable[[str], None]) -> Message:
         while (message := await self._heard.get()) and "progress" in message:

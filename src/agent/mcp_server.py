@@ -6,9 +6,11 @@ import itertools
 from importlib import metadata
 from typing import Any
 
+import anyio
 from mcp import types
 from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
+from mcp.shared.message import SessionMessage
 
 from agent.mcp_line import AppLine
 from agent.mcp_tools import INSTRUCTIONS, PREFIX, TOOLS, action_of
@@ -69,6 +71,13 @@ async def serve(line: AppLine) -> None:
     server = Server(
         "handrail", version=version, instructions=INSTRUCTIONS, on_list_tools=_list_tools, on_call_tool=call_tool
     )
-    with contextlib.closing(line):
-        async with stdio_server() as (reader, writer):
-            await server.run(reader, writer, server.create_initialization_options())
+    relayed, to_server = anyio.create_memory_object_stream[SessionMessage | Exception]()
+    try:
+        async with stdio_server() as (reader, writer), asyncio.TaskGroup() as tasks:
+            tasks.create_task(server.run(to_server, writer, server.create_initialization_options()))
+            # The line closes before the server cancels its calls, or the log would say that the agent cancelled them.
+            with relayed, contextlib.closing(line):
+                async for message in reader:
+                    await relayed.send(message)
+    except* ConnectionError:  # the client has closed the pipe that it reads from
+        pass

@@ -4,9 +4,10 @@ import asyncio
 import contextlib
 from dataclasses import dataclass, replace
 
+from agent.answers import final_answer
 from safety.guard import Guard
 from safety.live import LiveSession
-from safety.session import Ending, SessionOver
+from safety.session import Ending, SessionOver, State
 from safety.steps import StepResult
 from safety.terms import Client
 from safety.text import one_line
@@ -16,6 +17,8 @@ MAX_TITLE_CHARACTERS = 200
 REST_AFTER_S = 30
 END_AFTER_S = 15 * 60
 _LONGEST_ANSWER = 10_000
+_REST_OF_HOTKEY_S = 1
+_POLL_S = 0.05
 _NO_CALL = f"The agent asked for nothing in {END_AFTER_S // 60} minutes, so Handrail ended the session."
 
 
@@ -67,7 +70,8 @@ class OutsideAgent:
                 answer.set_result(_with_words(StepResult("refused", "The session has not ended."), live))
                 continue
             if call.name == END_SESSION:
-                return call.text[:_LONGEST_ANSWER].strip() or "The agent ended the session."
+                words = call.text[:_LONGEST_ANSWER].strip()
+                return final_answer(words, live.session.usage.steps) if words else "The agent ended the session."
             live.set_resting(False)
             await self._answer(call, answer, guard, live)
 
@@ -102,6 +106,12 @@ class OutsideAgent:
         if call.seen == self.last_look:
             guard.agent_has_seen()
         result = await guard.perform(call.name, call.fields)
+        if result.status == "interrupted":
+            # The hotkey's first key pauses and its last one stops. The agent must not be told to go on in between.
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(_REST_OF_HOTKEY_S):
+                    while live.session.state is not State.RUNNING:  # noqa: ASYNC110
+                        await asyncio.sleep(_POLL_S)
         if call.is_look and result.picture:  # before anything can cancel its way to the agent
             self.last_look = f"{live.log.id}/{live.session.usage.steps}"
         if picture := result.picture:

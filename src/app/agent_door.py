@@ -33,11 +33,16 @@ class AgentDoor:
         try:
             self._shut()
         except OSError as error:
+            self._is_shut = False
             raise HandrailError(f"Handrail cannot write to {self._file}: {error.strerror}. Tell the person.") from None
 
-    def after(self, ending: Ending, *, was_outside_agents: bool, was_resting: bool = False) -> None:
-        has_dozed_off = was_resting and ending.reason == "screen_lock"  # a screen saver says nothing of the agent
-        is_unwanted = ending.outcome in ("stopped", "declined") and not has_dozed_off
+    def after(
+        self, ending: Ending, *, was_outside_agents: bool, was_resting: bool = False, has_started: bool = True
+    ) -> None:
+        # Neither a screen saver nor a start that hung says that the person wants to be rid of the agent.
+        is_screen_saver = ending.reason == "screen_lock" and (was_resting or not has_started)
+        is_failed_start = ending.reason == "watchdog" and not has_started
+        is_unwanted = ending.outcome in ("stopped", "declined") and not is_screen_saver and not is_failed_start
         is_unwanted |= ending.outcome == "limit" and not self._file  # or the next call would begin new limits
         if was_outside_agents and not is_unwanted:
             self.open()
@@ -48,7 +53,8 @@ class AgentDoor:
     def open(self) -> None:
         self._is_shut = False
         if self._file:
-            self._file.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):  # it then stays shut, and no session could be recorded anyway
+                self._file.unlink(missing_ok=True)
 
     def _shut(self) -> None:
         self._is_shut = True

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
 
+from agent import answers
 from app import wording
 from app.settings import Settings
 from app.translation import tr
@@ -37,7 +38,9 @@ class Alerts(QObject):
         is_persons_doing = ending.outcome == "declined" or (ending.outcome == "stopped" and ending.reason != "watchdog")
         if not is_persons_doing:
             self._sound()
-            self._notify(tr("The session has ended: {outcome}.").format(outcome=wording.OUTCOMES[ending.outcome]))
+            has_not_acted = ending.message.startswith(answers.WITHOUT_ACTING)
+            outcome = wording.WITHOUT_ACTING if has_not_acted else wording.OUTCOMES[ending.outcome]
+            self._notify(tr("The session has ended: {outcome}.").format(outcome=outcome))
 
     def _sound(self) -> None:
         if self._settings.sound:

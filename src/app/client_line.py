@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from agent.outside import END_SESSION, Call, OutsideAgent
-from app.agent_door import SHUT_OUT
+from app.agent_door import SHUT_OUT, AgentDoor
 from app.caller import Caller, Sessions
 from app.request import Request
 from app.worker import Worker
@@ -26,8 +26,10 @@ _WAITING_FOR = {
     State.AWAITING_APPROVAL: "Waiting for the person's answer in Handrail.",
     State.PAUSED: "Paused: the person has the computer.",
 }
-_LEFT = Ending("finished", None, "The agent's program closed its connection, which ended the session.")
-_LOST = Ending("failed", "error", "The agent's program went away in the middle of a call, which ended the session.")
+_LEFT = Ending("finished", None, "The agent's program closed its connection without saying whether the task is done.")
+_LOST = Ending(
+    "failed", "error", "The agent's program went away before its last call was done, which ended the session."
+)
 
 
 class _Session(NamedTuple):
@@ -45,8 +47,16 @@ class ClientLine:
     """One thread listens and another answers, so that a client that is slow to read delays nothing else."""
 
     def __init__(
-        self, peer: Peer, sessions: Sessions, worker: Worker, name: str, ancestors: list[int], request: Request
+        self,
+        peer: Peer,
+        sessions: Sessions,
+        door: AgentDoor,
+        worker: Worker,
+        name: str,
+        ancestors: list[int],
+        request: Request,
     ) -> None:
+        self._door = door
         self._peer, self._sessions, self._worker = peer, sessions, worker
         self._name, self._ancestors, self._request = name, ancestors, request
         self._calls: queue.SimpleQueue[_Pending | None] = queue.SimpleQueue()
@@ -71,18 +81,21 @@ class ClientLine:
             self._peer.send(answer)
 
     def _listen(self) -> None:
+        was_cancelled = False  # a client that is shutting down may cancel its call first
         while True:
             message, pending = self._peer.receive(seconds=None), self._pending
             match message:
                 case {"call": str(name), "fields": fields, "seen": seen} if not pending:
                     self._pending = _Pending(Call(name, fields, seen), Future())
                     self._calls.put(self._pending)
+                    was_cancelled = False
                 case {"cancel": True}:
                     if pending and not pending.cancelled.done():
                         pending.cancelled.set_result(None)
+                        was_cancelled = True
                 case _:
                     break
-        self._parting = _LOST if pending else _LEFT
+        self._parting = _LOST if pending or was_cancelled else _LEFT
         self._end_if_parted()
         self._calls.put(None)
 
@@ -109,13 +122,15 @@ class ClientLine:
         ending, self._session = session.ended.result(), None
         if pending.call.name == END_SESSION and ending.outcome == "finished":
             return StepResult("done", "The session has ended.")
-        return StepResult("interrupted", f"The session ended during this call. {_why(ending)}")
+        extent = "was not done" if ending.outcome == "declined" else "may have happened in part"
+        return StepResult("interrupted", f"The session ended during this call, which {extent}. {self._why(ending)}")
 
     def _after_ending(self, pending: _Pending, ending: Ending) -> StepResult:
         """The agent has yet to hear of it. After a stop, the door decides: the person may have opened it since."""
-        if ending.outcome not in ("failed", "limit"):
+        is_still_stopped = ending.outcome == "stopped" and self._is_shut_out()
+        if ending.outcome not in ("failed", "limit") and not is_still_stopped:
             return self._answer(pending)
-        return StepResult("refused", f"Not done: the session has ended. {_why(ending)}")
+        return StepResult("refused", f"Not done: the session has ended. {self._why(ending)}")
 
     def _launch(self, first: Call) -> _Session:
         shares_screen = self._request.desktop == "host"
@@ -127,7 +142,10 @@ class ClientLine:
         self._end_if_parted()
         return self._session
 
+    def _why(self, ending: Ending) -> str:
+        told = f"Handrail told the person: “{ending.message}”"
+        return f"{told} {SHUT_OUT}" if self._is_shut_out() else f"{told} Ask them before you go on."
 
-def _why(ending: Ending) -> str:
-    told = f"Handrail told the person: “{ending.message}”"
-    return f"{told} {SHUT_OUT}" if ending.outcome in ("stopped", "declined") else f"{told} Ask them before you go on."
+    def _is_shut_out(self) -> bool:
+        """The door is also shut during another client's session, which is no more than being busy."""
+        return self._door.is_shut and self._sessions.status()["state"] == State.IDLE

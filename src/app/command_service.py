@@ -65,7 +65,7 @@ class CommandService:
                 request = _request_of(fields | {"task": f"A task that {name} has not named"})
                 if request and all(isinstance(pid, int) for pid in ancestors):
                     return self._serve_client(peer, name, ancestors, request)
-                return peer.send(_NOT_UNDERSTOOD)
+                return peer.send(_NOT_UNDERSTOOD | {"text": _NOT_UNDERSTOOD["line"], "is_error": True})
         return peer.send(status)
 
     def finish_reports(self, seconds: float) -> None:
@@ -77,7 +77,7 @@ class CommandService:
 
         self._door.clients.add(peer)
         try:
-            ClientLine(peer, self._sessions, self._worker, name, ancestors, request).serve()
+            ClientLine(peer, self._sessions, self._door, self._worker, name, ancestors, request).serve()
         finally:
             self._door.clients.discard(peer)
 

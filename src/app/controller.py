@@ -29,7 +29,7 @@ from app.settings import load_settings
 from app.terminal import say
 from app.tray import Tray
 from app.trouble import Troubles
-from safety import probes, readiness
+from safety import probes
 from safety.control import Message
 from safety.errors import HandrailError
 from safety.host import Status
@@ -134,10 +134,14 @@ class Controller(QObject):
         with open_journal() as journal:
             last_consent = again.consent_to_compare(journal, request)
         if outside:
-            readiness.require(paths.self_test_record())  # before the door is shut behind the agent
             self.door.let_in()
         conversation = conversation or Conversation()
-        session = ActiveSession(self._bridge, request, terms, monitors, last_consent, conversation, outside)
+        try:
+            session = ActiveSession(self._bridge, request, terms, monitors, last_consent, conversation, outside)
+        except Exception:
+            if outside:  # no session will end, which is what lets agents ask again
+                self.door.open()
+            raise
         self.session = session
         self._troubles.close()
         self._show_door()
@@ -279,7 +283,10 @@ class Controller(QObject):
         assert session
         session.deleteLater()
         self.door.after(
-            ending, was_outside_agents=bool(session.terms.client), was_resting=session.supervisor.is_resting
+            ending,
+            was_outside_agents=bool(session.terms.client),
+            was_resting=session.supervisor.is_resting,
+            has_started=session.was_allowed,
         )
         self._show_door()
         self.tray.show_status(Status())

@@ -15,6 +15,7 @@ OUTCOMES = {
     "limit": "Limit reached",
     "interrupted": "Interrupted",
 }
+WITHOUT_ACTING = "Answered without acting"
 CONTINUE = "Continue the task from where you left off."
 CONTINUE_FROM_RECORD = "Continue this task, going by Handrail's summary of its record: "
 OUTSIDE = " (MCP)"  # after an outside agent's name
@@ -31,6 +32,14 @@ def conclusion(session: Summary, events: list[Event]) -> tuple[str, float]:
     seconds = (datetime.fromisoformat(last) - datetime.fromisoformat(session.started)).total_seconds()
     unrecorded = {None: "The session has not ended yet.", "interrupted": _INTERRUPTED}
     return unrecorded.get(session.outcome, "The record does not say how it ended."), seconds
+
+
+def outcome(session: Summary) -> str:
+    """For lists, which show no message. An outside agent's session can also finish with no answer at all."""
+    has_own_model = session.model and not session.model.endswith(OUTSIDE)
+    if session.outcome == "finished" and not session.steps and has_own_model:
+        return WITHOUT_ACTING
+    return OUTCOMES[session.outcome]
 
 
 def task_line(session: Summary) -> str:

@@ -17,6 +17,17 @@ def test_faults_that_pass_are_retried_and_only_a_whole_reply_is_acted_on(handrai
     assert all(request.json == claude.received[1].json for request in claude.received[2:7])
 
 
+def test_empty_replies_fail_and_an_answer_with_no_action_says_so(handrail, claude):
+    claude.script += [Say(), Say(), Say(text="I have ordered it.")]
+    handrail.run()
+    handrail.exits(1)
+    assert "neither an action nor an answer" in handrail.output
+    handrail.run()
+    handrail.exits(0)
+    assert "answered without acting" in handrail.output and "I have ordered it." in handrail.output
+    assert "Answered without acting" in handrail.call("sessions", "list").stdout.splitlines()[0]
+
+
 def test_the_server_decides_how_long_to_wait_and_the_wait_is_shown(handrail, claude, screen):
     claude.will(*[Refuse(429, "rate_limit_error", headers={"retry-after": "3"})] * 2)
     handrail.run()

@@ -24,6 +24,32 @@ def test_which_endings_shut_agents_out(tmp_path, ending, was_resting, has_screen
     assert door.is_shut is stays_shut
 
 
+@pytest.mark.parametrize(
+    ("ending", "stays_shut"),
+    [
+        (Ending("failed", "error", ""), False),
+        (Ending.stopped("watchdog"), False),
+        (Ending.stopped("screen_lock"), False),
+        (Ending.stopped("hotkey"), True),
+        (Ending("declined", None, ""), True),
+    ],
+)
+def test_before_the_consent_only_the_person_shuts_agents_out(tmp_path, ending, stays_shut):
+    door = AgentDoor(tmp_path)
+    door.let_in()
+    door.after(ending, was_outside_agents=True, has_started=False)
+    assert door.is_shut is stays_shut
+
+
+def test_agents_may_ask_again_after_the_folder_could_not_be_written(tmp_path):
+    door = AgentDoor(tmp_path / "run")
+    with pytest.raises(HandrailError, match="cannot write"):
+        door.let_in()
+    (tmp_path / "run").mkdir()
+    door.let_in()
+    assert door.is_shut
+
+
 def test_a_kill_during_a_session_leaves_it_shut(tmp_path):
     AgentDoor(tmp_path).let_in()
     with pytest.raises(HandrailError, match="only they can"):

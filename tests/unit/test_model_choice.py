@@ -15,7 +15,7 @@ from app.request import Request
 from app.settings import load_settings
 from safety.geometry import Point, Rect
 from safety.view.viewport import Viewport
-from tests.support.claude import DUMMY_KEY
+from tests.support.claude import DUMMY_KEY, LOOK, Refuse, Say
 from tests.support.gpt import Gpt
 from tests.support.local_model import GRID_MODEL, PIXEL_MODEL, LocalModel
 from tests.support.terms import terms
@@ -131,6 +131,24 @@ def test_a_fault_in_the_models_file_is_named_and_starts_no_session(content, mess
     models_file.write_bytes(content)
     with pytest.raises(UsageError, match=f"models.toml.*{message}"):
         proposed()
+
+
+def test_the_doctor_finds_a_local_model_that_cannot_call_tools(monkeypatch, capsys):
+    def said(*turns, connect):
+        local.script = list(turns)
+        status = doctor.run(live=False, connect=connect, provider="local", model=GRID_MODEL, base_url=local.url)
+        (line,) = [line for line in capsys.readouterr().out.splitlines() if "Tool calls:" in line]
+        return status, line.split()[0], line
+
+    monkeypatch.setattr("safety.checks.desktop_findings", lambda _: ())
+    words = Say(text="I have taken a screenshot.")
+    with LocalModel() as local:
+        assert said(words, Say([LOOK]), connect=True)[:2] == (0, "ok")
+        assert said(words, words, connect=False)[:2] == (0, "warning")
+        status, verdict, line = said(words, Say(), connect=True)
+        assert (status, verdict) == (1, "failed") and "--jinja" in line
+        assert "does not support tools" in said(Refuse(400, message="It does not support tools"), connect=True)[2]
+        assert not any(request.image_bytes for request in local.received)
 
 
 def test_the_doctor_examines_the_chosen_provider(monkeypatch, capsys, models_file):

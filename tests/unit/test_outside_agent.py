@@ -142,6 +142,24 @@ def test_a_cancelled_call_lets_go_and_the_session_goes_on(scene):
     assert scene.call("left_click", **CLICK).status == "done"
 
 
+def test_the_agent_is_not_told_to_go_on_between_the_keys_of_the_hotkey(scene):
+    holding = scene.begin("hold_key", text="Right", duration=20)
+    scene.loop.run_for(1)
+    scene.person(KeyPressed(frozenset(["ctrl"])))
+    scene.loop.run_for(0.5)
+    assert not scene.desktop.held
+    scene.person(KeyPressed(frozenset(scene.terms.hotkey)))
+    assert scene.supervisor.ending.reason == "hotkey" and holding.cancel()
+
+
+def test_the_agent_hears_of_a_takeover_while_it_lasts(scene):
+    holding = scene.begin("hold_key", text="Right", duration=20)
+    scene.loop.run_for(1)
+    scene.supervisor.pause()
+    scene.loop.run_for(2)
+    assert holding.result().status == "interrupted"
+
+
 def test_a_click_sent_along_with_a_screenshot_was_planned_without_it(scene):
     scene.person(Clicked(Point(5, 5), True))
     looking, clicking = scene.begin("screenshot"), scene.begin("left_click", **CLICK)

@@ -45,7 +45,7 @@ class LocalProvider(WireProvider):
             case "stop" | "tool_calls":
                 return reply_from(choice["message"], screen, is_grid=is_grid)
             case "length":
-                raise faults.context_full(self._endpoint)
+                raise faults.out_of_tokens()
             case "content_filter":
                 raise faults.declined()
         raise faults.cut_off(self._endpoint)
@@ -111,8 +111,8 @@ def reply_from(message: dict[str, Any], screen: Size, *, is_grid: bool) -> Reply
     functions = [(call["function"]["name"], _parsed(call["function"]["arguments"])) for call in asked]
     match functions:
         case [(name, {"action": action} as arguments)] if name == _TOOL and action in _ENDINGS:
-            status = f"The model ended its work with the status “{arguments.get('status')}”."
-            text, functions = translation.joined([text, str(arguments.get("text") or "")]) or status, []
+            text = _last_words(text, arguments)
+            functions = []
     if not functions:
         return Reply((), answer=text, as_received={"role": "assistant", "content": text})
     batches = [acts_for(name, arguments, screen, is_grid=is_grid) for name, arguments in functions]
@@ -120,6 +120,15 @@ def reply_from(message: dict[str, Any], screen: Size, *, is_grid: bool) -> Reply
     calls = [translation.calls_for(place, acts, needs_picture=place == last) for place, acts in enumerate(batches)]
     as_received = {"role": "assistant", "content": text, "tool_calls": asked}
     return Reply(tuple(call for batch in calls for call in batch), text, as_received=as_received)
+
+
+def _last_words(prose: str, arguments: dict[str, Any]) -> str:
+    """The answer in an `answer` or `terminate` call. Raises a ModelError if the model reports that it has failed."""
+    words = translation.joined([prose, str(arguments.get("text") or "")])
+    status = arguments.get("status")
+    if status == "failure":
+        raise faults.gave_up()
+    return words or (f"The model ended its work with the status “{status}”." if status else "")
 
 
 def _tool_call(call_id: object, function: object) -> dict[str, Any]:

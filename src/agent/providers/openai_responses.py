@@ -112,7 +112,9 @@ def reply_from(output: list[dict[str, Any]], screen: Size) -> Reply:
     calls = tuple(call for place, item in enumerate(asked) for call in _calls(place, item, screen))
     thoughts = [part["text"] for item in output if item["type"] == "reasoning" for part in item.get("summary") or ()]
     texts = [part["text"] for part in parts if part["type"] == "output_text"]
-    remarks, answer = (thoughts + texts, []) if calls else (thoughts, texts)
+    # Commentary says what the model is about to do, and is no answer.
+    has_answer = any(item["type"] == "message" and item.get("phase") != "commentary" for item in output)
+    remarks, answer = (thoughts, texts) if has_answer and not calls else (thoughts + texts, [])
     return Reply(calls, translation.joined(remarks), translation.joined(answer), as_received=output)
 
 

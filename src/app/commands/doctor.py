@@ -1,11 +1,13 @@
 """`handrail doctor`: tries each thing that a session needs, and says how to mend what is missing."""
 
+import asyncio
 import contextlib
 import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from agent.endpoint import Endpoint
+from agent.tool_check import calls_tools
 from app import api_keys, checkup, paths
 from app.api_keys import ApiKeys
 from app.connection import try_with_key
@@ -15,7 +17,7 @@ from app.request import Request
 from app.settings import Settings, faults_in, load_settings
 from app.terminal import say
 from safety import control, probes, readiness
-from safety.checks import Answer, Finding
+from safety.checks import Answer, Finding, Verdict
 from safety.errors import HandrailError
 from safety.keys import parse_chord
 from safety.text import one_line
@@ -86,10 +88,26 @@ def _findings(request: Request, *, live: bool, connect: bool) -> Iterator[Findin
     key, answer = _key(endpoint, from_environment, ask_keyring=has_keyring)
     yield Finding("API key", *answer)
     if connect or endpoint.service.is_local:
-        connection = try_with_key(replace(endpoint, key=key))
-        yield Finding(
-            "Connection", "ok" if connection.is_good else "failed" if connect else "warning", connection.words
-        )
+        endpoint = replace(endpoint, key=key)
+        connection = try_with_key(endpoint)
+        if_bad: Verdict = "failed" if connect else "warning"
+        yield Finding("Connection", "ok" if connection.is_good else if_bad, connection.words)
+        # The providers' own models all call tools. A server elsewhere may charge for the request.
+        may_ask_model = endpoint.service.is_local and (connect or endpoint.is_on_this_computer)
+        if connection.is_good and endpoint.model.id and may_ask_model:
+            yield Finding("Tool calls", *_tool_calls(endpoint, if_bad))
+
+
+def _tool_calls(endpoint: Endpoint, if_bad: Verdict) -> Answer:
+    try:
+        if asyncio.run(calls_tools(endpoint)):
+            return "ok", "The model called a tool when it was asked to."
+    except HandrailError as error:
+        return if_bad, f"The model could not be tried. {error}"
+    return if_bad, (
+        "The model did not call a tool when it was asked to, so it would answer without acting. Choose a model that "
+        "can call tools, and turn them on in its server: --jinja in llama.cpp, --enable-auto-tool-choice in vLLM."
+    )
 
 
 def _settings_or_defaults(request: Request) -> Settings:

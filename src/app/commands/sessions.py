@@ -59,7 +59,7 @@ def _list(sessions: list[Summary], arguments: argparse.Namespace) -> None:
         unit = "step" if session.steps == 1 else "steps"
         figures = f"{session.steps:>4} {unit:<5}  {wording.cost(session.cost_usd):>12}"
         task = text.one_line(session.task, 60)
-        say(f"{text.one_line(session.id)}  {wording.OUTCOMES[session.outcome]:<13} {figures}  {task}")
+        say(f"{text.one_line(session.id)}  {wording.outcome(session):<13} {figures}  {task}")
     if not sessions:
         say("No session matches." if arguments.search else "There are no sessions yet. Try: handrail practice")
 

@@ -22,7 +22,7 @@ _COLUMNS: list[Column[Summary]] = [
     Column(tr("Task"), wording.task_line),
     Column(tr("Started"), lambda one: wording.day_and_time(one.started), "2000-00-00 00:00"),
     Column(tr("Agent"), wording.agent, tr("Claude Sonnet 0.00")),
-    Column(tr("Outcome"), lambda one: wording.OUTCOMES[one.outcome], wording.OUTCOMES["limit"]),
+    Column(tr("Outcome"), wording.outcome, wording.WITHOUT_ACTING),
     Column(tr("Steps"), lambda one: str(one.steps), tr("Steps"), is_figure=True),
     Column(tr("Cost"), lambda one: wording.cost(one.cost_usd), wording.cost(None), is_figure=True),
 ]

@@ -51,9 +51,7 @@ class SessionList(QListWidget):
         self.clear()
         for session in sessions:
             task = wording.task_line(session)
-            item = QListWidgetItem(
-                f"{task}\n{wording.OUTCOMES[session.outcome]} · {wording.day_and_time(session.started)}"
-            )
+            item = QListWidgetItem(f"{task}\n{wording.outcome(session)} · {wording.day_and_time(session.started)}")
             item.setData(_ID, session.id)
             self.addItem(item)
         self.blockSignals(False)

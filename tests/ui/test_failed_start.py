@@ -1,0 +1,26 @@
+import pytest
+
+from agent.outside import OutsideAgent
+from app.api_keys import ApiKeys
+from app.caller import Caller
+from app.controller import Controller
+from app.request import Request
+from safety.errors import DesktopError
+from safety.private_files import make_private_folder
+from safety.terms import Client
+from tests.support.paper_desktop import MONITOR
+
+
+def test_a_start_that_fails_leaves_agents_free_to_ask(bridge, monkeypatch, handrail_home):
+    def fail(*_):
+        raise DesktopError("No windows.")
+
+    make_private_folder(handrail_home / "run")
+    monkeypatch.setattr(Controller, "_apply_retention", lambda _: None)
+    monkeypatch.setattr("safety.probes.monitors", lambda: (MONITOR,))
+    monkeypatch.setattr("app.active_session.ActiveSession", fail)
+    controller = Controller(bridge, ApiKeys(None), with_window=False)
+    caller = Caller(lambda _: None, agent=OutsideAgent(Client("Test")))
+    with pytest.raises(DesktopError, match="No windows"):
+        controller.start(Request("A task"), caller=caller)
+    assert not controller.door.is_shut and not controller.session
