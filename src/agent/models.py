@@ -18,10 +18,15 @@ from safety.text import one_line
 from safety.view.viewport import MAX_EDGE, ImageLimits
 
 _LOCAL_PICTURES = 3  # a local model's context is small
+_CHOICES = ("provider", "tool", "coordinates")
 
 
 class BadModelsFile(HandrailError):
     pass
+
+
+def any_case(value: object) -> object:
+    return value.strip().lower() if isinstance(value, str) else value
 
 
 class Model(BaseModel):
@@ -44,6 +49,10 @@ class Model(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _with_providers_defaults(cls, entry: dict[str, Any]) -> dict[str, Any]:
+        # As in the settings, a choice may be in any case. An empty name would be a blank line in the lists.
+        entry = {key: any_case(value) if key in _CHOICES else value for key, value in entry.items()}
+        if entry.get("name") == "":
+            del entry["name"]
         service = SERVICES.get(str(entry.get("provider")), SERVICES["anthropic"])
         defaults = {
             "name": entry["id"],

@@ -13,7 +13,7 @@ from urllib.parse import urlsplit
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
 from agent.endpoint import host_of
-from agent.models import default_model, known_models
+from agent.models import any_case, default_model, known_models
 from agent.services import SERVICES, ProviderId
 from app import paths
 from app.errors import UsageError
@@ -51,10 +51,6 @@ _PLAIN_WORDS = {
     "dict_type": "it must be a table of models and their prices",
     "model_type": "it must be a table, such as { input = 3, output = 15 }",
 }
-
-
-def _any_case(value: object) -> object:
-    return value.strip().lower() if isinstance(value, str) else value
 
 
 def _not_a_switch(value: object) -> object:
@@ -146,7 +142,7 @@ def _each_model_once(prices: object) -> object:
     return prices
 
 
-_AnyCase = BeforeValidator(_any_case)
+_AnyCase = BeforeValidator(any_case)
 _Amount = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(_not_a_switch)]
 _Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_not_a_switch)]
 _ModelId = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_known_spelling)]
@@ -258,7 +254,7 @@ def load_settings(options: Mapping[str, Any] | None = None) -> Settings:
     _, values = read_file()
     in_file = _validated(values, lambda name: f"{name} in {paths.settings_file()}")
     options = dict(options or {})
-    if _any_case(options.get("provider", in_file.provider)) != in_file.provider:
+    if any_case(options.get("provider", in_file.provider)) != in_file.provider:
         values.pop("model", None)  # it is the other provider's
     return _validated(values | options, lambda name: "--" + name.replace("_", "-"))
 

@@ -112,6 +112,12 @@ def test_the_persons_file_adds_and_changes_models_and_its_prices_are_pointed_out
     assert not loosened(None, proposed(model="claude-opus-5-6").as_record())
 
 
+def test_the_models_file_takes_its_choices_in_any_case(models_file):
+    models_file.write_text('[Mine]\nname = ""\nprovider = "LOCAL"\ncoordinates = " Grid"')
+    model = endpoint_for(Request(None), load_settings({"provider": "local", "model": "Mine"})).model
+    assert (model.name, model.coordinates, model.max_images) == ("Mine", "grid", 3)
+
+
 @pytest.mark.parametrize(
     ("content", "message"),
     [

@@ -24,6 +24,13 @@ def test_an_unknown_target_is_not_safe():
     assert explain(b'{"action": "left_click"}')[1][0]["decision"] == "ask"
 
 
+def test_a_null_in_a_target_counts_as_left_out():
+    target = {"app": "Firefox", "role": "button"}
+    lines = [json.dumps({"action": "left_click", "target": one}) for one in (target, target | {"name": None})]
+    status, answers, _ = explain("\n".join(lines).encode())
+    assert status == 0 and answers[0] == answers[1]
+
+
 def test_a_bad_line_is_named_and_denied_and_the_rest_are_answered():
     bad = [b"{", b"[]", b"\xff", b'{"action": "fly"}', b'{"action": "key", "target": {"role": "knob"}}', b"1" * 200_000]
     status, answers, errors = explain(b"\n".join([*bad, json.dumps(ORDER).encode()]))

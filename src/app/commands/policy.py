@@ -4,7 +4,7 @@ import json
 import sys
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from app.settings import load_settings
 from app.terminal import say
@@ -27,6 +27,12 @@ class _Target(BaseModel):
     title: str = ""
     address: str | None = None
     dialog: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: object) -> object:
+        """A null counts as left out, as it does among an action's fields."""
+        return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
 
 
 class _Line(BaseModel):
