@@ -27,6 +27,7 @@ class ScriptedModel(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.requests = []
+        self.last_image = None
         self.replies = queue.SimpleQueue()
         self._reply_count = 0
         threading.Thread(target=self.serve_forever, daemon=True).start()
@@ -41,7 +42,10 @@ class ScriptedModel(ThreadingHTTPServer):
         self._reply(self.calling(calls))
 
     def results(self):
-        return self.results_in(self._next_request())
+        results = self.results_in(self._next_request())
+        for result in results:
+            self.last_image = result.image or self.last_image
+        return results
 
     def do(self, *calls):
         self.begin(*calls)

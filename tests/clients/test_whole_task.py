@@ -47,6 +47,7 @@ def shop(desk):  # noqa: F811
 def terminal(model, shop, handrail, screen, monkeypatch):
     """Runs the client, which has to start Handrail itself. Yields the file that gets its output."""
     monkeypatch.setenv("HANDRAIL_HOME", str(handrail.home))
+    handrail.configure(typing_delay_ms=20)  # so that the person can step in in mid-text
     config = screen.home / model.config_file
     config.parent.mkdir()
     config.write_text(configs(is_virtual=False)[model.name].text)
@@ -63,16 +64,23 @@ def terminal(model, shop, handrail, screen, monkeypatch):
             process.kill()
 
 
-def test_consent_a_form_a_question_and_the_hotkey(model, shop, terminal, handrail, desk, screen, human):  # noqa: F811
+@pytest.fixture
+def click(desk, model):  # noqa: F811
+    """Gives the call that clicks a control, in the pixels of the screenshot that the model has received."""
+
+    def click(name, kind):
+        scale = Image.open(io.BytesIO(model.last_image)).width / desk.screen.size[0]
+        x, y = desk.place_of(name, kind).centre
+        return "left_click", {"x": round(x * scale), "y": round(y * scale)}
+
+    return click
+
+
+def test_consent_a_form_a_question_and_the_hotkey(model, shop, terminal, handrail, click, screen, human):
     def keep_picture(moment):
         PICTURES.mkdir(parents=True, exist_ok=True)
         screen.picture().save(PICTURES / f"{type(model).__name__}-{moment}.png")
 
-    def click(name, kind):
-        x, y = desk.place_of(name, kind).centre
-        return "left_click", {"x": round(x * scale), "y": round(y * scale)}
-
-    handrail.configure(typing_delay_ms=20)  # so that the hotkey meets the agent in mid-text
     model.begin(("set_title", {"text": TASK}), ("screenshot", {}))
     handrail.prompt(CONSENT)
     keep_picture("consent")
@@ -80,7 +88,6 @@ def test_consent_a_form_a_question_and_the_hotkey(model, shop, terminal, handrai
     handrail.approve(CONSENT)
     _, look = model.results()
     assert look.image, look.text
-    scale = Image.open(io.BytesIO(look.image)).width / screen.size[0]
 
     # Gemini CLI sends a turn's calls all at once. They must still run in the model's order.
     model.do(
@@ -131,3 +138,15 @@ def test_consent_a_form_a_question_and_the_hotkey(model, shop, terminal, handrai
     assert texts == [ORDER["name"], ORDER["street"], FEEDBACK]
     assert [outcome["status"] for outcome in handrail.events("outcome")] == ["done"] * 8 + ["interrupted"]
     assert handrail.call("sessions", "verify", "last").returncode == 0
+
+
+def test_closing_the_clients_terminal_in_mid_text_fails_the_session(model, shop, terminal, handrail, click, screen):
+    model.begin(("screenshot", {}))
+    handrail.approve(CONSENT)
+    model.results()
+    model.do(click("Feedback", Kind.ENTRY))
+    model.begin(("type", {"text": FEEDBACK}))
+    wait_for(lambda: len(shop.feedback) > 20, "the first words")
+    screen.kill("xterm")
+    assert wait_for(lambda: handrail.session()["outcome"], "the end") == "failed"
+    assert len(shop.feedback) < len(FEEDBACK) and not screen.held_by_agent()
