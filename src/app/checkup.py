@@ -11,6 +11,7 @@ from safety import checks, readiness
 from safety.checks import Answer, Finding, examine
 from safety.errors import HandrailError
 from safety.keys import Chord, parse_chord
+from safety.private_files import require_writable
 
 T = TypeVar("T")
 _KEYRING_WAIT_S = 3
@@ -25,7 +26,7 @@ def computer_findings(*, before_self_test: bool = False) -> Iterator[Finding]:
     if not before_self_test and readiness.is_self_test_due(paths.self_test_record()):
         yield Finding("Self-test", "failed", readiness.NOT_TESTED)
     yield from checks.desktop_findings(_hotkey())
-    yield examine("Log", lambda: checks.journal(paths.journal_folder()))
+    yield examine("Log", _log)
     yield examine("Keyring", _keyring)
 
 
@@ -40,6 +41,12 @@ def _settings() -> Answer:
     load_settings()
     path = paths.settings_file()
     return "ok", f"{path} is valid." if path.exists() else f"There is no {path}, so the defaults apply."
+
+
+def _log() -> Answer:
+    answer = checks.journal(paths.journal_folder())
+    require_writable(paths.control_folder())  # beside the log, and no session starts without it
+    return answer
 
 
 def _keyring() -> Answer:

@@ -56,4 +56,8 @@ def main() -> int:
         return _dispatch()
     except HandrailError as error:
         print(error, file=sys.stderr)
+        if sys.argv[1:] in ([], ["--tray"]):
+            from app import start_failure
+
+            start_failure.show_unless_read(str(error))
         return exit_status(error)

@@ -10,7 +10,7 @@ from typing import Literal, NamedTuple
 
 from safety import desktop, probes, virtual_desktop, wayland_terms
 from safety.desktop import ocr
-from safety.errors import DesktopError, HandrailError
+from safety.errors import DesktopError, HandrailError, JournalError
 from safety.geometry import Monitor, Size
 from safety.interlock.client import InterlockClient, launch_process
 from safety.interlock.messages import Setup
@@ -70,6 +70,10 @@ def journal(folder: Path) -> Answer:
         store.database.executescript("BEGIN IMMEDIATE; CREATE TABLE trial (anything); ROLLBACK;")
         with tempfile.TemporaryFile(dir=folder, buffering=0) as file:
             file.write(b"\0")
+        try:
+            store.require_known_images()
+        except JournalError as error:
+            return "warning", f"{error} Until then, no old images are removed."
     return "ok", f"{folder} can be written."
 
 

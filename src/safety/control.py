@@ -8,7 +8,8 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from safety.private_files import make_private_folder, try_lock
+from safety.errors import HandrailError
+from safety.private_files import folder_error, make_private_folder, try_lock
 
 if sys.platform == "win32":
     from safety.desktop.windows import pipe as transport
@@ -18,6 +19,7 @@ else:
 Message = dict[str, Any]
 
 ANSWER_TIME_S = 5.0
+NOT_ANSWERING = "Handrail is not answering. A session stops by itself when Handrail has hung for 2 seconds."
 _MAX_LINE_BYTES = 4 << 20
 _RETRY_S = 0.05
 
@@ -45,7 +47,12 @@ class Peer:
 
 def connect(folder: Path) -> Peer | None:
     """None if no app is running."""
-    line = transport.connect(folder, ANSWER_TIME_S)
+    try:
+        line = transport.connect(folder, ANSWER_TIME_S)
+    except (TimeoutError, BlockingIOError):
+        raise HandrailError(NOT_ANSWERING) from None
+    except OSError as error:
+        raise folder_error(folder, error) from None
     return Peer(line) if line else None
 
 
@@ -57,10 +64,14 @@ class Server:
     """Being the server is being the single instance. Each peer has a thread, so a stop needs no window to be awake."""
 
     def __init__(self, folder: Path) -> None:
-        if not (lock := try_lock(make_private_folder(folder) / "instance.lock")):
-            raise AlreadyRunning
-        self._lock, self._is_closed = lock, threading.Event()
-        self._listener = transport.Listener(folder)
+        self._is_closed = threading.Event()
+        try:
+            if not (lock := try_lock(make_private_folder(folder) / "instance.lock")):
+                raise AlreadyRunning
+            self._lock = lock
+            self._listener = transport.Listener(folder)
+        except OSError as error:
+            raise folder_error(folder, error) from None
 
     def serve(self, handle: Callable[[Message, Peer], None]) -> None:
         def answer(peer: Peer) -> None:

@@ -5,8 +5,15 @@ import sys
 from pathlib import Path
 from typing import BinaryIO
 
+from safety.errors import HandrailError
+
 if sys.platform == "win32":
     from safety.desktop.windows import security
+
+
+def folder_error(folder: Path, error: OSError) -> HandrailError:
+    cause = error.strerror or type(error).__name__
+    return HandrailError(f"Handrail cannot use {folder} ({cause}): check that it is yours, writable and not full.")
 
 
 def make_private_folder(folder: Path) -> Path:
@@ -16,6 +23,16 @@ def make_private_folder(folder: Path) -> Path:
     else:
         folder.chmod(0o700)
     return folder
+
+
+def require_writable(folder: Path) -> None:
+    """Makes the folder if need be. Raises a HandrailError unless a file can be made in it."""
+    import tempfile  # only here, for the sake of `handrail stop`
+
+    try:
+        tempfile.TemporaryFile(dir=make_private_folder(folder)).close()
+    except OSError as error:
+        raise folder_error(folder, error) from None
 
 
 def open_private(path: Path, mode: str = "ab") -> BinaryIO:

@@ -61,6 +61,9 @@ def connect(folder: Path, seconds: float) -> Line | None:
     except (FileNotFoundError, ConnectionRefusedError):
         connection.close()
         return None
+    except OSError:
+        connection.close()
+        raise
     return Line(connection)
 
 

@@ -6,8 +6,9 @@ import threading
 import pytest
 
 from safety.errors import JournalError
+from safety.geometry import Size
 from safety.journal.reader import Journal
-from safety.journal.store import image_path
+from safety.view.picture import Picture
 from tests.support.records import files_holding, picture, session, step, typing
 
 MIB = 2**20
@@ -81,10 +82,11 @@ def test_delete_leaves_no_trace_and_spares_the_others(journal, tmp_path):
             step(kept, number, picture(1), **typing("plain " * number))
             text = f"{number} xyzzy " * number * 9
             step(doomed, number, picture(1), picture(2), **typing(text), category="send", entered=[["To", text]])
-    image_path(tmp_path, picture(3).name).write_bytes(b"xyzzy, stored just before a crash")
+    with session(tmp_path, "crashed", outcome=None) as crashed:
+        crashed.store(Picture(b"xyzzy, stored just before a crash", Size(1, 1)))
     journal.delete(doomed.id)
     assert not files_holding(tmp_path, "xyzzy") and on_disk(tmp_path) == names(picture(1))
-    assert [one.id for one in journal.sessions()] == [kept.id] and journal.verify(kept.id) is None
+    assert [one.id for one in journal.sessions()] == [crashed.id, kept.id] and journal.verify(kept.id) is None
     assert not journal.consequences()
 
 

@@ -13,7 +13,7 @@ from agent.mcp_line import AppLine
 from agent.mcp_server import serve
 from app import api_keys, paths
 from app.agent_door import SHUT_OUT, AgentDoor
-from safety import ancestry, children, control
+from safety import ancestry, children, control, private_files
 from safety.errors import HandrailError
 from safety.session import Ending
 
@@ -57,6 +57,7 @@ class _Way:
         from safety import probes
 
         app = None
+        private_files.require_writable(paths.control_folder())  # the app would fail where nobody reads its output
         if AgentDoor(paths.control_folder()).is_shut:  # the person has quit Handrail to be rid of an agent
             raise HandrailError(SHUT_OUT)
         if self._request["desktop"] == "virtual" and not probes.has_screen():

@@ -7,7 +7,6 @@ from app import paths
 from safety import control
 from safety.errors import HandrailError
 
-NOT_ANSWERING = "Handrail is not answering. A session stops by itself when Handrail has hung for 2 seconds."
 NO_WINDOW = "Handrail is running without a screen, for a virtual desktop. End that first, and start it again here."
 _IDLE = {"state": "idle", "session": None}
 _STATES = {
@@ -26,7 +25,7 @@ def ask(operation: str) -> control.Message:
     with contextlib.closing(peer):
         peer.send({"op": operation})
         if not (answer := peer.receive()):
-            raise HandrailError(NOT_ANSWERING)
+            raise HandrailError(control.NOT_ANSWERING)
     return answer
 
 

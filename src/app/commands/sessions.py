@@ -13,7 +13,7 @@ from app.log_rows import LogRows
 from app.own_journal import open_journal
 from app.terminal import ending_line, row_lines, say
 from safety import text
-from safety.errors import HandrailError
+from safety.errors import HandrailError, JournalError
 from safety.journal.digest import digest
 from safety.journal.reader import Journal
 from safety.journal.records import Event, Summary
@@ -34,6 +34,10 @@ def _run(arguments: argparse.Namespace) -> int:
     with open_journal() as journal:
         if arguments.action == "list":
             _list(journal.sessions(arguments.search), arguments)
+            try:
+                journal.require_known_images()
+            except JournalError as error:  # the sessions that it does hold can still be read
+                say(str(error), is_error=True)
             return 0
         session = find_session(journal, arguments.id)
         match arguments.action:

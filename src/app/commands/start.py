@@ -8,7 +8,7 @@ from dataclasses import asdict, replace
 from typing import NoReturn
 
 from app import api_keys, paths
-from app.commands.remote import NO_WINDOW, NOT_ANSWERING
+from app.commands.remote import NO_WINDOW
 from app.request import Request
 from app.settings import load_settings
 from app.terminal import say_report
@@ -36,7 +36,7 @@ def start(arguments: argparse.Namespace) -> int:
             time.sleep(0.1)
         else:
             _become_the_app(server, api_keys.ApiKeys(keys), request, is_hidden=arguments.tray)
-    raise HandrailError(NOT_ANSWERING)
+    raise HandrailError(control.NOT_ANSWERING)
 
 
 def _become_the_app(
@@ -88,7 +88,7 @@ def _check(request: Request | None) -> None:
 def _raise_window(peer: control.Peer) -> int:
     peer.send({"op": "show"})
     if not (answer := peer.receive()):
-        raise HandrailError(NOT_ANSWERING)
+        raise HandrailError(control.NOT_ANSWERING)
     if answer.get("has_window") is False:
         raise HandrailError(NO_WINDOW)
     return 0

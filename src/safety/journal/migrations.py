@@ -109,6 +109,10 @@ def version_of(database: sqlite3.Connection) -> int:
     return int(database.execute("PRAGMA user_version").fetchone()[0])
 
 
+def has_backup(folder: Path) -> bool:
+    return (folder / _BACKUP).exists()
+
+
 def remove_backup(folder: Path) -> None:
     for path in folder.glob(f"{_BACKUP}*"):
         path.unlink(missing_ok=True)

@@ -10,9 +10,10 @@ from safety.errors import JournalError
 from safety.journal import chain, housekeeping
 from safety.journal.chain import Flaw
 from safety.journal.digest import Consequence
+from safety.journal.images import image_path
 from safety.journal.index import consequence_from, fold
 from safety.journal.records import UNKNOWN_TIME, DayCost, Event, Summary, timestamp
-from safety.journal.store import Store, image_path
+from safety.journal.store import DiskFullError, Store
 from safety.private_files import try_lock
 from safety.text import one_line
 
@@ -26,7 +27,12 @@ class Journal:
     """A search finds what holds every one of its words, anywhere. `since` and `until` are local days, both included."""
 
     def __init__(self, folder: Path) -> None:
-        self.folder, self._store = folder, Store(folder)
+        self.folder = folder
+        self._abandoned: set[str] = set()  # sessions whose process has died, where there is no room to record that
+        try:
+            self._store = Store(folder)
+        except DiskFullError:
+            self._store = Store(folder, is_exclusive=True)
 
     def sessions(
         self,
@@ -45,14 +51,14 @@ class Journal:
             AND {_NO_WORD_IS_MISSING.format(holds_word)} ORDER BY rowid DESC {_PAGE}
         """
         rows = self._rows(query, _wanted(search, since, until, limit, offset) | {"outcome": outcome})
-        return [_summary(row) for row in rows]
+        return [self._summary(row) for row in rows]
 
     def session(self, session_id: str) -> Summary | None:
         """The id may be "last"."""
         self._close_abandoned()
         session_id = session_id.encode(errors="replace").decode()
         rows = self._rows(f"{_SUMMARIES} WHERE ? IN (id, 'last') ORDER BY rowid DESC LIMIT 1", (session_id,))
-        return _summary(rows[0]) if rows else None
+        return self._summary(rows[0]) if rows else None
 
     def events(self, session_id: str) -> list[Event]:
         with self._store.reading() as database:
@@ -124,11 +130,18 @@ class Journal:
     def delete(self, session_id: str) -> None:
         """For good. Raises JournalError if the session is running."""
         self._close_abandoned()
+        is_open = self._rows("SELECT 1 FROM sessions WHERE id = ? AND outcome IS NULL", (session_id,))
+        if is_open and session_id not in self._abandoned:
+            raise JournalError("This session is still running. Stop it first.")
         housekeeping.delete(self._store, session_id)
 
     def apply_retention(self, keep_days: float, keep_gib: float) -> None:
         self._close_abandoned()
         housekeeping.apply_retention(self._store, keep_days, keep_gib)
+
+    def require_known_images(self) -> None:
+        """Raises JournalError if sessions are missing whose images are still there."""
+        self._store.require_known_images()
 
     def close(self) -> None:
         self._store.close()
@@ -142,8 +155,16 @@ class Journal:
             with self._store.explaining_faults():
                 if lock := try_lock(self._store.lock_path(session_id), shared=True):
                     with lock:
-                        self._mark_interrupted(session_id)
+                        try:
+                            self._mark_interrupted(session_id)
+                        except DiskFullError:
+                            self._abandoned.add(session_id)
                     self._store.lock_path(session_id).unlink(missing_ok=True)
+
+    def _summary(self, row: Any) -> Summary:
+        summary = _summary(row)
+        is_abandoned = summary.outcome is None and summary.id in self._abandoned
+        return replace(summary, outcome="interrupted") if is_abandoned else summary
 
     def _mark_interrupted(self, session_id: str) -> None:
         with self._store.writing() as database:

@@ -11,6 +11,7 @@ from typing import Any
 
 from safety.errors import JournalError
 from safety.journal import chain
+from safety.journal.images import uncommitted_marker, write_image
 from safety.journal.index import Index, add_spending
 from safety.journal.records import Event, Summary, local_day, timestamp
 from safety.journal.store import BUSY_REBUILDING_MS, Store
@@ -93,7 +94,7 @@ class SessionLog:
             try:
                 # The row first: it takes the lock, without which retention could remove a file found to be there.
                 database.execute("INSERT OR IGNORE INTO images (session, name, bytes) VALUES (?, ?, ?)", row)
-                self._store.write_image(picture.name, picture.data)
+                write_image(self.folder, picture.name, picture.data)
             except BaseException:
                 database.rollback()
                 raise
@@ -112,6 +113,9 @@ class SessionLog:
             if kind == "reply":
                 add_spending(database, event)
         self._summary, self._head = summary, head
+        for name in event.images:
+            with contextlib.suppress(OSError):  # only a new image has one
+                uncommitted_marker(self.folder, name).unlink()
         self._has_traces = self._has_traces and not self._store.purge()
         self._on_event(event)
 
