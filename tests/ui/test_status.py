@@ -2,6 +2,7 @@
 
 import pytest
 from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QDialog
 
 from app.overlay.status_bar import StatusBar
 from app.tray import Tray
@@ -107,3 +108,36 @@ def test_a_click_on_pause_counts_once_whether_or_not_a_menu_swallows_it(bar):
     bar.show_status(Status(State.PAUSED, pause_cause=PauseCause.ASKED))
     click(bar, "Resume")
     assert heard == ["pause"]
+
+
+def test_the_bar_does_not_rise_over_a_menu_that_the_person_may_have_opened(bar, monkeypatch):
+    raised = []
+    monkeypatch.setattr(bar, "raise_", lambda: raised.append(True))
+    bar.show_status(Status(State.PAUSED, pause_cause=PauseCause.PERSON))
+    bar.show_status(Status(State.RUNNING))
+    assert not raised
+    click_of_agent = {"step": 1, "action": "left_click", "sentence": "Click", "points": [], "image": None}
+    bar.add_event(Event(1, timestamp(), "intent", click_of_agent))
+    assert raised
+
+
+def test_a_click_on_the_tray_menu_is_no_click_on_the_bar_under_it(show, qtbot):
+    tray = Tray()
+    bar = show(StatusBar(terms()))
+    stop = button(bar, "Stop")
+    place = stop.mapToGlobal(stop.rect().center())
+    menu = tray.contextMenu()
+    menu.show()
+    menu.move(place - menu.rect().center())
+    with qtbot.assertNotEmitted(bar.stop_pressed):
+        bar.pressed_at(Point(place.x(), place.y()))
+        menu.hide()
+        bar.pressed_at(Point(place.x(), place.y()))
+
+
+def test_the_bar_keeps_off_a_dialog_that_is_moved_under_it(bar, show, qtbot):
+    dialog = QDialog()
+    dialog.resize(120, 80)
+    bar.make_way_for(show(dialog))
+    dialog.move(bar.geometry().center())
+    qtbot.waitUntil(lambda: not bar.geometry().intersects(dialog.frameGeometry()))

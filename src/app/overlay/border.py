@@ -65,8 +65,6 @@ class Border:
         self._ring.update()
         for mark in self._shapes[1:]:
             mark.setVisible(self._ring.isVisible() and not status.is_resting)
-        for shape in self._shapes:
-            shape.raise_()
 
     def close(self) -> None:
         for shape in self._shapes:

@@ -1,17 +1,20 @@
 """The small bar with the state, the last actions, Pause and Stop. It unfolds into the live log."""
 
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from app import screens
 from app.overlay.border import OVERLAY
+from app.overlay.stacking import OwnMenus, raise_overlays
 from app.overlay.status_panel import StatusPanel
 from app.overlay.status_words import waits_for_resume
 from app.translation import tr
 from app.widgets import button
 from safety.geometry import Point, Rect
 from safety.host import Status
+from safety.journal.records import Event
+from safety.session import PauseCause, State
 from safety.terms import Terms
 
 _WIDTH_CHARACTERS = 82
@@ -28,6 +31,8 @@ class StatusBar(StatusPanel):
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self._fold = button(tr("Show log"))
         self._grip: QPoint | None = None
+        self._own_menus = OwnMenus(self)
+        self._person_may_have_menu = False  # from their input until the agent's next
         self._lay_out()
         self._fold.clicked.connect(lambda: self._set_unfolded(self._log.isHidden()))
         monitor = screens.put_on(self, terms.monitor.rect)
@@ -50,7 +55,17 @@ class StatusBar(StatusPanel):
 
     def show_status(self, status: Status) -> None:
         super().show_status(status)
-        self.raise_()
+        if status.state is State.PAUSED and status.pause_cause is not PauseCause.STARTING:
+            self._person_may_have_menu = True
+        if status.state is State.RUNNING and not self._person_may_have_menu:
+            raise_overlays(self)
+        self._keep_clear_of()
+
+    def add_event(self, event: Event) -> None:
+        super().add_event(event)
+        if event.kind == "intent" and event.data.get("action") != "wait":
+            self._person_may_have_menu = False
+            raise_overlays(self)
 
     def come_forward(self) -> None:
         self._set_unfolded(True)
@@ -59,13 +74,23 @@ class StatusBar(StatusPanel):
         return self._keep_clear_of(*(screens.to_qt(area, self.screen()) for area in areas))
 
     def make_way_for(self, window: QWidget) -> None:
+        window.installEventFilter(self)
         self._keep_clear_of(window.frameGeometry())
         if self.geometry().intersects(window.frameGeometry()):
             # No corner is free on a small monitor. Left and right, so that the answers stay uncovered on any.
             self._move_within_room(self._room.bottomLeft())
             window.move(max(self._room.left(), self._room.right() - window.frameGeometry().width()), window.y())
 
-    def _keep_clear_of(self, *needed: QRect) -> bool:
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Move, QEvent.Type.Resize):  # of a dialog that the bar has made way for
+            self._keep_clear_of()
+        return False
+
+    def _keep_clear_of(self, *areas: QRect) -> bool:
+        """And of Handrail's open dialogs, which cannot rise above the bar. Returns whether it moved."""
+        dialogs = [window for window in QApplication.topLevelWidgets() if isinstance(window, QDialog)]
+        needed = [*areas, *(dialog.frameGeometry() for dialog in dialogs if dialog.isVisible())]
+
         def is_free(place: QRect) -> bool:
             place = place.adjusted(-_CLEARANCE_PX, -_CLEARANCE_PX, _CLEARANCE_PX, _CLEARANCE_PX)
             return not any(place.intersects(area) for area in needed)
@@ -79,6 +104,8 @@ class StatusBar(StatusPanel):
         """For a click that another program's open menu may have swallowed. It can only make things stricter."""
         place = screens.to_qt(Rect(*point, 1, 1), self.screen()).topLeft()
         pressed = self.childAt(self.mapFromGlobal(place)) if self.isVisible() else None
+        if self._own_menus.took_click_at(place):
+            return
         if pressed is self._stop:
             self.stop_pressed.emit()
         elif pressed is self._pause and not waits_for_resume(self._status):
@@ -107,6 +134,7 @@ class StatusBar(StatusPanel):
         bottom = self.geometry().bottom()
         self.setFixedHeight(self.sizeHint().height())
         self._move_within_room(QPoint(self.x(), bottom - self.height() + 1))
+        self._keep_clear_of()
 
     def _move_within_room(self, corner: QPoint) -> None:
         furthest = self._places()[0]
