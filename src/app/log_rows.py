@@ -1,6 +1,7 @@
 """Folds the journal's events into the rows that a person reads."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, Literal
@@ -8,26 +9,41 @@ from typing import Any, Literal
 from app import wording
 from safety import text
 from safety.journal.records import Event
+from safety.journal.refusers import Refuser, refuser_of
+from safety.secrets import shorten_withheld
 
 Mark = Literal["approved", "unasked", "refused", "unknown", "asked", "paused", "error", "stopped"]
 MARK_NAMES: dict[Mark, str] = {
     "approved": "Allowed by you",
     "unasked": "Done without asking",
-    "refused": "Refused",
+    "refused": "Not done",
     "unknown": "May have happened",
     "asked": "Question",
     "paused": "Pause",
     "error": "Error",
     "stopped": "Stop",
 }
+REFUSALS: dict[Refuser, str] = {
+    "person": "Refused by you",
+    "timeout": "Not answered in time",
+    "nobody": "Nobody could be asked",
+    "rules": "Refused by your settings or Handrail's rules",
+    "circumstances": "Could not be done",
+}
 _STATUS = {"done": "Done", "interrupted": "Cut short", "refused": "Not done", "skipped": "Not done"}
 _PAUSES = {
+    "person": "Paused: you took over",
+    "holding": "Paused: you took over",
+    "focus_outside": "Paused: the keyboard focus is on another monitor",
+    "focus_private": "Paused: the keyboard focus is in a private app or a password field",
+    "focus_unknown": "Paused: Handrail cannot tell which app has the keyboard focus",
     "asked": "Paused until you resume",
     "menu": "Paused while Handrail's menu is open",
     "elevated": "Paused: a window with administrator rights is in front, and Windows shields it from Handrail",
     "repeating": "Paused: the agent was repeating an action to no effect",
     "refusals": "Paused: the agent was refused five times running",
 }
+_ASKED = "You were asked: "
 _QUESTIONS = {"question": "The agent asks: ", "hand_over": "Your turn, with nothing captured: "}
 _NO_BY = {
     "person": "You said no",
@@ -69,12 +85,20 @@ class Row:
     reason: str = ""  # the policy's
     answer: str = ""  # the person's, or whatever else allowed it
     marks: list[Mark] = field(default_factory=list)
+    refused_by: Refuser | None = None
     is_folded: bool = False  # a note that another row repeats
 
     def result(self, *, is_live: bool) -> str:
         if self.status is None:
             return "In progress" if is_live else "May have happened"
-        return _STATUS.get(self.status, "Unknown") + (f": {self.detail}" if self.detail else "")
+        status = _STATUS.get(self.status, "Unknown")
+        if self.refused_by and self.refused_by != "circumstances":
+            refusal = REFUSALS[self.refused_by]
+            status += f", {refusal[0].lower()}{refusal[1:]}"
+        return status + (f": {self.detail}" if self.detail else "")
+
+    def mark_name(self, mark: Mark) -> str:
+        return REFUSALS[self.refused_by] if mark == "refused" and self.refused_by else MARK_NAMES[mark]
 
     def all_marks(self, *, is_live: bool) -> list[Mark]:
         """Only the end of the session turns a missing outcome into a doubt."""
@@ -96,6 +120,7 @@ class LogRows:
         self._screen: str | None = None
         self._taken_in: dict[str, int] = {}
         self._asking: list[Row] = []  # the questions and answers of the current step
+        self._last_answer: dict[str, Any] | None = None  # in the current step
         self._pause: Row | None = None
         for event in events:
             self.add(event)
@@ -107,6 +132,11 @@ class LogRows:
         except (AttributeError, LookupError, TypeError, ValueError):  # a damaged record must not hide the others
             self.rows.append(Row("", f"Event {event.seq} cannot be read", marks=["error"]))
             return self.rows[-1]
+
+    def refusals(self) -> dict[Refuser, int]:
+        """How many steps each refused."""
+        counts = Counter(row.refused_by for row in self.rows)
+        return {refuser: counts[refuser] for refuser in REFUSALS if counts[refuser]}
 
     def _add(self, event: Event) -> Row | None:
         data, time = event.data, wording.clock_time(event.time)
@@ -140,6 +170,9 @@ class LogRows:
                 self._asking.append(row)
             case "answer" if self._asking:
                 self._asking[-1].detail, row.is_folded = row.sentence, True
+                self._last_answer = event.data
+                if event.data["by"] == "nobody":
+                    self._asking[-1].sentence = self._asking[-1].sentence.replace(_ASKED, "This needed a yes: ", 1)
             case "paused":
                 self._pause, row.before = row, self._screen
             case "resumed" if self._pause:
@@ -156,19 +189,25 @@ class LogRows:
             self.rows.append(row)
             self._remark = ""
         self._unfinished = row if event.kind == "intent" else None
-        row.sentence, row.points = text.one_line(data["sentence"]), _points(data)
+        is_cut_short = data.get("status") == "interrupted"
+        row.sentence = text.one_line(shorten_withheld(data["sentence"], is_cut_short=is_cut_short))
+        row.points = _points(data)
         row.target, row.reason = _target(data), text.one_line(data.get("why") or "")
         if check := data.get("safety_check"):
             row.reason = text.one_line(f"{row.reason} The provider's safety check says: {check}".strip())
         if data.get("action") == "type" and isinstance(data["input"], dict):
-            row.typed = text.lines(data["input"]["text"])
+            row.typed = text.lines(shorten_withheld(data["input"]["text"], is_cut_short=is_cut_short))
         self._take_images(row, event)
         self._take_answer(row, data)
         if event.kind == "outcome":
             row.status, self._asking = data["status"], []
             # The rest of a result is advice for the model.
             detail = re.split(" Take a screenshot| Do not look for| Open it again", _without_sentence(data))[0]
-            row.detail = text.one_line(detail or _ALLOWED_BY.get(data.get("allowed_by", ""), ""))
+            row.refused_by = refuser_of(data, self._last_answer)
+            self._last_answer = None
+            if row.status == "refused" and row.refused_by in ("person", "timeout", "nobody"):
+                detail = ""  # it would only repeat the answer
+            row.detail = text.one_line(detail or _covered_by(data))
         row.marks = _marks(row, data)
         return row
 
@@ -191,8 +230,15 @@ class LogRows:
             # Of a question in the agent's own words, the step does not repeat the words.
             question.is_folded = bool(question.shown and question.detail)
             row.shown, row.answer = question.shown or row.shown, question.detail
-        if not row.answer and (allowed_by := data.get("allowed_by")):
-            row.answer = _ALLOWED_BY.get(allowed_by, "you allowed it").capitalize()
+        if not row.answer and data.get("allowed_by"):
+            row.answer = (_covered_by(data) or "you allowed it").capitalize()
+
+
+def _covered_by(data: dict[str, Any]) -> str:
+    """Why a step needed no question of its own."""
+    if step := data.get("confirms_step"):
+        return f"it confirms step {int(step)}, which you allowed"
+    return _ALLOWED_BY.get(data.get("allowed_by", ""), "")
 
 
 def _points(data: dict[str, Any]) -> list[list[int]]:
@@ -219,7 +265,7 @@ def _marks(row: Row, data: dict[str, Any]) -> list[Mark]:
     applies: dict[Mark, object] = {
         "approved": data.get("allowed_by"),
         "unasked": is_unasked and row.status not in ("refused", "skipped"),
-        "refused": row.status == "refused",
+        "refused": row.refused_by,
         "unknown": row.status == "interrupted",
     }
     return [mark for mark, does in applies.items() if does]
@@ -260,21 +306,23 @@ def _note(event: Event) -> str | None:
         case "resting":
             return "Resting: the agent has asked for nothing in a while"
         case "refocused":
-            return f"Gave the focus back to {data['app']}, from the agent's own window"
+            return f"Giving the focus back to {data['app']}, from the agent's own window"
         case "woke":
             return "The agent is back"
         case "paused":
-            return _PAUSES.get(data["cause"], "Paused: you took over")
+            return _PAUSES.get(data["cause"], "Paused")
         case "resumed":
             return "Resumed"
         case "question" if data["type"] == "approval":
-            return f"You were asked: {data['sentence']}. {data['why']} {data['command']}".strip()
+            return f"{_ASKED}{shorten_withheld(data['sentence'])}. {data['why']} {data['command']}".strip()
         case "question":
             return _QUESTIONS[data["type"]] + str(data["text"])
         case "answer":
             return _answer(data)
         case "told":
             return f"You told the agent: {data['text']}"
+        case "revoked" if data.get("by") == "refusal":
+            return "What you had allowed ahead in that app has ended, since this was not allowed"
         case "revoked":
             return "You revoked what you had allowed ahead"
         case "released":

@@ -11,10 +11,8 @@ from safety.policy.cards import card_numbers
 from safety.policy.keyboard import is_for_passwords
 from safety.policy.programs import is_kind
 from safety.policy.target import Target
-from safety.secrets import CARD, PASSWORD, pieces
+from safety.secrets import CARD, LONGEST_PASSWORD, PASSWORD, pieces
 from safety.steps import Step
-
-_LONGEST_PASSWORD = 64
 
 
 def suspect(live: LiveSession, name: str, untrusted_fields: object) -> None:
@@ -60,11 +58,11 @@ def classify(live: LiveSession, step: Step, rest: InputAction, target: Target, *
     is_unknown |= not (spot.takes_text or is_kind(spot.window, "office"))
     if not isinstance(rest, actions.Type) or not isinstance(step.action, actions.Type) or rest.text[0] in "\t\n":
         return
-    _keep_cards(live, target.recent + rest.text[:_LONGEST_PASSWORD])
+    _keep_cards(live, target.recent + rest.text[:LONGEST_PASSWORD])
     done = step.action.text[: -len(rest.text)]
     begun, ahead = re.split(r"[\t\n]", done)[-1], pieces(rest.text)[0]
     if is_secret:
         if not begun or secrets.as_logged(begun + ahead) != PASSWORD:
             live.log.keep_secret(ahead, PASSWORD)
-    elif not is_unknown or len(ahead) > _LONGEST_PASSWORD:
+    elif not is_unknown or len(ahead) > LONGEST_PASSWORD:
         secrets.clear(begun + (rest.text.partition("\t")[0] if spot.element.is_multiline else ahead))

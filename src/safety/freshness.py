@@ -1,6 +1,7 @@
 """Whether the agent's plan still rests on the screen as it is."""
 
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, replace
 
 from safety.desktop.protocols import Inspector, Window
 from safety.geometry import Point, Rect
@@ -8,7 +9,9 @@ from safety.interlock.messages import Presence
 from safety.policy.target import Spot, Target
 
 LOOK_AGAIN = "Take a screenshot, and decide from what it shows."
-_PERSON_ACTED = "The person has used the computer since the last screenshot."
+PERSON_ACTED = "The person has used the computer since the last screenshot."
+_LET_GO = "Handrail has let go of the left button since the last screenshot."
+_WINDOW_CLOSED = "A window, menu or pop-up has closed or moved since the last screenshot."
 
 _Arrangement = tuple[tuple[int, Rect], ...]  # other programs' windows, from the bottom up
 
@@ -18,6 +21,7 @@ class _Scene:
     presence: Presence
     focus: int
     arrangement: _Arrangement
+    popups: frozenset[tuple[int, str]]  # the id and app of each menu, list or tooltip among them
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class _View:
     seen: _Scene  # in the screenshot
     expected: _Scene  # after the agent's own actions since
     last_app: str | None = None
+    checked: Hashable = None  # the target that was last found fresh, until it gets its input
 
 
 class Freshness:
@@ -58,23 +63,45 @@ class Freshness:
         self._known, self._on_its_way, self._why = None, None, why
 
     def objection(self, presence: Presence, target: Target | None = None) -> str | None:
-        if self._known and (why := self._change(self._known, presence, target)):
-            self._known, self._why = None, why
+        """Why the plan is void, if it is. Only the person's clicks and keys, and changes at the target, count."""
+        if view := self._known:
+            if why := self._change(view, presence, target):
+                self._known = None
+                self._why = why
+            elif target:
+                expected = view.expected
+                if view.checked == _identity(target):
+                    # The person's input since the last check was their answer, and the target has outlasted it.
+                    expected = replace(expected, presence=presence)
+                self._known = replace(view, expected=expected, checked=_identity(target))
         return None if self._known else f"{self._why} {LOOK_AGAIN}"
 
     def _change(self, view: _View, presence: Presence, target: Target | None) -> str | None:
-        now, expected, focus = self._scene(presence), view.expected, self._inspector.focused_window()
-        # Even a move can change the windows, and so can a click on Handrail that closes a menu.
-        has_moved_windows = presence.count != expected.presence.count and now.arrangement != expected.arrangement
-        if presence.touches != expected.presence.touches or has_moved_windows:
-            return _PERSON_ACTED
+        expected = view.expected
+        has_input = presence.count != expected.presence.count
+        if presence.touches != expected.presence.touches:
+            return PERSON_ACTED if has_input else _LET_GO
+        focus = self._inspector.focused_window()
+        # A question takes the focus, which closes pop-ups. That does not matter to a target that is still there.
+        is_unchanged = target is not None and view.checked == _identity(target)
+        if is_unchanged and target and focus.id == target.spot.window.id:
+            return None
         # A focus elsewhere, or on Handrail, gets no keys anyway, and is no reason to hold up a click.
         if focus.id != expected.focus and focus.is_on(self._monitor) and self._is_usable(focus):
             return "The keyboard focus has moved to another window."
-        for spot in (target.under_pointer or target.spots) if target else ():
-            if spot.window.is_on(self._monitor) and self._is_usable(spot.window) and not _is_foreseen(spot, view, now):
-                return "Another window has come up there since the last screenshot."
-        return None
+        if is_unchanged:
+            return None
+        now = self._scene(presence)
+        spots = (target.under_pointer or target.spots) if target else ()
+        spots = tuple(spot for spot in spots if spot.window.is_on(self._monitor) and self._is_usable(spot.window))
+        # Even a move can close a menu, and so can a click on Handrail.
+        if has_input and (_has_lost_window(expected, now) if target is None else _has_lost_at(spots, expected, now)):
+            return _WINDOW_CLOSED
+        if all(_is_foreseen(spot, view, now) for spot in spots):
+            return None
+        if _has_lost_at(spots, view.seen, now):
+            return _WINDOW_CLOSED
+        return "Another window has come up there since the last screenshot."
 
     def _is_usable(self, window: Window) -> bool:
         return not window.is_own_or_clients(self._client_processes)
@@ -82,7 +109,30 @@ class Freshness:
     def _scene(self, presence: Presence) -> _Scene:
         layers = [layer for layer in self._inspector.layers() if self._is_usable(layer.window)]
         arrangement = tuple((layer.window.id, layer.rect) for layer in layers if layer.rect.shared_area(self._monitor))
-        return _Scene(presence, self._inspector.focused_id(), arrangement)
+        popups = frozenset((layer.window.id, layer.window.app) for layer in layers if layer.window.is_menu)
+        return _Scene(presence, self._inspector.focused_id(), arrangement, popups)
+
+
+def _identity(target: Target) -> Hashable:
+    return tuple((spot.window.id, spot.window.rect, spot.point, spot.in_menu) for spot in target.spots)
+
+
+def _has_lost_window(before: _Scene, now: _Scene) -> bool:
+    """Whether any window has closed, moved, or changed its place in the stack."""
+    return tuple(window for window in now.arrangement if window in before.arrangement) != before.arrangement
+
+
+def _has_lost_at(spots: tuple[Spot, ...], before: _Scene, now: _Scene) -> bool:
+    """Whether a window has gone that the input may have been meant for: over its point, or a pop-up that took keys."""
+    for spot in spots:
+        if spot.point is None:
+            if any(app == spot.window.app for _, app in before.popups - now.popups):
+                return True
+            continue
+        place, above = _standing(spot.window.id, spot.point, before.arrangement)
+        if place and not above <= _standing(spot.window.id, spot.point, now.arrangement)[1]:
+            return True
+    return False
 
 
 def _is_foreseen(spot: Spot, view: _View, now: _Scene) -> bool:

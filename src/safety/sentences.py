@@ -23,6 +23,8 @@ def describe(action: Action, target: Target | None, *, done: bool) -> str:
         thing = "the window's frame" if spot.is_on_frame else naming(spot.element)
         if thing and (spot.takes_text or not triggered):
             parts += ["in" if towards == "on" and spot.takes_text else towards, thing]
+            if isinstance(action, actions.Type) and "\t" in action.text.rstrip("\t") and not spot.element.is_multiline:
+                parts.append("and those after it")
         parts += [f"with {spell(held)}" if held else "", where(spot)]
         if triggered:
             parts[-1] += f", which {'pressed' if done else 'presses'} {naming(triggered) or 'a control'}"

@@ -86,13 +86,13 @@ def test_deleting_from_thunars_context_menu(handrail, claude, desk, folder):
     claude.will(menu_of(desk, 0), delete, menu_of(desk, 0), [*delete, LOOK])
     claude.script.append(Say([do("left_click", on(desk, "Delete", Kind.PUSH_BUTTON))]))
     handrail.run()
-    handrail.approve()
     handrail.prompt()
     assert (folder / "draft.txt").exists()
     handrail.approve()
     handrail.exits(0)
     wait_for(lambda: [path.name for path in folder.iterdir()] == ["thesis.txt"], "the file to go")
-    assert asked(handrail) == ['Click the menu item "Delete" in Thunar', 'Click the button "Delete" in Thunar']
+    assert asked(handrail) == ['Click the menu item "Delete" in Thunar']
+    assert handrail.events("outcome")[-1]["confirms_step"]
     assert handrail.events("question")[0]["selected"] == ["draft.txt"]
     assert "Open it again" in claude.received[3].texts[0]
 

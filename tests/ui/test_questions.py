@@ -42,7 +42,9 @@ def put(desk, answers, qtbot):
 
 def test_it_shows_what_is_at_stake_as_plain_text(put):
     texts = {"purpose": "<i>Because</i>", "command": "rm -r '<b>'", "dialog": "Sure?"}
-    shown = words(put(approval(**texts, entered=((DISGUISE, "1\n2"),), selected=("a.txt", "b\n.txt"))))
+    shown = words(
+        put(approval(**texts, entered=((DISGUISE, "1\n2"),), selected=("a.txt", "b\n.txt"), selected_count=2))
+    )
     for fact in (*texts.values(), "This sends.", "model's own words", "Selected (2)", "a.txt\nb\\n.txt"):
         assert fact in shown
     assert '<b>Cancel</b> "$(id)"\\n\\u202eredro:  1\\n2' in shown

@@ -112,7 +112,7 @@ def test_space_plays_to_the_end_of_what_needed_attention(mail, opened, qtbot):
     window = opened(1)
     click(window, "Only what needed attention (4)")
     marks = [row.rpartition(". ")[2] for row in column(named(window, "Action log"))]
-    assert marks == ["Pause", "Refused", "Allowed by you", "Stop"] and "Paused" in facts(window)
+    assert marks == ["Pause", "Refused by you", "Allowed by you", "Stop"] and "Paused" in facts(window)
     named(window, "Action log").setFocus()
     press(Key.Key_Down)
     press(Key.Key_Space)

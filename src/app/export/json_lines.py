@@ -5,6 +5,7 @@ from dataclasses import asdict
 from typing import Any, TextIO
 
 from app.export.record import Record
+from app.log_rows import LogRows
 
 FORMAT_VERSION = 1
 
@@ -19,6 +20,7 @@ def write(record: Record, file: TextIO) -> None:
         "with_content": record.with_content,
         "flaw": record.flaw and asdict(record.flaw),
         "apps": record.digest.apps,
+        "refusals": LogRows(record.events).refusals(),
         "expired_images": sorted(record.expired),
     }
     line("session", asdict(record.session) | about)

@@ -10,7 +10,7 @@ from typing import TextIO
 from app import wording
 from app.export import words
 from app.export.record import Record
-from app.log_rows import MARK_NAMES, LogRows
+from app.log_rows import LogRows
 from safety import text
 
 
@@ -45,7 +45,7 @@ def write(record: Record, file: TextIO) -> None:
         pictures=_pictures(record),
         style=style,
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
-        mark_names=MARK_NAMES,
+        refusals=words.refusals(log.refusals()),
         wording=wording,
         words=words,
     )

@@ -6,6 +6,7 @@ import re
 from typing import Any, TextIO
 
 from app.export.record import Record
+from app.log_rows import LogRows
 from safety.journal.records import Event
 from safety.text import one_line
 
@@ -25,12 +26,15 @@ def write(record: Record, file: TextIO) -> None:
     session = record.session
     about = {"id": session.id, "task": session.task, "status": session.outcome, "cost_usd": session.cost_usd}
     about |= {"model": session.model, "flaw": record.flaw.sentence if record.flaw else None}
+    refusers = {row.step: row.refused_by for row in LogRows(record.events).rows if row.refused_by}
     for event in (Event(0, session.started, "session", about), *record.events):
-        table.writerow(_row(event))
+        step = event.data.get("step") if event.kind == "outcome" else None
+        table.writerow(_row(event, refusers.get(step) if isinstance(step, int) else None))
 
 
-def _row(event: Event) -> dict[str, Any]:
+def _row(event: Event, refused_by: str | None) -> dict[str, Any]:
     fields = {"text" if key in _TEXTS else key: value for key, value in event.data.items()}
+    fields["refused_by"] = refused_by
     if fields.get("action") == "type" and isinstance(fields.get("input"), dict):
         fields["typed"] = fields.pop("input").get("text")
     more = {key: value for key, value in fields.items() if key not in _COLUMNS and value not in (None, "", [])}

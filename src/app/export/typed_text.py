@@ -8,7 +8,7 @@ from typing import Any
 
 from safety.journal.digest import Consequence
 from safety.journal.records import Event
-from safety.secrets import CARD, PASSWORD, WITHHELD, pieces
+from safety.secrets import PLACEHOLDERS, pieces
 from safety.text import one_line
 
 LEFT_OUT = "[left out]"
@@ -17,7 +17,7 @@ _SHORT = 4  # a shorter word of plain letters, such as "the", tells nothing
 _TYPING = re.compile(r"^(Typed? )'.*'(?= into | in |$)|^((?:Press|Pressed|Hold|Held) )(?:Shift\+)?\S(?= |$)", re.S)
 _FROM_THE_SCREEN = re.compile(r'(?<=")(?:[^"\\]|\\.)*(?="(?: |,|$))|(?<=, on )\S+')
 _UNSPACED = re.compile("(?=([\u0e00-\u0eff\u2e80-\ud7ff]{2}))")  # scripts in which a word has no visible ends
-_NOT_TYPED = re.compile("|".join([*map(re.escape, (PASSWORD, CARD, WITHHELD)), "⟨.*?⟩"]))
+_NOT_TYPED = re.compile("|".join([*map(re.escape, PLACEHOLDERS), "⟨.*?⟩"]))
 # Any other field counts as free text, so that a new one is blanked before it is known here.
 _OWN_WORDS = {
     *("id", "image", "sent", "status", "outcome", "reason", "role", "type", "by", "decision", "category"),
@@ -59,6 +59,7 @@ class Blanker:
             entered=tuple((self.text(label), LEFT_OUT) for label, _ in one.entered),
             selected=tuple(map(self.text, one.selected)),
             command=one.command and LEFT_OUT,
+            dialog=self.text(one.dialog),
         )
 
     def _result(self, outcome: dict[str, Any], sentence: str) -> str:

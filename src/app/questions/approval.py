@@ -5,6 +5,7 @@ import math
 from PySide6.QtCore import QDeadlineTimer, QTimer
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
+from app.export.words import selection
 from app.questions.base import LONGEST_ANSWER, QuestionWindow
 from app.questions.close_up import CloseUp
 from app.translation import tr
@@ -17,7 +18,6 @@ TITLE = tr("Allow this action?")
 _WIDTH_CHARACTERS = 92
 _TICK_MS = 200
 _TIMES_OFFERED = 10
-_SHOWN_NAMES = 200
 
 
 class ApprovalDialog(QuestionWindow):
@@ -51,9 +51,9 @@ class ApprovalDialog(QuestionWindow):
         self.body.addWidget(sentence)
         reason = approval.reason
         if approval.covers_app:
-            reason += tr(" After a yes it asks again in {covers_app} only where it recognises a risk.").format(
-                covers_app=approval.covers_app
-            )
+            reason += tr(
+                " After a yes it asks again in {covers_app} only where it recognises a risk, or after a No."
+            ).format(covers_app=approval.covers_app)
         self.body.addWidget(label(one_line(reason), "warning"))
         self.quote(tr("The provider's safety check says"), approval.provider_says, most_lines=6)
         self.quote(tr("A yes also confirms what follows it"), "\n".join(approval.then), most_lines=5)
@@ -62,8 +62,8 @@ class ApprovalDialog(QuestionWindow):
         if approval.picture:
             self.body.addWidget(CloseUp(approval.picture, approval.outline))
         self.quote(tr("The program says"), approval.dialog, most_lines=3)
-        names = [one_line(name) for name in approval.selected[:_SHOWN_NAMES]]
-        self.quote(tr("Selected ({selected})").format(selected=len(approval.selected)), "\n".join(names))
+        heading, names = selection(approval.selected, approval.selected_count)
+        self.quote(heading, "\n".join(names))
         values = [f"{one_line(name, 60)}:  {one_line(value)}" for name, value in approval.entered]
         self.quote(tr("What the agent has entered"), "\n".join(values), most_lines=5)
         self.quote(tr("The model's own words, which Handrail has not checked"), approval.purpose, most_lines=3)

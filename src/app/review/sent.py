@@ -21,7 +21,7 @@ class SentPane(QWidget):
         self._expired: Collection[str] = ()
         self._account, self._rows, self._picture = label(), RowModel(self), PicturePane()
         self._list = RowList(tr("Images that were sent"), self._rows)
-        self._list.when_empty = tr("No image left this computer.")
+        self._list.when_empty = tr("No image went to a model.")
         self._list.selectionModel().currentChanged.connect(self._show_picture)
         self.setFocusProxy(self._list)
         body, layout = QHBoxLayout(), QVBoxLayout(self)
@@ -46,7 +46,7 @@ class SentPane(QWidget):
             hosts2=wording.count(len(hosts), "request"),
             earlier=earlier,
         )
-        self._account.setText(one_line(account) if hosts else tr("Nothing was sent anywhere."))
+        self._account.setText(one_line(account) if hosts else tr("Handrail sent nothing to a model."))
         self._expired = expired
         self._rows.show(sent)
         self._list.setCurrentIndex(self._rows.index(0))

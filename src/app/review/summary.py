@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
 
 from app import theme, wording
 from app.again import Past
-from app.export.words import NOTHING
+from app.export.words import NOTHING, refusals
 from app.log_rows import MARK_NAMES, LogRows
 from app.review.consequences import Consequences
 from app.translation import tr
@@ -51,7 +51,12 @@ class SummaryPane(QWidget):
         self._message.say(message)
         shown = (one for one in log.rows if not one.is_folded)
         marks = Counter(mark for one in shown for mark in one.all_marks(is_live=session.outcome is None))
-        counts = "  ·  ".join(f"{name}: {marks[mark]}" for mark, name in MARK_NAMES.items() if marks[mark])
+        parts = (
+            refusals(log.refusals()) if mark == "refused" else f"{name}: {marks[mark]}"
+            for mark, name in MARK_NAMES.items()
+            if marks[mark]
+        )
+        counts = "  ·  ".join(parts)
         apps = tr("Apps touched: {value}").format(value=one_line(", ".join(found.apps)) or "none")
         self._facts.say(f"{apps}\n{counts or 'No step needed attention.'}")
         self.consequences.show_all(found.consequences, NOTHING)

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QAbstractListModel, QObject, Qt
 
-from app.log_rows import MARK_NAMES, Mark, Row
+from app.log_rows import Mark, Row
 from app.painted_list import ROOT, SPOKEN, Index
 from app.translation import tr
 
@@ -21,7 +21,7 @@ class RowModel(QAbstractListModel):
         if role not in SPOKEN:
             return None
         row = self.rows[index.row()]
-        marks = [MARK_NAMES[mark] for mark in self.marks(row)]
+        marks = [row.mark_name(mark) for mark in self.marks(row)]
         parts = (
             row.time,
             tr("Step {step}").format(step=row.step) if row.step else "",

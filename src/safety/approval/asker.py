@@ -49,11 +49,11 @@ async def _await_answer(live: LiveSession, question: Question) -> Answer:
                 raise SessionOver
             if isinstance(question, Approval) and live.interlock.presence.touches != touches:
                 return Answer(question.id, is_yes=False, by="takeover")
-            if deadline is not None and clock() >= deadline:
-                return Answer(question.id, is_yes=False, by="timeout")
             if asking.done():
                 answer = asking.result()
                 return answer if answer and answer.question == question.id else Answer(question.id, False, by="nobody")
+            if deadline is not None and clock() >= deadline:
+                return Answer(question.id, is_yes=False, by="timeout")
     finally:
         asking.cancel()
         with contextlib.suppress(asyncio.CancelledError):

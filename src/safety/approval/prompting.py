@@ -14,8 +14,8 @@ from safety.geometry import Rect, Size
 from safety.interlock.messages import Inject
 from safety.live import LiveSession
 from safety.policy.concerns import Concern
-from safety.policy.target import Target
-from safety.secrets import WITHHELD
+from safety.policy.target import Spot, Target
+from safety.secrets import WITHHELD, shorten_withheld
 from safety.sentences import QUOTED_CHARACTERS, describe, naming, where
 from safety.steps import Refused, Step
 from safety.strokes import strokes_for
@@ -46,22 +46,21 @@ class Prompter:
         picture, outline = await self._eyes.close_up(_legible(area.within(live.terms.monitor.rect), outline), outline)
         control = concern.control or spot.element
         sentence = step.question(part, target, concern)
-        text = step.action.text if isinstance(step.action, actions.Type) and not concern.is_consequential else ""
+        secrets = live.log.secrets
+        dialog = spot.reading.question
         approval = Approval(
             sentence=sentence,
-            text=live.log.redact(text) if WITHHELD in sentence or len(text) > QUOTED_CHARACTERS else "",
+            text=self._whole_text(step, spot, concern),
             reason=concern.reason,
             seconds=None if live.terms.is_away else live.terms.approval_timeout_s,
             picture=picture,
             outline=outline,
-            purpose=live.log.redact(live.purpose),
+            purpose=self._purpose(),
             command=live.log.redact(concern.command),
-            dialog=spot.reading.question,
-            entered=tuple(
-                (label, live.log.redact(text))
-                for label, text in self._entered.values(spot if concern.command else None)
-            ),
+            dialog=live.log.redact(secrets.scrub_suspects(dialog) if spot.reading.is_from_pixels else dialog),
+            entered=tuple((label, live.log.redact(text)) for label, text in self._entered.values(spot, concern)),
             selected=selected.names,
+            selected_count=selected.count,
             ahead=f"{naming(control) or 'this field'} {where(spot)}" if ahead else "",
             covers_app=spot.window.app if concern.kind == "unreadable" and not step.check else "",
         )
@@ -74,10 +73,24 @@ class Prompter:
         live, focus = self._live, self._inspector.focused_window()
         picture, _ = await self._eyes.close_up(live.terms.monitor.rect, None)
         seconds = None if live.terms.is_away else live.terms.approval_timeout_s
-        approval = Approval(
-            step.sentence(done=False), concern.reason, seconds, picture, purpose=live.log.redact(live.purpose)
-        )
+        approval = Approval(step.sentence(done=False), concern.reason, seconds, picture, purpose=self._purpose())
         return await self._put(step, approval, concern, focus.id, {"command": "", "entered": [], "selected": ()})
+
+    def _purpose(self) -> str:
+        log = self._live.log
+        return log.redact(log.secrets.scrub_suspects(self._live.purpose))
+
+    def _whole_text(self, step: Step, spot: Spot, concern: Concern) -> str:
+        """What is still to be typed, where the sentence cannot show it all."""
+        if concern.is_consequential:
+            return ""
+        log = self._live.log
+        text = step.text_ahead
+        masked = log.secrets.as_logged(text)
+        # Somebody who checks all input has to see the later fields' texts too, though their fields are not yet known.
+        if concern.kind == "every" and not spot.unreadable and WITHHELD in masked:
+            return log.redact(text)
+        return log.redact(shorten_withheld(masked)) if len(masked) > QUOTED_CHARACTERS else ""
 
     async def _put(
         self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: dict[str, Any]
@@ -85,7 +98,7 @@ class Prompter:
         live = self._live
         check = step.check if step.awaits_confirmation else None
         if check:
-            then = tuple(live.log.redact(self._in_words(*later)) for later in check.then)
+            then = tuple(live.log.redact(self._in_words(step, *later)) for later in check.then)
             approval = replace(approval, provider_says=live.log.redact(check.words), then=then)
             stakes |= step.check_as_logged
         await self._close_menu(step)
@@ -106,11 +119,13 @@ class Prompter:
             await self._give_focus_back(focus)
         return answer
 
-    def _in_words(self, name: str, fields: object) -> str:
+    def _in_words(self, step: Step, name: str, fields: object) -> str:
         try:
             action = validate(name, fields, self._eyes.viewport.size)
         except BadAction:
             return "An invalid action, which will not be done"
+        if isinstance(action, actions.Type) and step.target and step.target.spot.unreadable:
+            action = actions.Type(shorten_withheld(self._live.log.secrets.as_logged(action.text)))
         point = getattr(action, "point", None)
         return describe(action, None, done=False) + (f" at {point.x}, {point.y} in the screenshot" if point else "")
 

@@ -27,7 +27,8 @@ class Approval(_Question):
     text: str = ""  # all that is to be typed, where the sentence cannot show it
     dialog: str = ""  # what the program itself is asking
     entered: tuple[tuple[str, str], ...] = ()
-    selected: tuple[str, ...] = ()
+    selected: tuple[str, ...] = ()  # the first names
+    selected_count: int | None = None  # None where that is not known
     ahead: str = ""  # what a yes for several times would cover; empty where that is not offered
     covers_app: str = ""  # the app that Handrail cannot read, and will not ask about again
     provider_says: str = ""  # the words of its own safety check

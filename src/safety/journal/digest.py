@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from safety.journal.records import Event
+from safety.journal.refusers import Refuser, refuser_of
 from safety.keys import ENTER_KEYS, parse_chord
 
 _ACTS = ("buy", "delete", "discard", "send", "agree", "account", "install", "upload", "quit", "command")
@@ -22,7 +23,7 @@ class Consequence:
     step: int
     time: str
     sentence: str
-    category: str  # "unreadable" for a click or an Enter of which nothing more is known
+    category: str  # "unreadable" for a click, an Enter or a Space of which nothing more is known
     app: str | None
     site: str | None
     entered: tuple[tuple[str, str], ...]  # label and text
@@ -32,6 +33,11 @@ class Consequence:
     status: Status
     allowed_by: str | None  # "person", "allowed_ahead", "app_allowed", "settings"; None if it had or needed no yes
     unreadable: bool
+    # The index holds rows from before these existed.
+    refused_by: Refuser | None = None
+    selected_count: int | None = None  # None where it is not known
+    dialog: str = ""  # what the program itself was asking
+    confirms_step: int | None = None  # the step whose yes covered this one
 
 
 @dataclass(frozen=True)
@@ -54,7 +60,7 @@ class Digester:
         self._session, self._step = session, _Step(session, None)
         self._first_of_step = 0
         self._unseen: list[int] = []  # no picture has been taken since these
-        self.apps: dict[str, None] = {}
+        self.apps: dict[str, object] = {}  # with the step that first gave each one input
         self.consequences: list[Consequence] = []
 
     def add(self, event: Event) -> list[int]:
@@ -66,7 +72,9 @@ class Digester:
             self._unseen += [place for place in self._of_step if _lacks_image(self.consequences[place])]
             self._step, self._first_of_step = _Step(self._session, data.get("step")), len(self.consequences)
         if event.kind == "intent" and data.get("app"):
-            self.apps[str(data["app"])] = None
+            self.apps.setdefault(str(data["app"]), data.get("step"))
+        if event.kind == "outcome" and data.get("status") == "refused":  # its intent came to nothing
+            self.apps = {app: step for app, step in self.apps.items() if step != data.get("step")}
         if event.images and event.kind != "question" and data.get("action") != "zoom":
             seen, self._unseen = self._unseen, []
         for place in seen:
@@ -92,7 +100,7 @@ class _Step:
         self._session, self.number = session, number
         self.found: list[Consequence] = []
         self._question: Event | None = None  # not yet followed by an intent
-        self._is_yes = False
+        self._answer: dict[str, Any] | None = None
         self._intent: dict[str, Any] = {}
         self._is_open = False  # the last one found may still be under way
 
@@ -100,9 +108,10 @@ class _Step:
         match event.kind:
             case "question" if event.data["type"] == "approval":
                 self._settle("done")
-                self._question, self._is_yes = event, False
+                self._question = event
+                self._answer = None
             case "answer":
-                self._is_yes = event.data["yes"]
+                self._answer = event.data
             # An intent that still waits for a yes only closes a menu.
             case "intent" if event.data.get("decision") != "ask" or event.data.get("allowed_by"):
                 if self._question or not self._continues(event.data):
@@ -132,8 +141,13 @@ class _Step:
             self._settle("done" if data["status"] == "done" or is_later_part else "unknown")
         is_listed = data["status"] == "refused" and self.found
         if data["status"] != "done" and (is_later_part or not self._intent) and not is_listed:
-            self._add(outcome, "refused", "person" if self._question and self._is_yes else data.get("allowed_by"))
-        self.found = [replace(one, image=data.get("image")) for one in self.found]
+            had_yes = self._question and self._answer and self._answer["yes"]
+            self._add(outcome, "refused", "person" if had_yes else data.get("allowed_by"))
+        refuser = refuser_of(data, self._answer) or "circumstances"
+        self.found = [
+            replace(one, image=data.get("image"), refused_by=refuser if one.status == "refused" else None)
+            for one in self.found
+        ]
 
     def _settle(self, status: Status) -> None:
         if self._is_open:
@@ -142,7 +156,7 @@ class _Step:
     def _add(self, event: Event, status: Status, allowed_by: str | None) -> bool:
         asked, self._question = self._question.data if self._question else {}, None
         data = asked | event.data
-        is_blind = bool(data.get("unreadable")) and (str(data["action"]).endswith(_CLICKS) or _presses_enter(data))
+        is_blind = bool(data.get("unreadable")) and (str(data["action"]).endswith(_CLICKS) or _may_press(data))
         is_blind |= data.get("category") == "unforeseen"  # such as a held Enter, which presses whatever comes up
         category = data.get("category") if data.get("category") in (*_ACTS, *_ENTRIES) else is_blind and "unreadable"
         if category:
@@ -163,9 +177,16 @@ class _Step:
                     status=status,
                     allowed_by=allowed_by,
                     unreadable=is_blind or bool(data.get("unreadable")),
+                    selected_count=_number(data.get("selected_count")),
+                    dialog=str(data.get("dialog") or ""),
+                    confirms_step=_number(data.get("confirms_step")),
                 )
             )
         return bool(category)
+
+
+def _number(value: object) -> int | None:
+    return value if isinstance(value, int) else None
 
 
 def _given(data: dict[str, Any]) -> dict[str, Any]:
@@ -181,14 +202,14 @@ def _may_be_in_parts(data: dict[str, Any]) -> bool:
     return data.get("action") in ("double_click", "triple_click")
 
 
-def _presses_enter(data: dict[str, Any]) -> bool:
-    """It sends a message or a form as readily as a click does."""
+def _may_press(data: dict[str, Any]) -> bool:
+    """Enter and Space send a message or a form as readily as a click does."""
     text = str(_given(data).get("text", ""))
     if data["action"] == "type":
         # A terminal is unreadable too, but its Enter is judged, and listed, as a command.
-        return "\n" in text and data.get("category") in ("unreadable", "no_answer")
+        return ("\n" in text or bool(data.get("has_enter"))) and data.get("category") in ("unreadable", "no_answer")
     with contextlib.suppress(ValueError):
-        return data["action"] in ("key", "hold_key") and parse_chord(text)[-1] in ENTER_KEYS
+        return data["action"] in ("key", "hold_key") and parse_chord(text)[-1] in (*ENTER_KEYS, " ")
     return False
 
 

@@ -10,7 +10,7 @@ from dataclasses import asdict
 from safety.journal.digest import Consequence, Digester
 from safety.journal.records import Event, local_day
 
-_SEARCHED = ("app", "window", "site", "name", "command", "title")
+_SEARCHED = ("app", "window", "site", "name", "command", "title", "dialog")
 
 
 def fold(text: str) -> str:
@@ -71,10 +71,5 @@ class Index:
 
 def _words(one: Consequence) -> str:
     entered = (text for pair in one.entered for text in pair)
-    return fold(
-        " ".join(
-            map(
-                str, filter(None, (one.sentence, one.category, one.app, one.site, one.command, *entered, *one.selected))
-            )
-        )
-    )
+    texts = (one.sentence, one.category, one.app, one.site, one.command, one.dialog, *entered, *one.selected)
+    return fold(" ".join(str(text) for text in texts if text))

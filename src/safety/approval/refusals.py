@@ -1,0 +1,132 @@
+"""Remembers what the person did not allow, so that no other way to the same act passes without a question."""
+
+from dataclasses import dataclass
+
+from safety import actions
+from safety.actions import InputAction, KeyboardAction, chord_of
+from safety.approval.fingerprint import Fingerprint
+from safety.elements import Element
+from safety.keys import ENTER_KEYS, MODIFIERS
+from safety.policy.concerns import Concern
+from safety.policy.decision import Verdict
+from safety.policy.target import Spot, Target
+
+AFTER_A_NO = Concern(
+    "unforeseen", "You did not allow an earlier action here, and Handrail cannot tell whether this does the same."
+)
+# These say nothing of the act, and a yes to one of them can cover more than one press.
+_GENERAL_KINDS = ("unreadable", "no_answer", "every")
+_PRESSING_NOTHING = ("Tab", "Escape", "Page_Up", "Page_Down")
+_MOVING_OR_EDITING = (*_PRESSING_NOTHING, "Left", "Right", "Up", "Down", "Home", "End", "BackSpace", "Delete")
+_EVERYDAY_SHORTCUTS = "acfltvxyz"  # with Ctrl or Cmd
+
+
+@dataclass(frozen=True)
+class Refusal:
+    part: InputAction
+    spot: Spot
+    concern: Concern
+    fingerprint: Fingerprint
+
+
+class Refusals:
+    """The questions of this session that got no yes. Each counts until that very act is allowed and done."""
+
+    def __init__(self) -> None:
+        self._refusals: list[Refusal] = []
+
+    def add(self, part: InputAction, target: Target, concern: Concern, fingerprint: Fingerprint) -> None:
+        # The first only repeats a refusal, and a provider's check stays open by itself.
+        if AFTER_A_NO.reason not in concern.reason and concern.kind != "safety_check":
+            spots = target.under_pointer or target.spots
+            self._refusals += [Refusal(part, spot, concern, fingerprint) for spot in spots]
+
+    def lift(self, part: InputAction, target: Target, concern: Concern, fingerprint: Fingerprint) -> None:
+        """For an action that the person has been asked about, and has allowed."""
+
+        def is_overruled(refusal: Refusal) -> bool:
+            if refusal.concern.kind == concern.kind == "unreadable":  # this yes is for the whole app
+                return app_of(refusal.spot) == app_of(target.spot)
+            if refusal.concern.kind in _GENERAL_KINDS:
+                return refusal.part == part and refusal.spot.window.id == target.spot.window.id
+            return refusal.concern.kind == concern.kind and refusal.fingerprint.matches(fingerprint)
+
+        self._refusals = [refusal for refusal in self._refusals if not is_overruled(refusal)]
+
+    def applied_to(self, verdict: Verdict, part: InputAction, target: Target) -> Verdict:
+        """The policy's verdict, or a question where the action might do what was refused."""
+        if verdict.decision == "deny":
+            return verdict
+        if verdict.decision == "ask" and verdict.concern and verdict.concern.kind not in _GENERAL_KINDS:
+            return verdict
+        spots = [spot for spot in target.under_pointer or target.spots if not spot.is_terminal]
+        if not any(_may_repeat(refusal, part, spot) for refusal in self._refusals for spot in spots):
+            return verdict
+        return Verdict("ask", AFTER_A_NO.reason, AFTER_A_NO)
+
+
+def app_of(spot: Spot) -> str:
+    """Where the window under the pointer is not known, the one in front is the likeliest."""
+    return (spot.in_front or spot.window).app
+
+
+def _may_repeat(refusal: Refusal, part: InputAction, spot: Spot) -> bool:
+    refused = refusal.spot
+    is_same_process = spot.window.pid is not None and spot.window.pid == refused.window.pid
+    if not (app_of(spot) == app_of(refused) or is_same_process) or not _can_press(part):
+        return False
+    if spot.unreadable:
+        # Until the app is allowed, the question about the whole app is asked anyway.
+        return refusal.concern.kind != "unreadable"
+    if spot.window.id != refused.window.id or not (refused.unreadable or _page(spot) == _page(refused)):
+        return False
+    if refused.unreadable and (part == refusal.part or _is_at(refused, spot)):
+        return True
+    control = refusal.concern.control
+    if control is None or control.role in ("text_field", "password_field"):
+        return False
+    if isinstance(part, KeyboardAction):
+        return _key_may_press(control, refused, part, spot)
+    is_nameless_part = not spot.element.name and control.rect and spot.point and control.rect.contains(spot.point)
+    return bool(is_nameless_part) or _is_same_control(control, spot.element)
+
+
+def _can_press(part: InputAction) -> bool:
+    if isinstance(part, KeyboardAction):
+        return not set(chord_of(part)) <= {"shift", *_PRESSING_NOTHING}
+    return not isinstance(part, actions.Move | actions.Scroll)
+
+
+def _key_may_press(control: Element, refused: Spot, part: KeyboardAction, spot: Spot) -> bool:
+    """A script or a shortcut can press a control without the program's saying so."""
+    if spot.reading.triggered:
+        return _is_same_control(control, spot.reading.triggered)
+    chord = chord_of(part)
+    key = chord[-1]
+    held = set(chord[:-1]) - {"shift"}
+    if key in (*ENTER_KEYS, " ") and not spot.takes_text:
+        return _is_same_control(control, spot.element)
+    if refused.reading.in_page and not spot.reading.in_page:
+        return False
+    if key in ENTER_KEYS:
+        return not spot.element.is_multiline and not refused.in_menu
+    if key in (*_MOVING_OR_EDITING, *MODIFIERS):
+        return False
+    if held:
+        return not (held <= {"ctrl", "super"} and key in _EVERYDAY_SHORTCUTS)
+    # Outside its fields, a page may take any letter for a command.
+    return len(key) > 1 or (spot.reading.in_page and not spot.takes_text)
+
+
+def _is_same_control(refused: Element, other: Element) -> bool:
+    return bool(refused.id) and refused.id == other.id
+
+
+def _is_at(refused: Spot, spot: Spot) -> bool:
+    """Whether a control that can be read now lies where the refused click would have gone."""
+    rect = spot.element.rect
+    return bool(spot.point and refused.point and rect and rect.contains(refused.point))
+
+
+def _page(spot: Spot) -> str:
+    return (spot.reading.address or "").partition("#")[0]
