@@ -53,8 +53,10 @@ class Selection:
 
     names: tuple[str, ...] = ()  # of the first ones, as far as they can be read
     count: int | None = None  # of them all; None where that cannot be read
-    # In a file manager: the folders that its files may be in, and whether one click opens a file. Both may be unknown.
-    folders: tuple[Path, ...] = field(default=(), compare=False)
+    # The rest is known only in a file manager, and not in each.
+    folders: tuple[Path, ...] = field(default=(), compare=False)  # that its files may be in
+    icon_area: Rect | None = field(default=None, compare=False)  # where it shows icons that it does not expose
+    has_trash: bool | None = field(default=None, compare=False)  # whether the Delete key moves files there
     opens_on_click: bool | None = field(default=None, compare=False)
 
 

@@ -2,8 +2,9 @@
 
 import asyncio
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from PIL import Image
@@ -12,9 +13,12 @@ from safety import actions
 from safety.actions import InputAction, chord_of
 from safety.desktop.protocols import ElementReader, LabelReader, Window
 from safety.elements import Element, Reading, Selection, Unreadable
+from safety.file_finder import FileFinder
 from safety.geometry import Point, Rect
+from safety.highlighted_names import SeenSelection, highlighted_names
 from safety.keys import ENTER_KEYS
 from safety.live import LiveSession
+from safety.policy.chords import single_key_chords
 from safety.policy.keyboard import is_for_passwords
 from safety.policy.target import BLANK, Spot, Target
 from safety.session import PauseCause
@@ -28,6 +32,9 @@ _FOCUS_LAG_S = 0.35  # a browser's account of its page trails the page
 _BUSY_PAGE_S = 3  # Firefox reports the old focus for as long as a script runs
 _ECHO_S, _ECHO_TRIES = 0.1, 6
 _POLL_S = 0.02
+_BUSY_PROGRAM_S = 4
+_UNBUILT_WINDOW_S = 1
+_LOOK_AGAIN_S = 0.1
 _LARGEST_QUESTION = Rect(0, 0, 1200, 500)
 
 
@@ -36,18 +43,47 @@ class Finder:
         self._live, self._eyes, self._reader, self._labels = live, eyes, reader, labels
         self._inspector, self._scope, self._monitor = live.inspector, live.terms.scope, live.terms.monitor.rect
         self._reading = threading.Lock()
+        self._files = FileFinder(self._exposed_selection)
+        self._exposing_nothing: set[int] = set()  # the ids of windows
+        self._action: InputAction | None = None  # the last one whose target was looked for
+        self._seen_names: dict[tuple[Rect, int], tuple[str, ...]] = {}  # for that action, by icon area and count
 
     async def find(self, action: InputAction, points: list[Point]) -> Target:
         """Raises Disturbed if the session is not running."""
+        if action is not self._action:
+            self._action = action
+            self._seen_names.clear()
+        target = await self._find_once(action, points)
+        if seconds := self._files.seconds_to_wait(action, target):
+            await asyncio.sleep(seconds)
+            target = await self._find_once(action, points)
+        return target
+
+    async def _find_once(self, action: InputAction, points: list[Point]) -> Target:
         if not await self._live.is_running():
             raise Disturbed
         if isinstance(action, actions.KeyboardAction):
-            return await self._in_focus(action)
+            return await self._files.with_files(action, await self._in_focus(action))
         is_pressing = not isinstance(action, actions.Move | actions.Scroll) or self._live.interlock.holds_button
-        spots = tuple([await self._at(point, by_pixels=is_pressing) for point in points])
-        return Target(spots, Spot(self._inspector.focused_window()) if presses_keys(action) else None)
+        spots = tuple([await self._at(point, is_pressing=is_pressing) for point in points])
+        target = Target(spots, Spot(self._inspector.focused_window()) if presses_keys(action) else None)
+        return await self._files.with_files(action, target) if is_pressing else target
 
     async def selection(self, spot: Spot) -> Selection:
+        """Raises Disturbed if it needs the pixels, and the session is not running."""
+        selection = await self._exposed_selection(spot)
+        if not (selection.count and selection.icon_area and selection.folders) or selection.names:
+            return selection
+        if not (area := selection.icon_area.within(self._monitor)).area:
+            return selection
+        # The gate asks several times for one question, and OCR is slow.
+        if (selection.icon_area, selection.count) not in self._seen_names:
+            view = await self._eyes.pixels(area)
+            names = await asyncio.to_thread(highlighted_names, view, selection.folders[0], self._labels.all_text)
+            self._seen_names[selection.icon_area, selection.count] = names[: selection.count]
+        return SeenSelection(self._seen_names[selection.icon_area, selection.count], selection.count)
+
+    async def _exposed_selection(self, spot: Spot) -> Selection:
         window = self._inspector.focused_window() if spot.in_menu else spot.window
         if not self._is_open(window) or not window.is_on(self._monitor):
             return Selection()
@@ -91,21 +127,51 @@ class Finder:
         is_closed = window.is_own_or_clients(self._live.terms.client_processes) or self._scope.app_refusal(window)
         return window.rect is not None and not is_closed
 
-    async def _at(self, point: Point, *, by_pixels: bool) -> Spot:
+    async def _at(self, point: Point, *, is_pressing: bool) -> Spot:
+        look = partial(self._spot_at, point)
+        spot = await (self._patiently(look) if is_pressing else look())
+        if not is_pressing or not self._is_open(spot.window):
+            return spot
+        if not spot.window.is_identified:
+            return await self._in_unknown_window(spot, point)
+        if spot.unreadable == "nothing_exposed" and not spot.is_terminal:
+            return replace(spot, reading=await self._from_pixels(spot.window, point))
+        return spot
+
+    async def _spot_at(self, point: Point) -> Spot:
         window = self._inspector.window_at(point)
         spot = Spot(window, point=point)
-        if not self._is_open(window):
+        if not self._is_open(window) or not window.is_identified:
             return spot
-        if not window.is_identified:
-            return await self._in_unknown_window(spot, point) if by_pixels else spot
         if spot.is_on_frame:
             # Only for the address, since closing a blocked site's window is input to it as well.
             inside = _spot(window, await self._read(lambda: self._reader.in_focus(window)))
             return replace(spot, reading=replace(BLANK, address=inside.reading.address))
-        spot = replace(_spot(window, await self._read(lambda: self._reader.at(window, point))), point=point)
-        if spot.unreadable == "nothing_exposed" and by_pixels and not spot.is_terminal:
-            return replace(spot, reading=await self._from_pixels(window, point))
+        return replace(_spot(window, await self._read(lambda: self._reader.at(window, point))), point=point)
+
+    async def _patiently(self, look: Callable[[], Awaitable[Spot]]) -> Spot:
+        """Looks again while a program is busy or is still building its controls. Raises Disturbed."""
+        clock = asyncio.get_running_loop().time
+        start = clock()
+        spot = await look()
+        while clock() - start < self._patience_with(spot):
+            await asyncio.sleep(_LOOK_AGAIN_S)
+            if not await self._live.is_running():
+                raise Disturbed
+            spot = await look()
+        if spot.unreadable == "nothing_exposed":
+            self._exposing_nothing.add(spot.window.id)
+        elif not spot.unreadable:
+            self._exposing_nothing.discard(spot.window.id)
         return spot
+
+    def _patience_with(self, spot: Spot) -> float:
+        if not spot.unreadable or spot.is_terminal or not spot.window.is_identified:
+            return 0
+        if spot.unreadable == "no_answer":
+            return _BUSY_PROGRAM_S
+        # Most programs that expose nothing never will, so each window is waited for only once.
+        return 0 if spot.window.id in self._exposing_nothing else _UNBUILT_WINDOW_S
 
     async def _in_unknown_window(self, spot: Spot, point: Point) -> Spot:
         """The words come from the pixels, and an open menu or dialog from the window in focus."""
@@ -117,11 +183,19 @@ class Finder:
         return replace(spot, reading=reading, unreadable="nothing_exposed", in_front=front.window)
 
     async def _in_focus(self, action: actions.KeyboardAction) -> Target:
-        chord = chord_of(action)
-        spot, line = await self._focused_spot(chord), None
-        if chord[-1] in ENTER_KEYS and spot.takes_text and not (spot.unreadable or is_for_passwords(spot)):
+        *earlier, last = single_key_chords(chord_of(action)) or [chord_of(action)]
+        spot = await self._patiently(partial(self._focused_spot, last))
+        others = [await self._patiently(partial(self._focused_spot, chord)) for chord in earlier]
+        # If any of the keys cannot be judged, neither can the chord.
+        unreadable = next(filter(None, (one.unreadable for one in (spot, *others))), None)
+        beside = next(filter(None, (one.reading.beside for one in (spot, *others))), ())
+        spot = replace(spot, reading=replace(spot.reading, beside=beside), unreadable=unreadable)
+        is_entering = any(chord[-1] in ENTER_KEYS for chord in (*earlier, last))
+        line = None
+        if is_entering and spot.takes_text and not (spot.unreadable or is_for_passwords(spot)):
             line = await self._line_in(spot)
-        return Target(in_focus=spot, line=line or "")
+        also_triggered = tuple(filter(None, (one.reading.triggered for one in others)))
+        return Target(in_focus=spot, line=line or "", also_triggered=also_triggered)
 
     async def _line_in(self, spot: Spot) -> str | None:
         """A terminal shows what was typed only once the shell has echoed it."""

@@ -45,6 +45,12 @@ class TestQt:
         desk.focus_on("Full name", Kind.TEXT)
         assert [desk.triggered(keys) for keys in ("alt+p", "ctrl+d", "ctrl+j")] == ["Place order", "Delete order", None]
 
+    def test_enter_in_a_field_comes_with_the_buttons_in_its_row(self, desk):
+        desk.focus_on("Full name", Kind.TEXT)
+        assert desk.in_focus("Return").beside == ()
+        desk.focus_on("", Kind.TEXT)
+        assert [button.name for button in desk.in_focus("Return").beside] == ["Send", "Cancel"]
+
     def test_an_open_menu_takes_the_keys(self, desk):
         with desk.opened("Orders", Kind.MENU_ITEM):
             assert gist(desk.under("Delete order")) == ("menu_item", "Delete order")

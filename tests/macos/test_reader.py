@@ -1,6 +1,7 @@
 """The macOS element reader, on made-up accessibility trees, and what the policy makes of its readings."""
 
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 
@@ -150,3 +151,28 @@ def test_handrails_own_windows_are_not_read():
     app = App(button := node("AXButton", "Allow"))
     app.window = replace(app.window, is_own=True)
     assert app.at(button) == "nothing_exposed"
+
+
+def test_enter_in_an_unnamed_field_beside_send_sends():
+    field = node("AXTextField", rect=(60, 300, 200, 24))
+    other = node("AXTextField", rect=(60, 100, 200, 24))
+    app = App(other, field, node("AXButton", "Send", rect=(270, 300, 60, 24)))
+    assert [app.press("Return", part) for part in (field, other)] == ["send", None]
+
+
+def test_a_sheet_reads_from_the_top():
+    lower = node("AXStaticText", AXValue="Replace it?", rect=(60, 90, 200, 20))
+    upper = node("AXGroup", "", node("AXStaticText", AXValue="a.txt exists.", rect=(60, 60, 200, 20)))
+    app = App(node("AXSheet", "", lower, upper, ok := node("AXButton", "OK")))
+    assert app.at(ok).question == "a.txt exists. Replace it?"
+
+
+def test_finder_gives_the_true_count_and_each_files_path():
+    names = [node("AXTextField", AXFilename=f"a {n}", AXURL=f"file:///Apps/a%20{n}.app/") for n in range(500)]
+    rows = [node("AXRow", "", node("AXCell", "", name)) for name in names]
+    app = App(files := node("AXOutline", "", *rows, AXSelectedRows=rows), bundle="com.apple.finder")
+    app.focus(files)
+    selection = app.reader.selection(app.window)
+    assert (selection.count, selection.names[0], selection.folders) == (500, "a 0.app", (Path("/Apps"),))
+    element = app.at(names[1]).element
+    assert (element.role, element.is_item, element.path) == ("other", True, Path("/Apps/a 1.app"))

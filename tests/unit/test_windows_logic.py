@@ -14,7 +14,8 @@ from safety.desktop.windows.elements.nodes import Kind, NothingExposedError, Sta
 from safety.desktop.windows.elements.reading import reading_of, selection_of, text_of
 from safety.geometry import Point, Rect
 from safety.keys import MODIFIERS, NAMED_KEYS
-from safety.policy.keyboard import keyboard_concern
+from safety.policy.concerns import strictest
+from safety.policy.keyboard import keyboard_concerns
 from safety.policy.target import Spot, Target
 
 # A 4K monitor to the left of the primary one, and higher.
@@ -147,5 +148,31 @@ def test_a_search_that_was_cut_short_is_no_answer():
 def test_enter_is_a_command_wherever_windows_runs_what_was_typed(names, class_name, runs):
     program = window(*names)
     reading = reading_of(Node(Kind.FIELD, class_name=class_name), program, Walker(math.inf), ENTER)
-    concern = keyboard_concern(actions.Key(ENTER, 1), Target(in_focus=Spot(program, reading), typed="del *"))
+    concern = strictest(
+        keyboard_concerns(actions.Key(ENTER, 1), Target(in_focus=Spot(program, reading), typed="del *"))
+    )
     assert (concern and concern.command) == ("del *" if runs else None)
+
+
+def test_enter_in_a_plain_windows_field_comes_with_the_buttons_in_its_row():
+    box = Node(Kind.FIELD, rect=Rect(0, 0, 300, 30))
+    places = {"Send": Rect(310, 0, 60, 30), "Delete": Rect(310, 100, 60, 30)}
+    Node(Kind.WINDOW, parts=[box, *(Node(Kind.BUTTON, name, rect=rect) for name, rect in places.items())])
+    assert [button.name for button in read(box, ENTER).beside] == ["Send"]
+
+
+def test_a_dialog_reads_from_the_top_however_its_parts_are_nested():
+    first = Node(Kind.GROUP, parts=[Node(Kind.LABEL, "Replace a.txt", rect=Rect(0, 0, 200, 20))])
+    answer = Node(Kind.BUTTON, "Yes")
+    Node(Kind.DIALOG, "Copy", [Node(Kind.LABEL, "with this one?", rect=Rect(0, 30, 200, 20)), first, answer])
+    assert read(answer).question == "Copy Replace a.txt with this one?"
+
+
+def test_a_selection_is_counted_only_where_the_list_says_so_or_has_all_its_rows():
+    rows = [Node(Kind.LIST_ITEM, f"{number}.txt", state=State.SELECTED | State.INVISIBLE) for number in range(30)]
+    files = Node(Kind.LIST, parts=rows)
+    assert selection_of(rows[0], Walker(math.inf)).count is None
+    files.class_name = "SysListView32"
+    assert selection_of(rows[0], Walker(math.inf)).count == 30
+    files.selected_count = 500
+    assert selection_of(rows[0], Walker(math.inf)).count == 500

@@ -1,12 +1,13 @@
 """What must be asked where the desktop does not tell which window is under the pointer, or which has the keys."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from safety import actions
 from safety.actions import InputAction, PointerAction
 from safety.policy import meaning
 from safety.policy.concerns import Concern, command
-from safety.policy.pointer import pointer_concern
+from safety.policy.pointer import pointer_concerns
 from safety.policy.programs import is_kind
 from safety.policy.target import MAYBE_A_TERMINAL, Spot, Target
 
@@ -21,14 +22,28 @@ def is_blind(target: Target) -> bool:
     return not target.spot.window.is_identified
 
 
-def blind_concern(action: InputAction, target: Target) -> Concern | None:
-    """For an action that has raised no concern by the words under it."""
+def blind_concerns(action: InputAction, target: Target, *, is_explained: bool) -> Iterator[Concern]:
+    """`is_explained` says that the action has raised a concern already, beside which mere doubt adds nothing."""
+    found = []
+    if isinstance(action, actions.PointerAction):
+        found = [*_in_front_window(action, target), *_in_a_terminal(action, target.spot)]
+    yield from found
+    if not (found or is_explained) and (doubt := _doubt(action, target)):
+        yield doubt
+
+
+def _in_a_terminal(action: PointerAction, spot: Spot) -> Iterator[Concern]:
+    if not isinstance(action, actions.Click):
+        return
+    if action.button == "middle":
+        yield command("(whatever is selected)", MAYBE_A_TERMINAL)
+    if action.button == "left" and spot.in_front and is_kind(spot.in_front, "terminal"):
+        yield command("", MAYBE_A_TERMINAL)  # its menu may not show as one
+
+
+def _doubt(action: InputAction, target: Target) -> Concern | None:
     if isinstance(action, actions.KeyboardAction):
         return _NO_APP
-    if isinstance(action, actions.Click) and action.button == "middle":
-        return command("(whatever is selected)", MAYBE_A_TERMINAL)
-    if concern := _in_front_window(action, target):
-        return concern
     if isinstance(action, actions.Drag | actions.MouseDown):
         return _NO_PLACE
     if not isinstance(action, actions.Click):
@@ -36,17 +51,15 @@ def blind_concern(action: InputAction, target: Target) -> Concern | None:
     spot = target.spot
     if not (spot.in_front and spot.in_front.is_identified):
         return _NO_APP
-    if action.button == "left" and is_kind(spot.in_front, "terminal"):  # its menu may not show as one
-        return command("", MAYBE_A_TERMINAL)
     if not _is_on_words(spot):
         return _NO_WORDS
     return _NO_QUESTION if meaning.is_affirmative(spot.element.name) and not spot.reading.question else None
 
 
-def _in_front_window(action: PointerAction, target: Target) -> Concern | None:
+def _in_front_window(action: PointerAction, target: Target) -> Iterator[Concern]:
     """The likeliest window is the one in focus, so its rules apply as well."""
     spots = tuple(replace(spot, window=spot.in_front or spot.window, point=None) for spot in target.under_pointer)
-    return pointer_concern(action, replace(target, under_pointer=spots))
+    return pointer_concerns(action, replace(target, under_pointer=spots))
 
 
 def _is_on_words(spot: Spot) -> bool:

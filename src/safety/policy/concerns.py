@@ -1,10 +1,12 @@
 """Reasons to ask the person first."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from safety.elements import Element
 from safety.policy.meaning import Kind
+from safety.text import one_line
 
 ConcernKind = (
     Kind
@@ -12,6 +14,7 @@ ConcernKind = (
     | Literal["safety_check"]
 )
 
+_LONGEST_PATH = 300
 _WOULD: dict[Kind, str] = {
     "buy": "buy or pay for something",
     "delete": "delete something",
@@ -24,6 +27,21 @@ _WOULD: dict[Kind, str] = {
     "quit": "close, quit or shut down something",
 }
 
+# The gravest first. Those that one yes can cover for a whole text or app come after the acts.
+_BY_GRAVITY = (
+    *("command", "script", *_WOULD),
+    *("safety_check", "unforeseen", "unnamed", "password", "card", "no_answer", "every", "unreadable"),
+)
+
+# What becomes of a deleted thing. "unknown" is for files, where the person would wonder.
+Fate = Literal["trash", "gone", "unknown"]
+_DELETING: dict[Fate | None, str] = {
+    None: "This may delete something.",
+    "trash": "This may delete something by moving it to the trash.",
+    "gone": "This may delete something for good.",
+    "unknown": "This may delete something. Handrail cannot tell whether it could be brought back.",
+}
+
 
 @dataclass(frozen=True)
 class Concern:
@@ -31,7 +49,12 @@ class Concern:
     reason: str
     control: Element | None = None  # the one whose name gave rise to it
     command: str = ""
-    is_permanent: bool = False
+    is_permanent: bool = False  # it may be past undoing
+    has_others: bool = False  # it stands for other concerns too, which a yes given ahead would not be about
+
+    @property
+    def asks_in_every_mode(self) -> bool:
+        return self.kind in ("command", "script")
 
     @property
     def is_consequential(self) -> bool:
@@ -40,16 +63,50 @@ class Concern:
 
     @property
     def can_be_allowed_ahead(self) -> bool:
-        return self.control is not None and self.kind in (*_WOULD, "unnamed") and not self.is_permanent
+        is_of_a_control = self.control is not None and self.kind in (*_WOULD, "unnamed")
+        return is_of_a_control and not (self.is_permanent or self.has_others)
 
 
 SCREENSHOT = Concern("unforeseen", "This takes a screenshot of the system's own, in which private apps show.")
+PASSWORD = Concern("password", "This enters a password.")
 
 
-def act(kind: Kind, control: Element | None = None, *, is_permanent: bool = False) -> Concern:
-    reason = f"This may {_WOULD[kind]}{' for good' if is_permanent else ''}."
-    return Concern(kind, reason, control, is_permanent=is_permanent)
+def act(kind: Kind, control: Element | None = None) -> Concern:
+    return Concern(kind, f"This may {_WOULD[kind]}.", control)
+
+
+def deletion(fate: Fate | None, control: Element | None = None, *, may_be_permanent: bool = False) -> Concern:
+    return Concern("delete", _DELETING[fate], control, is_permanent=may_be_permanent or fate == "gone")
 
 
 def command(line: str, where: str) -> Concern:
     return Concern("command", f"This may run a command in {where}, with all your rights.", command=line)
+
+
+def launch(program: str = "") -> Concern:
+    """`program` is a path or a name, where one is known."""
+    named = f'the program "{one_line(program, _LONGEST_PATH)}"' if program else "a program"
+    return Concern("command", f"This may start {named}, with all your rights.")
+
+
+def strictest(concerns: Iterable[Concern]) -> Concern | None:
+    """The gravest concern, with the reasons of all. It can be allowed ahead only if each of them could."""
+    ranked = sorted(concerns, key=_rank)
+    if not ranked:
+        return None
+    first = ranked[0]
+    # Of several ways to say what becomes of the same thing, the gravest is enough.
+    told = [one for one in ranked if one is first or not one.kind == first.kind == "delete"]
+    reasons = dict.fromkeys(one.reason for one in told)
+    distinct = [reason for reason in reasons if not any(reason in other for other in reasons if other != reason)]
+    return replace(
+        first,
+        reason=" ".join(distinct),
+        is_permanent=any(one.is_permanent for one in ranked),
+        has_others=any(one.kind != first.kind or not one.can_be_allowed_ahead for one in ranked[1:]),
+    )
+
+
+def _rank(concern: Concern) -> tuple[bool, bool, int]:
+    """Of equals the one that was found first stays first."""
+    return not concern.asks_in_every_mode, not concern.is_permanent, _BY_GRAVITY.index(concern.kind)

@@ -1,18 +1,19 @@
 """The policy: (action, target, rules) -> allow, ask or deny, with a reason."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
 from safety import actions
 from safety.actions import InputAction
-from safety.policy.blind import blind_concern, is_blind
+from safety.policy.blind import blind_concerns, is_blind
 from safety.policy.boundaries import Boundaries
-from safety.policy.concerns import Concern
-from safety.policy.keyboard import keyboard_concern
-from safety.policy.pointer import pointer_concern
+from safety.policy.concerns import Concern, strictest
+from safety.policy.keyboard import keyboard_concerns
+from safety.policy.pointer import pointer_concerns
 from safety.policy.programs import is_kind
 from safety.policy.scope import Scope
-from safety.policy.target import Target
+from safety.policy.target import Spot, Target
 
 _EVERY = Concern("every", "You chose to be asked before all input.")
 _NO_ANSWER = Concern("no_answer", "This app is not answering, so Handrail cannot tell what this would do.")
@@ -21,6 +22,13 @@ _UNREADABLE_BROWSER = replace(
     _UNREADABLE,
     reason=f"{_UNREADABLE.reason} A browser that began without accessibility is readable once you restart it.",
 )
+# To the address bar, to a new tab, and to the next or the last one.
+_BROWSER_KEYS = [
+    *({modifier, key} for modifier in ("ctrl", "super") for key in ("l", "t")),
+    *({"ctrl", key} for key in ("Tab", "Page_Down", "Page_Up")),
+    {"ctrl", "shift", "Tab"},
+    {"F6"},
+]
 
 
 @dataclass(frozen=True)
@@ -45,31 +53,38 @@ def decide(action: InputAction, target: Target, rules: Rules) -> Verdict:
     )
     if refusal := next(filter(None, refusals), None):
         return Verdict("deny", refusal)
-    concern = _concern(action, target)
-    if rules.confirm == "every" and (concern is None or concern.kind == "unreadable"):
-        concern = _EVERY
+    concerns = list(_concerns(action, target))
+    if rules.confirm == "every" and all(concern.kind == "unreadable" for concern in concerns):
+        concerns = [_EVERY]
+    concern = strictest(concerns)
     if concern is None:
         return Verdict("allow", "Nothing about this is consequential.")
     if rules.confirm == "deny":
         return Verdict("deny", f"{concern.reason} The person has chosen to refuse all such actions.", concern)
-    if rules.confirm == "off" and concern.kind not in ("command", "script"):
+    if rules.confirm == "off" and not concern.asks_in_every_mode:
         return Verdict("allow", f"{concern.reason} The person has chosen not to be asked.", concern)
     return Verdict("ask", concern.reason, concern)
 
 
-def _concern(action: InputAction, target: Target) -> Concern | None:
+def _needs_no_target(action: InputAction, spot: Spot) -> bool:
+    """Whether the action presses nothing, wherever in this window the focus is."""
+    return isinstance(action, actions.Key) and set(action.chord) in _BROWSER_KEYS and is_kind(spot.window, "browser")
+
+
+def _concerns(action: InputAction, target: Target) -> Iterator[Concern]:
     if isinstance(action, actions.KeyboardAction):
-        found = keyboard_concern(action, target)
+        found = list(keyboard_concerns(action, target))
     else:
-        found = pointer_concern(action, target)
+        found = list(pointer_concerns(action, target))
+    yield from found
     if is_blind(target):
-        doubt = blind_concern(action, target)
-        return doubt if doubt and (not found or (doubt.kind == "command" and found.kind != "command")) else found
-    if found or (isinstance(action, actions.Move | actions.Scroll) and not target.drag_from):
-        return found
+        yield from blind_concerns(action, target, is_explained=bool(found))
+        return
+    is_passing_over = isinstance(action, actions.Move | actions.Scroll) and not target.drag_from
+    if is_passing_over or _needs_no_target(action, target.spot):
+        return
     doubts = {spot.unreadable for spot in target.spots if not spot.is_terminal}
     if "no_answer" in doubts:
-        return _NO_ANSWER
-    if "nothing_exposed" not in doubts:
-        return None
-    return _UNREADABLE_BROWSER if is_kind(target.spot.window, "browser") else _UNREADABLE
+        yield _NO_ANSWER
+    elif "nothing_exposed" in doubts and not found:  # a yes to this one would allow the whole app
+        yield _UNREADABLE_BROWSER if is_kind(target.spot.window, "browser") else _UNREADABLE

@@ -78,7 +78,7 @@ def _on_keys(action: actions.KeyboardAction, spot: Spot, rules: Rules) -> list[V
         if has_moved_on and (chord[-1] in ENTER_KEYS or (chord[-1] == " " and typed.endswith("\t"))):
             here = replace(spot, reading=replace(spot.reading, element=Element("button", "")))
         # The described control is the one that a mnemonic would press.
-        elif "alt" in chord and len(chord[-1]) == 1 and not spot.takes_text:
+        elif "alt" in chord and any(len(key) == 1 for key in chord) and not spot.takes_text:
             here = replace(spot, reading=replace(spot.reading, triggered=spot.element))
         upcoming = rest.text if isinstance(rest, actions.Type) else ""
         verdicts.append(decide(part, Target(in_focus=here, typed=typed, recent=typed, upcoming=upcoming), rules))

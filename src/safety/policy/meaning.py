@@ -59,6 +59,27 @@ def is_trash(name: str) -> bool:
     return _opens_with("place.trash", spell_name(name))
 
 
+def mentions_trash(words: str) -> bool:
+    return _has("place.to_trash", spell(words))
+
+
+def says_for_ever(words: str) -> bool:
+    return _is_for_ever(spell(words))
+
+
+def is_launch(name: str) -> bool:
+    """Whether a file manager's control says that it runs a file."""
+    return _has("file.launch", spell_name(name))
+
+
+def is_open(name: str) -> bool:
+    return _is_all("file.open", spell_name(name))
+
+
+def is_about_opening(title: str) -> bool:
+    return _has("file.open", spell(title)) or _has("file.choose_program", spell(title))
+
+
 def is_message_box(words: str) -> bool:
     """Whether a field's name or placeholder says that Enter sends."""
     return _names("message", spell(words.replace("#", " to ").replace("@", " to ")))

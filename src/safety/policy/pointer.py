@@ -1,9 +1,13 @@
 """What a click, a drag or a drop may lead to."""
 
+from collections.abc import Iterator
+
 from safety import actions
 from safety.actions import PointerAction
-from safety.policy import meaning
-from safety.policy.concerns import Concern, act, command
+from safety.keys import Chord
+from safety.policy import launching, meaning
+from safety.policy.concerns import PASSWORD, Concern, act, command, deletion
+from safety.policy.keyboard import is_for_passwords
 from safety.policy.pressing import is_run_dialog, is_upload_dialog, pressing
 from safety.policy.programs import is_kind
 from safety.policy.target import Spot, Target
@@ -12,67 +16,75 @@ _CLOSE_BUTTON_PX = 48
 _TITLE_BAR_PX = 90  # at scale 2
 
 
-def pointer_concern(action: PointerAction, target: Target) -> Concern | None:
+def pointer_concerns(action: PointerAction, target: Target) -> Iterator[Concern]:
     spot = target.spot
     match action:
         case actions.Click():
-            return _clicking(action, spot, target.typed)
+            yield from _clicking(action, spot, target.typed)
         case actions.Drag():
-            return _holding_down(spot, target.typed) or _dropping(spot, target.under_pointer[-1])
+            yield from _holding_down(spot, target.typed, action.modifiers)
+            yield from _dropping(spot, target.under_pointer[-1], action.modifiers)
         case actions.MouseDown():
-            return _holding_down(spot, target.typed)
+            yield from _holding_down(spot, target.typed)
         case actions.MouseUp():
-            return _dropping(target.drag_from or spot, spot) or pressing(spot.element, spot, target.typed)
+            yield from _dropping(target.drag_from or spot, spot)
+            yield from pressing(spot.element, spot, target.typed)
         case actions.Move() if target.drag_from:
-            return _dropping(target.drag_from, spot)
-    return None
+            yield from _dropping(target.drag_from, spot)
+    yield from launching.by_pointer(action, target)
 
 
-def _clicking(click: actions.Click, spot: Spot, typed: str) -> Concern | None:
+def _clicking(click: actions.Click, spot: Spot, typed: str) -> Iterator[Concern]:
+    role = spot.element.role
     if spot.is_on_frame:
-        return _on_frame(spot) if click.button == "left" else None
+        if click.button == "left":
+            yield from _on_frame(spot)
+        return
     is_pasting = click.button == "middle" or (click.button == "right" and is_kind(spot.window, "pastes_on_right_click"))
     if is_pasting and spot.is_terminal:
-        return command("(whatever is selected or copied)", "a terminal")
-    if spot.element.role == "other" and is_run_dialog(spot):
-        return command(spot.element.name or typed, "a run dialog")
+        yield command("(whatever is selected or copied)", "a terminal")
+    if is_pasting and is_for_passwords(spot):
+        yield PASSWORD
+    if role == "other" and is_run_dialog(spot):
+        yield command(spot.element.name or typed, "a run dialog")
     is_blind = spot.unreadable and not spot.element.name
-    if (click.times > 1 or is_blind) and spot.element.role == "other" and is_upload_dialog(spot):
-        return act("upload")
-    if _is_own_close_button(spot):
-        return act("quit", spot.element)
+    if (click.times > 1 or is_blind) and role == "other" and is_upload_dialog(spot):
+        yield act("upload")
+    is_closing_tab = (click.button, role) == ("middle", "tab") and not spot.reading.in_page
+    if is_closing_tab or _is_own_close_button(spot):
+        yield act("quit", spot.element)
     # Any button chooses a menu item, and the middle one follows a link.
-    if click.button == "left" or spot.in_menu or spot.element.role == "menu_item":
-        return pressing(spot.element, spot, typed)
-    return pressing(spot.element, spot) if (click.button, spot.element.role) == ("middle", "link") else None
+    if click.button == "left" or spot.in_menu or role == "menu_item" or (click.button, role) == ("middle", "link"):
+        yield from pressing(spot.element, spot, typed, click.modifiers)
 
 
-def _holding_down(spot: Spot, typed: str) -> Concern | None:
+def _holding_down(spot: Spot, typed: str, held: Chord = ()) -> Iterator[Concern]:
     if spot.element.opens_menu:
-        return Concern("unforeseen", "A menu opens under the held button, and letting go would choose from it unseen.")
+        yield Concern("unforeseen", "A menu opens under the held button, and letting go would choose from it unseen.")
     if _is_own_close_button(spot):
-        return act("quit", spot.element)
-    return _on_frame(spot) if spot.is_on_frame else pressing(spot.element, spot, typed)
+        yield act("quit", spot.element)
+    yield from _on_frame(spot) if spot.is_on_frame else pressing(spot.element, spot, typed, held)
 
 
-def _dropping(origin: Spot, place: Spot) -> Concern | None:
+def _dropping(origin: Spot, place: Spot, held: Chord = ()) -> Iterator[Concern]:
     if meaning.is_trash(place.element.name):
-        return act("delete", place.element)
+        is_shifted = "shift" in held  # which in Explorer skips the trash
+        yield deletion("unknown" if is_shifted else "trash", place.element, may_be_permanent=is_shifted)
     if place.element.role == "menu_item":
-        return pressing(place.element, place)
-    if origin.window.app != place.window.app and not origin.is_on_frame:
-        if place.is_terminal:
-            return command("(whatever is dragged)", "a terminal")
-        if is_kind(place.window, "browser", "mail", "chat"):
-            return act("upload")
-    return None
+        yield from pressing(place.element, place, held=held)
+    is_from_elsewhere = origin.window.app != place.window.app and not origin.is_on_frame
+    if is_from_elsewhere and place.is_terminal:
+        yield command("(whatever is dragged)", "a terminal")
+    if is_from_elsewhere and is_kind(place.window, "browser", "mail", "chat"):
+        yield act("upload")
 
 
-def _on_frame(spot: Spot) -> Concern | None:
+def _on_frame(spot: Spot) -> Iterator[Concern]:
     """Window managers do not name their buttons, and Close is at one end of the title bar or the other."""
     assert spot.point and spot.window.rect
-    rect, (x, y) = spot.window.rect, spot.point
-    return act("quit") if y < rect.top and min(x - rect.left, rect.right - x) < _CLOSE_BUTTON_PX else None
+    rect = spot.window.rect
+    if spot.point.y < rect.top and min(spot.point.x - rect.left, rect.right - spot.point.x) < _CLOSE_BUTTON_PX:
+        yield act("quit")
 
 
 def _is_own_close_button(spot: Spot) -> bool:

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Iterator
+from dataclasses import replace
 
 from safety.elements import Element
-from safety.policy import meaning
-from safety.policy.concerns import Concern, act, command
+from safety.keys import Chord
+from safety.policy import launching, meaning
+from safety.policy.concerns import Concern, act, command, deletion
 from safety.policy.programs import is_kind
 from safety.policy.target import Spot
 
@@ -13,29 +16,55 @@ _INERT_ROLES = ("tab", "text_field", "password_field", "terminal")
 _LONGEST_COMMAND_ROW = 3  # words
 
 
-def pressing(control: Element, spot: Spot, typed: str = "") -> Concern | None:
+def pressing(control: Element, spot: Spot, typed: str = "", held: Chord = ()) -> Iterator[Concern]:
+    """`held` are the keys that are down meanwhile."""
     if control.role in _INERT_ROLES or (control.role == "menu_item" and control.opens_menu):
-        return None
+        return
     if control.closes_window:
-        return act("quit")
-    if control.role == "button" and is_run_dialog(spot):
-        return command(typed, "a run dialog")
-    if control.role == "menu_item" and is_kind(spot.window, "terminal"):
-        return command("", "a terminal")  # as Paste does
-    is_button = control.role == "button" or spot.reading.is_from_pixels
-    if is_button and is_upload_dialog(spot) and _takes_the_file(control.name):
-        return act("upload", control)
+        yield act("quit")
+        return
+    found = list(_by_place(control, spot, typed))
+    yield from found
     if control.is_item and not _is_command_row(control, spot):
-        return None
+        return
+    if concern := by_name(control, spot, held):
+        yield concern
+    elif control.role in ("button", "menu_item") and _is_wordless(control.name) and not (control.opens_menu or found):
+        yield Concern("unnamed", "This control has no name, so Handrail cannot tell what it does.", control)
+
+
+def by_name(control: Element, spot: Spot, held: Chord = ()) -> Concern | None:
+    """What a control's own words say, with those of the dialog that it answers."""
     # An icon's class or tooltip often says what its name does not.
     name = control.name if re.search(r"\w", control.name) else re.sub(r"[-_]+", " ", control.hints)
     question = spot.reading.question if control.role != "menu_item" else ""
-    if found := meaning.meaning_of_answer(name, question) if question else meaning.meaning_of(name):
-        is_permanent = found.is_permanent or (found.kind == "delete" and _skips_the_trash(name, spot))
-        return act(found.kind, control, is_permanent=is_permanent)
-    if control.role in ("button", "menu_item") and _is_wordless(control.name) and not control.opens_menu:
-        return Concern("unnamed", "This control has no name, so Handrail cannot tell what it does.", control)
-    return None
+    found = meaning.meaning_of_answer(name, question) if question else meaning.meaning_of(name)
+    if found is None:
+        return None
+    if found.kind != "delete":
+        return replace(act(found.kind, control), is_permanent=found.is_permanent)
+    is_of_files = is_kind(spot.window, "file_manager")
+    if found.is_permanent or (is_of_files and meaning.says_for_ever(control.hints)):
+        return deletion("gone", control)
+    # "Move to Trash" goes there, but "Delete" under a question about the trash may well empty it.
+    goes_to_trash = meaning.mentions_trash(name)
+    if not is_of_files:
+        return deletion("trash" if goes_to_trash else None, control, may_be_permanent=goes_to_trash and "shift" in held)
+    if goes_to_trash and "shift" not in held:  # with Shift, most file managers skip the trash
+        return deletion("trash", control)
+    return deletion("unknown", control, may_be_permanent="shift" in held or not meaning.mentions_trash(question))
+
+
+def _by_place(control: Element, spot: Spot, typed: str) -> Iterator[Concern]:
+    """What a control does because of the window that it is in."""
+    if control.role == "button" and is_run_dialog(spot):
+        yield command(typed, "a run dialog")
+    if control.role == "menu_item" and is_kind(spot.window, "terminal"):
+        yield command("", "a terminal")  # as Paste does
+    is_button = control.role == "button" or spot.reading.is_from_pixels
+    if is_button and is_upload_dialog(spot) and _takes_the_file(control.name):
+        yield act("upload", control)
+    yield from launching.by_control(control, spot, typed)
 
 
 def is_run_dialog(spot: Spot) -> bool:
@@ -60,8 +89,3 @@ def _is_command_row(row: Element, spot: Spot) -> bool:
     """Some lists are menus in all but name. Others hold files and messages, which can be called anything."""
     holds_files = spot.reading.in_file_chooser or is_kind(spot.window, "file_manager")
     return spot.in_menu or not (holds_files or len(row.name.split()) > _LONGEST_COMMAND_ROW)
-
-
-def _skips_the_trash(name: str, spot: Spot) -> bool:
-    mentions_trash = any(map(meaning.is_trash, f"{name} {spot.reading.question}".split()))
-    return is_kind(spot.window, "file_manager") and not mentions_trash

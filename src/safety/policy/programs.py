@@ -15,6 +15,10 @@ ProgramKind = Literal[
     "chat",
     "mail",
     "file_manager",
+    "desktop",
+    "file_menus",
+    "takes_relative_paths",
+    "runs_only_from_menu",
     "editor",
     "office",
     "script_runner",
@@ -31,6 +35,11 @@ def listed(key: str) -> tuple[str, ...]:
 
 def is_kind(window: Window, *kinds: ProgramKind) -> bool:
     return any(is_named(window, listed(kind)) for kind in kinds)
+
+
+def has_word(text: str, key: str) -> bool:
+    """Whether a text names one of the programs in a list."""
+    return not _runs((text,), False).isdisjoint(_joined(listed(key)))
 
 
 def is_named(window: Window, entries: tuple[str, ...], *, from_start: bool = False) -> bool:

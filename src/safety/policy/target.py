@@ -16,12 +16,23 @@ _EMBEDDED_TERMINAL = re.compile(r"^terminal (\d+,|input)|xterm-helper-textarea",
 
 
 @dataclass(frozen=True)
+class FileFacts:
+    """What is known of the file that an action in a file manager would open or delete."""
+
+    program: str = ""  # its path or name, if it is one
+    may_be_program: bool = False  # the file, or its folder, is not known
+    opens_on_click: bool | None = None  # None where that setting cannot be read
+    has_trash: bool | None = None  # whether the Delete key would move it there
+
+
+@dataclass(frozen=True)
 class Spot:
     window: Window
     reading: Reading = BLANK  # for an unreadable program, whatever its pixels gave
     unreadable: Unreadable | None = None
     point: Point | None = None
     in_front: Window | None = None  # the window in focus, where the one under the point is not known
+    file: FileFacts | None = None  # where the disk was asked
 
     @property
     def element(self) -> Element:
@@ -60,6 +71,7 @@ class Target:
     recent: str = ""  # the same, after what it put into the few fields before
     line: str = ""  # what that field holds, if it can be read and Enter is to be pressed
     upcoming: str = ""  # the rest of a text that is judged part by part
+    also_triggered: tuple[Element, ...] = ()  # by the earlier keys of a chord that has several
 
     @property
     def command(self) -> str:

@@ -5,7 +5,7 @@ import re
 import time
 from pathlib import Path
 
-from safety.desktop.atspi.bus import Bus, NoAnswerError, Node, Query
+from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, NoAnswerError, Node, Query
 from safety.desktop.atspi.scene import Scene
 from safety.desktop.atspi.vocabulary import BUTTONS, LISTS, Kind
 from safety.desktop.atspi.words import contents_of
@@ -19,7 +19,7 @@ _WIDEST_SIDE_BAR = 0.4  # of the window
 _QUOTED_FIRST = re.compile(r"""["'“„«»「](.+)["'”“»«」]""")
 _LABELLED = re.compile(r"(\w+)\s*[:：.]\s*(.+)")
 _XFCONF = Node("org.xfce.Xfconf", "/org/xfce/Xfconf")
-_XFCONF_SECONDS = 0.2
+_SESSION_BUS_SECONDS = 0.2
 _SINGLE_CLICK_SETTINGS = {
     "thunar": ("thunar", "/misc-single-click"),
     "xfdesktop": ("xfce4-desktop", "/desktop-icons/single-click"),
@@ -33,6 +33,7 @@ def folder_of(scene: Scene, nodes: list[Node]) -> Path | None:
         return None  # a split view shows two folders
     fields = [node for node in nodes if tree.kind(node) in (Kind.TEXT, Kind.ENTRY)]
     paths = [Path(tree.text(field, _LONGEST_PATH)) for field in fields] or _paths_of_buttons(scene, nodes)
+    paths.append(Path(scene.window.title))
     titled = {path for path in paths if path.is_absolute() and _is_titled(scene.window, path) and path.is_dir()}
     return titled.pop() if len(titled) == 1 else None
 
@@ -65,10 +66,27 @@ def opens_on_click(window: Window, session_bus: str) -> bool | None:
     setting = next((found for name, found in _SINGLE_CLICK_SETTINGS.items() if is_named(window, (name,))), None)
     if setting is None:
         return None
-    deadline = time.monotonic() + _XFCONF_SECONDS
-    query = Query("org.xfce.Xfconf", "GetProperty", "ss", setting)
+    return _is_true(session_bus, _XFCONF, Query("org.xfce.Xfconf", "GetProperty", "ss", setting))
+
+
+def has_trash(window: Window, folders: tuple[Path, ...], session_bus: str) -> bool | None:
+    """Thunar has a trash only while GVfs runs, and that is sure to take only files on the home folder's drive."""
+    if not is_named(window, ("thunar",)):
+        return None
+    has_gvfs = _is_true(session_bus, BUS_ITSELF, Query(DAEMON, "NameHasOwner", "s", ("org.gtk.vfs.Daemon",)))
+    if not has_gvfs:
+        return has_gvfs
+    with contextlib.suppress(OSError):
+        if {folder.stat().st_dev for folder in folders} == {Path.home().stat().st_dev}:
+            return True
+    return None
+
+
+def _is_true(session_bus: str, node: Node, query: Query) -> bool | None:
+    """None if there is no answer in time. A refusal counts as False, as for a setting that was never changed."""
+    deadline = time.monotonic() + _SESSION_BUS_SECONDS
     with contextlib.suppress(OSError, NoAnswerError), contextlib.closing(Bus(session_bus, deadline)) as bus:
-        return bool(bus.ask([(_XFCONF, query)], deadline)[0])  # refused while it has its default, which is off
+        return bool(bus.ask([(node, query)], deadline)[0])
     return None
 
 

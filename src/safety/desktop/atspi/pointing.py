@@ -17,6 +17,7 @@ from safety.desktop.atspi.vocabulary import BUTTONS, CHECKS, CONTROLS, MENU_ITEM
 from safety.geometry import Point
 
 _SETTLED_WITH_S_LEFT = 0.25
+_GTK_CELL_GAP = 3  # around each cell, where a click still reaches it
 _WITHOUT_PARTS = BUTTONS | MENU_ITEMS | {Kind.TABLE_CELL}
 
 
@@ -33,7 +34,8 @@ def by_extents(scene: Scene, node: Node, point: Point) -> Node:
         cell = as_node(tree.get(node, hit_test(scene.point_for(node, point))))
         if cell is None or cell == node:
             return node
-        if not scene.rect(cell).contains(point):
+        gap = round(_GTK_CELL_GAP * scene.units.scale) if scene.toolkit == "gtk" else 0
+        if not scene.rect(cell).grown(gap).contains(point):
             raise NothingExposedError
         return by_extents(scene, cell, point) if _has_parts(scene, cell) else cell
     children = tree.children(node)

@@ -92,7 +92,11 @@ class AtspiReader:
     def selection(self, window: Window) -> Selection:
         found = self._read(window, lambda tree, owners: selection_of(self._main_scene(tree, owners, window)))
         selection = found if isinstance(found, Selection) else Selection()
-        return replace(selection, opens_on_click=file_view.opens_on_click(window, self._session_bus))
+        return replace(
+            selection,
+            opens_on_click=file_view.opens_on_click(window, self._session_bus),
+            has_trash=file_view.has_trash(window, selection.folders, self._session_bus),
+        )
 
     def close(self) -> None:
         if self._bus:

@@ -43,7 +43,8 @@ def _among(scene: Scene, nodes: list[Node], folder: Path | None) -> Selection:
         lists = [node for node in lists if tree.parent(node) in panes]
         if len(lists) < len(panes):
             status = next((tree.name(node) for node in nodes if tree.kind(node) == Kind.STATUS_BAR), "")
-            return selection_in_status_bar(status, folder)
+            icon_area = scene.rect(panes[0]) if scene.window.is_placed else None
+            return replace(selection_in_status_bar(status, folder), icon_area=icon_area)
     if not lists:
         return Selection()
     chosen = max(lists, key=lambda node: (tree.has(node, State.FOCUSED), scene.rect(node).area))

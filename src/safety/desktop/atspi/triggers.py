@@ -58,7 +58,8 @@ def triggered_by(scene: Scene, line: list[Node], focus: Element, chord: Chord, k
         dialog = None if is_typing or scene.is_web(line) else dialog_around(scene, line)
         return dialog and _by_mnemonic(scene, dialog, chord[-1])
     is_function_key = chord[-1][0] == "F" and chord[-1][1:].isdigit()
-    if "ctrl" in chord or is_function_key or (chord[-1] == "Delete" and not is_typing):
+    is_editing = is_typing or any(scene.tree.kind(node) == Kind.DOCUMENT_SPREADSHEET for node in line)
+    if "ctrl" in chord or is_function_key or (chord[-1] == "Delete" and not is_editing):
         return None if scene.is_browser else keys.item_for(scene, chord)
     return None
 

@@ -63,6 +63,10 @@ def control_of(tree: Tree, line: list[Node]) -> Element:
 
 
 def role_of(tree: Tree, node: Node) -> Role:
+    if tree.role(node) == "AXTextField":
+        filename, is_focused = tree.load(node, "AXFilename", "AXFocused")
+        if filename is not None and not is_focused:
+            return "other"  # Finder shows each name in a field, which takes text only while the file is renamed
     return _SUBROLES.get(tree.subrole(node)) or _ROLES.get(tree.role(node), "other")
 
 

@@ -1,16 +1,20 @@
 """Asks the shell what a File Explorer window shows. Its controls hide file extensions, and rows out of sight."""
 
 import ctypes
+import os
 import sys
 from collections.abc import Iterator
 from ctypes import byref, c_long, c_void_p
 from dataclasses import replace
 from pathlib import Path
 
+import platformdirs
+
 assert sys.platform == "win32"
 
 from safety.desktop.windows.api import library
 from safety.desktop.windows.elements.com import Interface, Variant
+from safety.desktop.windows.programs import class_of
 from safety.elements import MOST_SELECTED_NAMES, Selection
 
 _SHELL_WINDOWS_CLASS = "9ba05972-f6a8-11cf-a442-00a0c90a8f39"
@@ -45,6 +49,13 @@ def explorer_selection(window: int) -> Selection | None:
     # The tabs of one window cannot be told apart here.
     selection = _selection_in(tabs[0]) if len(tabs) == 1 else Selection()
     return replace(selection, folders=tuple(filter(None, folders)) if all(folders) else ())
+
+
+def desktop_folders(window: int) -> tuple[Path, ...]:
+    """The desktop shows the user's own folder and that of all users. Other windows have none."""
+    if class_of(window) not in ("Progman", "WorkerW") or "PUBLIC" not in os.environ:
+        return ()
+    return platformdirs.user_desktop_path(), Path(os.environ["PUBLIC"], "Desktop")
 
 
 def opens_on_click() -> bool:

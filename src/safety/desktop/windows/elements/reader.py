@@ -84,7 +84,10 @@ class WindowsReader:
         if not isinstance(found, Selection):
             found = self._read(window, None, reading.selection_of)
         selection = found if isinstance(found, Selection) else Selection()
-        return replace(selection, opens_on_click=explorer.opens_on_click()) if is_explorer else selection
+        if not is_explorer:
+            return selection
+        folders = selection.folders or explorer.desktop_folders(window.id)
+        return replace(selection, folders=folders, opens_on_click=explorer.opens_on_click())
 
     def close(self) -> None:
         if self._caller:
