@@ -1,6 +1,6 @@
 """An agent's final answer, as the message of its session's ending."""
 
-WITHOUT_ACTING = "The agent answered without acting, so nothing was done on the computer."
+WITHOUT_ACTING = "The agent answered without acting: it took no step in this session."
 
 
 def is_empty(answer: str) -> bool:

@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import pytest
 
+from agent.answers import final_answer
 from agent.conversation import Conversation, Results, Said
 from agent.endpoint import Endpoint, list_models, open_provider
 from agent.models import known_models, model_for
@@ -134,7 +135,8 @@ def test_a_session_that_ended_within_a_call_can_be_carried_on(session, server):
     session.desktop.name_of_button = "Delete"
     server.will([CLICK, CLICK])
     assert session.run("stop").outcome == "stopped"
-    assert session.run().message == ANSWER and "The session ended" in json.dumps(server.received[-1].json)
+    assert session.run().message == final_answer(ANSWER, steps=0)
+    assert "The session ended" in json.dumps(server.received[-1].json)
 
 
 @pytest.mark.parametrize("provider", ["openai", "gemini"])

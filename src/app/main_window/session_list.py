@@ -42,11 +42,13 @@ class SessionList(QListWidget):
         super().__init__()
         self.setAccessibleName(tr("Past sessions"))
         self.setUniformItemSizes(True)
+        self._is_loaded = False  # a log that cannot be read is not an empty one
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setItemDelegate(_TwoLines(self))
         self.itemSelectionChanged.connect(self._on_selection)
 
     def show_sessions(self, sessions: list[Summary]) -> None:
+        self._is_loaded = True
         self.blockSignals(True)
         self.clear()
         for session in sessions:
@@ -66,7 +68,8 @@ class SessionList(QListWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        paint_if_empty(self, tr("None yet. Each session's record will be here."))
+        if self._is_loaded:
+            paint_if_empty(self, tr("None yet. Each session's record will be here."))
 
     def _on_selection(self) -> None:
         for item in self.selectedItems():

@@ -104,7 +104,7 @@ class Store:
             yield
         except (sqlite3.Error, OSError, *_MALFORMED) as error:
             cause = error.strerror if isinstance(error, OSError) else error
-            advice = "Check that the disk has room and that the folder is yours."
+            advice = "Check that the disk has room and that the folder is yours and writable."
             if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGED or isinstance(error, _MALFORMED):
                 advice = f"It is damaged. {_RESTORE}"
             kind = DiskFullError if _is_out_of_room(error) else JournalError
