@@ -7,6 +7,7 @@ cd "$root"
 require "${APP_NEEDS[@]}" \
   Xvfb:xvfb openbox:openbox tint2:tint2 dbus-daemon:dbus gnome-keyring-daemon:gnome-keyring i3lock:i3lock \
   xdotool:xdotool xinput:xinput xkbcomp:x11-xkb-utils xrandr:x11-xserver-utils xwininfo:x11-utils xclip:xclip \
+  xkbset:xkbset ibus:ibus /usr/share/ibus/component/hangul.xml:ibus-hangul Xwayland:xwayland weston:weston \
   xterm:xterm mousepad:mousepad /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf:fonts-dejavu-core \
   /usr/libexec/at-spi-bus-launcher:at-spi2-core tesseract:tesseract-ocr chromium:chromium firefox-esr:firefox-esr \
   thunar:thunar xfce4-terminal:xfce4-terminal localc:libreoffice-calc lowriter:libreoffice-writer \

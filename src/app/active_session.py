@@ -63,7 +63,7 @@ class ActiveSession(QObject):
         self._trial: StopTrialDialog | None = None
         self._telling: TellDialog | None = None
         self._is_over = self.was_allowed = False
-        self._unrelayed_beats = 0
+        self._unanswered_beats = 0
         self._bar = VirtualView(terms) if terms.is_virtual else StatusBar(terms)
         corners = stop_corners(monitors, top_left_only=terms.corners == "top-left")
         self._border = None if terms.is_virtual else Border(terms.monitor, corners)
@@ -241,16 +241,16 @@ class ActiveSession(QObject):
                 probes.bring_forward(int(window.winId()))
 
     def _beat(self) -> None:
-        def relay() -> None:
-            self._unrelayed_beats = 0
-            self.supervisor.beat()
+        def answer() -> None:
+            self._unanswered_beats = 0
 
-        self._unrelayed_beats += 1
-        self._bridge.worker.call(relay)
-        # Input has long ended, since the interlock got no beats. The windows must not go on saying otherwise.
-        if self._unrelayed_beats > _HUNG_AFTER_BEATS:
-            self.supervisor.stop("watchdog")
-            self._finish(self.supervisor.ending or Ending.stopped("watchdog"))
+        self.supervisor.beat()
+        if ending := self.supervisor.ending:
+            self._unanswered_beats += 1
+            self._bridge.worker.call(answer)
+            # Input has ended, and the worker hangs. The windows must not go on saying otherwise.
+            if self._unanswered_beats > _HUNG_AFTER_BEATS:
+                self._finish(ending)
 
     def _finish(self, ending: Ending) -> None:
         if self._is_over:

@@ -110,13 +110,20 @@ class Headless:
         async def ask_for_key() -> NoReturn:
             raise UsageError(_NO_KEY)
 
-        running = asyncio.create_task(job.run(self._keys, ask_for_key))
-        while not (await asyncio.wait([running], timeout=_BEAT_S))[0]:
-            job.supervisor.beat()
+        def beat() -> None:
+            while not is_over.wait(_BEAT_S):
+                job.supervisor.beat()
+
+        is_over = threading.Event()
+        threading.Thread(target=beat, name="heartbeat", daemon=True).start()
+        try:
+            ending = await job.run(self._keys, ask_for_key)
+        finally:
+            is_over.set()
         with self._changing:
             self._job = None
-            self._door.after(running.result(), was_outside_agents=caller.agent is not None)
-        caller.on_end(running.result())
+            self._door.after(ending, was_outside_agents=caller.agent is not None)
+        caller.on_end(ending)
         await asyncio.to_thread(_apply_retention)
 
 

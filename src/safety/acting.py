@@ -1,10 +1,12 @@
 """The way of an input action, part by part, from waiting for the person to the last press."""
 
+import asyncio
 from dataclasses import replace
 
-from safety import actions, discretion
+from safety import actions, discretion, grabs
 from safety.actions import InputAction, chord_of
 from safety.approval.gate import Gate
+from safety.desktop.protocols import InputError
 from safety.finder import Finder
 from safety.focus_return import FocusReturn
 from safety.freshness import Freshness
@@ -14,7 +16,8 @@ from safety.keys import ENTER_KEYS
 from safety.live import LiveSession
 from safety.parts import split
 from safety.policy.target import Target
-from safety.session import PauseCause
+from safety.read_back import ReadBack
+from safety.session import PauseCause, SessionOver
 from safety.steps import Refused, Step
 from safety.strokes import presses_keys, strokes_for
 from safety.stuck import Stuck
@@ -22,6 +25,11 @@ from safety.view.camera import Disturbed
 from safety.view.eyes import Eyes
 
 _TOOK_OVER = "The person took over."
+_ELEVATED = "A window that runs as administrator came to the front, where Handrail cannot see the person's input."
+_PAUSED_BY: dict[PauseCause | None, str] = {
+    PauseCause.ASKED: "The person paused the agent.",
+    PauseCause.MENU: "Handrail's menu was opened.",
+}
 _BUSY = "The program is busy, and has not taken the input yet."
 _LET_GO = "Handrail had to let go of the left button where it was pressed, so a click may have happened there."
 
@@ -30,13 +38,14 @@ class Actor:
     def __init__(self, live: LiveSession, eyes: Eyes, freshness: Freshness, finder: Finder, gate: Gate) -> None:
         self._live, self._eyes, self._freshness, self._finder, self._gate = live, eyes, freshness, finder, gate
         self.pointer: Point | None = None  # where the agent knows it to be; the person may have moved it since
-        self.stuck, self.focus_return = Stuck(), FocusReturn(live, freshness)
+        self.stuck, self.focus_return = Stuck(eyes.watch_for_noise), FocusReturn(live, freshness)
 
     async def act(self, step: Step, action: InputAction) -> tuple[str, Presence]:
         """Returns a note for the agent, and the presence that the last part was judged under. Raises Refused."""
         await self._pause_if_repeating(action)
         rest: InputAction | None = action
         note, presence, may_wait = "", Presence(), True
+        read_back = ReadBack(self._live, self._finder)
         while rest:
             if may_wait:
                 presence = await self._live.wait_for_person()
@@ -44,30 +53,44 @@ class Actor:
                 part, remainder, target = await self._aim(step, rest, presence)
                 if may_wait := not await self._gate.passes(step, part, target):
                     continue
+                await read_back.before_part(part, target.spot)
                 step.record_intent(None if step.has_intent else await self._eyes.glance())
                 result = await self._inject(step, part, target, presence)
             except Disturbed:
-                result = Result("person", sent=False)
+                result = Result("interrupted", sent=False)
             if result.end == "done":
                 rest, note = remainder, "" if result.is_taken else _BUSY
                 if rest and not result.is_taken:
                     raise Refused(_BUSY)  # what the next part would reach depends on what it makes of this one
+                if result.is_taken:
+                    await read_back.after_part(part, rest)
                 if (is_certain := _tabs_in_a_page(part, target)) or (rest and _may_move_focus(part, target)):
                     await self._finder.await_focus_change(target.spot, is_certain=is_certain)
             elif step.sent or result.end == "blocked":
-                raise Refused(f"{self.news()} {result.note or _TOOK_OVER}".strip())
+                raise Refused(f"{self.news()} {result.note or self._why_interrupted(presence)}".strip())
             else:
                 may_wait = True
         self.stuck.went_through()
-        return note, presence
+        return " ".join(filter(None, (note, *read_back.notes))), presence
 
     def news(self) -> str:
         """What was done in the agent's name without its asking. It is said once."""
         return _LET_GO if self._live.interlock.take_forced_release() else ""
 
+    def _why_interrupted(self, presence: Presence) -> str:
+        """Raises SessionOver if that is the cause."""
+        live = self._live
+        if live.session.ending:
+            raise SessionOver
+        if live.inspector.focused_window().is_elevated:
+            return _ELEVATED
+        if live.interlock.presence != presence:
+            return _TOOK_OVER
+        return _PAUSED_BY.get(live.session.pause_cause, "The session was paused.")
+
     async def _pause_if_repeating(self, action: InputAction) -> None:
         await self._live.wait_for_person()
-        if self.stuck.is_repeating(action, self._eyes.scene):
+        if await self.stuck.is_repeating(action, self._eyes.take_changes()):
             self._live.session.pause(PauseCause.REPEATING)
 
     async def _aim(
@@ -81,6 +104,7 @@ class Actor:
         if presses_keys(rest) and not step.sent:
             await self.focus_return.before_keys(presence)
         await self._eyes.make_room([Rect(*point, 1, 1) for point in points])
+        await self._await_devices(rest)
         target = self._gate.with_history(await self._finder.find(rest, points))
         objection = self._freshness.objection(presence, target)
         if isinstance(rest, actions.KeyboardAction):
@@ -95,6 +119,24 @@ class Actor:
         self._check_button(rest)
         part, remainder = split(rest, target.spot)
         return part, remainder, replace(target, upcoming=remainder.text if isinstance(remainder, actions.Type) else "")
+
+    async def _await_devices(self, action: InputAction) -> None:
+        """Before the judging: under a grab no control has the focus, and the person could not answer a question."""
+        inspector = self._live.inspector
+        if isinstance(action, actions.KeyboardAction):
+            is_for_menu = inspector.grabbing_menu() is not None
+            waits = grabs.await_keyboard(inspector, inspector.focused_id(), chord_of(action), is_for_menu=is_for_menu)
+        elif isinstance(action, actions.Move) or self._live.interlock.holds_button:
+            return
+        else:
+            waits = grabs.await_mouse(inspector)
+        try:
+            for seconds in waits:
+                await asyncio.sleep(seconds)
+        except InputError as error:
+            if not await self._live.is_running():  # the person may be dragging something
+                raise Disturbed from None
+            raise Refused(str(error)) from None
 
     def _may_be_told_of(self, target: Target) -> bool:
         terms = self._live.terms
@@ -126,7 +168,9 @@ class Actor:
         pointer_window = target.spot.window.id if points else None
         focus_window = target.in_focus.window.id if target.in_focus else None
         strokes = strokes_for(part, points, self._live.terms.pace)
-        result = await self._live.interlock.inject(Inject(strokes, presence.count, pointer_window, focus_window))
+        is_for_menu = target.in_focus is not None and target.in_focus.window.is_menu
+        request = Inject(strokes, presence.count, pointer_window, focus_window, is_for_menu)
+        result = await self._live.interlock.inject(request)
         step.sent |= result.sent
         step.typed += result.typed
         if result.sent or result.end == "done":

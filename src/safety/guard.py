@@ -17,7 +17,7 @@ from safety.freshness import LOOK_AGAIN, Freshness
 from safety.live import LiveSession
 from safety.policy.boundaries import Boundaries
 from safety.policy.decision import Rules
-from safety.session import PauseCause, SessionOver
+from safety.session import Ending, PauseCause, SessionOver
 from safety.steps import Denied, Refused, Step, StepResult
 from safety.validation import BadAction, validate
 from safety.view.eyes import Eyes
@@ -78,9 +78,8 @@ class Guard:
             if isinstance(error, Denied) and self._actor.stuck.was_refused_too_often():
                 self._live.session.pause(PauseCause.REFUSALS)
         except (SessionOver, asyncio.CancelledError):
-            midway, before = (ENDED_MIDWAY, ENDED_BEFORE) if self._live.session.ending else _CANCELLED
             self._freshness.outdate("An action was cancelled.")
-            step.record_outcome(result or (midway if step.has_intent else before))
+            step.record_outcome(result or _broken_off(step, self._live.session.ending))
             raise
         step.record_outcome(result, after)
         return result
@@ -103,8 +102,8 @@ class Guard:
         """All that it asks for from now on was planned with the latest screenshot."""
         self._freshness.delivered()
 
-    def void_plan(self) -> None:
-        self._freshness.outdate("The person has said something new.")
+    def void_plan(self, why: str) -> None:
+        self._freshness.outdate(why)
 
     def ask_before_all(self, *, is_on: bool) -> None:
         """For the drill. It can only be stricter than what was agreed."""
@@ -118,7 +117,9 @@ class Guard:
     def _cut_short(self, step: Step, why: str) -> StepResult:
         self._freshness.outdate("An action was cut short.")
         why = why.removesuffix(LOOK_AGAIN).strip()
-        if isinstance(step.action, actions.Type):
+        if isinstance(step.action, actions.Type) and step.typed == len(step.action.text):
+            extent = "All of the keys were sent."
+        elif isinstance(step.action, actions.Type):
             extent = f"Only the first {step.typed} of {len(step.action.text)} characters were typed."
         else:
             extent = "The action was broken off, and may have happened in part."
@@ -153,6 +154,18 @@ class Guard:
                     raise Refused("The pointer is outside the shared monitor.")
                 self._actor.pointer = pointer
                 return StepResult("done", "X={},Y={}".format(*self.viewport.to_screenshot(pointer)))
+
+
+def _broken_off(step: Step, ending: Ending | None) -> StepResult:
+    """For the record of a step that the session's end, or the agent's cancelling, has overtaken."""
+    midway, before = (ENDED_MIDWAY, ENDED_BEFORE) if ending else _CANCELLED
+    result = midway if step.has_intent else before
+    words = [result.text]
+    if isinstance(step.action, actions.Type) and step.typed:
+        words.append(f"At least the first {step.typed} of {len(step.action.text)} characters were typed.")
+    if ending and ending.outcome != "finished":  # whose message is the agent's answer
+        words.append(ending.message)
+    return replace(result, text=" ".join(words))
 
 
 def _not_done(step: Step, why: str) -> StepResult:

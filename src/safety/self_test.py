@@ -107,7 +107,7 @@ class SelfTest:
             try:
                 while not (steps.done() or self._stopped_by):
                     self._interlock.beat()
-                    if self._interlock.is_silent:
+                    if self._interlock.is_armed and self._interlock.has_gone_silent():
                         self.stop("watchdog")
                     await asyncio.wait([steps], timeout=_TICK_S)
             finally:

@@ -12,6 +12,7 @@ from safety.desktop.protocols import Absence
 from safety.errors import DesktopError, HandrailError, JournalError
 from safety.geometry import stop_corners
 from safety.guard import Guard
+from safety.hang_detector import HangDetector
 from safety.host import Host, Status
 from safety.interlock.client import InterlockClient
 from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Presence, Setup, ShareScreen, Stopped
@@ -33,23 +34,26 @@ _NOBODY_TO_RESUME = (
     "The agent was repeating itself or being refused again and again, and with no screen there is nobody to step in. "
     "Give it a task that needs no approval, or run it where there is a screen."
 )
+_PERSON_ACTED = "The person has used the computer since the last screenshot."
+_BUTTON_LET_GO = "The left button has been let go since the last screenshot."
 _NOT_LOCKED = " The screen could not be locked."
 _NOT_RELEASED = " A key or button may still be down: tap Shift, Ctrl, Alt and the mouse buttons once."
 
 
 class Supervisor:
-    """stop() is safe from any thread. All else belongs to the thread of the event loop that runs run()."""
+    """stop() and beat() are safe from any thread. All else belongs to the thread of the event loop that runs run()."""
 
     def __init__(self, terms: Terms, host: Host, own_window: int | None, backend: Backend | None = None) -> None:
         self._terms, self._host, self._own_window = terms, host, own_window
         self._backend = backend or own_screen(terms.scope)
         self._session = Session(terms.resume_after_s)
-        self._interlock = InterlockClient(self._on_interlock, self._backend.launch_interlock)
+        self._interlock = InterlockClient(self._on_interlock, self._backend.launch_interlock, self._is_running)
         launch_lookout = self._backend.launch_lookout
         self._lookout = InterlockClient(self._on_lookout, launch_lookout) if launch_lookout else None
         self._live: LiveSession | None = None
         self._guard: Guard | None = None
         self._absence: Absence | None = None
+        self._hang_detector: HangDetector | None = None
         self._kept_awake = self._letting_go_until = 0.0
         self._presence = self._presence_while_running = Presence()
         self._status = Status()
@@ -75,6 +79,9 @@ class Supervisor:
         self._interlock.halt()
 
     def beat(self) -> None:
+        """Tells the interlock that the caller's thread is alive, and the session's own too."""
+        if self._hang_detector and not self.ending and self._hang_detector.is_hung():
+            self.stop("watchdog")
         self._interlock.beat()
         if self._lookout:
             self._lookout.beat()
@@ -99,7 +106,7 @@ class Supervisor:
             if self._live and self._guard and not self.ending:
                 self._live.log.record("told", text=words)
                 self._live.told.append(words)
-                self._guard.void_plan()
+                self._guard.void_plan("The person has said something new.")
                 self.resume()
 
     async def catch_up_with_input(self) -> None:
@@ -122,6 +129,8 @@ class Supervisor:
                 with self._failing_closed():
                     await self._tick(log)
                 await asyncio.wait([agent], timeout=_TICK_S)
+                if agent.done() and not self._session.ending:
+                    self.end(_after_death_of(agent))
             self._interlock.halt()
             agent.cancel()
             released, _ = await asyncio.gather(self._interlock.close(), asyncio.wait([agent]))
@@ -147,6 +156,7 @@ class Supervisor:
             await self._interlock.start(setup)
             terms = await self._obtain_consent()
             self._interlock.arm()
+            self._hang_detector = HangDetector(asyncio.get_running_loop())
             self._allow_for_letting_go()
             weaker = [weakness.safeguard for weakness in desktop.weaknesses() if not terms.is_virtual]
             log.record("consent", **terms.as_record() | ({"weaker": weaker} if weaker else {}))
@@ -185,6 +195,9 @@ class Supervisor:
             self._go_on_if(await self._interlock.obtain(ShareScreen(line)), _NOT_SHARED)
         return terms
 
+    def _is_running(self) -> bool:
+        return self._session.state is State.RUNNING
+
     def _go_on_if(self, is_given: bool, otherwise: Ending) -> None:
         if not is_given:
             self.end(otherwise)
@@ -209,7 +222,8 @@ class Supervisor:
 
     async def _tick(self, log: SessionLog) -> None:
         session, live, now = self._session, self._live, _now()
-        if self._interlock.is_silent or (live and self._lookout and self._lookout.misses_beats):
+        watched = filter(None, (self._interlock, self._lookout)) if self._interlock.is_armed else ()
+        if any(interlock.has_gone_silent() for interlock in watched):
             self.stop("watchdog")
         if self._absence and now - self._kept_awake >= _KEEP_AWAKE_S:
             self._kept_awake = now
@@ -284,6 +298,7 @@ class Supervisor:
             case OwnWindowPressed(point):
                 self._host.own_window_pressed(point)
             case ForcedRelease(point) if self._live and self._guard:
+                self._guard.void_plan(_PERSON_ACTED if self._session.pause_cause in _BY_HANDS else _BUTTON_LET_GO)
                 with self._failing_closed():
                     self._live.log.record("released", points=[self._guard.viewport.to_screenshot(point)])
             case _:
@@ -295,6 +310,12 @@ class Supervisor:
                 self.end(Ending("failed", "error", words))
             case Stopped(reason, within_s):
                 self.end(replace(Ending.stopped(reason), stopped_within_s=within_s))
+
+
+def _after_death_of(agent: asyncio.Task[None]) -> Ending:
+    """For an agent's task that has left without an ending, as one does that a library cancels."""
+    error = asyncio.CancelledError() if agent.cancelled() else agent.exception()
+    return unexpected(error or SessionOver())
 
 
 def _now() -> float:

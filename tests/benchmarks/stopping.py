@@ -34,7 +34,7 @@ async def _trial(bench, stage, recorder, reason, delay):
             events += recorder.take()
         await asyncio.sleep(delay)
         WAYS[reason](bench.human)
-        assert (await typing).end == "person"
+        assert (await typing).end == "interrupted"
         await interlock.refresh()
         assert next((message.reason for message in heard if isinstance(message, Stopped)), None) == reason
         events += recorder.take()

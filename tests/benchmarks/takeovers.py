@@ -45,11 +45,11 @@ async def _missed(human, stage):
             stage.ask(delay_ms=0)
             # A scroll or a move can linger as a nudge, so the typing is under way only once this has returned.
             while (end := (await _type(interlock, stage, "b")).end) != "done":
-                assert end == "person", end
+                assert end == "interrupted", end
             typing = asyncio.create_task(_type(interlock, stage, "A a " * 200))
             await asyncio.sleep(chance.uniform(0.005, 0.02))
             chance.choice(ways)()
-            missed += (await typing).end != "person"
+            missed += (await typing).end != "interrupted"
     return missed
 
 

@@ -106,6 +106,17 @@ def test_the_hotkey_stops_and_lets_go_of_the_key(agent, human, screen):
     assert agent.stopped_by(20) == "hotkey" and not screen.held_by_agent()
 
 
+def test_the_hotkey_reaches_no_program_even_when_pressed_again(notepad, agent, human):
+    agent.do("left_click", notepad.at("text"))
+    before = len(notepad["keys"])
+    human.press(*HOTKEY)
+    assert agent.stopped_by(20) == "hotkey"
+    human.press(*HOTKEY)
+    human.press("F6")
+    wait_for(lambda: "F6" in str(notepad["keys"][before:]), "the key after it")
+    assert not [name for name, _ in notepad["keys"][before:] if name.endswith("K")]
+
+
 def test_windows_are_known_by_place_and_focus_and_can_be_given_the_focus(screen, human, notepad, start_agent):
     other = Notepad(screen, "Other", left=520)
     inspector = desktop.open_inspector(None)

@@ -105,3 +105,13 @@ def test_a_stop_does_not_wait_for_a_retry(handrail, claude, human):
     human.move(0, 0)
     handrail.exits(3, seconds=5)
     assert len(claude.received) == 2
+
+
+def test_a_start_with_a_twentieth_of_a_core_is_no_hang(handrail, claude):
+    claude.will([LOOK])
+    handrail.run()
+    for _ in range(40):
+        for number, seconds in ((signal.SIGSTOP, 0.19), (signal.SIGCONT, 0.01)):
+            handrail.process.send_signal(number)
+            threading.Event().wait(seconds)
+    handrail.exits(0)

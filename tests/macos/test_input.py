@@ -122,7 +122,7 @@ def test_a_drag_that_the_person_breaks_off_goes_back_before_it_lets_go(rig, mac)
         if len(rig.sent(EventType.LEFT_DRAGGED)) == 5:
             mac.person(EventType.MOVED, Point(400, 400))
 
-    assert rig.do(actions.Drag(HERE, THERE, ()), HERE, THERE, meanwhile=take_over).end == "person"
+    assert rig.do(actions.Drag(HERE, THERE, ()), HERE, THERE, meanwhile=take_over).end == "interrupted"
     assert [kind for kind, _ in mac.posted[-2:]] == [EventType.LEFT_DRAGGED, EventType.LEFT_UP] and mac.place == HERE
 
 
@@ -140,7 +140,7 @@ def test_input_that_is_not_provably_ours_cuts_typing_before_the_next_key(rig, ma
         if len(rig.sent(EventType.KEY_DOWN)) == 3:
             mac.person(EventType.KEY_DOWN, code=4, **source)
 
-    assert rig.do(actions.Type("a" * 50), meanwhile=take_over).end == "person"
+    assert rig.do(actions.Type("a" * 50), meanwhile=take_over).end == "interrupted"
     assert len(rig.sent(EventType.KEY_DOWN)) == len(rig.sent(EventType.KEY_UP)) == 3
 
 
@@ -199,7 +199,7 @@ def test_a_key_counts_as_held_from_before_the_start_until_it_is_up_even_unseen(o
     mac.devices = Down(keys=frozenset({4, 57}))
     rig = open_rig()
     rig.step(200)
-    assert rig.do(actions.Type("a")) == Result("person", sent=False)
+    assert rig.do(actions.Type("a")) == Result("interrupted", sent=False)
     mac.devices = Down(keys=frozenset({57}))  # Caps Lock
     rig.step(200)
     assert rig.do(actions.Type("a")).end == "done"
@@ -240,3 +240,18 @@ def test_a_new_interlock_lets_go_of_what_a_dead_one_held(open_rig, mac):
     new = open_rig()
     new.devices.injector.recover(dead.last(Leftovers).injector)
     assert new.sent(EventType.LEFT_UP) and new.sent(EventType.KEY_UP, "code") == [(36,), (55,), (56,), (58,), (59,)]
+
+
+def test_the_hotkey_is_kept_from_programs_with_any_further_modifier_and_in_a_new_layout(mac, open_rig):
+    rig = open_rig(hotkey="ctrl+alt+shift+a")
+    three = frozenset({"ctrl", "alt", "shift"})
+    assert mac.hotkeys == [(0, three), (0, three | {"super"})]
+    mac.layout = FRENCH
+    rig.step(2)
+    assert mac.hotkeys[2:] == [(12, three), (12, three | {"super"})]
+
+
+def test_the_hotkey_may_be_pressed_key_by_key_with_sticky_keys(mac, rig):
+    mac.person(EventType.KEY_DOWN, code=K, flags=CTRL | OPTION | SHIFT)
+    rig.step()
+    assert rig.last(Stopped) == Stopped("hotkey")

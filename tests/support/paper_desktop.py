@@ -19,6 +19,9 @@ _WINDOW = Window(7, "Paper", "A sheet", 1, MONITOR.rect, is_own=False)
 class PaperDesktop:
     """`on_effect` is told of each capture, move and press, before it happens. A capture it objects to is white."""
 
+    is_slow = False
+    other_grabs = None
+
     def __init__(self, on_effect):
         self._on_effect = on_effect
         self._pointer = Point(30, 20)
@@ -88,6 +91,9 @@ class PaperDesktop:
 
     def screen_is_locked(self):
         return self.is_locked
+
+    def begin_action(self, *, presses_keys):
+        yield from ()
 
     def move(self, point):
         self._on_effect("drag" if "left" in self.held else "move")

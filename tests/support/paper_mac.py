@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from PIL import Image
 
+from safety.desktop.macos.hotkey import MacHotkeyGrab
 from safety.desktop.macos.inject import MacInjector
 from safety.desktop.macos.system import Display, Down, EventType, NoAnswerError, Pixels, Program, Seen, Surface
 from safety.desktop.macos.watch import MacWatcher
@@ -45,6 +46,7 @@ class PaperMac:
         self.click_through, self.busy = set(), set()
         self.front, self.place = EDITOR, Point(300, 300)
         self.at_tap, self.posted, self.asked, self.told = [], [], [], []
+        self.hotkeys = []
         self.roots, self.under_pointer = {}, []
         self.layout, self.devices, self.flags, self.key_count = US, Down(), 0, 0
         self.session = {"kCGSSessionOnConsoleKey": True}
@@ -57,7 +59,11 @@ class PaperMac:
 
     def open_devices(self, clock):
         inspector, watcher = self.inspector(), MacWatcher(self, self, self, self.place, clock)
-        return Devices(watcher, MacInjector(self, self, watcher, inspector, clock), inspector)
+        injector = MacInjector(self, self, watcher, inspector, clock)
+        return Devices(watcher, injector, inspector, hotkey_grab=MacHotkeyGrab(self, self))
+
+    def register_hotkey(self, code, modifiers):
+        self.hotkeys.append((code, modifiers))
 
     def person(self, kind, point=None, **details):
         self.place = point or self.place

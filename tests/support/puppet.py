@@ -96,6 +96,10 @@ class Puppet:
 
     def close(self):
         async def cancel_calls():
+            interlock = self.supervisor._interlock._process
+            if interlock and interlock.returncode is None:  # it is keeping the hotkey
+                interlock.kill()
+                await interlock.wait()
             others = asyncio.all_tasks() - {asyncio.current_task()}
             for task in others:
                 task.cancel()

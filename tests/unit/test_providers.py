@@ -126,7 +126,7 @@ def test_a_failure_skips_the_rest_and_the_model_is_told_and_shown(session, serve
 
 def test_old_screenshots_are_pruned_and_the_history_stays_valid(session, server):
     session.model = session.model.model_copy(update={"max_images": 3})
-    server.will(*([do("left_click", (number, 10))] for number in range(5)))
+    server.will(*([do("left_click", (14 * number, 10))] for number in range(5)))
     assert session.run().outcome == "finished" and session.clicks == 5
     assert [len(request.image_bytes) for request in server.received] == [0, 1, 2, 3, 1, 2, 3]
 

@@ -6,6 +6,7 @@ import shutil
 import pytest
 from PIL import Image
 
+from safety.desktop.wayland import needs
 from safety.session import PauseCause
 from tests.support.key_places import CAPS_LOCK, HOTKEY
 from tests.support.notepad import Notepad
@@ -26,6 +27,27 @@ def test_text_is_exact_in_any_layout_and_caps_lock_is_as_it_was(screen, human, n
     agent.do("type", text=(text := "Azy qw 1/2 @ß€ é^ Яд 語"))
     notepad.shows("text", text)
     assert screen.modifiers() == locks
+
+
+def test_under_an_input_method_text_is_pasted_and_a_lone_letter_is_refused(screen, notepad, start_agent):
+    agent = start_agent(confirm="off")
+    screen.run("gsettings", "set", "org.freedesktop.ibus.engine.hangul", "initial-input-mode", "hangul")
+    screen.run("gsettings", "set", "org.gnome.desktop.input-sources", "sources", "[('ibus', 'hangul')]")
+    wait_for(lambda: "hangul" in screen.run("ibus", "engine", check=False).stdout, "the input method")
+    agent.look()
+    agent.do("left_click", notepad.at("text"))
+    agent.do("type", text="hello world 42\nand on")
+    assert "input method" in agent.attempt("key", text="g").text
+    notepad.shows("text", "hello world 42\nand on")
+
+
+def test_sticky_keys_refuse_all_input_and_the_next_session(screen, notepad, start_agent):
+    agent = start_agent(confirm="off")
+    screen.run("gsettings", "set", "org.gnome.desktop.a11y.keyboard", "stickykeys-enable", "true")
+    for result in (agent.attempt("left_click", notepad.at("button")), agent.attempt("type", text="all")):
+        assert result.status == "refused" and "Sticky Keys" in result.text
+    assert not notepad["mouse"] and not notepad["line"]
+    assert "Sticky Keys" in needs.what_is_missing()
 
 
 def test_gtk4_gets_exact_text_and_an_image_on_the_clipboard_is_put_back(screen, human, start_agent):

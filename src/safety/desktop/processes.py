@@ -1,6 +1,7 @@
 """The processes that this one was started by."""
 
 import contextlib
+import os
 from typing import NamedTuple
 
 import psutil
@@ -10,6 +11,15 @@ class Ancestor(NamedTuple):
     pid: int
     name: str
     environment: dict[str, str]  # only the variables that were asked for
+
+
+def parents_processor_s() -> float:
+    """The processor time that the parent has used. 0 if it is gone."""
+    try:
+        times = psutil.Process(os.getppid()).cpu_times()
+    except psutil.Error:
+        return 0
+    return times.user + times.system
 
 
 def ancestors(variables: tuple[str, ...]) -> list[Ancestor]:

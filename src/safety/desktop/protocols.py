@@ -50,12 +50,27 @@ class Layer:
 
 
 class Capture(Protocol):
+    is_slow: bool  # a grab can wait for seconds, so it needs a thread
+
     def grab(self, rect: Rect) -> "Image": ...
 
     def close(self) -> None: ...
 
 
+class OtherGrabs(Protocol):
+    """Tells whether a program has grabbed a device, so that input would miss the window that it was judged for."""
+
+    def takes_keys(self, window: int, *, is_for_menu: bool) -> bool:
+        """`is_for_menu` says that the keys were judged for another program's open menu."""
+
+    def takes_clicks(self) -> bool: ...
+
+
 class Inspector(Protocol):
+    @property
+    def other_grabs(self) -> OtherGrabs | None:
+        """None where the system has no grabs, or does not tell of them."""
+
     def monitors(self) -> tuple[Monitor, ...]: ...
 
     def pointer(self) -> Point: ...
@@ -150,7 +165,7 @@ class Clicked:
 
 @dataclass(frozen=True)
 class KeyPressed:
-    held: frozenset[str]  # every name that a key which is now down goes by, in any layout
+    held: frozenset[str]  # every name that a key which is now down or latched goes by, in any layout
 
 
 @dataclass(frozen=True)
@@ -198,6 +213,9 @@ class InputError(Exception):
 
 
 class Injector(Protocol):
+    def begin_action(self, *, presses_keys: bool) -> Waiting[None]:
+        """Set aside whatever would change the meaning of the input, such as a latched modifier, or raise InputError."""
+
     def move(self, point: Point) -> None: ...
 
     def button(self, name: str, *, down: bool) -> None:
@@ -218,7 +236,7 @@ class Injector(Protocol):
         """Until the window has taken all input so far. False if it does not answer. One that cannot is given time."""
 
     def finish_action(self) -> None:
-        """Let go of all keys, and put back the lock state, but for what the person has toggled."""
+        """Let go of all keys, and put back what was set aside, but for what the person has toggled."""
 
     def leftovers(self) -> object:
         """What recover() would need if this process died now."""
@@ -227,7 +245,17 @@ class Injector(Protocol):
         """Let go of all that a dead injector held, and take over what it had to put back."""
 
     def close(self) -> None:
-        """Leave the keyboard as it was found."""
+        """Leave the keyboard as it was found. Raises if something may still be down."""
+
+
+class HotkeyGrab(Protocol):
+    """Keeps the stop hotkey from other programs until this process ends. The watcher still sees it."""
+
+    def hold(self, hotkey: Chord) -> None:
+        """To be called often, so that it follows the layout, and takes over from an earlier holder."""
+
+    def is_in_use(self) -> bool:
+        """Whether the hotkey is down, or has been pressed since the last call."""
 
 
 class Paster(Protocol):
@@ -271,4 +299,5 @@ class Devices:
     inspector: Inspector
     grants: Grants | None = None
     paster: Paster | None = None
+    hotkey_grab: HotkeyGrab | None = None
     listening_s: float = 0  # between two characters, where the person's input shows only in the gaps

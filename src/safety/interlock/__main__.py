@@ -1,15 +1,22 @@
-"""The interlock process. It exits 0 once all is let go."""
+"""The interlock process. It says AllReleased, and exits 0, only if all of the agent's keys and buttons are up."""
 
+import contextlib
 import select
 import signal
 import sys
 import time
 
 from safety import children, desktop
+from safety.desktop import processes
+from safety.desktop.protocols import HotkeyGrab
 from safety.errors import DesktopError
 from safety.interlock.core import Interlock
 from safety.interlock.line import Line
-from safety.interlock.messages import Failed, Leftovers, Setup
+from safety.interlock.messages import AllReleased, Failed, Leftovers, Setup
+
+_HOTKEY_QUIET_S = 2.0
+_HOTKEY_KEPT_AT_MOST_S = 30.0
+_POLL_S = 0.05
 
 
 def _now() -> float:
@@ -21,9 +28,10 @@ def _now() -> float:
     return time.clock_gettime(time.CLOCK_BOOTTIME)
 
 
-def _serve(line: Line, setup: Setup) -> None:
+def _serve(line: Line, setup: Setup) -> HotkeyGrab | None:
+    """Returns once all is let go: with the hotkey's grab, if the hotkey was the stop."""
     devices = desktop.open_devices(setup.own_window)
-    interlock = Interlock(setup, devices, line.send, _now)
+    interlock = Interlock(setup, devices, line.send, _now, processes.parents_processor_s)
     for number in children.ENDING_SIGNALS:
         signal.signal(number, lambda *_: setattr(line, "is_open", False))
     try:
@@ -40,6 +48,17 @@ def _serve(line: Line, setup: Setup) -> None:
     finally:
         interlock.stop("watchdog")
         devices.injector.close()
+    return devices.hotkey_grab if interlock.stop_reason == "hotkey" else None
+
+
+def _keep_hotkey(grab: HotkeyGrab) -> None:
+    """Somebody in a hurry holds the hotkey down or presses it again, and that must reach no program either."""
+    began = last_used = _now()
+    with contextlib.suppress(DesktopError):
+        while _now() < min(last_used + _HOTKEY_QUIET_S, began + _HOTKEY_KEPT_AT_MOST_S):
+            time.sleep(_POLL_S)
+            if grab.is_in_use():
+                last_used = _now()
 
 
 def _recover(leftovers: Leftovers) -> None:
@@ -52,23 +71,31 @@ def _recover(leftovers: Leftovers) -> None:
     injector.close()
 
 
-def main() -> None:
+def main() -> int:
     line = Line()
     messages: list[object] = []
     while line.is_open and not messages:
         select.select([line.socket], [], [])
         messages = line.receive()
+    hotkey_grab = None
     try:
         match messages:
             case [Setup() as setup, *_] if line.is_open:
-                _serve(line, setup)
+                hotkey_grab = _serve(line, setup)
             case [Leftovers() as leftovers]:
                 _recover(leftovers)
+            case _:
+                return 1
+        line.send(AllReleased())
     except DesktopError as error:
         line.send(Failed(str(error)))
+        return 1
     finally:
         line.part()
+    if hotkey_grab:
+        _keep_hotkey(hotkey_grab)
+    return 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import socket
+import threading
 from collections import deque
 from collections.abc import Awaitable, Callable
 from typing import Protocol
@@ -11,6 +12,7 @@ from safety.errors import DesktopError
 from safety.interlock.line import READ_BYTES, launch_with
 from safety.interlock.messages import (
     SILENCE_LIMIT_S,
+    AllReleased,
     Arm,
     Cut,
     Decoder,
@@ -34,6 +36,7 @@ from safety.interlock.messages import (
 
 _START_LIMIT_S = 10.0
 _EXIT_LIMIT_S = 1.0
+_RESEND_S = 0.005
 _ANSWERS = (Result, Reported, Obtained)
 
 
@@ -45,13 +48,23 @@ class Process(Protocol):
 
 Launcher = Callable[[socket.socket], Awaitable[Process]]
 launch_process: Launcher = launch_with
+_still_exiting: set[asyncio.Task[int]] = set()  # asyncio would kill a process that nothing refers to
 
 
 class InterlockClient(asyncio.Protocol):
     """`on_message` gets all that the interlock says; a lost interlock counts as stopped by the watchdog."""
 
-    def __init__(self, on_message: Callable[[object], None], launch: Launcher) -> None:
+    def __init__(
+        self, on_message: Callable[[object], None], launch: Launcher, may_inject: Callable[[], bool] = lambda: True
+    ) -> None:
         self._on_message, self._launch = on_message, launch
+        self._may_inject = may_inject
+        self._loop: asyncio.AbstractEventLoop
+        # Beats are sent from another thread than the loop's, where a signal's handler may also halt.
+        self._sending = threading.RLock()
+        self._unsent = bytearray()
+        self._all_released = asyncio.Event()
+        self._suspected_silence: float | None = None
         self._decoder = Decoder()
         self._line: socket.socket | None = None
         self._transport: asyncio.Transport | None = None
@@ -67,13 +80,21 @@ class InterlockClient(asyncio.Protocol):
     def holds_button(self) -> bool:
         return self._leftovers.drag_origin is not None
 
-    @property
-    def is_silent(self) -> bool:
-        return self._is_armed and self.misses_beats
+    def has_gone_silent(self) -> bool:
+        """To be asked once a turn. It takes two turns, since after a long one the answers may only be unread."""
+        if not self._misses_beats:
+            return False
+        is_confirmed = self._suspected_silence == self._last_heard
+        self._suspected_silence = self._last_heard
+        return is_confirmed
 
     @property
-    def misses_beats(self) -> bool:
-        return asyncio.get_running_loop().time() - (self._last_heard or 0) > SILENCE_LIMIT_S
+    def is_armed(self) -> bool:
+        return self._is_armed
+
+    @property
+    def _misses_beats(self) -> bool:
+        return self._last_heard is not None and self._loop.time() - self._last_heard > SILENCE_LIMIT_S
 
     def take_forced_release(self) -> bool:
         """Whether the agent's button has been let go for it since the last call."""
@@ -82,7 +103,7 @@ class InterlockClient(asyncio.Protocol):
 
     async def start(self, setup: Setup) -> None:
         """Returns once the person's input is being watched."""
-        loop = asyncio.get_running_loop()
+        self._loop = loop = asyncio.get_running_loop()
         self._line, far_end = socket.socketpair()
         if self._line.family == socket.AF_INET:  # as on Windows, where a cut could wait behind an earlier message
             self._line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
@@ -110,8 +131,10 @@ class InterlockClient(asyncio.Protocol):
         self._send(Arm())
 
     async def inject(self, request: Inject) -> Result:
+        if not self._may_inject():
+            return Result("interrupted", sent=False)
         result = await self._ask(request, Result)
-        return result if isinstance(result, Result) else Result("person", sent=True)
+        return result if isinstance(result, Result) else Result("interrupted", sent=True)
 
     async def refresh(self) -> Presence:
         """The presence as of now, not as last heard."""
@@ -119,6 +142,7 @@ class InterlockClient(asyncio.Protocol):
         return self.presence
 
     def beat(self) -> None:
+        """Safe from any thread."""
         if self._last_heard is not None:
             self._send(Heartbeat())
 
@@ -131,19 +155,36 @@ class InterlockClient(asyncio.Protocol):
 
     def halt(self) -> None:
         """Safe from any thread. A hang-up needs no event loop, and waits behind no message."""
-        self._halted = True
-        with contextlib.suppress(OSError):
+        with self._sending, contextlib.suppress(OSError):
+            self._halted = True
             if self._line:
                 self._line.shutdown(socket.SHUT_WR)
 
     async def close(self) -> bool:
         """Returns whether all that the agent held is known to be released."""
-        was_silent = self.is_silent
+        was_silent = self._is_armed and self._misses_beats
         self.halt()
-        exited = self._process is None or await _exits_cleanly(self._process, 0.1 if was_silent else _EXIT_LIMIT_S)
+        is_released = await self._await_release(0.1 if was_silent else _EXIT_LIMIT_S)
         if line := self._transport or self._line:
             line.close()
-        return exited or not self._is_armed or await self._recover()
+        return is_released or not self._is_armed or await self._recover()
+
+    async def _await_release(self, seconds: float) -> bool:
+        """An interlock that has let go is left to end by itself, since it may be keeping the hotkey from programs."""
+        if self._process is None:
+            return True
+        exiting = asyncio.create_task(self._process.wait())
+        releasing = asyncio.create_task(self._all_released.wait())
+        await asyncio.wait([exiting, releasing], timeout=seconds, return_when=asyncio.FIRST_COMPLETED)
+        releasing.cancel()
+        if not (exiting.done() or self._all_released.is_set()):
+            with contextlib.suppress(ProcessLookupError):
+                self._process.kill()
+        elif not exiting.done():
+            _still_exiting.add(exiting)
+            exiting.add_done_callback(_still_exiting.discard)
+            return True
+        return await exiting == 0
 
     async def _recover(self) -> bool:
         if origin := self._leftovers.drag_origin:
@@ -157,8 +198,26 @@ class InterlockClient(asyncio.Protocol):
                 return False
 
     def _send(self, message: object) -> None:
-        if self._transport and not self._halted:
-            self._transport.write(encode(message))
+        with self._sending:
+            if self._transport and not self._halted:
+                was_idle = not self._unsent
+                self._unsent += encode(message)
+                if was_idle:
+                    self._flush()
+
+    def _flush(self) -> None:
+        """Past the transport, which belongs to the loop's thread."""
+        with self._sending:
+            if self._halted or not self._line:
+                return
+            try:
+                del self._unsent[: self._line.send(self._unsent)]
+            except BlockingIOError:
+                pass
+            except OSError:  # reading reports the loss
+                return
+            if self._unsent:
+                self._loop.call_soon_threadsafe(self._loop.call_later, _RESEND_S, self._flush)
 
     async def _ask(self, message: object, kind: type) -> object:
         self._awaited[kind].append(answer := asyncio.get_running_loop().create_future())
@@ -190,10 +249,13 @@ class InterlockClient(asyncio.Protocol):
                 self.presence = message
             elif isinstance(message, ForcedRelease):
                 self._was_forced_to_release = True
+            elif isinstance(message, AllReleased):
+                self._all_released.set()
             self._on_message(message)
 
     def connection_lost(self, exc: Exception | None) -> None:
-        # A failed write ends the connection with the reason for the stop still unread.
+        self.halt()
+        # An interlock that leaves a message unread resets the connection, ahead of its reason for the stop.
         with contextlib.suppress(OSError):
             while self._line and (data := self._line.recv(READ_BYTES)):
                 self.data_received(data)

@@ -6,7 +6,6 @@ from dataclasses import replace
 from safety.desktop.protocols import Devices, InputError, Waiting
 from safety.interlock.hands import Hands
 from safety.interlock.messages import (
-    SILENCE_LIMIT_S,
     Arm,
     AwaitHotkey,
     BindHotkey,
@@ -28,24 +27,40 @@ from safety.interlock.messages import (
     Stopped,
 )
 from safety.interlock.person import Person
+from safety.interlock.watchdog import Watchdog
 
 _IDLE_S = 0.02
 _LOCK_CHECK_S = 0.02
+_BEAT_S = 0.2
 
 
 class Interlock:
-    def __init__(self, setup: Setup, devices: Devices, send: Callable[[object], None], clock: Callable[[], float]):
+    def __init__(
+        self,
+        setup: Setup,
+        devices: Devices,
+        send: Callable[[object], None],
+        clock: Callable[[], float],
+        main_processor_s: Callable[[], float] = lambda: 0,
+    ) -> None:
         self._watcher, self._injector = devices.watcher, devices.injector
+        self._hotkey_grab = devices.hotkey_grab
         self._setup, self._grants, self._send, self._clock = setup, devices.grants, send, clock
         self._person = Person(setup, devices.inspector, lambda point: send(OwnWindowPressed(point)))
         self._hands = Hands(devices, setup.monitor, lambda: self._person.is_nudging(clock()))
         self._work: Waiting[bool] | None = None
         self._errand: Waiting[bool] | None = None
         self._due = self._lock_checked = 0.0
-        self._last_beat = self._polled_at = clock()
+        self._beat_sent = self._polled_at = clock()
+        self._watchdog = Watchdog(clock, main_processor_s)
         self._told_presence: Presence | None = None
         self._told_leftovers: Leftovers | None = None
-        self._is_armed = self.stopped = False
+        self._is_armed = False
+        self.stop_reason: str | None = None
+
+    @property
+    def stopped(self) -> bool:
+        return self.stop_reason is not None
 
     def receive(self, message: object) -> None:
         if self.stopped:
@@ -64,12 +79,12 @@ class Interlock:
                 self._send(Obtained(is_granted=False))
             case Arm():
                 self._watch()  # what the person did on the way to Allow is no stop
-                self._is_armed, self._last_beat = True, self._clock()
+                self._is_armed = True
+                self._watchdog.beat()
                 self._person.arm_corners()
             case Heartbeat():
                 self._check_silence()  # a beat that comes too late must not cover up the gap
-                self._last_beat = self._clock()
-                self._send(message)
+                self._watchdog.beat()
             case Rest(is_resting):
                 self._watch()  # what came before is judged as before
                 self._person.is_resting = is_resting
@@ -79,11 +94,13 @@ class Interlock:
                 self._watch()
                 self._send(Reported(self._presence()))
             case Inject():
+                self._watchdog.is_starting = False
+                self._check_silence()
                 self._watch()
                 presence = self._presence()
                 is_off = self.stopped or not self._is_armed or self._person.is_resting
                 if is_off or presence.holding or presence.count != message.person_count:
-                    self._send(Result("person", sent=False))
+                    self._send(Result("interrupted", sent=False))
                 else:
                     self._work, self._due = self._hands.begin(message), 0
 
@@ -91,11 +108,16 @@ class Interlock:
         """Returns the seconds that may pass before the next step, unless input or a message comes."""
         self._check_silence()
         self._watch()
+        if self._hotkey_grab and not self.stopped:
+            self._hotkey_grab.hold(self._setup.hotkey)
         if self._errand and not self.stopped:
             self._run_errand(self._errand)
         if self._work and self._clock() >= self._due:
             self._advance(self._work)
         self._tell_leftovers()
+        if self._clock() - self._beat_sent >= _BEAT_S:
+            self._beat_sent = self._clock()
+            self._send(Heartbeat())
         if self._watcher.has_news():
             return 0
         return min(max(self._due - self._clock(), 0), _IDLE_S) if self._work else _IDLE_S
@@ -103,9 +125,11 @@ class Interlock:
     def stop(self, reason: str) -> None:
         """Latches: nothing is injected by this process again."""
         if not self.stopped:
-            self.stopped = True
-            self._break_off()
+            self.stop_reason = reason
+            self._let_go()
+            # Ahead of the action's result, so that the cause is known by the time that is recorded.
             self._send(Stopped(reason, self._clock() - self._polled_at))
+            self._end_work()
 
     def _run_errand(self, errand: Waiting[bool]) -> None:
         try:
@@ -115,7 +139,7 @@ class Interlock:
             self._send(Obtained(finished.value))
 
     def _check_silence(self) -> None:
-        if self._is_armed and self._clock() - self._last_beat > SILENCE_LIMIT_S:
+        if self._is_armed and self._watchdog.has_tripped():
             self.stop("watchdog")
 
     def _watch(self) -> None:
@@ -144,15 +168,22 @@ class Interlock:
             self._break_off(blocked_by=str(error))
 
     def _break_off(self, blocked_by: str = "") -> None:
-        work, self._work = self._work, None
-        if point := self._hands.let_go():
-            self._person.outdate_view()
+        self._let_go()
+        self._end_work(blocked_by)
+
+    def _let_go(self) -> None:
+        point = self._hands.let_go()
+        self._tell_presence()  # first, since it may be the cause
+        if point:
             self._send(ForcedRelease(point))
-        self._tell_presence()
         self._tell_leftovers()
-        if work:
+
+    def _end_work(self, blocked_by: str = "") -> None:
+        if work := self._work:
+            self._work = None
             work.close()
-            self._send(Result("blocked" if blocked_by else "person", self._hands.sent, self._hands.typed, blocked_by))
+            hands = self._hands
+            self._send(Result("blocked" if blocked_by else "interrupted", hands.sent, hands.typed, blocked_by))
 
     def _presence(self) -> Presence:
         return replace(self._person.presence, holding=self._watcher.person_holds())

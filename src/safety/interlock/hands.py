@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable
 
+from safety import grabs
 from safety.desktop.protocols import Devices, InputError, Paster, Waiting
 from safety.geometry import Point, Rect
 from safety.interlock.messages import (
@@ -60,6 +61,7 @@ class Hands:
         return origin
 
     def _perform_all(self) -> Waiting[bool]:
+        yield from self._injector.begin_action(presses_keys=self._request.focus_window is not None)
         for stroke in self._request.strokes:
             yield from self._perform(stroke)
         self._injector.finish_action()
@@ -154,6 +156,10 @@ class Hands:
         return (yield from self._injector.prepare_keys(keys, self._request.focus_window))
 
     def _press(self, chord: Chord) -> Waiting[None]:
+        request = self._request
+        assert request.focus_window is not None
+        # Only before the first key, which may itself begin the window manager's grab.
+        yield from grabs.await_keyboard(self._inspector, request.focus_window, chord, is_for_menu=request.is_for_menu)
         with_shifts = [part for named in chord for part in (*self._injector.shifts_for(named), named)]
         for key in dict.fromkeys(with_shifts):
             yield from self._clear_to_act(self._check_focus)

@@ -84,9 +84,9 @@ class Line:
 
     def part(self) -> None:
         """On Windows the line is TCP, where leaving with a message unread throws away the reason for the stop too."""
-        if sys.platform == "win32":
-            with self.socket, contextlib.suppress(OSError):
-                self.socket.shutdown(socket.SHUT_WR)
+        with self.socket, contextlib.suppress(OSError):
+            self.socket.shutdown(socket.SHUT_WR)
+            if sys.platform == "win32":
                 self.socket.settimeout(_PARTING_S)
                 while self.socket.recv(READ_BYTES):
                     pass

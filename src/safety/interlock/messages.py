@@ -106,6 +106,7 @@ class Inject:
     person_count: int  # the count of the person's input that the guard's judgement rests on
     pointer_window: int | None  # where buttons may be pressed
     focus_window: int | None  # where keys may be pressed
+    is_for_menu: bool = False  # the keys were judged for an open menu, which may be another program's
 
 
 @dataclass(frozen=True)
@@ -139,7 +140,7 @@ class Reported:
 
 @dataclass(frozen=True)
 class Result:
-    end: Literal["done", "person", "blocked"]
+    end: Literal["done", "interrupted", "blocked"]  # the interlock does not know why it was told to pause
     sent: bool  # whether anything was pressed
     typed: int = 0
     note: str = ""  # why it was blocked
@@ -170,6 +171,11 @@ class OwnWindowPressed:
 class Stopped:
     reason: str
     within_s: float | None = field(default=None, compare=False)  # from before the person's input until all was let go
+
+
+@dataclass(frozen=True)
+class AllReleased:
+    """Nothing of the agent's is down, and the keyboard is as it was. The process may yet keep the hotkey a while."""
 
 
 @dataclass(frozen=True)

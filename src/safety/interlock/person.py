@@ -48,18 +48,18 @@ class Person:
                     self.stop_reason = self.stop_reason or "hotkey"
                 focus = self._inspector.focused_window()
                 if not focus.is_own_or_clients(self._setup.client_processes) and focus.is_on(self._setup.monitor):
-                    self.outdate_view()
+                    self._note_touch()
             case Clicked(point, is_primary):
                 window = self._inspector.window_at(point)
                 if window.is_own and is_primary:
                     self._on_own_press(point)
                 elif not window.is_own_or_clients(self._setup.client_processes) and self._setup.monitor.contains(point):
-                    self.outdate_view()
+                    self._note_touch()
             case Stirred(may_have_touched=True):
-                self.outdate_view()
+                self._note_touch()
             case Stopping(reason):
                 self.stop_reason = self.stop_reason or reason
         self.presence = replace(self.presence, count=self.presence.count + 1)
 
-    def outdate_view(self) -> None:
+    def _note_touch(self) -> None:
         self.presence = replace(self.presence, touches=self.presence.touches + 1)

@@ -7,6 +7,7 @@ from PIL import Image
 
 from safety.desktop.protocols import Capture, Layer
 from safety.geometry import Rect, Size
+from safety.view.cells import Cells, with_margin
 from safety.view.frames import Box, Comparer, Encoder, encode
 from safety.view.masks import Masks
 from safety.view.picture import Picture
@@ -15,6 +16,7 @@ from safety.view.viewport import Viewport
 
 _POLL_S, _FIRST_POLL_S = 0.015, 0.003
 _STAYS_CURRENT_S, _STAYS_SETTLED_S = 0.025, 0.1
+_WATCH_POLL_S = 0.1
 
 
 class Disturbed(Exception):
@@ -33,7 +35,26 @@ class Camera:
         self._compare = Comparer()
         self._encoder, self._latest = Encoder(viewport.size, self._compare), Image.new("RGB", viewport.monitor[2:])
         self._settled_at = float("-inf")
-        self.scene = 0  # rises whenever a kept picture shows more of a change than a caret's
+        self._changed: Cells = frozenset()
+
+    def take_changes(self) -> Cells:
+        """Where the pictures kept since the last call differ."""
+        changed = self._changed
+        self._changed = frozenset()
+        return changed
+
+    async def watch_for_noise(self, seconds: float) -> Cells:
+        """Where the screen changes by itself."""
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + seconds
+        cells: Cells = frozenset()
+        before = await self._grab()
+        while clock() < deadline:
+            await asyncio.sleep(_WATCH_POLL_S)
+            frame = await self._grab()
+            cells |= self._compare(before, frame).cells
+            before = frame
+        return with_margin(cells)
 
     async def glance(self) -> Picture:
         """The screen as it is, settled or not. Input follows, so no frame before this is current any more."""
@@ -99,7 +120,8 @@ class Camera:
         # Before and after, in case a window moves in between.
         now = asyncio.get_running_loop().time()
         areas, self._windows = self._masks.areas(now), self._masks.other_windows()
-        frame = self._capture.grab(monitor)
+        capture = self._capture
+        frame = await asyncio.to_thread(capture.grab, monitor) if capture.is_slow else capture.grab(monitor)
         for area in {*areas, *self._masks.areas(now)}:
             frame.paste(0, area.box_in(monitor))
         # The person may have begun, or the screen been locked, while the pixels were read.
@@ -111,7 +133,7 @@ class Camera:
 
     def _keep(self, frame: Image.Image) -> Picture:
         picture = self._encoder.picture_of(frame)
-        if picture is not self._kept:
-            self.scene += self._frame is None or bool(self._compare(self._frame, frame))
+        if self._frame and picture is not self._kept:
+            self._changed |= self._compare(self._frame, frame).cells
         self._frame, self._kept = frame, picture
         return picture

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 from PIL import Image
 
@@ -12,10 +13,13 @@ from safety.geometry import Point, Rect, Size
 from safety.interlock.messages import Presence
 from safety.live import LiveSession
 from safety.view.camera import Camera, Disturbed
+from safety.view.cells import Cells
 from safety.view.masks import Masks
 from safety.view.picture import Picture
 from safety.view.sight import Sight
 from safety.view.viewport import Viewport
+
+T = TypeVar("T")
 
 _REPAINT_S = 0.1  # for the program that was covered
 _REACH = Size(100, 32)  # of a control from the pointer, at the least
@@ -30,9 +34,11 @@ class Eyes:
         self.masks = Masks(live.inspector, live.terms.scope)
         self._camera = Camera(self.viewport, capture, self.masks, live.is_running)
 
-    @property
-    def scene(self) -> int:
-        return self._camera.scene
+    def take_changes(self) -> Cells:
+        return self._camera.take_changes()
+
+    async def watch_for_noise(self, seconds: float) -> Cells:
+        return await self._undisturbed(lambda: self._camera.watch_for_noise(seconds))
 
     async def screenshot(self) -> Picture:
         picture = await self._undisturbed(self._camera.look)
@@ -103,7 +109,7 @@ class Eyes:
         if self._live.interlock.presence == presence:
             self._freshness.agent_changed_screen(presence)
 
-    async def _undisturbed(self, take: Callable[[], Awaitable[Picture]]) -> Picture:
+    async def _undisturbed(self, take: Callable[[], Awaitable[T]]) -> T:
         while True:
             await self._live.wait_for_person()
             with contextlib.suppress(Disturbed):

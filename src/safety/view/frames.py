@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from PIL import Image, ImageChops
 
 from safety.geometry import Size
+from safety.view.cells import Cells, cells_of
 from safety.view.picture import Picture
 
 Box = tuple[int, int, int, int]
@@ -38,6 +39,12 @@ class Change:
     def is_slight(self) -> bool:
         assert self._difference
         return min(self._size) < _THIN_PX or not self._difference.point(_IF_STRONG).getbbox()
+
+    @property
+    def cells(self) -> Cells:
+        if not (self and self._difference and self.box):
+            return frozenset()
+        return cells_of(self._difference, self.box[0], self.box[1])
 
     def without(self, box: Box) -> "Change":
         assert self._difference and self.box

@@ -5,6 +5,7 @@ import platform
 
 from safety.desktop.macos import permissions
 from safety.desktop.macos.capture import MacCapture
+from safety.desktop.macos.hotkey import MacHotkeyGrab
 from safety.desktop.macos.inject import MacInjector
 from safety.desktop.macos.labels import VisionLabels
 from safety.desktop.macos.login import MacAbsence
@@ -54,7 +55,8 @@ def open_devices() -> Devices:
     events = QuartzEvents()
     inspector = MacInspector(window_server, accessibility, own_pid=os.getppid())  # whose windows Handrail's are
     watcher = MacWatcher(events, carbon, login_session, inspector.pointer())
-    return Devices(watcher, MacInjector(events, carbon, watcher, inspector), inspector)
+    injector = MacInjector(events, carbon, watcher, inspector)
+    return Devices(watcher, injector, inspector, hotkey_grab=MacHotkeyGrab(events, carbon))
 
 
 def open_reader() -> MacReader:

@@ -8,6 +8,8 @@ from safety.geometry import Rect
 
 
 class MacCapture:
+    is_slow = True  # ScreenCaptureKit answers when it likes
+
     def __init__(self, recorder: Recorder, server: WindowServer) -> None:
         self._recorder, self._server = recorder, server
 

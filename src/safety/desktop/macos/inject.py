@@ -59,6 +59,10 @@ class MacInjector:
         self._clicks = self._unread_keys = 0
         self._echoes_before: int | None = None
 
+    def begin_action(self, *, presses_keys: bool) -> Waiting[None]:
+        """There is nothing to set aside: each event states its modifiers, and is posted past the keyboard aids."""
+        yield from ()
+
     def move(self, point: Point) -> None:
         held = min(self._buttons, default=None)
         self._expect_echo()

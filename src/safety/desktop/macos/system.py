@@ -89,6 +89,9 @@ class Keyboard(Protocol):
 
     def is_input_secure(self) -> bool: ...
 
+    def register_hotkey(self, code: int, modifiers: frozenset[str]) -> None:
+        """Until this process ends, the system passes these keys to no other program."""
+
 
 class Display(NamedTuple):
     id: int

@@ -29,6 +29,8 @@ _NOT_TRUSTED = "macOS no longer lets Handrail use Accessibility. To mend that, r
 
 
 class MacInspector:
+    other_grabs = None
+
     def __init__(self, server: WindowServer, accessibility: Accessibility, own_pid: int) -> None:
         self._server, self._accessibility, self._own_pid = server, accessibility, own_pid
         self._programs: dict[tuple[int, str], Program] = {}

@@ -36,4 +36,7 @@ def open_wayland_devices(own_window: int | None) -> Devices:
     portal = Portal()
     share, shortcut = Share(portal), Shortcut(portal)
     watcher, injector = WaylandWatcher(share, shortcut, inspector), WaylandInjector(share, inspector.focus)
-    return Devices(watcher, injector, inspector, _Grants(share, shortcut), paster=injector, listening_s=_LISTENING_S)
+    grants = _Grants(share, shortcut)
+    return Devices(
+        watcher, injector, inspector, grants, paster=injector, hotkey_grab=shortcut, listening_s=_LISTENING_S
+    )

@@ -1,11 +1,10 @@
 """Whether an open menu holds the keyboard. Nothing tells but that no other window can get the focus."""
 
 import contextlib
-import time
 
 from Xlib import X
 
-from safety.desktop.wayland.portal import until
+from safety.desktop.wayland.portal import until, wait_for
 from safety.desktop.x11.connection import Connection
 from safety.desktop.x11.windows import X11Inspector
 
@@ -25,6 +24,4 @@ def keyboard_is_grabbed() -> bool:
             inspector.activate(probe.id)
             return bool(x.display.get_input_focus().focus == probe)
 
-        for seconds in until(has_focus, _FOCUS_S, pause_s=0.03):
-            time.sleep(seconds)
-        return not has_focus()
+        return not wait_for(until(has_focus, _FOCUS_S, pause_s=0.03))

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Sequence
 
+from safety.desktop import input_methods
 from safety.desktop.protocols import InputError, Waiting
 from safety.desktop.wayland import mutter
 from safety.desktop.wayland.focus import Focus
@@ -17,6 +18,10 @@ _WHEELS = {"wheel_up": (0, -1), "wheel_down": (0, 1), "wheel_left": (1, -1), "wh
 _SECOND_WHEEL_EVENT_S = 0.015
 _LAST_LATIN = "\u024f"
 _ANSWER_S = 3.0
+_STICKY_KEYS = (
+    "Sticky Keys is on, and on Wayland Handrail cannot tell whether a latched modifier would change this input. "
+    "Ask the person to switch it off."
+)
 _NOT_TAKEN = "The desktop did not take the input."
 
 
@@ -26,6 +31,12 @@ class WaylandInjector:
         self._prepared: dict[str, Place] = {}
         self._keys_down: dict[str, Place] = {}
         self._owes_caps_lock = False
+        self._has_input_method = False
+
+    def begin_action(self, *, presses_keys: bool) -> Waiting[None]:
+        if (yield from mutter.has_sticky_keys()):
+            raise InputError(_STICKY_KEYS)
+        self._has_input_method = presses_keys and input_methods.is_active()
 
     def move(self, point: Point) -> None:
         # One that fails shows in where the pointer is, which is checked before every press.
@@ -42,6 +53,9 @@ class WaylandInjector:
         is_shortcut = not {"ctrl", "alt", "super"}.isdisjoint(keys)
         if is_shortcut and any(len(key) == 1 and key > _LAST_LATIN for key in keys):
             raise InputError("Name this shortcut by its Latin letter, which works in any layout.")
+        # A text's characters are pasted instead, and its Tab and Enter come on their own.
+        if self._has_input_method and input_methods.could_compose(keys):
+            raise InputError(input_methods.TYPE_INSTEAD)
         if is_shortcut or "Insert" in keys:  # it may be a paste, or a copy
             yield from self._share.clipboard.await_return()
         places = {key: self._place_of(key, in_shortcut=is_shortcut) for key in (*keys, "shift")}
@@ -68,9 +82,11 @@ class WaylandInjector:
             self._share.activity.expect_repeats(delay_s)
 
     def count_to_paste(self, keys: Sequence[str]) -> int:
-        if len(keys[0]) > 1 or self._place_of(keys[0]):
-            return 0
         end = next((index for index, key in enumerate(keys) if len(key) > 1), len(keys))
+        if self._has_input_method and input_methods.could_compose(keys[:end]):
+            return end
+        if not end or self._place_of(keys[0]):
+            return 0
         return max(index for index in range(end) if not self._place_of(keys[index])) + 1
 
     def offer(self, text: str) -> Waiting[None]:
@@ -107,8 +123,7 @@ class WaylandInjector:
         if self._share.is_open:
             with contextlib.suppress(RefusedError):
                 self._share.clipboard.close()
-            self._share.stream.close()
-        self._share.portal.close()
+        self._share.close()
 
     def _place_of(self, key: str, *, in_shortcut: bool = False) -> Place | None:
         return place_of(key, self._share.keymap.layouts, in_shortcut=in_shortcut)

@@ -1,12 +1,14 @@
-"""What no portal tells, and GNOME does: the time of the last input, Caps Lock, and whether the overview is open."""
+"""What no portal tells, and GNOME does: the time of the last input, Caps Lock, Sticky Keys and the overview."""
 
 import re
+import subprocess
 import time
 from typing import NamedTuple
 
 from jeepney import DBusAddress, Introspectable, Properties, new_method_call
 
-from safety.desktop.wayland.portal import Portal, RefusedError
+from safety.desktop.protocols import Waiting
+from safety.desktop.wayland.portal import Portal, RefusedError, until
 
 _IDLE = DBusAddress(
     "/org/gnome/Mutter/IdleMonitor/Core", "org.gnome.Mutter.IdleMonitor", "org.gnome.Mutter.IdleMonitor"
@@ -14,6 +16,7 @@ _IDLE = DBusAddress(
 _REMOTE, _SESSIONS = "org.gnome.Mutter.RemoteDesktop", "/org/gnome/Mutter/RemoteDesktop/Session"
 _SHELL = DBusAddress("/org/gnome/Shell", "org.gnome.Shell", "org.gnome.Shell")
 _ROUNDING_S = 0.001
+_SETTING_S = 5.0
 
 
 class Span(NamedTuple):
@@ -34,6 +37,21 @@ def caps_lock_is_on(portal: Portal) -> bool:
     sessions = re.findall(r'<node name="(\w+)"', listing)
     session = DBusAddress("/".join((_SESSIONS, *sessions[:1])), _REMOTE, f"{_REMOTE}.Session")
     return bool(portal.ask(Properties(session).get("CapsLockState"))[0][1])
+
+
+def has_sticky_keys() -> Waiting[bool]:
+    """No portal offers this setting. True if it cannot be read."""
+    command = ("gsettings", "get", "org.gnome.desktop.a11y.keyboard", "stickykeys-enable")
+    try:
+        process = subprocess.Popen(command, stdout=subprocess.PIPE)
+    except OSError:
+        return True
+    with process:
+        try:
+            yield from until(lambda: process.poll() is not None, _SETTING_S)
+        finally:
+            process.kill()
+        return process.communicate()[0].strip() != b"false"
 
 
 def overview_is_open(portal: Portal) -> bool:

@@ -3,7 +3,7 @@
 import contextlib
 
 from safety.desktop.wayland import mutter
-from safety.desktop.wayland.portal import Portal, RefusedError
+from safety.desktop.wayland.portal import Portal, RefusedError, wait_for
 from safety.desktop.wayland.share import CURSOR_AS_METADATA
 from safety.desktop.wayland.stream import pipewire
 
@@ -26,6 +26,11 @@ def what_is_missing() -> str | None:
             )
         if not portal.property("ScreenCast", "AvailableCursorModes") & CURSOR_AS_METADATA:
             return "This desktop does not tell where the pointer is, so the corners could not stop the agent."
+    if wait_for(mutter.has_sticky_keys()):
+        return (
+            "Sticky Keys is on, and on Wayland Handrail cannot tell whether a latched modifier would change the "
+            "agent's input. Switch it off in Settings, under Accessibility."
+        )
     return None
 
 

@@ -5,7 +5,7 @@ import itertools
 import time
 from collections import deque
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from jeepney import DBusAddress, DBusErrorResponse, HeaderFields, MatchRule, Properties, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
@@ -14,6 +14,7 @@ from jeepney.wrappers import unwrap_msg
 from safety.desktop.protocols import Waiting
 from safety.errors import DesktopError
 
+T = TypeVar("T")
 Options = dict[str, tuple[str, Any]]
 
 _SERVICE, _PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
@@ -91,6 +92,9 @@ class Portal:
         self.listen("Closed", lambda *_: on_closed(), results["session_handle"])
         return str(results["session_handle"])
 
+    def close_session(self, handle: str) -> None:
+        self.ask(new_method_call(DBusAddress(handle, _SERVICE, _PREFIX + "Session"), "Close"))
+
     def listen(self, member: str, listener: Callable[..., None], path: str = _PATH) -> None:
         """The portals address their signals to the connection that they concern."""
         self._listeners[path, member] = listener
@@ -120,6 +124,16 @@ class Portal:
 
     def _on_new_owner(self, _name: str, old: str, _new: str) -> None:
         self.is_gone |= bool(old)
+
+
+def wait_for(work: Waiting[T]) -> T:
+    """For a thread that may sleep."""
+    try:
+        while True:
+            time.sleep(next(work))
+    except StopIteration as finished:
+        result: T = finished.value
+        return result
 
 
 def until(condition: Callable[[], object], seconds: float, pause_s: float = 0.005) -> Waiting[bool]:

@@ -21,6 +21,8 @@ _NO_FRAME = -1
 class ScreenLine:
     """The main process's end."""
 
+    is_slow = False
+
     def __init__(self) -> None:
         self._socket, self.far_end = socket.socketpair()
         self._socket.settimeout(_ANSWER_S)

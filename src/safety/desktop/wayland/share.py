@@ -1,5 +1,6 @@
 """The RemoteDesktop session: one monitor's stream, a pointer, a keyboard and the clipboard."""
 
+import contextlib
 from typing import Any
 
 from safety.desktop.protocols import Waiting
@@ -8,7 +9,7 @@ from safety.desktop.wayland.activity import Activity
 from safety.desktop.wayland.clipboard import Clipboard
 from safety.desktop.wayland.keymap import Keymap
 from safety.desktop.wayland.pointer import Pointer
-from safety.desktop.wayland.portal import Options, Portal, until
+from safety.desktop.wayland.portal import Options, Portal, RefusedError, until
 from safety.desktop.wayland.stream import Stream
 from safety.errors import DesktopError
 from safety.geometry import Rect, Size
@@ -67,6 +68,14 @@ class Share:
             self.portal.call("RemoteDesktop", f"Notify{method}", f"oa{{sv}}{signature}", self._session, {}, *arguments)
 
         return self.activity.own_event(notify, is_key=method.startswith("Keyboard"), trailing_s=trailing_s)
+
+    def close(self) -> None:
+        """The connection stays open, for the hotkey's sake."""
+        if self.is_open:
+            self.stream.close()
+        if self._session:
+            with contextlib.suppress(RefusedError):  # the desktop has ended it
+                self.portal.close_session(self._session)
 
     def _ask(self) -> Waiting[Any]:
         portal = self.portal

@@ -49,6 +49,15 @@ class Shortcut:
         self._portal.listen("ShortcutsChanged", self._on_loss)
         return bool(results.get("shortcuts"))  # GNOME 48 gives the code for failure either way
 
+    def hold(self, hotkey: Chord) -> None:
+        """The compositor keeps a bound shortcut from other programs."""
+
+    def is_in_use(self) -> bool:
+        self._portal.dispatch()
+        is_in_use = self.was_pressed
+        self._pressed_at = None
+        return is_in_use
+
     def await_trial(self) -> Waiting[bool]:
         """Until it has been pressed once and let go. From then on it stops."""
         try:

@@ -24,6 +24,8 @@ _SHELL = "gnome-shell"
 
 
 class WaylandInspector:
+    other_grabs = None
+
     def __init__(
         self,
         own_window: int | None,

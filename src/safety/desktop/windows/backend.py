@@ -23,13 +23,14 @@ def open_capture() -> Capture:
 
 def open_devices(own_window: int | None) -> Devices:
     from safety.desktop.windows.hooks import Hooks
+    from safety.desktop.windows.hotkey import WindowsHotkeyGrab
     from safety.desktop.windows.inject import WindowsInjector
     from safety.desktop.windows.watch import WindowsWatcher
 
     inspector, hooks = open_inspector(own_window), Hooks()
     watcher, injector = WindowsWatcher(hooks), WindowsInjector(hooks)
     watcher.on_regaining_sight = injector.settle
-    return Devices(watcher, injector, inspector)
+    return Devices(watcher, injector, inspector, hotkey_grab=WindowsHotkeyGrab())
 
 
 def open_reader() -> ElementReader:

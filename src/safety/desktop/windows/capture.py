@@ -8,6 +8,8 @@ from safety.geometry import Rect
 
 
 class WindowsCapture:
+    is_slow = False
+
     def grab(self, rect: Rect) -> Image.Image:
         try:
             # A grabber for each picture, since its device context belongs to the thread that made it.

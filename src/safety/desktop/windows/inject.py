@@ -13,6 +13,7 @@ from safety.desktop.windows.hooks import Hooks
 from safety.desktop.windows.layout import Key, Layout
 from safety.desktop.windows.send_input import Event
 from safety.desktop.windows.stack import top_level_at
+from safety.desktop.windows.virtual_keys import MODIFIER_CODES
 from safety.desktop.windows.watch import HOOK_LOST
 from safety.errors import DesktopError
 from safety.geometry import Point
@@ -20,6 +21,8 @@ from safety.keys import MODIFIERS
 
 _ELEVATED = "That window runs as administrator, so Windows drops Handrail's input. Hand this step over to the person."
 _LOCKED = "Windows has locked the screen or is showing a security prompt, and dropped the input."
+_LATCHED = "Ctrl, Alt, Shift or the Windows key is latched or stuck, and would change this input. Ask the person."
+_RELEASE_LAG_S = 0.5
 _BUTTON_CODES = {"left": 1, "right": 2, "middle": 4}
 _PROBE_EVERY_S = 0.05
 _WM_NULL, _PING_MS, _BETWEEN_PINGS_S = 0, 25, 0.005
@@ -35,6 +38,14 @@ class WindowsInjector:
         self._owed: list[Event] = []  # releases that Windows has dropped
         self._probed = float("-inf")
         self._aim: Point | None = None
+
+    def begin_action(self, *, presses_keys: bool) -> Waiting[None]:
+        """A modifier that Sticky Keys has latched counts as down, and Windows has no way to put a latch back."""
+        deadline = time.monotonic() + _RELEASE_LAG_S
+        while any(user32.GetAsyncKeyState(code) < 0 for code in MODIFIER_CODES):
+            if time.monotonic() > deadline:
+                raise InputError(_LATCHED)
+            yield _BETWEEN_PINGS_S
 
     def move(self, point: Point) -> None:
         """Never raises, since it also takes a broken-off drag back. The next press finds out what is wrong."""

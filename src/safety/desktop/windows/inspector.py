@@ -41,6 +41,8 @@ def open_menu() -> int | None:
 
 
 class WindowsInspector:
+    other_grabs = None
+
     def __init__(self, own_window: int | None) -> None:
         self._own = OwnWindows(own_window)
         self._layers: tuple[Layer, ...] = ()

@@ -57,6 +57,9 @@ EXTENDED = {
 # A program that injects may leave the side out.
 SIDED = {0x10: 0xA0, 0x11: 0xA2, 0x12: 0xA4}
 
+# Shift, Ctrl and Alt on either side, and the two Windows keys.
+MODIFIER_CODES = (*range(0xA0, 0xA6), 0x5B, 0x5C)
+
 # Keys of input methods are left out: they report a press and no release, and would seem held for ever.
 HOLDABLE = frozenset(
     {

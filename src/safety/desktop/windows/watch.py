@@ -15,6 +15,7 @@ from ctypes import wintypes
 assert sys.platform == "win32"
 
 from safety.desktop.protocols import Clicked, KeyPressed, Moved, PersonInput, Released
+from safety.desktop.sticky_keys import TappedModifiers
 from safety.desktop.windows import login, programs, screen
 from safety.desktop.windows.api import user32
 from safety.desktop.windows.coordinates import confined
@@ -36,6 +37,8 @@ _BUTTON_CODES = (1, 2, 4, 5, 6)
 _RECHECK_S = 0.05
 _LOST_RELEASE_S = 1.0
 _TICK_SLACK_MS = 50
+_GET_STICKY_KEYS = 0x3A
+_STICKY_KEYS_ON = 1
 
 
 class WindowsWatcher:
@@ -48,6 +51,7 @@ class WindowsWatcher:
         self._places = {self._pointer}  # where the pointer can be without anybody's having warped it
         self._keys = dict.fromkeys(_keys_down(), 0)  # the person's, with their scan codes
         self._buttons = {_LEFT_DOWN} if _any_button_down() else set()
+        self._tapped = TappedModifiers()
         self._own_keys: set[int] = set()
         self._heard: set[int] = set()  # since the last look
         self._explained = set(self._keys)  # keys that may have been down at that look
@@ -101,7 +105,11 @@ class WindowsWatcher:
             self._keys[code] = event.scan
         else:
             self._keys.pop(code, None)
-        self._news.append(KeyPressed(self._held_names()) if is_down else Released())
+        if is_down:
+            tapped = self._tapped.press(names_of(code, event.scan))
+            self._news.append(KeyPressed(self._held_names().union(tapped if _has_sticky_keys() else ())))
+        else:
+            self._news.append(Released())
 
     def _on_mouse(self, event: SeenMouse) -> None:
         point = confined(event.point, [monitor.rect for monitor in screen.monitors()])
@@ -169,6 +177,12 @@ class WindowsWatcher:
 
 def _keys_down() -> set[int]:
     return {code for code in HOLDABLE if user32.GetAsyncKeyState(code) < 0}
+
+
+def _has_sticky_keys() -> bool:
+    info = (wintypes.DWORD * 2)(8, 0)  # STICKYKEYS
+    user32.SystemParametersInfoW(_GET_STICKY_KEYS, 8, info, 0)
+    return bool(info[1] & _STICKY_KEYS_ON)
 
 
 def _any_button_down() -> bool:

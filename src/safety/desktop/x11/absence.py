@@ -10,15 +10,13 @@ import re
 import sys
 import threading
 from collections.abc import Iterator
-from typing import Any
 
-from jeepney import DBusAddress, DBusErrorResponse, MessageFlag, new_method_call
-from jeepney.io.blocking import open_dbus_connection
-from jeepney.wrappers import unwrap_msg
+from jeepney import DBusAddress
 from Xlib import X, error
 from Xlib.ext import screensaver
 from Xlib.protocol import rq
 
+from safety.desktop.optional_bus import OptionalBus
 from safety.desktop.x11.connection import Connection
 from safety.errors import DesktopError
 
@@ -51,33 +49,6 @@ class _SuspendSaver(rq.Request):  # type: ignore[misc]
     _request = rq.Struct(rq.Card8("major"), rq.Opcode(5), rq.RequestLength(), rq.Card32("suspend"))
 
 
-class _Bus:
-    """A bus that is not there answers nothing."""
-
-    def __init__(self, kind: str) -> None:
-        try:
-            self._connection = open_dbus_connection(kind, auth_timeout=_TIMEOUT_S)
-        except (OSError, KeyError, ValueError, RuntimeError):
-            self._connection = None
-
-    def call(
-        self, service: DBusAddress, method: str, signature: str = "", body: Any = (), *, seconds: float = _TIMEOUT_S
-    ) -> tuple[Any, ...] | None:
-        """None if it is refused or not answered."""
-        message = new_method_call(service, method, signature or None, body)
-        # A locker may start on demand, but that of another installed desktop must not be woken.
-        if service.bus_name.split(".")[1] not in os.environ.get("XDG_CURRENT_DESKTOP", "").lower():
-            message.header.flags |= MessageFlag.no_auto_start
-        with contextlib.suppress(OSError, DBusErrorResponse):
-            if self._connection:
-                return tuple(unwrap_msg(self._connection.send_and_get_reply(message, timeout=seconds)))
-        return None
-
-    def close(self) -> None:
-        if self._connection:
-            self._connection.close()
-
-
 class X11Absence:
     def __init__(self) -> None:
         self._stay_awake: queue.SimpleQueue[bool] = queue.SimpleQueue()
@@ -90,17 +61,17 @@ class X11Absence:
         self._stay_awake.put(True)
 
     def can_lock(self) -> bool:
-        with contextlib.closing(_Bus("SESSION")) as session:
+        with contextlib.closing(OptionalBus("SESSION")) as session:
             if any(_lockers(session)):
                 return True
-        with contextlib.closing(_Bus("SYSTEM")) as system:
+        with contextlib.closing(OptionalBus("SYSTEM")) as system:
             return _locker_listens_to_logind(system)
 
     def lock(self) -> bool:
-        with contextlib.closing(_Bus("SESSION")) as session:
+        with contextlib.closing(OptionalBus("SESSION")) as session:
             if any(_lock_with(session, locker) for locker in _lockers(session)):
                 return True
-        with contextlib.closing(_Bus("SYSTEM")) as system:
+        with contextlib.closing(OptionalBus("SYSTEM")) as system:
             return system.call(_LOGIN_SESSION, "Lock") is not None and _locker_listens_to_logind(system)
 
     def close(self) -> None:
@@ -112,7 +83,7 @@ class X11Absence:
         with (
             contextlib.suppress(DesktopError, error.XError, OSError),
             contextlib.closing(Connection()) as x,
-            contextlib.closing(_Bus("SESSION")) as session,
+            contextlib.closing(OptionalBus("SESSION")) as session,
         ):
             has_saver = x.display.has_extension(screensaver.extname)
             if has_saver:
@@ -129,7 +100,7 @@ class X11Absence:
                     x.display.sync()
 
 
-def _lockers(session: _Bus) -> Iterator[DBusAddress]:
+def _lockers(session: OptionalBus) -> Iterator[DBusAddress]:
     """Some services of these names only take inhibitions."""
     for saver in _SAVERS.values():
         description = session.call(saver.with_interface("org.freedesktop.DBus.Introspectable"), "Introspect")
@@ -137,13 +108,13 @@ def _lockers(session: _Bus) -> Iterator[DBusAddress]:
             yield saver
 
 
-def _lock_with(session: _Bus, locker: DBusAddress) -> bool:
+def _lock_with(session: OptionalBus, locker: DBusAddress) -> bool:
     away_message = ("s", ("",)) if locker is _SAVERS["cinnamon"] else ("", ())
     answer = session.call(locker, "Lock", *away_message, seconds=_LOCK_TIMEOUT_S)
     return answer is not None or session.call(locker, "GetActive") == (True,)  # some lock without answering
 
 
-def _locker_listens_to_logind(system: _Bus) -> bool:
+def _locker_listens_to_logind(system: OptionalBus) -> bool:
     """logind only passes Lock on, to nobody if need be. A locker that listens also delays sleep, to lock first."""
     if sys.platform == "win32":  # for mypy: there is no getuid there
         return False

@@ -81,11 +81,20 @@ class Connection:
         )
 
     def _problem(self) -> str | None:
-        if self.display.query_extension("XWAYLAND"):
-            return "This is Xwayland, but WAYLAND_DISPLAY is not set. Start Handrail from the desktop's own terminal."
         if missing := [name for name, extension in self._extensions.items() if extension is None]:
             return f"Handrail cannot supervise this screen: its X server lacks {', '.join(missing)}. Switch that on."
+        if self._is_any_xwayland():
+            return "This is Xwayland, but WAYLAND_DISPLAY is not set. Start Handrail from the desktop's own terminal."
         return None
+
+    def _is_any_xwayland(self) -> bool:
+        """Before 23.1 it has no extension of its own, and shows in the names of its outputs and devices."""
+        if self.display.query_extension("XWAYLAND"):
+            return True
+        resources = self.root.xrandr_get_screen_resources_current()
+        names = [self.display.xrandr_get_output_info(output, X.CurrentTime).name for output in resources.outputs]
+        names += [device.name for device in self.display.xinput_query_device(0).devices]
+        return any(name.lower().startswith("xwayland") for name in names)
 
     def opcode(self, extension: str) -> int:
         return int(self._extensions[extension].major_opcode)
@@ -115,6 +124,11 @@ class Connection:
     def keyboard_is_grabbed(self) -> bool:
         # A grab for an unmapped window always fails, so it disturbs nobody, and the reason gives the answer.
         status = self._unmapped.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
+        return bool(status == X.AlreadyGrabbed)
+
+    def pointer_is_grabbed(self) -> bool:
+        modes = (X.GrabModeAsync, X.GrabModeAsync)
+        status = self._unmapped.grab_pointer(False, 0, *modes, X.NONE, X.NONE, X.CurrentTime)
         return bool(status == X.AlreadyGrabbed)
 
     def dispatch(self) -> None:

@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from Xlib import X
 from Xlib.protocol import request
 
+from safety.desktop import input_methods
 from safety.desktop.protocols import InputError, Waiting
 from safety.desktop.x11 import watch
 from safety.desktop.x11.connection import Connection
 from safety.desktop.x11.delivery import Delivery
 from safety.desktop.x11.keyboard import Changes, Keyboard, is_shortcut
+from safety.desktop.x11.keyboard_state import KeyboardState, SavedState
 from safety.desktop.x11.keysyms import LEVEL_THREE
 from safety.desktop.x11.xinput import InputDevices
 from safety.geometry import Point
@@ -31,14 +33,29 @@ _UNCONFIRMED_KEY_S = 0.01  # the pace for those, so that little piles up in fron
 
 
 class X11Injector:
-    def __init__(self, connection: Connection, devices: InputDevices, keyboard: Keyboard, watcher: watch.X11Watcher):
+    def __init__(
+        self,
+        connection: Connection,
+        devices: InputDevices,
+        keyboard: Keyboard,
+        state: KeyboardState,
+        watcher: watch.X11Watcher,
+    ) -> None:
         self._x, self._devices, self._keyboard, self._watcher = connection, devices, keyboard, watcher
+        self._state = state
+        self._has_input_method: bool | None = None  # None until the action has needed to know
         self._delivery = Delivery(connection)
         self._keys_down: dict[str, int] = {}
         self._unread_since: float | None = None  # when a lent key was last sent and not known to be read
         self._paced_until = 0.0
         # Otherwise any program that grabs the server could keep us from letting go.
         connection.display.xtest_grab_control(True)
+
+    def begin_action(self, *, presses_keys: bool) -> Waiting[None]:
+        self._has_input_method = None
+        if self._state.save(presses_keys=presses_keys):
+            yield 0  # lets the interlock report the leftovers first
+            self._state.set_aside()
 
     def move(self, point: Point) -> None:
         before = request.QueryPointer(display=self._x.display.display, defer=True, window=self._x.root)
@@ -57,9 +74,10 @@ class X11Injector:
         if not {"ctrl", "super"}.isdisjoint(keys) and any(len(key) == 1 and key > _LAST_LATIN for key in keys):
             # Programs take Ctrl with a Cyrillic letter for the Latin one on that key, which nobody has judged.
             raise InputError("Name this shortcut by its Latin letter, which works in any layout.")
-        if self._keyboard.plan_unlocking():
-            yield 0  # lets the interlock report the leftovers first
-            self._keyboard.unlock()
+        is_bypassing = input_methods.could_compose(keys) and self._is_input_method_active()
+        if is_bypassing and "shift" in keys:
+            raise InputError(input_methods.TYPE_INSTEAD)
+        self._keyboard.bypasses_input_method = is_bypassing
         if (ready := self._keyboard.count_ready(keys)) >= min(len(keys), MAX_CHORD_KEYS):
             return ready
         if self._unread_since is not None or is_shortcut(keys):
@@ -85,6 +103,7 @@ class X11Injector:
             self._unread_since = time.monotonic()
         if key not in (*MODIFIERS, LEVEL_THREE):
             self._paced_until = max(self._paced_until, time.monotonic()) + _UNCONFIRMED_KEY_S
+        self._state.note_press(self._keyboard.modifiers_of(key))
         self._send(X.KeyPress, keycode)
 
     def await_delivery(self, window: int) -> Waiting[bool]:
@@ -98,17 +117,19 @@ class X11Injector:
     def finish_action(self) -> None:
         for key in reversed(list(self._keys_down)):
             self.key(key, down=False)
-        self._keyboard.relock()
+        self._state.restore()
 
     def leftovers(self) -> object:
-        return self._keyboard.changes
+        return self._keyboard.changes, self._state.saved
 
     def recover(self, leftovers: object) -> None:
         for control in self._devices.held():
             if self._devices.is_xtest(control):
                 self._send(X.KeyRelease if control.is_key else X.ButtonRelease, control.code)
-        if isinstance(leftovers, Changes):
-            self._keyboard.take_over(leftovers)
+        match leftovers:
+            case (Changes() as changes, SavedState() as saved):
+                self._keyboard.changes = changes
+                self._state.take_over(saved)
 
     def close(self) -> None:
         self.finish_action()
@@ -116,6 +137,12 @@ class X11Injector:
         time.sleep(self._reading_time_left())
         self._keyboard.take_back()
         self._x.close()
+
+    def _is_input_method_active(self) -> bool:
+        if self._has_input_method is None:
+            servers = map(self._x.display.get_atom_name, self._x.property(self._x.root, "XIM_SERVERS") or ())
+            self._has_input_method = input_methods.is_active(list(servers))
+        return self._has_input_method
 
     def _reading_time_left(self) -> float:
         return 0 if self._unread_since is None else max(0, self._unread_since + _READING_TIME_S - time.monotonic())

@@ -3,6 +3,9 @@
 A shortcut is never pressed on a spare key: some programs go by the key's place, and others by its symbol. So its
 character is put on the key where it belongs, over what the layout has there.
 
+An input method composes text from a layout's keys, and passes on a symbol that is given by its Unicode number. So while
+one is active, every character goes on a spare key in that form, and the input method itself is left as it is.
+
 Only the XTEST device's keymap is changed, so the person's own keyboard never differs, not even after a crash.
 """
 
@@ -13,11 +16,11 @@ from typing import NamedTuple
 from Xlib import X
 
 from safety.desktop.protocols import InputError
-from safety.desktop.x11.keysyms import LEVEL_THREE, US_KEYS, keysym_of, name_of
+from safety.desktop.x11.keyboard_state import NUM_LOCK
+from safety.desktop.x11.keysyms import LEVEL_THREE, UNICODE_BASE, US_KEYS, keysym_of, name_of
 from safety.desktop.x11.xkb import NO_SYMBOLS, Keymap, KeySymbols, Xkb
 from safety.keys import MODIFIERS
 
-_NUM_LOCK: int = X.Mod2Mask
 _FIRST_EXTRA_KEYCODE = 94  # from here on are keys that many keyboards lack, and that some programs pass over
 _INVALID_KEYCODE = 8  # scan code 0, which toolkits take for "no key"
 _GROUPS = range(4)
@@ -33,7 +36,6 @@ class Changes(NamedTuple):
 
     lent: dict[int, KeySymbols]
     covered: dict[int, KeySymbols]  # the layout's own symbols, of the lent keys that had any
-    unlocked: int
 
 
 def is_shortcut(keys: Sequence[str]) -> bool:
@@ -45,41 +47,24 @@ class Keyboard:
         self._xkb, self._device = xkb, device
         self._strokes: dict[str, Stroke] = {}
         self._read_for: tuple[Keymap, int, int, set[int]] | None = None
-        self._cleared = 0  # the locks that are off because of us; `changes` also has those that are about to be
-        self.changes = Changes({}, {}, 0)
+        self.bypasses_input_method = False
+        self.changes = Changes({}, {})
 
     def stroke(self, key: str) -> Stroke:
         return self._strokes[key]
 
+    def modifiers_of(self, key: str) -> int:
+        """The mask that a key sets, which is 0 for most."""
+        assert self._read_for
+        return self._read_for[0].modifiers.get(self._strokes[key].keycode, 0)
+
     def count_ready(self, keys: Sequence[str]) -> int:
         """How many keys from the start can be pressed in the layout as it is now."""
         keymap, state = self._xkb.keymap(self._device), self._xkb.state()
-        layout = (keymap, state.group, state.locked & _NUM_LOCK, set(self._spares(keymap) if is_shortcut(keys) else ()))
+        layout = (keymap, state.group, state.locked & NUM_LOCK, self._not_for_characters(keymap, keys))
         if layout != self._read_for:
             self._read_for, self._strokes = layout, _strokes(*layout)
         return next((index for index, key in enumerate(keys) if key not in self._strokes), len(keys))
-
-    def plan_unlocking(self) -> bool:
-        locks = self._xkb.state().locked & ~_NUM_LOCK
-        self.changes = self.changes._replace(unlocked=self.changes.unlocked | locks)
-        return bool(locks)
-
-    def unlock(self) -> None:
-        locks = self._xkb.state().locked & self.changes.unlocked
-        self._xkb.lock(locks, on=False)
-        self._cleared ^= locks
-
-    def relock(self) -> None:
-        """By toggling: a lock that is on again was pressed by the person, who had left it on."""
-        if self._cleared:
-            pressed = self._xkb.state().locked & self._cleared
-            self._xkb.lock(pressed, on=False)
-            self._xkb.lock(self._cleared & ~pressed, on=True)
-        self._cleared, self.changes = 0, self.changes._replace(unlocked=0)
-
-    def take_over(self, changes: Changes) -> None:
-        """From a dead process, which may not have got as far as unlocking."""
-        self.changes, self._cleared = changes, changes.unlocked & ~self._xkb.state().locked
 
     def provide(self, keys: Sequence[str]) -> None:
         """For keys that count_ready() has just found wanting."""
@@ -93,7 +78,7 @@ class Keyboard:
     def take_back(self) -> None:
         if lent := self._still_lent(self._xkb.keymap(self._device)):
             self._xkb.change_keys(self._device, {code: self.changes.covered.get(code, NO_SYMBOLS) for code in lent})
-        self.changes = self.changes._replace(lent={}, covered={})
+        self.changes = Changes({}, {})
 
     def _cover(self, characters: Sequence[str]) -> None:
         keymap, group = self._xkb.keymap(self._device), self._xkb.state().group
@@ -109,7 +94,7 @@ class Keyboard:
         unused = [code for code, key in keymap.keys.items() if not any(key.keysyms) and code != _INVALID_KEYCODE]
         keycodes = [code for code in (*unused, *lent) if code not in keymap.modifiers]
         missing = [key for key in dict.fromkeys(keys) if key not in self._strokes or self._strokes[key].keycode in lent]
-        keysyms = [keysym for key in missing if (keysym := keysym_of(key))]
+        keysyms = [keysym for key in missing if (keysym := self._keysym_to_lend(key))]
         if not keycodes or not keysyms:
             raise InputError("The keyboard layout has no key for this, and none to spare.")
         # A symbol goes on the shifted level only when the plain ones are used up: Shift would change a chord.
@@ -120,10 +105,19 @@ class Keyboard:
         }
         self._change(keymap, changes, {})
 
+    def _keysym_to_lend(self, key: str) -> int | None:
+        return UNICODE_BASE + ord(key) if self.bypasses_input_method and len(key) == 1 else keysym_of(key)
+
+    def _not_for_characters(self, keymap: Keymap, keys: Sequence[str]) -> set[int]:
+        if self.bypasses_input_method:
+            usable = {code for code in self._spares(keymap) if min(keymap.keys[code].keysyms) > UNICODE_BASE}
+            return set(keymap.keys) - usable
+        return set(self._spares(keymap) if is_shortcut(keys) else ())
+
     def _change(self, keymap: Keymap, changes: dict[int, KeySymbols], covering: dict[int, KeySymbols]) -> None:
         lent = self._still_lent(keymap)
         covered = {code: key for code, key in self.changes.covered.items() if code in lent}
-        self.changes = self.changes._replace(lent=lent | changes, covered=covered | covering)
+        self.changes = Changes(lent | changes, covered | covering)
         self._xkb.change_keys(self._device, changes)
 
     def _spares(self, keymap: Keymap) -> list[int]:

@@ -6,7 +6,7 @@ import functools
 from safety.keys import NAMED_KEYS
 
 LEVEL_THREE = "altgr"
-_UNICODE_BASE = 0x0100_0000
+UNICODE_BASE = 0x0100_0000
 
 _US_ROWS = {
     10: ("1234567890-=", "!@#$%^&*()_+"),
@@ -16,6 +16,18 @@ _US_ROWS = {
 }
 # The plain and the shifted character of each keycode on a US keyboard.
 US_KEYS = {first + index: pair for first, row in _US_ROWS.items() for index, pair in enumerate(zip(*row, strict=True))}
+
+# Where keys are on a US keyboard, so that the hotkey also works in a layout without its letter.
+_US_NAMES = {keycode: plain for keycode, (plain, _) in US_KEYS.items()} | {
+    37: "ctrl",
+    105: "ctrl",
+    64: "alt",
+    108: "alt",
+    50: "shift",
+    62: "shift",
+    133: "super",
+    134: "super",
+}
 
 _library = ctypes.CDLL("libxkbcommon.so.0")
 _library.xkb_keysym_from_name.argtypes = (ctypes.c_char_p, ctypes.c_int)
@@ -43,13 +55,19 @@ def name_of(keysym: int) -> str | None:
     """None for dead keys, and for others that Handrail never presses."""
     if keysym in _NAMES:
         return _NAMES[keysym]
-    is_character = 0 < keysym < 0xFD00 or _UNICODE_BASE < keysym <= _UNICODE_BASE + 0x10FFFF
+    is_character = 0 < keysym < 0xFD00 or UNICODE_BASE < keysym <= UNICODE_BASE + 0x10FFFF
     code_point = _library.xkb_keysym_to_utf32(keysym) if is_character else 0
     return chr(code_point) if code_point else None
+
+
+@functools.cache
+def names_of_key(keycode: int, keysyms: tuple[int, ...]) -> frozenset[str]:
+    """All that a key goes by: its symbols in every layout, and its place on a US keyboard."""
+    return frozenset(filter(None, (_US_NAMES.get(keycode), *map(name_of, keysyms))))
 
 
 def keysym_of(key: str) -> int | None:
     """None for a modifier, which is more than a symbol and cannot be lent a key."""
     if len(key) > 1:
         return _KEYSYMS.get(key)
-    return ord(key) if ord(key) < 0x100 else _UNICODE_BASE + ord(key)
+    return ord(key) if ord(key) < 0x100 else UNICODE_BASE + ord(key)

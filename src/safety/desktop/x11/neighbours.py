@@ -7,10 +7,9 @@ from jeepney.io.blocking import open_dbus_connection
 from Xlib import X, error
 
 from safety.desktop.x11.connection import Connection
+from safety.desktop.x11.keyboard_state import MODIFIER_MASKS
 from safety.desktop.x11.keysyms import keysym_of
 from safety.keys import Chord
-
-_MASKS = {"ctrl": X.ControlMask, "alt": X.Mod1Mask, "shift": X.ShiftMask, "super": X.Mod4Mask}
 
 
 def has_tray(x: Connection) -> bool:
@@ -28,7 +27,7 @@ def hotkey_is_taken(x: Connection, hotkey: Chord) -> bool:
     if not (keycode := x.display.keysym_to_keycode(keysym_of(hotkey[-1]) or 0)):
         return False
     refusal = error.CatchError(error.BadAccess)
-    mask = sum(_MASKS[key] for key in hotkey[:-1])
+    mask = sum(MODIFIER_MASKS[key] for key in hotkey[:-1])
     x.root.grab_key(keycode, mask, False, X.GrabModeAsync, X.GrabModeAsync, onerror=refusal)
     x.display.sync()
     return bool(refusal.get_error())

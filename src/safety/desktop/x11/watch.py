@@ -4,17 +4,21 @@ Injection and watching share one connection, so an event of our own comes back s
 request that caused it. Any other event is the person's, also on the XTEST device, which VNC servers share with us.
 """
 
+import contextlib
 import math
 import struct
 import time
 from collections import deque
 from typing import Any
 
+from Xlib import error
 from Xlib.ext import ge, xinput
 
 from safety.desktop.protocols import Clicked, KeyPressed, Moved, PersonInput, Released
+from safety.desktop.sticky_keys import TappedModifiers
 from safety.desktop.x11.connection import XINPUT, Connection
-from safety.desktop.x11.keysyms import US_KEYS, name_of
+from safety.desktop.x11.keyboard_state import KeyboardState
+from safety.desktop.x11.keysyms import names_of_key
 from safety.desktop.x11.screen_lock import ScreenLock
 from safety.desktop.x11.xinput import Control, InputDevices
 from safety.desktop.x11.xkb import Xkb
@@ -26,22 +30,14 @@ _WATCHED = (KEY_DOWN, KEY_UP, BUTTON_DOWN, BUTTON_UP, MOTION, _TOUCH_BEGIN, _TOU
 _X_AND_Y_AXES = 0b11
 _RECHECK_HELD_S = 1.0
 
-# Where keys are on a US keyboard, so that the hotkey also works in a layout without its letter.
-_US_NAMES = {keycode: plain for keycode, (plain, _) in US_KEYS.items()} | {
-    37: "ctrl",
-    105: "ctrl",
-    64: "alt",
-    108: "alt",
-    50: "shift",
-    62: "shift",
-    133: "super",
-    134: "super",
-}
-
 
 class X11Watcher:
-    def __init__(self, connection: Connection, devices: InputDevices, xkb: Xkb, lock: ScreenLock) -> None:
+    def __init__(
+        self, connection: Connection, devices: InputDevices, xkb: Xkb, state: KeyboardState, lock: ScreenLock
+    ) -> None:
         self._x, self._devices, self._xkb, self._lock = connection, devices, xkb, lock
+        self._state = state
+        self._tapped = TappedModifiers()
         self._opcode = connection.opcode(XINPUT)
         self._expected: deque[tuple[int, int, int]] = deque()
         self._raw: list[tuple[int, int, int]] = []
@@ -95,6 +91,9 @@ class X11Watcher:
     def person_holds(self) -> bool:
         return bool(self._held)
 
+    def held_key_names(self) -> frozenset[str]:
+        return frozenset(name for control in self._held if control.is_key for name in self._names_of(control))
+
     def screen_is_locked(self) -> bool:
         return self._lock.is_locked()
 
@@ -128,7 +127,7 @@ class X11Watcher:
     def _translate(self, kind: int, control: Control, pointer: Point) -> None:
         if kind == KEY_DOWN:
             self._held.add(control)
-            self._news.append(KeyPressed(self._held_key_names()))
+            self._news.append(KeyPressed(self.held_key_names() | self._latched_before(control)))
         elif kind == BUTTON_DOWN:
             self._held.add(control)
             self._news.append(Clicked(pointer, is_primary=control.code == 1))
@@ -138,13 +137,18 @@ class X11Watcher:
             self._held.discard(control)
             self._news.append(Released())
 
-    def _held_key_names(self) -> frozenset[str]:
-        names: set[str | None] = set()
-        for key in self._held:
-            if key.is_key:
-                names.add(_US_NAMES.get(key.code))
-                names.update(map(name_of, self._xkb.keymap(key.device).keys[key.code].keysyms))
-        return frozenset(name for name in names if name)
+    def _names_of(self, key: Control) -> frozenset[str]:
+        try:
+            return names_of_key(key.code, self._xkb.keymap(key.device).keys[key.code].keysyms)
+        except error.XError:  # unplugged just now
+            return names_of_key(key.code, ())
+
+    def _latched_before(self, key: Control) -> set[str]:
+        tapped = self._tapped.press(set(self._names_of(key)))
+        with contextlib.suppress(error.XError):  # unplugged just now
+            if (sticky := self._state.sticky_modifiers(key.device)) is not None:
+                return tapped | sticky
+        return set()
 
     def _held_by_person(self) -> set[Control]:
         held = self._devices.held()

@@ -10,6 +10,7 @@ from Xlib.protocol import event
 
 from safety.desktop.protocols import Layer, Window
 from safety.desktop.x11.connection import GONE, TO_WINDOW_MANAGER, Connection
+from safety.desktop.x11.other_grabs import X11OtherGrabs
 from safety.desktop.x11.program_names import program_names
 from safety.desktop.x11.stack import Stack
 from safety.errors import DesktopError
@@ -36,6 +37,7 @@ class X11Inspector:
         self._own_client = None if own_window is None else own_window & self._client_bits
         self._last_focus = (0, 0)
         self._name_of = functools.cache(connection.display.get_atom_name)
+        self.other_grabs = X11OtherGrabs(connection, self)
 
     def monitors(self) -> tuple[Monitor, ...]:
         return tuple(
@@ -105,12 +107,21 @@ class X11Inspector:
     def own_areas(self) -> list[Rect]:
         """A managed window can appear in its frame without a word to the stack, so those are asked for each time."""
         managed = [self._x.window(found) for found in self._x.property(self._x.root, "_NET_CLIENT_LIST") or ()]
-        areas = [part for layer in self.layers() if self._is_own(self._x.window(layer.frame)) for part in layer.parts]
-        for window in filter(self._is_own, managed):
+        areas = [part for layer in self.layers() if self.is_own(self._x.window(layer.frame)) for part in layer.parts]
+        for window in filter(self.is_own, managed):
             with contextlib.suppress(*GONE):
                 if window.get_attributes().map_state == X.IsViewable:
                     areas.append(self._rect(window))
         return areas
+
+    def is_own(self, window: Any) -> bool:
+        return bool(window.id & self._client_bits == self._own_client)
+
+    def is_same_program(self, one: Any, other: Any) -> bool:
+        if self._is_same_client(one, other):
+            return True
+        _, pid = self._program(one)
+        return pid is not None and pid == self._program(other)[1]
 
     def close(self) -> None:
         self._x.close()
@@ -119,9 +130,6 @@ class X11Inspector:
     def _stack(self) -> Stack:
         """Made on first use: the interlock needs none, and listens to the root window for its own ends."""
         return Stack(self._x, lambda frame: self._describe([frame]))
-
-    def _is_own(self, window: Any) -> bool:
-        return bool(window.id & self._client_bits == self._own_client)
 
     def _rect(self, window: Any) -> Rect:
         size, origin = window.get_geometry(), self._x.root.translate_coords(window, 0, 0)
@@ -142,7 +150,7 @@ class X11Inspector:
             return Window(self._x.root.id, "the desktop", "", None, None, is_own=False)
         managed = next((window for window in chain if self._is_managed(window)), None)
         window = managed or self._managed_within(chain[0]) or chain[0]
-        is_own = any(self._is_own(part) for part in (*chain, window))
+        is_own = any(self.is_own(part) for part in (*chain, window))
         is_menu = not self._is_managed(window) and bool(chain[0].get_attributes().override_redirect)
         classes, pid = self._program(window)
         # With nothing in focus, window managers park it on a nameless window off the screen.

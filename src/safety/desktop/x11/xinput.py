@@ -31,6 +31,7 @@ class InputDevices:
         if (version.major_version, version.minor_version) < (2, 2):
             raise DesktopError("Handrail cannot watch your mouse and keyboard: the X server lacks XInput 2.2.")
         ids = {device.name: device.deviceid for device in connection.display.xinput_query_device(0).devices}
+        self.master_keyboard: int = ids["Virtual core keyboard"]
         self.xtest_keyboard: int = ids["Virtual core XTEST keyboard"]
         self.xtest_pointer: int = ids["Virtual core XTEST pointer"]
 
@@ -38,6 +39,12 @@ class InputDevices:
         attached = (xinput.SlavePointer, xinput.SlaveKeyboard)
         devices = self._x.display.xinput_query_device(xinput.AllDevices).devices
         return {control for device in devices if device.use in attached for control in self._held_on(device.deviceid)}
+
+    def keyboards(self) -> list[int]:
+        """Those attached to the master, XTEST's among them."""
+        devices = self._x.display.xinput_query_device(xinput.AllDevices).devices
+        attached = (xinput.SlaveKeyboard, self.master_keyboard)
+        return [device.deviceid for device in devices if (device.use, device.attachment) == attached]
 
     def is_xtest(self, control: Control) -> bool:
         return control.device in (self.xtest_keyboard, self.xtest_pointer)

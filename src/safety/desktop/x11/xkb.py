@@ -4,15 +4,34 @@ import functools
 import struct
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import IntFlag
 from typing import NamedTuple
 
 from safety.desktop.x11.connection import XKB, Connection
 
-_USE_EXTENSION, _GET_STATE, _LATCH_LOCK_STATE, _GET_MAP, _SET_MAP = 0, 4, 5, 8, 9
+_USE_EXTENSION, _GET_STATE, _LATCH_LOCK_STATE, _GET_CONTROLS, _SET_CONTROLS, _GET_MAP, _SET_MAP = 0, 4, 5, 6, 7, 8, 9
 _TYPES, _SYMBOLS, _MODIFIER_MAP = 1, 2, 4
 _CORE_KEYBOARD = 0x100
+_ENABLED_CONTROLS = 1 << 31
+_ALL_SWITCHES = 0x1FFF
 _TWO_LEVEL = 1  # the protocol fixes the first four key types
 _CLAMP, _REDIRECT = 0x40, 0x80
+
+
+class Aid(IntFlag):
+    """The keyboard controls that filter or change keys."""
+
+    SLOW_KEYS = 1 << 1
+    BOUNCE_KEYS = 1 << 2
+    STICKY_KEYS = 1 << 3
+    MOUSE_KEYS = 1 << 4
+    GESTURES = 1 << 6  # tapping or holding Shift switches other aids
+    OVERLAYS = 3 << 10
+
+
+class Controls(NamedTuple):
+    enabled: int
+    options: int
 
 
 class KeyType(NamedTuple):
@@ -30,6 +49,11 @@ class KeySymbols(NamedTuple):
     def pair(cls, plain: int, shifted: int) -> "KeySymbols":
         """Clamping means nothing with one group. It tells this key from a layout's own with the same symbols."""
         return cls(bytes([_TWO_LEVEL, 0, 0, 0]), 1 | _CLAMP, 2, (plain, shifted))
+
+    @property
+    def is_lent(self) -> bool:
+        """Whether it was made by pair()."""
+        return self.group_info == 1 | _CLAMP
 
     def is_like(self, other: "KeySymbols") -> bool:
         return (self.group_info, self.keysyms) == (other.group_info, other.keysyms)
@@ -61,6 +85,8 @@ class Keymap:
 class State(NamedTuple):
     group: int
     locked: int
+    latched: int
+    latched_group: int
 
 
 class Xkb:
@@ -70,10 +96,29 @@ class Xkb:
 
     def state(self) -> State:
         reply = self._x.query(XKB, _GET_STATE, struct.pack("=H2x", _CORE_KEYBOARD))
-        return State(group=reply[4], locked=reply[3])
+        (latched_group,) = struct.unpack_from("=h", reply, 8)
+        return State(group=reply[4], locked=reply[3], latched=reply[2], latched_group=latched_group)
 
     def lock(self, mask: int, *, on: bool) -> None:
         self._x.send(XKB, _LATCH_LOCK_STATE, struct.pack("=HBB8x", _CORE_KEYBOARD, mask, mask if on else 0))
+
+    def latch(self, mask: int, *, on: bool) -> None:
+        """The server takes this for a key, so it also ends every latch that is waiting for one, a group's too."""
+        self._x.send(XKB, _LATCH_LOCK_STATE, struct.pack("=H4xBB4x", _CORE_KEYBOARD, mask, mask if on else 0))
+
+    def latch_group(self, steps: int) -> None:
+        self._x.send(XKB, _LATCH_LOCK_STATE, struct.pack("=H7xBh", _CORE_KEYBOARD, True, steps))
+
+    def controls(self, device: int) -> Controls:
+        reply = self._x.query(XKB, _GET_CONTROLS, struct.pack("=H2x", device))
+        options, enabled = struct.unpack_from("=H16xI", reply, 30)
+        return Controls(enabled, options)
+
+    def set_controls(self, device: int, controls: Controls) -> None:
+        """Of the options, only those of Sticky Keys are set. A master passes it all on to its keyboards."""
+        changed = _ENABLED_CONTROLS | Aid.STICKY_KEYS
+        body = struct.pack("=H14xH2xIII64x", device, controls.options, _ALL_SWITCHES, controls.enabled, changed)
+        self._x.send(XKB, _SET_CONTROLS, body)
 
     def keymap(self, device: int) -> Keymap:
         """The same object for as long as the keymap is the same."""

@@ -3,12 +3,26 @@
 import contextlib
 import ctypes
 from collections.abc import Iterator
-from ctypes import byref, c_bool, c_char_p, c_int16, c_int32, c_long, c_uint8, c_uint16, c_uint32, c_ulong, c_void_p
+from ctypes import (
+    byref,
+    c_bool,
+    c_char_p,
+    c_int16,
+    c_int32,
+    c_long,
+    c_uint8,
+    c_uint16,
+    c_uint32,
+    c_uint64,
+    c_ulong,
+    c_void_p,
+)
 from typing import Any
 
 _CARBON = ctypes.CDLL("/System/Library/Frameworks/Carbon.framework/Carbon")
 _KEY_DOWN, _UTF8 = 0, 0x08000100
 _MODIFIER_STATES = {"": 0, "super": 1, "shift": 2}  # cmdKey and shiftKey, shifted down by 8 bits
+_HOTKEY_MODIFIERS = {"super": 1 << 8, "shift": 1 << 9, "alt": 1 << 11, "ctrl": 1 << 12}
 
 
 def _function(name: str, result: Any, *arguments: Any) -> Any:
@@ -26,6 +40,9 @@ _translate = _function(
     *(c_void_p, c_uint16, c_uint16, c_uint32, c_uint32, c_uint32, c_void_p, c_ulong, c_void_p, c_void_p),
 )
 _is_secure = _function("IsSecureEventInputEnabled", c_bool)
+_event_target = _function("GetApplicationEventTarget", c_void_p)
+# The hotkey's id is a struct of two 32-bit numbers, which is passed like one of 64 bits.
+_register_hotkey = _function("RegisterEventHotKey", c_int32, c_uint32, c_uint32, c_uint64, c_void_p, c_uint32, c_void_p)
 _front_process = _function("GetFrontProcess", c_int16, c_void_p)
 _process_pid = _function("GetProcessPID", c_int32, c_void_p, c_void_p)
 _release = _function("CFRelease", None, c_void_p)
@@ -76,6 +93,11 @@ def is_composing() -> bool:
 
 def is_input_secure() -> bool:
     return bool(_is_secure())
+
+
+def register_hotkey(code: int, modifiers: frozenset[str]) -> None:
+    mask = sum(_HOTKEY_MODIFIERS[name] for name in modifiers)
+    _register_hotkey(code, mask, code << 32 | mask, _event_target(), 0, byref(c_void_p()))
 
 
 def front_pid() -> int:
