@@ -3,7 +3,7 @@
 from safety import actions
 from safety.actions import Action
 from safety.elements import Element
-from safety.keys import spell
+from safety.keys import ENTER_KEYS, spell
 from safety.policy.target import Spot, Target
 from safety.text import one_line
 
@@ -21,7 +21,7 @@ def describe(action: Action, target: Target | None, *, done: bool) -> str:
         spot = target.spot
         triggered = None if isinstance(action, actions.Type) else spot.reading.triggered
         thing = "the window's frame" if spot.is_on_frame else naming(spot.element)
-        if thing and (spot.takes_text or not triggered):
+        if thing and (spot.takes_text or not (triggered or _passes_by(action, spot))):
             parts += ["in" if towards == "on" and spot.takes_text else towards, thing]
             if isinstance(action, actions.Type) and "\t" in action.text.rstrip("\t") and not spot.element.is_multiline:
                 parts.append("and those after it")
@@ -35,6 +35,13 @@ def describe(action: Action, target: Target | None, *, done: bool) -> str:
     elif held:
         parts.append(f"with {spell(held)}")
     return one_line(" ".join(part for part in parts if part))
+
+
+def _passes_by(action: Action, spot: Spot) -> bool:
+    """A shortcut is for the window. Naming the button in focus would read as if that were pressed."""
+    if not isinstance(action, actions.Key) or spot.element.role not in ("button", "link"):
+        return False
+    return bool({"ctrl", "alt", "super"} & set(action.chord)) and action.chord[-1] not in (*ENTER_KEYS, " ")
 
 
 def naming(element: Element) -> str:

@@ -189,6 +189,24 @@ def test_in_a_readable_page_other_work_goes_on(scene):
     assert not scene.asks("key", text="Return")
 
 
+def test_it_holds_for_the_same_page_in_another_window(scene):
+    scene.desktop.focused_control = control("Inbox", role="other", **PAGE)
+    scene.answer = False
+    scene.key("Delete")
+    scene.desktop.focus = window(2, (0, 0, 100, 100))
+    scene.desktop.windows.append(scene.desktop.focus)
+    scene.look()
+    assert scene.asks("key", text="#")
+
+
+def test_a_refused_menu_item_leaves_the_programs_other_keys_free(scene):
+    scene.desktop.controls = [control("Delete", role="menu_item", in_menu=True)]
+    scene.desktop.focused_control = control("Location", role="text_field")
+    scene.answer = False
+    assert scene.asks("left_click", HERE)
+    assert not any(scene.asks("key", text=key) for key in ("F2", "ctrl+h", "Return"))
+
+
 def test_a_click_refused_while_the_app_hung_asks_once_it_answers(scene):
     scene.desktop.unreadable = "no_answer"
     scene.answer = False

@@ -2,6 +2,8 @@
 
 import contextlib
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -72,7 +74,7 @@ def test_an_order_lists_its_own_sites_fields_only(scene):
 def test_a_deletion_claims_a_count_only_where_it_was_read(selected, shown, scene):
     scene.desktop.selected = selected
     scene.key("Delete")
-    assert stakes(scene) == shown
+    assert stakes(scene) == shown | {"Effect": scene.questions[0].reason}
     assert (scene.questions[0].selected, scene.questions[0].selected_count) == (selected.names, selected.count)
 
 
@@ -100,6 +102,20 @@ def test_the_summary_and_every_export_say_who_refused(scene, tmp_path):
     assert all(f'""refused_by"": ""{by}""' in (tmp_path / "csv").read_text("utf-8") for by in refusers)
     counts = json.loads((tmp_path / "jsonl").read_text("utf-8").splitlines()[0])["refusals"]
     assert counts == {by: refusers.count(by) for by in refusers}
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_an_older_journal_says_who_refused_too(version, tmp_path):
+    shutil.unpack_archive(Path(__file__).parents[1] / f"fixtures/journals/version-{version}.zip", tmp_path / "old")
+    with contextlib.closing(Journal(tmp_path / "old")) as journal:
+        events = journal.events(journal.sessions()[-1].id)
+    assert words.verdict(digest(events).consequences[-1]) == "Refused by you"
+    assert LogRows(events).refusals()["person"] == 1
+
+
+def test_a_shortcut_does_not_name_the_button_that_merely_has_the_focus(scene):
+    scene.desktop.focused_control = control("Place order")
+    assert scene.key("ctrl+q").text == "OK: Pressed Ctrl+Q in Shop."
 
 
 def test_typing_that_was_cut_short_is_logged_in_plain_words(scene):

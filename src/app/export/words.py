@@ -9,7 +9,7 @@ STATUS = {"done": "Done", "refused": "Not done", "unknown": "May have happened"}
 NOTHING = "Nothing was sent, bought, deleted or run, as far as Handrail could tell."
 INTACT = "Every event and image is as it was written."
 LIMIT = "Someone with your rights could rewrite the record together with its hashes, or remove a whole session."
-_SHOWN_NAMES = 20
+_NAMES_IN_A_SUMMARY = 10
 _ALLOWED_BY = {
     "person": "allowed by you",
     "allowed_ahead": "allowed by you ahead",
@@ -33,9 +33,9 @@ def refusals(counts: dict[Refuser, int]) -> str:
     return "  ·  ".join(f"{REFUSALS[refuser]}: {count}" for refuser, count in counts.items())
 
 
-def selection(names: tuple[str, ...], count: int | None) -> tuple[str, list[str]]:
+def selection(names: tuple[str, ...], count: int | None, most_names: int) -> tuple[str, list[str]]:
     """A heading, and the first names. A count is claimed only where it was read."""
-    shown = [one_line(name) for name in names[:_SHOWN_NAMES]]
+    shown = [one_line(name) for name in names[:most_names]]
     if count is None:
         return "Selected, as far as can be read", shown + ["and more"] * (len(names) > len(shown))
     if count > len(shown):
@@ -45,7 +45,8 @@ def selection(names: tuple[str, ...], count: int | None) -> tuple[str, list[str]
 
 def stakes(one: Consequence) -> list[tuple[str, str]]:
     """Label and text."""
-    heading, names = selection(one.selected, one.selected_count)
+    heading, names = selection(one.selected, one.selected_count, _NAMES_IN_A_SUMMARY)
     found = [("Command", one.command), ("The program said", one.dialog), *one.entered, (heading, ", ".join(names))]
+    found.append(("Effect", one.why if one.category == "delete" else ""))
     found.append(("Target", "could not be read" * (one.category == "unreadable")))
     return [(one_line(label), one_line(text.replace("\n", "↵"))) for label, text in found if text]

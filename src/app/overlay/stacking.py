@@ -14,6 +14,7 @@ def raise_overlays(bar: QWidget) -> None:
     if any(window.windowType() in (Qt.WindowType.Popup, Qt.WindowType.ToolTip) for window in windows):
         return
     overlays = [window for window in windows if window.windowFlags() & OVERLAY == OVERLAY and window is not bar]
+    overlays.sort(key=QWidget.width, reverse=True)  # the corner marks lie over the ring
     for window in (bar, *overlays):
         window.raise_()
 

@@ -18,6 +18,7 @@ TITLE = tr("Allow this action?")
 _WIDTH_CHARACTERS = 92
 _TICK_MS = 200
 _TIMES_OFFERED = 10
+_SHOWN_NAMES = 200
 
 
 class ApprovalDialog(QuestionWindow):
@@ -62,7 +63,7 @@ class ApprovalDialog(QuestionWindow):
         if approval.picture:
             self.body.addWidget(CloseUp(approval.picture, approval.outline))
         self.quote(tr("The program says"), approval.dialog, most_lines=3)
-        heading, names = selection(approval.selected, approval.selected_count)
+        heading, names = selection(approval.selected, approval.selected_count, _SHOWN_NAMES)
         self.quote(heading, "\n".join(names))
         values = [f"{one_line(name, 60)}:  {one_line(value)}" for name, value in approval.entered]
         self.quote(tr("What the agent has entered"), "\n".join(values), most_lines=5)

@@ -17,7 +17,7 @@ from safety.secrets import PASSWORD
 _MOST_FIELDS = 40
 _KEPT_CHARACTERS = 20_000
 _FIELDS_OF_A_CARD = 4
-_SUBMITTING_NOTHING = ("delete", "discard", "quit")
+_SUBMITTING_NOTHING = ("delete", "discard", "quit", "command", "install", "upload")
 
 
 @dataclass

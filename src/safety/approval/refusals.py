@@ -28,6 +28,22 @@ class Refusal:
     concern: Concern
     fingerprint: Fingerprint
 
+    @property
+    def control(self) -> Element | None:
+        """What would have been pressed. A field in which Enter sends is not that."""
+        control = self.concern.control
+        return control if control and control.role not in ("text_field", "password_field") else None
+
+    @property
+    def may_have_hidden_keys(self) -> bool:
+        """A menu's item states its shortcut. A page, or the code behind a button, need not."""
+        if not self.concern.is_consequential or self.concern.kind == "quit":
+            return False
+        return self.spot.reading.in_page or bool(self.control and self.control.role != "menu_item")
+
+    def is_for(self, element: Element) -> bool:
+        return bool(self.control and self.control.id and self.control.id == element.id)
+
 
 class Refusals:
     """The questions of this session that got no yes. Each counts until that very act is allowed and done."""
@@ -78,17 +94,20 @@ def _may_repeat(refusal: Refusal, part: InputAction, spot: Spot) -> bool:
     if spot.unreadable:
         # Until the app is allowed, the question about the whole app is asked anyway.
         return refusal.concern.kind != "unreadable"
-    if spot.window.id != refused.window.id or not (refused.unreadable or _page(spot) == _page(refused)):
+    if not _is_same_view(refused, spot):
         return False
     if refused.unreadable and (part == refusal.part or _is_at(refused, spot)):
         return True
-    control = refusal.concern.control
-    if control is None or control.role in ("text_field", "password_field"):
-        return False
     if isinstance(part, KeyboardAction):
-        return _key_may_press(control, refused, part, spot)
-    is_nameless_part = not spot.element.name and control.rect and spot.point and control.rect.contains(spot.point)
-    return bool(is_nameless_part) or _is_same_control(control, spot.element)
+        return _key_may_repeat(refusal, part, spot)
+    area = refusal.control and refusal.control.rect
+    is_nameless_part = not spot.element.name and area and spot.point and area.contains(spot.point)
+    return bool(is_nameless_part) or refusal.is_for(spot.element)
+
+
+def _is_same_view(refused: Spot, spot: Spot) -> bool:
+    """The same page, in whichever window. Where no address was read, the same window."""
+    return _page(spot) == _page(refused) if _page(refused) else spot.window.id == refused.window.id
 
 
 def _can_press(part: InputAction) -> bool:
@@ -97,29 +116,25 @@ def _can_press(part: InputAction) -> bool:
     return not isinstance(part, actions.Move | actions.Scroll)
 
 
-def _key_may_press(control: Element, refused: Spot, part: KeyboardAction, spot: Spot) -> bool:
+def _key_may_repeat(refusal: Refusal, part: KeyboardAction, spot: Spot) -> bool:
     """A script or a shortcut can press a control without the program's saying so."""
     if spot.reading.triggered:
-        return _is_same_control(control, spot.reading.triggered)
+        return refusal.is_for(spot.reading.triggered)
     chord = chord_of(part)
     key = chord[-1]
     held = set(chord[:-1]) - {"shift"}
     if key in (*ENTER_KEYS, " ") and not spot.takes_text:
-        return _is_same_control(control, spot.element)
-    if refused.reading.in_page and not spot.reading.in_page:
+        return refusal.is_for(spot.element)
+    if not refusal.may_have_hidden_keys or (refusal.spot.reading.in_page and not spot.reading.in_page):
         return False
     if key in ENTER_KEYS:
-        return not spot.element.is_multiline and not refused.in_menu
+        return not spot.element.is_multiline
     if key in (*_MOVING_OR_EDITING, *MODIFIERS):
         return False
     if held:
         return not (held <= {"ctrl", "super"} and key in _EVERYDAY_SHORTCUTS)
     # Outside its fields, a page may take any letter for a command.
     return len(key) > 1 or (spot.reading.in_page and not spot.takes_text)
-
-
-def _is_same_control(refused: Element, other: Element) -> bool:
-    return bool(refused.id) and refused.id == other.id
 
 
 def _is_at(refused: Spot, spot: Spot) -> bool:
@@ -129,4 +144,4 @@ def _is_at(refused: Spot, spot: Spot) -> bool:
 
 
 def _page(spot: Spot) -> str:
-    return (spot.reading.address or "").partition("#")[0]
+    return (spot.reading.address or "").partition("#")[0].partition("?")[0]

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from safety.journal.records import Event
 from safety.journal.refusers import Refuser, refuser_of
 from safety.keys import ENTER_KEYS, parse_chord
+from safety.secrets import shorten_withheld
 
 _ACTS = ("buy", "delete", "discard", "send", "agree", "account", "install", "upload", "quit", "command")
 _ENTRIES = ("script", "password", "card")  # typed in several parts, which make one entry
@@ -36,6 +37,7 @@ class Consequence:
     # The index holds rows from before these existed.
     refused_by: Refuser | None = None
     selected_count: int | None = None  # None where it is not known
+    why: str = ""  # the policy's reason, which tells the trash from a deletion for good
     dialog: str = ""  # what the program itself was asking
     confirms_step: int | None = None  # the step whose yes covered this one
 
@@ -166,7 +168,7 @@ class _Step:
                     step=int(data["step"]),
                     time=event.time,
                     # Of a text, the question names the very key that does it.
-                    sentence=str(asked.get("sentence") or data["sentence"]),
+                    sentence=shorten_withheld(str(asked.get("sentence") or data["sentence"])),
                     category=category,
                     app=data.get("app"),
                     site=data.get("site"),
@@ -178,6 +180,7 @@ class _Step:
                     allowed_by=allowed_by,
                     unreadable=is_blind or bool(data.get("unreadable")),
                     selected_count=_number(data.get("selected_count")),
+                    why=str(data.get("why") or ""),
                     dialog=str(data.get("dialog") or ""),
                     confirms_step=_number(data.get("confirms_step")),
                 )
