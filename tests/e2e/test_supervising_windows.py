@@ -98,6 +98,27 @@ def test_on_a_small_monitor_a_question_can_be_answered_with_the_mouse(screen, ha
     notepad.shows("clicks", ["button"])
 
 
+def test_the_bar_covers_neither_the_tray_menu_nor_the_window_managers(handrail, claude, screen, human):
+    screen.start_panel()
+    held_up(claude, handrail)
+    bar = screen.window(STATUS_BAR)
+    left, top, _, _ = before = screen.place_of(bar)
+    human.click(*tray_icon(screen), button=3)
+    menu = wait_for(lambda: handrail_window(screen, lambda width, height: 60 < width < 250 and height > 80), "the menu")
+    box = (menu[0] + 2, menu[1] + 2, menu[0] + menu[2] - 10, menu[1] + menu[3] - 10)
+    assert box[3] > top and box[2] > left
+
+    def shows_the_bars_stop_button():
+        return RED in {colour for _, colour in screen.picture().crop(box).getcolors(1 << 24)}
+
+    wait_for(lambda: not shows_the_bars_stop_button(), "the menu to be drawn")
+    human.move(menu[0] - 300, menu[1] - 50)
+    stays(lambda: not shows_the_bars_stop_button(), 1.5)
+    human.press("Escape")
+    human.click(left + 40, top - 15, button=3)
+    wait_for(lambda: screen.place_of(bar) != before, "the bar to make way")
+
+
 def test_the_agent_cannot_operate_handrail(handrail, claude, screen, human):
     handrail.configure(confirm="off")  # so that no question about the panel stands in its way
     screen.start_panel()

@@ -1,16 +1,18 @@
 """The small bar with the state, the last actions, Pause and Stop. It unfolds into the live log."""
 
-from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer
+from PySide6.QtGui import QGuiApplication, QHideEvent, QMouseEvent
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
 from app import screens
+from app.background_task import BackgroundTask
 from app.overlay.border import OVERLAY
 from app.overlay.stacking import OwnMenus, raise_overlays
 from app.overlay.status_panel import StatusPanel
 from app.overlay.status_words import waits_for_resume
 from app.translation import tr
 from app.widgets import button
+from safety.covered_menu import covered_menu
 from safety.geometry import Point, Rect
 from safety.host import Status
 from safety.journal.records import Event
@@ -21,6 +23,7 @@ _WIDTH_CHARACTERS = 82
 _LOG_HEIGHT_PX = 380
 _MARGIN_PX = 20
 _CLEARANCE_PX = 12
+_MENU_POLL_MS = 300
 
 
 class StatusBar(StatusPanel):
@@ -33,6 +36,9 @@ class StatusBar(StatusPanel):
         self._grip: QPoint | None = None
         self._own_menus = OwnMenus(self)
         self._person_may_have_menu = False  # from their input until the agent's next
+        self._menu_search = BackgroundTask(self, failed=lambda _: None)  # the session itself reports a lost screen
+        self._menu_poll = QTimer(self, interval=_MENU_POLL_MS)
+        self._menu_poll.timeout.connect(self._look_for_covered_menu)
         self._lay_out()
         self._fold.clicked.connect(lambda: self._set_unfolded(self._log.isHidden()))
         monitor = screens.put_on(self, terms.monitor.rect)
@@ -60,6 +66,21 @@ class StatusBar(StatusPanel):
         if status.state is State.RUNNING and not self._person_may_have_menu:
             raise_overlays(self)
         self._keep_clear_of()
+        if status.state is not State.PAUSED or status.pause_cause is PauseCause.STARTING:
+            self._menu_poll.stop()
+        elif self.isVisible() and QGuiApplication.platformName() == "xcb" and not self._menu_poll.isActive():
+            self._menu_poll.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._menu_poll.stop()
+
+    def _look_for_covered_menu(self) -> None:
+        own_window = int(self.winId())
+        self._menu_search.start(lambda: covered_menu(own_window), self._uncover)
+
+    def _uncover(self, menu: Rect | None) -> None:
+        if menu:
+            self.move_off([menu])
 
     def add_event(self, event: Event) -> None:
         super().add_event(event)
@@ -89,7 +110,7 @@ class StatusBar(StatusPanel):
     def _keep_clear_of(self, *areas: QRect) -> bool:
         """And of Handrail's open dialogs, which cannot rise above the bar. Returns whether it moved."""
         dialogs = [window for window in QApplication.topLevelWidgets() if isinstance(window, QDialog)]
-        needed = [*areas, *(dialog.frameGeometry() for dialog in dialogs if dialog.isVisible())]
+        needed = [*areas, *(dialog.frameGeometry() for dialog in dialogs if dialog.isVisible() and self.isVisible())]
 
         def is_free(place: QRect) -> bool:
             place = place.adjusted(-_CLEARANCE_PX, -_CLEARANCE_PX, _CLEARANCE_PX, _CLEARANCE_PX)
