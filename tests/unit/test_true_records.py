@@ -8,14 +8,18 @@ from pathlib import Path
 import pytest
 
 from app.export import export, words
+from app.export.typed_text import Blanker
 from app.log_rows import LogRows
 from safety.desktop.protocols import Clicked
 from safety.elements import Selection
 from safety.geometry import Point
 from safety.journal.digest import digest
 from safety.journal.reader import Journal
+from safety.journal.records import Event, timestamp
+from safety.policy.concerns import launch
 from safety.secrets import shorten_withheld
 from tests.support.paper_scene import HERE, MAIN, THERE, PaperScene, control, window
+from tests.support.records import fields, typing
 
 
 @pytest.fixture
@@ -111,6 +115,15 @@ def test_an_older_journal_says_who_refused_too(version, tmp_path):
         events = journal.events(journal.sessions()[-1].id)
     assert words.verdict(digest(events).consequences[-1]) == "Refused by you"
     assert LogRows(events).refusals()["person"] == 1
+
+
+def test_a_started_program_is_named_but_not_in_an_export_without_content():
+    data = fields(1, **typing("/opt/zork\n"), category="command", why=launch("/opt/zork").reason)
+    event = Event(1, timestamp(), "intent", data)
+    (started,) = digest([event]).consequences
+    assert "/opt/zork" in dict(words.stakes(started))["Effect"]
+    blanker = Blanker([event])
+    assert "zork" not in str([blanker.event(event), blanker.consequence(started)])
 
 
 def test_a_shortcut_does_not_name_the_button_that_merely_has_the_focus(scene):

@@ -38,7 +38,7 @@ class Blanker:
         if str(old.get("action", "")).replace("_", "").isalpha() and isinstance(old.get("input"), dict):
             data["action"] = old["action"]  # it passed as one of Handrail's
         if old.get("category"):
-            data["why"] = old.get("why")
+            data["why"] = old.get("why") and self._sentence(str(old["why"]))  # it may quote a typed path
         if sentence := str(old.get("sentence") or ""):
             data["sentence"] = self._sentence(sentence)
         if "input" in old and (_TYPING.match(sentence) or not isinstance(old["input"], dict)):
@@ -59,6 +59,7 @@ class Blanker:
             entered=tuple((self.text(label), LEFT_OUT) for label, _ in one.entered),
             selected=tuple(map(self.text, one.selected)),
             command=one.command and LEFT_OUT,
+            why=self._sentence(one.why),
             dialog=self.text(one.dialog),
         )
 

@@ -47,6 +47,8 @@ def stakes(one: Consequence) -> list[tuple[str, str]]:
     """Label and text."""
     heading, names = selection(one.selected, one.selected_count, _NAMES_IN_A_SUMMARY)
     found = [("Command", one.command), ("The program said", one.dialog), *one.entered, (heading, ", ".join(names))]
-    found.append(("Effect", one.why if one.category == "delete" else ""))
+    # Only the reason tells the trash from a deletion for good, and names a program that was started.
+    needs_reason = one.category == "delete" or (one.category == "command" and not one.command)
+    found.append(("Effect", one.why if needs_reason else ""))
     found.append(("Target", "could not be read" * (one.category == "unreadable")))
     return [(one_line(label), one_line(text.replace("\n", "↵"))) for label, text in found if text]

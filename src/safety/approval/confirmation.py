@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from safety.approval.refusals import app_of
 from safety.elements import Selection
-from safety.policy.concerns import Concern
+from safety.policy.concerns import Concern, deletion
 from safety.policy.meaning import meaning_of_answer
 from safety.policy.target import Spot
 
@@ -39,11 +39,16 @@ class AllowedAct:
             return False
         if concern.kind != self.concern.kind or concern.kind not in _CONFIRMABLE_KINDS or not concern.control:
             return False
-        if concern.is_permanent and not self.concern.is_permanent:
+        if concern.has_others or (concern.is_permanent and not self._was_told_as_permanent):
             return False
         if not self._has_opened(spot) or self._is_graver(spot.reading.question):
             return False
         return concern.kind == "quit" or self._names_same_things(f"{spot.reading.question} {concern.control.name}")
+
+    @property
+    def _was_told_as_permanent(self) -> bool:
+        """A question that only could not rule it out is not enough."""
+        return deletion("gone").reason in self.concern.reason
 
     def _has_opened(self, dialog: Spot) -> bool:
         # After a button in one dialog, the next dialog is about the next file.
@@ -60,7 +65,7 @@ class AllowedAct:
         """A button named Quit says nothing of the unsaved work that its dialog warns of."""
         meanings = filter(None, (meaning_of_answer(answer, dialog_text) for answer in ("Yes", "Close")))
         return any(
-            meaning.kind != self.concern.kind or (meaning.is_permanent and not self.concern.is_permanent)
+            meaning.kind != self.concern.kind or (meaning.is_permanent and not self._was_told_as_permanent)
             for meaning in meanings
         )
 

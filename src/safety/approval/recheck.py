@@ -46,7 +46,8 @@ class Subject:
 
     def covers(self, concern: Concern) -> bool:
         """Whether the question told of this concern, and made it sound no milder."""
-        return concern.kind == self.concern.kind and (self.concern.is_permanent or not concern.is_permanent)
+        is_graver = concern.is_permanent > self.concern.is_permanent or concern.has_others > self.concern.has_others
+        return concern.kind == self.concern.kind and not is_graver
 
 
 class TargetChecker:
