@@ -112,6 +112,7 @@ class PaperScene:
     async def _run(self, folder):
         async def work(guard, live):
             self.guard = guard
+            self.live = live
             await asyncio.Future()
 
         with contextlib.closing(SessionLog(folder, "task", [], self.events.append)) as log:

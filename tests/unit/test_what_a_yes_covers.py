@@ -162,6 +162,26 @@ def test_a_yes_waits_for_a_drop_down_that_closed_with_the_focus(shows_other_reco
     assert scene.asks("left_click", HERE) == shows_other_record
 
 
+@pytest.mark.parametrize("has_scrolled", [False, True])
+@pytest.mark.parametrize("menu_closes", [False, True])
+def test_where_the_persons_clicks_can_be_missed_the_picture_decides(has_scrolled, menu_closes, scene):
+    scene.live.misses_touches = True
+
+    def meanwhile():
+        if has_scrolled:
+            scene.desktop.pixels.paste("black", (100, 40, 200, 100))
+        if menu_closes:
+            scene.desktop.controls = []
+
+    scene.meanwhile = meanwhile
+    assert scene.click().is_error == (has_scrolled or menu_closes)
+    if menu_closes:
+        scene.look()
+        scene.click(THERE)
+        scene.desktop.controls = [control("Place order")]
+        assert scene.asks("left_click", HERE) == has_scrolled
+
+
 ONE_FILE = Selection(("a.txt",), 1)
 CONFIRMATIONS = {
     "quit": ("ctrl+q", Selection(), "Close window and quit Firefox?", "Quit Firefox", True),
@@ -173,7 +193,8 @@ CONFIRMATIONS = {
     "another file": ("shift+Delete", ONE_FILE, 'Permanently delete "b.txt"?', "Delete", False),
     "the same count": ("shift+Delete", Selection((), 3), "Permanently delete the 3 files?", "Delete", True),
     "more files": ("shift+Delete", ONE_FILE, "Permanently delete a.txt and 40 others?", "Delete", False),
-    "files that nobody named": ("shift+Delete", Selection(), "Permanently delete the files?", "Delete", False),
+    "files that nobody named": ("shift+Delete", ONE_FILE, "Permanently delete the files?", "Delete", False),
+    "for good, after a maybe": ("shift+Delete", Selection(), "Delete it permanently?", "Delete", False),
     "the same words": ("Delete sheet", Selection(), "Do you want to delete the selected sheet?", "Yes", True),
     "other words": ("Delete sheet", Selection(), "Do you want to delete the workbook?", "Yes", False),
     "a further act": ("Delete", Selection(), "Also delete the backups?", "Delete", False),
@@ -191,7 +212,9 @@ def act_then_open_dialog(scene, act, question, button):
 
 @pytest.mark.parametrize(("act", "selected", "question", "button", "covers"), CONFIRMATIONS.values(), ids=CONFIRMATIONS)
 def test_a_yes_covers_the_confirmation_of_the_same_act_only(act, selected, question, button, covers, scene):
-    scene.desktop.selected = selected
+    if selected.count:
+        thunar = replace(MAIN, app="Thunar", names=("thunar",))
+        arrange(scene, windows=[thunar], focus=thunar, selected=selected)()
     act_then_open_dialog(scene, act, question, button)
     assert scene.asks("left_click", HERE) != covers
     assert ("confirms_step" in scene.events[-1].data) == covers
