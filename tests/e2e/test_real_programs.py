@@ -1,6 +1,7 @@
 """Approvals in the programs that people use."""
 
 import functools
+import shutil
 import threading
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
@@ -141,3 +142,18 @@ def test_each_command_in_xterm_asks_even_with_confirm_off(handrail, claude, desk
     assert (screen.home / "one").exists() and not (screen.home / "two").exists()
     assert [question["command"] for question in handrail.events("question")] == ["touch ~/one", "touch ~/two"]
     assert "Only the first 23 of 24 characters" in claude.received[-1].texts[0]
+
+
+def test_a_program_in_thunars_icon_view_asks_and_a_folder_beside_it_does_not(handrail, claude, desk, screen):
+    (screen.home / "tools" / "inner").mkdir(parents=True)
+    program = shutil.copy("/usr/bin/true", screen.home / "tools" / "tool")
+    desk.start("thunar", screen.home / "tools", title="tools")
+    pane = desk.place_of("Icon view", Kind.DIRECTORY_PANE)
+    folder_icon, program_icon = ((pane.left + offset, pane.top + 36) for offset in (42, 122))
+    claude.will([do("double_click", program_icon)], [LOOK], [do("double_click", folder_icon)])
+    handrail.run("--confirm", "off")
+    handrail.answer("Escape")
+    handrail.exits(0)
+    (question,) = handrail.events("question")
+    assert question["category"] == "command" and str(program) in question["why"]
+    desk.await_window("inner")
