@@ -124,6 +124,12 @@ def test_a_yes_given_ahead_covers_no_second_concern():
     assert not judge(actions.HoldKey((" ",), 2), Target(in_focus=send)).concern.can_be_allowed_ahead
 
 
+def test_a_yes_given_ahead_covers_no_drop_in_an_unreadable_app():
+    ends = (spot(role="link", name="Send"), replace(spot("Paint"), unreadable="nothing_exposed"))
+    concern = judge(actions.Drag(POINT, POINT, ()), Target(ends)).concern
+    assert "cannot read" in concern.reason and not concern.can_be_allowed_ahead
+
+
 def test_the_controls_that_earlier_keys_press_count():
     target = Target(in_focus=spot(role="text_field"), also_triggered=(Element("button", "Pay now"),))
     assert judge(actions.Key(("alt", "p", "x"), 1), target).concern.kind == "buy"

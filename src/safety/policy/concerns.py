@@ -103,7 +103,9 @@ def strictest(concerns: Iterable[Concern]) -> Concern | None:
         first,
         reason=" ".join(distinct),
         is_permanent=any(one.is_permanent for one in ranked),
-        has_others=any(one.kind != first.kind or not one.can_be_allowed_ahead for one in ranked[1:]),
+        has_others=any(
+            one.kind != first.kind or one.can_be_allowed_ahead < first.can_be_allowed_ahead for one in ranked
+        ),
     )
 
 

@@ -86,5 +86,5 @@ def _concerns(action: InputAction, target: Target) -> Iterator[Concern]:
     doubts = {spot.unreadable for spot in target.spots if not spot.is_terminal}
     if "no_answer" in doubts:
         yield _NO_ANSWER
-    elif "nothing_exposed" in doubts and not found:  # a yes to this one would allow the whole app
+    elif "nothing_exposed" in doubts and not (found and target.spot.unreadable):  # else OCR has told more than this
         yield _UNREADABLE_BROWSER if is_kind(target.spot.window, "browser") else _UNREADABLE
