@@ -9,7 +9,7 @@ from safety.approval.questions import Answer
 from safety.geometry import Point
 from safety.host import Status
 from safety.journal.writer import SessionLog
-from safety.session import State
+from safety.session import SessionOver, State
 from safety.supervisor import Supervisor
 from tests.support.terms import terms
 from tests.support.waiting import wait_for
@@ -69,7 +69,11 @@ class Puppet:
         return self._worker.submit(self.guard.perform(name, fields))
 
     def attempt(self, name, at=None, **fields):
-        return self.begin(name, at, **fields).result(60)
+        try:
+            return self.begin(name, at, **fields).result(60)
+        except SessionOver as error:
+            error.add_note(repr(self.supervisor.ending))
+            raise
 
     def do(self, name, at=None, **fields):
         result = self.attempt(name, at, **fields)
