@@ -122,7 +122,9 @@ class Headless:
             is_over.set()
         with self._changing:
             self._job = None
-            self._door.after(ending, was_outside_agents=caller.agent is not None)
+            self._door.after(
+                ending, was_outside_agents=caller.agent is not None, has_started=job.supervisor.has_started
+            )
         caller.on_end(ending)
         await asyncio.to_thread(_apply_retention)
 

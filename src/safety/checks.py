@@ -129,7 +129,7 @@ def _hotkey(hotkey: Chord) -> Answer:
     if not desktop.hotkey_is_taken(hotkey):
         return "ok", f"No other program has reserved {spell(hotkey)}."
     return "warning", (
-        f"Another program has reserved {spell(hotkey)}. It still stops the agent, but that program acts on it too. "
+        f"Another program has reserved {spell(hotkey)}. It still stops the agent, but that program may act on it too. "
         "Choose another in Settings, under Stopping and pausing."
     )
 

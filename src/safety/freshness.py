@@ -10,7 +10,6 @@ from safety.policy.target import Spot, Target
 
 LOOK_AGAIN = "Take a screenshot, and decide from what it shows."
 PERSON_ACTED = "The person has used the computer since the last screenshot."
-_LET_GO = "Handrail has let go of the left button since the last screenshot."
 _WINDOW_CLOSED = "A window, menu or pop-up has closed or moved since the last screenshot."
 
 _Arrangement = tuple[tuple[int, Rect], ...]  # other programs' windows, from the bottom up
@@ -80,7 +79,7 @@ class Freshness:
         expected = view.expected
         has_input = presence.count != expected.presence.count
         if presence.touches != expected.presence.touches:
-            return PERSON_ACTED if has_input else _LET_GO
+            return PERSON_ACTED
         focus = self._inspector.focused_window()
         # A question takes the focus, which closes pop-ups. That does not matter to a target that is still there.
         is_unchanged = target is not None and view.checked == _identity(target)

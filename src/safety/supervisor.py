@@ -10,6 +10,7 @@ from safety import accessibility, desktop, limits, stop_trial, wayland_terms
 from safety.backend import Backend, own_screen
 from safety.desktop.protocols import Absence
 from safety.errors import DesktopError, HandrailError, JournalError
+from safety.freshness import PERSON_ACTED
 from safety.geometry import stop_corners
 from safety.guard import Guard
 from safety.hang_detector import HangDetector
@@ -34,7 +35,6 @@ _NOBODY_TO_RESUME = (
     "The agent was repeating itself or being refused again and again, and with no screen there is nobody to step in. "
     "Give it a task that needs no approval, or run it where there is a screen."
 )
-_PERSON_ACTED = "The person has used the computer since the last screenshot."
 _BUTTON_LET_GO = "The left button has been let go since the last screenshot."
 _NOT_LOCKED = " The screen could not be locked."
 _NOT_RELEASED = " A key or button may still be down: tap Shift, Ctrl, Alt and the mouse buttons once."
@@ -66,6 +66,10 @@ class Supervisor:
     @property
     def ending(self) -> Ending | None:
         return self._session.ending
+
+    @property
+    def has_started(self) -> bool:
+        return self._live is not None
 
     @property
     def is_resting(self) -> bool:
@@ -298,7 +302,7 @@ class Supervisor:
             case OwnWindowPressed(point):
                 self._host.own_window_pressed(point)
             case ForcedRelease(point) if self._live and self._guard:
-                self._guard.void_plan(_PERSON_ACTED if self._session.pause_cause in _BY_HANDS else _BUTTON_LET_GO)
+                self._guard.void_plan(PERSON_ACTED if self._session.pause_cause in _BY_HANDS else _BUTTON_LET_GO)
                 with self._failing_closed():
                     self._live.log.record("released", points=[self._guard.viewport.to_screenshot(point)])
             case _:

@@ -142,3 +142,24 @@ def test_a_grab_in_mid_text_ends_the_typing(human, notepad, agent):
     assert result.status == "interrupted" and "taken hold of the keyboard" in result.text
     sent = int(re.search(r"first (\d+) of", result.text)[1])
     wait_for_value(lambda: sent - len(notepad["text"]) in (0, 1), True)  # one key can be on its way
+
+
+def test_the_window_managers_menu_is_judged_as_a_menu_and_closed_for_a_question(screen, human, notepad, start_agent):
+    def is_open():
+        status = human.x.screen().root.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
+        human.x.ungrab_keyboard(X.CurrentTime)
+        human.x.sync()
+        return status == X.AlreadyGrabbed
+
+    agent = start_agent(confirm="off")
+    agent.do("right_click", (900, 500))
+    assert "in Notepad" not in agent.do("key", text="Down").text and is_open()
+    agent.do("left_click", (1400, 200))
+    assert not is_open()
+    agent.finish()
+    agent = start_agent(confirm="every")
+    agent.answers(True)
+    agent.do("right_click", (900, 500))
+    assert is_open()
+    agent.answers(False)
+    assert agent.attempt("key", text="Return").status == "refused" and not is_open()

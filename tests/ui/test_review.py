@@ -19,8 +19,8 @@ from app.review.badge import Badge
 from app.timeline import images
 from app.timeline.picture import EXPIRED, MISSING, PicturePane
 from app.timeline.view import Timeline
+from safety.journal.images import image_path
 from safety.journal.reader import Journal
-from safety.journal.store import image_path
 from safety.session import Ending
 from tests.support.past import picture, recording
 from tests.support.terms import terms

@@ -24,7 +24,7 @@ from safety.approval.questions import Answer
 from safety.desktop.protocols import Clicked, KeyPressed, Moved, Released
 from safety.geometry import Point
 from safety.interlock.messages import SILENCE_LIMIT_S
-from safety.journal.store import image_path
+from safety.journal.images import image_path
 from safety.journal.writer import SessionLog
 from safety.session import PauseCause
 from safety.supervisor import Supervisor

@@ -17,8 +17,8 @@ from PIL import Image
 from app.cli import main
 from app.export import FORMATS, export
 from safety.errors import HandrailError
+from safety.journal.images import image_path
 from safety.journal.reader import Journal
-from safety.journal.store import image_path
 from tests.support.colours import colours_of
 from tests.support.records import alter, fields, picture, session, step, typing
 

@@ -5,8 +5,8 @@ import sqlite3
 import pytest
 
 from app.cli import main
+from safety.journal.images import image_path
 from safety.journal.reader import Journal
-from safety.journal.store import image_path
 from safety.secrets import PASSWORD
 from tests.support.records import alter, files_holding, picture, session, step, typing
 

@@ -71,11 +71,14 @@ def _list(sessions: list[Summary], arguments: argparse.Namespace) -> None:
 def _show(session: Summary, events: list[Event]) -> None:
     message, seconds = wording.conclusion(session, events)
     found = digest(events)
+    log = LogRows(events)
     say(text.one_line(f"Session {session.id}, {wording.day_and_time(session.started)}, {wording.agent(session)}"))
     # Indented, so that no line of the task or the answer can pass for one of Handrail's.
     for paragraph in (f"Task: {text.lines(session.task)}", ending_line(session.outcome, message)):
         say(paragraph.replace("\n", "\n  | "))
     say(wording.totals(session.steps, seconds, session.cost_usd))
+    if refusals := words.refusals(log.refusals()):
+        say(refusals)
     say(f"Apps touched: {text.one_line(', '.join(found.apps)) or 'none'}\n")
     say("Consequential actions:" if found.consequences else words.NOTHING)
     for one in found.consequences:
@@ -83,7 +86,7 @@ def _show(session: Summary, events: list[Event]) -> None:
         for label, value in words.stakes(one):
             say(f"{'':17}{label}: {value}")
     say("\nSteps:")
-    for row in LogRows(events).rows:
+    for row in log.rows:
         say(row_lines(row, is_live=session.outcome is None))
 
 

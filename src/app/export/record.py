@@ -9,9 +9,9 @@ from app.errors import UsageError
 from app.export.typed_text import Blanker
 from safety.journal.chain import Flaw
 from safety.journal.digest import Digest, digest
+from safety.journal.images import image_path
 from safety.journal.reader import Journal
 from safety.journal.records import Event, Summary
-from safety.journal.store import image_path
 from safety.text import one_line
 
 

@@ -45,7 +45,7 @@ class SummaryPane(QWidget):
         mark = log.ending.marks[0] if log.ending and log.ending.marks else None
         self._icon.setPixmap(theme.icon(f"mark_{mark or 'approved'}").pixmap(20, 20))
         self._icon.setVisible(bool(mark) or session.outcome == "finished")
-        self._outcome.setText(wording.OUTCOMES[session.outcome])
+        self._outcome.setText(wording.outcome(session))
         self._totals.setText(wording.totals(session.steps, seconds, session.cost_usd))
         self._whose.setVisible(session.outcome == "finished" and bool(session.model))
         self._message.say(message)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QImage
 
 from app import paths
-from safety.journal.store import image_path
+from safety.journal.images import image_path
 
 _UNREADABLE = (OSError, ValueError, Image.DecompressionBombError)
 _SHRINK = 2

@@ -6,19 +6,13 @@ from dataclasses import dataclass
 from safety.approval.refusals import app_of
 from safety.elements import Selection
 from safety.policy.concerns import Concern, deletion
-from safety.policy.meaning import meaning_of_answer
+from safety.policy.meaning import meaning_of_answer, widening_words
 from safety.policy.target import Spot
 
 _CONFIRM_WITHIN_S = 60
 # For a purchase, terms or an account, the second dialog is often the first to say what is at stake.
 _CONFIRMABLE_KINDS = ("quit", "delete", "discard", "send", "install")
 _QUOTED = re.compile(r'["“„«「]([^"“”»」]+)["“”»」]')
-# "Also" and "all" in the languages of resources/words: a dialog with these may reach further than the act.
-_WIDENING = re.compile(
-    r"\b(?:also|too|as well|all|every\w*|auch|ebenfalls|alle[ns]?|aussi|également|tou[st]|toutes|también|também"
-    r"|tod[oa]s?|tudo|anche|tutt[ieo]|ook|również|także|też|wszystk\w+|также|тоже|вс[её])\b"
-    r"|すべて|全て|も削除|所有|全部|同时|모든|모두|함께"
-)
 
 
 @dataclass(frozen=True)
@@ -82,7 +76,7 @@ class AllowedAct:
         numbers = set(re.findall(r"\d+", rest)) - set(re.findall(r"\d+", control))
         if not numbers <= {str(self.selected.count)}:
             return False
-        if any(word not in control for word in _WIDENING.findall(rest)):
+        if not widening_words(rest) <= widening_words(control):
             return False
         names_selection = bool(numbers) or rest != text
         words = re.findall(r"\w+", control)

@@ -10,7 +10,6 @@ from secrets import token_hex
 from safety.errors import JournalError
 from safety.journal import reserve
 from safety.journal.images import has_images, unknown_images
-from safety.journal.images import image_path as image_path
 from safety.journal.migrations import SCHEMA_VERSION, has_backup, migrate, remove_backup, version_of
 from safety.private_files import make_private_folder, open_private
 

@@ -107,6 +107,12 @@ def is_open_dialog(title: str) -> bool:
     return _names("open", spell(title))
 
 
+def widening_words(text: str) -> set[str]:
+    """Its words for "also" and "all"."""
+    spelled = spell(text)
+    return {spelled[hit.start : hit.end] for hit in phrases("dialog.wider").find(spelled)}
+
+
 def _gravest(acts: set[str], spelled: str) -> Meaning | None:
     if "destroy" in acts or ("delete" in acts and _is_for_ever(spelled)):
         return Meaning("delete", is_permanent=True)

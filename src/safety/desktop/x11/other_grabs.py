@@ -58,7 +58,7 @@ class X11OtherGrabs:
 
     def _is_popup(self, window: Any) -> bool:
         attributes = window.get_attributes()
-        if attributes.map_state != X.IsViewable or not attributes.override_redirect:
+        if attributes.map_state != X.IsViewable or not self._inspector.is_unmanaged(window):
             return False
         size = window.get_geometry()
         types = self._x.property(window, "_NET_WM_WINDOW_TYPE") or ()

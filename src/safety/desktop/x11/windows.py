@@ -3,6 +3,7 @@
 import contextlib
 import functools
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from Xlib import X
@@ -92,7 +93,9 @@ class X11Inspector:
     def grabbing_menu(self) -> Window | None:
         if not self._x.keyboard_is_grabbed():
             return None
-        menus = [layer.window for layer in self.layers() if layer.window.is_menu and not layer.window.is_own]
+        # The window manager's own menus need no override-redirect, and look like frames with nothing in them.
+        unmanaged = [layer.window for layer in self.layers() if layer.window.is_menu or self._is_bare(layer)]
+        menus = [replace(window, is_menu=True) for window in unmanaged if not window.is_own]
         menus = [menu for menu in menus if menu.rect and menu.rect.area > 1]  # not a window that only parks the focus
         # A notification or a tooltip may lie over the menu that has the keys.
         app = self.focused_window().app
@@ -117,6 +120,9 @@ class X11Inspector:
     def is_own(self, window: Any) -> bool:
         return bool(window.id & self._client_bits == self._own_client)
 
+    def is_unmanaged(self, top_level: Any) -> bool:
+        return self._managed_within(top_level) is None
+
     def is_same_program(self, one: Any, other: Any) -> bool:
         if self._is_same_client(one, other):
             return True
@@ -130,6 +136,11 @@ class X11Inspector:
     def _stack(self) -> Stack:
         """Made on first use: the interlock needs none, and listens to the root window for its own ends."""
         return Stack(self._x, lambda frame: self._describe([frame]))
+
+    def _is_bare(self, layer: Layer) -> bool:
+        with contextlib.suppress(*GONE):
+            return layer.window.id == layer.frame and self.is_unmanaged(self._x.window(layer.frame))
+        return False
 
     def _rect(self, window: Any) -> Rect:
         size, origin = window.get_geometry(), self._x.root.translate_coords(window, 0, 0)

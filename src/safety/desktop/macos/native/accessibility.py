@@ -45,7 +45,8 @@ def _plain(value: Any) -> Any:
     if isinstance(value, str):
         return str(value)
     if isinstance(value, NSURL):
-        return str(value.absoluteString())
+        # Finder names a file by its id, which says nothing of its path.
+        return str((value.filePathURL() or value).absoluteString())
     if isinstance(value, NSArray):
         return list(value)
     if CFGetTypeID(value) == AXUIElementGetTypeID():
