@@ -55,6 +55,9 @@ def test_the_person_works_on_while_the_agent_does_and_the_hotkey_stops_it(
     handrail.run("--desktop", "virtual", "--app", shlex.join(["xterm", "-e", "sh", "-c", script]))
     wait_for(lambda: typed.exists() and typed.read_text(), "the agent's typing", 40)
     processes, folder = desktop_under(handrail.process.pid)
+    (lookout,) = [
+        one for one in processes if one.environ().get("DISPLAY") == screen.name and "interlock" in str(one.cmdline())
+    ]
     assert screen.window(VIEW) and "sleep" in [process.name() for process in processes]
     assert not any(DUMMY_KEY in str(process.environ()) for process in processes)
 
@@ -71,7 +74,8 @@ def test_the_person_works_on_while_the_agent_does_and_the_hotkey_stops_it(
     handrail.exits(3)
     assert notepad["line"] == "mine" and set(typed.read_text()) == {"a"} and not tape.agent_events()
     assert handrail.session()["reason"] == "hotkey" and not handrail.events("paused")
-    assert is_gone(processes, folder)
+    assert is_gone(set(processes) - {lookout}, folder)
+    wait_for(lambda: is_gone([lookout], folder), "the watcher to give the hotkey back", 5)
 
 
 def test_practice_runs_with_no_screen_and_the_message_says_how(no_screen):
