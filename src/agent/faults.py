@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from agent.endpoint import Endpoint
-from agent.provider import ModelError, PassingFault, RequestTooLarge
+from agent.provider import GaveUp, ModelError, PassingFault, RequestTooLarge
 from safety.text import one_line
 
 _LATER = "Wait a few minutes, then continue."
@@ -32,8 +32,9 @@ def declined() -> ModelError:
     return ModelError("The model declined to go on with this task. Word it differently, or do this part yourself.")
 
 
-def gave_up() -> ModelError:
-    return ModelError("The model reported that it could not do the task. Word it differently, or try another model.")
+def gave_up(words: str) -> GaveUp:
+    said = f" It said: “{one_line(words, 2000)}”" if words else ""
+    return GaveUp(f"The model reported that it could not do the task.{said} Word it differently, or try another model.")
 
 
 def out_of_tokens() -> ModelError:

@@ -7,7 +7,7 @@ from agent.answers import final_answer, is_empty
 from agent.conversation import Call, Conversation, Reply, Results, Said
 from agent.models import Model, cost_usd
 from agent.prompt import EMPTY_REPLY_NOTE, FOLLOW_UP_NOTE
-from agent.provider import ModelError, PassingFault, Provider, RequestTooLarge, Tokens
+from agent.provider import GaveUp, ModelError, PassingFault, Provider, RequestTooLarge, Tokens
 from safety.approval.provider_check import ProviderCheck
 from safety.discretion import remarking
 from safety.guard import ENDED_BEFORE, ENDED_MIDWAY, Guard
@@ -124,6 +124,8 @@ class AgentLoop:
             except RequestTooLarge:
                 if not self._conversation.shrink():
                     raise
+            except GaveUp as error:
+                raise GaveUp(self._live.log.secrets.scrub_suspects(str(error))) from None
             except PassingFault as fault:
                 await self._wait_out(fault, next(retries))
 

@@ -26,6 +26,10 @@ class RequestTooLarge(ModelError):
     pass
 
 
+class GaveUp(ModelError):
+    """The model says that it has failed. The message quotes it, and so may hold what it typed."""
+
+
 class PassingFault(Exception):
     """Worth another try."""
 

@@ -169,7 +169,7 @@ class Actor:
         focus_window = target.in_focus.window.id if target.in_focus else None
         strokes = strokes_for(part, points, self._live.terms.pace)
         is_for_menu = target.in_focus is not None and target.in_focus.window.is_menu
-        request = Inject(strokes, presence.count, pointer_window, focus_window, is_for_menu)
+        request = Inject(strokes, presence.count, pointer_window, focus_window, is_for_menu, _may_enter_text(target))
         result = await self._live.interlock.inject(request)
         step.sent |= result.sent
         step.typed += result.typed
@@ -180,6 +180,15 @@ class Actor:
         if points and result.end == "done":
             self.pointer = points[-1]
         return result
+
+
+def _may_enter_text(target: Target) -> bool:
+    """A spreadsheet takes text without being a field. A page outside its fields takes keys as commands."""
+    spot = target.in_focus
+    if spot is None or target.under_pointer:
+        return False
+    is_unknown = spot.unreadable or (spot.element.role == "other" and not spot.reading.in_page)
+    return spot.takes_text or bool(is_unknown and not spot.in_menu)
 
 
 def _tabs_in_a_page(part: InputAction, target: Target) -> bool:

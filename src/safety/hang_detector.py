@@ -1,12 +1,14 @@
 """Tells code that hangs from code that is only short of processor time."""
 
 import asyncio
+import sys
+import threading
 import time
 from collections.abc import Callable
 from typing import NamedTuple
 
 _HANG_S = 1.8  # with one beat's delay, that is the 2 s after which a hang stops a session
-_SIGN_OF_WORK_S = 0.015  # of processor time: more than a thread uses in polling for a lock
+_SIGN_OF_WORK_S = 0.005  # of processor time: more than a thread uses in polling for a lock
 _LONGEST_STALL_S = 30.0
 
 
@@ -34,16 +36,20 @@ class Stall:
         return seconds > _HANG_S and (is_blocked or has_had_its_time or seconds > _LONGEST_STALL_S)
 
 
-def _of_other_threads() -> Moment:
-    return Moment(time.monotonic(), time.process_time() - time.thread_time())
+def _clock_of_this_thread() -> Callable[[], Moment]:
+    """For another thread to read. Only Linux has one for each thread, so elsewhere all but the reader's count."""
+    if sys.platform != "linux":
+        return lambda: Moment(time.monotonic(), time.process_time() - time.thread_time())
+    clock = time.pthread_getcpuclockid(threading.get_ident())
+    return lambda: Moment(time.monotonic(), time.clock_gettime(clock))
 
 
 class HangDetector:
-    """Asks an event loop for signs of life, from another thread."""
+    """Asks an event loop for signs of life. It is made on the loop's thread, and asked from another."""
 
-    def __init__(self, loop: asyncio.AbstractEventLoop, clock: Callable[[], Moment] = _of_other_threads) -> None:
+    def __init__(self, loop: asyncio.AbstractEventLoop, clock: Callable[[], Moment] | None = None) -> None:
         self._loop = loop
-        self._clock = clock
+        self._clock = clock or _clock_of_this_thread()
         self._stall: Stall | None = None  # while an answer is due
 
     def is_hung(self) -> bool:

@@ -1,23 +1,22 @@
 """Reads typed text back from its field, since a key that was sent need not have arrived."""
 
 import asyncio
-import unicodedata
 from dataclasses import dataclass
-from typing import Literal
 
 from safety import actions
 from safety.actions import InputAction
 from safety.finder import Finder
 from safety.live import LiveSession
 from safety.policy.keyboard import is_for_passwords
+from safety.policy.programs import is_kind
 from safety.policy.target import Spot
 from safety.steps import Refused
-
-Finding = Literal["arrived", "reformatted", "unchanged", "missing", "unknown"]
+from safety.text_match import Finding, compare
 
 # None of these quotes the field, which may hold the person's own text.
 _NOTES: dict[Finding, str] = {
-    "reformatted": "The field shows it with other capitals, spaces or punctuation.",
+    "reformatted": "The field shows it with other capitals, spaces or separators.",
+    "corrected": "The program has changed some of the words, as an autocorrection does. Check them.",
     "unchanged": "The field held this text before and has not changed, so it may not have arrived.",
     "unknown": "Handrail could not read all of the text back, so it may not have arrived as sent.",
 }
@@ -25,19 +24,7 @@ _MISSING = "The field does not hold this text: the program has dropped or change
 _QUIET_S = 1.0  # an input method or a browser shows a text a moment after it has taken the keys
 _PATIENCE_S = 10.0
 _POLL_S = 0.03
-_LONGEST_READ = 9_000  # readers cut a longer text off
 _HIDDEN_PX = 2  # an editor that paints its own text takes the keys through a field that nobody can see
-
-
-def compare(typed: str, before: str, after: str) -> Finding:
-    """What a field's text before and after shows of the text that was typed into it."""
-    typed, before, after = (unicodedata.normalize("NFKC", text) for text in (typed, before, after))
-    if typed in after:
-        return "unchanged" if after == before != typed else "arrived"
-    if not typed.strip() or len(after) > _LONGEST_READ:
-        return "unknown"
-    letters = _letters_of(typed)
-    return "reformatted" if letters and letters in _letters_of(after) else "missing"
 
 
 @dataclass
@@ -93,7 +80,7 @@ class ReadBack:
         began = changed = clock()
         last = entry.before
         while (text := await self._read(entry.field)) is not None:
-            finding = compare(entry.typed, entry.before, text)
+            finding = compare(entry.typed, entry.before, text, autocorrects=is_kind(entry.field.window, "office"))
             if text != last:
                 last = text
                 changed = clock()
@@ -119,7 +106,3 @@ def _can_be_read(spot: Spot) -> bool:
     rect = spot.element.rect
     is_visible = rect is not None and min(rect.width, rect.height) > _HIDDEN_PX
     return spot.element.role == "text_field" and is_visible and not (spot.is_terminal or is_for_passwords(spot))
-
-
-def _letters_of(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))

@@ -68,6 +68,16 @@ def test_nor_does_it_when_held_or_pressed_again_until_some_time_has_passed(press
     assert K in presses()
 
 
+def test_its_letter_alone_can_be_typed_straight_after_the_stop(presses, human, start_agent):
+    agent = start_agent()
+    human.hold(CTRL, ALT, SHIFT)
+    wait_for(agent.is_paused, "the pause")
+    human.press(K)
+    assert agent.stopped_by() == "hotkey"
+    human.let_go(CTRL, ALT, SHIFT)
+    wait_for(lambda: human.press(K) or K in presses(), "the letter", 1.5)
+
+
 def test_nor_a_program_that_has_reserved_it(human, start_agent):
     mask = X.ControlMask | X.Mod1Mask | X.ShiftMask
     human.x.screen().root.grab_key(K, mask, False, X.GrabModeAsync, X.GrabModeAsync)

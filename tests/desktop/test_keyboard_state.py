@@ -88,7 +88,7 @@ def test_text_is_exact_under_an_input_method_which_stays_in_its_mode(screen, hum
     settings = screen.home / ".config/glib-2.0/settings/keyfile"
     settings.parent.mkdir(parents=True)
     settings.write_text("[org/freedesktop/ibus/engine/hangul]\ninitial-input-mode='hangul'\n")
-    screen.start("ibus-daemon", "--panel=disable", "--emoji-extension=disable")
+    screen.start("ibus-daemon", "--xim", "--panel=disable", "--emoji-extension=disable")
 
     def is_chosen():
         screen.run("ibus", "engine", "hangul", check=False)
@@ -112,7 +112,15 @@ def test_text_is_exact_under_an_input_method_which_stays_in_its_mode(screen, hum
     agent.do("key", text="ctrl+a")
     agent.do("key", text="BackSpace")
     notepad.shows("text", "")
+    written = screen.home / "typed"
+    screen.start("xterm", "-u8", "-T", "Terminal", "-e", f"head -n 1 > {written}", env={"XMODIFIERS": "@im=ibus"})
+    screen.activate("Terminal")
+    agent.look()
+    agent.answers(True)
+    agent.do("type", text="Hello World 12.5 the quick brown fox\n")
+    wait_for_value(written.read_text, "Hello World 12.5 the quick brown fox\n")
     agent.finish()
+    screen.activate(notepad.title)
     assert composes()
 
 
@@ -131,6 +139,19 @@ def test_a_program_that_holds_a_device_gets_none_of_the_input(human, notepad, ag
     human.x.sync()
     agent.do("left_click", notepad.at("button"))
     assert notepad["clicks"] == ["button"]
+
+
+def test_a_shell_that_has_the_focus_and_the_devices_gets_the_input(human, start_agent):
+    stage = human.x.screen().root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly, override_redirect=True)
+    stage.map()
+    stage.set_input_focus(X.RevertToNone, X.CurrentTime)
+    stage.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime)
+    stage.grab_pointer(False, X.ButtonPressMask, X.GrabModeAsync, X.GrabModeAsync, 0, 0, X.CurrentTime)
+    agent = start_agent(confirm="off")
+    agent.do("key", text="Down")
+    agent.do("left_click", (700, 400))
+    human.x.sync()
+    assert {X.KeyPress, X.ButtonPress} <= {human.x.next_event().type for _ in range(human.x.pending_events())}
 
 
 def test_a_grab_in_mid_text_ends_the_typing(human, notepad, agent):

@@ -21,6 +21,7 @@ class PaperDesktop:
 
     is_slow = False
     other_grabs = None
+    key_gap_s = 0
 
     def __init__(self, on_effect):
         self._on_effect = on_effect
@@ -92,7 +93,7 @@ class PaperDesktop:
     def screen_is_locked(self):
         return self.is_locked
 
-    def begin_action(self, *, presses_keys):
+    def begin_action(self, *, presses_keys, enters_text):
         yield from ()
 
     def move(self, point):

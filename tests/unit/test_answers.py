@@ -62,5 +62,5 @@ def test_a_local_model_that_ends_with_a_failure_or_with_nothing_has_not_answered
 
     assert "success" in reply(action="terminate", status="success").answer
     assert reply(action="answer").answer == ""
-    with pytest.raises(ModelError, match="could not do the task"):
-        reply(action="terminate", status="failure")
+    with pytest.raises(ModelError, match=r"could not do the task.*I paid 2 of 3"):
+        reply(action="terminate", status="failure", text="I paid 2 of 3 invoices.")

@@ -6,7 +6,7 @@ import pytest
 
 from safety.elements import Element, Reading
 from safety.geometry import Rect
-from safety.read_back import compare
+from safety.text_match import compare
 from tests.support.paper_agent import PaperAgent
 from tests.support.paper_desktop import PaperDesktop
 
@@ -44,6 +44,18 @@ def agent(tmp_path):
         ("a b", "", "a\u00a0b", "arrived"),
         ("same", "same", "same", "arrived"),
         ("sw1a1aa", "", "SW1A 1AA", "reformatted"),
+        ("0301234567", "", "(030) 123-4567", "reformatted"),
+        ("1250000", "", "1,250,000", "reformatted"),
+        ("it's", "", "It’s", "reformatted"),
+        ("12.50", "", "1250", "missing"),
+        ("1250", "", "12.50", "missing"),
+        ("12,50", "", "50", "missing"),
+        ("-5", "", "5", "missing"),
+        ("a.b@x.com", "", "abxcom", "missing"),
+        ("12", "", "１２", "missing"),
+        ("hello world", "Hello World", "Hello World", "missing"),
+        ("I will recieve it", "", "I will receive it", "missing"),
+        ("red,green,", "", "", "unknown"),
         ("1", "100", "100", "unchanged"),
         ("bookkeeper", "", "bokeper", "missing"),
         ("hello", "", "ㅗ디ㅣㅐ", "missing"),
@@ -55,6 +67,11 @@ def agent(tmp_path):
 )
 def test_what_a_field_shows_of_a_text(typed, before, after, finding):
     assert compare(typed, before, after) == finding
+
+
+def test_a_word_processor_may_correct_some_words():
+    assert compare("I will recieve it", "", "I will receive it", autocorrects=True) == "corrected"
+    assert compare("I will recieve it", "", "I w", autocorrects=True) == "missing"
 
 
 def test_a_text_that_has_arrived_needs_no_more_words(agent):

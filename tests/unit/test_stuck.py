@@ -13,6 +13,7 @@ from tests.support.paper_desktop import PaperDesktop
 SCREEN = Monitor(1, "paper", Rect(0, 0, 480, 320))
 DIGIT, PAGE, VIDEO = (20, 20, 32, 36), (0, 0, 200, 320), (280, 0, 480, 200)
 CLOCK = (440, 290, 452, 306)
+BESIDE_THE_CLOCK = (368, 290, 380, 306)
 
 
 class Page(PaperDesktop):
@@ -68,7 +69,7 @@ def test_a_useless_click_pauses(scene, tmp_path):
     assert clicks_until_paused(tmp_path, **scene) == 3
 
 
-@pytest.mark.parametrize("effect", [DIGIT, PAGE])
+@pytest.mark.parametrize("effect", [DIGIT, PAGE, BESIDE_THE_CLOCK])
 @pytest.mark.parametrize("noise", [None, CLOCK])
 def test_a_click_that_counts_or_pages_goes_on(effect, noise, tmp_path):
     assert clicks_until_paused(tmp_path, effect, noise, thinking_s=1) == 7

@@ -127,7 +127,7 @@ def _last_words(prose: str, arguments: dict[str, Any]) -> str:
     words = translation.joined([prose, str(arguments.get("text") or "")])
     status = arguments.get("status")
     if status == "failure":
-        raise faults.gave_up()
+        raise faults.gave_up(words)
     return words or (f"The model ended its work with the status “{status}”." if status else "")
 
 

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import re
+import string
 from collections.abc import Sequence
 
 import platformdirs
@@ -18,6 +19,7 @@ _FCITX_CALLS = (
     (DBusAddress("/inputmethod", "org.fcitx.Fcitx", "org.fcitx.Fcitx.InputMethod"), "GetCurrentIM"),
 )
 _PLAIN_LAYOUTS = ("xkb:", "keyboard-", "fcitx-keyboard-")
+_PASSING_DIGITS = re.compile("hangul|pinyin")
 _CAN_BE_ASKED = ("@server=ibus", "@server=fcitx")
 
 
@@ -27,11 +29,16 @@ def could_compose(keys: Sequence[str]) -> bool:
     return not is_shortcut and any(len(key) == 1 and key != " " for key in keys)
 
 
-def is_active(xim_servers: Sequence[str] = ()) -> bool:
-    """Also in an input method's Latin mode, of which it tells nobody but its own panel."""
-    if any(not server.startswith(_CAN_BE_ASKED) for server in xim_servers):
-        return True
-    return any(not engine.startswith(_PLAIN_LAYOUTS) for engine in (*_ibus_engines(), *_fcitx_engines()))
+def composing_engines(xim_servers: Sequence[str] = ()) -> list[str]:
+    """Those that are active. One in its Latin mode counts, since it tells nobody but its own panel of that."""
+    others = [server for server in xim_servers if not server.startswith(_CAN_BE_ASKED)]
+    engines = (*others, *_ibus_engines(), *_fcitx_engines())
+    return [engine for engine in engines if not engine.startswith(_PLAIN_LAYOUTS)]
+
+
+def passed_on_by(engines: Sequence[str]) -> str:
+    """The characters that may keep their own keys, by which a page's field for numbers may know them."""
+    return string.digits if all(map(_PASSING_DIGITS.search, engines)) else ""
 
 
 def _ibus_engines() -> list[str]:

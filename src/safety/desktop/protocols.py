@@ -213,8 +213,15 @@ class InputError(Exception):
 
 
 class Injector(Protocol):
-    def begin_action(self, *, presses_keys: bool) -> Waiting[None]:
-        """Set aside whatever would change the meaning of the input, such as a latched modifier, or raise InputError."""
+    @property
+    def key_gap_s(self) -> float:
+        """The least time between two of the characters that were last prepared."""
+
+    def begin_action(self, *, presses_keys: bool, enters_text: bool) -> Waiting[None]:
+        """Set aside whatever would change the meaning of the input, such as a latched modifier, or raise InputError.
+
+        An input method acts only where text is entered.
+        """
 
     def move(self, point: Point) -> None: ...
 
@@ -300,4 +307,3 @@ class Devices:
     grants: Grants | None = None
     paster: Paster | None = None
     hotkey_grab: HotkeyGrab | None = None
-    listening_s: float = 0  # between two characters, where the person's input shows only in the gaps

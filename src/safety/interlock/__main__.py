@@ -16,7 +16,7 @@ from safety.interlock.messages import AllReleased, Failed, Leftovers, Setup
 
 _HOTKEY_QUIET_S = 2.0
 _HOTKEY_KEPT_AT_MOST_S = 30.0
-_POLL_S = 0.05
+_POLL_S = 0.01
 
 
 def _now() -> float:
@@ -56,9 +56,9 @@ def _keep_hotkey(grab: HotkeyGrab) -> None:
     began = last_used = _now()
     with contextlib.suppress(DesktopError):
         while _now() < min(last_used + _HOTKEY_QUIET_S, began + _HOTKEY_KEPT_AT_MOST_S):
-            time.sleep(_POLL_S)
             if grab.is_in_use():
                 last_used = _now()
+            time.sleep(_POLL_S)
 
 
 def _recover(leftovers: Leftovers) -> None:

@@ -31,7 +31,7 @@ _KEY_FOR = {"\n": "Return", "\t": "Tab"}
 class Hands:
     def __init__(self, devices: Devices, monitor: Rect, is_nudged: Callable[[], bool]) -> None:
         self._watcher, self._injector, self._inspector = devices.watcher, devices.injector, devices.inspector
-        self._paster, self._listening_s = devices.paster, devices.listening_s
+        self._paster = devices.paster
         self._monitor, self._is_nudged = monitor, is_nudged
         self._request = Inject((), 0, None, None)
         self._aim: Point | None = None
@@ -61,7 +61,9 @@ class Hands:
         return origin
 
     def _perform_all(self) -> Waiting[bool]:
-        yield from self._injector.begin_action(presses_keys=self._request.focus_window is not None)
+        presses_keys = self._request.focus_window is not None
+        enters_text = presses_keys and self._request.may_enter_text
+        yield from self._injector.begin_action(presses_keys=presses_keys, enters_text=enters_text)
         for stroke in self._request.strokes:
             yield from self._perform(stroke)
         self._injector.finish_action()
@@ -173,7 +175,6 @@ class Hands:
             self._injector.key(self._keys.pop(), down=False)
 
     def _type(self, keys: list[str], gap_s: float) -> Waiting[None]:
-        gap_s = max(gap_s, self._listening_s)
         while keys:
             if self._paster and (count := self._paster.count_to_paste(keys[:_KEYS_PLANNED])):
                 yield from self._paste(self._paster, "".join(keys[:count]))
@@ -185,8 +186,8 @@ class Hands:
                 yield from self._press((key,))
                 self._release_keys()
                 self.typed += 1
-                if gap_s:
-                    yield gap_s
+                if seconds := max(gap_s, self._injector.key_gap_s):
+                    yield seconds
             keys = keys[count:]
             if keys:
                 yield from self._catch_up()

@@ -107,6 +107,7 @@ class Inject:
     pointer_window: int | None  # where buttons may be pressed
     focus_window: int | None  # where keys may be pressed
     is_for_menu: bool = False  # the keys were judged for an open menu, which may be another program's
+    may_enter_text: bool = True  # False where the keys are known to go to something that takes none
 
 
 @dataclass(frozen=True)

@@ -40,6 +40,8 @@ _COMPOSING = "An input method is on, and would turn these keys into other text. 
 
 
 class MacInjector:
+    key_gap_s = 0.0
+
     def __init__(
         self,
         events: Events,
@@ -59,7 +61,7 @@ class MacInjector:
         self._clicks = self._unread_keys = 0
         self._echoes_before: int | None = None
 
-    def begin_action(self, *, presses_keys: bool) -> Waiting[None]:
+    def begin_action(self, *, presses_keys: bool, enters_text: bool) -> Waiting[None]:
         """There is nothing to set aside: each event states its modifiers, and is posted past the keyboard aids."""
         yield from ()
 

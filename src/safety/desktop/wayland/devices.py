@@ -12,8 +12,6 @@ from safety.desktop.wayland.windows import WaylandInspector
 from safety.geometry import Rect
 from safety.keys import Chord
 
-_LISTENING_S = 0.025
-
 
 class _Grants:
     def __init__(self, share: Share, shortcut: Shortcut) -> None:
@@ -37,6 +35,4 @@ def open_wayland_devices(own_window: int | None) -> Devices:
     share, shortcut = Share(portal), Shortcut(portal)
     watcher, injector = WaylandWatcher(share, shortcut, inspector), WaylandInjector(share, inspector.focus)
     grants = _Grants(share, shortcut)
-    return Devices(
-        watcher, injector, inspector, grants, paster=injector, hotkey_grab=shortcut, listening_s=_LISTENING_S
-    )
+    return Devices(watcher, injector, inspector, grants, paster=injector, hotkey_grab=shortcut)

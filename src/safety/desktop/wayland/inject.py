@@ -19,13 +19,15 @@ _SECOND_WHEEL_EVENT_S = 0.015
 _LAST_LATIN = "\u024f"
 _ANSWER_S = 3.0
 _STICKY_KEYS = (
-    "Sticky Keys is on, and on Wayland Handrail cannot tell whether a latched modifier would change this input. "
-    "Ask the person to switch it off."
+    "Sticky Keys is on, or its setting cannot be read. On Wayland Handrail cannot tell whether a latched modifier "
+    "would change this input. Ask the person to switch it off."
 )
 _NOT_TAKEN = "The desktop did not take the input."
 
 
 class WaylandInjector:
+    key_gap_s = 0.025  # the person's input shows only in the gaps
+
     def __init__(self, share: Share, focus: Focus) -> None:
         self._share, self._focus = share, focus
         self._prepared: dict[str, Place] = {}
@@ -33,10 +35,10 @@ class WaylandInjector:
         self._owes_caps_lock = False
         self._has_input_method = False
 
-    def begin_action(self, *, presses_keys: bool) -> Waiting[None]:
-        if (yield from mutter.has_sticky_keys()):
+    def begin_action(self, *, presses_keys: bool, enters_text: bool) -> Waiting[None]:
+        if (yield from mutter.may_have_sticky_keys()):
             raise InputError(_STICKY_KEYS)
-        self._has_input_method = presses_keys and input_methods.is_active()
+        self._has_input_method = enters_text and bool(input_methods.composing_engines())
 
     def move(self, point: Point) -> None:
         # One that fails shows in where the pointer is, which is checked before every press.

@@ -39,7 +39,7 @@ def caps_lock_is_on(portal: Portal) -> bool:
     return bool(portal.ask(Properties(session).get("CapsLockState"))[0][1])
 
 
-def has_sticky_keys() -> Waiting[bool]:
+def may_have_sticky_keys() -> Waiting[bool]:
     """No portal offers this setting. True if it cannot be read."""
     command = ("gsettings", "get", "org.gnome.desktop.a11y.keyboard", "stickykeys-enable")
     try:

@@ -26,10 +26,10 @@ def what_is_missing() -> str | None:
             )
         if not portal.property("ScreenCast", "AvailableCursorModes") & CURSOR_AS_METADATA:
             return "This desktop does not tell where the pointer is, so the corners could not stop the agent."
-    if wait_for(mutter.has_sticky_keys()):
+    if wait_for(mutter.may_have_sticky_keys()):
         return (
-            "Sticky Keys is on, and on Wayland Handrail cannot tell whether a latched modifier would change the "
-            "agent's input. Switch it off in Settings, under Accessibility."
+            "Sticky Keys is on, or gsettings cannot read that setting. On Wayland Handrail cannot tell whether a "
+            "latched modifier would change the agent's input. Switch it off in Settings, under Accessibility."
         )
     return None
 

@@ -31,6 +31,8 @@ _SILENCE_S, _LONGEST_WAIT_S = 2.0, 10.0
 
 
 class WindowsInjector:
+    key_gap_s = 0.0
+
     def __init__(self, hooks: Hooks) -> None:
         self._hooks = hooks
         self._plan: dict[str, Key] = {}
@@ -39,7 +41,7 @@ class WindowsInjector:
         self._probed = float("-inf")
         self._aim: Point | None = None
 
-    def begin_action(self, *, presses_keys: bool) -> Waiting[None]:
+    def begin_action(self, *, presses_keys: bool, enters_text: bool) -> Waiting[None]:
         """A modifier that Sticky Keys has latched counts as down, and Windows has no way to put a latch back."""
         deadline = time.monotonic() + _RELEASE_LAG_S
         while any(user32.GetAsyncKeyState(code) < 0 for code in MODIFIER_CODES):

@@ -33,6 +33,7 @@ class X11HotkeyGrab:
         self._x = Connection()
         self._devices = InputDevices(self._x)
         self._xkb = Xkb(self._x)
+        self._hotkey: Chord = ()
         self._grabbed: set[tuple[int, int]] = set()  # keycodes, each with a state of the modifiers
         self._required_mask: int | None = None
         self._refreshed = float("-inf")
@@ -41,9 +42,13 @@ class X11HotkeyGrab:
         self._x.listeners.append(self._on_event)
 
     def hold(self, hotkey: Chord) -> None:
-        *modifiers, key = hotkey
+        self._hotkey = hotkey
+        self._follow(self._held_by_person())
+
+    def _follow(self, held: frozenset[str]) -> None:
+        *modifiers, key = self._hotkey
         # A held key need not set its modifier: Alt+Shift may switch the layout, and the right Alt may be AltGr.
-        are_held = self._held_by_person().issuperset(modifiers)
+        are_held = held.issuperset(modifiers)
         mask = 0 if are_held else sum(MODIFIER_MASKS[name] for name in modifiers)
         if mask == self._required_mask and time.monotonic() - self._refreshed < _REFRESH_S:
             return
@@ -54,7 +59,10 @@ class X11HotkeyGrab:
         self._change_grabs({(keycode, state) for keycode in self._keycodes_of(key) for state in states})
 
     def is_in_use(self) -> bool:
-        self._x.display.sync()
+        # The watcher has been closed by now, and whatever is down is the person's.
+        keys = self._xkb.keymap(self._devices.master_keyboard).keys
+        down = [control.code for control in self._devices.held() if control.is_key]
+        self._follow(frozenset(name for code in down for name in names_of_key(code, keys[code].keysyms)))
         self._x.dispatch()
         is_in_use = self._was_pressed or self._is_down
         self._was_pressed = False
@@ -89,7 +97,7 @@ class X11HotkeyGrab:
         return set(states) - {state for (state,) in struct.iter_unpack("=I4x", reply[24:])}
 
     def _on_event(self, event: Any) -> None:
-        if event.type == ge.GenericEventCode and any(event.data.detail == keycode for keycode, _ in self._grabbed):
+        if event.type == ge.GenericEventCode and any(event.data.detail == code for code, _ in self._grabbed):
             self._is_down = event.evtype == xinput.KeyPress
             self._was_pressed = True
 

@@ -30,6 +30,7 @@ _RAW_KIND = {
 # A program looks a key up when it reads it, not when it was sent. This is for those that cannot say when they have.
 _READING_TIME_S = 0.3
 _UNCONFIRMED_KEY_S = 0.01  # the pace for those, so that little piles up in front of one that stalls
+_INPUT_METHOD_KEY_S = 0.025  # over XIM, keys that follow closely are handed back out of order
 
 
 class X11Injector:
@@ -43,7 +44,7 @@ class X11Injector:
     ) -> None:
         self._x, self._devices, self._keyboard, self._watcher = connection, devices, keyboard, watcher
         self._state = state
-        self._has_input_method: bool | None = None  # None until the action has needed to know
+        self._engines: list[str] | None = None  # of input methods; None until the action has needed to know
         self._delivery = Delivery(connection)
         self._keys_down: dict[str, int] = {}
         self._unread_since: float | None = None  # when a lent key was last sent and not known to be read
@@ -51,8 +52,12 @@ class X11Injector:
         # Otherwise any program that grabs the server could keep us from letting go.
         connection.display.xtest_grab_control(True)
 
-    def begin_action(self, *, presses_keys: bool) -> Waiting[None]:
-        self._has_input_method = None
+    @property
+    def key_gap_s(self) -> float:
+        return _INPUT_METHOD_KEY_S if self._keyboard.bypasses_input_method else 0
+
+    def begin_action(self, *, presses_keys: bool, enters_text: bool) -> Waiting[None]:
+        self._engines = None if enters_text else []
         if self._state.save(presses_keys=presses_keys):
             yield 0  # lets the interlock report the leftovers first
             self._state.set_aside()
@@ -74,10 +79,11 @@ class X11Injector:
         if not {"ctrl", "super"}.isdisjoint(keys) and any(len(key) == 1 and key > _LAST_LATIN for key in keys):
             # Programs take Ctrl with a Cyrillic letter for the Latin one on that key, which nobody has judged.
             raise InputError("Name this shortcut by its Latin letter, which works in any layout.")
-        is_bypassing = input_methods.could_compose(keys) and self._is_input_method_active()
-        if is_bypassing and "shift" in keys:
+        engines = self._composing_engines() if input_methods.could_compose(keys) else []
+        if engines and "shift" in keys:
             raise InputError(input_methods.TYPE_INSTEAD)
-        self._keyboard.bypasses_input_method = is_bypassing
+        self._keyboard.bypasses_input_method = bool(engines)
+        self._keyboard.passed_on = input_methods.passed_on_by(engines) if engines else ""
         if (ready := self._keyboard.count_ready(keys)) >= min(len(keys), MAX_CHORD_KEYS):
             return ready
         if self._unread_since is not None or is_shortcut(keys):
@@ -138,11 +144,11 @@ class X11Injector:
         self._keyboard.take_back()
         self._x.close()
 
-    def _is_input_method_active(self) -> bool:
-        if self._has_input_method is None:
+    def _composing_engines(self) -> list[str]:
+        if self._engines is None:
             servers = map(self._x.display.get_atom_name, self._x.property(self._x.root, "XIM_SERVERS") or ())
-            self._has_input_method = input_methods.is_active(list(servers))
-        return self._has_input_method
+            self._engines = input_methods.composing_engines(list(servers))
+        return self._engines
 
     def _reading_time_left(self) -> float:
         return 0 if self._unread_since is None else max(0, self._unread_since + _READING_TIME_S - time.monotonic())

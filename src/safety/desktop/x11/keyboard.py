@@ -4,7 +4,7 @@ A shortcut is never pressed on a spare key: some programs go by the key's place,
 character is put on the key where it belongs, over what the layout has there.
 
 An input method composes text from a layout's keys, and passes on a symbol that is given by its Unicode number. So while
-one is active, every character goes on a spare key in that form, and the input method itself is left as it is.
+one is active, characters go on spare keys in that form, and the input method itself is left as it is.
 
 Only the XTEST device's keymap is changed, so the person's own keyboard never differs, not even after a crash.
 """
@@ -46,8 +46,9 @@ class Keyboard:
     def __init__(self, xkb: Xkb, device: int) -> None:
         self._xkb, self._device = xkb, device
         self._strokes: dict[str, Stroke] = {}
-        self._read_for: tuple[Keymap, int, int, set[int]] | None = None
+        self._read_for: tuple[Keymap, int, int, set[int], str] | None = None
         self.bypasses_input_method = False
+        self.passed_on = ""  # the characters that need no bypass
         self.changes = Changes({}, {})
 
     def stroke(self, key: str) -> Stroke:
@@ -61,7 +62,7 @@ class Keyboard:
     def count_ready(self, keys: Sequence[str]) -> int:
         """How many keys from the start can be pressed in the layout as it is now."""
         keymap, state = self._xkb.keymap(self._device), self._xkb.state()
-        layout = (keymap, state.group, state.locked & NUM_LOCK, self._not_for_characters(keymap, keys))
+        layout = (keymap, state.group, state.locked & NUM_LOCK, self._not_for_characters(keymap, keys), self.passed_on)
         if layout != self._read_for:
             self._read_for, self._strokes = layout, _strokes(*layout)
         return next((index for index, key in enumerate(keys) if key not in self._strokes), len(keys))
@@ -141,7 +142,9 @@ def _home_of(character: str, layout: Keymap, active_group: int) -> tuple[int, Ke
     raise InputError("The keyboard layout lacks one of these keys.")
 
 
-def _strokes(keymap: Keymap, group: int, num_lock: int, not_for_characters: Collection[int]) -> dict[str, Stroke]:
+def _strokes(
+    keymap: Keymap, group: int, num_lock: int, not_for_characters: Collection[int], exempt: str
+) -> dict[str, Stroke]:
     strokes: dict[str, Stroke] = {}
     for keycode in keymap.keys:
         name = name_of(keymap.keysym(keycode, group, 0))
@@ -153,7 +156,7 @@ def _strokes(keymap: Keymap, group: int, num_lock: int, not_for_characters: Coll
     for stroke in sorted(candidates, key=lambda stroke: stroke.keycode >= _FIRST_EXTRA_KEYCODE):
         modifiers = sum(masks[name] for name in stroke.shifts) | num_lock
         name = name_of(keymap.keysym(stroke.keycode, group, modifiers))
-        if name and len(name) == 1 and stroke.keycode in not_for_characters:
+        if name and len(name) == 1 and stroke.keycode in not_for_characters and name not in exempt:
             continue
         # A named key reached with Shift is another chord to most programs.
         if name and (len(name) == 1 or not stroke.shifts) and name not in (*MODIFIERS, LEVEL_THREE):

@@ -36,14 +36,23 @@ class X11OtherGrabs:
             return False
         focused = self._x.window(window)
         has_popup = self._has_popup(lambda popup: is_for_menu or self._inspector.is_same_program(popup, focused))
-        return not (has_popup or _captures(self._inspector.focused_window()))
+        return not (has_popup or self._may_capture(self._inspector.focused_window()))
 
     def takes_clicks(self) -> bool:
         if not self._x.pointer_is_grabbed():
             return False
         # A click beside any program's menu closes it.
         has_popup = self._has_popup(lambda popup: not self._inspector.is_own(popup))
-        return not (has_popup or _captures(self._inspector.window_at(self._inspector.pointer())))
+        windows = (self._inspector.focused_window(), self._inspector.window_at(self._inspector.pointer()))
+        return not (has_popup or any(map(self._may_capture, windows)))
+
+    def _may_capture(self, window: Window) -> bool:
+        """A shell such as GNOME's or Cinnamon's paints its menus itself, and takes the focus from every app for one."""
+        with contextlib.suppress(*GONE):
+            is_root = window.id == self._x.root.id
+            if not is_root and self._inspector.is_unmanaged(self._x.window(window.id)):
+                return True
+        return is_named(window, _CAPTURING_PROGRAMS)
 
     def _has_popup(self, counts: Callable[[Any], bool]) -> bool:
         def is_one(candidate: Any) -> bool:
@@ -64,7 +73,3 @@ class X11OtherGrabs:
         types = self._x.property(window, "_NET_WM_WINDOW_TYPE") or ()
         may_grab = not any(self._x.atom(name) in types for name in _NEVER_GRABBING)
         return attributes.win_class == X.InputOutput and size.width * size.height > 1 and may_grab
-
-
-def _captures(window: Window) -> bool:
-    return is_named(window, _CAPTURING_PROGRAMS)
