@@ -105,6 +105,9 @@ def test_a_button_that_handrail_let_go_is_not_blamed_on_the_person(scene):
         ("Pay $49 within 20 s", "Pay $45 within 16 s", 4, False),
         ("Book for 14:00", "Book for 15:00", 5, False),
         ("Book for 14:00", "Book for 14:15", 40, False),
+        ("Book for 14:00", "Book for 14:15", 15, False),
+        ("Delete 3 sections", "Delete 8 sections", 5, False),
+        ("Buy 2 minibikes", "Buy 3 minibikes", 5, False),
         ("Buy 30 minutes", "Buy 60 minutes", 40, False),
     ],
 )
@@ -184,7 +187,7 @@ def test_where_the_persons_clicks_can_be_missed_the_picture_decides(has_scrolled
 
 ONE_FILE = Selection(("a.txt",), 1)
 CONFIRMATIONS = {
-    "quit": ("ctrl+q", Selection(), "Close window and quit Firefox?", "Quit Firefox", True),
+    "quit": ("ctrl+q", Selection(), "Close window and quit Shop?", "Quit Shop", True),
     "unsaved work": ("ctrl+q", Selection(), "Save the changes before closing?", "Don't Save", False),
     "quit, and lose work": ("ctrl+q", Selection(), "Quit? Your unsaved changes will be lost.", "Quit", False),
     "no dialog": ("ctrl+q", Selection(), "", "Quit", False),
@@ -198,6 +201,17 @@ CONFIRMATIONS = {
     "the same words": ("Delete sheet", Selection(), "Do you want to delete the selected sheet?", "Yes", True),
     "other words": ("Delete sheet", Selection(), "Do you want to delete the workbook?", "Yes", False),
     "a further act": ("Delete", Selection(), "Also delete the backups?", "Delete", False),
+    "the menu's quit": ("Quit", Selection(), "Close window and quit Shop?", "Quit Shop", True),
+    "a bare question": ("Send", Selection(), "Send this message?", "Send", True),
+    "a polite one": ("Delete", Selection(), "Are you sure you want to delete this item?", "Yes", True),
+    "another way to quit": ("Log Out", Selection(), "Log out Ada?", "Restart", False),
+    "a wider choice": ("Delete", Selection(), "Delete the event?", "Delete series", False),
+    "a wider choice for files": ("shift+Delete", ONE_FILE, 'Delete "a.txt"?', "Delete on the server", False),
+    "only the button's word": ("Delete", Selection(), "Remove Holiday photos?", "Delete", False),
+    "an account": ("Delete", Selection(), "Delete your account?", "Delete", False),
+    "a warning before sending": ("Send", Selection(), "This is not encrypted. Send it?", "Send", False),
+    "a warning before installing": ("Install", Selection(), "Install it? The publisher is unknown.", "Install", False),
+    "a warning before quitting": ("ctrl+q", Selection(), "1 download will be canceled. Exit?", "Exit", False),
     "a purchase": ("Place order", Selection(), "Place order?", "Place order", False),
 }
 
@@ -218,6 +232,13 @@ def test_a_yes_covers_the_confirmation_of_the_same_act_only(act, selected, quest
     act_then_open_dialog(scene, act, question, button)
     assert scene.asks("left_click", HERE) != covers
     assert ("confirms_step" in scene.events[-1].data) == covers
+
+
+def test_a_yes_to_closing_a_window_does_not_cover_shutting_down(scene):
+    desktop = replace(MAIN, app="explorer", names=("explorer",))
+    arrange(scene, windows=[desktop], focus=desktop)()
+    act_then_open_dialog(scene, "alt+F4", "Shut Down Windows What do you want the computer to do?", "OK")
+    assert scene.asks("left_click", HERE)
 
 
 @pytest.mark.parametrize("between", ["a confirmation", "a key", "the person's click", "a minute", "a no"])

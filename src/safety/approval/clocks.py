@@ -2,13 +2,13 @@
 
 import re
 
-_MINUTES = r"(?:min\w*|мин\w*|分钟|分|분)"
-_SECONDS = r"(?:s|sec\w*|sek\w*|seg\w*|с|сек\w*|秒|초)"
+_MINUTES = r"(?:min(?:s|u+t\w{0,2})?|мин(?:ут\w?)?|分钟|分|분)"
+_SECONDS = r"(?:s|secs?|se[kg]|se[ckg][ou]nd\w{0,2}|с|сек(?:унд\w?)?|秒|초)"
 _END = r"(?![a-zа-я])"
 _TIME = re.compile(
     r"(?<![\d:.,])(?:"
     r"(?P<clock>\d{1,2}(?::\d\d){1,2})(?![\d:])"
-    rf"|(?P<minutes>\d+)\s?{_MINUTES}(?:,?\s?(?P<and_seconds>\d+)\s?{_SECONDS}{_END})?"
+    rf"|(?P<minutes>\d+)\s?{_MINUTES}{_END}(?:,?\s?(?P<and_seconds>\d+)\s?{_SECONDS}{_END})?"
     rf"|(?P<seconds>\d+)\s?{_SECONDS}{_END}"
     r"|\((?P<counter>\d{1,3})\)"
     r")",
@@ -41,7 +41,9 @@ def _has_run_on(old: re.Match[str], new: re.Match[str], elapsed_s: float) -> boo
         # 14:05 can be minutes and seconds, or hours and minutes.
         as_seconds = _round_the_dial(difference, _HALF_DAY_MINUTES * 60)
         as_minutes = _round_the_dial(difference, _HALF_DAY_MINUTES)
-        return abs(as_seconds - elapsed_s) <= _SLACK_S or 0 < as_minutes <= elapsed_s / 60 + 1
+        # Without seconds of its own, a time that has gone up by as much may be a later appointment.
+        has_seconds = old[0].count(":") == 2 or _value(new) < _value(old)
+        return (has_seconds and abs(as_seconds - elapsed_s) <= _SLACK_S) or 0 < as_minutes <= elapsed_s / 60 + 1
     is_in_whole_minutes = any(time["minutes"] and not time["and_seconds"] for time in (old, new))
     return difference <= elapsed_s + (60 if is_in_whole_minutes else _SLACK_S)
 

@@ -6,13 +6,16 @@ from dataclasses import dataclass
 from safety.approval.refusals import app_of
 from safety.elements import Selection
 from safety.policy.concerns import Concern, deletion
-from safety.policy.meaning import meaning_of_answer, widening_words
+from safety.policy.meaning import is_affirmative, is_filler, meaning_of_answer, widening_words
+from safety.policy.programs import is_kind
 from safety.policy.target import Spot
 
 _CONFIRM_WITHIN_S = 60
 # For a purchase, terms or an account, the second dialog is often the first to say what is at stake.
 _CONFIRMABLE_KINDS = ("quit", "delete", "discard", "send", "install")
 _QUOTED = re.compile(r'["“„«「]([^"“”»」]+)["“”»」]')
+_ONE_QUESTION = re.compile(r"(?:(?![.!]\s)[^?？。！])*[?？]")
+_MNEMONIC = re.compile(r"\(_?\w\)|_")
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,18 @@ class AllowedAct:
             return False
         if not self._has_opened(spot) or self._is_graver(spot.reading.question):
             return False
-        return concern.kind == "quit" or self._names_same_things(f"{spot.reading.question} {concern.control.name}")
+        if self._offers_more(concern.control.name, spot):
+            return False
+        if concern.kind == "quit":
+            # On the desktop, the key that closes a window offers to shut the computer down.
+            is_on_desktop = is_kind(self.spot.window, "desktop", "file_menus")
+            return _is_one_question(spot.reading.question) and not is_on_desktop
+        return self._names_same_things(spot.reading.question)
+
+    @property
+    def _control_name(self) -> str:
+        """Empty for a key that presses no named control."""
+        return self.concern.control.name.casefold() if self.concern.control else ""
 
     @property
     def _was_told_as_permanent(self) -> bool:
@@ -63,9 +77,16 @@ class AllowedAct:
             for meaning in meanings
         )
 
+    def _offers_more(self, button: str, dialog: Spot) -> bool:
+        """Whether the button is a choice of its own, as "Delete series" is after "Delete"."""
+        words = _words(button) - _words(" ".join((dialog.window.app, *dialog.window.names)))
+        if len(words) == 1 and (is_affirmative(button) or not self._control_name):
+            return False
+        return not (words and words <= _words(self._control_name))
+
     def _names_same_things(self, dialog_text: str) -> bool:
         """The dialog must repeat what the person was shown, and add no name, number or reach of its own."""
-        control = self.concern.control.name.casefold() if self.concern.control else ""
+        control = self._control_name
         names = [name.casefold() for name in self.selected.names]
         text = dialog_text.casefold()
         if any(quoted.strip() not in names and quoted not in control for quoted in _QUOTED.findall(text)):
@@ -78,6 +99,19 @@ class AllowedAct:
             return False
         if not widening_words(rest) <= widening_words(control):
             return False
-        names_selection = bool(numbers) or rest != text
-        words = re.findall(r"\w+", control)
-        return names_selection or (bool(words) and all(word in text for word in words))
+        if numbers or rest != text:  # it names the selection
+            return True
+        words = _words(control)
+        # After a bare "Delete", the dialog may be the first to say what is deleted.
+        if len(words) == 1 and not all(map(is_filler, _words(text) - words)):
+            return False
+        return bool(words) and all(word in text for word in words) and _is_one_question(text)
+
+
+def _is_one_question(dialog_text: str) -> bool:
+    """Any further sentence may be a warning that the person has not seen."""
+    return bool(_ONE_QUESTION.fullmatch(dialog_text.strip()))
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", _MNEMONIC.sub("", name.casefold())))

@@ -107,6 +107,11 @@ def is_open_dialog(title: str) -> bool:
     return _names("open", spell(title))
 
 
+def is_filler(word: str) -> bool:
+    """Whether a word of a confirmation says nothing of what is at stake."""
+    return _is_all("dialog.filler", spell(word))
+
+
 def widening_words(text: str) -> set[str]:
     """Its words for "also" and "all"."""
     spelled = spell(text)
