@@ -2,6 +2,7 @@
 
 import mimetypes
 import os
+import re
 import stat
 import sys
 from collections.abc import Iterable, Sequence
@@ -15,6 +16,7 @@ from safety.policy.target import FileFacts
 
 # A script, ELF, a Windows program, and Mach-O in its two forms.
 _PROGRAM_HEADERS = (b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
+_ADDRESS = re.compile(r"[a-z][a-z\d+.-]+://", re.IGNORECASE)
 _MOST_FILES = 20_000
 _HIDES_SUFFIXES = sys.platform == "win32"
 
@@ -71,9 +73,12 @@ def facts_of_location(text: str, folders: Sequence[Path], *, may_be_relative: bo
     if text.casefold().startswith("file:"):
         text = unquote(urlsplit(text).path)
     # To look up a server's address would already contact it.
-    if "://" in text or text.startswith("\\\\") or (text.startswith("//") and sys.platform == "win32"):
+    if _ADDRESS.match(text) or text.startswith("\\\\") or (text.startswith("//") and sys.platform == "win32"):
         return FileFacts(program=text if has_program_suffix(text) else "")
-    path = Path(os.path.expanduser(text))  # noqa: PTH111 - Path's own raises for an unknown user
+    if text.startswith("$"):  # a variable, whose value only the file manager knows
+        return FileFacts(may_be_program=True)
+    # A file manager drops "x/.." without looking whether there is an x.
+    path = Path(os.path.normpath(os.path.expanduser(text)))  # noqa: PTH111 - Path's own raises for an unknown user
     if path.is_absolute():
         is_of_another_home = text.startswith("~") and not os.path.lexists(path)
         return FileFacts(may_be_program=True) if is_of_another_home else facts_of_paths(_completions(path))

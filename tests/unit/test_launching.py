@@ -117,7 +117,7 @@ def test_a_drop_with_the_button_held_is_no_way_round(manager):
 
 
 @pytest.mark.parametrize(("selected", "asked"), [("setup.sh", ["command"]), (None, ["command"]), ("letter.txt", [])])
-@pytest.mark.parametrize("key", ["Return", "space", "ctrl+o"])
+@pytest.mark.parametrize("key", ["Return", "space", "ctrl+o", "ctrl+shift+p"])
 def test_keys_open_what_is_selected(manager, key, selected, asked):
     manager.selected = selected
     assert manager.questions(do("key", text=key)) == asked
@@ -158,6 +158,10 @@ def test_a_location_is_looked_up_as_it_would_be_opened(manager, folder):
         ("{}/too", True),
         ("file://{}/setup.sh", True),
         ("{}/papers/../tool", True),
+        ("{}/missing/../tool", True),
+        ("missing/../tool", True),
+        ("{}/x://../tool", True),
+        ("$PWD/tool", True),
         ("tool", True),
         ("{}/papers", False),
         ("{}/letter.txt", False),

@@ -14,7 +14,8 @@ from safety.policy.concerns import Concern, command, launch
 from safety.policy.programs import has_word, is_kind, listed
 from safety.policy.target import FileFacts, Spot, Target
 
-_OPENING_CHORDS = [{"ctrl", "o"}, {"super", "o"}, {"super", "Down"}, {"alt", "Down"}]
+# Thunar's Ctrl+Shift+P, for opening in a new tab, runs a program too.
+_OPENING_CHORDS = [{"ctrl", "o"}, {"ctrl", "shift", "p"}, {"super", "o"}, {"super", "Down"}, {"alt", "Down"}]
 _UNKNOWN_FILE = FileFacts(may_be_program=True)
 
 
