@@ -176,6 +176,16 @@ def test_in_a_readable_page_hidden_ways_to_the_control_ask(scene):
     assert not scene.desktop.presses
 
 
+@pytest.mark.parametrize("key", ["Return", "space"])
+@pytest.mark.parametrize(("place", "asks"), [(HERE, True), (THERE, False)])
+def test_so_does_a_key_on_a_nameless_wrapper_of_the_control(key, place, asks, scene):
+    scene.desktop.controls = [control("Place order", **PAGE)]
+    scene.desktop.focused_control = control("", place, role="other", **PAGE)
+    scene.answer = False
+    scene.click()
+    assert scene.asks("key", text=key) == asks
+
+
 def test_in_a_readable_page_other_work_goes_on(scene):
     scene.desktop.controls = [control("Place order", **PAGE), control("Next", THERE, **PAGE)]
     scene.desktop.focused_control = control("Name", role="text_field", **PAGE)

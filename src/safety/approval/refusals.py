@@ -124,7 +124,7 @@ def _key_may_repeat(refusal: Refusal, part: KeyboardAction, spot: Spot) -> bool:
     key = chord[-1]
     held = set(chord[:-1]) - {"shift"}
     if key in (*ENTER_KEYS, " ") and not spot.takes_text:
-        return refusal.is_for(spot.element)
+        return refusal.is_for(spot.element) or _is_nameless_around(refusal.control, spot.element)
     if not refusal.may_have_hidden_keys or (refusal.spot.reading.in_page and not spot.reading.in_page):
         return False
     if key in ENTER_KEYS:
@@ -135,6 +135,12 @@ def _key_may_repeat(refusal: Refusal, part: KeyboardAction, spot: Spot) -> bool:
         return not (held <= {"ctrl", "super"} and key in _EVERYDAY_SHORTCUTS)
     # Outside its fields, a page may take any letter for a command.
     return len(key) > 1 or (spot.reading.in_page and not spot.takes_text)
+
+
+def _is_nameless_around(control: Element | None, focused: Element) -> bool:
+    """A page may give the focus to a control's wrapper or icon, and pass the key on."""
+    area = control and control.rect
+    return bool(area and focused.rect and not focused.name and area.shared_area(focused.rect))
 
 
 def _is_at(refused: Spot, spot: Spot) -> bool:
