@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 import shutil
 from pathlib import Path
 
@@ -124,6 +125,28 @@ def test_a_started_program_is_named_but_not_in_an_export_without_content():
     assert "/opt/zork" in dict(words.stakes(started))["Effect"]
     blanker = Blanker([event])
     assert "zork" not in str([blanker.event(event), blanker.consequence(started)])
+
+
+def test_a_dialogs_words_are_logged_without_secrets(scene):
+    scene.desktop.unreadable = "nothing_exposed"
+    scene.do("type", text="hunter2")
+    scene.desktop.unreadable = None
+    scene.desktop.controls = [control("Pay", question="Pay with 4111 1111 1111 1111 and the code hunter2?")]
+    scene.click()
+    assert stakes(scene)["The program said"] == "Pay with [card number] and the code [text withheld]?"
+    assert not re.search("4111 1111|hunter2", json.dumps([event.data for event in scene.events]))
+
+
+@pytest.mark.parametrize("kind", ["html", "csv", "jsonl"])
+def test_an_export_without_content_lacks_a_dialog_that_rewrites_typed_text(kind, scene, tmp_path):
+    scene.desktop.focused_control = control("Amount", role="text_field")
+    scene.do("type", text="12750")
+    scene.desktop.controls = [control("Pay", question="Pay $12,750.00?")]
+    scene.click()
+    with contextlib.closing(Journal(tmp_path / "journal")) as journal:
+        for with_content in (True, False):
+            export(journal, "last", kind, tmp_path / f"{with_content}", with_content=with_content)
+            assert ("12,750" in (tmp_path / f"{with_content}").read_text("utf-8")) == with_content
 
 
 def test_a_shortcut_does_not_name_the_button_that_merely_has_the_focus(scene):

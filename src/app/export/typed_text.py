@@ -45,8 +45,8 @@ class Blanker:
             data["input"] = {"text": LEFT_OUT}
         if "result" in old:
             data["result"] = self._result(old, sentence)
-        if old.get("command"):
-            data["command"] = LEFT_OUT
+        # A dialog may repeat typed text in a form of its own, as with an amount or a date.
+        data |= {key: LEFT_OUT for key in ("command", "dialog") if old.get(key)}
         if "entered" in old:
             data["entered"] = [[self.text(label), LEFT_OUT] for label, _ in _pairs(old)]
         return replace(event, data=data)
@@ -60,7 +60,7 @@ class Blanker:
             selected=tuple(map(self.text, one.selected)),
             command=one.command and LEFT_OUT,
             why=self._sentence(one.why),
-            dialog=self.text(one.dialog),
+            dialog=one.dialog and LEFT_OUT,
         )
 
     def _result(self, outcome: dict[str, Any], sentence: str) -> str:

@@ -9,10 +9,11 @@ from safety.approval.refusals import app_of
 from safety.elements import Selection
 from safety.keys import spell
 from safety.live import LiveSession
+from safety.policy.cards import card_numbers
 from safety.policy.concerns import Concern
 from safety.policy.keyboard import is_for_passwords
 from safety.policy.target import Spot, Target
-from safety.secrets import PASSWORD
+from safety.secrets import CARD, PASSWORD
 
 _MOST_FIELDS = 40
 _KEPT_CHARACTERS = 20_000
@@ -72,8 +73,16 @@ class Entered:
             "selected": selected.names,
             "selected_count": selected.count,
             # OCR reads the fields' content along with the rest, and may misspell a secret past recognition.
-            "dialog": reading.question if concern.is_consequential and not reading.is_from_pixels else "",
+            "dialog": self._for_log(reading.question)
+            if concern.is_consequential and not reading.is_from_pixels
+            else "",
         }
+
+    def _for_log(self, dialog: str) -> str:
+        """A dialog may repeat a text whose field was never known, or a card number that the person typed."""
+        for number in card_numbers(dialog):
+            dialog = dialog.replace(number, CARD)
+        return self._secrets.scrub_suspects(dialog)
 
     def clear(self, spot: Spot) -> None:
         """Forgets what was entered in this spot's app. A terminal keeps its line until Enter or Ctrl+C."""
