@@ -55,6 +55,12 @@ def test_controls_are_read_with_their_role_and_name(desk):
     assert desk.under("Place order").element.rect == desk.place_of("Place order")
 
 
+@only_chromium
+def test_a_part_of_a_date_field_is_read(desk):
+    field = desk.place_of("Delivery", Kind.DATE_EDITOR)
+    assert desk.at(Point(field.left + 12, field.centre.y)).element.name == "Month Delivery"
+
+
 @both
 def test_a_label_goes_up_to_its_control(desk):
     box, field = desk.place_of("Gift wrap", Kind.CHECK_BOX), desk.place_of("Password", Kind.PASSWORD_TEXT)

@@ -90,6 +90,9 @@ def _in_browser(scene: Scene, point: Point) -> Node:
             if tree.seconds_left() > _SETTLED_WITH_S_LEFT or not any(map(scene.is_control, scene.lineage(found))):
                 raise UnsettledError
             node = found
+        if tree.kind(node) == Kind.DATE_EDITOR:
+            # Its hit test stops at a date or time field, and never names the day or the hour inside.
+            return by_extents(scene, node, point)
         if not scene.is_control(node):
             node = _with_hidden_label(scene, node, point) or node
         line = scene.lineage(node)

@@ -12,6 +12,7 @@ class Kind(IntEnum):
     CHECK_MENU_ITEM = 8
     COLUMN_HEADER = 10
     COMBO_BOX = 11
+    DATE_EDITOR = 12
     DIALOG = 16
     DIRECTORY_PANE = 17
     DRAWING_AREA = 18
