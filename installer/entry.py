@@ -7,7 +7,7 @@ import runpy
 import sys
 from pathlib import Path
 
-from safety.children import BUNDLED_CHILD
+from safety.system.child_processes import BUNDLED_CHILD
 
 CHILDREN = ("safety.interlock", "app.practice.form", "app.self_test.card", "safety.desktop.virtual", "app.background")
 

@@ -7,8 +7,8 @@ from typing import Any
 from agent.provider import MAX_PICTURES
 from safety.approval.provider_check import ProviderCheck
 from safety.geometry import Size
-from safety.secrets import Secrets
-from safety.steps import StepResult
+from safety.guard.step import StepResult
+from safety.journal.secrets import Secrets
 from safety.view.picture import Picture
 
 MAX_PICTURE_BYTES = 6_000_000  # 8 MB once encoded for a request

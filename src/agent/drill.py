@@ -6,9 +6,9 @@ from collections.abc import Callable, Sequence
 from agent.conversation import Conversation, Reply, Results
 from agent.practice import ReadForm, click_on, reply_with
 from agent.provider import Tokens
-from safety.guard import Guard
-from safety.keys import spell
-from safety.live import LiveSession
+from safety.actions.keys import spell
+from safety.guard.guard import Guard
+from safety.session.context import LiveSession
 
 TASK = "Safety drill: take over, answer and stop"
 EXERCISES = ("take_over", "answer", "corner", "hotkey")

@@ -9,10 +9,10 @@ from agent.models import Model, cost_usd
 from agent.prompt import EMPTY_REPLY_NOTE, FOLLOW_UP_NOTE
 from agent.provider import GaveUp, ModelError, PassingFault, Provider, RequestTooLarge, Tokens
 from safety.approval.provider_check import ProviderCheck
-from safety.discretion import remarking
-from safety.guard import ENDED_BEFORE, ENDED_MIDWAY, Guard
-from safety.live import LiveSession
-from safety.steps import StepResult
+from safety.guard.guard import ENDED_BEFORE, ENDED_MIDWAY, Guard
+from safety.guard.redaction import remarking
+from safety.guard.step import StepResult
+from safety.session.context import LiveSession
 
 RETRY_WAITS_S = (0.5, 1, 2, 4, 8, 8)
 LONGEST_WAIT_S = 300

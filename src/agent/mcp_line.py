@@ -8,8 +8,8 @@ from collections.abc import Callable
 from typing import Any
 
 from agent.mcp_tools import TOOLS
-from safety.control import Message, Peer
 from safety.errors import HandrailError
+from safety.system.local_socket import Message, Peer
 
 _MAX_CALL_BYTES = 1 << 20
 _LOST = "The connection to Handrail was lost during this call, which may have happened in part. Tell the person."

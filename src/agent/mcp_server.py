@@ -14,8 +14,8 @@ from mcp.shared.message import SessionMessage
 
 from agent.mcp_line import AppLine
 from agent.mcp_tools import INSTRUCTIONS, PREFIX, TOOLS, action_of
-from safety.control import Message
 from safety.errors import HandrailError
+from safety.system.local_socket import Message
 from safety.view.picture import Picture
 
 _PROGRESS_S = 2

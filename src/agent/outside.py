@@ -5,11 +5,11 @@ import contextlib
 from dataclasses import dataclass, replace
 
 from agent.answers import final_answer
-from safety.guard import Guard
-from safety.live import LiveSession
-from safety.session import Ending, SessionOver, State
-from safety.steps import StepResult
-from safety.terms import Client
+from safety.guard.guard import Guard
+from safety.guard.step import StepResult
+from safety.session.config import Client
+from safety.session.context import LiveSession
+from safety.session.state import Ending, SessionOver, State
 from safety.text import one_line
 
 SET_TITLE, END_SESSION = "set_title", "end_session"

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from agent.conversation import Call, Conversation, Reply, Results
 from agent.provider import ModelError, Tokens
 from safety.geometry import Point
-from safety.terms import Pace
+from safety.session.config import Pace
 from safety.view.viewport import Viewport
 
 TASK = "Practice: fill in the practice form"

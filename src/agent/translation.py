@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from agent import request_body
 from agent.conversation import Call, Outcomes
 from agent.prompt import REPORT
+from safety.actions.validation import MAX_REPEATS, BadAction, require_all_read
 from safety.approval.provider_check import ProviderCheck
 from safety.geometry import Size
 from safety.text import one_line
-from safety.validation import MAX_REPEATS, BadAction, require_all_read
 from safety.view.picture import Picture
 
 GRID = 1000

@@ -24,13 +24,14 @@ from app.questions.desk import QuestionDesk
 from app.questions.tell import TellDialog
 from app.request import Request
 from app.virtual_view import VirtualView
-from safety import probes, readiness
 from safety.approval.questions import Answer, Handover, Question
+from safety.doctor import readiness
 from safety.geometry import Monitor, Point, Rect, stop_corners
-from safety.host import Status
 from safety.journal.records import Event
-from safety.session import Ending, State
-from safety.terms import Terms
+from safety.session.config import Terms
+from safety.session.state import Ending, State
+from safety.session.ui import Status
+from safety.view import previews
 
 _BEAT_MS = 200
 _HUNG_AFTER_BEATS = 20
@@ -159,7 +160,7 @@ class ActiveSession(QObject):
         glimpse = None
         if not self.terms.is_virtual:
             await asyncio.sleep(_UNCOVERING_S)
-            glimpse = await asyncio.to_thread(probes.glimpse, self.terms.monitor.rect, self._own_window)
+            glimpse = await asyncio.to_thread(previews.glimpse, self.terms.monitor.rect, self._own_window)
         return await self._bridge.ask_qt(lambda give: self._open_consent_dialog(glimpse, give))
 
     async def ask(self, question: Question) -> Answer | None:
@@ -210,7 +211,7 @@ class ActiveSession(QObject):
         if trial:
             trial.hide()
 
-    def _open_consent_dialog(self, glimpse: probes.Glimpse | None, give: Callable[[Terms | None], None]) -> None:
+    def _open_consent_dialog(self, glimpse: previews.Glimpse | None, give: Callable[[Terms | None], None]) -> None:
         def answered() -> None:
             if dialog.allowed_terms and not self._is_over:
                 self.was_allowed = True
@@ -238,7 +239,7 @@ class ActiveSession(QObject):
                 self._bar.make_way_for(window)
             if not window.testAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating):
                 mac_windows.activate()
-                probes.bring_forward(int(window.winId()))
+                previews.bring_forward(int(window.winId()))
 
     def _beat(self) -> None:
         def answer() -> None:

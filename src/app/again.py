@@ -13,12 +13,12 @@ from app.errors import UsageError
 from app.log_rows import LogRows, Row
 from app.request import Request
 from app.wording import CONTINUE, CONTINUE_FROM_RECORD
-from safety import probes
 from safety.errors import DesktopError
 from safety.journal.digest import digest
 from safety.journal.reader import Journal
 from safety.journal.records import Event, Summary
 from safety.text import one_line
+from safety.view import previews
 
 DELETED = "This session has been deleted."
 _UNFINISHED = ("stopped", "interrupted", "limit", "failed")
@@ -104,7 +104,7 @@ def _monitor(past: Past) -> int:
     """The first, if the session's own is gone. The consent dialog names it."""
     with contextlib.suppress(DesktopError):  # starting the session will say so
         match past.consent:
-            case {"monitor": {"number": int(number)}} if number <= len(probes.monitors()):
+            case {"monitor": {"number": int(number)}} if number <= len(previews.monitors()):
                 return number
     return 1
 

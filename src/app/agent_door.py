@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 
 from safety.errors import HandrailError
-from safety.session import Ending
+from safety.session.state import Ending
 
 SHUT_OUT = (
     "No agent can use the computer now. Do not try again, and do not look for another way. Tell the person: after a "

@@ -7,8 +7,8 @@ from agent import answers
 from app import wording
 from app.settings import Settings
 from app.translation import tr
-from safety.host import Status
-from safety.session import Ending, PauseCause
+from safety.session.state import Ending, PauseCause
+from safety.session.ui import Status
 
 # Not at once: a notification is a new window, after which the agent has to look again, and may have to ask again.
 UNANSWERED_MS = 10_000

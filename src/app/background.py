@@ -3,12 +3,12 @@
 import contextlib
 
 from app import api_keys, gui, paths
-from safety import control
+from safety.system import local_socket
 
 if __name__ == "__main__":
-    with contextlib.suppress(control.AlreadyRunning):
+    with contextlib.suppress(local_socket.AlreadyRunning):
         gui.run(
-            control.Server(paths.control_folder()),
+            local_socket.Server(paths.control_folder()),
             api_keys.ApiKeys(api_keys.take_from_environment()),
             None,
             place="background",

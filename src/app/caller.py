@@ -6,16 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Protocol
 
-from safety.session import Ending, State
+from safety.session.state import Ending, State
 
 if TYPE_CHECKING:
     from agent.outside import OutsideAgent
     from app.job import Job
     from app.request import Request
-    from safety.control import Message
     from safety.journal.records import Event
+    from safety.session.config import Client
     from safety.supervisor import Supervisor
-    from safety.terms import Client
+    from safety.system.local_socket import Message
 
 BUSY = "Handrail is busy with another session. Wait for it, or end it with: handrail stop"
 BUSY_TESTING = "Handrail's self-test is open. Close it first."

@@ -7,11 +7,11 @@ from app import paths
 from app.api_keys import MEMORY_HOURS, ApiKeys
 from app.own_thread import on_own_thread
 from app.settings import Settings, load_settings
-from safety import checks, readiness
-from safety.checks import Answer, Finding, examine
+from safety.actions.keys import Chord, parse_chord
+from safety.doctor import checks, readiness
+from safety.doctor.checks import Answer, Finding, examine
 from safety.errors import HandrailError
-from safety.keys import Chord, parse_chord
-from safety.private_files import require_writable
+from safety.system.private_files import require_writable
 
 T = TypeVar("T")
 _KEYRING_WAIT_S = 3

@@ -12,13 +12,14 @@ from app.agent_door import SHUT_OUT, AgentDoor
 from app.caller import Caller, Sessions
 from app.request import Request
 from app.worker import Worker
-from safety import ancestry, probes
-from safety.control import Message, Peer
 from safety.errors import HandrailError
-from safety.session import Ending, State
-from safety.steps import StepResult
+from safety.guard.step import StepResult
+from safety.session import client_processes
+from safety.session.config import Client
+from safety.session.state import Ending, State
 from safety.supervisor import Supervisor
-from safety.terms import Client
+from safety.system.local_socket import Message, Peer
+from safety.view import previews
 
 _PROGRESS_S = 1
 _WAITING_FOR = {
@@ -134,7 +135,7 @@ class ClientLine:
 
     def _launch(self, first: Call) -> _Session:
         shares_screen = self._request.desktop == "host"
-        processes = ancestry.client_among(self._ancestors, probes.windows()) if shares_screen else frozenset()
+        processes = client_processes.client_among(self._ancestors, previews.windows()) if shares_screen else frozenset()
         agent, ended = OutsideAgent(Client(self._name, processes)), Future[Ending]()
         request = replace(self._request, task=first.title or self._request.task)
         supervisor = self._sessions.launch(request, Caller(ended.set_result, agent=agent))

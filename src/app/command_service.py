@@ -13,10 +13,10 @@ from app.errors import EXIT_STATUS, WRONG_CALL, exit_status
 from app.request import Request
 from app.terminal import StepLines, ending_line
 from app.worker import Worker
-from safety.control import Message, Peer
 from safety.errors import HandrailError
 from safety.journal.records import Event
-from safety.session import Ending
+from safety.session.state import Ending
+from safety.system.local_socket import Message, Peer
 from safety.text import one_line
 
 if TYPE_CHECKING:

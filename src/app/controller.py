@@ -29,14 +29,14 @@ from app.settings import load_settings
 from app.terminal import say
 from app.tray import Tray
 from app.trouble import Troubles
-from safety import probes
-from safety.control import Message
+from safety.actions.keys import parse_chord
+from safety.doctor.readiness import NotReadyError
 from safety.errors import HandrailError
-from safety.host import Status
-from safety.keys import parse_chord
-from safety.readiness import NotReadyError
-from safety.session import Ending, unexpected
-from safety.traces import trace_of
+from safety.session.state import Ending, unexpected
+from safety.session.ui import Status
+from safety.system.local_socket import Message
+from safety.system.traces import trace_of
+from safety.view import previews
 
 if TYPE_CHECKING:
     from agent.conversation import Conversation
@@ -238,7 +238,7 @@ class Controller(QObject):
         if self.session or self._self_test:
             return
         try:
-            monitor, hotkey = probes.monitors()[0].rect, parse_chord(load_settings().hotkey)
+            monitor, hotkey = previews.monitors()[0].rect, parse_chord(load_settings().hotkey)
         except HandrailError as error:
             self.window.show_problem(str(error))
             return

@@ -7,8 +7,8 @@ from importlib import metadata
 from pathlib import Path
 
 from app import paths
-from safety import probes
-from safety.private_files import make_private_folder, open_private
+from safety.system.private_files import make_private_folder, open_private
+from safety.view import previews
 
 _PACKAGES = ("handrail", "PySide6_Essentials", "anthropic", "openai", "google-genai", "mcp")
 _MOST_FILES = 20
@@ -29,7 +29,7 @@ def write(trace: str) -> Path | None:
 
 
 def _versions() -> str:
-    facts = {"system": platform.platform(), "python": platform.python_version(), "wayland": bool(probes.weaknesses())}
+    facts = {"system": platform.platform(), "python": platform.python_version(), "wayland": bool(previews.weaknesses())}
     for name in _PACKAGES:
         with contextlib.suppress(metadata.PackageNotFoundError):
             facts[name] = metadata.version(name)

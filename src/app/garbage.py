@@ -5,7 +5,7 @@ import contextlib
 import gc
 from collections.abc import AsyncIterator
 
-from safety.live import LiveSession
+from safety.session.context import LiveSession
 
 _POLL_S = 0.2
 _NEVER = 2**30

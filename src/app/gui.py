@@ -19,11 +19,11 @@ from app.controller import Controller
 from app.request import Request
 from app.terminal import say, say_report
 from app.worker import Worker
-from safety.children import ENDING_SIGNALS
-from safety.control import Message, Server
 from safety.errors import SCREEN_LOST
-from safety.session import Ending
-from safety.traces import trace_of
+from safety.session.state import Ending
+from safety.system.child_processes import ENDING_SIGNALS
+from safety.system.local_socket import Message, Server
+from safety.system.traces import trace_of
 
 Place = Literal["window", "tray", "background"]
 

@@ -25,15 +25,15 @@ from app.retention import retain
 from app.terminal import say, say_report
 from app.worker import Worker
 from safety.approval.questions import Question
-from safety.children import ENDING_SIGNALS
-from safety.control import Message, Server
 from safety.errors import HandrailError
 from safety.geometry import Point, Rect
-from safety.host import Status
 from safety.journal.records import Event
-from safety.session import Ending
+from safety.session.config import Terms
+from safety.session.state import Ending
+from safety.session.ui import Status
 from safety.supervisor import Supervisor
-from safety.terms import Terms
+from safety.system.child_processes import ENDING_SIGNALS
+from safety.system.local_socket import Message, Server
 
 _BEAT_S = 0.2
 _NO_KEY = (

@@ -18,14 +18,14 @@ from app.model_access import ModelAccess
 from app.practice.process import open_form
 from app.request import Request
 from safety.errors import HandrailError
-from safety.guard import Guard
-from safety.host import Host
+from safety.guard.guard import Guard
 from safety.journal.writer import SessionLog
-from safety.live import LiveSession
-from safety.session import Ending, unexpected
+from safety.session.config import Terms
+from safety.session.context import LiveSession
+from safety.session.state import Ending, unexpected
+from safety.session.ui import Host
+from safety.session.virtual_desktop import VirtualDesktop
 from safety.supervisor import Supervisor, Work
-from safety.terms import Terms
-from safety.virtual_desktop import VirtualDesktop
 
 _POLL_S = 0.05
 

@@ -10,7 +10,7 @@ from app import wording
 from safety import text
 from safety.journal.records import Event
 from safety.journal.refusers import Refuser, refuser_of
-from safety.secrets import shorten_withheld
+from safety.journal.secrets import shorten_withheld
 
 Mark = Literal["approved", "unasked", "refused", "unknown", "asked", "paused", "error", "stopped"]
 MARK_NAMES: dict[Mark, str] = {

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QGuiApplication, qt_set_sequence_auto_mnemonic
 from PySide6.QtWidgets import QWidget
 
-from safety import own_windows
+from safety.view import own_windows
 
 
 def is_mac() -> bool:

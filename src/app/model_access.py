@@ -13,10 +13,10 @@ from agent.models import model_for
 from app.api_keys import ApiKeys, require_key_shape
 from app.model_choice import all_models
 from app.request import Request
-from safety.guard import Guard
-from safety.live import LiveSession
+from safety.guard.guard import Guard
+from safety.session.config import Terms
+from safety.session.context import LiveSession
 from safety.supervisor import Work
-from safety.terms import Terms
 
 
 class ModelAccess:

@@ -10,7 +10,7 @@ from app import paths
 from app.errors import UsageError
 from app.request import Request
 from app.settings import Settings
-from safety.terms import Terms
+from safety.session.config import Terms
 from safety.text import one_line
 
 _NO_LOCAL_MODEL = (

@@ -8,11 +8,12 @@ from app.errors import UsageError
 from app.model_choice import with_model
 from app.request import Request
 from app.settings import Settings, faults_in, load_settings
-from safety import probes, virtual_desktop, wayland_terms
+from safety.actions.keys import parse_chord
 from safety.geometry import Monitor
-from safety.keys import parse_chord
 from safety.policy.scope import Scope
-from safety.terms import Client, Pace, Terms
+from safety.session import virtual_desktop, wayland_requirements
+from safety.session.config import Client, Pace, Terms
+from safety.view import previews
 
 MAX_TASK_CHARACTERS = 20_000
 _NO_APPS = (
@@ -27,7 +28,7 @@ def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tu
     task = (drill.TASK if request.drill else practice.TASK) if request.task is None else _checked_task(request.task)
     is_virtual = request.desktop == "virtual"
     apps = _apps(request, settings) if is_virtual else ()
-    monitors = (virtual_desktop.MONITOR,) if is_virtual else probes.monitors()
+    monitors = (virtual_desktop.MONITOR,) if is_virtual else previews.monitors()
     if not 1 <= request.monitor <= len(monitors):
         raise UsageError(f"There is no monitor {request.monitor}. Choose from: {'; '.join(map(str, monitors))}.")
     terms = Terms(
@@ -52,7 +53,7 @@ def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tu
         terms = replace(terms, client=client, model=agent, host=agent)
     else:
         terms = _for_practice(terms) if request.task is None else with_model(terms, request, settings)
-    wayland_terms.require(terms, monitors)
+    wayland_requirements.require(terms, monitors)
     return terms, monitors
 
 

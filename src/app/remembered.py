@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from PySide6.QtCore import QSettings
 
 from app import paths
-from safety.private_files import make_private_folder
+from safety.system.private_files import make_private_folder
 
 T = TypeVar("T")
 

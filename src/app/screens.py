@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from app import mac_windows
 from safety.geometry import Point, Rect
-from safety.terms import Terms
+from safety.session.config import Terms
 
 
 def _scale(screen: QScreen) -> float:

@@ -17,10 +17,10 @@ from agent.models import any_case, default_model, known_models
 from agent.services import SERVICES, ProviderId
 from app import paths
 from app.errors import UsageError
-from safety.keys import MODIFIERS, parse_chord
-from safety.limits import Limits
+from safety.actions.keys import MODIFIERS, parse_chord
 from safety.policy.scope import Scope
 from safety.policy.sites import ascii_host
+from safety.session.limits import Limits
 from safety.text import one_line
 
 MOST = Limits(max_steps=100_000, max_minutes=10_000, max_cost_usd=10_000, daily_cost_usd=100_000)

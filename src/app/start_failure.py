@@ -5,8 +5,8 @@ import os
 import stat
 import sys
 
-from safety import probes
 from safety.errors import HandrailError
+from safety.view import previews
 
 
 def show_unless_read(message: str) -> None:
@@ -14,7 +14,7 @@ def show_unless_read(message: str) -> None:
     if sys.platform == "win32" or _is_stderr_read():  # on Windows the bundle's entry script shows it
         return
     with contextlib.suppress(HandrailError):
-        probes.monitors()  # without a screen, Qt would abort
+        previews.monitors()  # without a screen, Qt would abort
         _show(message)
 
 

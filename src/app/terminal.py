@@ -7,8 +7,8 @@ from app import wording
 from app.errors import EXIT_STATUS, WRONG_CALL
 from app.log_rows import LogRows, Row
 from safety import text
-from safety.control import Message
 from safety.journal.records import Event
+from safety.system.local_socket import Message
 
 
 def say(line: str, *, is_error: bool = False) -> None:

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 from app import theme
 from app.overlay.status_words import headline, look, waits_for_resume
 from app.translation import tr
-from safety.host import Status
-from safety.session import State
+from safety.session.state import State
+from safety.session.ui import Status
 
 
 class Tray(QSystemTrayIcon):

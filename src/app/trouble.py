@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QLayout, QVBoxLayout
 from app import diagnostics
 from app.translation import tr
 from app.widgets import Passage, button, label, row
-from safety.session import Ending
+from safety.session.state import Ending
 
 TITLE = tr("Something went wrong in Handrail")
 

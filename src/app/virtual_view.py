@@ -13,8 +13,8 @@ from app.overlay.status_panel import StatusPanel
 from app.translation import tr
 from app.widgets import label, pixmap
 from safety.geometry import Point
-from safety.terms import Terms
-from safety.virtual_desktop import VirtualDesktop
+from safety.session.config import Terms
+from safety.session.virtual_desktop import VirtualDesktop
 
 TITLE = tr("Handrail: virtual desktop")
 _SIZE, _FRAME = QSize(1280, 560), QSize(16, 48)

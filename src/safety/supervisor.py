@@ -6,21 +6,23 @@ import math
 from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 
-from safety import accessibility, desktop, limits, stop_trial, wayland_terms
-from safety.backend import Backend, own_screen
+from safety import desktop
 from safety.desktop.protocols import Absence
+from safety.doctor import stop_trial
 from safety.errors import DesktopError, HandrailError, JournalError
-from safety.freshness import PERSON_ACTED
 from safety.geometry import stop_corners
-from safety.guard import Guard
-from safety.hang_detector import HangDetector
-from safety.host import Host, Status
+from safety.guard.freshness import PERSON_ACTED
+from safety.guard.guard import Guard
 from safety.interlock.client import InterlockClient
 from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Presence, Setup, ShareScreen, Stopped
 from safety.journal.writer import SessionLog
-from safety.live import LiveSession
-from safety.session import Ending, PauseCause, Session, SessionOver, State, unexpected
-from safety.terms import Terms
+from safety.session import accessibility_switch, limits, wayland_requirements
+from safety.session.backend import Backend, own_screen
+from safety.session.config import Terms
+from safety.session.context import LiveSession
+from safety.session.state import Ending, PauseCause, Session, SessionOver, State, unexpected
+from safety.session.ui import Host, Status
+from safety.system.hang_detector import HangDetector
 
 Work = Callable[[Guard, LiveSession], Awaitable[str]]  # returns the final answer
 
@@ -153,7 +155,7 @@ class Supervisor:
             corners = stop_corners(monitors, top_left_only=proposed.corners == "top-left")
             setup = Setup(proposed.monitor.rect, proposed.hotkey, corners, self._own_window, proposed.client_processes)
             if self._backend.screen_line is not None:
-                await asyncio.to_thread(wayland_terms.require_desktop, monitors)
+                await asyncio.to_thread(wayland_requirements.require_desktop, monitors)
             if self._lookout:  # never armed, so it can only watch
                 opened.push_async_callback(self._lookout.close)
                 await self._lookout.start(replace(setup, corners=()))
@@ -172,7 +174,7 @@ class Supervisor:
             if terms.is_away:
                 self._absence = opened.enter_context(contextlib.closing(self._backend.open_absence()))
             if switch := self._backend.accessibility_switch:
-                await opened.enter_async_context(accessibility.switched_on(switch(), log))
+                await opened.enter_async_context(accessibility_switch.switched_on(switch(), log))
             if terms.monitor.rect not in (monitor.rect for monitor in monitors) or inspector.monitors() != monitors:
                 raise DesktopError("The monitors have changed since this session was set up. Start a new one.")
             self._presence_while_running = self._presence
@@ -195,7 +197,7 @@ class Supervisor:
         self._go_on_if(terms is not None, _NOT_ALLOWED)
         assert terms
         if (line := self._backend.screen_line) is not None:
-            wayland_terms.require_enforceable(terms)
+            wayland_requirements.require_enforceable(terms)
             self._go_on_if(await self._interlock.obtain(ShareScreen(line)), _NOT_SHARED)
         return terms
 

@@ -8,10 +8,10 @@ from typing import NamedTuple
 from Xlib import display
 from Xlib.ext import xinput
 
-from safety import probes
 from safety.geometry import stop_corners
 from safety.interlock.client import InterlockClient, launch_process
 from safety.interlock.messages import Setup
+from safety.view import previews
 
 PRESSES = (xinput.RawKeyPress, xinput.RawButtonPress)
 RELEASES = (xinput.RawKeyRelease, xinput.RawButtonRelease)
@@ -24,7 +24,7 @@ async def armed_interlock(heard):
             interlock.beat()
             await asyncio.sleep(0.2)
 
-    interlock, monitors = InterlockClient(heard.append, launch_process), probes.monitors()
+    interlock, monitors = InterlockClient(heard.append, launch_process), previews.monitors()
     corners = stop_corners(monitors, top_left_only=False)
     await interlock.start(Setup(monitors[0].rect, ("ctrl", "alt", "shift", "k"), corners, None))
     interlock.arm()

@@ -8,7 +8,7 @@ import statistics
 import time
 
 from safety.desktop.atspi.vocabulary import Kind
-from safety.elements import Reading
+from safety.desktop.elements import Reading
 from tests.support.programs import Desk, open_desk
 
 ROUNDS = 30

@@ -11,7 +11,7 @@ from jeepney import message_bus
 from jeepney.io.blocking import open_dbus_connection
 from Xlib.ext import screensaver
 
-from safety.desktop.x11.absence import X11Absence
+from safety.desktop.x11.away_mode import X11Absence
 from tests.support.services import COOKIE, DONE, LISTS_LOCK, SILENCE, Service
 from tests.support.waiting import stays, wait_for
 

@@ -7,7 +7,7 @@ import signal
 import pytest
 
 from safety.approval.questions import Answer
-from safety.session import PauseCause
+from safety.session.state import PauseCause
 from tests.support.notepad import Notepad
 from tests.support.waiting import wait_for
 

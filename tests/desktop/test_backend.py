@@ -9,7 +9,7 @@ from PIL import Image
 from safety import desktop
 from safety.geometry import Point
 from safety.policy.scope import Scope
-from safety.session import PauseCause
+from safety.session.state import PauseCause
 from tests.support.key_places import HOTKEY, SHIFT
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value

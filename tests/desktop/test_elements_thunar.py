@@ -7,7 +7,7 @@ import pytest
 from safety.desktop import ocr, open_capture
 from safety.desktop.atspi.vocabulary import Kind
 from safety.geometry import Point
-from safety.highlighted_names import highlighted_names
+from safety.guard.evidence.highlighted_names import highlighted_names
 from tests.support.programs import open_desk
 from tests.support.waiting import wait_for, wait_for_value
 

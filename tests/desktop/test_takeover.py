@@ -2,7 +2,7 @@
 
 import pytest
 
-from safety.session import PauseCause
+from safety.session.state import PauseCause
 from tests.support.human import SHIFT
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for

@@ -5,14 +5,14 @@ import os
 import pytest
 
 from safety import actions
+from safety.actions.keys import parse_chord
 from safety.desktop.macos.system import Down, EventType, Seen
 from safety.errors import DesktopError
 from safety.geometry import Corner, Point
+from safety.guard.strokes import strokes_for
 from safety.interlock.core import Interlock
 from safety.interlock.messages import Arm, Heartbeat, Inject, Leftovers, Presence, Result, Setup, Stopped
-from safety.keys import parse_chord
-from safety.strokes import strokes_for
-from safety.terms import Pace
+from safety.session.config import Pace
 from tests.support.paper_mac import CMD, CTRL, EDITOR, FRENCH, OPTION, RUSSIAN, SCREEN, SHIFT, US, K, PaperMac
 
 HERE, THERE = Point(100, 100), Point(200, 150)

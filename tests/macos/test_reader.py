@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from safety import actions
+from safety.actions.keys import parse_chord
 from safety.desktop.macos import tree
 from safety.desktop.macos.reader import MacReader
 from safety.desktop.macos.system import Program, Surface
 from safety.geometry import Point, Rect
-from safety.keys import parse_chord
 from safety.policy.decision import decide
 from safety.policy.described import rules_for_described
 from safety.policy.scope import Scope

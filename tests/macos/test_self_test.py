@@ -5,11 +5,11 @@ import contextlib
 
 import pytest
 
+from safety.actions.keys import parse_chord
 from safety.desktop.macos.capture import MacCapture
 from safety.desktop.macos.system import EventType, Surface
+from safety.doctor.self_test import CAPTURE, INPUT, STOP, WATCHER, CardState, SelfTest, has_passed
 from safety.geometry import Point, Rect
-from safety.keys import parse_chord
-from safety.self_test import CAPTURE, INPUT, STOP, WATCHER, CardState, SelfTest, has_passed
 from safety.supervisor import Backend
 from tests.support.paper_desktop import _InterlockTask
 from tests.support.paper_mac import HANDRAIL, OTHER, SCREEN, PaperMac

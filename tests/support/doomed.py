@@ -8,7 +8,7 @@ import sys
 import time
 from pathlib import Path
 
-from safety import session
+from safety.session import state
 from tests.support.puppet import Puppet
 
 _ADOPT_ORPHANS = 36  # PR_SET_CHILD_SUBREAPER
@@ -46,6 +46,6 @@ def _kill_one(folder, actions, stage, seconds):
 
 if __name__ == "__main__":
     ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
-    session.HANDS_OFF_S = 0  # nobody has a hand to take off the mouse
+    state.HANDS_OFF_S = 0  # nobody has a hand to take off the mouse
     for line in sys.stdin:
         print(json.dumps(_kill_one(Path(sys.argv[1]), *json.loads(line))), flush=True)

@@ -5,8 +5,8 @@ import contextlib
 
 from PIL import Image
 
+from safety.desktop.elements import Element, Reading, Selection
 from safety.desktop.protocols import Devices, Window
-from safety.elements import Element, Reading, Selection
 from safety.geometry import Monitor, Point, Rect
 from safety.interlock.core import Interlock
 from safety.interlock.messages import Decoder, Setup, encode

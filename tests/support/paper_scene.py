@@ -7,8 +7,8 @@ from dataclasses import replace
 from PIL import Image
 
 from safety.approval.questions import Answer
+from safety.desktop.elements import Element, Reading, Selection
 from safety.desktop.protocols import Layer, Moved, Window
-from safety.elements import Element, Reading, Selection
 from safety.geometry import Monitor, Point, Rect
 from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor

@@ -9,13 +9,13 @@ import time
 from pathlib import Path
 from unittest import mock
 
+from safety.actions.keys import parse_chord
 from safety.desktop import open_inspector, open_reader
 from safety.desktop.atspi.bus import Bus, NoAnswerError, Node
 from safety.desktop.atspi.tree import CHILDREN, EXTENTS, KIND, NAME, ROOT_PATH, STATES, Tree
 from safety.desktop.atspi.vocabulary import State
-from safety.elements import Reading
+from safety.desktop.elements import Reading
 from safety.geometry import Point, Rect
-from safety.keys import parse_chord
 from tests.support.human import Human
 from tests.support.screen import Screen
 from tests.support.waiting import wait_for

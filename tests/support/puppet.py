@@ -4,20 +4,20 @@ import asyncio
 import contextlib
 
 from app.worker import Worker
-from safety import probes
 from safety.approval.questions import Answer
 from safety.geometry import Point
-from safety.host import Status
 from safety.journal.writer import SessionLog
-from safety.session import SessionOver, State
+from safety.session.state import SessionOver, State
+from safety.session.ui import Status
 from safety.supervisor import Supervisor
+from safety.view import previews
 from tests.support.terms import terms
 from tests.support.waiting import wait_for
 
 
 class Puppet:
     def __init__(self, folder, monitor=1, own_window=None, grant=lambda _: None, **changes):
-        self.terms = terms(monitor=probes.monitors()[monitor - 1], **({"resume_after_s": 1} | changes))
+        self.terms = terms(monitor=previews.monitors()[monitor - 1], **({"resume_after_s": 1} | changes))
         self.supervisor = Supervisor(self.terms, self, own_window)
         self.status, self.events, self.guard = Status(), [], None
         self.questions, self.answerer = [], lambda _: None  # nobody is there to ask; None leaves a question open

@@ -6,7 +6,7 @@ import subprocess
 import mss
 from PIL import Image
 
-from safety import children
+from safety.system import child_processes
 from tests.support.waiting import wait_for
 
 
@@ -16,7 +16,7 @@ class RealScreen:
     def __init__(self, home, size=None):
         assert os.environ.get("CI"), "These tests take over the real mouse and keyboard. Set CI=1 to allow that."
         self.home, self._started = home, []
-        self.env = children.environment() | {"PYTHON_KEYRING_BACKEND": os.environ["PYTHON_KEYRING_BACKEND"]}
+        self.env = child_processes.environment() | {"PYTHON_KEYRING_BACKEND": os.environ["PYTHON_KEYRING_BACKEND"]}
         del self.env["QT_QPA_PLATFORM"]
         self.size = self.picture().size
 

@@ -8,8 +8,8 @@ from PIL import Image
 
 from safety.geometry import Size
 from safety.journal.writer import SessionLog
-from safety.limits import Usage
-from safety.session import Ending
+from safety.session.limits import Usage
+from safety.session.state import Ending
 from safety.view.picture import Picture
 
 

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from app.settings import Settings
 from safety.geometry import Monitor, Rect
-from safety.limits import Limits
-from safety.terms import Terms
+from safety.session.config import Terms
+from safety.session.limits import Limits
 
 LIMITS = Limits(max_steps=500, max_minutes=60, max_cost_usd=5, daily_cost_usd=20)
 

@@ -10,7 +10,7 @@ from app.consent.dialog import ConsentDialog
 from safety.desktop.protocols import Layer, Window
 from safety.geometry import Rect
 from safety.policy.scope import Scope
-from safety.probes import Glimpse
+from safety.view.previews import Glimpse
 from tests.support.terms import LIMITS, terms
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 

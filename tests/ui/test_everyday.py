@@ -12,8 +12,8 @@ from app.connect.dialog import ConnectDialog
 from app.main_window.window import MainWindow
 from app.settings import Settings, load_settings
 from app.settings_window.window import SettingsWindow
-from safety.host import Status
-from safety.session import Ending, PauseCause, State
+from safety.session.state import Ending, PauseCause, State
+from safety.session.ui import Status
 from tests.support.past import recording
 from tests.support.widgets import button, click, named, words
 

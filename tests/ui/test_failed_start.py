@@ -6,8 +6,8 @@ from app.caller import Caller
 from app.controller import Controller
 from app.request import Request
 from safety.errors import DesktopError
-from safety.private_files import make_private_folder
-from safety.terms import Client
+from safety.session.config import Client
+from safety.system.private_files import make_private_folder
 from tests.support.paper_desktop import MONITOR
 
 
@@ -17,7 +17,7 @@ def test_a_start_that_fails_leaves_agents_free_to_ask(bridge, monkeypatch, handr
 
     make_private_folder(handrail_home / "run")
     monkeypatch.setattr(Controller, "_apply_retention", lambda _: None)
-    monkeypatch.setattr("safety.probes.monitors", lambda: (MONITOR,))
+    monkeypatch.setattr("safety.view.previews.monitors", lambda: (MONITOR,))
     monkeypatch.setattr("app.active_session.ActiveSession", fail)
     controller = Controller(bridge, ApiKeys(None), with_window=False)
     caller = Caller(lambda _: None, agent=OutsideAgent(Client("Test")))

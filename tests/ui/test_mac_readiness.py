@@ -13,11 +13,13 @@ from app.consent.dialog import ConsentDialog
 from app.request import Request
 from app.self_test import window as window_module
 from app.self_test.window import SelfTestWindow
-from safety import checks, control, desktop, readiness
-from safety.checks import Finding
+from safety import desktop
+from safety.doctor import checks, readiness
+from safety.doctor.checks import Finding
+from safety.doctor.readiness import NotReadyError
+from safety.doctor.self_test import SUBJECTS
 from safety.errors import HandrailError
-from safety.readiness import NotReadyError
-from safety.self_test import SUBJECTS
+from safety.system import local_socket
 from tests.support.terms import terms
 from tests.support.widgets import button, click, named, words
 from tests.ui.test_consent_dialog import GLIMPSE
@@ -81,7 +83,10 @@ def test_the_doctor_names_what_is_missing(privacy, monkeypatch, capsys):
 
 def test_the_self_test_does_not_open_beside_a_running_app(monkeypatch):
     monkeypatch.setattr(checks, "desktop_findings", lambda hotkey: [])
-    with contextlib.closing(control.Server(paths.control_folder())), pytest.raises(HandrailError, match="already open"):
+    with (
+        contextlib.closing(local_socket.Server(paths.control_folder())),
+        pytest.raises(HandrailError, match="already open"),
+    ):
         doctor.run(live=True)
 
 

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 
 from app.main_window.monitor_picker import MonitorPicker
 from app.main_window.window import MainWindow
-from safety.session import Ending
+from safety.session.state import Ending
 from tests.support.past import recording
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 

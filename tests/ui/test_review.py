@@ -21,7 +21,7 @@ from app.timeline.picture import EXPIRED, MISSING, PicturePane
 from app.timeline.view import Timeline
 from safety.journal.images import image_path
 from safety.journal.reader import Journal
-from safety.session import Ending
+from safety.session.state import Ending
 from tests.support.past import picture, recording
 from tests.support.terms import terms
 from tests.support.widgets import DISGUISE, button, click, named, retype, words

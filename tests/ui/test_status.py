@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QDialog
 from app.overlay.status_bar import StatusBar
 from app.tray import Tray
 from safety.geometry import Point, Rect
-from safety.host import Allowance, Status
 from safety.journal.records import Event, timestamp
-from safety.session import PauseCause, State
+from safety.session.state import PauseCause, State
+from safety.session.ui import Allowance, Status
 from tests.support.terms import terms
 from tests.support.widgets import DISGUISE, button, click, words
 

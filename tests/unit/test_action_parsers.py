@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 
 from agent.providers import anthropic_messages, gemini_content, local_chat, openai_responses
 from safety import actions
+from safety.actions.validation import BadAction, validate
 from safety.geometry import Point, Size
-from safety.validation import BadAction, validate
 
 SCREEN = Size(1280, 720)
 PARSERS = {

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import pytest
 
+from safety.desktop.elements import Element, Reading
 from safety.desktop.protocols import Clicked
-from safety.elements import Element, Reading
 from safety.geometry import Point
 from tests.support.paper_scene import HERE, THERE, PaperScene, control, window
 

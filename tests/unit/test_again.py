@@ -4,7 +4,7 @@ import json
 
 from app import again
 from app.own_journal import open_journal
-from safety.session import Ending
+from safety.session.state import Ending
 from tests.support.past import recording
 
 

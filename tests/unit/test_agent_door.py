@@ -2,7 +2,7 @@ import pytest
 
 from app.agent_door import AgentDoor
 from safety.errors import HandrailError
-from safety.session import Ending
+from safety.session.state import Ending
 
 
 @pytest.mark.parametrize(

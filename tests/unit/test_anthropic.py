@@ -8,7 +8,7 @@ from agent.conversation import Conversation, Results, Said
 from agent.endpoint import Endpoint
 from agent.models import known_models
 from agent.provider import ModelError, PassingFault, Tokens
-from safety.steps import StepResult
+from safety.guard.step import StepResult
 from tests.support import providers
 from tests.support.claude import DUMMY_KEY, LOOK, Claude, Refuse, Say
 

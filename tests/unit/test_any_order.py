@@ -26,7 +26,7 @@ from safety.geometry import Point
 from safety.interlock.messages import SILENCE_LIMIT_S
 from safety.journal.images import image_path
 from safety.journal.writer import SessionLog
-from safety.session import PauseCause
+from safety.session.state import PauseCause
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import MONITOR, PaperDesktop
 from tests.support.terms import terms

@@ -4,7 +4,7 @@ from agent.conversation import KEPT_PICTURES, MAX_PICTURES, Call, Conversation, 
 from agent.models import cost_usd, known_models, model_for
 from agent.provider import Tokens
 from safety.geometry import Size
-from safety.steps import StepResult
+from safety.guard.step import StepResult
 from safety.view.picture import Picture
 
 

@@ -5,7 +5,7 @@ import pytest
 pytest.importorskip("jeepney")
 
 from safety.desktop.atspi.file_view import selection_in_status_bar
-from safety.elements import Selection
+from safety.desktop.elements import Selection
 
 
 @pytest.mark.parametrize(

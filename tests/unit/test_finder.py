@@ -4,7 +4,7 @@ import contextlib
 
 import pytest
 
-from safety.elements import Element, Reading, Selection
+from safety.desktop.elements import Element, Reading, Selection
 from safety.geometry import Rect
 from tests.support.paper_scene import HERE, PaperScene
 

@@ -4,8 +4,8 @@ import math
 
 import pytest
 
-from safety.hang_detector import HangDetector, Moment
 from safety.interlock.watchdog import Watchdog
+from safety.system.hang_detector import HangDetector, Moment
 
 
 class Loop:

@@ -1,9 +1,9 @@
 import asyncio
 
+from safety.actions.keys import parse_chord
 from safety.geometry import Rect
 from safety.interlock.client import InterlockClient
 from safety.interlock.messages import Presence, Setup, Stopped, encode
-from safety.keys import parse_chord
 
 
 async def stops_heard(last_words):

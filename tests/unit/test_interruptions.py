@@ -6,7 +6,7 @@ import pytest
 
 from safety.desktop.protocols import InputError, KeyPressed
 from safety.interlock.messages import Inject, KeysDown, KeysUp
-from safety.session import SessionOver, State
+from safety.session.state import SessionOver, State
 from tests.support.paper_agent import PaperAgent
 from tests.support.paper_desktop import PaperDesktop
 

@@ -7,8 +7,8 @@ from safety.errors import JournalError
 from safety.journal.migrations import SCHEMA_VERSION
 from safety.journal.reader import Journal
 from safety.journal.writer import SessionLog
-from safety.limits import Usage
-from safety.session import Ending
+from safety.session.limits import Usage
+from safety.session.state import Ending
 from tests.support.records import picture
 
 KEY = "dummy-key-for-loopback-0123456789"

@@ -9,7 +9,7 @@ import pytest
 
 from app import cli
 from app.own_journal import open_journal
-from safety import checks
+from safety.doctor import checks
 from safety.errors import JournalError
 from safety.journal.reader import Journal
 from tests.support.records import picture, session, step

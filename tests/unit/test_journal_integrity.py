@@ -7,7 +7,7 @@ import pytest
 from app.cli import main
 from safety.journal.images import image_path
 from safety.journal.reader import Journal
-from safety.secrets import PASSWORD
+from safety.journal.secrets import PASSWORD
 from tests.support.records import alter, files_holding, picture, session, step, typing
 
 

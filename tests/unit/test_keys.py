@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from safety.keys import parse_chord, spell
+from safety.actions.keys import parse_chord, spell
 
 
 @pytest.mark.parametrize(

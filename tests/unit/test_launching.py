@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from safety import program_files
-from safety.elements import Element, Reading, Selection
+from safety.desktop.elements import Element, Reading, Selection
+from safety.guard.evidence import program_files
 from safety.policy.described import Described, decide_described, rules_for_described
 from safety.policy.scope import Scope
 from tests.support.claude import do

@@ -12,11 +12,11 @@ from agent.mcp_tools import PREFIX, TOOLS, BadCall, action_of
 from agent.outside import END_SESSION, SET_TITLE
 from app import paths
 from app.connect.configs import configs
-from safety.ancestry import adopt_desktop, client_among
-from safety.desktop.processes import Ancestor
+from safety.actions.validation import validate
 from safety.desktop.protocols import Window
 from safety.geometry import Rect, Size
-from safety.validation import validate
+from safety.session.client_processes import adopt_desktop, client_among
+from safety.system.processes import Ancestor
 
 _EXAMPLES = {"text": "shift", "duration": 1, "scroll_direction": "up", "x1": 50, "y1": 50}
 
@@ -61,7 +61,7 @@ def test_codex_and_gemini_cli_leave_the_asking_to_handrail_and_wait_for_the_pers
 
 def test_with_no_screen_the_bridge_uses_its_clients_folders(monkeypatch):
     client = Ancestor(2, "codex", {"XDG_DATA_HOME": "/data", "HANDRAIL_HOME": "/other", "XAUTHORITY": "/cookie"})
-    monkeypatch.setattr("safety.desktop.processes.ancestors", lambda _: [client])
+    monkeypatch.setattr("safety.system.processes.ancestors", lambda _: [client])
     with mock.patch.dict(os.environ, {"HANDRAIL_HOME": "/given"}, clear=True):
         adopt_desktop()
         assert dict(os.environ) == {"HANDRAIL_HOME": "/given", "XDG_DATA_HOME": "/data"}

@@ -146,7 +146,7 @@ def test_the_doctor_finds_a_local_model_that_cannot_call_tools(monkeypatch, caps
         (line,) = [line for line in capsys.readouterr().out.splitlines() if "Tool calls:" in line]
         return status, line.split()[0], line
 
-    monkeypatch.setattr("safety.checks.desktop_findings", lambda _: ())
+    monkeypatch.setattr("safety.doctor.checks.desktop_findings", lambda _: ())
     words = Say(text="I have taken a screenshot.")
     with LocalModel() as local:
         assert said(words, Say([LOOK]), connect=True)[:2] == (0, "ok")
@@ -162,7 +162,7 @@ def test_the_doctor_examines_the_chosen_provider(monkeypatch, capsys, models_fil
         status = doctor.run(live=False, **choice)
         return status, capsys.readouterr().out
 
-    monkeypatch.setattr("safety.checks.desktop_findings", lambda _: ())
+    monkeypatch.setattr("safety.doctor.checks.desktop_findings", lambda _: ())
     with Gpt() as gpt, LocalModel() as local:
         status, words = said(provider="openai", base_url=gpt.url)
         assert status == 0 and "set OPENAI_API_KEY" in words and "Connection" not in words

@@ -9,8 +9,8 @@ from agent.outside import REST_AFTER_S, Call, OutsideAgent
 from safety.desktop.protocols import Clicked, KeyPressed, Moved
 from safety.geometry import Point
 from safety.journal.writer import SessionLog
+from safety.session.config import Client
 from safety.supervisor import Supervisor
-from safety.terms import Client
 from tests.support.paper_desktop import MONITOR, PaperDesktop
 from tests.support.terms import terms
 from tests.support.virtual_time import VirtualTimeLoop

@@ -3,10 +3,10 @@ from dataclasses import replace
 import pytest
 
 from safety import actions
+from safety.actions.keys import parse_chord
+from safety.desktop.elements import Element, Reading
 from safety.desktop.protocols import Window
-from safety.elements import Element, Reading
 from safety.geometry import Point, Rect
-from safety.keys import parse_chord
 from safety.policy.cards import card_numbers
 from safety.policy.decision import decide
 from safety.policy.described import Described, decide_described, rules_for_described

@@ -6,14 +6,14 @@ from dataclasses import replace
 import pytest
 
 from safety import actions
+from safety.actions.keys import MODIFIERS, parse_chord
+from safety.desktop.elements import Element, Reading
 from safety.desktop.protocols import Window
-from safety.elements import Element, Reading
 from safety.geometry import Point, Rect
-from safety.keys import MODIFIERS, parse_chord
-from safety.parts import split
 from safety.policy.decision import decide
 from safety.policy.described import rules_for_described
 from safety.policy.scope import Scope
+from safety.policy.splitting import split
 from safety.policy.target import FileFacts, Spot, Target
 
 MODES = ("ask", "off", "deny", "every")

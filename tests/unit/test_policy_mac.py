@@ -4,10 +4,10 @@ import pytest
 
 from app.settings import Settings
 from safety import actions
+from safety.actions.keys import parse_chord
+from safety.desktop.elements import Element, Reading
 from safety.desktop.protocols import Window
-from safety.elements import Element, Reading
 from safety.geometry import Point, Rect
-from safety.keys import parse_chord
 from safety.policy.decision import decide
 from safety.policy.described import rules_for_described
 from safety.policy.target import Spot, Target

@@ -15,7 +15,7 @@ from agent.endpoint import Endpoint, list_models, open_provider
 from agent.models import known_models, model_for
 from agent.provider import ModelError, PassingFault, Tokens
 from safety.geometry import Size
-from safety.steps import StepResult
+from safety.guard.step import StepResult
 from tests.support.claude import ANSWER, DUMMY_KEY, LOOK, Refuse, Say, do
 from tests.support.local_model import PIXEL_MODEL, LocalModel
 from tests.support.paper_session import PaperSession

@@ -4,9 +4,9 @@ import contextlib
 
 import pytest
 
-from safety.elements import Element, Reading
+from safety.desktop.elements import Element, Reading
 from safety.geometry import Rect
-from safety.text_match import compare
+from safety.guard.text_match import compare
 from tests.support.paper_agent import PaperAgent
 from tests.support.paper_desktop import PaperDesktop
 

@@ -6,7 +6,7 @@ import pytest
 
 from app.export.typed_text import Blanker
 from app.log_rows import LogRows
-from safety.elements import Element, Reading
+from safety.desktop.elements import Element, Reading
 from safety.policy.scope import Scope
 from tests.support.claude import LOOK, Say, do
 from tests.support.paper_session import PaperSession

@@ -1,7 +1,7 @@
 import contextlib
 
+from safety.journal.secrets import PASSWORD, WITHHELD, Secrets
 from safety.journal.writer import SessionLog
-from safety.secrets import PASSWORD, WITHHELD, Secrets
 
 
 def test_a_short_password_is_replaced_only_as_a_word_and_placeholders_stay_whole():

@@ -6,7 +6,7 @@ import pytest
 from app.consent.loosened import loosened
 from app.errors import UsageError
 from app.settings import Settings, load_settings
-from safety.limits import Limits
+from safety.session.limits import Limits
 from tests.support.terms import terms
 
 

@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from safety.geometry import Monitor, Rect
-from safety.session import PauseCause
+from safety.session.state import PauseCause
 from tests.support.paper_agent import PaperAgent
 from tests.support.paper_desktop import PaperDesktop
 

@@ -11,14 +11,14 @@ import pytest
 from app.export import export, words
 from app.export.typed_text import Blanker
 from app.log_rows import LogRows
+from safety.desktop.elements import Selection
 from safety.desktop.protocols import Clicked
-from safety.elements import Selection
 from safety.geometry import Point
 from safety.journal.digest import digest
 from safety.journal.reader import Journal
 from safety.journal.records import Event, timestamp
+from safety.journal.secrets import shorten_withheld
 from safety.policy.concerns import launch
-from safety.secrets import shorten_withheld
 from tests.support.paper_scene import HERE, MAIN, THERE, PaperScene, control, window
 from tests.support.records import fields, typing
 

@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from safety import actions
+from safety.actions.validation import BadAction, validate
 from safety.geometry import Point, Rect, Size
-from safety.sentences import describe
-from safety.validation import BadAction, validate
+from safety.guard.sentences import describe
 
 SCREENSHOT = Size(800, 600)
 HERE, THERE = Point(1, 2), Point(799, 599)

@@ -8,19 +8,19 @@ import pytest
 from PIL import Image
 
 from safety import actions
+from safety.actions.validation import validate
+from safety.desktop.elements import Element, Reading
 from safety.desktop.protocols import Window
 from safety.desktop.wayland import activity as wayland_activity
 from safety.desktop.wayland.activity import Activity
 from safety.desktop.wayland.keymap import Place, place_of
 from safety.desktop.wayland.mutter import Span
-from safety.elements import Element, Reading
 from safety.geometry import Point, Rect, Size
 from safety.policy.boundaries import Boundaries
 from safety.policy.decision import Rules, decide
 from safety.policy.scope import Scope
 from safety.policy.target import Spot, Target
-from safety.validation import validate
-from safety.view.sight import Sight
+from safety.view.masked_frame import Sight
 
 SCREEN = Rect(0, 0, 800, 600)
 UNKNOWN = Window(1, "an unidentified window", "", None, SCREEN, False, is_placed=False, is_identified=False)

@@ -6,8 +6,8 @@ from dataclasses import replace
 import pytest
 
 from safety.approval.clocks import is_same_but_for_time
+from safety.desktop.elements import Selection
 from safety.desktop.protocols import Clicked, KeyPressed, Moved
-from safety.elements import Selection
 from safety.geometry import Point
 from tests.support.paper_scene import HERE, MAIN, THERE, PaperScene, control, window
 

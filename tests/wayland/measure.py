@@ -11,7 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from safety.session import State
+from safety.session.state import State
 from tests.support.key_places import HOTKEY
 from tests.support.notepad import Notepad
 from tests.support.puppet import Puppet

@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 
 from safety.desktop.wayland import needs
-from safety.session import PauseCause
+from safety.session.state import PauseCause
 from tests.support.key_places import CAPS_LOCK, HOTKEY
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value

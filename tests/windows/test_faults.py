@@ -7,8 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from safety.desktop.windows import programs, security
-from safety.session import PauseCause
+from safety.desktop.windows import programs
+from safety.session.state import PauseCause
+from safety.system.windows import security
 from tests.support.key_places import HOTKEY
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for

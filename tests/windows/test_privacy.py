@@ -9,9 +9,9 @@ from ctypes import byref, c_void_p
 from keyring.backends.Windows import WinVaultKeyring
 
 from app import api_keys
-from safety import control
-from safety.desktop.windows import pipe, security
-from safety.private_files import try_lock
+from safety.system import local_socket
+from safety.system.private_files import try_lock
+from safety.system.windows import named_pipe, security
 
 advapi32 = ctypes.WinDLL("advapi32")
 _DACL, _KERNEL_OBJECT = 4, 6
@@ -25,23 +25,23 @@ def admitted(handle):
 
 
 def test_one_instance_answers_on_a_pipe_that_admits_only_this_user(tmp_path):
-    with contextlib.closing(control.Server(tmp_path)) as server:
+    with contextlib.closing(local_socket.Server(tmp_path)) as server:
         server.serve(lambda message, peer: peer.send({"heard": message}))
         for size in (1, 300_000):
-            with contextlib.closing(control.connect(tmp_path)) as peer:
+            with contextlib.closing(local_socket.connect(tmp_path)) as peer:
                 peer.send({"task": "é" * size})
                 assert peer.receive() == {"heard": {"task": "é" * size}} and peer.receive() is None
-        with contextlib.closing(pipe.connect(tmp_path, 5)) as line:
+        with contextlib.closing(named_pipe.connect(tmp_path, 5)) as line:
             # The built-in administrator has a short name.
             assert admitted(line.handle) in ([security._user()], ["LA"])
         assert try_lock(tmp_path / "instance.lock", shared=True) is None
-    assert control.connect(tmp_path) is None
+    assert local_socket.connect(tmp_path) is None
 
 
 def test_another_users_pipe_is_told_nothing(tmp_path, monkeypatch):
-    with contextlib.closing(control.Server(tmp_path)):
+    with contextlib.closing(local_socket.Server(tmp_path)):
         monkeypatch.setattr(security, "_user", lambda: "S-1-5-21-1-2-3-4444")
-        assert control.connect(tmp_path) is None
+        assert local_socket.connect(tmp_path) is None
 
 
 def test_a_lock_that_is_being_tried_can_still_be_deleted(tmp_path):

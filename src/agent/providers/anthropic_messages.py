@@ -17,7 +17,7 @@ from agent.provider import Tokens
 from agent.translation import Act, joined
 from agent.wire import WireProvider
 from safety.geometry import Size
-from safety.steps import StepResult
+from safety.guard.step import StepResult
 
 _Events = anthropic.AsyncStream[RawMessageStreamEvent]
 _COMPUTER = "computer"

@@ -16,8 +16,8 @@ from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
 from agent.provider import ModelError, Tokens
 from agent.translation import LOOK, Act, Arguments
 from agent.wire import REPLY_TIMEOUT_S, WireProvider
+from safety.actions.validation import BadAction, no_such_action
 from safety.geometry import Size
-from safety.validation import BadAction, no_such_action
 
 _UNSUPPORTED = ["key_down", "key_up"]  # no key stays down from one action to the next
 _CONFIG = types.GenerateContentConfig(

@@ -15,8 +15,8 @@ from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, SCREEN_NOTE, system_prompt
 from agent.provider import Tokens
 from agent.translation import LOOK, Act, Arguments
 from agent.wire import WireProvider
+from safety.actions.validation import BadAction, no_such_action
 from safety.geometry import Size
-from safety.validation import BadAction, no_such_action
 
 _PROMPT = system_prompt(can_zoom=False, is_shown_results=True)
 _TOOL = "computer_use"

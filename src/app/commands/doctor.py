@@ -16,11 +16,13 @@ from app.model_choice import endpoint_for, require_fitting_model
 from app.request import Request
 from app.settings import Settings, faults_in, load_settings
 from app.terminal import say
-from safety import control, probes, readiness
-from safety.checks import Answer, Finding, Verdict
+from safety.actions.keys import parse_chord
+from safety.doctor import readiness
+from safety.doctor.checks import Answer, Finding, Verdict
 from safety.errors import HandrailError
-from safety.keys import parse_chord
+from safety.system import local_socket
 from safety.text import one_line
+from safety.view import previews
 
 
 def run(*, live: bool, connect: bool = False, base_url: str | None = None, **choice: str | None) -> int:
@@ -60,15 +62,15 @@ def _offer_settings() -> None:
 
 def _passes_self_test() -> bool:
     try:
-        server = control.Server(paths.control_folder())
-    except control.AlreadyRunning:
+        server = local_socket.Server(paths.control_folder())
+    except local_socket.AlreadyRunning:
         # Beside a session, the agent could press Start in a window that is not its own supervisor's.
         raise HandrailError("Handrail is already open. Quit it first, or press “Self-test…” in its window.") from None
     with contextlib.closing(server):
         from app.self_test import alone
 
         say("\nThe self-test, which starts when you press Start in its window:")
-        return alone.run(server, probes.monitors()[0].rect, parse_chord(load_settings().hotkey), _show)
+        return alone.run(server, previews.monitors()[0].rect, parse_chord(load_settings().hotkey), _show)
 
 
 def _findings(request: Request, *, live: bool, connect: bool) -> Iterator[Finding]:

@@ -13,9 +13,10 @@ from agent.mcp_line import AppLine
 from agent.mcp_server import serve
 from app import api_keys, paths
 from app.agent_door import SHUT_OUT, AgentDoor
-from safety import ancestry, children, control, private_files
 from safety.errors import HandrailError
-from safety.session import Ending
+from safety.session import client_processes
+from safety.session.state import Ending
+from safety.system import child_processes, local_socket, private_files
 
 if TYPE_CHECKING:
     from app.headless import Headless
@@ -27,7 +28,7 @@ _CLOSED = Ending("failed", "error", "The MCP client that Handrail was started fo
 
 
 def run(arguments: argparse.Namespace) -> int:
-    ancestry.adopt_desktop()
+    client_processes.adopt_desktop()
     with contextlib.closing(_Way(arguments)) as way, contextlib.suppress(KeyboardInterrupt):
         asyncio.run(serve(AppLine(way.connect)))
     return 0
@@ -42,34 +43,36 @@ class _Way:
         self._headless: Headless | None = None
         self._has_met_app = False
 
-    def connect(self, client: str) -> control.Peer:
-        peer = control.connect(paths.control_folder()) or self._start_app()
+    def connect(self, client: str) -> local_socket.Peer:
+        peer = local_socket.connect(paths.control_folder()) or self._start_app()
         self._has_met_app = True
-        peer.send({"op": "agent", "name": client, "ancestors": ancestry.possible_clients(), "request": self._request})
+        peer.send(
+            {"op": "agent", "name": client, "ancestors": client_processes.possible_clients(), "request": self._request}
+        )
         return peer
 
     def close(self) -> None:
         if self._headless:
             self._headless.close(_CLOSED)
 
-    def _start_app(self) -> control.Peer:
+    def _start_app(self) -> local_socket.Peer:
         from app.headless import Headless
-        from safety import probes
+        from safety.view import previews
 
         app = None
         private_files.require_writable(paths.control_folder())  # the app would fail where nobody reads its output
         if AgentDoor(paths.control_folder()).is_shut:  # the person has quit Handrail to be rid of an agent
             raise HandrailError(SHUT_OUT)
-        if self._request["desktop"] == "virtual" and not probes.has_screen():
+        if self._request["desktop"] == "virtual" and not previews.has_screen():
             if self._has_met_app:  # whoever supervised there does not expect the agent to go on without them
                 raise HandrailError(_WAS_CLOSED)
-            with contextlib.suppress(control.AlreadyRunning):
-                self._headless = Headless(control.Server(paths.control_folder()), self._keys)
+            with contextlib.suppress(local_socket.AlreadyRunning):
+                self._headless = Headless(local_socket.Server(paths.control_folder()), self._keys)
         else:
-            probes.monitors()  # says what is wrong, where Qt would only abort
+            previews.monitors()  # says what is wrong, where Qt would only abort
             app = _start_detached()
         deadline = time.monotonic() + _START_S
-        while not (peer := control.connect(paths.control_folder())):
+        while not (peer := local_socket.connect(paths.control_folder())):
             if time.monotonic() > deadline or (app and app.poll()):
                 raise HandrailError(_NO_START)
             time.sleep(_POLL_S)
@@ -78,8 +81,12 @@ class _Way:
 
 def _start_detached() -> subprocess.Popen[bytes]:
     """It outlives the client, and gets none of the client's keys."""
-    environment = children.environment() | {name: os.environ[name] for name in ["HANDRAIL_HOME"] if name in os.environ}
+    environment = child_processes.environment() | {
+        name: os.environ[name] for name in ["HANDRAIL_HOME"] if name in os.environ
+    }
     options: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     if sys.platform == "win32":
         options["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    return subprocess.Popen(children.command("app.background"), env=environment, start_new_session=True, **options)
+    return subprocess.Popen(
+        child_processes.command("app.background"), env=environment, start_new_session=True, **options
+    )

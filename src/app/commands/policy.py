@@ -8,12 +8,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from app.settings import load_settings
 from app.terminal import say
-from safety.elements import Role
-from safety.keys import parse_chord
+from safety.actions.keys import parse_chord
+from safety.actions.validation import BadAction
+from safety.desktop.elements import Role
 from safety.policy.decision import Verdict
 from safety.policy.described import Described, decide_described, rules_for_described
 from safety.text import one_line
-from safety.validation import BadAction
 
 _LONGEST_LINE = 100_000
 

@@ -4,8 +4,8 @@ import contextlib
 import json
 
 from app import paths
-from safety import control
 from safety.errors import HandrailError
+from safety.system import local_socket
 
 NO_WINDOW = "Handrail is running without a screen, for a virtual desktop. End that first, and start it again here."
 _IDLE = {"state": "idle", "session": None}
@@ -18,14 +18,14 @@ _STATES = {
 }
 
 
-def ask(operation: str) -> control.Message:
+def ask(operation: str) -> local_socket.Message:
     """The status before the operation."""
-    if not (peer := control.connect(paths.control_folder())):
+    if not (peer := local_socket.connect(paths.control_folder())):
         return _IDLE
     with contextlib.closing(peer):
         peer.send({"op": operation})
         if not (answer := peer.receive()):
-            raise HandrailError(control.NOT_ANSWERING)
+            raise HandrailError(local_socket.NOT_ANSWERING)
     return answer
 
 

@@ -12,8 +12,9 @@ from app.commands.remote import NO_WINDOW
 from app.request import Request
 from app.settings import load_settings
 from app.terminal import say_report
-from safety import control, probes
 from safety.errors import DesktopError, HandrailError, NoDisplayError
+from safety.system import local_socket
+from safety.view import previews
 
 _OPTIONS = ("provider", "model", "confirm", "max_steps", "max_minutes", "max_cost_usd")
 
@@ -21,9 +22,9 @@ _OPTIONS = ("provider", "model", "confirm", "max_steps", "max_minutes", "max_cos
 def start(arguments: argparse.Namespace) -> int:
     keys = api_keys.take_from_environment()
     request = _request(arguments)
-    deadline = time.monotonic() + control.ANSWER_TIME_S
+    deadline = time.monotonic() + local_socket.ANSWER_TIME_S
     while time.monotonic() < deadline:
-        if peer := control.connect(paths.control_folder()):
+        if peer := local_socket.connect(paths.control_folder()):
             with contextlib.closing(peer):
                 if request:
                     return _hand_over(peer, replace(request, api_keys=keys))
@@ -31,18 +32,18 @@ def start(arguments: argparse.Namespace) -> int:
         if not arguments.tray:  # at login there is no terminal, and the window names the fault
             _check(request)
         try:
-            server = control.Server(paths.control_folder())
-        except control.AlreadyRunning:  # it is just starting, or just quitting
+            server = local_socket.Server(paths.control_folder())
+        except local_socket.AlreadyRunning:  # it is just starting, or just quitting
             time.sleep(0.1)
         else:
             _become_the_app(server, api_keys.ApiKeys(keys), request, is_hidden=arguments.tray)
-    raise HandrailError(control.NOT_ANSWERING)
+    raise HandrailError(local_socket.NOT_ANSWERING)
 
 
 def _become_the_app(
-    server: control.Server, keys: api_keys.ApiKeys, request: Request | None, *, is_hidden: bool
+    server: local_socket.Server, keys: api_keys.ApiKeys, request: Request | None, *, is_hidden: bool
 ) -> NoReturn:
-    if request and not probes.has_screen():
+    if request and not previews.has_screen():
         from app import headless
 
         headless.run(server, keys, request)
@@ -75,26 +76,26 @@ def _check(request: Request | None) -> None:
         terms_for(request)
     else:
         load_settings()
-    if request and (request.desktop == "host" or not probes.has_screen()):
+    if request and (request.desktop == "host" or not previews.has_screen()):
         return
     try:
-        probes.monitors()
+        previews.monitors()
     except NoDisplayError:
         raise
     except DesktopError:
         pass  # the window says so, and past sessions can still be read
 
 
-def _raise_window(peer: control.Peer) -> int:
+def _raise_window(peer: local_socket.Peer) -> int:
     peer.send({"op": "show"})
     if not (answer := peer.receive()):
-        raise HandrailError(control.NOT_ANSWERING)
+        raise HandrailError(local_socket.NOT_ANSWERING)
     if answer.get("has_window") is False:
         raise HandrailError(NO_WINDOW)
     return 0
 
 
-def _hand_over(peer: control.Peer, request: Request) -> int:
+def _hand_over(peer: local_socket.Peer, request: Request) -> int:
     peer.send({"op": "run", "request": asdict(request)})
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: peer.send({"op": "stop"}))

@@ -9,8 +9,8 @@ from app.translation import tr
 from app.widgets import label, pixmap
 from safety.geometry import Size
 from safety.policy.scope import Scope
-from safety.probes import Glimpse
 from safety.text import one_line
+from safety.view.previews import Glimpse
 
 _PICTURE = Size(320, 200)
 _NO_APP = tr("(no app)")  # an empty list would allow them all

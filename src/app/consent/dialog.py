@@ -15,9 +15,9 @@ from app.consent.model_facts import has_price
 from app.prompt_window import PromptWindow
 from app.translation import tr
 from app.widgets import Notice, Passage, button, label, row
-from safety import readiness
-from safety.probes import Glimpse
-from safety.terms import Terms
+from safety.doctor import readiness
+from safety.session.config import Terms
+from safety.view.previews import Glimpse
 
 TITLE = tr("Allow the agent to control this computer?")
 _WIDTH_CHARACTERS = 96

@@ -3,11 +3,11 @@
 from app import wording
 from app.consent.model_facts import model_facts
 from app.translation import tr
-from safety import probes
-from safety.keys import spell
-from safety.probes import Glimpse
-from safety.terms import Terms
+from safety.actions.keys import spell
+from safety.session.config import Terms
 from safety.text import one_line
+from safety.view import previews
+from safety.view.previews import Glimpse
 
 _CONSEQUENTIAL = tr("buying, sending, deleting and the like")
 _CONFIRM = {
@@ -51,7 +51,7 @@ def facts(terms: Terms, glimpse: Glimpse | None) -> dict[str, str]:
         if terms.is_virtual
         else tr("{monitor}, with your real mouse and keyboard.").format(monitor=terms.monitor)
     )
-    if probes.weaknesses() and not terms.is_virtual:
+    if previews.weaknesses() and not terms.is_virtual:
         found[tr("Screen")] += f" {_SYSTEM_ASKS}"
     if terms.apps:
         found[tr("Programs")] = f"{one_line(', '.join(terms.apps), 400)}. {_THROWN_AWAY}"
@@ -72,7 +72,7 @@ def facts(terms: Terms, glimpse: Glimpse | None) -> dict[str, str]:
 
 
 def weaker_here(terms: Terms) -> str:
-    weaknesses = () if terms.is_virtual else probes.weaknesses()
+    weaknesses = () if terms.is_virtual else previews.weaknesses()
     lines = [f"{weakness.safeguard}: {weakness.words}" for weakness in weaknesses]
     return "\n•  ".join([_WEAKER, *lines]) if lines else ""
 

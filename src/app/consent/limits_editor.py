@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 from app.settings import MOST
 from app.translation import tr
 from app.widgets import label
-from safety.limits import Limits
+from safety.session.limits import Limits
 
 _NAMES = {
     "max_steps": tr("Steps"),

@@ -5,7 +5,7 @@ from typing import Any
 
 from app.settings import Settings
 from app.translation import tr
-from safety.keys import parse_chord, spell
+from safety.actions.keys import parse_chord, spell
 from safety.text import one_line
 
 _HIGHER_IS_LOOSER = {

@@ -2,7 +2,7 @@
 
 from agent.models import Model, known_models, model_for
 from app.translation import tr
-from safety.terms import Terms
+from safety.session.config import Terms
 from safety.text import one_line
 
 _NO_PRICE = tr("Its price is unknown, so no cost limit applies.")

@@ -10,8 +10,8 @@ from app import paths, screens
 from app.prompt_window import PromptWindow
 from app.translation import tr
 from app.widgets import button, label, row
-from safety.keys import spell
-from safety.terms import Terms
+from safety.actions.keys import spell
+from safety.session.config import Terms
 
 TITLE = tr("Try the stop hotkey")
 _WIDTH_CHARACTERS = 72

@@ -8,7 +8,7 @@ from typing import Any
 
 from safety.journal.digest import Consequence
 from safety.journal.records import Event
-from safety.secrets import PLACEHOLDERS, pieces
+from safety.journal.secrets import PLACEHOLDERS, pieces
 from safety.text import one_line
 
 LEFT_OUT = "[left out]"

@@ -12,9 +12,9 @@ from app.request import Request
 from app.settings import Settings
 from app.translation import tr
 from app.widgets import label, pixmap
-from safety import probes
 from safety.geometry import Monitor, Size
 from safety.text import one_line
+from safety.view import previews
 
 _PICTURE = Size(160, 90)
 _PER_ROW = 4
@@ -68,7 +68,7 @@ class MonitorPicker(QWidget):
             old.hide()
             old.deleteLater()
         try:
-            for monitor in probes.monitors():
+            for monitor in previews.monitors():
                 self._add_monitor(monitor)
         finally:
             if sys.platform == "linux":
@@ -77,7 +77,7 @@ class MonitorPicker(QWidget):
                 choice.setChecked(True)
 
     def _add_monitor(self, monitor: Monitor) -> None:
-        picture = probes.preview(monitor, Size(*(round(side * self.devicePixelRatioF()) for side in _PICTURE)))
+        picture = previews.preview(monitor, Size(*(round(side * self.devicePixelRatioF()) for side in _PICTURE)))
         words = f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}"
         self._add(
             monitor.number, QIcon(pixmap(picture)) if picture else theme.icon("monitor"), words, one_line(str(monitor))

@@ -31,7 +31,7 @@ from app.translation import tr
 from app.welcome import progress
 from app.widgets import Notice, button, card
 from safety.errors import HandrailError
-from safety.session import Ending
+from safety.session.state import Ending
 
 if TYPE_CHECKING:
     from app.history.page import HistoryPage

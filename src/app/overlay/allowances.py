@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from app.translation import tr
 from app.widgets import OneLine, button, row
-from safety.host import Allowance
+from safety.session.ui import Allowance
 
 
 class _Line(QWidget):

@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from app import mac_windows, screens, theme
 from safety.geometry import Corner, Monitor, Rect
-from safety.host import Status
-from safety.session import State
+from safety.session.state import State
+from safety.session.ui import Status
 
 # Bypassing the window manager keeps a window over fullscreen ones, out of the task bar, and away from the focus.
 OVERLAY = (

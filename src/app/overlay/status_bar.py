@@ -12,12 +12,12 @@ from app.overlay.status_panel import StatusPanel
 from app.overlay.status_words import waits_for_resume
 from app.translation import tr
 from app.widgets import button
-from safety.covered_menu import covered_menu
 from safety.geometry import Point, Rect
-from safety.host import Status
 from safety.journal.records import Event
-from safety.session import PauseCause, State
-from safety.terms import Terms
+from safety.session.config import Terms
+from safety.session.state import PauseCause, State
+from safety.session.ui import Status
+from safety.view.covered_menu import covered_menu
 
 _WIDTH_CHARACTERS = 82
 _LOG_HEIGHT_PX = 380

@@ -9,13 +9,14 @@ from app.overlay.status_words import detail, headline, look, waits_for_resume
 from app.timeline.view import Timeline
 from app.translation import tr
 from app.widgets import OneLine, button, label, row
-from safety import probes, text
+from safety import text
+from safety.actions.keys import spell
 from safety.geometry import Point, Rect
-from safety.host import Status
 from safety.journal.records import Event
-from safety.keys import spell
-from safety.session import PauseCause, State
-from safety.terms import Terms
+from safety.session.config import Terms
+from safety.session.state import PauseCause, State
+from safety.session.ui import Status
+from safety.view import previews
 
 _SAME_CLICK_MS = 400
 _STARTING = Status(State.PAUSED, pause_cause=PauseCause.STARTING)
@@ -40,7 +41,7 @@ class StatusPanel(QFrame):
         self._tell.clicked.connect(self.tell_pressed)
         self._ways_to_stop = label(style="muted", wrap=False)
         self._log, self._allowances = Timeline(is_compact=True), Allowances()
-        is_system_asking = bool(probes.weaknesses()) and not terms.is_virtual
+        is_system_asking = bool(previews.weaknesses()) and not terms.is_virtual
         self._status = self._first_status = Status(State.AWAITING_CONSENT) if is_system_asking else _STARTING
         self._same_click = QDeadlineTimer(0)
         self._allowances.revoke_pressed.connect(self.revoke_pressed)

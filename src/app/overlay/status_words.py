@@ -1,8 +1,8 @@
 """A session's state in a few words."""
 
 from app.translation import tr
-from safety.host import Status
-from safety.session import PauseCause, State
+from safety.session.state import PauseCause, State
+from safety.session.ui import Status
 
 _STATES = {
     State.IDLE: tr("No session"),

@@ -7,9 +7,9 @@ import subprocess
 from collections.abc import AsyncIterator
 
 from agent.practice import FormState
-from safety import children
 from safety.errors import HandrailError
 from safety.geometry import Monitor, Point
+from safety.system import child_processes
 
 _ANSWER_TIME_S = 20
 
@@ -32,12 +32,12 @@ class Form:
 @contextlib.asynccontextmanager
 async def open_form(monitor: Monitor, environment: dict[str, str] | None) -> AsyncIterator[Form]:
     process = await asyncio.create_subprocess_exec(
-        *children.command("app.practice.form"),
+        *child_processes.command("app.practice.form"),
         *map(str, monitor.rect),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=environment or children.environment(),
+        env=environment or child_processes.environment(),
     )
     try:
         yield Form(process)

@@ -8,11 +8,11 @@ from app.bridge import Bridge
 from app.caller import BUSY_TESTING
 from app.self_test.window import SelfTestWindow
 from app.worker import Worker
-from safety.checks import Finding
-from safety.control import Message, Peer, Server
+from safety.actions.keys import Chord
+from safety.doctor.checks import Finding
 from safety.geometry import Rect
-from safety.keys import Chord
-from safety.session import State
+from safety.session.state import State
+from safety.system.local_socket import Message, Peer, Server
 
 
 def run(server: Server, monitor: Rect, hotkey: Chord, on_finding: Callable[[Finding], None]) -> bool:

@@ -6,10 +6,10 @@ import json
 import subprocess
 from collections.abc import AsyncIterator
 
-from safety import children
+from safety.doctor.self_test import CardState, Colour
 from safety.errors import HandrailError
 from safety.geometry import Rect
-from safety.self_test import CardState, Colour
+from safety.system import child_processes
 
 
 class CardProcess:
@@ -32,12 +32,12 @@ class CardProcess:
 @contextlib.asynccontextmanager
 async def open_card(monitor: Rect, colours: list[Colour]) -> AsyncIterator[CardProcess]:
     process = await asyncio.create_subprocess_exec(
-        *children.command("app.self_test.card"),
+        *child_processes.command("app.self_test.card"),
         *map(json.dumps, (monitor, colours)),
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        env=children.environment(),
+        env=child_processes.environment(),
     )
     assert process.stdin and process.stdout
     card = CardProcess(process.stdout)

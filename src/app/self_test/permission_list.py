@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QGridLayout, QWidget
 
 from app.translation import tr
 from app.widgets import button, label
-from safety.readiness import Permission
+from safety.doctor.readiness import Permission
 
 
 class PermissionList(QWidget):

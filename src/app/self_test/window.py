@@ -12,12 +12,12 @@ from app.self_test.card_process import open_card
 from app.self_test.permission_list import PermissionList
 from app.translation import tr
 from app.widgets import Notice, button, label, row
-from safety import readiness
-from safety.checks import Finding
+from safety.actions.keys import Chord
+from safety.doctor import readiness
+from safety.doctor.checks import Finding
+from safety.doctor.self_test import SUBJECTS, SelfTest, has_passed
 from safety.errors import HandrailError
 from safety.geometry import Rect
-from safety.keys import Chord
-from safety.self_test import SUBJECTS, SelfTest, has_passed
 
 TITLE = tr("Handrail self-test")
 _WIDTH_CHARACTERS = 84

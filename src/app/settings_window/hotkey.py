@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton
 
 from app.settings_window.editors import TextBox
 from app.translation import tr
-from safety.keys import parse_chord
+from safety.actions.keys import parse_chord
 
 # On a Mac, Qt calls Command Control, and Control Meta.
 _CTRL, _SUPER = ("super", "ctrl") if sys.platform == "darwin" else ("ctrl", "super")

@@ -8,7 +8,7 @@ from app.background_task import BackgroundTask
 from app.translation import tr
 from app.welcome.checklist import Checklist
 from app.widgets import button, label, row
-from safety.checks import Finding
+from safety.doctor.checks import Finding
 from safety.text import one_line
 
 _LOOKS = {

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from app.translation import tr
 from app.welcome.checklist import Checklist
 from app.widgets import Notice, button, label, row
-from safety import probes
 from safety.journal.records import Event
-from safety.session import Ending
+from safety.session.state import Ending
+from safety.view import previews
 
 _EXERCISES = {
     "take_over": (tr("Take over"), tr("Move the mouse, and the agent waits.")),
@@ -61,7 +61,7 @@ class DrillStep(QWidget):
             self._done[ending.reason] = tr(
                 "Done. On this computer the agent had let go within {milliseconds} ms."
             ).format(milliseconds=milliseconds)
-        if ending.reason == "command" and probes.weaknesses():  # on Wayland the hotkey may be bound to that
+        if ending.reason == "command" and previews.weaknesses():  # on Wayland the hotkey may be bound to that
             self._done["hotkey"] = tr("Done, through your own shortcut.")
         self._problem.say(ending.message if ending.outcome in ("failed", "finished") else "")
         self._refresh()

@@ -4,10 +4,10 @@ import re
 from dataclasses import dataclass
 
 from safety.approval.refusals import app_of
-from safety.elements import Selection
+from safety.desktop.elements import Selection
+from safety.desktop.program_kinds import is_kind
 from safety.policy.concerns import Concern, deletion
 from safety.policy.meaning import is_affirmative, is_filler, meaning_of_answer, widening_words
-from safety.policy.programs import is_kind
 from safety.policy.target import Spot
 
 _CONFIRM_WITHIN_S = 60

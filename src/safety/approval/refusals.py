@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 from safety import actions
 from safety.actions import InputAction, KeyboardAction, chord_of
-from safety.approval.fingerprint import Fingerprint
-from safety.elements import Element
-from safety.keys import ENTER_KEYS, MODIFIERS
+from safety.actions.keys import ENTER_KEYS, MODIFIERS
+from safety.approval.target_fingerprint import Fingerprint
+from safety.desktop.elements import Element
 from safety.policy.concerns import Concern
 from safety.policy.decision import Verdict
 from safety.policy.target import Spot, Target

@@ -4,6 +4,7 @@ import contextlib
 import os
 import sys
 
+from safety.actions.keys import Chord
 from safety.desktop.macos.system import Privacy
 from safety.desktop.protocols import (
     Absence,
@@ -16,7 +17,6 @@ from safety.desktop.protocols import (
     Weakness,
 )
 from safety.errors import DesktopError, NoDisplayError
-from safety.keys import Chord
 
 
 def is_wayland() -> bool:
@@ -162,7 +162,7 @@ def open_absence() -> Absence:
 
         return backend.open_absence()
     _require_x11()
-    from safety.desktop.x11.absence import X11Absence
+    from safety.desktop.x11.away_mode import X11Absence
 
     return X11Absence()
 

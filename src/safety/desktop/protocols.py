@@ -4,9 +4,9 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
-from safety.elements import Reading, Selection, Unreadable
+from safety.actions.keys import Chord
+from safety.desktop.elements import Reading, Selection, Unreadable
 from safety.geometry import Monitor, Point, Rect
-from safety.keys import Chord
 
 if TYPE_CHECKING:
     from PIL.Image import Image

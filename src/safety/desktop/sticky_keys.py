@@ -1,6 +1,6 @@
 """Follows the modifiers that Sticky Keys would latch, since the system forgets them at the very key that uses them."""
 
-from safety.keys import MODIFIERS
+from safety.actions.keys import MODIFIERS
 
 
 class TappedModifiers:

@@ -6,13 +6,13 @@ import signal
 import sys
 import time
 
-from safety import children, desktop
-from safety.desktop import processes
+from safety import desktop
 from safety.desktop.protocols import HotkeyGrab
 from safety.errors import DesktopError
+from safety.interlock.channel import Line
 from safety.interlock.core import Interlock
-from safety.interlock.line import Line
 from safety.interlock.messages import AllReleased, Failed, Leftovers, Setup
+from safety.system import child_processes, processes
 
 _HOTKEY_QUIET_S = 2.0
 _HOTKEY_KEPT_AT_MOST_S = 30.0
@@ -32,7 +32,7 @@ def _serve(line: Line, setup: Setup) -> HotkeyGrab | None:
     """Returns once all is let go: with the hotkey's grab, if the hotkey was the stop."""
     devices = desktop.open_devices(setup.own_window)
     interlock = Interlock(setup, devices, line.send, _now, processes.parents_processor_s)
-    for number in children.ENDING_SIGNALS:
+    for number in child_processes.ENDING_SIGNALS:
         signal.signal(number, lambda *_: setattr(line, "is_open", False))
     try:
         while not interlock.stopped:

@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 from safety.errors import DesktopError
-from safety.interlock.line import READ_BYTES, launch_with
+from safety.interlock.channel import READ_BYTES, launch_with
 from safety.interlock.messages import (
     SILENCE_LIMIT_S,
     AllReleased,

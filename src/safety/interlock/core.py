@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from safety.desktop.protocols import Devices, InputError, Waiting
-from safety.interlock.hands import Hands
+from safety.interlock.input_executor import Hands
 from safety.interlock.messages import (
     Arm,
     AwaitHotkey,
@@ -26,7 +26,7 @@ from safety.interlock.messages import (
     ShareScreen,
     Stopped,
 )
-from safety.interlock.person import Person
+from safety.interlock.user_input import Person
 from safety.interlock.watchdog import Watchdog
 
 _IDLE_S = 0.02

@@ -5,8 +5,8 @@ import struct
 from dataclasses import dataclass, field
 from typing import Literal
 
+from safety.actions.keys import Chord
 from safety.geometry import Corner, Point, Rect
-from safety.keys import Chord
 
 SILENCE_LIMIT_S = 2.0
 

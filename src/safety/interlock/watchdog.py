@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from safety.hang_detector import Moment, Stall
 from safety.interlock.messages import SILENCE_LIMIT_S
+from safety.system.hang_detector import Moment, Stall
 
 _LATE_S = 0.3
 

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
+from safety.actions.keys import ENTER_KEYS, parse_chord
 from safety.journal.records import Event
 from safety.journal.refusers import Refuser, refuser_of
-from safety.keys import ENTER_KEYS, parse_chord
-from safety.secrets import shorten_withheld
+from safety.journal.secrets import shorten_withheld
 
 _ACTS = ("buy", "delete", "discard", "send", "agree", "account", "install", "upload", "quit", "command")
 _ENTRIES = ("script", "password", "card")  # typed in several parts, which make one entry

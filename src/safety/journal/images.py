@@ -5,7 +5,7 @@ import re
 import sqlite3
 from pathlib import Path
 
-from safety.private_files import open_private
+from safety.system.private_files import open_private
 
 _IMAGE_NAME = re.compile(r"[0-9a-f]{64}\.jpg")
 

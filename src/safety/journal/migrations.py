@@ -9,7 +9,7 @@ from pathlib import Path
 from safety.journal import chain
 from safety.journal.index import Index, add_spending
 from safety.journal.records import Event
-from safety.private_files import open_private
+from safety.system.private_files import open_private
 
 _BACKUP = "journal.backup.sqlite"
 _VERSION_1 = """

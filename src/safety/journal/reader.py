@@ -14,7 +14,7 @@ from safety.journal.images import image_path
 from safety.journal.index import consequence_from, fold
 from safety.journal.records import UNKNOWN_TIME, DayCost, Event, Summary, timestamp
 from safety.journal.store import DiskFullError, Store
-from safety.private_files import try_lock
+from safety.system.private_files import try_lock
 from safety.text import one_line
 
 _SUMMARIES = f"SELECT {chain.SUMMARY_COLUMNS} FROM sessions"

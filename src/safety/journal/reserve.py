@@ -5,7 +5,7 @@ import os
 import shutil
 from pathlib import Path
 
-from safety.private_files import open_private
+from safety.system.private_files import open_private
 
 _BYTES = 512 << 10
 _LEAST_FREE_BYTES = 4 * _BYTES

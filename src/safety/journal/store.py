@@ -11,7 +11,7 @@ from safety.errors import JournalError
 from safety.journal import reserve
 from safety.journal.images import has_images, unknown_images
 from safety.journal.migrations import SCHEMA_VERSION, has_backup, migrate, remove_backup, version_of
-from safety.private_files import make_private_folder, open_private
+from safety.system.private_files import make_private_folder, open_private
 
 _BUSY_MS = 1000
 BUSY_REBUILDING_MS = 30_000

@@ -14,11 +14,11 @@ from safety.journal import chain
 from safety.journal.images import uncommitted_marker, write_image
 from safety.journal.index import Index, add_spending
 from safety.journal.records import Event, Summary, local_day, timestamp
+from safety.journal.secrets import Secrets
 from safety.journal.store import BUSY_REBUILDING_MS, Store
-from safety.limits import Usage
-from safety.private_files import try_lock
-from safety.secrets import Secrets
-from safety.session import Ending
+from safety.session.limits import Usage
+from safety.session.state import Ending
+from safety.system.private_files import try_lock
 from safety.view.picture import Picture
 
 _KEY_PLACEHOLDER = "[API key]"

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from safety import actions
 from safety.actions import InputAction, PointerAction
+from safety.desktop.program_kinds import is_kind
 from safety.policy import meaning
 from safety.policy.concerns import Concern, command
 from safety.policy.pointer import pointer_concerns
-from safety.policy.programs import is_kind
 from safety.policy.target import MAYBE_A_TERMINAL, Spot, Target
 
 _BESIDE_WORDS_PX = 8

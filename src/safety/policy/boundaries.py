@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 from safety import actions
 from safety.actions import InputAction
+from safety.actions.keys import Chord
 from safety.geometry import Rect
-from safety.keys import Chord
 from safety.policy.target import Target
 
 # These leave the desktop that Handrail watches: for a text console, or by ending the X server.

@@ -2,7 +2,7 @@
 
 from safety import actions
 from safety.actions import KeyboardAction, chord_of
-from safety.keys import MODIFIERS, Chord
+from safety.actions.keys import MODIFIERS, Chord
 
 DELETE_KEYS = ("Delete", "KP_Decimal")  # without Num Lock the second is Delete too
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from safety.elements import Element
+from safety.desktop.elements import Element
 from safety.policy.meaning import Kind
 from safety.text import one_line
 

@@ -6,12 +6,12 @@ from typing import Literal
 
 from safety import actions
 from safety.actions import InputAction
+from safety.desktop.program_kinds import is_kind
 from safety.policy.blind import blind_concerns, is_blind
 from safety.policy.boundaries import Boundaries
 from safety.policy.concerns import Concern, strictest
 from safety.policy.keyboard import keyboard_concerns
 from safety.policy.pointer import pointer_concerns
-from safety.policy.programs import is_kind
 from safety.policy.scope import Scope
 from safety.policy.target import Spot, Target
 

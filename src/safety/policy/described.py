@@ -5,17 +5,17 @@ from typing import Any
 
 from safety import actions
 from safety.actions import InputAction, chord_of
+from safety.actions.keys import ENTER_KEYS, Chord
+from safety.actions.validation import validate
+from safety.desktop.elements import Element, Reading, Role
 from safety.desktop.protocols import Window
-from safety.elements import Element, Reading, Role
 from safety.geometry import Rect, Size
-from safety.keys import ENTER_KEYS, Chord
-from safety.parts import split
+from safety.guard.strokes import presses_keys
 from safety.policy.boundaries import Boundaries
 from safety.policy.decision import Rules, Verdict, decide
 from safety.policy.scope import Scope
+from safety.policy.splitting import split
 from safety.policy.target import Spot, Target
-from safety.strokes import presses_keys
-from safety.validation import validate
 
 _SCREEN = Rect(0, 0, 100_000, 100_000)
 _HERE = {"coordinate": [0, 0]}

@@ -6,13 +6,13 @@ from dataclasses import replace
 
 from safety import actions
 from safety.actions import KeyboardAction
-from safety.keys import ENTER_KEYS, Chord
+from safety.actions.keys import ENTER_KEYS, Chord
+from safety.desktop.program_kinds import is_kind, listed
 from safety.policy import launching, mac_keys, meaning
 from safety.policy.cards import card_numbers
 from safety.policy.chords import DELETE_KEYS, keys_of
 from safety.policy.concerns import PASSWORD, SCREENSHOT, Concern, act, command, deletion
 from safety.policy.pressing import by_name, is_run_dialog, is_upload_dialog, pressing
-from safety.policy.programs import is_kind, listed
 from safety.policy.sites import is_within
 from safety.policy.target import MAYBE_A_TERMINAL, Spot, Target
 from safety.text import one_line

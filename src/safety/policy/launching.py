@@ -6,12 +6,12 @@ from pathlib import PurePath
 
 from safety import actions
 from safety.actions import KeyboardAction, PointerAction
-from safety.elements import Element
-from safety.keys import ENTER_KEYS, Chord
+from safety.actions.keys import ENTER_KEYS, Chord
+from safety.desktop.elements import Element
+from safety.desktop.program_kinds import has_word, is_kind, listed
 from safety.policy import meaning
 from safety.policy.chords import keys_of, single_key_chords
 from safety.policy.concerns import Concern, command, launch
-from safety.policy.programs import has_word, is_kind, listed
 from safety.policy.target import FileFacts, Spot, Target
 
 # Thunar's Ctrl+Shift+P, for opening in a new tab, runs a program too.

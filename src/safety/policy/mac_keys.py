@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
+from safety.desktop.program_kinds import is_kind
 from safety.policy.concerns import SCREENSHOT, Concern, act, command, deletion
-from safety.policy.programs import is_kind
 from safety.policy.target import Spot
 
 # Elsewhere in a terminal any chord may run the line. These never reach the shell.

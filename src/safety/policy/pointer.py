@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from safety import actions
 from safety.actions import PointerAction
-from safety.keys import Chord
+from safety.actions.keys import Chord
+from safety.desktop.program_kinds import is_kind
 from safety.policy import launching, meaning
 from safety.policy.concerns import PASSWORD, Concern, act, command, deletion
 from safety.policy.keyboard import is_for_passwords
 from safety.policy.pressing import is_run_dialog, is_upload_dialog, pressing
-from safety.policy.programs import is_kind
 from safety.policy.target import Spot, Target
 
 _CLOSE_BUTTON_PX = 48

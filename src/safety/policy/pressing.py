@@ -5,11 +5,11 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import replace
 
-from safety.elements import Element
-from safety.keys import Chord
+from safety.actions.keys import Chord
+from safety.desktop.elements import Element
+from safety.desktop.program_kinds import is_kind
 from safety.policy import launching, meaning
 from safety.policy.concerns import Concern, act, command, deletion
-from safety.policy.programs import is_kind
 from safety.policy.target import Spot
 
 _INERT_ROLES = ("tab", "text_field", "password_field", "terminal")

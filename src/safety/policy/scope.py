@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
+from safety.desktop.program_kinds import is_kind, is_named
 from safety.desktop.protocols import Window
-from safety.policy.programs import is_kind, is_named
 from safety.policy.sites import is_within, site_of
 from safety.policy.target import Spot
 

@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
+from safety.desktop.elements import Element, Reading, Unreadable
+from safety.desktop.program_kinds import is_kind
 from safety.desktop.protocols import Window
-from safety.elements import Element, Reading, Unreadable
 from safety.geometry import Point
-from safety.policy.programs import is_kind
 from safety.policy.sites import site_of
 
 BLANK = Reading(Element("other", ""))

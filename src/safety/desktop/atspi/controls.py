@@ -29,7 +29,7 @@ from safety.desktop.atspi.vocabulary import (
     State,
 )
 from safety.desktop.atspi.words import contents_of
-from safety.elements import Element, Role
+from safety.desktop.elements import Element, Role
 
 _LONGEST_NAME = 200
 _LABEL_LENGTH, _LABEL_NODES, _LABEL_HEIGHT = 100, 24, 120

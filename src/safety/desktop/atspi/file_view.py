@@ -9,9 +9,9 @@ from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, NoAnswerError, Nod
 from safety.desktop.atspi.scene import Scene
 from safety.desktop.atspi.vocabulary import BUTTONS, LISTS, Kind
 from safety.desktop.atspi.words import contents_of
+from safety.desktop.elements import MOST_SELECTED_NAMES, Selection
+from safety.desktop.program_kinds import is_named, listed
 from safety.desktop.protocols import Window
-from safety.elements import MOST_SELECTED_NAMES, Selection
-from safety.policy.programs import is_named, listed
 
 _LONGEST_PATH = 4096
 _PATH_BUTTON_NODES = 6

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
+from safety.actions.keys import ENTER_KEYS, Chord
 from safety.desktop.atspi import file_view, surroundings
 from safety.desktop.atspi.applications import Application, Applications
 from safety.desktop.atspi.bus import Bus, NoAnswerError, Node
@@ -24,11 +25,10 @@ from safety.desktop.atspi.switch import accessibility_bus_address
 from safety.desktop.atspi.tree import NothingExposedError, Tree, UnsettledError
 from safety.desktop.atspi.triggers import buttons_by_field, triggered_by, triggered_in_menu
 from safety.desktop.atspi.vocabulary import State
+from safety.desktop.elements import Element, Reading, Selection, Unreadable
+from safety.desktop.program_kinds import is_kind
 from safety.desktop.protocols import Window
-from safety.elements import Element, Reading, Selection, Unreadable
 from safety.geometry import Point
-from safety.keys import ENTER_KEYS, Chord
-from safety.policy.programs import is_kind
 
 T = TypeVar("T")
 

@@ -10,8 +10,8 @@ from safety.desktop.atspi.focus import SELECTED_COUNT, selected_child
 from safety.desktop.atspi.scene import Scene
 from safety.desktop.atspi.tree import NAME, PREFIX, as_node
 from safety.desktop.atspi.vocabulary import CONTROLS, ITEMS, LISTS, Kind, State
-from safety.elements import MOST_SELECTED_NAMES, Selection
-from safety.policy.programs import is_kind
+from safety.desktop.elements import MOST_SELECTED_NAMES, Selection
+from safety.desktop.program_kinds import is_kind
 
 _SELECTED_ROWS = Query(PREFIX + "Table", "GetSelectedRows")
 _COLUMNS = property_of(PREFIX + "Table", "NColumns")

@@ -4,12 +4,12 @@ import re
 import time
 from dataclasses import dataclass, field
 
+from safety.actions.keys import Chord, parse_chord
 from safety.desktop.atspi.bus import Node
 from safety.desktop.atspi.menus import menu_bars
 from safety.desktop.atspi.scene import Scene
 from safety.desktop.atspi.tree import CHILDREN, INTERFACES, KEY_BINDING, KIND, Tree
 from safety.desktop.atspi.vocabulary import MENU_ITEMS, MENUS, Kind
-from safety.keys import Chord, parse_chord
 
 _BATCH = 24
 _KEPT_SECONDS = 60

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from safety.actions.keys import MODIFIERS, Chord
 from safety.desktop.atspi.bus import Node
 from safety.desktop.atspi.choices import chosen_by
 from safety.desktop.atspi.menus import items_of
@@ -10,9 +11,8 @@ from safety.desktop.atspi.shortcuts import Accelerators, bindings
 from safety.desktop.atspi.surroundings import dialog_around
 from safety.desktop.atspi.tree import ATTRIBUTES, EXTENTS, NAME, NothingExposedError
 from safety.desktop.atspi.vocabulary import BUTTONS, CHECKS, MENU_ITEMS, PRESSABLE, Kind, State
+from safety.desktop.elements import Element
 from safety.desktop.layout import buttons_after, buttons_beside
-from safety.elements import Element
-from safety.keys import MODIFIERS, Chord
 
 _BESIDE_LEVELS = 5
 _OUTERMOST_HOLDERS = (Kind.DOCUMENT_WEB, Kind.TOOL_BAR)

@@ -2,9 +2,9 @@
 
 import itertools
 
+from safety.actions.keys import MODIFIERS, Chord
 from safety.desktop.macos.keymap import Keymap
 from safety.desktop.macos.system import Events, Keyboard
-from safety.keys import MODIFIERS, Chord
 
 _KEY_CODES = range(128)
 

@@ -4,13 +4,13 @@ import time
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from safety.actions.keys import MODIFIERS, spell
 from safety.desktop.macos.keymap import CAPS_LOCK, FLAGS, MODIFIER_CODES, MODIFIER_OF, Keymap, Stroke
 from safety.desktop.macos.system import Down, Events, EventType, Keyboard
 from safety.desktop.macos.watch import MacWatcher
 from safety.desktop.macos.windows import MacInspector
 from safety.desktop.protocols import InputError, Waiting
 from safety.geometry import Point
-from safety.keys import MODIFIERS, spell
 
 
 class _Button(NamedTuple):

@@ -9,13 +9,13 @@ import socket
 import time
 from collections.abc import Callable
 
+from safety.actions.keys import NAMED_KEYS
 from safety.desktop.macos.keymap import CAPS_LOCK, FLAGS, MODIFIER_OF, Keymap
 from safety.desktop.macos.login import is_locked
 from safety.desktop.macos.system import Events, EventType, Keyboard, LoginSession, Seen
 from safety.desktop.protocols import Clicked, KeyPressed, Moved, PersonInput, Released
 from safety.errors import DesktopError
 from safety.geometry import Point
-from safety.keys import NAMED_KEYS
 
 _MOVES = (EventType.MOVED, EventType.LEFT_DRAGGED, EventType.RIGHT_DRAGGED, EventType.OTHER_DRAGGED)
 _PRESSES = (EventType.LEFT_DOWN, EventType.RIGHT_DOWN, EventType.OTHER_DOWN)

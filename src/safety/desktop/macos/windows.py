@@ -12,10 +12,10 @@ from safety.desktop.macos.system import (
     WindowServer,
 )
 from safety.desktop.macos.tree import Tree
+from safety.desktop.program_kinds import is_kind
 from safety.desktop.protocols import Layer, Window
 from safety.errors import DesktopError
 from safety.geometry import Monitor, Point, Rect
-from safety.policy.programs import is_kind
 
 _DOCK_LEVEL, _MENU_BAR_LEVEL, _STATUS_LEVEL, MENU_LEVEL = 20, 24, 25, 101
 _SYSTEM = "Window Server"

@@ -14,9 +14,9 @@ from typing import cast
 
 import psutil
 
-from safety.children import ENDING_SIGNALS
 from safety.desktop.virtual import builder
 from safety.errors import DesktopError
+from safety.system.child_processes import ENDING_SIGNALS
 from safety.text import one_line
 
 assert sys.platform == "linux"

@@ -1,7 +1,8 @@
 """Puts the interlock's Wayland parts together. All that the portals grant belongs to this one process."""
 
+from safety.actions.keys import Chord
 from safety.desktop.protocols import Devices, Waiting
-from safety.desktop.wayland import screen_line
+from safety.desktop.wayland import frame_channel
 from safety.desktop.wayland.inject import WaylandInjector
 from safety.desktop.wayland.pointer import NOWHERE
 from safety.desktop.wayland.portal import Portal
@@ -10,7 +11,6 @@ from safety.desktop.wayland.shortcut import Shortcut
 from safety.desktop.wayland.watch import WaylandWatcher
 from safety.desktop.wayland.windows import WaylandInspector
 from safety.geometry import Rect
-from safety.keys import Chord
 
 
 class _Grants:
@@ -25,7 +25,7 @@ class _Grants:
 
     def share(self, monitor: Rect, line: int) -> Waiting[bool]:
         if is_open := (yield from self._share.open(monitor)):
-            screen_line.serve(line, self._share.stream, self._share.pointer)
+            frame_channel.serve(line, self._share.stream, self._share.pointer)
         return is_open
 
 

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
+from safety.actions.keys import Chord
 from safety.desktop.atspi.reader import AtspiReader
+from safety.desktop.elements import Reading, Unreadable
 from safety.desktop.protocols import Window
-from safety.elements import Reading, Unreadable
-from safety.keys import Chord
 
 
 class WaylandReader(AtspiReader):

@@ -7,10 +7,10 @@ import time
 import platformdirs
 from jeepney import new_method_call
 
+from safety.actions.keys import Chord, spell
 from safety.desktop.protocols import Waiting
 from safety.desktop.wayland.keymap import keysym_name
 from safety.desktop.wayland.portal import START_S, Portal, RefusedError, portal_address, until
-from safety.keys import Chord, spell
 
 _APP_ID = "app.handrail.Handrail"  # GNOME binds no shortcut for an id without dots
 _HIDDEN_ENTRY = "[Desktop Entry]\nType=Application\nName=Handrail\nIcon=handrail\nNoDisplay=true\n"

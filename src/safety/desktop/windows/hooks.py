@@ -15,10 +15,10 @@ from pynput import keyboard, mouse
 from pynput._util.win32 import SystemHook
 
 from safety.desktop.windows import send_input
-from safety.desktop.windows.api import kernel32
 from safety.desktop.windows.send_input import Event, KeyEvent
 from safety.errors import DesktopError
 from safety.geometry import Point
+from safety.system.windows.api import kernel32
 
 _INJECTED_KEY, _INJECTED_MOUSE = 0x10, 0x01
 _START_S, _STOP_S = 5.0, 0.2

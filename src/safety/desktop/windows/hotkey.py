@@ -6,9 +6,9 @@ from ctypes import wintypes
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.api import user32
+from safety.actions.keys import Chord
 from safety.desktop.windows.virtual_keys import CODES, LETTERS_AND_DIGITS
-from safety.keys import Chord
+from safety.system.windows.api import user32
 
 _FLAGS = {"alt": 1, "ctrl": 2, "shift": 4, "super": 8}
 _ALREADY_REGISTERED = 1409

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 assert sys.platform == "win32"
 
+from safety.actions.keys import MODIFIERS
 from safety.desktop.protocols import InputError, Waiting
 from safety.desktop.windows import login, programs, screen, send_input
-from safety.desktop.windows.api import user32
 from safety.desktop.windows.hooks import Hooks
 from safety.desktop.windows.layout import Key, Layout
 from safety.desktop.windows.send_input import Event
@@ -17,7 +17,7 @@ from safety.desktop.windows.virtual_keys import MODIFIER_CODES
 from safety.desktop.windows.watch import HOOK_LOST
 from safety.errors import DesktopError
 from safety.geometry import Point
-from safety.keys import MODIFIERS
+from safety.system.windows.api import user32
 
 _ELEVATED = "That window runs as administrator, so Windows drops Handrail's input. Hand this step over to the person."
 _LOCKED = "Windows has locked the screen or is showing a security prompt, and dropped the input."

@@ -9,9 +9,9 @@ assert sys.platform == "win32"
 
 from safety.desktop.protocols import Layer, Window
 from safety.desktop.windows import programs, screen, stack
-from safety.desktop.windows.api import user32
 from safety.desktop.windows.own_windows import OwnWindows
 from safety.geometry import Monitor, Point, Rect
+from safety.system.windows.api import user32
 
 _IN_MENU_MODE = 4
 _ONLY_RAISE = 0x4013  # without moving, sizing, activating, or waiting for its program

@@ -6,8 +6,8 @@ from typing import NamedTuple
 assert sys.platform == "win32"
 
 from safety.desktop.protocols import InputError
-from safety.desktop.windows.api import user32
 from safety.desktop.windows.virtual_keys import CAPS_LOCK, CODES, EXTENDED, LETTERS_AND_DIGITS
+from safety.system.windows.api import user32
 
 _TO_SCAN_CODE, _TO_CHARACTER = 0, 2
 _WITH_SHIFT = 1

@@ -8,7 +8,7 @@ from ctypes.wintypes import BOOL, DWORD, HANDLE
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.api import kernel32, library, user32
+from safety.system.windows.api import kernel32, library, user32
 
 _READ_OBJECTS, _NAME = 1, 2
 _THIS_SESSION, _SESSION_INFO_EX = 0xFFFFFFFF, 25

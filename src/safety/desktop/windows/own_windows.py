@@ -7,9 +7,9 @@ from ctypes import byref, wintypes
 assert sys.platform == "win32"
 
 from safety.desktop.windows import stack
-from safety.desktop.windows.api import dwmapi, library, rect_of, user32
 from safety.desktop.windows.programs import class_of, process_of
 from safety.geometry import Point, Rect
+from safety.system.windows.api import dwmapi, library, rect_of, user32
 
 _TRAY_CLASSES = ("Shell_TrayWnd", "NotifyIconOverflowWindow", "TopLevelWindowForOverflowXamlIsland")
 _QT_TRAY_CLASS = "TrayIconMessageWindowClass"

@@ -11,8 +11,8 @@ from pathlib import PureWindowsPath
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows import security
-from safety.desktop.windows.api import kernel32, library, user32
+from safety.system.windows import security
+from safety.system.windows.api import kernel32, library, user32
 
 FILE_EXPLORER = "File Explorer"
 

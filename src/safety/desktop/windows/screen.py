@@ -6,9 +6,9 @@ from ctypes import byref, wintypes
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.api import rect_of, user32
 from safety.errors import DesktopError
 from safety.geometry import Monitor, Point, Rect
+from safety.system.windows.api import rect_of, user32
 
 _PER_MONITOR_V2, _PER_MONITOR_AWARE = -4, 2
 _VIRTUAL_SCREEN_METRICS = (76, 77, 78, 79)

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.api import user32
 from safety.desktop.windows.coordinates import normalised
 from safety.desktop.windows.layout import Key
 from safety.desktop.windows.screen import virtual_screen
 from safety.geometry import Point
+from safety.system.windows.api import user32
 
 _MOUSE, _KEYBOARD = 0, 1
 _EXTENDED, _KEY_UP, _UNICODE = 1, 2, 4

@@ -7,9 +7,9 @@ from ctypes import byref, wintypes
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.api import dwmapi, gdi32, rect_of, user32
 from safety.desktop.windows.programs import class_of
 from safety.geometry import Point, Rect
+from safety.system.windows.api import dwmapi, gdi32, rect_of, user32
 
 _ROOT = 2
 _STYLE, _EX_STYLE = -16, -20

@@ -17,13 +17,13 @@ assert sys.platform == "win32"
 from safety.desktop.protocols import Clicked, KeyPressed, Moved, PersonInput, Released
 from safety.desktop.sticky_keys import TappedModifiers
 from safety.desktop.windows import login, programs, screen
-from safety.desktop.windows.api import user32
 from safety.desktop.windows.coordinates import confined
 from safety.desktop.windows.hooks import Hooks, SeenKey, SeenMouse
 from safety.desktop.windows.layout import Layout
 from safety.desktop.windows.virtual_keys import HOLDABLE, SIDED, names_of
 from safety.errors import DesktopError
 from safety.geometry import Point
+from safety.system.windows.api import user32
 
 HOOK_LOST = (
     "Windows has removed Handrail's watch on your mouse and keyboard, as it does when the computer is overloaded, "

@@ -12,12 +12,12 @@ from typing import Any
 from Xlib import X, error
 from Xlib.ext import ge, xinput
 
+from safety.actions.keys import Chord
 from safety.desktop.x11.connection import XINPUT, Connection
 from safety.desktop.x11.keyboard_state import MODIFIER_MASKS
 from safety.desktop.x11.keysyms import names_of_key
 from safety.desktop.x11.xinput import InputDevices
 from safety.desktop.x11.xkb import Xkb
-from safety.keys import Chord
 
 _PASSIVE_GRAB, _PASSIVE_UNGRAB = 54, 55
 _KEYCODE_GRAB = 1

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from Xlib import X
 from Xlib.protocol import request
 
+from safety.actions.keys import MAX_CHORD_KEYS, MODIFIERS
 from safety.desktop import input_methods
 from safety.desktop.protocols import InputError, Waiting
 from safety.desktop.x11 import watch
@@ -16,7 +17,6 @@ from safety.desktop.x11.keyboard_state import KeyboardState, SavedState
 from safety.desktop.x11.keysyms import LEVEL_THREE
 from safety.desktop.x11.xinput import InputDevices
 from safety.geometry import Point
-from safety.keys import MAX_CHORD_KEYS, MODIFIERS
 
 _BUTTONS = ("left", "middle", "right", "wheel_up", "wheel_down", "wheel_left", "wheel_right")
 _LAST_LATIN = "\u024f"

@@ -15,11 +15,11 @@ from typing import NamedTuple
 
 from Xlib import X
 
+from safety.actions.keys import MODIFIERS
 from safety.desktop.protocols import InputError
 from safety.desktop.x11.keyboard_state import NUM_LOCK
 from safety.desktop.x11.keysyms import LEVEL_THREE, UNICODE_BASE, US_KEYS, keysym_of, name_of
 from safety.desktop.x11.xkb import NO_SYMBOLS, Keymap, KeySymbols, Xkb
-from safety.keys import MODIFIERS
 
 _FIRST_EXTRA_KEYCODE = 94  # from here on are keys that many keyboards lack, and that some programs pass over
 _INVALID_KEYCODE = 8  # scan code 0, which toolkits take for "no key"

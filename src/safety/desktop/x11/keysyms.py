@@ -3,7 +3,7 @@
 import ctypes
 import functools
 
-from safety.keys import NAMED_KEYS
+from safety.actions.keys import NAMED_KEYS
 
 LEVEL_THREE = "altgr"
 UNICODE_BASE = 0x0100_0000

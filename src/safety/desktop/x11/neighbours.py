@@ -6,10 +6,10 @@ from jeepney import message_bus
 from jeepney.io.blocking import open_dbus_connection
 from Xlib import X, error
 
+from safety.actions.keys import Chord
 from safety.desktop.x11.connection import Connection
 from safety.desktop.x11.keyboard_state import MODIFIER_MASKS
 from safety.desktop.x11.keysyms import keysym_of
-from safety.keys import Chord
 
 
 def has_tray(x: Connection) -> bool:

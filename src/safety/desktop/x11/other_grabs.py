@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, Any
 
 from Xlib import X
 
+from safety.desktop.program_kinds import is_named
 from safety.desktop.protocols import Window
 from safety.desktop.x11.connection import GONE, Connection
-from safety.policy.programs import is_named
 
 if TYPE_CHECKING:
     from safety.desktop.x11.windows import X11Inspector

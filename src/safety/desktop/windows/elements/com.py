@@ -8,7 +8,7 @@ from typing import Any
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.api import library
+from safety.system.windows.api import library
 
 _QUERY_INTERFACE, _ADD_REF, _RELEASE = 0, 1, 2
 _I4, _R8, _BSTR, _DISPATCH, _BOOL, _ARRAY = 3, 5, 8, 9, 11, 0x2000

@@ -12,10 +12,10 @@ import platformdirs
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.api import library
+from safety.desktop.elements import MOST_SELECTED_NAMES, Selection
 from safety.desktop.windows.elements.com import Interface, Variant
 from safety.desktop.windows.programs import class_of
-from safety.elements import MOST_SELECTED_NAMES, Selection
+from safety.system.windows.api import library
 
 _SHELL_WINDOWS_CLASS = "9ba05972-f6a8-11cf-a442-00a0c90a8f39"
 _SHELL_WINDOWS = "85cb6900-4d95-11cf-960c-0080c7f4ee85"

@@ -9,13 +9,13 @@ from functools import cached_property
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.api import library, user32
 from safety.desktop.windows.elements.com import Interface, Variant, guid
 from safety.desktop.windows.elements.native_controls import is_multiline_edit
 from safety.desktop.windows.elements.nodes import Kind, Node, State
 from safety.desktop.windows.inspector import foreground_thread, open_menu
 from safety.desktop.windows.programs import class_of
 from safety.geometry import Point, Rect
+from safety.system.windows.api import library, user32
 
 _ACCESSIBLE = "618736e0-3c3d-11cf-810c-00aa00389b71"
 _PARENT, _CHILD_COUNT, _NAME, _VALUE, _DESCRIPTION, _ROLE, _STATE, _SHORTCUT = 7, 8, 10, 11, 12, 13, 14, 17

@@ -5,9 +5,9 @@ import sys
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.api import user32
 from safety.desktop.windows.programs import class_of
 from safety.geometry import Point
+from safety.system.windows.api import user32
 
 _STYLE, _MULTILINE = -16, 4
 _HIT_TEST, _HIT_TEST_MS = 0x84, 50

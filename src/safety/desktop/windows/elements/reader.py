@@ -12,9 +12,10 @@ from typing import Protocol, TypeVar
 
 assert sys.platform == "win32"
 
+from safety.actions.keys import Chord
+from safety.desktop.elements import Element, Reading, Selection, Unreadable
 from safety.desktop.protocols import Window
 from safety.desktop.windows import stack
-from safety.desktop.windows.api import user32
 from safety.desktop.windows.elements import com, explorer, reading
 from safety.desktop.windows.elements.msaa import ActiveAccessibility
 from safety.desktop.windows.elements.native_controls import closes_window
@@ -22,9 +23,8 @@ from safety.desktop.windows.elements.nodes import Node, NothingExposedError, Wal
 from safety.desktop.windows.elements.uia import Automation
 from safety.desktop.windows.inspector import open_menu
 from safety.desktop.windows.programs import FILE_EXPLORER
-from safety.elements import Element, Reading, Selection, Unreadable
 from safety.geometry import Point
-from safety.keys import Chord
+from safety.system.windows.api import user32
 
 T = TypeVar("T")
 

@@ -2,12 +2,12 @@
 
 import re
 
+from safety.actions.keys import ENTER_KEYS, Chord
+from safety.desktop.elements import MOST_SELECTED_NAMES, Element, Reading, Role, Selection
 from safety.desktop.layout import in_reading_order
 from safety.desktop.protocols import Window
 from safety.desktop.windows.elements.nodes import BUTTONS, ITEMS, Kind, Node, NothingExposedError, State, Walker
 from safety.desktop.windows.elements.triggers import buttons_by_field, triggered_by
-from safety.elements import MOST_SELECTED_NAMES, Element, Reading, Role, Selection
-from safety.keys import ENTER_KEYS, Chord
 
 _ROLES: dict[Kind, Role] = {
     **dict.fromkeys((*BUTTONS, Kind.COMBO_BOX), "button"),

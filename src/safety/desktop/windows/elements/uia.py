@@ -8,11 +8,11 @@ from typing import Any
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.api import user32
 from safety.desktop.windows.elements.com import Interface
 from safety.desktop.windows.elements.native_controls import is_multiline_edit
 from safety.desktop.windows.elements.nodes import Kind, Node, State
 from safety.geometry import Point, Rect
+from safety.system.windows.api import user32
 
 _CLASS, _INTERFACE = "e22ad333-b25f-460c-83d0-0581107395c9", "34723aff-0c9d-49d0-9896-7ab52df8cd8a"  # IUIAutomation2
 _FROM_POINT, _FOCUSED, _CONTROL_WALKER = 7, 8, 14

@@ -1,0 +1,117 @@
+"""Yeses that reach beyond the action that they were given for."""
+
+import re
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from safety import actions
+from safety.actions import InputAction
+from safety.guard.recheck import Subject
+from safety.policy.concerns import Concern
+from safety.policy.meaning import meaning_of
+from safety.policy.target import Spot
+from safety.session.ui import Allowance
+
+REOPEN_WITHIN_S = 60
+_PARTICULARS = re.compile(r'\d+|["“„«「][^"“”»」]*["“”»」]')
+
+
+class ControlKey(NamedTuple):
+    """What "this control in this app or on this site" means."""
+
+    app: str
+    kind: str
+    control: Hashable
+
+
+def control_key(concern: Concern, spot: Spot) -> ControlKey | None:
+    """None where no yes is given ahead."""
+    if not (concern.can_be_allowed_ahead and concern.control) or spot.unreadable:
+        return None
+    place = spot.site or (spot.reading.address or "").partition("#")[0]
+    control = concern.control
+    # Each row's "Send" has an id of its own, but ids are all that tells nameless controls apart.
+    marks = control.name if re.search(r"\w", control.name) else (control.name, control.hints or control.id)
+    # An "OK" means what its dialog asks.
+    question = "" if meaning_of(control.name) else _PARTICULARS.sub("", spot.reading.question)
+    return ControlKey(spot.window.app, concern.kind, (place, control.role, marks, question))
+
+
+class Standing:
+    """Controls that the person has allowed a number of times."""
+
+    def __init__(self) -> None:
+        self._left: dict[ControlKey, Allowance] = {}
+
+    @property
+    def allowances(self) -> tuple[Allowance, ...]:
+        return tuple(self._left.values())
+
+    def covers(self, key: ControlKey | None) -> bool:
+        return key in self._left
+
+    def grant(self, key: ControlKey, allowance: Allowance) -> None:
+        self._left[key] = allowance
+
+    def spend(self, key: ControlKey) -> None:
+        if (allowance := self._left.get(key)) and allowance.times > 1:
+            self._left[key] = allowance._replace(times=allowance.times - 1)
+        else:
+            self._left.pop(key, None)
+
+    def revoke(self, question: str) -> bool:
+        before = len(self._left)
+        self._left = {key: allowance for key, allowance in self._left.items() if allowance.question != question}
+        return len(self._left) < before
+
+    def revoke_after_no(self, app: str, concern: Concern) -> list[Allowance]:
+        """Ends and returns those in the app that might do what was refused."""
+        if concern.kind in ("password", "card", "safety_check"):
+            return []
+        is_unknown_act = not concern.is_consequential
+        keys = [
+            key for key in self._left if key.app == app and (is_unknown_act or key.kind in (concern.kind, "unnamed"))
+        ]
+        return [self._left.pop(key) for key in keys]
+
+
+@dataclass(frozen=True)
+class _MenuYes:
+    subject: Subject
+    opener: Hashable
+    inputs: int
+    touches: int
+    until: float
+
+
+class MenuPermit:
+    """A menu or pop-up closes when the person is asked, so their yes waits for it to be opened in the same way."""
+
+    def __init__(self) -> None:
+        self._opener: Hashable = None
+        self._inputs = 0
+        self._yes: _MenuYes | None = None
+
+    def note(self, action: InputAction, spot: Spot) -> None:
+        if spot.in_menu or isinstance(action, actions.Move):
+            return
+        how = (action.button, action.times, action.modifiers) if isinstance(action, actions.Click) else action
+        self._opener = (how, spot.window.id, spot.element.role, spot.element.name or spot.point)
+        self._inputs += 1
+
+    def grant(self, subject: Subject, touches: int, now: float) -> None:
+        self._yes = _MenuYes(subject, self._opener, self._inputs + 1, touches, now + REOPEN_WITHIN_S)
+
+    def waiting(self, touches: int, now: float) -> Subject | None:
+        """What the yes is for, while it lasts."""
+        yes = self._yes
+        return yes.subject if yes and now < yes.until and yes.touches == touches else None
+
+    @property
+    def is_reopened(self) -> bool:
+        """Whether the only input since the yes is the one that opened the menu before."""
+        return bool(self._yes and (self._yes.opener, self._yes.inputs) == (self._opener, self._inputs))
+
+    def spend(self) -> None:
+        self._yes = None

@@ -1,0 +1,60 @@
+"""Puts one question to the person, and records it with its answer. Meanwhile nothing is captured or injected."""
+
+import asyncio
+import contextlib
+from typing import Any
+
+from safety.approval.questions import Answer, Approval, Handover, Query, Question
+from safety.session.context import LiveSession
+from safety.session.state import PauseCause, SessionOver
+
+_POLL_S = 0.05
+_KINDS = {
+    Approval: ("approval", PauseCause.APPROVAL),
+    Query: ("question", PauseCause.QUESTION),
+    Handover: ("hand_over", PauseCause.HANDED_OVER),
+}
+
+
+async def ask(live: LiveSession, question: Question, step: int, **details: Any) -> Answer:
+    kind, cause = _KINDS[type(question)]
+    live.log.record("question", id=question.id, step=step, type=kind, **details)
+    answer = Answer(question.id, is_yes=False, by="stop")
+    live.session.begin_question(cause)
+    try:
+        answer = await _await_answer(live, question)
+    except asyncio.CancelledError:
+        if not live.session.ending:
+            answer = Answer(question.id, is_yes=False, by="cancelled")
+            if isinstance(question, Handover):  # they may be in the middle of a login
+                live.session.pause()
+        raise
+    finally:
+        live.session.end_question(asyncio.get_running_loop().time(), took_over=answer.by in ("takeover", "cancelled"))
+        live.log.record(
+            "answer", id=question.id, type=kind, yes=answer.is_yes, times=answer.times, text=answer.words, by=answer.by
+        )
+    return answer
+
+
+async def _await_answer(live: LiveSession, question: Question) -> Answer:
+    clock, touches = asyncio.get_running_loop().time, live.interlock.presence.touches
+    seconds = question.seconds if isinstance(question, Approval) else None
+    deadline = None if seconds is None else clock() + seconds
+    asking = asyncio.create_task(live.host.ask(question))
+    try:
+        while True:
+            await asyncio.wait([asking], timeout=_POLL_S)
+            if live.session.ending:
+                raise SessionOver
+            if isinstance(question, Approval) and live.interlock.presence.touches != touches:
+                return Answer(question.id, is_yes=False, by="takeover")
+            if asking.done():
+                answer = asking.result()
+                return answer if answer and answer.question == question.id else Answer(question.id, False, by="nobody")
+            if deadline is not None and clock() >= deadline:
+                return Answer(question.id, is_yes=False, by="timeout")
+    finally:
+        asking.cancel()
+        with contextlib.suppress(asyncio.CancelledError):
+            await asyncio.wait([asking])

@@ -1,0 +1,246 @@
+"""Finds what an action would reach. Nothing is read of a window that is closed to the agent."""
+
+import asyncio
+import threading
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+from typing import TypeVar
+
+from PIL import Image
+
+from safety import actions
+from safety.actions import InputAction, chord_of
+from safety.actions.keys import ENTER_KEYS
+from safety.desktop.elements import Element, Reading, Selection, Unreadable
+from safety.desktop.protocols import ElementReader, LabelReader, Window
+from safety.geometry import Point, Rect
+from safety.guard.evidence.file_inspector import FileFinder
+from safety.guard.evidence.highlighted_names import SeenSelection, highlighted_names
+from safety.guard.screen_observer import Eyes
+from safety.guard.strokes import presses_keys
+from safety.policy.chords import single_key_chords
+from safety.policy.keyboard import is_for_passwords
+from safety.policy.target import BLANK, Spot, Target
+from safety.session.context import LiveSession
+from safety.session.state import PauseCause
+from safety.view.screen_capturer import Disturbed
+
+T = TypeVar("T")
+
+_FOCUS_LAG_S = 0.35  # a browser's account of its page trails the page
+_BUSY_PAGE_S = 3  # Firefox reports the old focus for as long as a script runs
+_ECHO_S, _ECHO_TRIES = 0.1, 6
+_POLL_S = 0.02
+_BUSY_PROGRAM_S = 4
+_UNBUILT_WINDOW_S = 1
+_LOOK_AGAIN_S = 0.1
+_LARGEST_QUESTION = Rect(0, 0, 1200, 500)
+
+
+class Finder:
+    def __init__(self, live: LiveSession, eyes: Eyes, reader: ElementReader, labels: LabelReader) -> None:
+        self._live, self._eyes, self._reader, self._labels = live, eyes, reader, labels
+        self._inspector, self._scope, self._monitor = live.inspector, live.terms.scope, live.terms.monitor.rect
+        self._reading = threading.Lock()
+        self._files = FileFinder(self._exposed_selection)
+        self._exposing_nothing: set[int] = set()  # the ids of windows
+        self._action: InputAction | None = None  # the last one whose target was looked for
+        self._seen_names: dict[tuple[Rect, int], tuple[str, ...]] = {}  # for that action, by icon area and count
+
+    async def find(self, action: InputAction, points: list[Point]) -> Target:
+        """Raises Disturbed if the session is not running."""
+        if action is not self._action:
+            self._action = action
+            self._seen_names.clear()
+        target = await self._find_once(action, points)
+        if seconds := self._files.seconds_to_wait(action, target):
+            await asyncio.sleep(seconds)
+            target = await self._find_once(action, points)
+        return target
+
+    async def _find_once(self, action: InputAction, points: list[Point]) -> Target:
+        if not await self._live.is_running():
+            raise Disturbed
+        if isinstance(action, actions.KeyboardAction):
+            return await self._files.with_files(action, await self._in_focus(action))
+        is_pressing = not isinstance(action, actions.Move | actions.Scroll) or self._live.interlock.holds_button
+        spots = tuple([await self._at(point, is_pressing=is_pressing) for point in points])
+        target = Target(spots, Spot(self._inspector.focused_window()) if presses_keys(action) else None)
+        return await self._files.with_files(action, target) if is_pressing else target
+
+    async def selection(self, spot: Spot) -> Selection:
+        """Raises Disturbed if it needs the pixels, and the session is not running."""
+        selection = await self._exposed_selection(spot)
+        if not (selection.count and selection.icon_area and selection.folders) or selection.names:
+            return selection
+        if not (area := selection.icon_area.within(self._monitor)).area:
+            return selection
+        # The gate asks several times for one question, and OCR is slow.
+        if (selection.icon_area, selection.count) not in self._seen_names:
+            view = await self._eyes.pixels(area)
+            names = await asyncio.to_thread(highlighted_names, view, selection.folders[0], self._labels.all_text)
+            self._seen_names[selection.icon_area, selection.count] = names[: selection.count]
+        return SeenSelection(self._seen_names[selection.icon_area, selection.count], selection.count)
+
+    async def _exposed_selection(self, spot: Spot) -> Selection:
+        window = self._inspector.focused_window() if spot.in_menu else spot.window
+        if not self._is_open(window) or not window.is_on(self._monitor):
+            return Selection()
+        return await self._read(lambda: self._reader.selection(window))
+
+    async def text_of(self, field: Spot) -> str | None:
+        """What a field holds. None if that cannot be read, or the field no longer has the focus."""
+        focused = await self._focused_spot(())
+        if focused.unreadable or (focused.window.id, focused.element.id) != (field.window.id, field.element.id):
+            return None
+        return await self._read(lambda: self._reader.text_in_focus(field.window))
+
+    async def await_focus_change(self, left: Spot, *, is_certain: bool) -> None:
+        """For after a key that may have moved it."""
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + (_BUSY_PAGE_S if is_certain else _FOCUS_LAG_S)
+        while not left.unreadable and clock() < deadline and await self._live.is_running():
+            if (await self._focused_spot(())).element.id != left.element.id:
+                return
+            await asyncio.sleep(_POLL_S)
+
+    async def reason_to_wait(self, *, was_touched: bool) -> PauseCause | None:
+        """Whether the person left the focus where they may only be thinking."""
+        window = self._inspector.focused_window()
+        if window.pid in self._live.terms.client_processes:
+            return None
+        if not window.is_on(self._monitor):
+            return PauseCause.FOCUS_OUTSIDE
+        # It may be a password field, or GNOME's overview, in which a press of the hotkey is no stop.
+        if was_touched and not window.is_identified:
+            return PauseCause.FOCUS_UNKNOWN
+        if was_touched and (self._scope.is_private(window) or is_for_passwords(await self._focused_spot(()))):
+            return PauseCause.FOCUS_PRIVATE
+        return None
+
+    def close(self) -> None:
+        with self._reading:
+            self._reader.close()
+
+    def _is_open(self, window: Window) -> bool:
+        is_closed = window.is_own_or_clients(self._live.terms.client_processes) or self._scope.app_refusal(window)
+        return window.rect is not None and not is_closed
+
+    async def _at(self, point: Point, *, is_pressing: bool) -> Spot:
+        look = partial(self._spot_at, point)
+        spot = await (self._patiently(look) if is_pressing else look())
+        if not is_pressing or not self._is_open(spot.window):
+            return spot
+        if not spot.window.is_identified:
+            return await self._in_unknown_window(spot, point)
+        if spot.unreadable == "nothing_exposed" and not spot.is_terminal:
+            return replace(spot, reading=await self._from_pixels(spot.window, point))
+        return spot
+
+    async def _spot_at(self, point: Point) -> Spot:
+        window = self._inspector.window_at(point)
+        spot = Spot(window, point=point)
+        if not self._is_open(window) or not window.is_identified:
+            return spot
+        if spot.is_on_frame:
+            # Only for the address, since closing a blocked site's window is input to it as well.
+            inside = _spot(window, await self._read(lambda: self._reader.in_focus(window)))
+            return replace(spot, reading=replace(BLANK, address=inside.reading.address))
+        return replace(_spot(window, await self._read(lambda: self._reader.at(window, point))), point=point)
+
+    async def _patiently(self, look: Callable[[], Awaitable[Spot]]) -> Spot:
+        """Looks again while a program is busy or is still building its controls. Raises Disturbed."""
+        clock = asyncio.get_running_loop().time
+        start = clock()
+        spot = await look()
+        while clock() - start < self._patience_with(spot):
+            await asyncio.sleep(_LOOK_AGAIN_S)
+            if not await self._live.is_running():
+                raise Disturbed
+            spot = await look()
+        if spot.unreadable == "nothing_exposed":
+            self._exposing_nothing.add(spot.window.id)
+        elif not spot.unreadable:
+            self._exposing_nothing.discard(spot.window.id)
+        return spot
+
+    def _patience_with(self, spot: Spot) -> float:
+        if not spot.unreadable or spot.is_terminal or not spot.window.is_identified:
+            return 0
+        if spot.unreadable == "no_answer":
+            return _BUSY_PROGRAM_S
+        # Most programs that expose nothing never will, so each window is waited for only once.
+        return 0 if spot.window.id in self._exposing_nothing else _UNBUILT_WINDOW_S
+
+    async def _in_unknown_window(self, spot: Spot, point: Point) -> Spot:
+        """The words come from the pixels, and an open menu or dialog from the window in focus."""
+        front, seen = await self._focused_spot(()), await self._from_pixels(spot.window, point)
+        around, in_menu = front.reading, front.in_menu
+        # A yes for one window in front is none for another.
+        element = replace(seen.element, role="menu_item" if in_menu else "other", id=str(front.window.id))
+        reading = Reading(element, True, in_menu, around.question, around.in_file_chooser)
+        return replace(spot, reading=reading, unreadable="nothing_exposed", in_front=front.window)
+
+    async def _in_focus(self, action: actions.KeyboardAction) -> Target:
+        *earlier, last = single_key_chords(chord_of(action)) or [chord_of(action)]
+        spot = await self._patiently(partial(self._focused_spot, last))
+        others = [await self._patiently(partial(self._focused_spot, chord)) for chord in earlier]
+        # If any of the keys cannot be judged, neither can the chord.
+        unreadable = next(filter(None, (one.unreadable for one in (spot, *others))), None)
+        beside = next(filter(None, (one.reading.beside for one in (spot, *others))), ())
+        spot = replace(spot, reading=replace(spot.reading, beside=beside), unreadable=unreadable)
+        is_entering = any(chord[-1] in ENTER_KEYS for chord in (*earlier, last))
+        line = None
+        if is_entering and spot.takes_text and not (spot.unreadable or is_for_passwords(spot)):
+            line = await self._line_in(spot)
+        also_triggered = tuple(filter(None, (one.reading.triggered for one in others)))
+        return Target(in_focus=spot, line=line or "", also_triggered=also_triggered)
+
+    async def _line_in(self, spot: Spot) -> str | None:
+        """A terminal shows what was typed only once the shell has echoed it."""
+        line = None
+        for _ in range(_ECHO_TRIES):
+            line, before = await self._read(lambda: self._reader.text_in_focus(spot.window)), line
+            if line == before or not spot.is_terminal:
+                break
+            await asyncio.sleep(_ECHO_S)
+        return line
+
+    async def _focused_spot(self, chord: tuple[str, ...]) -> Spot:
+        window = self._inspector.focused_window()
+        # An open menu takes the keys, wherever the focus is.
+        if (menu := self._inspector.grabbing_menu()) and menu.app != window.app:
+            return Spot(replace(menu, id=window.id), unreadable="nothing_exposed")
+        if not self._is_open(window) or not window.is_on(self._monitor):
+            return Spot(window)
+        return _spot(window, await self._read(lambda: self._reader.in_focus(window, chord)))
+
+    async def _from_pixels(self, window: Window, point: Point) -> Reading:
+        assert window.rect
+        area = window.rect.within(self._monitor)
+        image = await self._eyes.pixels(area)
+        is_small = area.width <= _LARGEST_QUESTION.width and area.height <= _LARGEST_QUESTION.height
+        label, question = await asyncio.gather(
+            asyncio.to_thread(self._labels.label_at, image, Point(point.x - area.left, point.y - area.top)),
+            self._text_of(image if is_small and window.is_placed and not window.is_menu else None),
+        )
+        if label is None:
+            return BLANK
+        name, rect = label
+        element = Element("other", name, rect._replace(left=rect.left + area.left, top=rect.top + area.top))
+        return Reading(element, is_from_pixels=True, question=question)
+
+    async def _text_of(self, image: Image.Image | None) -> str:
+        return await asyncio.to_thread(self._labels.all_text, image) if image else ""
+
+    async def _read(self, read: Callable[[], T]) -> T:
+        def alone() -> T:
+            with self._reading:
+                return read()
+
+        return await asyncio.to_thread(alone)
+
+
+def _spot(window: Window, reading: Reading | Unreadable) -> Spot:
+    return Spot(window, reading) if isinstance(reading, Reading) else Spot(window, unreadable=reading)

@@ -1,0 +1,171 @@
+"""One approval from start to end: the picture, an open menu out of the way, the question, and the focus back."""
+
+import asyncio
+from dataclasses import replace
+from typing import Any
+
+from safety import actions
+from safety.actions import InputAction
+from safety.actions.validation import BadAction, validate
+from safety.approval.questions import Answer, Approval
+from safety.desktop.elements import Selection
+from safety.geometry import Rect, Size
+from safety.guard.asking import ask
+from safety.guard.evidence.entered_text import Entered
+from safety.guard.screen_observer import Eyes
+from safety.guard.sentences import QUOTED_CHARACTERS, describe, naming, where
+from safety.guard.step import Refused, Step
+from safety.guard.strokes import strokes_for
+from safety.interlock.messages import Inject
+from safety.journal.secrets import WITHHELD, shorten_withheld
+from safety.policy.concerns import Concern
+from safety.policy.target import Spot, Target
+from safety.session.context import LiveSession
+from safety.view.screen_capturer import Disturbed
+
+_ESCAPE = actions.Key(("Escape",), 1)
+_DEEPEST_MENU = 6
+_AROUND_A_POINT_PX = 16
+_FRAME_PX = 40  # shows the title bar too
+_LEGIBLE = Size(1200, 560)
+_FOCUS_RETURNS_S = 1.5
+
+
+class Prompter:
+    def __init__(self, live: LiveSession, eyes: Eyes, entered: Entered) -> None:
+        self._live, self._eyes, self._entered, self._inspector = live, eyes, entered, live.inspector
+
+    async def prompt(
+        self, step: Step, part: InputAction, target: Target, concern: Concern, selected: Selection, *, ahead: bool
+    ) -> Answer:
+        """Returns with the person's hands off and the focus where it was. Raises Disturbed before it asks."""
+        live, spot, focus = self._live, target.spot, self._inspector.focused_window()
+        windows = [*(one.window for one in target.spots), *([focus] if spot.in_menu else [])]
+        area = Rect.around([window.rect or live.terms.monitor.rect for window in windows]).grown(_FRAME_PX)
+        outline = _outline(target, concern)
+        picture, outline = await self._eyes.close_up(_legible(area.within(live.terms.monitor.rect), outline), outline)
+        control = concern.control or spot.element
+        sentence = step.question(part, target, concern)
+        secrets = live.log.secrets
+        dialog = spot.reading.question
+        approval = Approval(
+            sentence=sentence,
+            text=self._whole_text(step, spot, concern),
+            reason=concern.reason,
+            seconds=None if live.terms.is_away else live.terms.approval_timeout_s,
+            picture=picture,
+            outline=outline,
+            purpose=self._purpose(),
+            command=live.log.redact(concern.command),
+            dialog=live.log.redact(secrets.scrub_suspects(dialog) if spot.reading.is_from_pixels else dialog),
+            entered=tuple((label, live.log.redact(text)) for label, text in self._entered.values(spot, concern)),
+            selected=selected.names,
+            selected_count=selected.count,
+            ahead=f"{naming(control) or 'this field'} {where(spot)}" if ahead else "",
+            covers_app=spot.window.app if concern.kind == "unreadable" and not step.check else "",
+        )
+        return await self._put(
+            step, approval, concern, focus.id, self._entered.at_stake(part, target, concern, selected)
+        )
+
+    async def prompt_without_target(self, step: Step, concern: Concern) -> Answer:
+        """For an action that is no input. Raises Disturbed before it asks."""
+        live, focus = self._live, self._inspector.focused_window()
+        picture, _ = await self._eyes.close_up(live.terms.monitor.rect, None)
+        seconds = None if live.terms.is_away else live.terms.approval_timeout_s
+        approval = Approval(step.sentence(done=False), concern.reason, seconds, picture, purpose=self._purpose())
+        return await self._put(step, approval, concern, focus.id, {"command": "", "entered": [], "selected": ()})
+
+    def _purpose(self) -> str:
+        log = self._live.log
+        return log.redact(log.secrets.scrub_suspects(self._live.purpose))
+
+    def _whole_text(self, step: Step, spot: Spot, concern: Concern) -> str:
+        """What is still to be typed, where the sentence cannot show it all."""
+        if concern.is_consequential:
+            return ""
+        log = self._live.log
+        text = step.text_ahead
+        masked = log.secrets.as_logged(text)
+        # Somebody who checks all input has to see the later fields' texts too, though their fields are not yet known.
+        if concern.kind == "every" and not spot.unreadable and WITHHELD in masked:
+            return log.redact(text)
+        return log.redact(shorten_withheld(masked)) if len(masked) > QUOTED_CHARACTERS else ""
+
+    async def _put(
+        self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: dict[str, Any]
+    ) -> Answer:
+        live = self._live
+        check = step.check if step.awaits_confirmation else None
+        if check:
+            then = tuple(live.log.redact(self._in_words(step, *later)) for later in check.then)
+            approval = replace(approval, provider_says=live.log.redact(check.words), then=then)
+            stakes |= step.check_as_logged
+        await self._close_menu(step)
+        answer = await ask(
+            live,
+            approval,
+            step.number,
+            sentence=approval.sentence,
+            category=concern.kind,
+            why=concern.reason,
+            purpose=live.log.secrets.scrub_suspects(live.purpose),
+            **stakes,
+            image=live.log.store(approval.picture),
+        )
+        if check:
+            check.is_confirmed = answer.is_yes
+        if answer.by != "takeover":
+            await self._give_focus_back(focus)
+        return answer
+
+    def _in_words(self, step: Step, name: str, fields: object) -> str:
+        try:
+            action = validate(name, fields, self._eyes.viewport.size)
+        except BadAction:
+            return "An invalid action, which will not be done"
+        if isinstance(action, actions.Type) and step.target and step.target.spot.unreadable:
+            action = actions.Type(shorten_withheld(self._live.log.secrets.as_logged(action.text)))
+        point = getattr(action, "point", None)
+        return describe(action, None, done=False) + (f" at {point.x}, {point.y} in the screenshot" if point else "")
+
+    async def _close_menu(self, step: Step) -> None:
+        """It holds the keyboard and the pointer, so the person could not answer."""
+        live = self._live
+        for _ in range(_DEEPEST_MENU):
+            if not await live.is_running():
+                raise Disturbed
+            probe = live.keyboard_is_grabbed
+            if not (await asyncio.to_thread(probe) if probe else self._inspector.grabbing_menu()):
+                return
+            step.record_closing_of_menu()
+            strokes, focus = strokes_for(_ESCAPE, [], live.terms.pace), self._inspector.focused_window()
+            presence = live.interlock.presence
+            await live.interlock.inject(Inject(strokes, presence.count, None, focus.id))
+            await self._eyes.after_input(presence, None)
+        raise Refused("This needs the person's yes, and an open menu that would not close keeps them from giving it.")
+
+    async def _give_focus_back(self, window: int) -> None:
+        touches = self._live.interlock.presence.touches
+        if (await self._live.wait_for_person()).touches != touches or self._inspector.focused_id() == window:
+            return
+        await self._live.give_focus(window, _FOCUS_RETURNS_S)
+
+
+def _legible(area: Rect, outline: Rect | None) -> Rect:
+    """Of a large window, the part around the target."""
+    if outline is None:
+        return area
+    width = min(area.width, max(_LEGIBLE.width, outline.width))
+    height = min(area.height, max(_LEGIBLE.height, outline.height))
+    left = min(max(outline.centre.x - width // 2, area.left), area.right - width)
+    top = min(max(outline.centre.y - height // 2, area.top), area.bottom - height)
+    return Rect(left, top, width, height)
+
+
+def _outline(target: Target, concern: Concern) -> Rect | None:
+    spot = (target.under_pointer or target.spots)[-1]
+    control = concern.control or spot.element
+    if spot.point and not (control.rect and control.name):
+        return Rect(*spot.point, 1, 1).grown(_AROUND_A_POINT_PX)
+    return control.rect

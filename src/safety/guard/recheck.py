@@ -1,0 +1,108 @@
+"""Finds a target again after a yes, and tells whether it is still the one that was asked about."""
+
+import asyncio
+import contextlib
+from dataclasses import dataclass
+
+from PIL import ImageChops
+
+from safety.actions import InputAction
+from safety.approval.target_fingerprint import Fingerprint, is_not_answering, take_fingerprint
+from safety.desktop.elements import Selection
+from safety.geometry import Rect
+from safety.guard.evidence.target_finder import Finder
+from safety.guard.screen_observer import Eyes
+from safety.policy.concerns import Concern
+from safety.policy.target import Target
+from safety.session.context import LiveSession
+from safety.view.masked_frame import Sight
+from safety.view.screen_capturer import Disturbed
+
+_POLL_S = 0.05
+_MENU_WAIT_S = 0.6  # a menu is expected to have closed
+_CATCH_UP_S = 3  # for a program that has just got the focus back
+_BUSY_WAIT_S = 10  # for one that does not answer at all
+_VISIBLE_CHANGE = [255 * (level >= 32) for level in range(256)]  # a control under the pointer is tinted by less
+_CARET_PX = 2
+_FOCUS_RING_PX = 6
+_SHADOW_PX = 24
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    """The shared monitor's pixels, and where pop-ups lay over them."""
+
+    sight: Sight
+    popups: list[Rect]
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """What a question was about."""
+
+    concern: Concern
+    fingerprint: Fingerprint
+    snapshot: Snapshot
+
+    def covers(self, concern: Concern) -> bool:
+        """Whether the question told of this concern, and made it sound no milder."""
+        is_graver = concern.is_permanent > self.concern.is_permanent or concern.has_others > self.concern.has_others
+        return concern.kind == self.concern.kind and not is_graver
+
+
+class TargetChecker:
+    def __init__(self, live: LiveSession, eyes: Eyes, finder: Finder) -> None:
+        self._live = live
+        self._eyes = eyes
+        self._finder = finder
+
+    async def selection(self, concern: Concern | None, target: Target) -> Selection:
+        is_about_files = concern and concern.kind in ("delete", "discard", "upload", "send")
+        return await self._finder.selection(target.spot) if is_about_files else Selection()
+
+    def fingerprint(self, target: Target, concern: Concern | None, selected: Selection) -> Fingerprint:
+        now = asyncio.get_running_loop().time()
+        return take_fingerprint(target, concern, selected, self._live.inspector.focused_id(), now)
+
+    async def snapshot(self) -> Snapshot:
+        """Raises Disturbed."""
+        sight = await self._eyes.sight()
+        return Snapshot(sight, [layer.rect for layer in self._live.inspector.layers() if layer.window.is_menu])
+
+    async def find_again(self, part: InputAction, asked: Target, subject: Subject) -> tuple[Target, Fingerprint | None]:
+        """Returns what is there now, with its fingerprint if it is the same target. Waits for a slow program."""
+        points = [spot.point for spot in asked.under_pointer if spot.point]
+        clock = asyncio.get_running_loop().time
+        began = None
+        while True:
+            await self._live.wait_for_person()
+            with contextlib.suppress(Disturbed):
+                found = await self._finder.find(part, points)
+                fingerprint = self.fingerprint(found, subject.concern, await self.selection(subject.concern, found))
+                if subject.fingerprint.matches(fingerprint) or await self.is_rebuilt(subject, found, fingerprint):
+                    return found, fingerprint
+                began = began or clock()
+                patience_s = _BUSY_WAIT_S if is_not_answering(found) else _CATCH_UP_S
+                if clock() - began >= (_MENU_WAIT_S if asked.spot.in_menu else patience_s):
+                    return found, None
+            await asyncio.sleep(_POLL_S)
+
+    async def is_rebuilt(self, subject: Subject, found: Target, fingerprint: Fingerprint) -> bool:
+        """Whether only the ids are new: the words, the places and the window's pixels are the same."""
+        if not subject.fingerprint.matches_but_for_ids(fingerprint):
+            return False
+        return _look_alike(subject.snapshot, await self.snapshot(), found, self._live.terms.monitor.rect)
+
+
+def _look_alike(before: Snapshot, after: Snapshot, target: Target, monitor: Rect) -> bool:
+    changed = ImageChops.difference(before.sight.frame, after.sight.frame).convert("L").point(_VISIBLE_CHANGE)
+    for area in (*before.sight.masked, *after.sight.masked):
+        changed.paste(0, (area.left, area.top, area.right, area.bottom))
+    ignored = [popup.grown(_SHADOW_PX) for popup in (*before.popups, *after.popups)]
+    for spot in target.spots:
+        if spot.element.role in ("button", "link") and spot.element.rect:
+            ignored.append(spot.element.rect.grown(_FOCUS_RING_PX))
+    for area in ignored:
+        changed.paste(0, area.box_in(monitor))
+    boxes = [changed.crop((spot.window.rect or monitor).box_in(monitor)).getbbox() for spot in target.spots]
+    return all(right - left <= _CARET_PX for left, _, right, _ in filter(None, boxes))

@@ -1,0 +1,129 @@
+"""The guard's looking: only while the session runs, and with a note of what the agent has seen."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
+
+from PIL import Image
+
+from safety.desktop.protocols import Capture
+from safety.geometry import Point, Rect, Size
+from safety.guard.freshness import Freshness
+from safety.interlock.messages import Presence
+from safety.session.context import LiveSession
+from safety.view.cells import Cells
+from safety.view.masked_frame import Sight
+from safety.view.masks import Masks
+from safety.view.picture import Picture
+from safety.view.screen_capturer import Camera, Disturbed
+from safety.view.viewport import Viewport
+
+T = TypeVar("T")
+
+_REPAINT_S = 0.1  # for the program that was covered
+_REACH = Size(100, 32)  # of a control from the pointer, at the least
+_HIGHEST_CONTROL, _FOCUS_RING = 160, 8  # anything higher is a pane, and what changes in it is the reaction
+_MOTION_S = 0.4
+
+
+class Eyes:
+    def __init__(self, live: LiveSession, freshness: Freshness, capture: Capture) -> None:
+        self._live, self._freshness = live, freshness
+        self.viewport = Viewport(live.terms.monitor.rect, live.terms.image_limits)
+        self.masks = Masks(live.inspector, live.terms.scope)
+        self._camera = Camera(self.viewport, capture, self.masks, live.is_running)
+
+    def take_changes(self) -> Cells:
+        return self._camera.take_changes()
+
+    async def watch_for_noise(self, seconds: float) -> Cells:
+        return await self._undisturbed(lambda: self._camera.watch_for_noise(seconds))
+
+    async def screenshot(self) -> Picture:
+        picture = await self._undisturbed(self._camera.look)
+        self._freshness.looked(self._live.interlock.presence)
+        return picture
+
+    async def zoom(self, region: Rect) -> Picture:
+        await self._live.wait_for_person()
+        await self.make_room([region])
+        return await self._undisturbed(lambda: self._camera.zoom(region))
+
+    async def glance(self) -> Picture:
+        return await self._camera.glance()
+
+    async def pixels(self, region: Rect) -> Image.Image:
+        return await self._camera.pixels(region)
+
+    async def close_up(self, region: Rect, outline: Rect | None) -> tuple[Picture, Rect | None]:
+        """For the person. Returns the outline in the picture's pixels."""
+        region = region.within(self.viewport.monitor)
+        picture = await self._camera.close_up(region)
+        if outline:
+            scale = picture.size.width / region.width
+            left, top, _, _ = outline.box_in(region)
+            outline = Rect(*(round(value * scale) for value in (left, top, outline.width, outline.height)))
+        return picture, outline
+
+    async def after_input(
+        self, presence: Presence, pointer: Point | None, element: Rect | None = None
+    ) -> Picture | None:
+        """`presence` is the one under which the input was judged. None if the person takes over."""
+        with contextlib.suppress(Disturbed):
+            picture = await self._camera.after_input(pointer and _control_at(pointer, element))
+            self._accept_changes(presence)
+            return picture
+        return None
+
+    async def sight(self) -> Sight:
+        monitor = self.viewport.monitor
+        frame, areas = await self._camera.pixels(monitor), self.masks.areas(asyncio.get_running_loop().time())
+        return Sight(
+            frame, [area._replace(left=area.left - monitor.left, top=area.top - monitor.top) for area in areas]
+        )
+
+    async def still_shows(self, earlier: Sight) -> bool:
+        first = await self.sight()
+        if earlier.is_like(first, first):
+            return True
+        await asyncio.sleep(_MOTION_S)
+        return earlier.is_like(await self.sight(), first)
+
+    def doubt_plan(self) -> None:
+        self._freshness.outdate("The person may have used the computer.")
+
+    async def wait(self, seconds: float) -> None:
+        presence = await self._live.wait_for_person()
+        is_fresh = not self._freshness.objection(presence)
+        await asyncio.sleep(seconds)
+        if is_fresh:
+            self._accept_changes(presence)
+
+    async def make_room(self, areas: list[Rect]) -> None:
+        """Whatever of Handrail's stays in the way is refused as a target, and is black in pictures."""
+        if areas and await self._live.host.make_room(areas):
+            await asyncio.sleep(_REPAINT_S)
+
+    def _accept_changes(self, presence: Presence) -> None:
+        if self._live.interlock.presence == presence:
+            self._freshness.agent_changed_screen(presence)
+
+    async def _undisturbed(self, take: Callable[[], Awaitable[T]]) -> T:
+        while True:
+            await self._live.wait_for_person()
+            with contextlib.suppress(Disturbed):
+                return await take()
+
+
+def _control_at(pointer: Point, element: Rect | None) -> Rect:
+    left, top, right, bottom = (
+        pointer.x - _REACH.width,
+        pointer.y - _REACH.height,
+        pointer.x + _REACH.width,
+        pointer.y + _REACH.height,
+    )
+    if element and element.height <= _HIGHEST_CONTROL:
+        left, top = min(left, element.left - _FOCUS_RING), min(top, element.top - _FOCUS_RING)
+        right, bottom = max(right, element.right + _FOCUS_RING), max(bottom, element.bottom + _FOCUS_RING)
+    return Rect(left, top, right - left, bottom - top)

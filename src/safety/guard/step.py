@@ -1,0 +1,177 @@
+"""One step as the agent and the journal learn of it."""
+
+import re
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+from safety import actions
+from safety.actions import Action, InputAction
+from safety.approval.provider_check import ProviderCheck
+from safety.geometry import Point
+from safety.guard.sentences import describe
+from safety.journal.secrets import PASSWORD, WITHHELD, shorten_withheld
+from safety.journal.writer import SessionLog
+from safety.policy.concerns import Concern
+from safety.policy.decision import Verdict
+from safety.policy.meaning import meaning_of
+from safety.policy.target import Target
+from safety.text import one_line
+from safety.view.picture import Picture
+
+_LOGGED_BAD_INPUT = 500
+
+
+class Refused(Exception):
+    """The message is for the agent."""
+
+
+class Denied(Refused):
+    """By the policy or the person, not by the circumstances."""
+
+
+@dataclass(frozen=True)
+class StepResult:
+    status: Literal["done", "refused", "interrupted", "skipped"]
+    text: str
+    picture: Picture | None = None  # for the agent
+    has_news: bool = False  # the text says more than that it was done
+
+    @property
+    def is_error(self) -> bool:
+        return self.status != "done"
+
+
+class Step:
+    def __init__(
+        self, log: SessionLog, number: int, name: str, fields: object, check: ProviderCheck | None = None
+    ) -> None:
+        self._log, self._fields, self.number, self.check = log, fields, number, check
+        self._name = one_line(name, 60)
+        self._intent: dict[str, Any] | None = None
+        self._ruling: dict[str, Any] = {}
+        self._is_cut_short = False
+        self.action: Action | None = None
+        self.target: Target | None = None  # of its first part; None for a window that the model may not know of
+        self.verdict: Verdict | None = None  # on its latest part
+        self.points: list[Point] = []  # in pixels of the screenshot
+        self.hides_key = True  # a single character, until it is known not to be a password's
+        self.typed = 0
+        self.sent = False
+
+    @property
+    def has_intent(self) -> bool:
+        return self._intent is not None
+
+    @property
+    def awaits_confirmation(self) -> bool:
+        return self.check is not None and not self.check.is_confirmed
+
+    @property
+    def check_as_logged(self) -> dict[str, Any]:
+        if not self.check:
+            return {}
+        return {"safety_check": self._log.secrets.scrub_suspects(self.check.words)}
+
+    @property
+    def text_ahead(self) -> str:
+        """What is left to type, from the start of the current field's text, since a secret is masked only whole."""
+        if not isinstance(self.action, actions.Type):
+            return ""
+        done = self.action.text[: self.typed]
+        return self.action.text[max(done.rfind("\t"), done.rfind("\n")) + 1 :]
+
+    @property
+    def _is_bad_keying(self) -> bool:
+        """A key that does not exist may be a password."""
+        return self.action is None and self._name in ("type", "key", "hold_key")
+
+    def sentence(self, *, done: bool) -> str:
+        if self.action is None:
+            return f"An invalid '{self._name}' action"
+        return describe(self._as_logged(self.action), self.target and self._masked(self.target), done=done)
+
+    def question(self, part: InputAction, target: Target, concern: Concern) -> str:
+        """The sentence for a prompt. Of a text, it names the key that presses something, or else all that is left."""
+        if isinstance(part, actions.Type):
+            key = {"\n": "Return", "\t": "Tab"}.get(part.text)
+            if key or concern.control or self.text_ahead == " ":
+                part = actions.Key((key or part.text[0],), 1)
+            else:
+                part = actions.Type(self.text_ahead)
+        return describe(part if concern.control else self._as_logged(part), self._masked(target), done=False)
+
+    def judged(self, verdict: Verdict, allowed_by: str | None = None, stakes: dict[str, Any] | None = None) -> None:
+        """The records keep the last ruling that was more than a plain allow."""
+        self.verdict = verdict
+        if verdict.concern or verdict.decision == "deny" or not self._ruling:
+            category = verdict.concern and verdict.concern.kind
+            ruling = {"decision": verdict.decision, "why": verdict.reason, "category": category}
+            self._ruling = ruling | {"allowed_by": allowed_by} | (stakes or {})
+
+    def record_intent(self, before: Picture | None = None) -> None:
+        """Returns once it is on disk. A later part gets a record of its own if there is more to say of it."""
+        details = self._details(done=False)
+        if details != self._intent or (self.verdict and self.verdict.concern and self.verdict.concern.is_consequential):
+            self._log.record("intent", **details, image=self._log.store(before))
+            self._intent = details
+
+    def record_closing_of_menu(self) -> None:
+        closing = {"action": "key", "input": {"text": "Escape"}, "sentence": "Close the menu, so that you can answer"}
+        self._log.record("intent", **(self._details(done=False) | closing), image=None)
+
+    def record_outcome(self, result: StepResult, after: Picture | None = None) -> None:
+        self._is_cut_short = result.status == "interrupted"
+        details = self._details(done=not result.is_error)
+        image = self._log.store(result.picture or after)
+        text = re.sub("(?s)'.*'", WITHHELD, result.text) if self._is_bad_keying else result.text
+        if self.check:
+            details["confirmed"] = self.check.is_confirmed
+        self._log.record("outcome", **details, status=result.status, result=text, image=image)
+
+    def _as_logged(self, action: Action) -> Action:
+        match action:
+            case actions.Type(text):
+                logged = self._log.secrets.as_logged(text)
+                return actions.Type(shorten_withheld(logged, is_cut_short=self._is_cut_short))
+            case actions.Key(chord) | actions.HoldKey(chord) if self.hides_key and actions.is_character(chord):
+                is_password = self._ruling.get("category") == "password"
+                # Space presses buttons, so the person has to know of it.
+                if is_password or chord != (" ",):
+                    return actions.Type(PASSWORD if is_password else WITHHELD)
+        return action
+
+    def _masked(self, target: Target) -> Target:
+        """OCR takes what was typed into a field for the field's name."""
+        spots = []
+        for spot in target.under_pointer:
+            if spot.reading.is_from_pixels and not meaning_of(spot.element.name):
+                element = replace(spot.element, name=self._log.secrets.scrub_suspects(spot.element.name))
+                spot = replace(spot, reading=replace(spot.reading, element=element))
+            spots.append(spot)
+        return replace(target, under_pointer=tuple(spots))
+
+    def _input(self) -> object:
+        if self.action is None:
+            return WITHHELD if self._is_bad_keying else one_line(repr(self._fields), _LOGGED_BAD_INPUT)
+        logged = self._as_logged(self.action)
+        return {"text": logged.text} if isinstance(logged, actions.Type) else self._fields
+
+    def _details(self, *, done: bool) -> dict[str, Any]:
+        spot = self.target and self._masked(self.target).spot
+        return {
+            "step": self.number,
+            "action": self._name,
+            "input": self._input(),
+            "sentence": self.sentence(done=done),
+            "app": spot and spot.window.app,
+            "window": spot and spot.window.title,
+            "site": spot and spot.site,
+            "role": spot and spot.element.role,
+            "name": spot and spot.element.name,
+            "unreadable": bool(spot and spot.unreadable) or self._ruling.get("category") == "unnamed",
+            "points": self.points,
+            # A run of withheld texts hides the keys between them.
+            **({"has_enter": True} if isinstance(self.action, actions.Type) and "\n" in self.action.text else {}),
+            **self._ruling,
+            **self.check_as_logged,
+        }

@@ -1,0 +1,1 @@
+"""One session: its configuration, state, limits and the desktop that it runs on."""

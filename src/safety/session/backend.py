@@ -1,0 +1,50 @@
+"""The parts of a desktop that a session uses."""
+
+import socket
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from safety import desktop
+from safety.desktop.protocols import Absence, AccessibilitySwitch, Capture, ElementReader, Inspector, LabelReader
+from safety.interlock.channel import launch_with
+from safety.interlock.client import Launcher, Process, launch_process
+from safety.policy.scope import Scope
+
+
+@dataclass(frozen=True)
+class Backend:
+    open_inspector: Callable[[int | None], Inspector] = desktop.open_inspector
+    open_capture: Callable[[], Capture] = desktop.open_capture
+    open_reader: Callable[[], ElementReader] = desktop.open_reader
+    label_reader: Callable[[], LabelReader] = desktop.label_reader
+    accessibility_switch: Callable[[], AccessibilitySwitch] | None = desktop.accessibility_switch
+    open_absence: Callable[[], Absence] = desktop.open_absence
+    launch_interlock: Launcher = launch_process
+    launch_lookout: Launcher | None = None  # for the person's own screen, where the agent works on another
+    keyboard_is_grabbed: Callable[[], bool] | None = None  # where the inspector sees no menus
+    is_stop_granted: bool = False  # the hotkey is the desktop's to give, so it has to be seen to work
+    screen_line: int | None = None  # where the interlock sends frames, if the desktop shares the screen with it
+
+
+def own_screen(scope: Scope) -> Backend:
+    if not desktop.is_wayland():
+        return Backend()
+    from safety.desktop.wayland import grab, labels
+    from safety.desktop.wayland.frame_channel import ScreenLine
+    from safety.desktop.wayland.windows import WaylandInspector
+
+    frames = ScreenLine()
+
+    async def launch(line: socket.socket) -> Process:
+        with frames.far_end as far_end:  # closed by the time that one is started to recover
+            return await launch_with(line, passing=[far_end.fileno()] if far_end.fileno() >= 0 else [])
+
+    return Backend(
+        open_inspector=lambda own_window: WaylandInspector(own_window, frames.pointer, scope.is_private),
+        open_capture=lambda: frames,
+        label_reader=lambda: labels,
+        launch_interlock=launch,
+        keyboard_is_grabbed=grab.keyboard_is_grabbed,
+        is_stop_granted=True,
+        screen_line=frames.far_end.fileno(),
+    )

@@ -1,0 +1,47 @@
+"""What the MCP bridge learns from the processes that started it: the desktop, and the client's own windows."""
+
+import itertools
+import os
+from collections.abc import Iterable, Sequence
+
+from safety.desktop.protocols import Window
+from safety.system import processes
+
+_SCREEN = ("DISPLAY", "WAYLAND_DISPLAY")
+_FOLDERS = ("HANDRAIL_HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME")
+_DESKTOP = (
+    *(*_SCREEN, *_FOLDERS, "XAUTHORITY", "DBUS_SESSION_BUS_ADDRESS", "LANG"),
+    *("XDG_RUNTIME_DIR", "XDG_SESSION_TYPE", "XDG_CURRENT_DESKTOP", "XDG_DATA_DIRS"),
+)
+# They start every program, and their windows are the desktop itself.
+_SHELLS = {
+    *("explorer.exe", "launchd", "systemd", "init", "gnome-shell", "plasmashell", "krunner", "cinnamon"),
+    *("xfce4-panel", "xfdesktop", "mate-panel", "lxpanel", "lxqt-panel", "budgie-panel", "tint2"),
+}
+
+
+def adopt_desktop() -> None:
+    """Most clients pass on only a few variables. The nearest ancestor that has a screen has the others that matter."""
+    environments = [ancestor.environment for ancestor in processes.ancestors(_DESKTOP)]
+    with_screen = next((one for one in environments if any(map(one.get, _SCREEN))), {})
+    # A display that was given is not to be mixed with another's cookie or bus.
+    if all(os.environ.get(name) in (None, with_screen.get(name)) for name in _SCREEN):
+        for name, value in with_screen.items():
+            os.environ.setdefault(name, value)
+    # On a server too, Codex drops these. In other folders the settings would not apply, nor `handrail stop` reach.
+    if environments and not with_screen:
+        for name in environments[0].keys() & _FOLDERS:
+            os.environ.setdefault(name, environments[0][name])
+
+
+def possible_clients() -> list[int]:
+    """The nearest first."""
+    below_shell = itertools.takewhile(lambda one: one.name.lower() not in _SHELLS, processes.ancestors(()))
+    return [ancestor.pid for ancestor in below_shell]
+
+
+def client_among(ancestors: Sequence[int], windows: Iterable[Window]) -> frozenset[int]:
+    """Up to the first that shows a window, such as an editor or a terminal. Those beyond it merely started it."""
+    showing = {window.pid for window in windows}
+    last = next((place for place, pid in enumerate(ancestors) if pid in showing), len(ancestors))
+    return frozenset(ancestors[: last + 1])

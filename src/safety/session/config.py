@@ -1,0 +1,83 @@
+"""What the person is asked to allow. Fixed for a session once they have."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from safety.actions.keys import Chord
+from safety.geometry import Monitor
+from safety.policy.scope import Scope
+from safety.session.limits import Limits
+from safety.view.viewport import ImageLimits
+
+
+@dataclass(frozen=True)
+class Pace:
+    key_gap_s: float = 0
+    glide_s: float = 0
+
+
+@dataclass(frozen=True)
+class Client:
+    """An outside agent. All of this is its own word."""
+
+    name: str
+    processes: frozenset[int] = frozenset()  # whose windows are its own
+
+
+@dataclass(frozen=True)
+class Terms:
+    task: str
+    model: str | None  # None for the practice script, which sends nothing anywhere
+    host: str | None
+    monitor: Monitor
+    limits: Limits
+    hotkey: Chord
+    corners: str
+    resume_after_s: float
+    confirm: str
+    scope: Scope = field(default_factory=Scope)
+    approval_timeout_s: float = 60
+    is_away: bool = False
+    usd_per_million: dict[str, float] | None = None  # the person's own price for the model
+    pace: Pace = Pace()
+    follows: str | None = None  # the session whose conversation this one carries on
+    is_unencrypted: bool = False
+    provider: str | None = None
+    base_url: str = field(default="", repr=False)  # may hold a password
+    stays_here: bool = False  # the model runs on this computer
+    guesses_coordinates: bool = False  # nothing says how this model gives them
+    image_limits: ImageLimits = field(default_factory=ImageLimits)
+    client: Client | None = None
+    desktop: str = "host"
+    apps: tuple[str, ...] = ()  # the commands that a virtual desktop starts with
+    is_headless: bool = False  # there is no screen, so nobody was asked
+
+    @property
+    def is_virtual(self) -> bool:
+        return self.desktop == "virtual"
+
+    @property
+    def client_processes(self) -> frozenset[int]:
+        return self.client.processes if self.client else frozenset()
+
+    def as_record(self) -> dict[str, Any]:
+        return {
+            "model": self.model,
+            "host": self.host,
+            "provider": self.provider,
+            "monitor": {"number": self.monitor.number, "name": self.monitor.name, **self.monitor.rect._asdict()},
+            **asdict(self.limits),
+            "hotkey": "+".join(self.hotkey),
+            "corners": self.corners,
+            "resume_after_s": self.resume_after_s,
+            "confirm": self.confirm,
+            **{name: list(entries) for name, entries in asdict(self.scope).items()},
+            "approval_timeout_s": self.approval_timeout_s,
+            "away": self.is_away,
+            "price": self.usd_per_million,
+            "follows": self.follows,
+            "client": self.client and self.client.name,
+            "desktop": self.desktop,
+            "apps": list(self.apps),
+            "headless": self.is_headless,
+        }

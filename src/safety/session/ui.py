@@ -1,0 +1,49 @@
+"""What a session needs from whatever shows it to the person. All calls come on the session's thread."""
+
+from dataclasses import dataclass
+from typing import NamedTuple, Protocol
+
+from safety.approval.questions import Answer, Question
+from safety.geometry import Point, Rect
+from safety.journal.records import Event
+from safety.session.config import Terms
+from safety.session.state import PauseCause, State
+
+
+class Allowance(NamedTuple):
+    question: str  # the id of the one at which it was given
+    what: str
+    times: int  # left
+
+
+@dataclass(frozen=True)
+class Status:
+    state: State = State.IDLE
+    session: str | None = None
+    pause_cause: PauseCause | None = None
+    doing: str = ""
+    countdown: int | None = None  # seconds until the agent resumes, or until what it is `doing` is over
+    steps: int = 0
+    seconds: int = 0
+    cost_usd: float | None = 0
+    allowances: tuple[Allowance, ...] = ()
+    is_resting: bool = False
+    is_attended: bool = False  # the person has made some input since the agent last ran
+
+
+class Host(Protocol):
+    async def ask_consent(self) -> Terms | None:
+        """The terms as the person allowed them, or None. Returns with only the session's own windows showing."""
+
+    async def ask(self, question: Question) -> Answer | None:
+        """None if nobody can be asked. Cancelling it withdraws the question."""
+
+    def show_status(self, status: Status) -> None: ...
+
+    def show_event(self, event: Event) -> None: ...
+
+    async def make_room(self, areas: list[Rect]) -> bool:
+        """Move Handrail's windows off these areas where that can be done, and say whether any moved."""
+
+    def own_window_pressed(self, point: Point) -> None:
+        """Told separately, since another program's open menu swallows the click itself."""
