@@ -5,9 +5,9 @@ import itertools
 
 from agent.answers import final_answer, is_empty
 from agent.conversation import Call, Conversation, Reply, Results, Said
-from agent.models import Model, cost_usd
 from agent.prompt import EMPTY_REPLY_NOTE, FOLLOW_UP_NOTE
 from agent.provider import GaveUp, ModelError, PassingFault, Provider, RequestTooLarge, Tokens
+from agent.providers.models import Model, cost_usd
 from safety.approval.provider_check import ProviderCheck
 from safety.guard.guard import ENDED_BEFORE, ENDED_MIDWAY, Guard
 from safety.guard.redaction import remarking

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog
 
 from agent.conversation import Conversation
-from agent.outside import OutsideAgent
+from agent.mcp.client_agent import OutsideAgent
 from app import mac_windows, paths, screens
 from app.api_keys import ApiKeys
 from app.bridge import Bridge

@@ -5,9 +5,9 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from agent import drill, practice
 from agent.conversation import Conversation, Said
 from agent.prompt import RECAP
+from agent.scripted import drill, practice
 from app import wording
 from app.errors import UsageError
 from app.log_rows import LogRows, Row

@@ -6,7 +6,7 @@ import time
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
-from agent.services import SERVICES
+from agent.providers.services import SERVICES
 from safety.errors import HandrailError
 
 if TYPE_CHECKING:

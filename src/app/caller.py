@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from safety.session.state import Ending, State
 
 if TYPE_CHECKING:
-    from agent.outside import OutsideAgent
+    from agent.mcp.client_agent import OutsideAgent
     from app.job import Job
     from app.request import Request
     from safety.journal.records import Event

@@ -7,7 +7,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from agent.outside import END_SESSION, Call, OutsideAgent
+from agent.mcp.client_agent import END_SESSION, Call, OutsideAgent
 from app.agent_door import SHUT_OUT, AgentDoor
 from app.caller import Caller, Sessions
 from app.request import Request

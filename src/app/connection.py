@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from agent.endpoint import Endpoint, list_models
+from agent.providers.endpoint import Endpoint, list_models
 from app import wording
 from app.api_keys import ApiKeys, require_key_shape
 from safety.errors import HandrailError

@@ -7,10 +7,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from agent.conversation import Conversation
-from agent.drill import DrillAgent
 from agent.loop import AgentLoop
-from agent.outside import OutsideAgent
-from agent.practice import PracticeAgent
+from agent.mcp.client_agent import OutsideAgent
+from agent.scripted.drill import DrillAgent
+from agent.scripted.practice import PracticeAgent
 from app import diagnostics, paths
 from app.api_keys import ApiKeys
 from app.garbage import short_collections

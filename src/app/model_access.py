@@ -7,9 +7,9 @@ from dataclasses import replace
 from functools import cached_property
 
 from agent.conversation import Conversation
-from agent.endpoint import Endpoint, open_provider
 from agent.loop import AgentLoop
-from agent.models import model_for
+from agent.providers.endpoint import Endpoint, open_provider
+from agent.providers.models import model_for
 from app.api_keys import ApiKeys, require_key_shape
 from app.model_choice import all_models
 from app.request import Request

@@ -3,9 +3,9 @@
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from agent.endpoint import Endpoint, host_of, is_loopback
-from agent.models import BadModelsFile, Model, find_model, known_models, model_for, with_own_models
-from agent.services import SERVICES
+from agent.providers.endpoint import Endpoint, host_of, is_loopback
+from agent.providers.models import BadModelsFile, Model, find_model, known_models, model_for, with_own_models
+from agent.providers.services import SERVICES
 from app import paths
 from app.errors import UsageError
 from app.request import Request

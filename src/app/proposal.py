@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agent import drill, practice
+from agent.scripted import drill, practice
 from app import wording
 from app.errors import UsageError
 from app.model_choice import with_model

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass, field
 from typing import Any
 
-from agent.services import SERVICES
+from agent.providers.services import SERVICES
 
 
 def _urls_in_environment() -> dict[str, str]:

@@ -12,9 +12,9 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from agent.endpoint import host_of
-from agent.models import any_case, default_model, known_models
-from agent.services import SERVICES, ProviderId
+from agent.providers.endpoint import host_of
+from agent.providers.models import any_case, default_model, known_models
+from agent.providers.services import SERVICES, ProviderId
 from app import paths
 from app.errors import UsageError
 from safety.actions.keys import MODIFIERS, parse_chord

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from agent.models import known_models
+from agent.providers.models import known_models
 from safety.journal.records import Event, Summary
 from safety.text import one_line
 

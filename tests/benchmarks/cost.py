@@ -9,7 +9,7 @@ import math
 
 from PIL import Image
 
-from agent.models import known_models
+from agent.providers.models import known_models
 from tests.benchmarks.rig import rig
 from tests.benchmarks.stage import Stage
 from tests.support.claude import LOOK, do

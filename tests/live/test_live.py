@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from agent.services import SERVICES
+from agent.providers.services import SERVICES
 
 PROVIDER = os.environ.get("HANDRAIL_LIVE_PROVIDER")
 TASK = "In the Notepad window, type Ada into the top field, then click the Count button once. Do nothing else."

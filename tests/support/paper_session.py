@@ -6,9 +6,9 @@ import contextlib
 import httpx2
 
 from agent.conversation import Conversation
-from agent.endpoint import Endpoint, open_provider
 from agent.loop import AgentLoop
-from agent.models import known_models, model_for
+from agent.providers.endpoint import Endpoint, open_provider
+from agent.providers.models import known_models, model_for
 from app import paths
 from safety.approval.questions import Answer
 from safety.journal.writer import SessionLog
@@ -28,7 +28,9 @@ class PaperSession:
         self.clicks, self.questions, self.events = 0, [], []
         server.monitor = MONITOR.rect
         transport = httpx2.MockTransport(self._serve)
-        monkeypatch.setattr("agent.wire.http_client", lambda **_: httpx2.AsyncClient(transport=transport))
+        monkeypatch.setattr(
+            "agent.providers.http_provider.http_client", lambda **_: httpx2.AsyncClient(transport=transport)
+        )
 
     def run(self, *answers, **changed_terms):
         """An answer is True, False, "silence" or "stop". Any question beyond them gets a no."""

@@ -3,7 +3,7 @@
 import asyncio
 
 from agent.conversation import Conversation, Said
-from agent.endpoint import open_provider
+from agent.providers.endpoint import open_provider
 from tests.support.claude import Claude
 from tests.support.gemini import Gemini
 from tests.support.gpt import Gpt

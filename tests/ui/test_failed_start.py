@@ -1,6 +1,6 @@
 import pytest
 
-from agent.outside import OutsideAgent
+from agent.mcp.client_agent import OutsideAgent
 from app.api_keys import ApiKeys
 from app.caller import Caller
 from app.controller import Controller

@@ -5,9 +5,9 @@ import json
 import pytest
 
 from agent.conversation import Conversation, Results, Said
-from agent.endpoint import Endpoint
-from agent.models import known_models
 from agent.provider import ModelError, PassingFault, Tokens
+from agent.providers.endpoint import Endpoint
+from agent.providers.models import known_models
 from safety.guard.step import StepResult
 from tests.support import providers
 from tests.support.claude import DUMMY_KEY, LOOK, Claude, Refuse, Say

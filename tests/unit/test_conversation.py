@@ -1,8 +1,8 @@
 import pytest
 
 from agent.conversation import KEPT_PICTURES, MAX_PICTURES, Call, Conversation, Reply, Results
-from agent.models import cost_usd, known_models, model_for
 from agent.provider import Tokens
+from agent.providers.models import cost_usd, known_models, model_for
 from safety.geometry import Size
 from safety.guard.step import StepResult
 from safety.view.picture import Picture

@@ -8,8 +8,8 @@ from unittest import mock
 
 import pytest
 
-from agent.mcp_tools import PREFIX, TOOLS, BadCall, action_of
-from agent.outside import END_SESSION, SET_TITLE
+from agent.mcp.client_agent import END_SESSION, SET_TITLE
+from agent.mcp.tools import PREFIX, TOOLS, BadCall, action_of
 from app import paths
 from app.connect.configs import configs
 from safety.actions.validation import validate

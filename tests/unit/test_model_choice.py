@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 import pytest
 
-from agent.models import default_model
+from agent.providers.models import default_model
 from app.commands import doctor
 from app.consent.loosened import loosened
 from app.consent.model_facts import has_price, model_facts

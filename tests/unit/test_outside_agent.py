@@ -5,7 +5,7 @@ import contextlib
 
 import pytest
 
-from agent.outside import REST_AFTER_S, Call, OutsideAgent
+from agent.mcp.client_agent import REST_AFTER_S, Call, OutsideAgent
 from safety.desktop.protocols import Clicked, KeyPressed, Moved
 from safety.geometry import Point
 from safety.journal.writer import SessionLog
@@ -113,7 +113,7 @@ def test_a_rest_lets_go_of_the_button(scene):
 
 
 def test_a_long_silence_ends_the_session(scene, monkeypatch):
-    monkeypatch.setattr("agent.outside.END_AFTER_S", 50)  # even this clock takes seconds for the real span
+    monkeypatch.setattr("agent.mcp.client_agent.END_AFTER_S", 50)  # even this clock takes seconds for the real span
     scene.look()
     scene.loop.run_for(49)
     assert not scene.supervisor.ending

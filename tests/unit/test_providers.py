@@ -11,9 +11,9 @@ import pytest
 
 from agent.answers import final_answer
 from agent.conversation import Conversation, Results, Said
-from agent.endpoint import Endpoint, list_models, open_provider
-from agent.models import known_models, model_for
 from agent.provider import ModelError, PassingFault, Tokens
+from agent.providers.endpoint import Endpoint, list_models, open_provider
+from agent.providers.models import known_models, model_for
 from safety.geometry import Size
 from safety.guard.step import StepResult
 from tests.support.claude import ANSWER, DUMMY_KEY, LOOK, Refuse, Say, do
@@ -196,7 +196,7 @@ def test_a_flood_ends_the_session_and_none_of_it_is_done_or_kept(flood, session,
 def test_claudes_floods_and_a_reply_without_an_end_are_refused(claude, monkeypatch):
     for flood in (Say([LOOK] * 10_000), Say([do("type", text="x" * 10_000_000)]), Say(text="x" * 200_000)):
         if flood.text:
-            monkeypatch.setattr("agent.wire.MAX_REPLY_BYTES", 100_000)
+            monkeypatch.setattr("agent.providers.http_provider.MAX_REPLY_BYTES", 100_000)
         claude.script.append(flood)
         with pytest.raises(ModelError, match="far too"):
             ask(endpoint("anthropic", claude))

@@ -8,14 +8,14 @@ from google import genai
 from google.genai import errors, types
 from google.genai.client import DebugConfig
 
-from agent import faults, translation
 from agent.conversation import Call, Conversation, Outcomes, Reply, Said
-from agent.endpoint import Endpoint
-from agent.faults import Rejection
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
 from agent.provider import ModelError, Tokens
-from agent.translation import LOOK, Act, Arguments
-from agent.wire import REPLY_TIMEOUT_S, WireProvider
+from agent.providers import errors, translation
+from agent.providers.endpoint import Endpoint
+from agent.providers.errors import Rejection
+from agent.providers.http_provider import REPLY_TIMEOUT_S, WireProvider
+from agent.providers.translation import LOOK, Act, Arguments
 from safety.actions.validation import BadAction, no_such_action
 from safety.geometry import Size
 
@@ -84,14 +84,14 @@ class GeminiProvider(WireProvider):
         if (response.prompt_feedback and response.prompt_feedback.block_reason) or any(
             word in reason for word in _REFUSALS
         ):
-            raise faults.declined()
+            raise errors.declined()
         if reason != "STOP":
-            raise faults.unusable(reason) if reason else faults.cut_off(self._endpoint)
+            raise errors.unusable(reason) if reason else errors.cut_off(self._endpoint)
         try:
             return self._reply((candidate.content and candidate.content.parts) or [], conversation.screen)
         except _Blocked as block:
             conversation.open_checks.append(str(block))  # on a follow-up the same action may come back unflagged
-            said = faults.quoted(str(block), self._endpoint)
+            said = errors.quoted(str(block), self._endpoint)
             raise ModelError(
                 f"Gemini's safety check blocked the next action, which was not done ({said}). Do this part yourself."
             ) from None

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from agent import faults, request_body, translation
 from agent.conversation import Conversation, Reply, Said
-from agent.faults import Rejection
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, SCREEN_NOTE, system_prompt
 from agent.provider import Tokens
-from agent.translation import LOOK, Act, Arguments
-from agent.wire import WireProvider
+from agent.providers import errors, request_body, translation
+from agent.providers.errors import Rejection
+from agent.providers.http_provider import WireProvider
+from agent.providers.translation import LOOK, Act, Arguments
 from safety.actions.validation import BadAction, no_such_action
 from safety.geometry import Size
 
@@ -45,10 +45,10 @@ class LocalProvider(WireProvider):
             case "stop" | "tool_calls":
                 return reply_from(choice["message"], screen, is_grid=is_grid)
             case "length":
-                raise faults.out_of_tokens()
+                raise errors.out_of_tokens()
             case "content_filter":
-                raise faults.declined()
-        raise faults.cut_off(self._endpoint)
+                raise errors.declined()
+        raise errors.cut_off(self._endpoint)
 
     async def _send(self, method: str, path: str, body: bytes | None = None) -> Any:
         address, key = urlsplit(self._endpoint.url), self._endpoint.key
@@ -127,7 +127,7 @@ def _last_words(prose: str, arguments: dict[str, Any]) -> str:
     words = translation.joined([prose, str(arguments.get("text") or "")])
     status = arguments.get("status")
     if status == "failure":
-        raise faults.gave_up(words)
+        raise errors.gave_up(words)
     return words or (f"The model ended its work with the status “{status}”." if status else "")
 
 

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from agent.endpoint import Endpoint
-from agent.tool_check import calls_tools
+from agent.providers.endpoint import Endpoint
+from agent.providers.tool_check import calls_tools
 from app import api_keys, checkup, paths
 from app.api_keys import ApiKeys
 from app.connection import try_with_key

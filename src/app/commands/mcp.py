@@ -9,8 +9,8 @@ import sys
 import time
 from typing import TYPE_CHECKING, Any
 
-from agent.mcp_line import AppLine
-from agent.mcp_server import serve
+from agent.mcp.app_connection import AppLine
+from agent.mcp.server import serve
 from app import api_keys, paths
 from app.agent_door import SHUT_OUT, AgentDoor
 from safety.errors import HandrailError

@@ -1,6 +1,6 @@
 """What the consent dialog says of the model, and of where the screenshots go."""
 
-from agent.models import Model, known_models, model_for
+from agent.providers.models import Model, known_models, model_for
 from app.translation import tr
 from safety.session.config import Terms
 from safety.text import one_line

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout, QWidget
 
-from agent.endpoint import Endpoint, list_models
+from agent.providers.endpoint import Endpoint, list_models
 from app.api_keys import MEMORY_HOURS, ApiKeys, looks_like_a_key
 from app.bridge import Bridge
 from app.model_choice import endpoint_for

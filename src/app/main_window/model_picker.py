@@ -4,8 +4,8 @@ from typing import Any
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from agent.models import default_model, known_models, offered_by
-from agent.services import SERVICES
+from agent.providers.models import default_model, known_models, offered_by
+from agent.providers.services import SERVICES
 from app.api_keys import ApiKeys
 from app.connection import Connection
 from app.connection_task import ConnectionTask

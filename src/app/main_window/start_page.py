@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout, QWidget
 
-from agent.models import default_model
+from agent.providers.models import default_model
 from app import remembered
 from app.api_keys import ApiKeys
 from app.main_window.model_picker import ModelPicker

@@ -6,7 +6,7 @@ import json
 import subprocess
 from collections.abc import AsyncIterator
 
-from agent.practice import FormState
+from agent.scripted.practice import FormState
 from safety.errors import HandrailError
 from safety.geometry import Monitor, Point
 from safety.system import child_processes

@@ -4,7 +4,7 @@ from typing import cast
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from agent.models import default_model, known_models, offered_by
+from agent.providers.models import default_model, known_models, offered_by
 from app import paths
 from app.api_keys import ApiKeys
 from app.connection import Connection

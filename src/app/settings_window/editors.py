@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from agent.services import SERVICES
+from agent.providers.services import SERVICES
 from app.translation import tr
 from safety.text import one_line
 

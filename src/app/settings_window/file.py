@@ -10,7 +10,7 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
-from agent.models import default_model
+from agent.providers.models import default_model
 from app import paths
 from app.errors import UsageError
 from app.settings import Fault, Settings, faults_in, read_file

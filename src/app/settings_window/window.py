@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtWidgets import QCheckBox, QDialog, QFrame, QVBoxLayout, QWidget
 
-from agent.models import default_model
+from agent.providers.models import default_model
 from app import autostart, paths
 from app.api_keys import ApiKeys
 from app.settings import Fault, Settings, faults_in, read_file

@@ -3,9 +3,9 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QVBoxLayout, QWidget
 
-from agent.models import cost_usd, default_model, known_models
 from agent.provider import Tokens
-from agent.services import SERVICES
+from agent.providers.models import cost_usd, default_model, known_models
+from agent.providers.services import SERVICES
 from app import wording
 from app.translation import tr
 from app.widgets import button, label, row

@@ -7,12 +7,12 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
-from agent.models import Model
-from agent.services import SERVICES, Service
+from agent.providers.models import Model
+from agent.providers.services import SERVICES, Service
 from safety.errors import HandrailError
 
 if TYPE_CHECKING:
-    from agent.wire import WireProvider
+    from agent.providers.http_provider import WireProvider
 
 _BAD_PROXY = "Handrail cannot use the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY. Give an http:// one, or unset it."
 
@@ -64,7 +64,7 @@ async def open_provider(endpoint: Endpoint) -> "WireProvider":
     """On another thread: loading an SDK takes long enough to miss heartbeats."""
 
     def load() -> "WireProvider":
-        from agent.wire import http_client
+        from agent.providers.http_provider import http_client
 
         try:
             http = http_client(is_direct=is_loopback(endpoint.url))

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from agent.outside import END_SESSION, MAX_TITLE_CHARACTERS, SET_TITLE
+from agent.mcp.client_agent import END_SESSION, MAX_TITLE_CHARACTERS, SET_TITLE
 from safety.actions.validation import MAX_REPEATS, MAX_SECONDS, MAX_TEXT_CHARACTERS
 from safety.errors import HandrailError
 from safety.text import one_line

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from agent.mcp_tools import TOOLS
+from agent.mcp.tools import TOOLS
 from safety.errors import HandrailError
 from safety.system.local_socket import Message, Peer
 

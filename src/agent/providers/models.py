@@ -12,7 +12,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
 from agent.provider import MAX_PICTURES, Tokens
-from agent.services import SERVICES, ProviderId
+from agent.providers.services import SERVICES, ProviderId
 from safety.errors import HandrailError
 from safety.text import one_line
 from safety.view.viewport import MAX_EDGE, ImageLimits

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Callable, Sequence
 
 from agent.conversation import Conversation, Reply, Results
-from agent.practice import ReadForm, click_on, reply_with
 from agent.provider import Tokens
+from agent.scripted.practice import ReadForm, click_on, reply_with
 from safety.actions.keys import spell
 from safety.guard.guard import Guard
 from safety.session.context import LiveSession

@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from agent.endpoint import Endpoint
 from agent.provider import GaveUp, ModelError, PassingFault, RequestTooLarge
+from agent.providers.endpoint import Endpoint
 from safety.text import one_line
 
 _LATER = "Wait a few minutes, then continue."

@@ -3,8 +3,8 @@
 import asyncio
 
 from agent.conversation import Conversation, Said
-from agent.endpoint import Endpoint, open_provider
 from agent.provider import ModelError, PassingFault
+from agent.providers.endpoint import Endpoint, open_provider
 from safety.geometry import Size
 
 _TASK = "Take a screenshot now, by calling your tool."

@@ -5,9 +5,9 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
-from agent import request_body
 from agent.conversation import Call, Outcomes
 from agent.prompt import REPORT
+from agent.providers import request_body
 from safety.actions.validation import MAX_REPEATS, BadAction, require_all_read
 from safety.approval.provider_check import ProviderCheck
 from safety.geometry import Size

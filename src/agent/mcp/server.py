@@ -12,8 +12,8 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
-from agent.mcp_line import AppLine
-from agent.mcp_tools import INSTRUCTIONS, PREFIX, TOOLS, action_of
+from agent.mcp.app_connection import AppLine
+from agent.mcp.tools import INSTRUCTIONS, PREFIX, TOOLS, action_of
 from safety.errors import HandrailError
 from safety.system.local_socket import Message
 from safety.view.picture import Picture

@@ -1,0 +1,1 @@
+"""The MCP server, and the agent that stands for an MCP client inside the app."""
