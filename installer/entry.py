@@ -9,7 +9,13 @@ from pathlib import Path
 
 from safety.system.child_processes import BUNDLED_CHILD
 
-CHILDREN = ("safety.interlock", "app.practice.form", "app.self_test.card", "safety.desktop.virtual", "app.background")
+CHILDREN = (
+    "safety.interlock",
+    "app.gui.practice.form",
+    "app.gui.self_test.card",
+    "safety.desktop.virtual",
+    "app.cli.background",
+)
 
 
 def _restore_environment() -> None:
@@ -64,7 +70,7 @@ def _run_child() -> int:
 
 
 def _run_command() -> int:
-    from app.cli import main
+    from app.cli.main import main
 
     if sys.platform != "win32" or sys.stderr is not None:
         return main()

@@ -12,9 +12,9 @@ from PySide6.QtCore import QEventLoop, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from app import theme
-from app.main_window.window import MainWindow
-from app.review.badge import Badge
+from app.gui.common import theme
+from app.gui.main_window.window import MainWindow
+from app.gui.review.badge import Badge
 from tests.support.past import picture, recording
 from tests.support.widgets import button, named
 

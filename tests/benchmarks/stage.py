@@ -45,7 +45,7 @@ def _main():
     from PySide6.QtCore import QEasingCurve, Qt, QTimer, QVariantAnimation
     from PySide6.QtWidgets import QApplication, QLabel, QPlainTextEdit, QPushButton, QWidget
 
-    from app import parent_pipe
+    from app.gui.common import parent_pipe
 
     application = QApplication(["Stage"])
     window = QWidget(windowTitle="Stage")

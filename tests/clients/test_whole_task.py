@@ -9,7 +9,7 @@ import psutil
 import pytest
 from PIL import Image
 
-from app.connect.configs import configs
+from app.config.client_configs import configs
 from safety.desktop.atspi.vocabulary import Kind
 from tests.clients.clients import Codex, GeminiCli
 from tests.clients.shop import Shop
@@ -60,7 +60,7 @@ def terminal(model, shop, handrail, screen, monkeypatch):
     yield output
     print(output.read_text())  # pytest shows it after a failure
     for process in psutil.process_iter(["cmdline"]):  # of this run's own process namespace
-        if "app.background" in process.info["cmdline"]:
+        if "app.cli.background" in process.info["cmdline"]:
             process.kill()
 
 

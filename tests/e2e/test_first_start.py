@@ -3,8 +3,8 @@
 import os
 import threading
 
-from app.questions.tell import TITLE as TELL
-from app.trouble import TITLE as TROUBLE
+from app.gui.error_dialog import TITLE as TROUBLE
+from app.gui.questions.tell import TITLE as TELL
 from tests.support.claude import DUMMY_KEY, LOOK, Say, do
 from tests.support.human import ALT, HOTKEY
 from tests.support.waiting import wait_for

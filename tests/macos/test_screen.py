@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 from PySide6.QtCore import QPoint, QRect
 
-from app import mac_windows, screens
+from app.gui.common import mac_windows, screens
 from safety.desktop.macos.capture import MacCapture
 from safety.desktop.macos.labels import VisionLabels
 from safety.desktop.macos.login import MacAbsence

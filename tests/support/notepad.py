@@ -48,7 +48,7 @@ def _main(title, left, top, colour):
     from PySide6.QtGui import QKeySequence
     from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu, QPlainTextEdit, QPushButton, QWidget
 
-    from app import parent_pipe
+    from app.gui.common import parent_pipe
 
     application = QApplication([title])
     application.setApplicationName(title)

@@ -8,7 +8,7 @@ from mcp import Client, StdioServerParameters
 from mcp.types import Implementation
 from PIL import Image
 
-from app.worker import Worker
+from app.session.worker import Worker
 
 
 class OutsideAgent:

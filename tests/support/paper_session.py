@@ -9,7 +9,7 @@ from agent.conversation import Conversation
 from agent.loop import AgentLoop
 from agent.providers.endpoint import Endpoint, open_provider
 from agent.providers.models import known_models, model_for
-from app import paths
+from app.config import paths
 from safety.approval.questions import Answer
 from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor

@@ -5,7 +5,7 @@ import io
 
 from PIL import Image
 
-from app import paths
+from app.config import paths
 from safety.geometry import Size
 from safety.journal.writer import SessionLog
 from safety.session.limits import Usage

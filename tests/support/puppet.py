@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 
-from app.worker import Worker
+from app.session.worker import Worker
 from safety.approval.questions import Answer
 from safety.geometry import Point
 from safety.journal.writer import SessionLog

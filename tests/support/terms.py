@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from app.settings import Settings
+from app.config.settings import Settings
 from safety.geometry import Monitor, Rect
 from safety.session.config import Terms
 from safety.session.limits import Limits

@@ -2,9 +2,9 @@ import contextlib
 
 import pytest
 
-from app import theme
-from app.bridge import Bridge
-from app.worker import Worker
+from app.gui.common import theme
+from app.gui.common.thread_bridge import Bridge
+from app.session.worker import Worker
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -6,7 +6,7 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from app.consent.dialog import ConsentDialog
+from app.gui.consent.dialog import ConsentDialog
 from safety.desktop.protocols import Layer, Window
 from safety.geometry import Rect
 from safety.policy.scope import Scope

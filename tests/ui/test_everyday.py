@@ -7,11 +7,12 @@ from PySide6.QtCore import Qt, QTranslator
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from app import alerts, autostart, paths
-from app.connect.dialog import ConnectDialog
-from app.main_window.window import MainWindow
-from app.settings import Settings, load_settings
-from app.settings_window.window import SettingsWindow
+from app.config import autostart, paths
+from app.config.settings import Settings, load_settings
+from app.gui import alerts
+from app.gui.connect.dialog import ConnectDialog
+from app.gui.main_window.window import MainWindow
+from app.gui.settings_window.window import SettingsWindow
 from safety.session.state import Ending, PauseCause, State
 from safety.session.ui import Status
 from tests.support.past import recording

@@ -1,10 +1,10 @@
 import pytest
 
 from agent.mcp.client_agent import OutsideAgent
-from app.api_keys import ApiKeys
-from app.caller import Caller
-from app.controller import Controller
-from app.request import Request
+from app.config.api_keys import ApiKeys
+from app.gui.controller import Controller
+from app.session.caller import Caller
+from app.session.request import Request
 from safety.errors import DesktopError
 from safety.session.config import Client
 from safety.system.private_files import make_private_folder
@@ -18,7 +18,7 @@ def test_a_start_that_fails_leaves_agents_free_to_ask(bridge, monkeypatch, handr
     make_private_folder(handrail_home / "run")
     monkeypatch.setattr(Controller, "_apply_retention", lambda _: None)
     monkeypatch.setattr("safety.view.previews.monitors", lambda: (MONITOR,))
-    monkeypatch.setattr("app.active_session.ActiveSession", fail)
+    monkeypatch.setattr("app.gui.session_windows.ActiveSession", fail)
     controller = Controller(bridge, ApiKeys(None), with_window=False)
     caller = Caller(lambda _: None, agent=OutsideAgent(Client("Test")))
     with pytest.raises(DesktopError, match="No windows"):

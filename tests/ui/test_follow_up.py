@@ -1,11 +1,11 @@
 """Going on with a conversation that is still in memory."""
 
 from agent.conversation import Conversation, Said
-from app import again
-from app.api_keys import ApiKeys
-from app.controller import Controller
-from app.own_journal import open_journal
-from app.request import Request
+from app.config.api_keys import ApiKeys
+from app.gui.controller import Controller
+from app.history.user_journal import open_journal
+from app.session import resume_task
+from app.session.request import Request
 from tests.support.past import recording
 
 
@@ -21,4 +21,4 @@ def test_a_session_deleted_from_a_terminal_is_not_sent_again(bridge, show, monke
     with open_journal() as journal:
         journal.delete(past.id)
     controller.window.follow_up_requested.emit(past.id, "And then?")
-    assert len(started) == 1 and problems == [again.DELETED]
+    assert len(started) == 1 and problems == [resume_task.DELETED]

@@ -1,9 +1,9 @@
 import pytest
 from PySide6.QtWidgets import QLineEdit
 
-from app.api_keys import ApiKeys
-from app.key_dialog.dialog import KeyDialog
-from app.request import Request
+from app.config.api_keys import ApiKeys
+from app.gui.key_dialog.dialog import KeyDialog
+from app.session.request import Request
 from tests.support.claude import DUMMY_KEY
 from tests.support.widgets import click, named, retype, words
 

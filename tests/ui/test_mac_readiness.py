@@ -6,13 +6,13 @@ import platform
 import pytest
 
 from agent.conversation import Conversation
-from app import paths
-from app.active_session import ActiveSession
-from app.commands import doctor
-from app.consent.dialog import ConsentDialog
-from app.request import Request
-from app.self_test import window as window_module
-from app.self_test.window import SelfTestWindow
+from app.cli import doctor
+from app.config import paths
+from app.gui.consent.dialog import ConsentDialog
+from app.gui.self_test import window as window_module
+from app.gui.self_test.window import SelfTestWindow
+from app.gui.session_windows import ActiveSession
+from app.session.request import Request
 from safety import desktop
 from safety.doctor import checks, readiness
 from safety.doctor.checks import Finding

@@ -1,8 +1,8 @@
 import pytest
 from PySide6.QtCore import Qt
 
-from app.main_window.monitor_picker import MonitorPicker
-from app.main_window.window import MainWindow
+from app.gui.main_window.monitor_picker import MonitorPicker
+from app.gui.main_window.window import MainWindow
 from safety.session.state import Ending
 from tests.support.past import recording
 from tests.support.widgets import DISGUISE, button, click, named, retype, words

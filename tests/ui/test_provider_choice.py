@@ -6,13 +6,13 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
-from app.api_keys import ApiKeys
-from app.key_dialog.dialog import KeyDialog
-from app.main_window.start_page import StartPage
-from app.questions.approval import ApprovalDialog
-from app.request import Request
-from app.settings import load_settings
-from app.settings_window.window import SettingsWindow
+from app.config.api_keys import ApiKeys
+from app.config.settings import load_settings
+from app.gui.key_dialog.dialog import KeyDialog
+from app.gui.main_window.start_page import StartPage
+from app.gui.questions.approval import ApprovalDialog
+from app.gui.settings_window.window import SettingsWindow
+from app.session.request import Request
 from safety.approval.questions import Approval
 from tests.support.claude import DUMMY_KEY
 from tests.support.gemini import Gemini

@@ -6,8 +6,8 @@ from PIL import Image
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from app import theme
-from app.questions.desk import QuestionDesk
+from app.gui.common import theme
+from app.gui.questions.presenter import QuestionDesk
 from safety.approval.questions import Answer, Approval, Handover, Query
 from safety.geometry import Rect, Size
 from safety.view.picture import Picture

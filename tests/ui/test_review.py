@@ -11,14 +11,15 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QWidget
 
-from app import paths, theme
-from app.main_window.window import MainWindow
-from app.overlay.status_bar import StatusBar
-from app.own_journal import open_journal
-from app.review.badge import Badge
-from app.timeline import images
-from app.timeline.picture import EXPIRED, MISSING, PicturePane
-from app.timeline.view import Timeline
+from app.config import paths
+from app.gui.common import theme
+from app.gui.main_window.window import MainWindow
+from app.gui.overlay.status_bar import StatusBar
+from app.gui.review.badge import Badge
+from app.gui.timeline import images
+from app.gui.timeline.picture import EXPIRED, MISSING, PicturePane
+from app.gui.timeline.view import Timeline
+from app.history.user_journal import open_journal
 from safety.journal.images import image_path
 from safety.journal.reader import Journal
 from safety.session.state import Ending

@@ -2,10 +2,10 @@ import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLineEdit, QScrollArea
 
-from app.main_window.window import MainWindow
-from app.settings import Settings, load_settings
-from app.settings_window.fields import PAGES
-from app.settings_window.window import SettingsWindow
+from app.config.settings import Settings, load_settings
+from app.gui.main_window.window import MainWindow
+from app.gui.settings_window.fields import PAGES
+from app.gui.settings_window.window import SettingsWindow
 from tests.support.widgets import button, click, named, retype, words
 
 

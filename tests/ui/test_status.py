@@ -4,8 +4,8 @@ import pytest
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog
 
-from app.overlay.status_bar import StatusBar
-from app.tray import Tray
+from app.gui.overlay.status_bar import StatusBar
+from app.gui.tray import Tray
 from safety.geometry import Point, Rect
 from safety.journal.records import Event, timestamp
 from safety.session.state import PauseCause, State

@@ -2,15 +2,15 @@
 
 import json
 
-from app import again
-from app.own_journal import open_journal
+from app.history.user_journal import open_journal
+from app.session import resume_task
 from safety.session.state import Ending
 from tests.support.past import recording
 
 
 def continued(session_id, words=""):
     with open_journal() as journal:
-        request, conversation = again.continuation(journal, session_id, words)
+        request, conversation = resume_task.continuation(journal, session_id, words)
     (said,) = conversation.turns
     _, record = said.text.split("<record>")
     return request, json.loads(record.removesuffix("</record>"))
@@ -37,22 +37,22 @@ def test_a_task_that_was_carried_on_twice_keeps_its_words_and_all_its_steps():
         first.act("Click Pay", answer=True)
     with recording(continued(first.id)[0].task, stopped, follows=first.id) as second:
         pass
-    with recording(again.CONTINUE, stopped, follows=second.id) as third:
+    with recording(resume_task.CONTINUE, stopped, follows=second.id) as third:
         pass
     request, accounts = continued(third.id)
     assert request.task == continued(first.id)[0].task and accounts[0]["steps"][0]["action"] == "Click Pay"
     with open_journal() as journal:
-        assert again.repetition(journal, third.id).task == "Pay the bill"
+        assert resume_task.repetition(journal, third.id).task == "Pay the bill"
 
 
 def test_it_hears_of_the_other_sessions_that_carried_the_task_on():
     with recording("Pay the bill", Ending.stopped("hotkey")) as first:
         pass
-    with recording(again.CONTINUE, follows=first.id) as second:
+    with recording(resume_task.CONTINUE, follows=first.id) as second:
         second.act("Click Pay", answer=True)
     with recording("Something else") as unrelated:
         unrelated.act("Click Send")
-    with recording(again.CONTINUE, Ending.stopped("hotkey"), follows=first.id) as third:
+    with recording(resume_task.CONTINUE, Ending.stopped("hotkey"), follows=first.id) as third:
         third.act("Click Next")
     for past in (first, third):
         request, accounts = continued(past.id)
@@ -69,14 +69,14 @@ def test_it_hears_that_a_session_is_missing_from_the_record(monkeypatch):
         journal.delete(ids[1])
     gap, *accounts = continued(ids[3])[1]
     assert gap["sessions_left_out"] == 1 and [account["task"] for account in accounts] == ["Second", "Third"]
-    monkeypatch.setattr(again, "_MOST_SESSIONS", 1)
+    monkeypatch.setattr(resume_task, "_MOST_SESSIONS", 1)
     gap, account = continued(ids[2])[1]
     assert gap["sessions_left_out"] == 2 and account["task"] == "Second"
 
 
 def test_a_payment_is_not_crowded_out_where_every_step_was_allowed(monkeypatch):
-    monkeypatch.setattr(again, "_LAST_STEPS", 1)
-    monkeypatch.setattr(again, "_MOST_MARKED_STEPS", 2)
+    monkeypatch.setattr(resume_task, "_LAST_STEPS", 1)
+    monkeypatch.setattr(resume_task, "_MOST_MARKED_STEPS", 2)
     with recording("Pay the bill", None) as past:
         past.act("Click Pay", answer=True, category="buy")
         for _ in range(3):
@@ -91,12 +91,14 @@ def test_the_host_to_compare_with_is_that_of_the_session_that_is_carried_on():
     with recording("Something else", host="later.example"):
         pass
     with open_journal() as journal:
-        assert again.consent_to_compare(journal, continued(past.id)[0])["host"] == "gateway.example"
-        assert again.consent_to_compare(journal, again.repetition(journal, past.id))["host"] == "later.example"
+        assert resume_task.consent_to_compare(journal, continued(past.id)[0])["host"] == "gateway.example"
+        assert (
+            resume_task.consent_to_compare(journal, resume_task.repetition(journal, past.id))["host"] == "later.example"
+        )
 
 
 def test_what_the_person_said_meanwhile_stays_with_the_task():
     with recording("Mail the report", Ending.stopped("button")) as past:
         past.log.record("told", text="Not to Bob")
     with open_journal() as journal:
-        assert again.continuation(journal, past.id, "")[0].task.endswith("Mail the report\n\nNot to Bob")
+        assert resume_task.continuation(journal, past.id, "")[0].task.endswith("Mail the report\n\nNot to Bob")

@@ -1,6 +1,6 @@
 import pytest
 
-from app.agent_door import AgentDoor
+from app.session.client_blocker import AgentDoor
 from safety.errors import HandrailError
 from safety.session.state import Ending
 

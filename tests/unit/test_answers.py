@@ -5,8 +5,8 @@ import pytest
 from agent.answers import WITHOUT_ACTING
 from agent.provider import ModelError
 from agent.providers import local_chat, openai_responses
-from app import wording
-from app.own_journal import open_journal
+from app.history import wording
+from app.history.user_journal import open_journal
 from safety.geometry import Size
 from tests.support.claude import ANSWER, LOOK, Say
 from tests.support.paper_session import PaperSession

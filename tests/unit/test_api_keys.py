@@ -4,8 +4,8 @@ import time
 import keyring
 from keyring.backend import KeyringBackend
 
-from app import api_keys
-from app.api_keys import ApiKeys
+from app.config import api_keys
+from app.config.api_keys import ApiKeys
 
 
 def test_without_a_keyring_a_key_lasts_8_hours_by_the_clock(monkeypatch):

@@ -14,8 +14,8 @@ from pathlib import Path
 import pytest
 from PIL import Image
 
-from app.cli import main
-from app.export import FORMATS, export
+from app.cli.main import main
+from app.history.export import FORMATS, export
 from safety.errors import HandrailError
 from safety.journal.images import image_path
 from safety.journal.reader import Journal

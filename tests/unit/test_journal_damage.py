@@ -7,8 +7,8 @@ import sqlite3
 
 import pytest
 
-from app import cli
-from app.own_journal import open_journal
+from app.cli import main
+from app.history.user_journal import open_journal
 from safety.doctor import checks
 from safety.errors import JournalError
 from safety.journal.reader import Journal
@@ -32,7 +32,7 @@ def contents(folder):
 
 def sessions_command(monkeypatch, capsys, *arguments):
     monkeypatch.setattr("sys.argv", ["handrail", "sessions", *arguments])
-    return cli.main(), *capsys.readouterr()
+    return main.main(), *capsys.readouterr()
 
 
 def another_programs(path):

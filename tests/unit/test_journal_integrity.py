@@ -4,7 +4,7 @@ import sqlite3
 
 import pytest
 
-from app.cli import main
+from app.cli.main import main
 from safety.journal.images import image_path
 from safety.journal.reader import Journal
 from safety.journal.secrets import PASSWORD

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from app.export import FORMATS, export
+from app.history.export import FORMATS, export
 from safety.errors import JournalError
 from safety.journal import migrations
 from safety.journal.reader import Journal

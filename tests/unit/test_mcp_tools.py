@@ -10,8 +10,8 @@ import pytest
 
 from agent.mcp.client_agent import END_SESSION, SET_TITLE
 from agent.mcp.tools import PREFIX, TOOLS, BadCall, action_of
-from app import paths
-from app.connect.configs import configs
+from app.config import paths
+from app.config.client_configs import configs
 from safety.actions.validation import validate
 from safety.desktop.protocols import Window
 from safety.geometry import Rect, Size

@@ -6,13 +6,13 @@ from dataclasses import asdict
 import pytest
 
 from agent.providers.models import default_model
-from app.commands import doctor
-from app.consent.loosened import loosened
-from app.consent.model_facts import has_price, model_facts
+from app.cli import doctor
+from app.config.settings import load_settings
 from app.errors import UsageError
-from app.model_choice import endpoint_for, with_model, with_same_model
-from app.request import Request
-from app.settings import load_settings
+from app.gui.consent.loosened import loosened
+from app.gui.consent.model_facts import has_price, model_facts
+from app.session.model_choice import endpoint_for, with_model, with_same_model
+from app.session.request import Request
 from safety.geometry import Point, Rect
 from safety.view.viewport import Viewport
 from tests.support.claude import DUMMY_KEY, LOOK, Refuse, Say

@@ -2,7 +2,7 @@
 
 import pytest
 
-from app.settings import Settings
+from app.config.settings import Settings
 from safety import actions
 from safety.actions.keys import parse_chord
 from safety.desktop.elements import Element, Reading

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from app.export.typed_text import Blanker
-from app.log_rows import LogRows
+from app.history.export.typed_text import Blanker
+from app.history.log_rows import LogRows
 from safety.desktop.elements import Element, Reading
 from safety.policy.scope import Scope
 from tests.support.claude import LOOK, Say, do

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from app.consent.loosened import loosened
+from app.config.settings import Settings, load_settings
 from app.errors import UsageError
-from app.settings import Settings, load_settings
+from app.gui.consent.loosened import loosened
 from safety.session.limits import Limits
 from tests.support.terms import terms
 

@@ -4,9 +4,9 @@ import stat
 
 import pytest
 
+from app.config.settings import Price, Settings, load_settings, read_file
+from app.config.settings_file import ChangedByHandError, InvalidError, save_changes
 from app.errors import UsageError
-from app.settings import Price, Settings, load_settings, read_file
-from app.settings_window.file import ChangedByHandError, InvalidError, save_changes
 
 BY_HAND = """\
 # Mine

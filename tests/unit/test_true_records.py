@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from app.export import export, words
-from app.export.typed_text import Blanker
-from app.log_rows import LogRows
+from app.history.export import export, words
+from app.history.export.typed_text import Blanker
+from app.history.log_rows import LogRows
 from safety.desktop.elements import Selection
 from safety.desktop.protocols import Clicked
 from safety.geometry import Point

@@ -1,6 +1,6 @@
 import pytest
 
-from app.consent.stop_trial import TITLE as TRIAL
+from app.gui.consent.stop_trial import TITLE as TRIAL
 from tests.support.installed import Handrail
 from tests.support.key_places import HOTKEY
 from tests.wayland.dialogs import Dialogs

@@ -4,7 +4,7 @@ import shutil
 
 import pytest
 
-from app.consent.stop_trial import TITLE as TRIAL
+from app.gui.consent.stop_trial import TITLE as TRIAL
 from tests.support.claude import do
 from tests.support.installed import CONSENT
 from tests.support.key_places import HOTKEY

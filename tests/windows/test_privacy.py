@@ -8,7 +8,7 @@ from ctypes import byref, c_void_p
 
 from keyring.backends.Windows import WinVaultKeyring
 
-from app import api_keys
+from app.config import api_keys
 from safety.system import local_socket
 from safety.system.private_files import try_lock
 from safety.system.windows import named_pipe, security

@@ -11,9 +11,9 @@ from anthropic.types import Message, RawMessageStreamEvent, Usage
 from agent.conversation import Call, Conversation, Reply, Results, Said, Turn
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
 from agent.provider import Tokens
-from agent.providers import errors, request_body
+from agent.providers import api_errors, request_body
+from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
-from agent.providers.errors import Rejection
 from agent.providers.http_provider import WireProvider
 from agent.providers.translation import Act, joined
 from safety.geometry import Size
@@ -55,7 +55,7 @@ class AnthropicProvider(WireProvider):
             if usage:
                 on_tokens(_tokens(usage))
         if not is_whole:
-            raise errors.cut_off(self._endpoint)
+            raise api_errors.cut_off(self._endpoint)
         return self._reply(message)
 
     async def _post(self, conversation: Conversation) -> _Events:
@@ -88,9 +88,9 @@ class AnthropicProvider(WireProvider):
 
     def _reply(self, message: Message) -> Reply:
         if message.stop_reason == "refusal":
-            raise errors.declined()
+            raise api_errors.declined()
         if message.stop_reason == "model_context_window_exceeded":
-            raise errors.context_full(self._endpoint)
+            raise api_errors.context_full(self._endpoint)
         is_older = self._model.tool in _OLDER_TOOLS
         calls = tuple(
             Call(block.id, *act_for(block.toolset_name, block.name, block.input, is_older=is_older))
@@ -98,7 +98,7 @@ class AnthropicProvider(WireProvider):
             if block.type == "tool_use"
         )
         if message.stop_reason not in (("tool_use",) if calls else ("end_turn", "stop_sequence")):
-            raise errors.cut_off(self._endpoint)
+            raise api_errors.cut_off(self._endpoint)
         thoughts = [block.thinking for block in message.content if block.type == "thinking"]
         texts = [block.text for block in message.content if block.type == "text"]
         return Reply(

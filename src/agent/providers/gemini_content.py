@@ -11,9 +11,9 @@ from google.genai.client import DebugConfig
 from agent.conversation import Call, Conversation, Outcomes, Reply, Said
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
 from agent.provider import ModelError, Tokens
-from agent.providers import errors, translation
+from agent.providers import api_errors, translation
+from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
-from agent.providers.errors import Rejection
 from agent.providers.http_provider import REPLY_TIMEOUT_S, WireProvider
 from agent.providers.translation import LOOK, Act, Arguments
 from safety.actions.validation import BadAction, no_such_action
@@ -84,14 +84,14 @@ class GeminiProvider(WireProvider):
         if (response.prompt_feedback and response.prompt_feedback.block_reason) or any(
             word in reason for word in _REFUSALS
         ):
-            raise errors.declined()
+            raise api_errors.declined()
         if reason != "STOP":
-            raise errors.unusable(reason) if reason else errors.cut_off(self._endpoint)
+            raise api_errors.unusable(reason) if reason else api_errors.cut_off(self._endpoint)
         try:
             return self._reply((candidate.content and candidate.content.parts) or [], conversation.screen)
         except _Blocked as block:
             conversation.open_checks.append(str(block))  # on a follow-up the same action may come back unflagged
-            said = errors.quoted(str(block), self._endpoint)
+            said = api_errors.quoted(str(block), self._endpoint)
             raise ModelError(
                 f"Gemini's safety check blocked the next action, which was not done ({said}). Do this part yourself."
             ) from None

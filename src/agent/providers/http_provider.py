@@ -9,9 +9,9 @@ import httpx2
 
 from agent.conversation import Conversation, Reply
 from agent.provider import ModelError, PassingFault, Tokens
-from agent.providers import errors
+from agent.providers import api_errors
+from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
-from agent.providers.errors import Rejection
 
 REPLY_TIMEOUT_S = 600
 MAX_REPLY_BYTES = 32 << 20  # a stream takes hundreds of bytes for each word
@@ -39,7 +39,7 @@ class _Bounded(httpx2.AsyncByteStream):
         size = 0
         async for chunk in self._stream:
             if (size := size + len(chunk)) > MAX_REPLY_BYTES:
-                raise errors.flood("is far too long")
+                raise api_errors.flood("is far too long")
             yield chunk
 
     async def aclose(self) -> None:
@@ -105,16 +105,16 @@ class WireProvider(ABC):
             yield
         except caught as error:
             if rejection := error if isinstance(error, Rejection) else self._rejection(error):
-                raise errors.explain(rejection, self._endpoint) from None
-            raise errors.unreachable(self._endpoint, is_down=isinstance(error, httpx2.ConnectError)) from None
+                raise api_errors.explain(rejection, self._endpoint) from None
+            raise api_errors.unreachable(self._endpoint, is_down=isinstance(error, httpx2.ConnectError)) from None
         except _MISSHAPEN:
-            raise errors.cut_off(self._endpoint) from None
+            raise api_errors.cut_off(self._endpoint) from None
 
 
 def _within_limits(reply: Reply) -> Reply:
     """Or it would go back with every later request."""
     if len(reply.calls) > _MAX_CALLS:
-        raise errors.flood(f"has far too many actions ({len(reply.calls):,})")
+        raise api_errors.flood(f"has far too many actions ({len(reply.calls):,})")
     if len(repr(reply.as_received)) > _MAX_REPLY_CHARACTERS:
-        raise errors.flood("is far too long")
+        raise api_errors.flood("is far too long")
     return reply

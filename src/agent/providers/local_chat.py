@@ -11,8 +11,8 @@ from urllib.parse import urlsplit
 from agent.conversation import Conversation, Reply, Said
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, SCREEN_NOTE, system_prompt
 from agent.provider import Tokens
-from agent.providers import errors, request_body, translation
-from agent.providers.errors import Rejection
+from agent.providers import api_errors, request_body, translation
+from agent.providers.api_errors import Rejection
 from agent.providers.http_provider import WireProvider
 from agent.providers.translation import LOOK, Act, Arguments
 from safety.actions.validation import BadAction, no_such_action
@@ -45,10 +45,10 @@ class LocalProvider(WireProvider):
             case "stop" | "tool_calls":
                 return reply_from(choice["message"], screen, is_grid=is_grid)
             case "length":
-                raise errors.out_of_tokens()
+                raise api_errors.out_of_tokens()
             case "content_filter":
-                raise errors.declined()
-        raise errors.cut_off(self._endpoint)
+                raise api_errors.declined()
+        raise api_errors.cut_off(self._endpoint)
 
     async def _send(self, method: str, path: str, body: bytes | None = None) -> Any:
         address, key = urlsplit(self._endpoint.url), self._endpoint.key
@@ -127,7 +127,7 @@ def _last_words(prose: str, arguments: dict[str, Any]) -> str:
     words = translation.joined([prose, str(arguments.get("text") or "")])
     status = arguments.get("status")
     if status == "failure":
-        raise errors.gave_up(words)
+        raise api_errors.gave_up(words)
     return words or (f"The model ended its work with the status “{status}”." if status else "")
 
 

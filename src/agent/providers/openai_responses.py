@@ -13,9 +13,9 @@ import openai
 from agent.conversation import Call, Conversation, Outcomes, Reply, Said
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
 from agent.provider import Tokens
-from agent.providers import errors, request_body, translation
+from agent.providers import api_errors, request_body, translation
+from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
-from agent.providers.errors import Rejection
 from agent.providers.http_provider import WireProvider
 from agent.providers.translation import LOOK, Act, Arguments
 from safety.actions.validation import BadAction, no_such_action
@@ -72,15 +72,15 @@ class OpenAIProvider(WireProvider):
                 if event["type"] in _ENDINGS:
                     on_tokens(_tokens(event["response"].get("usage") or {}))
                     return self._whole(event["response"], conversation.screen)
-        raise errors.cut_off(self._endpoint)
+        raise api_errors.cut_off(self._endpoint)
 
     def _whole(self, response: dict[str, Any], screen: Size) -> Reply:
         if response["status"] == "failed":
             raise _failure(response["error"])
         if (response.get("incomplete_details") or {}).get("reason") == "content_filter":
-            raise errors.declined()
+            raise api_errors.declined()
         if any((one.get("status") or "completed") != "completed" for one in (response, *response["output"])):
-            raise errors.cut_off(self._endpoint)
+            raise api_errors.cut_off(self._endpoint)
         return reply_from(response["output"], screen)
 
     def _rejection(self, error: Exception) -> Rejection | None:
@@ -107,7 +107,7 @@ def _tokens(usage: dict[str, Any]) -> Tokens:
 def reply_from(output: list[dict[str, Any]], screen: Size) -> Reply:
     parts = [part for item in output if item["type"] == "message" for part in item["content"]]
     if any(part["type"] == "refusal" for part in parts):
-        raise errors.declined()
+        raise api_errors.declined()
     asked = [item for item in output if item["type"] in _CALLS]
     calls = tuple(call for place, item in enumerate(asked) for call in _calls(place, item, screen))
     thoughts = [part["text"] for item in output if item["type"] == "reasoning" for part in item.get("summary") or ()]

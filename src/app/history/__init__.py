@@ -1,1 +1,1 @@
-"""All sessions together: finding one, what they sent, paid or deleted, and what they cost."""
+"""Past sessions as people read them: log rows, summaries and exports."""

@@ -1,0 +1,148 @@
+"""`handrail doctor`: tries each thing that a session needs, and says how to mend what is missing."""
+
+import asyncio
+import contextlib
+import sys
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from agent.providers.endpoint import Endpoint
+from agent.providers.tool_check import calls_tools
+from app.config import api_keys, paths
+from app.config.api_keys import ApiKeys
+from app.config.settings import Settings, faults_in, load_settings
+from app.errors import UsageError
+from app.history.terminal import say
+from app.session import readiness_checks
+from app.session.connection_test import try_with_key
+from app.session.model_choice import endpoint_for, require_fitting_model
+from app.session.request import Request
+from safety.actions.keys import parse_chord
+from safety.doctor import readiness
+from safety.doctor.checks import Answer, Finding, Verdict
+from safety.errors import HandrailError
+from safety.system import local_socket
+from safety.text import one_line
+from safety.view import previews
+
+
+def run(*, live: bool, connect: bool = False, base_url: str | None = None, **choice: str | None) -> int:
+    """`choice` is a provider and a model, in place of those in the settings."""
+    options = {name: value for name, value in choice.items() if value is not None}
+    if faults := faults_in(options):
+        raise UsageError(f"--{faults[0].name} {faults[0].complaint}")
+    request, findings = Request(None, options=options, base_url=base_url), []
+    for finding in _findings(request, live=live, connect=connect):
+        _show(finding)
+        findings.append(finding)
+    verdicts = {finding.verdict for finding in findings}
+    can_test = all(finding.verdict == "ok" for finding in findings if finding.subject in ("Settings", "Display"))
+    if live and can_test and not _passes_self_test():
+        say("\nThe self-test has not passed.")
+        return 1
+    if "failed" in verdicts:
+        say("\nNo session can run until what failed is mended.")
+        if not live:
+            _offer_settings()
+        return 1
+    say("\nA session can run" + (", with the limits that the warnings name." if "warning" in verdicts else "."))
+    return 0
+
+
+def _show(finding: Finding) -> None:
+    say(f"{finding.verdict:<8} {finding.subject + ':':<18}{one_line(finding.words)}")
+
+
+def _offer_settings() -> None:
+    for permission in readiness.needed_permissions():
+        if permission.fault and sys.stdin and sys.stdin.isatty():
+            say(f"Open System Settings at {permission.name}? [y/N]")
+            if sys.stdin.readline().strip().casefold() in ("y", "yes"):
+                permission.open_settings()
+
+
+def _passes_self_test() -> bool:
+    try:
+        server = local_socket.Server(paths.control_folder())
+    except local_socket.AlreadyRunning:
+        # Beside a session, the agent could press Start in a window that is not its own supervisor's.
+        raise HandrailError("Handrail is already open. Quit it first, or press “Self-test…” in its window.") from None
+    with contextlib.closing(server):
+        from app.gui.self_test import standalone
+
+        say("\nThe self-test, which starts when you press Start in its window:")
+        return standalone.run(server, previews.monitors()[0].rect, parse_chord(load_settings().hotkey), _show)
+
+
+def _findings(request: Request, *, live: bool, connect: bool) -> Iterator[Finding]:
+    from_environment = api_keys.take_from_environment()
+    has_keyring = False
+    for finding in readiness_checks.computer_findings(before_self_test=live):
+        has_keyring |= finding[:2] == ("Keyring", "ok")
+        yield finding
+    try:
+        endpoint = endpoint_for(request, _settings_or_defaults(request))
+        if endpoint.model.id:
+            require_fitting_model(endpoint)
+    except HandrailError as error:
+        yield Finding("Model", "failed", str(error))
+        return
+    yield Finding("Model", *_model(endpoint))
+    key, answer = _key(endpoint, from_environment, ask_keyring=has_keyring)
+    yield Finding("API key", *answer)
+    if connect or endpoint.service.is_local:
+        endpoint = replace(endpoint, key=key)
+        connection = try_with_key(endpoint)
+        if_bad: Verdict = "failed" if connect else "warning"
+        yield Finding("Connection", "ok" if connection.is_good else if_bad, connection.words)
+        # The providers' own models all call tools. A server elsewhere may charge for the request.
+        may_ask_model = endpoint.service.is_local and (connect or endpoint.is_on_this_computer)
+        if connection.is_good and endpoint.model.id and may_ask_model:
+            yield Finding("Tool calls", *_tool_calls(endpoint, if_bad))
+
+
+def _tool_calls(endpoint: Endpoint, if_bad: Verdict) -> Answer:
+    try:
+        if asyncio.run(calls_tools(endpoint)):
+            return "ok", "The model called a tool when it was asked to."
+    except HandrailError as error:
+        return if_bad, f"The model could not be tried. {error}"
+    return if_bad, (
+        "The model did not call a tool when it was asked to, so it would answer without acting. Choose a model that "
+        "can call tools, and turn them on in its server: --jinja in llama.cpp, --enable-auto-tool-choice in vLLM."
+    )
+
+
+def _settings_or_defaults(request: Request) -> Settings:
+    """A bad file has a finding of its own, and must not hide the state of the key."""
+    try:
+        load_settings()
+    except HandrailError:
+        return Settings.model_validate(request.options)
+    return load_settings(request.options)
+
+
+def _model(endpoint: Endpoint) -> Answer:
+    if not endpoint.model.id:
+        return "warning", "None is chosen. Choose one of the local server's, in Settings or with --model."
+    return "ok", f"{endpoint.model.id} ({endpoint.service.name}). Requests would go to {endpoint.host}."
+
+
+def _key(endpoint: Endpoint, variables: Mapping[str, str], *, ask_keyring: bool) -> tuple[str, Answer]:
+    service = endpoint.service
+    try:
+        from_keyring = (
+            readiness_checks.without_hanging(lambda: ApiKeys().find(endpoint.account)) if ask_keyring else None
+        )
+    except TimeoutError:
+        return "", ("warning", "The keyring is locked, or does not answer. Unlock it, and run this again.")
+    variable = api_keys.variable_for(service.id, variables) or service.key_variables[0]
+    key, place = (from_keyring, "the keyring") if from_keyring else (variables.get(variable, ""), variable)
+    if not key and service.is_local:
+        return "", ("ok", "None, and most local servers need none.")
+    if not key:
+        advice = f"Press “API key…” in Handrail's window, or set {variable}. Practice needs no key."
+        return "", ("warning", f"None at hand, or the keyring is locked. {advice}")
+    if not api_keys.looks_like_a_key(key):
+        return key, ("warning", f"What is in {place} is not an API key. Put the whole key there, without spaces.")
+    return key, ("ok", f"Found in {place}. It is tried only with --test-connection.")

@@ -1,0 +1,63 @@
+"""The `handrail` command. Each command loads only what it needs, so that `stop` is quick."""
+
+import io
+import sys
+
+from app.errors import exit_status
+from safety.errors import HandrailError
+
+
+def _dispatch() -> int:
+    if sys.argv[1:] == ["stop"]:  # without even the parser
+        from app.cli import remote
+
+        return remote.stop()
+    from app.cli.arguments import parse
+
+    arguments = parse()
+    if arguments.version:
+        from importlib import metadata
+
+        print(f"handrail {metadata.version('handrail')}")
+        return 0
+    if arguments.command in ("stop", "status"):
+        from app.cli import remote
+
+        return remote.stop() if arguments.command == "stop" else remote.status(as_json=arguments.json)
+    if arguments.command == "sessions":
+        from app.cli import sessions
+
+        return sessions.run(arguments)
+    if arguments.command == "doctor":
+        from app.cli import doctor
+
+        choice = {name: getattr(arguments, name) for name in ("provider", "model", "base_url")}
+        return doctor.run(live=arguments.live, connect=arguments.test_connection, **choice)
+    if arguments.command == "policy":
+        from app.cli import policy
+
+        return policy.explain()
+    if arguments.command == "mcp":
+        from app.cli import mcp
+
+        return mcp.run(arguments)
+    from app.cli import start
+
+    return start.start(arguments)
+
+
+def main() -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):  # where a pipe gets an old code page
+            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    try:
+        return _dispatch()
+    except HandrailError as error:
+        print(error, file=sys.stderr)
+        if sys.argv[1:] in ([], ["--tray"]):
+            from app.gui import start_failure
+
+            start_failure.show_unless_read(str(error))
+        return exit_status(error)

@@ -1,0 +1,92 @@
+"""`handrail mcp`: a bridge from an MCP client to the app, which it starts if need be."""
+
+import argparse
+import asyncio
+import contextlib
+import os
+import subprocess
+import sys
+import time
+from typing import TYPE_CHECKING, Any
+
+from agent.mcp.app_connection import AppLine
+from agent.mcp.server import serve
+from app.config import api_keys, paths
+from app.session.client_blocker import SHUT_OUT, AgentDoor
+from safety.errors import HandrailError
+from safety.session import client_processes
+from safety.session.state import Ending
+from safety.system import child_processes, local_socket, private_files
+
+if TYPE_CHECKING:
+    from app.cli.headless import Headless
+
+_START_S, _POLL_S = 30, 0.05
+_NO_START = "Handrail did not start. Ask the person to open it themselves, and to run: handrail doctor"
+_WAS_CLOSED = "Handrail has been closed. Ask the person to open it again, or to restart this MCP server."
+_CLOSED = Ending("failed", "error", "The MCP client that Handrail was started for has closed.")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    client_processes.adopt_desktop()
+    with contextlib.closing(_Way(arguments)) as way, contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(serve(AppLine(way.connect)))
+    return 0
+
+
+class _Way:
+    """To the app. Nothing is started before the first call, since clients start all their servers at once."""
+
+    def __init__(self, arguments: argparse.Namespace) -> None:
+        self._request = {"monitor": arguments.monitor, "desktop": arguments.desktop, "apps": arguments.app}
+        self._keys = api_keys.ApiKeys(api_keys.take_from_environment())
+        self._headless: Headless | None = None
+        self._has_met_app = False
+
+    def connect(self, client: str) -> local_socket.Peer:
+        peer = local_socket.connect(paths.control_folder()) or self._start_app()
+        self._has_met_app = True
+        peer.send(
+            {"op": "agent", "name": client, "ancestors": client_processes.possible_clients(), "request": self._request}
+        )
+        return peer
+
+    def close(self) -> None:
+        if self._headless:
+            self._headless.close(_CLOSED)
+
+    def _start_app(self) -> local_socket.Peer:
+        from app.cli.headless import Headless
+        from safety.view import previews
+
+        app = None
+        private_files.require_writable(paths.control_folder())  # the app would fail where nobody reads its output
+        if AgentDoor(paths.control_folder()).is_shut:  # the person has quit Handrail to be rid of an agent
+            raise HandrailError(SHUT_OUT)
+        if self._request["desktop"] == "virtual" and not previews.has_screen():
+            if self._has_met_app:  # whoever supervised there does not expect the agent to go on without them
+                raise HandrailError(_WAS_CLOSED)
+            with contextlib.suppress(local_socket.AlreadyRunning):
+                self._headless = Headless(local_socket.Server(paths.control_folder()), self._keys)
+        else:
+            previews.monitors()  # says what is wrong, where Qt would only abort
+            app = _start_detached()
+        deadline = time.monotonic() + _START_S
+        while not (peer := local_socket.connect(paths.control_folder())):
+            if time.monotonic() > deadline or (app and app.poll()):
+                raise HandrailError(_NO_START)
+            time.sleep(_POLL_S)
+        return peer
+
+
+def _start_detached() -> subprocess.Popen[bytes]:
+    """It outlives the client, and gets none of the client's keys."""
+    environment = child_processes.environment() | {
+        name: os.environ[name] for name in ["HANDRAIL_HOME"] if name in os.environ
+    }
+    options: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+    if sys.platform == "win32":
+        options["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+    return subprocess.Popen(
+        child_processes.command("app.cli.background"), env=environment, start_new_session=True, **options
+    )

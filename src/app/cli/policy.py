@@ -1,0 +1,69 @@
+"""`handrail policy explain`."""
+
+import json
+import sys
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from app.config.settings import load_settings
+from app.history.terminal import say
+from safety.actions.keys import parse_chord
+from safety.actions.validation import BadAction
+from safety.desktop.elements import Role
+from safety.policy.decision import Verdict
+from safety.policy.described import Described, decide_described, rules_for_described
+from safety.text import one_line
+
+_LONGEST_LINE = 100_000
+
+
+class _Target(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    app: str = ""
+    role: Role = "other"
+    name: str = ""
+    title: str = ""
+    address: str | None = None
+    dialog: str = ""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: object) -> object:
+        """A null counts as left out, as it does among an action's fields."""
+        return {key: value for key, value in given.items() if value is not None} if isinstance(given, dict) else given
+
+
+class _Line(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+    action: str
+    target: _Target = Field(default_factory=_Target)
+
+
+def explain() -> int:
+    """A line that cannot be understood is denied, so that answers and lines still pair up."""
+    settings, status = load_settings(), 0
+    rules = rules_for_described(parse_chord(settings.hotkey), settings.scope, settings.confirm)
+    for number, raw in enumerate(sys.stdin.buffer, 1):
+        if not (text := raw.decode("utf-8-sig", "replace").strip()):
+            continue
+        try:
+            verdict = decide_described(*_parsed(text), rules)
+        except BadAction as error:
+            verdict, status = Verdict("deny", one_line(f"Line {number} cannot be understood. {error}")), 2
+            say(verdict.reason, is_error=True)
+        say(json.dumps({"decision": verdict.decision, "reason": verdict.reason}))
+    return status
+
+
+def _parsed(text: str) -> tuple[str, dict[str, Any], Described]:
+    if len(text) > _LONGEST_LINE:
+        raise BadAction(f"It is longer than {_LONGEST_LINE:,} characters.")
+    try:
+        line = _Line.model_validate_json(text)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise BadAction(f"{'.'.join(map(str, fault['loc'])) or 'The line'}: {fault['msg']}.") from None
+    return line.action, line.model_extra or {}, Described(**line.target.model_dump())

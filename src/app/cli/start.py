@@ -1,0 +1,106 @@
+"""`handrail`, `handrail run` and `handrail practice`: become the app, or hand over to the one that is open."""
+
+import argparse
+import contextlib
+import signal
+import time
+from dataclasses import asdict, replace
+from typing import NoReturn
+
+from app.cli.remote import NO_WINDOW
+from app.config import api_keys, paths
+from app.config.settings import load_settings
+from app.history.terminal import say_report
+from app.session.request import Request
+from safety.errors import DesktopError, HandrailError, NoDisplayError
+from safety.system import local_socket
+from safety.view import previews
+
+_OPTIONS = ("provider", "model", "confirm", "max_steps", "max_minutes", "max_cost_usd")
+
+
+def start(arguments: argparse.Namespace) -> int:
+    keys = api_keys.take_from_environment()
+    request = _request(arguments)
+    deadline = time.monotonic() + local_socket.ANSWER_TIME_S
+    while time.monotonic() < deadline:
+        if peer := local_socket.connect(paths.control_folder()):
+            with contextlib.closing(peer):
+                if request:
+                    return _hand_over(peer, replace(request, api_keys=keys))
+                return 0 if arguments.tray else _raise_window(peer)
+        if not arguments.tray:  # at login there is no terminal, and the window names the fault
+            _check(request)
+        try:
+            server = local_socket.Server(paths.control_folder())
+        except local_socket.AlreadyRunning:  # it is just starting, or just quitting
+            time.sleep(0.1)
+        else:
+            _become_the_app(server, api_keys.ApiKeys(keys), request, is_hidden=arguments.tray)
+    raise HandrailError(local_socket.NOT_ANSWERING)
+
+
+def _become_the_app(
+    server: local_socket.Server, keys: api_keys.ApiKeys, request: Request | None, *, is_hidden: bool
+) -> NoReturn:
+    if request and not previews.has_screen():
+        from app.cli import headless
+
+        headless.run(server, keys, request)
+    from app.gui import application
+
+    application.run(server, keys, request, place="tray" if is_hidden else "window")
+
+
+def _request(arguments: argparse.Namespace) -> Request | None:
+    if arguments.command == "practice":
+        return Request(None, arguments.monitor, desktop=arguments.desktop)
+    if arguments.command == "run":
+        options = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
+        return Request(
+            arguments.task,
+            arguments.monitor,
+            options,
+            arguments.base_url,
+            desktop=arguments.desktop,
+            apps=arguments.app,
+        )
+    return None
+
+
+def _check(request: Request | None) -> None:
+    """Before Qt starts, which would abort where there is no screen."""
+    if request:
+        from app.session.proposed_config import terms_for
+
+        terms_for(request)
+    else:
+        load_settings()
+    if request and (request.desktop == "host" or not previews.has_screen()):
+        return
+    try:
+        previews.monitors()
+    except NoDisplayError:
+        raise
+    except DesktopError:
+        pass  # the window says so, and past sessions can still be read
+
+
+def _raise_window(peer: local_socket.Peer) -> int:
+    peer.send({"op": "show"})
+    if not (answer := peer.receive()):
+        raise HandrailError(local_socket.NOT_ANSWERING)
+    if answer.get("has_window") is False:
+        raise HandrailError(NO_WINDOW)
+    return 0
+
+
+def _hand_over(peer: local_socket.Peer, request: Request) -> int:
+    peer.send({"op": "run", "request": asdict(request)})
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, lambda *_: peer.send({"op": "stop"}))
+    while message := peer.receive(seconds=None):
+        say_report(message)
+        if "status" in message:
+            return int(message["status"])
+    raise HandrailError("Handrail was closed during the session. See: handrail sessions show last")

@@ -1,0 +1,30 @@
+"""Tests a connection off the Qt thread."""
+
+import functools
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject
+
+from app.config.api_keys import ApiKeys
+from app.config.settings import Settings
+from app.gui.common.background_task import BackgroundTask
+from app.session.connection_test import Connection, try_connection
+from app.session.model_choice import endpoint_for
+from app.session.request import Request
+
+
+class ConnectionTask:
+    def __init__(self, parent: QObject, keys: ApiKeys, then: Callable[[Connection], None]) -> None:
+        self._keys, self._then = keys, then
+        self._task = BackgroundTask(parent, lambda error: then(Connection(str(error))))
+
+    def start(self, settings: Settings) -> None:
+        self._task.drop()
+        self._task.start(functools.partial(_test, settings, self._keys), self._then)
+
+    def drop(self) -> None:
+        self._task.drop()
+
+
+def _test(settings: Settings, keys: ApiKeys) -> Connection:
+    return try_connection(endpoint_for(Request(None), settings), keys)

@@ -1,0 +1,95 @@
+"""What the windows that ask the person have in common."""
+
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QPaintEvent, QShowEvent
+from PySide6.QtWidgets import QDialog, QFrame, QLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
+
+from app.gui.common import mac_windows, screens
+from app.gui.common.widgets import button
+from safety.geometry import Rect
+
+DEAD_TIME_MS = 700
+_MARGIN_PX = 24
+_FRAME_AND_PANELS_PX = 90
+
+
+class PromptWindow(QDialog):
+    """Stays on top. Its body scrolls where the monitor is too small, so that the answers are always in reach."""
+
+    appeared = Signal()
+    came_to_life = Signal()
+
+    def __init__(self, title: str, monitor: Rect, width_characters: int) -> None:
+        super().__init__(None, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
+        self.setWindowTitle(title)
+        self._room = screens.put_on(self, monitor)
+        self._has_appeared = False
+        self._yes_buttons: list[QPushButton] = []
+        self._dead_time = QTimer(self, singleShot=True, interval=DEAD_TIME_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._dead_time.timeout.connect(self._bring_yes_to_life)
+        self._body, self._footer = QWidget(), QFrame()
+        self._footer.setObjectName("footer")
+        self.body, self.footer = QVBoxLayout(self._body), QVBoxLayout(self._footer)
+        self.body.setContentsMargins(_MARGIN_PX, 18, _MARGIN_PX, 14)
+        self.body.setSpacing(10)
+        self.footer.setContentsMargins(_MARGIN_PX, 12, _MARGIN_PX, 14)
+        self._scroll = QScrollArea(widgetResizable=True)
+        self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._scroll.setWidget(self._body)
+        whole = QVBoxLayout(self)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.setSpacing(0)
+        whole.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        whole.addWidget(self._scroll, 1)
+        whole.addWidget(self._footer)
+        self.setFixedWidth(min(self.fontMetrics().averageCharWidth() * width_characters, self._room.width()))
+        self._body.installEventFilter(self)
+        self._footer.installEventFilter(self)
+        self._scroll.setFocus()  # where stray typing does nothing
+
+    def yes_button(self, words: str, style: str = "primary") -> QPushButton:
+        """Dead at first, and never in focus, so that no run of Tab and Space can reach it."""
+        made = button(words, style)
+        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        made.setEnabled(False)
+        self._yes_buttons.append(made)
+        return made
+
+    def place(self, *, at_top_right: bool = False) -> None:
+        self._fit_height()
+        if at_top_right:
+            self.move(self._room.right() - self.width() - 2 * _MARGIN_PX, self._room.top() + 2 * _MARGIN_PX)
+        else:
+            self.move(self._room.center() - self.rect().center())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        mac_windows.keep_in_sight(self)
+        super().showEvent(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        # From when it can be seen, which on a busy computer is well after show().
+        if not self._has_appeared:
+            self._has_appeared = True
+            self._dead_time.start()
+            QTimer.singleShot(0, self, self._fit_height)
+            QTimer.singleShot(0, self, self.appeared.emit)
+        super().paintEvent(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest:
+            QTimer.singleShot(0, self, self._fit_height)
+        return False
+
+    def _bring_yes_to_life(self) -> None:
+        for yes in self._yes_buttons:
+            yes.setEnabled(True)
+        self.came_to_life.emit()
+
+    def _fit_height(self) -> None:
+        # As if the scroll bar were there: once it is, the text wraps anew and keeps it there.
+        width = self.width() - self._scroll.verticalScrollBar().sizeHint().width()
+        heights = (
+            layout.totalHeightForWidth(width) if layout.hasHeightForWidth() else layout.totalSizeHint().height()
+            for layout in (self.body, self.footer)
+        )
+        self.setFixedHeight(min(sum(heights) + 2, self._room.height() - _FRAME_AND_PANELS_PX))

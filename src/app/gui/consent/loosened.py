@@ -1,0 +1,70 @@
+"""Which safeguards are weaker than in the last session, so that no change to them goes by unseen."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from app.config.settings import Settings
+from app.gui.common.translation import tr
+from safety.actions.keys import parse_chord, spell
+from safety.text import one_line
+
+_HIGHER_IS_LOOSER = {
+    "max_steps": tr("The step limit rose from {:g} to {:g}."),
+    "max_minutes": tr("The time limit rose from {:g} to {:g} minutes."),
+    "max_cost_usd": tr("The cost limit rose from ${:g} to ${:g}."),
+    "daily_cost_usd": tr("The daily cost limit rose from ${:g} to ${:g}."),
+}
+_FEWER_IS_LOOSER = {
+    "private_apps": tr("No longer blacked out: {}."),
+    "blocked_apps": tr("No longer blocked: {}."),
+    "blocked_sites": tr("No longer blocked: {}."),
+}
+_STRICTEST_FIRST = ("every", "deny", "ask", "off")
+
+
+def loosened(last: dict[str, Any] | None, now: dict[str, Any]) -> list[str]:
+    """Both are records of terms. Before the first session, the defaults stand for the last."""
+    last = Settings().model_dump() | (last or {})
+    found = [words.format(last[key], now[key]) for key, words in _HIGHER_IS_LOOSER.items() if now[key] > last[key]]
+    if now["model"]:  # the practice script can use only its own form
+        found += _wider_reach(last, now)
+    if (last["corners"], now["corners"]) == ("any", "top-left"):
+        found.append(tr("Only the top-left corner stops the agent now."))
+    if now["resume_after_s"] and not 0 < last["resume_after_s"] <= now["resume_after_s"]:
+        before = (
+            tr("after {resume_after_s:g} s").format(resume_after_s=last["resume_after_s"])
+            if last["resume_after_s"]
+            else tr("when you press Resume")
+        )
+        found.append(
+            tr("The agent resumes after {resume_after_s:g} s, not {before}.").format(
+                resume_after_s=now["resume_after_s"], before=before
+            )
+        )
+    if (old := parse_chord(last["hotkey"])) != (new := parse_chord(now["hotkey"])):
+        found.append(tr("The hotkey is now {new}, not {old}.").format(new=spell(new), old=spell(old)))
+    if now["host"] and last.get("host") not in (None, now["host"]):
+        found.append(tr("Screenshots now go to {host}, not to {host2}.").format(host=now["host"], host2=last["host"]))
+    return found
+
+
+def _wider_reach(last: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
+    if last["confirm"] in _STRICTEST_FIRST[: _STRICTEST_FIRST.index(now["confirm"])]:
+        yield tr("The confirm mode went from “{confirm}” to “{confirm2}”.").format(
+            confirm=last["confirm"], confirm2=now["confirm"]
+        )
+    for key, words in _FEWER_IS_LOOSER.items():
+        if gone := _missing(last[key], now[key]):
+            yield words.format(gone)
+    for key, thing in (("allowed_apps", "app"), ("allowed_sites", "site")):
+        if last[key] and not now[key]:
+            yield tr("Any {thing} is allowed now.").format(thing=thing)
+        elif last[key] and (added := _missing(now[key], last[key])):
+            yield tr("Newly allowed: {added}.").format(added=added)
+    if now["price"] and now["price"] != last.get("price"):
+        yield tr("Costs are counted at a price that you have set.")
+
+
+def _missing(entries: list[str], among: list[str]) -> str:
+    present = {entry.casefold() for entry in among}
+    return one_line(", ".join(entry for entry in entries if entry.casefold() not in present), 120)

@@ -1,0 +1,31 @@
+"""What the consent dialog says of the model, and of where the screenshots go."""
+
+from agent.providers.models import Model, known_models, model_for
+from app.gui.common.translation import tr
+from safety.session.config import Terms
+from safety.text import one_line
+
+_NO_PRICE = tr("Its price is unknown, so no cost limit applies.")
+_GUESS = tr("Handrail does not know how it gives coordinates, and takes them as pixels, so its clicks may miss.")
+
+
+def _as_shipped(terms: Terms) -> Model:
+    return model_for(known_models(), terms.provider or "anthropic", terms.model or "")
+
+
+def has_price(terms: Terms) -> bool:
+    return bool(terms.model and (terms.usd_per_million or _as_shipped(terms).usd_per_million))
+
+
+def model_facts(terms: Terms) -> dict[str, str]:
+    model = _as_shipped(terms)
+    name = model.id if model.name == model.id else f"{model.name} ({model.id})"
+    caveats = " ".join([_NO_PRICE] * (not has_price(terms)) + [_GUESS] * terms.guesses_coordinates)
+    sent = tr("Go to {host}{value}, and into the log on this computer.").format(
+        host=terms.host, value=", unencrypted" if terms.is_unencrypted else ""
+    )
+    if terms.stays_here:
+        sent = tr(
+            "Go to {host} and into the log. Nothing leaves this computer, unless that server passes it on."
+        ).format(host=terms.host)
+    return {tr("Agent"): one_line(f"{name}. {caveats}" if caveats else name), tr("Screenshots"): one_line(sent)}

@@ -1,0 +1,1 @@
+"""All sessions together: finding one, what they sent, paid or deleted, and what they cost."""

@@ -1,0 +1,84 @@
+"""The choice of a provider and a model for the next session."""
+
+from typing import Any
+
+from PySide6.QtWidgets import QComboBox, QWidget
+
+from agent.providers.models import default_model, known_models, offered_by
+from agent.providers.services import SERVICES
+from app.config.api_keys import ApiKeys
+from app.config.settings import Settings
+from app.gui.common.connection_task import ConnectionTask
+from app.gui.common.translation import tr
+from app.gui.common.widgets import Notice, row
+from app.session.connection_test import Connection
+from app.session.model_choice import all_models
+from safety.errors import HandrailError
+from safety.text import one_line
+
+
+class ModelPicker(QWidget):
+    def __init__(self, keys: ApiKeys) -> None:
+        super().__init__()
+        self.problem = Notice("warning")  # for the page to place
+        self._providers, self._models = QComboBox(), QComboBox()
+        self._providers.setAccessibleName(tr("Provider"))
+        self._models.setAccessibleName(tr("Model"))
+        self._models.setMinimumWidth(self.fontMetrics().averageCharWidth() * 36)
+        for service in SERVICES.values():
+            self._providers.addItem(service.name, service.id)
+        # Also when the same one is picked again, which asks a local server anew.
+        self._providers.activated.connect(self._on_provider)
+        layout = row(self._providers, self._models)
+        layout.setContentsMargins(0, 0, 0, 0)
+        self.setLayout(layout)
+        self._listing = ConnectionTask(self, keys, self._on_listed)
+        self._settings = Settings()
+        self._provider: str = self._settings.provider
+        self._show(self._provider, self._settings.model)
+
+    def follow(self, settings: Settings) -> None:
+        before, self._settings = self._settings, settings
+        if (settings.provider, settings.model) != (before.provider, before.model):
+            self._show(settings.provider, settings.model)
+        else:  # a model picked for the next session stays picked
+            self.choose(self.options())
+
+    def choose(self, options: dict[str, Any]) -> None:
+        if options.get("provider") in SERVICES:
+            self._show(options["provider"], options.get("model", ""))
+
+    def options(self) -> dict[str, Any]:
+        model = self._models.currentData()
+        return {"provider": self._provider} | ({"model": model} if model else {})
+
+    def _on_provider(self) -> None:
+        provider = self._providers.currentData()
+        usual = self._settings.model if provider == self._settings.provider else default_model(provider)
+        self._show(provider, (provider == self._provider and self._models.currentData()) or usual)
+
+    def _show(self, provider: str, model: str) -> None:
+        self._provider = provider
+        self._providers.setCurrentIndex(self._providers.findData(provider))
+        self._listing.drop()
+        if not self.problem.isHidden():
+            self.problem.say("")
+        try:
+            models = all_models()
+        except HandrailError:  # Start names the fault
+            models = known_models()
+        self._offer({one.id: one.name for one in offered_by(models, provider)}, model)
+        if SERVICES[provider].is_local:
+            self._models.setPlaceholderText(tr("Asking the server…"))
+            self._listing.start(self._settings.model_copy(update={"provider": provider, "model": model}))
+
+    def _on_listed(self, connection: Connection) -> None:
+        self._models.setPlaceholderText(tr("Choose a model") if connection.models else tr("No models"))
+        self._offer({model: model for model in connection.models}, self._models.currentData() or "")
+        self.problem.say("" if connection.models else connection.words)
+
+    def _offer(self, names: dict[str, str], chosen: str) -> None:
+        self._models.clear()
+        for model, name in (names | ({chosen: names.get(chosen, chosen)} if chosen else {})).items():
+            self._models.addItem(one_line(name, 60), model)
+        self._models.setCurrentIndex(self._models.findData(chosen))

@@ -1,0 +1,94 @@
+"""The screen for a session: a picture of each monitor, which stays in memory, and on Linux a virtual desktop."""
+
+import sys
+from dataclasses import replace
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QButtonGroup, QGridLayout, QPlainTextEdit, QToolButton, QVBoxLayout, QWidget
+
+from app.config.settings import Settings
+from app.gui.common import theme
+from app.gui.common.translation import tr
+from app.gui.common.widgets import label, pixmap
+from app.session.request import Request
+from safety.geometry import Monitor, Size
+from safety.text import one_line
+from safety.view import previews
+
+_PICTURE = Size(160, 90)
+_PER_ROW = 4
+_VIRTUAL = 0
+
+
+class MonitorPicker(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._choices, self._grid = QButtonGroup(self), QGridLayout()
+        self._grid.setColumnStretch(_PER_ROW, 1)
+        self._saved_apps: list[str] = []
+        self._apps, self._about_apps = QPlainTextEdit(tabChangesFocus=True), QWidget()
+        self._apps.setAccessibleName(tr("Programs for the virtual desktop"))
+        self._apps.setPlaceholderText(tr("Programs to start there, one command on each line, such as: firefox"))
+        self._apps.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 26)
+        about, layout = QVBoxLayout(self._about_apps), QVBoxLayout(self)
+        about.addWidget(self._apps)
+        about.addWidget(
+            label(tr("You keep working on your own screen. This is another screen, not a sandbox."), "muted")
+        )
+        layout.addLayout(self._grid)
+        layout.addWidget(self._about_apps)
+        for one in (about, layout):
+            one.setContentsMargins(0, 0, 0, 0)
+        self._about_apps.hide()
+        self._choices.idToggled.connect(lambda: self._about_apps.setVisible(self._choices.checkedId() == _VIRTUAL))
+
+    def chosen_for(self, request: Request) -> Request:
+        if self._choices.checkedId() != _VIRTUAL:
+            return replace(request, monitor=max(self._choices.checkedId(), 1))
+        apps = [line.strip() for line in self._apps.toPlainText().splitlines() if line.strip()]
+        return replace(request, desktop="virtual", apps=apps)
+
+    def choose(self, request: Request) -> None:
+        if request.desktop == "virtual":
+            self._apps.setPlainText("\n".join(request.apps or ()))
+        if choice := self._choices.button(_VIRTUAL if request.desktop == "virtual" else request.monitor):
+            choice.setChecked(True)
+
+    def follow(self, settings: Settings) -> None:
+        if settings.virtual_apps != self._saved_apps:
+            self._saved_apps = settings.virtual_apps
+            self._apps.setPlainText("\n".join(settings.virtual_apps))
+
+    def refresh(self) -> None:
+        """Raises DesktopError where no session could run on the person's own screen."""
+        chosen = self._choices.checkedId()
+        for old in self._choices.buttons():
+            self._choices.removeButton(old)
+            old.hide()
+            old.deleteLater()
+        try:
+            for monitor in previews.monitors():
+                self._add_monitor(monitor)
+        finally:
+            if sys.platform == "linux":
+                self._add(_VIRTUAL, theme.icon("virtual"), tr("Virtual desktop"), tr("Virtual desktop"))
+            if choice := self._choices.button(chosen) or next(iter(self._choices.buttons()), None):
+                choice.setChecked(True)
+
+    def _add_monitor(self, monitor: Monitor) -> None:
+        picture = previews.preview(monitor, Size(*(round(side * self.devicePixelRatioF()) for side in _PICTURE)))
+        words = f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}"
+        self._add(
+            monitor.number, QIcon(pixmap(picture)) if picture else theme.icon("monitor"), words, one_line(str(monitor))
+        )
+
+    def _add(self, number: int, icon: QIcon, words: str, name: str) -> None:
+        choice = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        choice.setCheckable(True)
+        choice.setIcon(icon)
+        choice.setIconSize(QSize(*_PICTURE))
+        choice.setText(words)
+        choice.setAccessibleName(name)
+        self._grid.addWidget(choice, *divmod(len(self._choices.buttons()), _PER_ROW))
+        self._choices.addButton(choice, number)

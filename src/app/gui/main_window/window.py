@@ -1,0 +1,326 @@
+"""The main window: recent sessions at the side, and a new session, the history or one session's review."""
+
+from __future__ import annotations
+
+import contextlib
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QByteArray, QSize, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import (
+    QDialog,
+    QHBoxLayout,
+    QMainWindow,
+    QPushButton,
+    QStackedWidget,
+    QVBoxLayout,
+    QWidget,
+)
+
+from app.config.api_keys import ApiKeys
+from app.config.settings import Settings, load_settings
+from app.gui.common import saved_state
+from app.gui.common.journal_tasks import JournalTask
+from app.gui.common.translation import tr
+from app.gui.common.widgets import Notice, button, card
+from app.gui.main_window.sidebar import Sidebar
+from app.gui.main_window.start_page import StartPage
+from app.gui.welcome import progress
+from app.history import wording
+from app.history.user_journal import open_journal
+from app.session.request import Request
+from safety.errors import HandrailError
+from safety.session.state import Ending
+
+if TYPE_CHECKING:
+    from app.gui.history_page.page import HistoryPage
+    from app.gui.review.page import ReviewPage
+    from app.gui.welcome.page import WelcomePage
+
+_RECENT = 30
+_SIZE, _FRAME = QSize(1280, 760), QSize(16, 48)
+
+
+class MainWindow(QMainWindow):
+    start_requested = Signal(Request)
+    follow_up_requested = Signal(str, str)  # the session, and the person's words if any
+    deleted = Signal(str)
+    key_requested = Signal(Request)
+    self_test_requested = Signal()
+    let_ask_requested = Signal()
+    closed = Signal()
+
+    def __init__(self, keys: ApiKeys | None = None) -> None:
+        super().__init__()
+        self.setWindowTitle("Handrail")
+        self._keys = keys or ApiKeys()
+        self._open_to_follow_up: str | None = None
+        self._expired: set[str] = set()  # of the session under review, whose panes share this set
+        self._sidebar, self._problem = Sidebar(), Notice("problem")
+        self._sessions, self._places = self._sidebar.sessions, dict[QWidget, QPushButton]()
+        let_ask = button(tr("Let a&gents ask again"))
+        let_ask.clicked.connect(self.let_ask_requested)
+        self._shut_out = card(
+            tr("Since you stopped or declined a session, no outside agent can ask for another."), let_ask
+        )
+        self._shut_out.hide()
+        self._start_page = StartPage(self._keys)
+        self._reviewed: str | None = None
+        self._deletion = JournalTask(self, self._after_deletion)
+        self._start_page.start_requested.connect(lambda _: progress.note_as_seen())
+        self._start_page.start_requested.connect(self.start_requested)
+        self._sessions.chosen.connect(self._open_session)
+        self._start_page.shelf.failed.connect(self._problem.say)
+        self._places[self._start_page] = self._sidebar.new
+        self._lay_out()
+        self._connect_sidebar()
+        QShortcut(QKeySequence.StandardKey.Find, self._body, self._open_history)
+        self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
+        self.restoreGeometry(QByteArray.fromHex(saved_state.recall("geometry", "").encode()))
+        with self._showing_problems():
+            self._start_page.follow(load_settings())
+        self.refresh_sessions()
+        self._open_start_page()
+        self._start_page.recall_choices()
+
+    @cached_property
+    def _history(self) -> HistoryPage:
+        """Like all but the start page, it is loaded on first use, so that the window opens sooner."""
+        from app.gui.history_page.page import HistoryPage
+
+        self._pages.addWidget(page := HistoryPage())
+        self._places[page] = self._sidebar.history
+        page.session_chosen.connect(self._open_from_history)
+        page.step_chosen.connect(self._open_from_history)
+        page.failed.connect(self._problem.say)
+        return page
+
+    @cached_property
+    def _welcome(self) -> WelcomePage:
+        from app.gui.welcome.page import WelcomePage
+
+        def use(provider: str) -> None:
+            self._start_page.choose_provider(provider)
+            finish() if provider == "local" else self.key_requested.emit(self._start_page.request())
+
+        def finish() -> None:
+            progress.note_as_seen()
+            self._open_start_page()
+
+        self._pages.addWidget(page := WelcomePage())
+        self._places[page] = self._sidebar.welcome
+        page.finished.connect(finish)
+        page.checks.self_test_requested.connect(self.self_test_requested)
+        page.drill.drill_requested.connect(lambda exercises: self.start_requested.emit(Request(None, drill=exercises)))
+        page.agents.key_requested.connect(use)
+        page.agents.local_chosen.connect(lambda: use("local"))
+        page.agents.connect_requested.connect(self._open_connect_dialog)
+        return page
+
+    @cached_property
+    def _review(self) -> ReviewPage:
+        from app.gui.review.page import ReviewPage
+
+        self._pages.addWidget(page := ReviewPage())
+        page.follow_up_requested.connect(self.follow_up_requested)
+        page.again_requested.connect(self._run_again)
+        page.delete_requested.connect(self._delete)
+        QShortcut(QKeySequence.StandardKey.Back, page, self._back_to_history)
+        return page
+
+    def _lay_out(self) -> None:
+        self._pages, self._body = QStackedWidget(), QWidget()
+        self._pages.addWidget(self._start_page)
+        content = QVBoxLayout()
+        content.setContentsMargins(20, 16, 20, 16)
+        content.addWidget(self._problem)
+        content.addWidget(self._shut_out)
+        content.addWidget(self._pages)
+        self.setCentralWidget(self._body)
+        whole = QHBoxLayout(self._body)
+        whole.setContentsMargins(0, 0, 0, 0)
+        whole.setSpacing(0)
+        whole.addWidget(self._sidebar)
+        whole.addLayout(content, 1)
+
+    def _connect_sidebar(self) -> None:
+        side = self._sidebar
+        side.new.clicked.connect(self._open_start_page)
+        side.history.clicked.connect(self._open_history)
+        side.welcome.clicked.connect(self.open_welcome)
+        side.connect_agent.clicked.connect(self._open_connect_dialog)
+        side.key.clicked.connect(lambda: self.key_requested.emit(self._start_page.request()))
+        side.self_test.clicked.connect(self.self_test_requested)
+        side.settings.clicked.connect(self._open_settings)
+
+    def welcome_if_due(self) -> None:
+        if progress.is_due(has_sessions=self._sessions.count() > 0):
+            self.open_welcome()
+
+    def remember(self) -> None:
+        self._start_page.keep_choices()
+        saved_state.keep("geometry", self.saveGeometry().toHex().toStdString())
+
+    def after_self_test(self) -> None:
+        self.show_problem("")
+        if self._sidebar.welcome.isChecked():
+            self._welcome.checks.check()
+
+    def open_welcome(self) -> None:
+        self._show_page(self._welcome)
+        self._welcome.begin()
+
+    def show_drill_result(self, session_id: str | None, ending: Ending) -> None:
+        with self._showing_problems(), open_journal() as journal:
+            self._welcome.drill.take_result(journal.events(session_id) if session_id else [], ending)
+        self._show_page(self._welcome)
+        self._welcome.show_drill()
+        self.refresh_sessions()
+
+    def come_forward(self) -> None:
+        self.setWindowState(self.windowState() & ~Qt.WindowState.WindowMinimized)
+        self.show()
+        self.raise_()
+        self.activateWindow()
+
+    def show_without_focus(self) -> None:
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.show()
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, on=False)
+
+    def show_shut_out(self, is_shut: bool) -> None:
+        self._shut_out.setVisible(is_shut)
+
+    def set_busy(self, busy: bool) -> None:
+        self._body.setEnabled(not busy)
+        if busy:
+            self._problem.say("")
+            # A terminal can start a session at any time, and they would stay on the screen.
+            for dialog in reversed(self._body.findChildren(QDialog)):
+                dialog.reject()
+
+    def show_problem(self, message: str) -> None:
+        self._problem.say(message)
+        self.come_forward()
+
+    def show_ended(self, session_id: str, ending: Ending, *, can_follow_up: bool) -> None:
+        self._open_to_follow_up = session_id if can_follow_up else None
+        if self._open_session(session_id) != ending.outcome:  # the log itself has failed
+            self._problem.say(ending.message)
+        self.refresh_sessions()
+        self._review.focus_next_step()
+
+    def after_retention(self, problem: str) -> None:
+        if problem and self._problem.isHidden():
+            self._problem.say(problem)
+        elif not problem and self._reviewed:
+            with self._showing_problems(), open_journal() as journal:
+                self._expired.update(journal.expired_images(self._reviewed))
+
+    def refresh_sessions(self) -> None:
+        with self._showing_problems(), open_journal() as journal:
+            self._sessions.show_sessions(recent := journal.sessions(limit=_RECENT))
+            self._start_page.shelf.recent = wording.own_tasks(recent)
+        self._show_page(self._pages.currentWidget() or self._start_page)
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.remember()
+        self.closed.emit()
+
+    def _show_page(self, page: QWidget) -> None:
+        self._pages.setCurrentWidget(page)
+        self._sidebar.mark(place := self._places.get(page))
+        self._sessions.select(None if place else self._reviewed)
+        if place is self._sidebar.history:
+            self._history.refresh()
+
+    def _open_start_page(self) -> None:
+        self._show_page(self._start_page)
+        self._start_page.task.setFocus()
+        with self._showing_problems():
+            self._start_page.monitors.refresh()
+
+    def _open_history(self) -> None:
+        self._show_page(self._history)
+        self._history.focus_search()
+
+    def _back_to_history(self) -> None:
+        self._show_page(self._history)
+        self._history.focus_list()
+
+    def _open_connect_dialog(self) -> None:
+        from app.gui.connect.dialog import ConnectDialog
+
+        dialog = ConnectDialog(self._body)
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def _open_settings(self) -> None:
+        from app.gui.settings_window.window import SettingsWindow
+
+        window = SettingsWindow(self, self._keys)
+        window.saved.connect(self._on_settings_saved)
+        window.finished.connect(window.deleteLater)
+        window.open()
+
+    def _on_settings_saved(self, settings: Settings) -> None:
+        self._problem.say("")
+        self._start_page.follow(settings)
+
+    def _open_session(self, session_id: str) -> str | None:
+        """Returns its outcome."""
+        from app.session import resume_task
+
+        with self._showing_problems(), open_journal() as journal:
+            if session := journal.session(session_id):
+                past = resume_task.Past(session, journal.events(session_id))
+                self._reviewed, self._expired = session_id, journal.expired_images(session_id)
+                self._review.show_session(past, self._expired, is_in_memory=session_id == self._open_to_follow_up)
+                self._show_page(self._review)
+                return session.outcome
+            self._problem.say(resume_task.DELETED)
+            self.refresh_sessions()
+        return None
+
+    def _open_from_history(self, session_id: str, step: int | None = None) -> None:
+        self._open_session(session_id)
+        if self._pages.currentWidget() is self._review:
+            self._review.focus_tabs()
+            if step:
+                self._review.show_step(step)
+
+    def _run_again(self, session_id: str) -> None:
+        """The task is offered for editing: the record holds a placeholder where a password was."""
+        from app.session import resume_task
+
+        with self._showing_problems(), open_journal() as journal:
+            request = resume_task.repetition(journal, session_id)
+            if request.task is None:
+                self.start_requested.emit(request)
+            else:
+                self._open_start_page()
+                self._start_page.fill_in(request)
+
+    def _delete(self, session_id: str) -> None:
+        self._body.setEnabled(False)
+        self.deleted.emit(session_id)
+        self._deletion.start(lambda journal: journal.delete(session_id), lambda _: self._after_deletion(""))
+
+    def _after_deletion(self, problem: str) -> None:
+        from app.gui.timeline import images
+
+        self._body.setEnabled(True)
+        self._problem.say(problem)
+        images.forget()
+        self._history.clear()
+        self._back_to_history()
+        self.refresh_sessions()
+
+    @contextlib.contextmanager
+    def _showing_problems(self) -> Iterator[None]:
+        try:
+            yield
+        except HandrailError as error:
+            self._problem.say(str(error))

@@ -1,0 +1,72 @@
+"""A coloured border round the shared monitor, and a mark in each corner that stops the agent."""
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QRegion
+from PySide6.QtWidgets import QWidget
+
+from app.gui.common import mac_windows, screens, theme
+from safety.geometry import Corner, Monitor, Rect
+from safety.session.state import State
+from safety.session.ui import Status
+
+# Bypassing the window manager keeps a window over fullscreen ones, out of the task bar, and away from the focus.
+OVERLAY = (
+    Qt.WindowType.Tool
+    | Qt.WindowType.FramelessWindowHint
+    | Qt.WindowType.WindowStaysOnTopHint
+    | Qt.WindowType.WindowDoesNotAcceptFocus
+    | Qt.WindowType.X11BypassWindowManagerHint
+)
+_BORDER_PX = 3
+_MARK_PX, _MARK_THICKNESS_PX = 44, 8
+_MARK_COLOUR, _RESTING_COLOUR = "#c62828", "#9c8f87"
+
+
+class _Shape(QWidget):
+    """Cut to shape rather than translucent, which would black out the screen where there is no compositor."""
+
+    def __init__(self, colour: str) -> None:
+        super().__init__(None, OVERLAY | Qt.WindowType.WindowTransparentForInput)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.colour = colour
+
+    def cover(self, area: QRect, but_for: QRect) -> None:
+        self.setGeometry(area)
+        self.setMask(QRegion(self.rect()).subtracted(QRegion(but_for.translated(-area.topLeft()))))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(self.colour))
+
+
+def _mark(corner: Corner) -> _Shape:
+    mark, (across, down) = _Shape(_MARK_COLOUR), corner.outward
+    tip = screens.put_on(mark, Rect(*corner.point, 1, 1)).topLeft()
+    area = QRect(tip.x() - (_MARK_PX - 1) * (across > 0), tip.y() - (_MARK_PX - 1) * (down > 0), _MARK_PX, _MARK_PX)
+    mark.cover(area, but_for=area.translated(-across * _MARK_THICKNESS_PX, -down * _MARK_THICKNESS_PX))
+    return mark
+
+
+class Border:
+    def __init__(self, monitor: Monitor, corners: tuple[Corner, ...]) -> None:
+        self._ring = _Shape(theme.PAUSED)
+        area = screens.put_on(self._ring, monitor.rect)
+        self._ring.cover(area, but_for=area.adjusted(_BORDER_PX, _BORDER_PX, -_BORDER_PX, -_BORDER_PX))
+        self._shapes = [self._ring, *map(_mark, corners)]
+
+    def show(self) -> None:
+        for shape in self._shapes:
+            shape.show()
+            mac_windows.keep_in_sight(shape)
+
+    def show_status(self, status: Status) -> None:
+        colour = theme.RUNNING if status.state is State.RUNNING else theme.PAUSED
+        self._ring.colour = _RESTING_COLOUR if status.is_resting else colour
+        self._ring.update()
+        for mark in self._shapes[1:]:
+            mark.setVisible(self._ring.isVisible() and not status.is_resting)
+
+    def close(self) -> None:
+        for shape in self._shapes:
+            shape.close()
+            shape.deleteLater()

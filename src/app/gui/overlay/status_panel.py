@@ -1,0 +1,118 @@
+"""A session's state, its last actions and its live log, with Pause and Stop."""
+
+from PySide6.QtCore import QDeadlineTimer, Qt, Signal
+from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
+
+from app.gui.common import theme
+from app.gui.common.translation import tr
+from app.gui.common.widgets import OneLine, button, label, row
+from app.gui.overlay.allowances import Allowances
+from app.gui.overlay.status_words import detail, headline, look, waits_for_resume
+from app.gui.timeline.view import Timeline
+from app.history import wording
+from safety import text
+from safety.actions.keys import spell
+from safety.geometry import Point, Rect
+from safety.journal.records import Event
+from safety.session.config import Terms
+from safety.session.state import PauseCause, State
+from safety.session.ui import Status
+from safety.view import previews
+
+_SAME_CLICK_MS = 400
+_STARTING = Status(State.PAUSED, pause_cause=PauseCause.STARTING)
+
+
+class StatusPanel(QFrame):
+    """A window lays these parts out. Only one on the agent's own screen can be in its way."""
+
+    stop_pressed = Signal()
+    pause_pressed = Signal()
+    resume_pressed = Signal()
+    revoke_pressed = Signal(str)
+    tell_pressed = Signal()
+
+    def __init__(self, terms: Terms, flags: Qt.WindowType) -> None:
+        super().__init__(None, flags)
+        self._hotkey, self._has_corners = spell(terms.hotkey), not terms.is_virtual
+        self._icon, self._headline, self._totals = QLabel(), OneLine("strong"), OneLine("muted")
+        self._detail, self._recent = OneLine(), (OneLine("muted"), OneLine("muted"))
+        self._pause, self._stop = button(tr("Pause")), button(tr("Stop"), "stop")
+        self._tell, self._can_be_told = button(tr("Tell it…")), bool(terms.model)
+        self._tell.clicked.connect(self.tell_pressed)
+        self._ways_to_stop = label(style="muted", wrap=False)
+        self._log, self._allowances = Timeline(is_compact=True), Allowances()
+        is_system_asking = bool(previews.weaknesses()) and not terms.is_virtual
+        self._status = self._first_status = Status(State.AWAITING_CONSENT) if is_system_asking else _STARTING
+        self._same_click = QDeadlineTimer(0)
+        self._allowances.revoke_pressed.connect(self.revoke_pressed)
+        self._pause.pressed.connect(self._on_pause_pressed)
+        self._stop.pressed.connect(self.stop_pressed)
+
+    def _column(self, *more_buttons: QWidget) -> QVBoxLayout:
+        top = row(self._icon, self._headline, self._tell, *more_buttons, self._pause, self._stop)
+        top.setStretch(1, 1)
+        bottom = row(self._totals, self._ways_to_stop)
+        bottom.setStretch(0, 1)
+        layout = QVBoxLayout()
+        layout.setSpacing(4)
+        layout.addWidget(self._log, 1)
+        layout.addWidget(self._allowances)
+        layout.addLayout(top)
+        for line in (self._detail, *self._recent):
+            layout.addWidget(line)
+        layout.addLayout(bottom)
+        self._show(self._first_status)
+        return layout
+
+    @property
+    def waits_for_resume(self) -> bool:
+        return waits_for_resume(self._status)
+
+    def show_status(self, status: Status) -> None:
+        self._show(self._first_status if status.state is State.AWAITING_CONSENT else status)
+
+    def _show(self, status: Status) -> None:
+        self._status = status
+        self._icon.setPixmap(theme.icon(look(status)).pixmap(22, 22))
+        self._headline.setText(headline(status))
+        self._detail.setText(text.one_line(detail(status)))
+        self._totals.setText(wording.totals(status.steps, status.seconds, status.cost_usd))
+        self._ways_to_stop.setText(
+            tr("Stop: {hotkey}").format(hotkey=self._hotkey)
+            + tr(" or a red corner") * (self._has_corners and not status.is_resting)
+        )
+        self._pause.setText(tr("Resume") if waits_for_resume(status) else tr("Pause"))
+        is_asked = status.pause_cause in (PauseCause.STARTING, PauseCause.HANDED_OVER)
+        self._tell.setVisible(self._can_be_told and status.state is State.PAUSED and not is_asked)
+        if self._allowances.show_all(status.allowances):
+            self._fit_height()
+
+    def add_event(self, event: Event) -> None:
+        self._log.add_event(event)
+        if event.kind == "outcome":
+            mark = "✓" if event.data["status"] == "done" else "✕"
+            self._recent[1].setText(self._recent[0].text())
+            self._recent[0].setText(f"{mark} {text.one_line(event.data['sentence'])}")
+
+    def come_forward(self) -> None:
+        self.raise_()
+        self.activateWindow()
+
+    def move_off(self, areas: list[Rect]) -> bool:
+        return False
+
+    def make_way_for(self, window: QWidget) -> None:
+        pass
+
+    def pressed_at(self, point: Point) -> None:
+        pass
+
+    def _fit_height(self) -> None:
+        pass
+
+    def _on_pause_pressed(self) -> None:
+        # One click can be heard of twice, from Qt and from the interlock.
+        if self._same_click.hasExpired():
+            self._same_click.setRemainingTime(_SAME_CLICK_MS)
+            (self.resume_pressed if waits_for_resume(self._status) else self.pause_pressed).emit()

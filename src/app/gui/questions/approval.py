@@ -1,0 +1,95 @@
+"""The question before a consequential action."""
+
+import math
+
+from PySide6.QtCore import QDeadlineTimer, QTimer
+from PySide6.QtWidgets import QLineEdit, QSpinBox
+
+from app.gui.common.translation import tr
+from app.gui.common.widgets import Passage, button, label, row
+from app.gui.questions.base import LONGEST_ANSWER, QuestionWindow
+from app.gui.questions.close_up import CloseUp
+from app.history.export.words import selection
+from safety.approval.questions import MOST_TIMES_AHEAD, Approval
+from safety.geometry import Rect
+from safety.text import one_line
+
+TITLE = tr("Allow this action?")
+_WIDTH_CHARACTERS = 92
+_TICK_MS = 200
+_TIMES_OFFERED = 10
+_SHOWN_NAMES = 200
+
+
+class ApprovalDialog(QuestionWindow):
+    def __init__(self, approval: Approval, monitor: Rect) -> None:
+        super().__init__(approval, TITLE, monitor, _WIDTH_CHARACTERS)
+        self._note = QLineEdit(
+            placeholderText=tr("With a No: a note to the agent, if you like"), maxLength=LONGEST_ANSWER
+        )
+        self._note.setAccessibleName(tr("Note to the agent"))
+        self._note.returnPressed.connect(self.reject)
+        self._countdown = label(tr("This waits until you are back."), "muted", wrap=False)
+        self._describe(approval)
+        if approval.ahead:
+            self._offer_ahead(approval.ahead)
+        allow = self.yes_button(tr("&Allow for this session") if approval.covers_app else tr("&Allow once"))
+        allow.clicked.connect(lambda: self.say(is_yes=True))
+        decline = button(tr("No"))
+        decline.clicked.connect(self.reject)
+        self.footer.addWidget(self._note)
+        self.footer.addLayout(row(self.stop_button(), self._countdown, None, decline, allow))
+        if approval.seconds is not None:
+            self._count_down(approval.seconds)
+        self.place()
+
+    def reject(self) -> None:
+        self.say(is_yes=False, words=self._note.text())
+
+    def _describe(self, approval: Approval) -> None:
+        sentence = Passage(tr("Action"), most_lines=5, style="headline")
+        sentence.say(approval.sentence)
+        self.body.addWidget(sentence)
+        reason = approval.reason
+        if approval.covers_app:
+            reason += tr(
+                " After a yes it asks again in {covers_app} only where it recognises a risk, or after a No."
+            ).format(covers_app=approval.covers_app)
+        self.body.addWidget(label(one_line(reason), "warning"))
+        self.quote(tr("The provider's safety check says"), approval.provider_says, most_lines=6)
+        self.quote(tr("A yes also confirms what follows it"), "\n".join(approval.then), most_lines=5)
+        self.quote(tr("The command"), approval.command, most_lines=8, style="code")
+        self.quote(tr("The whole text"), approval.text)
+        if approval.picture:
+            self.body.addWidget(CloseUp(approval.picture, approval.outline))
+        self.quote(tr("The program says"), approval.dialog, most_lines=3)
+        heading, names = selection(approval.selected, approval.selected_count, _SHOWN_NAMES)
+        self.quote(heading, "\n".join(names))
+        values = [f"{one_line(name, 60)}:  {one_line(value)}" for name, value in approval.entered]
+        self.quote(tr("What the agent has entered"), "\n".join(values), most_lines=5)
+        self.quote(tr("The model's own words, which Handrail has not checked"), approval.purpose, most_lines=3)
+
+    def _offer_ahead(self, what: str) -> None:
+        times = QSpinBox(minimum=2, maximum=MOST_TIMES_AHEAD, value=_TIMES_OFFERED)
+        times.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
+        times.setAccessibleName(tr("Times"))
+        allow = self.yes_button(tr("Allow &up to"), "")
+        allow.clicked.connect(lambda: self.say(is_yes=True, times=times.value()))
+        line = row(allow, times, label(one_line(tr("times: {what}").format(what=what), 200)))
+        line.setStretch(2, 1)
+        self.footer.addLayout(line)
+
+    def _count_down(self, seconds: float) -> None:
+        """Only a display: the guard keeps the deadline."""
+        deadline, timer = QDeadlineTimer(round(seconds * 1000)), QTimer(self, interval=_TICK_MS)
+
+        def show_time() -> None:
+            self._countdown.setText(
+                tr("No in {ceil} s.  Alt+A allows, Esc does not.").format(
+                    ceil=math.ceil(deadline.remainingTime() / 1000)
+                )
+            )
+
+        timer.timeout.connect(show_time)
+        timer.start()
+        show_time()

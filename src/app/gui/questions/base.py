@@ -1,0 +1,49 @@
+"""A window for one question, which gives one answer."""
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QPushButton
+
+from app.gui.common.prompt_window import PromptWindow
+from app.gui.common.translation import tr
+from app.gui.common.widgets import Passage, button, label
+from safety.approval.questions import Answer, Question
+from safety.geometry import Rect
+
+LONGEST_ANSWER = 2000
+
+
+class QuestionWindow(PromptWindow):
+    """It stays open after the answer, until it is withdrawn."""
+
+    answered = Signal(Answer)
+    stop_pressed = Signal()
+
+    def __init__(self, question: Question, title: str, monitor: Rect, width_characters: int) -> None:
+        super().__init__(title, monitor, width_characters)
+        self._question, self._has_answered = question.id, False
+
+    def say(self, *, is_yes: bool, times: int = 1, words: str = "") -> None:
+        """The first answer stands: a mnemonic clicks after a short animation, which Esc can overtake."""
+        if self.isVisible() and not self._has_answered:
+            self._has_answered = True
+            self.answered.emit(Answer(self._question, is_yes, times, words.strip()))
+
+    def reject(self) -> None:
+        self.say(is_yes=False)
+
+    def withdraw(self) -> None:
+        self.done(self.DialogCode.Rejected)
+
+    def stop_button(self) -> QPushButton:
+        stop = button(tr("&Stop"), "stop")
+        stop.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        stop.clicked.connect(self.stop_pressed)
+        return stop
+
+    def quote(self, heading: str, words: str, *, most_lines: int = 4, style: str = "") -> None:
+        """Boxed, so that words from the model or the screen cannot pass for Handrail's."""
+        if words:
+            passage = Passage(heading, most_lines, style)
+            passage.say(words)
+            self.body.addWidget(label(heading, "strong"))
+            self.body.addWidget(passage)

@@ -1,0 +1,35 @@
+"""A picture of the target's window, with the target outlined."""
+
+from PySide6.QtCore import QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from app.gui.common import theme
+from app.gui.common.translation import tr
+from safety.geometry import Rect
+from safety.view.picture import Picture
+
+_HEIGHT_PX = 260
+
+
+class CloseUp(QWidget):
+    def __init__(self, picture: Picture, outline: Rect | None) -> None:
+        super().__init__()
+        self._image, self._outline = QImage.fromData(picture.data), outline
+        self.setAccessibleName(tr("The window, with the target outlined"))
+        self.setFixedHeight(min(_HEIGHT_PX, self._image.height()))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        scale = min(self.width() / self._image.width(), self.height() / self._image.height())
+        area = QRectF(self.rect().topLeft(), QSizeF(self._image.size()) * scale)
+        area.moveCenter(QRectF(self.rect()).center())
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            pixels = (area.size() * self.devicePixelRatioF()).toSize()
+            painter.drawImage(area, self._image.scaled(pixels, mode=Qt.TransformationMode.SmoothTransformation))
+            if self._outline:
+                target = QRectF(*(side * scale for side in self._outline)).translated(area.topLeft())
+                # Two colours, so that it shows on any background.
+                for colour, width in (("white", 6), (theme.RUNNING, 3)):
+                    painter.setPen(QPen(QColor(colour), width))
+                    painter.drawRoundedRect(target.adjusted(-3, -3, 3, 3).intersected(area), 4, 4)

@@ -1,0 +1,42 @@
+"""Shows one question at a time, and takes it away when it is withdrawn."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from app.gui.questions.approval import ApprovalDialog
+from app.gui.questions.base import QuestionWindow
+from app.gui.questions.turns import HandoverDialog, QueryDialog
+from safety.approval.questions import Answer, Approval, Query, Question
+from safety.geometry import Rect
+
+
+class QuestionDesk(QObject):
+    stop_pressed = Signal()
+    appeared = Signal(QuestionWindow)
+
+    def __init__(self, monitor: Rect) -> None:
+        super().__init__()
+        self._monitor = monitor
+        self.window: QuestionWindow | None = None
+
+    def put(self, question: Question, give: Callable[[Answer], None]) -> None:
+        self.clear()
+        window: QuestionWindow
+        if isinstance(question, Approval):
+            window = ApprovalDialog(question, self._monitor)
+        elif isinstance(question, Query):
+            window = QueryDialog(question, self._monitor)
+        else:
+            window = HandoverDialog(question, self._monitor)
+        self.window = window
+        window.stop_pressed.connect(self.stop_pressed)
+        window.appeared.connect(lambda: self.appeared.emit(window))
+        window.answered.connect(give)
+        window.show()
+
+    def clear(self) -> None:
+        window, self.window = self.window, None
+        if window:
+            window.withdraw()
+            window.deleteLater()

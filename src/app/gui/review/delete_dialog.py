@@ -1,0 +1,31 @@
+"""Asks before a session is deleted."""
+
+from PySide6.QtWidgets import QWidget
+
+from app.gui.common.translation import tr
+from app.gui.common.widgets import button, label, row
+from app.gui.review.dialog import Dialog
+from app.history import wording
+from safety.journal.records import Summary
+
+
+class DeleteDialog(Dialog):
+    def __init__(self, session: Summary, parent: QWidget) -> None:
+        super().__init__(tr("Delete this session?"), parent)
+        keep, delete = button(tr("Keep it")), button(tr("&Delete for good"), "stop")
+        keep.setDefault(True)
+        keep.clicked.connect(self.reject)
+        delete.clicked.connect(self.accept)
+        self.body.addWidget(label(f"{wording.day_and_time(session.started)}\n{wording.task_line(session)}", "strong"))
+        self.body.addWidget(
+            label(
+                tr(
+                    "Its text and screenshots are removed from this computer, and cannot be brought back. What the "
+                    "agent did is not undone. Exports, and whatever the model's provider keeps, stay where they are. "
+                    "A session that continued this one keeps its own copy of the task and the screenshots, until you "
+                    "delete that too."
+                )
+            )
+        )
+        self.body.addLayout(row(None, keep, delete))
+        keep.setFocus()

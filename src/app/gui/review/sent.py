@@ -1,0 +1,59 @@
+"""Exactly the images that left the computer, with nothing drawn over them."""
+
+from collections.abc import Collection
+
+from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
+
+from app.gui.common.translation import tr
+from app.gui.common.widgets import label
+from app.gui.timeline.lists import RowList
+from app.gui.timeline.model import RowModel
+from app.gui.timeline.picture import PicturePane, View
+from app.history import wording
+from app.history.log_rows import Row
+from app.session.resume_task import Past
+from safety.text import one_line
+
+
+class SentPane(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._expired: Collection[str] = ()
+        self._account, self._rows, self._picture = label(), RowModel(self), PicturePane()
+        self._list = RowList(tr("Images that were sent"), self._rows)
+        self._list.when_empty = tr("No image went to a model.")
+        self._list.selectionModel().currentChanged.connect(self._show_picture)
+        self.setFocusProxy(self._list)
+        body, layout = QHBoxLayout(), QVBoxLayout(self)
+        body.setSpacing(12)
+        body.addWidget(self._list, 1)
+        body.addWidget(self._picture, 2)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(10)
+        layout.addWidget(self._account)
+        layout.addLayout(body, 1)
+
+    def show_session(self, past: Past, sent: list[Row], expired: Collection[str]) -> None:
+        hosts = [str(event.data.get("host")) for event in past.events if event.kind == "request"]
+        earlier = tr(", and an account of the earlier session") if past.consent.get("follows") else ""
+        account = tr(
+            "{sent} went to {hosts} in {hosts2}. These are the very files; each is listed when it first went "
+            "out. With them went the task, your answers, each step's result with the names that it "
+            "quotes{earlier}."
+        ).format(
+            sent=wording.count(len(sent), "image"),
+            hosts=", ".join(dict.fromkeys(hosts)),
+            hosts2=wording.count(len(hosts), "request"),
+            earlier=earlier,
+        )
+        self._account.setText(one_line(account) if hosts else tr("Handrail sent nothing to a model."))
+        self._expired = expired
+        self._rows.show(sent)
+        self._list.setCurrentIndex(self._rows.index(0))
+        self._show_picture()
+
+    def _show_picture(self) -> None:
+        self._picture.setVisible(bool(self._rows.rows))
+        if 0 <= (place := self._list.currentIndex().row()) < len(self._rows.rows):
+            one = self._rows.rows[place]
+            self._picture.show_view(View(f"{one.sentence} · {one.detail}", one.image), self._expired)

@@ -1,0 +1,63 @@
+"""A session in ten seconds: how it ended, where it worked, and what it did that matters."""
+
+from collections import Counter
+
+from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
+
+from app.gui.common import theme
+from app.gui.common.translation import tr
+from app.gui.common.widgets import Passage, label, row
+from app.gui.review.consequences import Consequences
+from app.history import wording
+from app.history.export.words import NOTHING, refusals
+from app.history.log_rows import MARK_NAMES, LogRows
+from app.session.resume_task import Past
+from safety.journal.digest import digest
+from safety.text import one_line
+
+
+class SummaryPane(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._icon, self._outcome = QLabel(), label(style="heading", wrap=False)
+        self._totals, self._whose = label(style="muted", wrap=False), label(tr("The agent's own answer:"), "muted")
+        self._message, self._facts = Passage(tr("Result"), most_lines=5), Passage(tr("Apps and marks"), most_lines=4)
+        card = QFrame()
+        card.setObjectName("card")
+        inside = QVBoxLayout(card)
+        inside.setContentsMargins(14, 12, 14, 12)
+        inside.addLayout(row(self._icon, self._outcome, None, self._totals))
+        for part in (self._whose, self._message, self._facts):
+            inside.addWidget(part)
+        self._facts.setObjectName("aside")
+        self.consequences = Consequences()
+
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(card)
+        layout.addSpacing(4)
+        source = label(tr("From Handrail's record, not from the agent's account"), "muted", wrap=False)
+        layout.addLayout(row(label(tr("Sent, paid or deleted"), "strong", wrap=False), source, None))
+        layout.addWidget(self.consequences, 1)
+
+    def show_session(self, past: Past, log: LogRows) -> None:
+        session, found = past.session, digest(past.events, past.session.id)
+        message, seconds = wording.conclusion(session, past.events)
+        mark = log.ending.marks[0] if log.ending and log.ending.marks else None
+        self._icon.setPixmap(theme.icon(f"mark_{mark or 'approved'}").pixmap(20, 20))
+        self._icon.setVisible(bool(mark) or session.outcome == "finished")
+        self._outcome.setText(wording.outcome(session))
+        self._totals.setText(wording.totals(session.steps, seconds, session.cost_usd))
+        self._whose.setVisible(session.outcome == "finished" and bool(session.model))
+        self._message.say(message)
+        shown = (one for one in log.rows if not one.is_folded)
+        marks = Counter(mark for one in shown for mark in one.all_marks(is_live=session.outcome is None))
+        parts = (
+            refusals(log.refusals()) if mark == "refused" else f"{name}: {marks[mark]}"
+            for mark, name in MARK_NAMES.items()
+            if marks[mark]
+        )
+        counts = "  ·  ".join(parts)
+        apps = tr("Apps touched: {value}").format(value=one_line(", ".join(found.apps)) or "none")
+        self._facts.say(f"{apps}\n{counts or 'No step needed attention.'}")
+        self.consequences.show_all(found.consequences, NOTHING)

@@ -1,0 +1,154 @@
+"""The self-test's window. Like the consent dialog it says what will happen, and only a deliberate Start begins it."""
+
+import asyncio
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QGridLayout
+
+from app.config import paths
+from app.gui.common import mac_windows, theme
+from app.gui.common.prompt_window import PromptWindow
+from app.gui.common.thread_bridge import Bridge
+from app.gui.common.translation import tr
+from app.gui.common.widgets import Notice, button, label, row
+from app.gui.self_test.card_process import open_card
+from app.gui.self_test.permission_list import PermissionList
+from safety.actions.keys import Chord
+from safety.doctor import readiness
+from safety.doctor.checks import Finding
+from safety.doctor.self_test import SUBJECTS, SelfTest, has_passed
+from safety.errors import HandrailError
+from safety.geometry import Rect
+
+TITLE = tr("Handrail self-test")
+_WIDTH_CHARACTERS = 84
+_RECHECK_MS = 2000
+_WHAT_HAPPENS = tr(
+    "Handrail opens a test card, looks for it in a picture of the screen, and clicks and types on it "
+    "with your real mouse and keyboard. Then it asks you to take over, and to stop it. No agent takes"
+    " part, and no picture is saved or sent."
+)
+_MARKS = {"ok": "✓", "failed": "✗", "skipped": "–"}
+
+
+class SelfTestWindow(PromptWindow):
+    found = Signal(Finding)
+    _instructed = Signal(str, str)
+
+    def __init__(self, bridge: Bridge, monitor: Rect, hotkey: Chord) -> None:
+        super().__init__(TITLE, monitor, _WIDTH_CHARACTERS)
+        self._bridge, self._monitor, self._hotkey = bridge, monitor, hotkey
+        self._test: SelfTest | None = None
+        self._is_closing = self._is_rechecking = self.has_passed = False
+        permissions = readiness.needed_permissions()
+        self._permissions = PermissionList(permissions)
+        self._lines = {subject: label("", "muted") for subject in SUBJECTS}
+        self._instruction, self._problem = label("", "heading"), Notice("problem")
+        self._start, self._close = self.yes_button(tr("&Start")), button(tr("Close"))
+        self._lay_out(has_permissions=bool(permissions))
+        self._start.clicked.connect(self._begin)
+        self._close.clicked.connect(self.reject)
+        self.found.connect(self._show_finding)
+        self._instructed.connect(self._show_instruction)
+        self._recheck = QTimer(self, interval=_RECHECK_MS)
+        self._recheck.timeout.connect(self._look_at_permissions)
+        if any(permission.fault for permission in permissions):
+            self._recheck.start()
+        is_granted = not self._recheck.isActive()
+        self._clear(tr("Press Start, then take your hands off.") if is_granted else tr("Grant the permissions first."))
+        self.place(at_top_right=True)
+
+    def _lay_out(self, *, has_permissions: bool) -> None:
+        untried, table = Notice("warning"), QGridLayout()
+        table.setHorizontalSpacing(16)
+        table.setColumnStretch(1, 1)
+        for line, (subject, words) in enumerate(self._lines.items()):
+            table.addWidget(label(subject, "strong", wrap=False), line, 0, Qt.AlignmentFlag.AlignTop)
+            table.addWidget(words, line, 1)
+        self.body.addWidget(label(tr("Does Handrail work on this computer?"), "title"))
+        self.body.addWidget(untried)
+        self.body.addWidget(label(_WHAT_HAPPENS))
+        if has_permissions:
+            self.body.addWidget(label(tr("Permissions"), "heading"))
+            self.body.addWidget(self._permissions)
+            self.body.addWidget(label(tr("Test"), "heading"))
+        self.body.addLayout(table)
+        self.footer.addWidget(self._problem)
+        self.footer.addWidget(self._instruction)
+        self.footer.addLayout(row(None, self._close, self._start))
+        untried.say(readiness.UNTRIED if readiness.is_untried() else "")
+
+    def stop(self, reason: str) -> None:
+        """Safe from any thread."""
+        if test := self._test:
+            test.stop(reason)
+
+    def reject(self) -> None:
+        """Waits for a running test to have let go of everything."""
+        self._is_closing = True
+        if self._test:
+            self.stop("button")
+        else:
+            super().reject()
+
+    def instruct(self, subject: str, words: str) -> None:
+        self._instructed.emit(subject, words)
+
+    def report(self, finding: Finding) -> None:
+        self.found.emit(finding)
+
+    def _clear(self, instruction: str) -> None:
+        self._problem.say("")
+        self._instruction.setText(instruction)
+        for words in self._lines.values():
+            words.setText(tr("Not tried yet."))
+            words.setStyleSheet("")
+
+    def _begin(self) -> None:
+        if self._test or self._is_closing:  # Alt+S clicks after a short animation, which Esc can overtake
+            return
+        self._clear(tr("Starting…"))
+        self._start.setEnabled(False)
+        self._close.setText(tr("Stop"))
+        self.has_passed = False
+        self._test = SelfTest(self._monitor, self._hotkey, int(self.winId()), open_card, self)
+        self._bridge.in_background(self._test.run(), self._conclude)
+
+    def _show_instruction(self, subject: str, words: str) -> None:
+        self._lines[subject].setText(tr("Testing…"))
+        self._instruction.setText(words)
+
+    def _show_finding(self, finding: Finding) -> None:
+        colours = theme.colours()
+        colour = {"ok": colours.good, "failed": colours.danger}.get(finding.verdict, colours.muted)
+        self._lines[finding.subject].setText(f"{_MARKS[finding.verdict]} {finding.words}")
+        self._lines[finding.subject].setStyleSheet(f"color: {colour};")
+
+    def _conclude(self, findings: list[Finding]) -> None:
+        self._test, self.has_passed = None, has_passed(findings)
+        has_failed = any(finding.verdict == "failed" for finding in findings)
+        try:
+            if self.has_passed or has_failed:  # one that was only stopped has shown nothing
+                readiness.note_self_test(paths.self_test_record(), passed=self.has_passed)
+        except HandrailError as error:
+            self.has_passed = False
+            self._problem.say(str(error))
+        outcome = tr("Failed. Mend what is marked, and start again.") if has_failed else tr("Not finished.")
+        self._instruction.setText(tr("Passed.") if self.has_passed else outcome)
+        self._start.setEnabled(True)
+        self._close.setText(tr("Close"))
+        if self._is_closing:
+            self.reject()
+        else:
+            mac_windows.activate()
+            self.activateWindow()
+
+    def _look_at_permissions(self) -> None:
+        def show(permissions: list[readiness.Permission]) -> None:
+            self._is_rechecking = False
+            if not self._is_closing:
+                self._permissions.show_state(permissions)
+
+        if not (self._test or self._is_rechecking):
+            self._is_rechecking = True
+            self._bridge.in_background(asyncio.to_thread(readiness.needed_permissions), show)

@@ -1,0 +1,78 @@
+"""Keeps the model's box in step with the provider's, and tests the connection that the boxes describe."""
+
+from typing import cast
+
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from agent.providers.models import default_model, known_models, offered_by
+from app.config import paths
+from app.config.api_keys import ApiKeys
+from app.config.settings import Settings, faults_in
+from app.gui.common.connection_task import ConnectionTask
+from app.gui.common.translation import tr
+from app.gui.common.widgets import Notice, button, label, row
+from app.gui.settings_window.editors import Editor, ModelBox, ProviderBox, TextBox
+from app.gui.settings_window.fields import FIELDS
+from app.session.connection_test import Connection
+from app.session.model_choice import all_models
+from safety.errors import HandrailError
+
+
+class AgentPanel(QWidget):
+    def __init__(self, editors: dict[str, Editor], keys: ApiKeys) -> None:
+        super().__init__()
+        self._provider, self._model = cast(ProviderBox, editors["provider"]), cast(ModelBox, editors["model"])
+        self._address = cast(TextBox, editors["local_url"])
+        self._task = ConnectionTask(self, keys, self._on_tested)
+        self._status, self._problem, test = label(), Notice("problem"), button(tr("Test &connection"))
+        test.clicked.connect(self._test)
+        self._provider.currentIndexChanged.connect(self._offer_models)
+        self._model.editTextChanged.connect(self._forget_test)
+        self._address.textChanged.connect(self._forget_test)
+        self._chosen: dict[str, str] = {}  # by provider, for a return to it
+        self._offered_for = ""
+        layout, line = QVBoxLayout(self), row(test, self._status)
+        line.setStretch(1, 1)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addLayout(line)
+        layout.addWidget(self._problem)
+        layout.addSpacing(8)
+        layout.addWidget(
+            label(
+                tr("You can describe further models in {models_file}.").format(models_file=paths.models_file()), "muted"
+            )
+        )
+        self._offer_models()
+
+    def _offer_models(self) -> None:
+        self._chosen[self._offered_for], self._offered_for = self._model.value(), str(self._provider.value())
+        models, problem = known_models(), ""
+        try:
+            models = all_models()
+        except HandrailError as error:
+            problem = str(error)
+        self._model.offer({model.id: model.name for model in offered_by(models, self._offered_for)})
+        self._model.show_value(self._chosen.get(self._offered_for, default_model(self._offered_for)))
+        self._forget_test()
+        self._problem.say(problem)
+
+    def _forget_test(self) -> None:
+        self._task.drop()
+        self._status.setText("")
+        self._problem.say("")
+
+    def _test(self) -> None:
+        self._forget_test()
+        values = {"provider": self._provider.value(), "local_url": self._address.value()}
+        values |= {"model": model} if (model := self._model.value()) else {}
+        if faults := faults_in(values):
+            self._problem.say(f"“{FIELDS[faults[0].path[0]].name}” {faults[0].complaint}")
+        else:
+            self._status.setText(tr("Testing…"))
+            self._task.start(Settings.model_validate(values))
+
+    def _on_tested(self, connection: Connection) -> None:
+        if connection.models and self._provider.value() == "local":
+            self._model.offer({model: model for model in connection.models})
+        self._status.setText(connection.words if connection.is_good else "")
+        self._problem.say("" if connection.is_good else connection.words)

@@ -1,0 +1,154 @@
+"""Shows the settings, names what is wrong with them, and saves what the person changed."""
+
+from typing import Any
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtWidgets import QCheckBox, QDialog, QFrame, QVBoxLayout, QWidget
+
+from agent.providers.models import default_model
+from app.config import autostart, paths
+from app.config.api_keys import ApiKeys
+from app.config.settings import Fault, Settings, faults_in, read_file
+from app.config.settings_file import ChangedByHandError, InvalidError, save_changes
+from app.gui.common.translation import tr
+from app.gui.common.widgets import Notice, button, label, row
+from app.gui.settings_window.agent_panel import AgentPanel
+from app.gui.settings_window.fields import FIELDS
+from app.gui.settings_window.form import Form
+from app.gui.settings_window.prices import KINDS
+from safety.errors import HandrailError
+from safety.text import one_line
+
+_MOST_FAULTS_SHOWN = 3
+
+
+class SettingsWindow(QDialog):
+    saved = Signal(Settings)
+
+    def __init__(self, parent: QWidget | None = None, keys: ApiKeys | None = None) -> None:
+        super().__init__(parent)
+        self.setWindowTitle(tr("Handrail settings"))
+        self._defaults = Settings().model_dump()
+        self._in_file: dict[str, Any] = {}
+        self._as_shown: dict[str, Any] = {}
+        self._strangers: set[str] = set()
+        self._form, self._problem = Form(), Notice("problem")
+        self._form.add_below("provider", AgentPanel(self._form.editors, keys or ApiKeys()))
+        self._at_login = QCheckBox(tr("Start Handrail in the tray when I &log in"))
+        self._at_login.setChecked(autostart.is_on())
+        self._form.add_below("sound", self._at_login)
+        self._problem.setAccessibleName(tr("Problem"))
+        self._drop_strangers = QCheckBox(tr("Remove from the file what is not a setting"))
+        self._drop_strangers.hide()
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(self._form, 1)
+        layout.addWidget(self._footer())
+        self.resize(QSize(900, 560).boundedTo(self.screen().availableSize()))
+        self._form.setFocus()
+        self._load()
+
+    def _footer(self) -> QFrame:
+        restore, cancel, save = button(tr("&Restore defaults")), button(tr("Cancel")), button(tr("&Save"), "primary")
+        restore.clicked.connect(self._restore_defaults)
+        cancel.clicked.connect(self.reject)
+        save.clicked.connect(self._save)
+        save.setDefault(True)
+        self._note = label(tr("Changes apply from the next session."), "muted")
+        buttons = row(restore, self._note, cancel, save)
+        buttons.insertSpacing(1, 8)
+        buttons.setStretch(2, 1)
+        footer = QFrame()
+        footer.setObjectName("footer")
+        layout = QVBoxLayout(footer)
+        layout.setContentsMargins(12, 12, 12, 12)
+        layout.setSpacing(8)
+        layout.addWidget(self._problem)
+        layout.addWidget(self._drop_strangers)
+        layout.addLayout(buttons)
+        return footer
+
+    def _load(self) -> None:
+        try:
+            _, self._in_file = read_file()
+        except HandrailError as error:
+            self._problem.say(str(error))
+        for key in FIELDS:
+            self._show_from_file(key)
+        if faults := faults_in(self._in_file):
+            self._name_faults(
+                tr("No session can start until this is mended in {settings_file}:").format(
+                    settings_file=paths.settings_file()
+                ),
+                faults,
+            )
+
+    def _show_from_file(self, key: str) -> None:
+        editor = self._form.editors[key]
+        default = default_model(self._form.editors["provider"].value()) if key == "model" else self._defaults[key]
+        editor.show_value(self._in_file.get(key, default))
+        self._as_shown[key] = editor.value()
+
+    def _restore_defaults(self) -> None:
+        for key, editor in self._form.editors.items():
+            editor.show_value(self._defaults[key])
+        self._note.setText(tr("All pages show the defaults. Once saved, they apply from the next session."))
+
+    def _changes(self) -> dict[str, Any]:
+        faulty = {fault.path[0] for fault in faults_in(self._in_file)}
+        values = {key: editor.value() for key, editor in self._form.editors.items()}
+        changes = {key: value for key, value in values.items() if value != self._as_shown[key] or key in faulty}
+        if "provider" in changes:  # left out, the model would become the new provider's default
+            changes["model"] = values["model"]
+        return changes | dict.fromkeys(self._strangers if self._drop_strangers.isChecked() else ())
+
+    def _save(self) -> None:
+        try:
+            settings = save_changes(self._changes(), self._in_file)
+            autostart.turn(on=self._at_login.isChecked())
+        except InvalidError as error:
+            self._name_faults(tr("Nothing was saved."), error.faults)
+        except ChangedByHandError as error:
+            self._take_over(error.values)
+        except HandrailError as error:
+            self._problem.say(str(error))
+        else:
+            self.saved.emit(settings)
+            self.accept()
+
+    def _name_faults(self, lead: str, faults: list[Fault]) -> None:
+        sentences = list(dict.fromkeys(f"{_name_of(fault)} {fault.complaint}" for fault in faults))
+        if (left_out := len(sentences) - _MOST_FAULTS_SHOWN) > 0:
+            sentences[_MOST_FAULTS_SHOWN:] = [tr("And {left_out} more.").format(left_out=left_out)]
+        self._problem.say("\n".join([lead, *sentences]))
+        # A misspelt key may be a safeguard, so it goes only once it has been named, and at the person's word.
+        strangers = {fault.path[0] for fault in faults[:_MOST_FAULTS_SHOWN]} - FIELDS.keys()
+        if self._drop_strangers.isChecked() and not strangers <= self._strangers:
+            self._drop_strangers.setChecked(False)
+        self._strangers |= strangers
+        self._drop_strangers.setVisible(bool(self._strangers))
+        if faults[0].path[0] in FIELDS:
+            self._form.go_to(faults[0].path[0])
+
+    def _take_over(self, by_hand: dict[str, Any]) -> None:
+        self._in_file = {key: value for key, value in (self._in_file | by_hand).items() if value is not None}
+        for key in filter(by_hand.__contains__, FIELDS):
+            self._show_from_file(key)
+            if key == "provider":
+                self._show_from_file("model")
+            self._form.go_to(key)
+        names = ", ".join(f"“{FIELDS[key].name}”" if key in FIELDS else one_line(key, 60) for key in by_hand)
+        self._problem.say(
+            tr(
+                "Nothing was saved: {names} changed in the file while this window was open. You now see what the "
+                "file says. Check it, and save again."
+            ).format(names=names)
+        )
+
+
+def _name_of(fault: Fault) -> str:
+    key, *within = fault.path
+    if key not in FIELDS:
+        return fault.name
+    return "“" + ": ".join([FIELDS[key].name, *(one_line(KINDS.get(part, part), 60) for part in within if part)]) + "”"

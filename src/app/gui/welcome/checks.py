@@ -1,0 +1,68 @@
+"""The checks of `handrail doctor`, with what needs doing first."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from app.gui.common.background_task import BackgroundTask
+from app.gui.common.translation import tr
+from app.gui.common.widgets import button, label, row
+from app.gui.welcome.checklist import Checklist
+from app.session import readiness_checks
+from safety.doctor.checks import Finding
+from safety.text import one_line
+
+_LOOKS = {
+    "failed": ("mark_error", tr("Must be mended")),
+    "warning": ("awaiting_approval", tr("Worth knowing")),
+    "skipped": ("mark_open", tr("Not tried")),
+    "ok": ("mark_approved", tr("Works")),
+}
+
+
+class ChecksStep(QWidget):
+    self_test_requested = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._verdict, self._list = label(style="strong"), Checklist()
+        self._again, self_test = button(tr("&Check again")), button(tr("Try &input in the self-test…"))
+        self._task = BackgroundTask(self, self._on_failure)
+        self._again.clicked.connect(self.check)
+        self_test.clicked.connect(self.self_test_requested)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(10)
+        layout.addWidget(label(tr("Is this computer ready?"), "title"))
+        layout.addWidget(label(tr("These checks press nothing, keep no picture and send nothing."), "muted"))
+        layout.addLayout(top := row(self._verdict, self_test, self._again))
+        top.setStretch(0, 1)
+        layout.addWidget(self._list)
+        layout.addStretch()
+
+    def showEvent(self, event: object) -> None:
+        if not self._verdict.text():
+            self.check()
+
+    def check(self) -> None:
+        self._verdict.setText(tr("Checking, which takes a few seconds…"))
+        self._list.hide()
+        self._task.start(lambda: list(readiness_checks.computer_findings()), self._show)
+
+    def _show(self, findings: list[Finding]) -> None:
+        self._list.clear()
+        for finding in sorted(findings, key=lambda one: list(_LOOKS).index(one.verdict)):
+            mark, state = _LOOKS[finding.verdict]
+            words = one_line(finding.words)
+            self._list.put(finding.subject, mark, state, words if finding.verdict == "ok" else f"{state}: {words}")
+        self._list.show()
+        verdicts = {finding.verdict for finding in findings}
+        if "failed" in verdicts:
+            self._verdict.setText(tr("No session can run yet. Do what the first lines say, and check again."))
+        else:
+            self._verdict.setText(
+                tr("Ready, with the limits named below.") if "warning" in verdicts else tr("All is ready.")
+            )
+
+    def _on_failure(self, error: BaseException) -> None:
+        self._verdict.setText(tr("The checks did not finish. Try again."))
+        raise error

@@ -1,0 +1,86 @@
+"""The safety drill's checklist. It is ticked from the session's own record."""
+
+import math
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from app.gui.common.translation import tr
+from app.gui.common.widgets import Notice, button, label, row
+from app.gui.welcome.checklist import Checklist
+from safety.journal.records import Event
+from safety.session.state import Ending
+from safety.view import previews
+
+_EXERCISES = {
+    "take_over": (tr("Take over"), tr("Move the mouse, and the agent waits.")),
+    "answer": (tr("Answer a question"), tr("Handrail asks before the agent presses Send.")),
+    "corner": (tr("Stop by a corner"), tr("Push the pointer into a corner of the screen.")),
+    "hotkey": (tr("Stop by the hotkey"), tr("It works wherever the pointer is.")),
+}
+
+
+class DrillStep(QWidget):
+    drill_requested = Signal(list)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._done: dict[str, str] = {}
+        self._list, self._problem, self._start = Checklist(), Notice("problem"), button("", "primary")
+        self._next = label(style="strong")
+        self.setFocusProxy(self._start)
+        self._start.clicked.connect(self._on_start)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(10)
+        layout.addWidget(label(tr("Try the brakes"), "title"))
+        layout.addWidget(
+            label(
+                tr(
+                    "A script, not an AI, types in a practice form with your real mouse and keyboard. It can reach "
+                    "nothing else, and nothing is sent. The form tells you what to do."
+                ),
+                "muted",
+            )
+        )
+        layout.addWidget(self._list)
+        layout.addWidget(self._problem)
+        layout.addLayout(bottom := row(self._next, self._start))
+        bottom.setStretch(0, 1)
+        layout.addStretch()
+        self._refresh()
+
+    def take_result(self, events: list[Event], ending: Ending) -> None:
+        kinds = [(event.kind, event.data.get("cause") or event.data.get("by")) for event in events]
+        if ("resumed", None) in kinds and {("paused", "person"), ("paused", "holding")} & set(kinds):
+            self._done["take_over"] = tr("Done. The agent waited until you had let go.")
+        if ("answer", "person") in kinds:
+            self._done["answer"] = tr("Done. Nothing was pressed before you had answered.")
+        if ending.reason in ("corner", "hotkey") and ending.stopped_within_s is not None:
+            milliseconds = math.ceil(ending.stopped_within_s * 1000)
+            self._done[ending.reason] = tr(
+                "Done. On this computer the agent had let go within {milliseconds} ms."
+            ).format(milliseconds=milliseconds)
+        if ending.reason == "command" and previews.weaknesses():  # on Wayland the hotkey may be bound to that
+            self._done["hotkey"] = tr("Done, through your own shortcut.")
+        self._problem.say(ending.message if ending.outcome in ("failed", "finished") else "")
+        self._refresh()
+
+    def _on_start(self) -> None:
+        if len(self._done) == len(_EXERCISES):
+            self._done.clear()
+            self._refresh()
+        self.drill_requested.emit([name for name in _EXERCISES if name not in self._done])
+
+    def _refresh(self) -> None:
+        for name, (subject, words) in _EXERCISES.items():
+            mark, state = ("mark_approved", tr("Done")) if name in self._done else ("mark_open", tr("To do"))
+            self._list.put(subject, mark, state, self._done.get(name, words))
+        if len(self._done) == len(_EXERCISES):
+            action, hint = tr("&Do it again"), tr("That is all four. They work the same way with a real agent.")
+        elif self._done:
+            action, hint = tr("Go on with the &drill"), tr("A stop is final, so Handrail asks your permission anew.")
+        else:
+            action, hint = tr("Start the &drill"), tr("It takes about a minute. Handrail asks your permission first.")
+        self._start.setText(action)
+        self._next.setText(hint)

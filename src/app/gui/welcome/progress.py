@@ -1,0 +1,18 @@
+"""Whether the welcome is still due."""
+
+from app.config import paths
+from app.gui.common import saved_state
+
+_NAME = "is_welcome_due"
+
+
+def is_due(*, has_sessions: bool) -> bool:
+    """Decided once, since the drill leaves sessions behind."""
+    due = saved_state.recall(_NAME, not has_sessions and not paths.settings_file().exists())
+    if due:
+        saved_state.keep(_NAME, value=True)
+    return due
+
+
+def note_as_seen() -> None:
+    saved_state.keep(_NAME, value=False)

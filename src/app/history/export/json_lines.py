@@ -1,0 +1,32 @@
+"""The whole record, for programs."""
+
+import json
+from dataclasses import asdict
+from typing import Any, TextIO
+
+from app.history.export.record import Record
+from app.history.log_rows import LogRows
+
+FORMAT_VERSION = 1
+
+
+def write(record: Record, file: TextIO) -> None:
+    def line(kind: str, fields: dict[str, Any]) -> None:
+        # ASCII, so that no character in it breaks a line or drives a terminal.
+        file.write(json.dumps({"record": kind} | fields) + "\n")
+
+    about = {
+        "format_version": FORMAT_VERSION,
+        "with_content": record.with_content,
+        "flaw": record.flaw and asdict(record.flaw),
+        "apps": record.digest.apps,
+        "refusals": LogRows(record.events).refusals(),
+        "expired_images": sorted(record.expired),
+    }
+    line("session", asdict(record.session) | about)
+    for consequence in record.digest.consequences:
+        line("consequence", asdict(consequence))
+    for event in record.events:
+        line("event", event.as_json())
+    for name, encoded in record.encoded_images():
+        line("image", {"name": name, "media_type": "image/jpeg", "base64": encoded})

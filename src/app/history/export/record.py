@@ -1,0 +1,57 @@
+"""All that an export holds of a session, but for the bytes of its images."""
+
+import base64
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from app.errors import UsageError
+from app.history.export.typed_text import Blanker
+from safety.journal.chain import Flaw
+from safety.journal.digest import Digest, digest
+from safety.journal.images import image_path
+from safety.journal.reader import Journal
+from safety.journal.records import Event, Summary
+from safety.text import one_line
+
+
+@dataclass(frozen=True)
+class Record:
+    session: Summary
+    events: list[Event]
+    digest: Digest
+    flaw: Flaw | None
+    expired: set[str]
+    folder: Path
+    with_content: bool
+
+    @property
+    def image_paths(self) -> dict[str, Path]:
+        names = (name for event in self.events for name in event.images if name not in self.expired)
+        return {name: image_path(self.folder, name) for name in names} if self.with_content else {}
+
+    def encoded_images(self) -> Iterator[tuple[str, str]]:
+        """Name and Base64, one at a time."""
+        for name, path in self.image_paths.items():
+            try:
+                data = path.read_bytes()
+            except (OSError, ValueError):  # the flaw tells of it
+                continue
+            yield name, base64.b64encode(data).decode()
+
+
+def find_session(journal: Journal, session_id: str) -> Summary:
+    if not (session := journal.session(session_id)):
+        raise UsageError(f"There is no session '{one_line(session_id, 40)}'. See: handrail sessions list")
+    return session
+
+
+def read_record(journal: Journal, session_id: str, *, with_content: bool) -> Record:
+    session = find_session(journal, session_id)
+    events, flaw = journal.events(session.id), journal.verify(session.id)
+    found = digest(events, session.id)
+    if not with_content:
+        blanker = Blanker(events)
+        session, events = replace(session, task=blanker.text(session.task)), list(map(blanker.event, events))
+        found = replace(found, consequences=tuple(map(blanker.consequence, found.consequences)))
+    return Record(session, events, found, flaw, journal.expired_images(session.id), journal.folder, with_content)

@@ -1,0 +1,62 @@
+"""One page that needs nothing else, and runs nothing."""
+
+import base64
+import contextlib
+import hashlib
+from dataclasses import dataclass
+from importlib.resources import files
+from typing import TextIO
+
+from app.history import wording
+from app.history.export import words
+from app.history.export.record import Record
+from app.history.log_rows import LogRows
+from safety import text
+
+
+@dataclass(frozen=True)
+class _Picture:
+    id: str
+    width: int
+    height: int
+
+
+def write(record: Record, file: TextIO) -> None:
+    import jinja2  # here, since the other commands should start without it
+
+    folder = files("resources") / "report"
+    style = (folder / "style.css").read_text("utf-8")
+    environment = jinja2.Environment(
+        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters |= {"one_line": lambda value: text.one_line(str(value)), "lines": text.lines}
+    log, session = LogRows(record.events), record.session
+    message, seconds = wording.conclusion(session, record.events)
+    requests = [event.data for event in record.events if event.kind == "request"]
+    page = environment.from_string((folder / "page.html").read_text("utf-8")).generate(
+        record=record,
+        session=session,
+        message=message,
+        totals=wording.totals(session.steps, seconds, session.cost_usd),
+        rows=[row for row in log.rows if not row.is_folded],
+        sent=log.sent,
+        hosts=list(dict.fromkeys(request.get("host") for request in requests)),
+        requests=len(requests),
+        pictures=_pictures(record),
+        style=style,
+        style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
+        refusals=words.refusals(log.refusals()),
+        wording=wording,
+        words=words,
+    )
+    file.writelines(page)
+
+
+def _pictures(record: Record) -> dict[str, _Picture]:
+    from PIL import Image
+
+    pictures = {}
+    for number, (name, path) in enumerate(record.image_paths.items()):
+        with contextlib.suppress(OSError, ValueError), Image.open(path, formats=["JPEG"]) as image:
+            pictures[name] = _Picture(f"picture-{number}", *image.size)
+    return pictures

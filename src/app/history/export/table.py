@@ -1,0 +1,47 @@
+"""One row for each event, for a spreadsheet."""
+
+import csv
+import json
+import re
+from typing import Any, TextIO
+
+from app.history.export.record import Record
+from app.history.log_rows import LogRows
+from safety.journal.records import Event
+from safety.text import one_line
+
+_COLUMNS = (
+    *("seq", "time", "kind", "step", "action", "sentence", "status", "app", "site", "window", "name", "typed"),
+    *("category", "allowed_by", "text", "cost_usd", "image", "more"),
+)
+_TEXTS = ("task", "result", "message")  # no event has two of them
+# A formula can also begin after a semicolon, where that is the separator. Digits would become a number or a date.
+_NOT_TEXT = re.compile(r"^(?!\w{64}\.jpg$)(?=[\s\"]*[=+\-@＝＋－＠\d.(])|(?<=;)(?=[\s\"]*[=+\-@＝＋－＠])")
+
+
+def write(record: Record, file: TextIO) -> None:
+    file.write("\ufeff")  # or Excel takes it for the local code page
+    table = csv.DictWriter(file, _COLUMNS, quoting=csv.QUOTE_NONNUMERIC)
+    table.writeheader()
+    session = record.session
+    about = {"id": session.id, "task": session.task, "status": session.outcome, "cost_usd": session.cost_usd}
+    about |= {"model": session.model, "flaw": record.flaw.sentence if record.flaw else None}
+    refusers = {row.step: row.refused_by for row in LogRows(record.events).rows if row.refused_by}
+    for event in (Event(0, session.started, "session", about), *record.events):
+        step = event.data.get("step") if event.kind == "outcome" else None
+        table.writerow(_row(event, refusers.get(step) if isinstance(step, int) else None))
+
+
+def _row(event: Event, refused_by: str | None) -> dict[str, Any]:
+    fields = {"text" if key in _TEXTS else key: value for key, value in event.data.items()}
+    fields["refused_by"] = refused_by
+    if fields.get("action") == "type" and isinstance(fields.get("input"), dict):
+        fields["typed"] = fields.pop("input").get("text")
+    more = {key: value for key, value in fields.items() if key not in _COLUMNS and value not in (None, "", [])}
+    fields |= {"kind": event.kind, "more": json.dumps(more, ensure_ascii=False) if more else ""}
+    own = {"seq": event.seq, "time": event.time}
+    return {key: _cell(value) for key, value in fields.items() if key in _COLUMNS} | own
+
+
+def _cell(value: object) -> object:
+    return value if value is None or isinstance(value, int | float) else _NOT_TEXT.sub("'", one_line(str(value)))

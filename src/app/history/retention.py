@@ -1,0 +1,10 @@
+"""Removes the images that the settings no longer keep."""
+
+from app.config.settings import load_settings
+from safety.journal.reader import Journal
+
+
+def retain(journal: Journal) -> None:
+    """With a bad settings file nothing is removed: the defaults may keep less than the person chose."""
+    settings = load_settings()
+    journal.apply_retention(settings.keep_days, settings.keep_gib)

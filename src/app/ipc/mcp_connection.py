@@ -1,0 +1,152 @@
+"""The app's end of one MCP bridge's line. It can propose actions, and never give a consent or an answer."""
+
+import concurrent.futures
+import queue
+import threading
+from concurrent.futures import Future
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from agent.mcp.client_agent import END_SESSION, Call, OutsideAgent
+from app.session.caller import Caller, Sessions
+from app.session.client_blocker import SHUT_OUT, AgentDoor
+from app.session.request import Request
+from app.session.worker import Worker
+from safety.errors import HandrailError
+from safety.guard.step import StepResult
+from safety.session import client_processes
+from safety.session.config import Client
+from safety.session.state import Ending, State
+from safety.supervisor import Supervisor
+from safety.system.local_socket import Message, Peer
+from safety.view import previews
+
+_PROGRESS_S = 1
+_WAITING_FOR = {
+    State.AWAITING_CONSENT: "Waiting for the person to allow the session in Handrail.",
+    State.AWAITING_APPROVAL: "Waiting for the person's answer in Handrail.",
+    State.PAUSED: "Paused: the person has the computer.",
+}
+_LEFT = Ending("finished", None, "The agent's program closed its connection without saying whether the task is done.")
+_LOST = Ending(
+    "failed", "error", "The agent's program went away before its last call was done, which ended the session."
+)
+
+
+class _Session(NamedTuple):
+    agent: OutsideAgent
+    supervisor: Supervisor
+    ended: Future[Ending]
+
+
+class _Pending(NamedTuple):
+    call: Call
+    cancelled: Future[None]
+
+
+class ClientLine:
+    """One thread listens and another answers, so that a client that is slow to read delays nothing else."""
+
+    def __init__(
+        self,
+        peer: Peer,
+        sessions: Sessions,
+        door: AgentDoor,
+        worker: Worker,
+        name: str,
+        ancestors: list[int],
+        request: Request,
+    ) -> None:
+        self._door = door
+        self._peer, self._sessions, self._worker = peer, sessions, worker
+        self._name, self._ancestors, self._request = name, ancestors, request
+        self._calls: queue.SimpleQueue[_Pending | None] = queue.SimpleQueue()
+        self._pending: _Pending | None = None
+        self._session: _Session | None = None
+        self._parting: Ending | None = None
+
+    def serve(self) -> None:
+        """Until the client is gone."""
+        threading.Thread(target=self._listen, daemon=True).start()
+        while pending := self._calls.get():
+            try:
+                result = self._answer(pending)
+            except HandrailError as error:
+                result = StepResult("refused", str(error))
+            answer: Message = {"text": result.text, "is_error": result.is_error}
+            if result.picture:
+                answer["image"] = result.picture.base64
+            if result.picture and pending.call.is_look and self._session:
+                answer["look"] = self._session.agent.last_look
+            self._pending = None
+            self._peer.send(answer)
+
+    def _listen(self) -> None:
+        was_cancelled = False  # a client that is shutting down may cancel its call first
+        while True:
+            message, pending = self._peer.receive(seconds=None), self._pending
+            match message:
+                case {"call": str(name), "fields": fields, "seen": seen} if not pending:
+                    self._pending = _Pending(Call(name, fields, seen), Future())
+                    self._calls.put(self._pending)
+                    was_cancelled = False
+                case {"cancel": True}:
+                    if pending and not pending.cancelled.done():
+                        pending.cancelled.set_result(None)
+                        was_cancelled = True
+                case _:
+                    break
+        self._parting = _LOST if pending or was_cancelled else _LEFT
+        self._end_if_parted()
+        self._calls.put(None)
+
+    def _end_if_parted(self) -> None:
+        if self._parting and (session := self._session):
+            has_begun = session.supervisor.state is not State.AWAITING_CONSENT
+            session.supervisor.end(self._parting if has_begun else _LOST)
+
+    def _answer(self, pending: _Pending) -> StepResult:
+        if (session := self._session) and session.supervisor.ending:
+            self._session = None
+            return self._after_ending(pending, session.ended.result())
+        if not session and pending.call.name == END_SESSION:
+            return StepResult("done", "No session is running.")
+        session = session or self._launch(pending.call)
+        result = self._worker.submit(session.agent.call(pending.call))
+        awaited: list[Future[Any]] = [result, session.ended, pending.cancelled]
+        while not concurrent.futures.wait(awaited, _PROGRESS_S, concurrent.futures.FIRST_COMPLETED).done:
+            self._peer.send({"progress": _WAITING_FOR.get(session.supervisor.state, "Handrail is at work.")})
+        if not result.cancel() and not (session.supervisor.ending and result.result().picture):
+            return result.result()
+        if not session.supervisor.ending:
+            return StepResult("interrupted", "Cancelled.")
+        ending, self._session = session.ended.result(), None
+        if pending.call.name == END_SESSION and ending.outcome == "finished":
+            return StepResult("done", "The session has ended.")
+        extent = "was not done" if ending.outcome == "declined" else "may have happened in part"
+        return StepResult("interrupted", f"The session ended during this call, which {extent}. {self._why(ending)}")
+
+    def _after_ending(self, pending: _Pending, ending: Ending) -> StepResult:
+        """The agent has yet to hear of it. After a stop, the door decides: the person may have opened it since."""
+        is_still_stopped = ending.outcome == "stopped" and self._is_shut_out()
+        if ending.outcome not in ("failed", "limit") and not is_still_stopped:
+            return self._answer(pending)
+        return StepResult("refused", f"Not done: the session has ended. {self._why(ending)}")
+
+    def _launch(self, first: Call) -> _Session:
+        shares_screen = self._request.desktop == "host"
+        processes = client_processes.client_among(self._ancestors, previews.windows()) if shares_screen else frozenset()
+        agent, ended = OutsideAgent(Client(self._name, processes)), Future[Ending]()
+        request = replace(self._request, task=first.title or self._request.task)
+        supervisor = self._sessions.launch(request, Caller(ended.set_result, agent=agent))
+        self._session = _Session(agent, supervisor, ended)
+        self._end_if_parted()
+        return self._session
+
+    def _why(self, ending: Ending) -> str:
+        told = f"Handrail told the person: “{ending.message}”"
+        return f"{told} {SHUT_OUT}" if self._is_shut_out() else f"{told} Ask them before you go on."
+
+    def _is_shut_out(self) -> bool:
+        """The door is also shut during another client's session, which is no more than being busy."""
+        return self._door.is_shut and self._sessions.status()["state"] == State.IDLE

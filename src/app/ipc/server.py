@@ -1,0 +1,106 @@
+"""The app's side of the commands: answers the local socket, and reports a session to the terminal that began it."""
+
+import queue
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from pydantic import TypeAdapter, ValidationError
+
+from app.errors import EXIT_STATUS, WRONG_CALL, exit_status
+from app.history.terminal import StepLines, ending_line
+from app.session.caller import Caller, Sessions
+from app.session.client_blocker import AgentDoor
+from app.session.request import Request
+from app.session.worker import Worker
+from safety.errors import HandrailError
+from safety.journal.records import Event
+from safety.session.state import Ending
+from safety.system.local_socket import Message, Peer
+from safety.text import one_line
+
+if TYPE_CHECKING:
+    from safety.supervisor import Supervisor
+
+_LONGEST_CLIENT_NAME = 40
+_NOT_UNDERSTOOD = {"line": "The open Handrail did not understand this. Quit it, and try again.", "status": WRONG_CALL}
+
+
+def start_reporting(sessions: Sessions, request: Request, report: Callable[[Message], None]) -> "Supervisor | None":
+    """Each report has a `line`, and the last one has the exit `status` too."""
+    lines = StepLines()
+
+    def recorded(event: Event) -> None:
+        if line := lines.after(event):
+            report({"line": line})
+
+    def ended(ending: Ending) -> None:
+        report({"line": ending_line(ending.outcome, ending.message), "status": EXIT_STATUS[ending.outcome]})
+
+    try:
+        return sessions.launch(request, Caller(ended, recorded))
+    except HandrailError as error:
+        report({"line": str(error), "status": exit_status(error)})
+        return None
+
+
+class CommandService:
+    """Runs on the socket's threads."""
+
+    def __init__(self, sessions: Sessions, door: AgentDoor, worker: Worker) -> None:
+        self._sessions, self._door, self._worker = sessions, door, worker
+        self._reporting = threading.Lock()
+
+    def handle(self, message: Message, peer: Peer) -> None:
+        status = self._sessions.status()
+        match message:
+            case {"op": "stop"}:
+                self._sessions.stop("command")
+            case {"op": "show"}:
+                status |= {"has_window": self._sessions.show()}
+            case {"op": "run", "request": dict(fields)}:
+                return self._run(request, peer) if (request := _request_of(fields)) else peer.send(_NOT_UNDERSTOOD)
+            case {"op": "agent", "name": str(name), "ancestors": list(ancestors), "request": dict(fields)}:
+                name = one_line(name.encode(errors="replace").decode(), _LONGEST_CLIENT_NAME).strip() or "An agent"
+                request = _request_of(fields | {"task": f"A task that {name} has not named"})
+                if request and all(isinstance(pid, int) for pid in ancestors):
+                    return self._serve_client(peer, name, ancestors, request)
+                return peer.send(_NOT_UNDERSTOOD | {"text": _NOT_UNDERSTOOD["line"], "is_error": True})
+        return peer.send(status)
+
+    def finish_reports(self, seconds: float) -> None:
+        """So that a terminal learns how its session ended, also when that was by Quit."""
+        self._reporting.acquire(timeout=seconds)
+
+    def _serve_client(self, peer: Peer, name: str, ancestors: list[int], request: Request) -> None:
+        from app.ipc.mcp_connection import ClientLine
+
+        self._door.clients.add(peer)
+        try:
+            ClientLine(peer, self._sessions, self._door, self._worker, name, ancestors, request).serve()
+        finally:
+            self._door.clients.discard(peer)
+
+    def _run(self, request: Request, peer: Peer) -> None:
+        reports: queue.SimpleQueue[Message] = queue.SimpleQueue()
+        if not (supervisor := start_reporting(self._sessions, request, reports.put)):
+            peer.send(reports.get())
+            return
+
+        def stop_with_terminal() -> None:
+            peer.receive(seconds=None)  # Ctrl+C, or the terminal is gone
+            supervisor.stop("command")
+
+        threading.Thread(target=stop_with_terminal, daemon=True).start()
+        with self._reporting:
+            report: Message = {}
+            while "status" not in report:
+                peer.send(report := reports.get())
+
+
+def _request_of(fields: Message) -> Request | None:
+    try:
+        request = TypeAdapter(Request).validate_python(fields)
+    except ValidationError:
+        return None
+    return request if request.desktop in ("host", "virtual") else None

@@ -1,0 +1,59 @@
+"""The way to the chosen model during one session: its key and its provider."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable
+from dataclasses import replace
+from functools import cached_property
+
+from agent.conversation import Conversation
+from agent.loop import AgentLoop
+from agent.providers.endpoint import Endpoint, open_provider
+from agent.providers.models import model_for
+from app.config.api_keys import ApiKeys, require_key_shape
+from app.session.model_choice import all_models
+from app.session.request import Request
+from safety.guard.guard import Guard
+from safety.session.config import Terms
+from safety.session.context import LiveSession
+from safety.supervisor import Work
+
+
+class ModelAccess:
+    def __init__(self, request: Request, terms: Terms, keys: ApiKeys) -> None:
+        self._request, self._terms, self._keys = request, terms, keys
+        self._key = ""
+
+    @property
+    def known_keys(self) -> list[str]:
+        """For the log to leave out."""
+        return [*filter(None, [self._key]), *self._keys.from_environment.values(), *self._request.api_keys.values()]
+
+    async def obtain_key(self, ask_for_key: Callable[[], Awaitable[str | None]]) -> bool:
+        """False if one is needed, and the person gives none."""
+        is_optional = self._endpoint.service.is_local
+        found = await asyncio.to_thread(self._keys.find, self._endpoint.account, self._request.api_keys)
+        self._key = found or ("" if is_optional else await ask_for_key()) or ""
+        require_key_shape(self._key)
+        return bool(self._key) or is_optional
+
+    @contextlib.asynccontextmanager
+    async def working(self, conversation: Conversation) -> AsyncIterator[Work]:
+        endpoint = replace(self._endpoint, key=self._key)
+        # Loads while the person reads the consent dialog.
+        opening = asyncio.create_task(open_provider(endpoint))
+
+        async def work(guard: Guard, live: LiveSession) -> str:
+            return await AgentLoop(await asyncio.shield(opening), conversation, guard, live, endpoint.model).run()
+
+        try:
+            yield work
+        finally:
+            if not opening.cancel() and not opening.exception():
+                await opening.result().close()
+
+    @cached_property
+    def _endpoint(self) -> Endpoint:
+        """Without its key."""
+        assert self._terms.provider and self._terms.model
+        return Endpoint(model_for(all_models(), self._terms.provider, self._terms.model), self._terms.base_url)

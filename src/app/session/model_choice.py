@@ -1,0 +1,86 @@
+"""From a request and the settings to one model at one address, and to what the person is told of it."""
+
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from agent.providers.endpoint import Endpoint, host_of, is_loopback
+from agent.providers.models import BadModelsFile, Model, find_model, known_models, model_for, with_own_models
+from agent.providers.services import SERVICES
+from app.config import paths
+from app.config.settings import Settings
+from app.errors import UsageError
+from app.session.request import Request
+from safety.session.config import Terms
+from safety.text import one_line
+
+_NO_LOCAL_MODEL = (
+    "Choose one of the local server's models, in the window or with --model. "
+    "To list them: handrail doctor --provider local"
+)
+_OLLAMA_HOSTED = (":cloud", "-cloud")  # a local Ollama passes these on to its maker's servers
+
+
+def all_models() -> dict[str, Model]:
+    try:
+        return with_own_models(paths.models_file())
+    except BadModelsFile as error:
+        raise UsageError(str(error)) from None
+
+
+def endpoint_for(request: Request, settings: Settings) -> Endpoint:
+    """As yet without its key. Raises UsageError."""
+    service = SERVICES[settings.provider]
+    usual = settings.local_url if service.is_local else service.url
+    url = request.base_url or request.default_urls.get(service.id) or usual
+    try:
+        host_of(url)
+    except ValueError:
+        also = f" Check {service.url_variable} too." if service.url_variable else ""
+        raise UsageError(f"The base URL must be a web address such as {service.url}.{also}") from None
+    return Endpoint(model_for(all_models(), service.id, settings.model), url)
+
+
+def require_fitting_model(endpoint: Endpoint) -> None:
+    """Behind a base URL, and on a local server, a model can go by any name."""
+    service, known = endpoint.service, all_models().get(endpoint.model.id)
+    if not endpoint.model.id:
+        raise UsageError(_NO_LOCAL_MODEL)
+    if known and known.provider != service.id and endpoint.url == service.url and not service.is_local:
+        raise UsageError(
+            f"{one_line(known.id)} is not a model of {service.name}. "
+            f"Choose its provider too, in Settings or with --provider {known.provider}."
+        )
+
+
+def with_model(terms: Terms, request: Request, settings: Settings) -> Terms:
+    endpoint = endpoint_for(request, settings)
+    require_fitting_model(endpoint)
+    model = endpoint.model
+    return replace(
+        terms,
+        provider=model.provider,
+        model=model.id,
+        base_url=endpoint.url,
+        host=endpoint.host,
+        usd_per_million=_own_price(model, settings),
+        is_unencrypted=urlsplit(endpoint.url).scheme == "http" and not is_loopback(endpoint.url),
+        stays_here=endpoint.is_on_this_computer and not model.id.lower().endswith(_OLLAMA_HOSTED),
+        guesses_coordinates=endpoint.service.is_local and not find_model(all_models(), model.provider, model.id),
+        image_limits=model.image_limits,
+    )
+
+
+def with_same_model(request: Request, terms: Terms) -> Request:
+    """A conversation is in its provider's format, so it must not follow a later change of the settings."""
+    if not terms.model:
+        return request
+    options = request.options | {"provider": terms.provider, "model": terms.model}
+    return replace(request, options=options, base_url=terms.base_url)
+
+
+def _own_price(model: Model, settings: Settings) -> dict[str, float] | None:
+    """From either of the person's files. The consent dialog points it out, since it weakens the cost limits."""
+    if price := settings.prices.get(model.id):
+        return price.model_dump()
+    listed = model_for(known_models(), model.provider, model.id).usd_per_million
+    return None if model.usd_per_million == listed else model.usd_per_million

@@ -1,0 +1,47 @@
+"""Starts the practice form, and asks it where its fields are and what they hold."""
+
+import asyncio
+import contextlib
+import json
+import subprocess
+from collections.abc import AsyncIterator
+
+from agent.scripted.practice import FormState
+from safety.errors import HandrailError
+from safety.geometry import Monitor, Point
+from safety.system import child_processes
+
+_ANSWER_TIME_S = 20
+
+
+class Form:
+    def __init__(self, process: asyncio.subprocess.Process) -> None:
+        self._process = process
+        self.process_id = process.pid
+
+    async def read(self, instruction: str) -> FormState:
+        assert self._process.stdin and self._process.stdout
+        try:
+            self._process.stdin.write(json.dumps(instruction).encode() + b"\n")
+            state = json.loads(await asyncio.wait_for(self._process.stdout.readline(), _ANSWER_TIME_S))
+        except (ValueError, TimeoutError):
+            raise HandrailError("The practice form was closed. Start Practice again to see it through.") from None
+        return FormState({name: Point(*place) for name, place in state["places"].items()}, state["values"])
+
+
+@contextlib.asynccontextmanager
+async def open_form(monitor: Monitor, environment: dict[str, str] | None) -> AsyncIterator[Form]:
+    process = await asyncio.create_subprocess_exec(
+        *child_processes.command("app.gui.practice.form"),
+        *map(str, monitor.rect),
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env=environment or child_processes.environment(),
+    )
+    try:
+        yield Form(process)
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            process.kill()
+        await process.communicate()

@@ -1,0 +1,81 @@
+"""The terms that the person is asked to allow, from a request and the settings."""
+
+from dataclasses import replace
+
+from agent.scripted import drill, practice
+from app.config.settings import Settings, faults_in, load_settings
+from app.errors import UsageError
+from app.history import wording
+from app.session.model_choice import with_model
+from app.session.request import Request
+from safety.actions.keys import parse_chord
+from safety.geometry import Monitor
+from safety.policy.scope import Scope
+from safety.session import virtual_desktop, wayland_requirements
+from safety.session.config import Client, Pace, Terms
+from safety.view import previews
+
+MAX_TASK_CHARACTERS = 20_000
+_NO_APPS = (
+    "A virtual desktop has only the programs that you name. Name one, such as firefox: in the window, with --app, "
+    "or under virtual_apps in the settings."
+)
+
+
+def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tuple[Monitor, ...]]:
+    """Raises a HandrailError where no session can start."""
+    settings = load_settings(request.options)
+    task = (drill.TASK if request.drill else practice.TASK) if request.task is None else _checked_task(request.task)
+    is_virtual = request.desktop == "virtual"
+    apps = _apps(request, settings) if is_virtual else ()
+    monitors = (virtual_desktop.MONITOR,) if is_virtual else previews.monitors()
+    if not 1 <= request.monitor <= len(monitors):
+        raise UsageError(f"There is no monitor {request.monitor}. Choose from: {'; '.join(map(str, monitors))}.")
+    terms = Terms(
+        task=task,
+        model=None,
+        host=None,
+        monitor=monitors[request.monitor - 1],
+        limits=settings.limits,
+        hotkey=parse_chord(settings.hotkey),
+        corners=settings.corners,
+        resume_after_s=settings.resume_after_s,
+        confirm=settings.confirm,
+        scope=settings.scope,
+        approval_timeout_s=settings.approval_timeout_s,
+        pace=Pace(key_gap_s=settings.typing_delay_ms / 1000),
+        follows=request.follows,
+        desktop=request.desktop,
+        apps=apps,
+    )
+    if client:
+        agent = client.name + wording.OUTSIDE
+        terms = replace(terms, client=client, model=agent, host=agent)
+    else:
+        terms = _for_practice(terms) if request.task is None else with_model(terms, request, settings)
+    wayland_requirements.require(terms, monitors)
+    return terms, monitors
+
+
+def _apps(request: Request, settings: Settings) -> tuple[str, ...]:
+    named = settings.virtual_apps if request.apps is None else request.apps
+    if faults := faults_in({"virtual_apps": named}):
+        raise UsageError(f"--app {faults[0].complaint}")
+    apps = () if request.task is None else tuple(named)
+    virtual_desktop.require(apps)
+    if not apps and request.task is not None:
+        raise UsageError(_NO_APPS)
+    return apps
+
+
+def _for_practice(terms: Terms) -> Terms:
+    """The script can reach only its own form, where nothing is at stake."""
+    return replace(terms, confirm="off", scope=Scope(private_apps=terms.scope.private_apps), pace=practice.PACE)
+
+
+def _checked_task(task: str) -> str:
+    if not task.strip():
+        raise UsageError("The task is empty. Say what the agent should do.")
+    if len(task) > MAX_TASK_CHARACTERS:
+        raise UsageError(f"The task is longer than {MAX_TASK_CHARACTERS:,} characters. Shorten it.")
+    return task.strip().encode(errors="replace").decode()

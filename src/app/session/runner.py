@@ -1,0 +1,114 @@
+"""One request from start to end, on the worker thread: the key, the log, the agent and the supervisor."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from pathlib import Path
+
+from agent.conversation import Conversation
+from agent.loop import AgentLoop
+from agent.mcp.client_agent import OutsideAgent
+from agent.scripted.drill import DrillAgent
+from agent.scripted.practice import PracticeAgent
+from app.config import paths
+from app.config.api_keys import ApiKeys
+from app.session import diagnostics
+from app.session.garbage_collection import short_collections
+from app.session.model_access import ModelAccess
+from app.session.practice_form import open_form
+from app.session.request import Request
+from safety.errors import HandrailError
+from safety.guard.guard import Guard
+from safety.journal.writer import SessionLog
+from safety.session.config import Terms
+from safety.session.context import LiveSession
+from safety.session.state import Ending, unexpected
+from safety.session.ui import Host
+from safety.session.virtual_desktop import VirtualDesktop
+from safety.supervisor import Supervisor, Work
+
+_POLL_S = 0.05
+
+
+class Job:
+    def __init__(
+        self,
+        request: Request,
+        terms: Terms,
+        conversation: Conversation,
+        host: Host,
+        own_window: int | None,
+        outside: OutsideAgent | None = None,
+    ) -> None:
+        """`own_window` is None where the person has no screen."""
+        self._request, self._terms, self._conversation, self._host = request, terms, conversation, host
+        self._outside = outside
+        self.virtual = VirtualDesktop(has_person=own_window is not None) if terms.is_virtual else None
+        backend, own_window = (self.virtual.backend, None) if self.virtual else (None, own_window)
+        self.supervisor = Supervisor(terms, host, own_window, backend)
+        self.session_id: str | None = None
+        self.diagnostics: Path | None = None
+
+    async def run(self, keys: ApiKeys, ask_for_key: Callable[[], Awaitable[str | None]]) -> Ending:
+        ending = await self._run(keys, ask_for_key)
+        if ending.trace and (file := await asyncio.to_thread(diagnostics.write, ending.trace)):
+            self.diagnostics = file
+            return replace(ending, message=f"{ending.message} For a report, see {file}")
+        return ending
+
+    async def _run(self, keys: ApiKeys, ask_for_key: Callable[[], Awaitable[str | None]]) -> Ending:
+        access = ModelAccess(self._request, self._terms, keys)
+        work: Work = self._outside.run if self._outside else self._practise
+        has_model = self._terms.model and not self._outside
+        try:
+            if has_model:
+                await self._obtain_key(access, ask_for_key)
+            async with contextlib.AsyncExitStack() as opened:
+                if self.virtual and not self.supervisor.ending:
+                    await opened.enter_async_context(self.virtual.running())
+                if ending := self.supervisor.ending:
+                    return ending
+                log = opened.enter_context(contextlib.closing(self._open_log(access.known_keys)))
+                if has_model:
+                    work = await opened.enter_async_context(access.working(self._conversation))
+                return await self.supervisor.run(log, self._after_apps(work))
+        except HandrailError as error:
+            return Ending("failed", "error", str(error))
+        except Exception as error:
+            return unexpected(error)
+
+    def _open_log(self, keys: list[str]) -> SessionLog:
+        secrets = self._conversation.secrets
+        log = SessionLog(paths.journal_folder(), self._terms.task, keys, self._host.show_event, secrets)
+        self.session_id = log.id
+        return log
+
+    def _after_apps(self, work: Work) -> Work:
+        async def whole(guard: Guard, live: LiveSession) -> str:
+            if self.virtual:
+                live.doing = "Starting the programs"
+                await self.virtual.start_apps(live.terms.apps, live.inspector)
+            async with short_collections(live):
+                return await work(guard, live)
+
+        return whole
+
+    async def _obtain_key(self, access: ModelAccess, ask_for_key: Callable[[], Awaitable[str | None]]) -> None:
+        obtaining = asyncio.create_task(access.obtain_key(ask_for_key))
+        while not obtaining.done():
+            if self.supervisor.ending:
+                obtaining.cancel()
+                return
+            await asyncio.wait([obtaining], timeout=_POLL_S)
+        if not obtaining.result():
+            self.supervisor.end(Ending("declined", None, "No API key was given. Practice needs none."))
+
+    async def _practise(self, guard: Guard, live: LiveSession) -> str:
+        async with open_form(live.terms.monitor, self.virtual.environment if self.virtual else None) as form:
+            guard.confine_to(form.process_id)
+            exercises = self._request.drill
+            script = (
+                DrillAgent(form.read, exercises, guard, live) if exercises else PracticeAgent(form.read, guard.viewport)
+            )
+            return await AgentLoop(script, self._conversation, guard, live).run()
