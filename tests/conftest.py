@@ -10,6 +10,7 @@ from hypothesis import settings
 from tests.support.notepad import Notepad
 from tests.support.puppet import Puppet
 
+_BACKEND_SUITE = Path(__file__).parent / "safety" / "desktop" / "test_backend.py"
 _IS_GNOME = os.environ.get("HANDRAIL_TEST_DESKTOP") == "gnome"  # as tests/wayland/inside.sh says
 
 if _IS_GNOME:
@@ -42,7 +43,7 @@ def pytest_ignore_collect(collection_path):
     for folder, is_here in (("windows", sys.platform == "win32"), ("wayland", _IS_GNOME)):
         if Path(__file__).with_name(folder) in (collection_path, collection_path.parent):
             return not is_here or None
-    is_portable = collection_path.name in ("desktop", "test_backend.py", "tests")
+    is_portable = collection_path in (_BACKEND_SUITE, *_BACKEND_SUITE.parents)
     return ((sys.platform != "linux" or _IS_GNOME) and not is_portable) or None
 
 
@@ -96,6 +97,11 @@ def start_agent(screen, request, tmp_path, monkeypatch):
             return agent
 
         yield start
+
+
+@pytest.fixture
+def agent(notepad, start_agent):
+    return start_agent()
 
 
 @pytest.fixture

@@ -29,7 +29,7 @@ jobs:
         with:
           persist-credentials: false
       - name: Lint, check types for all three systems, and run the backend suite
-        run: tests/run.sh tests/desktop/test_backend.py
+        run: tests/run.sh tests/safety/desktop/test_backend.py
       - name: Build and install the package
         if: ${{ !cancelled() }}
         run: |
@@ -55,7 +55,7 @@ jobs:
           python-version: "3.12"
       - run: choco install nsis --no-progress --yes
       - name: Run the backend suite and the tests for Windows
-        run: uv run --frozen pytest tests/desktop/test_backend.py tests/windows
+        run: uv run --frozen pytest tests/safety/desktop/test_backend.py tests/windows
       - name: Build the installer
         if: ${{ !cancelled() }}
         shell: cmd
@@ -86,7 +86,7 @@ jobs:
           python-version: "3.12"
       # The runner's process needs Screen Recording, Accessibility and Input Monitoring.
       - name: Run the backend suite
-        run: uv run --frozen pytest tests/desktop/test_backend.py
+        run: uv run --frozen pytest tests/safety/desktop/test_backend.py
       - name: Build the disk image
         if: ${{ !cancelled() }}
         run: installer/macos/build.sh

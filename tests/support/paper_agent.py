@@ -6,7 +6,7 @@ import contextlib
 from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import MONITOR
-from tests.support.terms import terms
+from tests.support.session_config import terms
 from tests.support.virtual_time import VirtualTimeLoop
 
 

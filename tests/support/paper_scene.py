@@ -13,7 +13,7 @@ from safety.geometry import Monitor, Point, Rect
 from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import PaperDesktop
-from tests.support.terms import terms
+from tests.support.session_config import terms
 from tests.support.virtual_time import VirtualTimeLoop
 
 MONITOR = Monitor(1, "paper", Rect(0, 0, 240, 160))

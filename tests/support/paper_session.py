@@ -15,7 +15,7 @@ from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import MONITOR, PaperDesktop
 from tests.support.providers import MODELS
-from tests.support.terms import terms
+from tests.support.session_config import terms
 from tests.support.virtual_time import VirtualTimeLoop
 
 

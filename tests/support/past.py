@@ -11,7 +11,7 @@ from safety.journal.writer import SessionLog
 from safety.session.limits import Usage
 from safety.session.state import Ending
 from safety.view.picture import Picture
-from tests.support.terms import terms
+from tests.support.session_config import terms
 
 FINISHED = Ending("finished", None, "That is done.")
 

@@ -16,11 +16,12 @@ from safety.desktop.atspi.tree import CHILDREN, EXTENTS, KIND, NAME, ROOT_PATH, 
 from safety.desktop.atspi.vocabulary import State
 from safety.desktop.elements import Reading
 from safety.geometry import Point, Rect
+from tests.support.folders import FIXTURES
 from tests.support.human import Human
 from tests.support.screen import Screen
 from tests.support.waiting import wait_for
 
-PAGES = Path(__file__).parents[1] / "desktop" / "pages"
+PAGES = FIXTURES / "pages"
 SHOP = (PAGES / "shop.html").as_uri()
 _NO_PROXY_HERE = 9  # a closed loopback port, so that whatever a browser still fetches by itself stays on this machine
 _QUIET_FIREFOX = {

@@ -11,7 +11,7 @@ from safety.session.state import SessionOver, State
 from safety.session.ui import Status
 from safety.supervisor import Supervisor
 from safety.view import previews
-from tests.support.terms import terms
+from tests.support.session_config import terms
 from tests.support.waiting import wait_for
 
 

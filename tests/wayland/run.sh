@@ -5,5 +5,5 @@ set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
 
 "$here/setup.sh"
-(($#)) || set -- --numprocesses 2 tests/desktop/test_backend.py tests/wayland
+(($#)) || set -- --numprocesses 2 tests/safety/desktop/test_backend.py tests/wayland
 exec "$here/inside.sh" python -m pytest -p no:cacheprovider -p no:pytest-qt "$@"

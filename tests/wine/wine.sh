@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Runs a Windows command under Wine, on a screen of its own, after setup.sh:
 #
-#   tests/wine/wine.sh python -m pytest tests/desktop/test_backend.py
+#   tests/wine/wine.sh python -m pytest tests/safety/desktop/test_backend.py
 #
 # It starts in the checkout, which is Z:\project. C: is new each time, and all that it started ends with it.
 #   WINE_SECONDS  the time-out (600)

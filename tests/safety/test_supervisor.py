@@ -29,7 +29,7 @@ from safety.journal.writer import SessionLog
 from safety.session.state import PauseCause
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import MONITOR, PaperDesktop
-from tests.support.terms import terms
+from tests.support.session_config import terms
 from tests.support.virtual_time import VirtualTimeLoop
 
 TYPING = ("type", {"text": "some words\tand more " * 5})

@@ -4,7 +4,6 @@ import contextlib
 import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
@@ -12,9 +11,9 @@ from app.history.export import FORMATS, export
 from safety.errors import JournalError
 from safety.journal import migrations
 from safety.journal.reader import Journal
+from tests.support.folders import FIXTURES
 from tests.support.records import files_holding, session, step
 
-FIXTURES = Path(__file__).parents[1] / "fixtures" / "journals"
 RECORDED = [
     ("send", "done", "person", "", (("In Notepad", "Zoë in 東京"),)),
     ("unreadable", "done", None, "", ()),
@@ -24,7 +23,7 @@ RECORDED = [
 
 
 def unpacked(name, tmp_path):
-    shutil.unpack_archive(FIXTURES / f"{name}.zip", tmp_path / "journal")
+    shutil.unpack_archive(FIXTURES / "journals" / f"{name}.zip", tmp_path / "journal")
     return tmp_path / "journal"
 
 
@@ -34,10 +33,10 @@ def dump(path):
 
 
 def test_the_present_version_has_a_fixture():
-    assert (FIXTURES / f"version-{migrations.SCHEMA_VERSION}.zip").exists()
+    assert (FIXTURES / "journals" / f"version-{migrations.SCHEMA_VERSION}.zip").exists()
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in FIXTURES.glob("*.zip")))
+@pytest.mark.parametrize("name", sorted(path.stem for path in FIXTURES.glob("journals/*.zip")))
 def test_it_opens_and_all_works(name, tmp_path):
     folder = unpacked(name, tmp_path)
     with contextlib.closing(Journal(folder)) as journal:

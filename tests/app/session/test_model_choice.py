@@ -18,7 +18,7 @@ from safety.view.viewport import Viewport
 from tests.support.claude import DUMMY_KEY, LOOK, Refuse, Say
 from tests.support.gpt import Gpt
 from tests.support.local_model import GRID_MODEL, PIXEL_MODEL, LocalModel
-from tests.support.terms import terms
+from tests.support.session_config import terms
 
 
 @pytest.fixture

@@ -21,8 +21,8 @@ from tests.support.local_model import PIXEL_MODEL, LocalModel
 from tests.support.paper_session import PaperSession
 from tests.support.providers import MODELS, SERVERS, ask
 from tests.support.records import picture
+from tests.support.session_config import LIMITS
 from tests.support.stand_in import has_hung_up
-from tests.support.terms import LIMITS
 from tests.support.waiting import wait_for
 
 CLICK = do("left_click", (10, 10))

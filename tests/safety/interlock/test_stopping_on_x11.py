@@ -8,7 +8,7 @@ import time
 import pytest
 from Xlib import X
 
-from tests.desktop.test_absence import SILENCE, Service
+from tests.safety.desktop.x11.test_away_mode import SILENCE, Service
 from tests.support.human import ALT, CTRL, HOTKEY, SHIFT, K
 from tests.support.puppet import Puppet
 from tests.support.waiting import stays, wait_for

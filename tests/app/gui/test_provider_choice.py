@@ -18,7 +18,7 @@ from tests.support.claude import DUMMY_KEY
 from tests.support.gemini import Gemini
 from tests.support.local_model import GRID_MODEL, PIXEL_MODEL, LocalModel
 from tests.support.providers import SERVERS
-from tests.support.terms import terms
+from tests.support.session_config import terms
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 
 URL_VARIABLES = {"anthropic": "ANTHROPIC_BASE_URL", "openai": "OPENAI_BASE_URL", "gemini": "GOOGLE_GEMINI_BASE_URL"}

@@ -4,7 +4,6 @@ import contextlib
 import json
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
@@ -19,6 +18,7 @@ from safety.journal.reader import Journal
 from safety.journal.records import Event, timestamp
 from safety.journal.secrets import shorten_withheld
 from safety.policy.concerns import launch
+from tests.support.folders import FIXTURES
 from tests.support.paper_scene import HERE, MAIN, THERE, PaperScene, control, window
 from tests.support.records import fields, typing
 
@@ -111,7 +111,7 @@ def test_the_summary_and_every_export_say_who_refused(scene, tmp_path):
 
 @pytest.mark.parametrize("version", [1, 2])
 def test_an_older_journal_says_who_refused_too(version, tmp_path):
-    shutil.unpack_archive(Path(__file__).parents[1] / f"fixtures/journals/version-{version}.zip", tmp_path / "old")
+    shutil.unpack_archive(FIXTURES / f"journals/version-{version}.zip", tmp_path / "old")
     with contextlib.closing(Journal(tmp_path / "old")) as journal:
         events = journal.events(journal.sessions()[-1].id)
     assert words.verdict(digest(events).consequences[-1]) == "Refused by you"

@@ -20,9 +20,9 @@ from safety.doctor.readiness import NotReadyError
 from safety.doctor.self_test import SUBJECTS
 from safety.errors import HandrailError
 from safety.system import local_socket
-from tests.support.terms import terms
+from tests.app.gui.test_consent_dialog import GLIMPSE
+from tests.support.session_config import terms
 from tests.support.widgets import button, click, named, words
-from tests.ui.test_consent_dialog import GLIMPSE
 
 
 class Privacy:

@@ -11,7 +11,7 @@ from safety.desktop.protocols import Layer, Window
 from safety.geometry import Rect
 from safety.policy.scope import Scope
 from safety.view.previews import Glimpse
-from tests.support.terms import LIMITS, terms
+from tests.support.session_config import LIMITS, terms
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 
 APPS = ("Mail", "Sheets", "Vault")

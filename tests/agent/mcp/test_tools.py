@@ -3,7 +3,6 @@ import os
 import shlex
 import subprocess
 import tomllib
-from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -17,6 +16,7 @@ from safety.desktop.protocols import Window
 from safety.geometry import Rect, Size
 from safety.session.client_processes import adopt_desktop, client_among
 from safety.system.processes import Ancestor
+from tests.support.folders import ROOT
 
 _EXAMPLES = {"text": "shift", "duration": 1, "scroll_direction": "up", "x1": 50, "y1": 50}
 
@@ -68,7 +68,7 @@ def test_with_no_screen_the_bridge_uses_its_clients_folders(monkeypatch):
 
 
 def test_the_version_is_the_projects():
-    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     printed = subprocess.run([paths.program(), "--version"], capture_output=True, text=True, check=True).stdout
     assert printed == f"handrail {project['version']}\n"
 

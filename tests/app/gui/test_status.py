@@ -10,7 +10,7 @@ from safety.geometry import Point, Rect
 from safety.journal.records import Event, timestamp
 from safety.session.state import PauseCause, State
 from safety.session.ui import Allowance, Status
-from tests.support.terms import terms
+from tests.support.session_config import terms
 from tests.support.widgets import DISGUISE, button, click, words
 
 

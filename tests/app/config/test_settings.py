@@ -1,5 +1,4 @@
 import re
-from pathlib import Path
 
 import pytest
 
@@ -7,7 +6,8 @@ from app.config.settings import Settings, load_settings
 from app.errors import UsageError
 from app.gui.consent.loosened import loosened
 from safety.session.limits import Limits
-from tests.support.terms import terms
+from tests.support.folders import ROOT
+from tests.support.session_config import terms
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ def test_a_fault_is_named(content, message, file):
 
 
 def test_the_reference_lists_every_setting():
-    reference = (Path(__file__).parents[2] / "docs" / "reference.md").read_text()
+    reference = (ROOT / "docs" / "reference.md").read_text()
     assert set(Settings.model_fields) <= set(re.findall(r"`(\w+)`", reference))
 
 

@@ -12,7 +12,7 @@ from safety.journal.writer import SessionLog
 from safety.session.config import Client
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import MONITOR, PaperDesktop
-from tests.support.terms import terms
+from tests.support.session_config import terms
 from tests.support.virtual_time import VirtualTimeLoop
 
 CORNER = Moved(Point(0, 0), 50)

@@ -1,6 +1,0 @@
-import pytest
-
-
-@pytest.fixture
-def agent(notepad, start_agent):
-    return start_agent()
