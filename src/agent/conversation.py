@@ -32,7 +32,7 @@ class Call:
 
 
 @dataclass(frozen=True)
-class Said:
+class UserMessage:
     """By the person, or by Handrail."""
 
     text: str
@@ -52,7 +52,7 @@ class Results:
     by_call: dict[str, StepResult]
 
 
-Turn = Said | Reply | Results
+Turn = UserMessage | Reply | Results
 Outcomes = list[tuple[Call, StepResult]]
 
 
@@ -70,10 +70,10 @@ class Conversation:
         results = (result for turn in self.turns if isinstance(turn, Results) for result in turn.by_call.values())
         return [result.picture for result in results if result.picture]
 
-    def exchanges(self) -> Iterator[Said | tuple[Reply, list[Outcomes]]]:
+    def exchanges(self) -> Iterator[UserMessage | tuple[Reply, list[Outcomes]]]:
         """Each reply with what became of it, in one list for each of the provider's own calls."""
         for turn, following in zip(self.turns, [*self.turns[1:], None], strict=True):
-            if isinstance(turn, Said):
+            if isinstance(turn, UserMessage):
                 yield turn
             elif isinstance(turn, Reply):
                 results = following.by_call if isinstance(following, Results) else {}

@@ -4,15 +4,15 @@ import asyncio
 import itertools
 
 from agent.answers import final_answer, is_empty
-from agent.conversation import Call, Conversation, Reply, Results, Said
+from agent.conversation import Call, Conversation, Reply, Results, UserMessage
 from agent.prompt import EMPTY_REPLY_NOTE, FOLLOW_UP_NOTE
-from agent.provider import GaveUp, ModelError, PassingFault, Provider, RequestTooLarge, Tokens
+from agent.provider import GaveUp, ModelError, Provider, RequestTooLarge, Tokens, TransientError
 from agent.providers.models import Model, cost_usd
 from safety.approval.provider_check import ProviderCheck
 from safety.guard.guard import ENDED_BEFORE, ENDED_MIDWAY, Guard
 from safety.guard.redaction import remarking
 from safety.guard.step import StepResult
-from safety.session.context import LiveSession
+from safety.session.context import SessionContext
 
 RETRY_WAITS_S = (0.5, 1, 2, 4, 8, 8)
 LONGEST_WAIT_S = 300
@@ -32,10 +32,10 @@ class AgentLoop:
         provider: Provider,
         conversation: Conversation,
         guard: Guard,
-        live: LiveSession,
+        context: SessionContext,
         model: Model | None = None,
     ) -> None:
-        self._provider, self._conversation, self._guard, self._live = provider, conversation, guard, live
+        self._provider, self._conversation, self._guard, self._context = provider, conversation, guard, context
         self._model = model
         conversation.screen = guard.viewport.size
         if model:
@@ -43,35 +43,35 @@ class AgentLoop:
 
     async def run(self) -> str:
         """Returns the final answer. However it ends, the conversation is left fit to be carried on."""
-        turns, task = self._conversation.turns, self._live.terms.task
-        turns.append(Said(f"{task}\n\n{FOLLOW_UP_NOTE}" if turns else task))
+        turns, task = self._conversation.turns, self._context.config.task
+        turns.append(UserMessage(f"{task}\n\n{FOLLOW_UP_NOTE}" if turns else task))
         try:
             return await self._converse()
         finally:
             self._pass_on_words()
 
     def _pass_on_words(self) -> None:
-        self._conversation.turns += map(Said, self._live.told)
-        self._live.told.clear()
+        self._conversation.turns += map(UserMessage, self._context.told)
+        self._context.told.clear()
 
     async def _converse(self) -> str:
         turns = self._conversation.turns
         while True:
             reply = await self._ask()
-            with remarking(self._live, reply.remarks, [(call.name, call.fields) for call in reply.calls]):
+            with remarking(self._context, reply.remarks, [(call.name, call.fields) for call in reply.calls]):
                 if reply.calls:
                     await self._act_on(reply)
                     continue
             if not is_empty(reply.answer):
                 turns.append(reply)
-                while self._live.is_being_told and not self._live.session.ending:  # noqa: ASYNC110
+                while self._context.is_being_told and not self._context.session.ending:  # noqa: ASYNC110
                     await asyncio.sleep(_POLL_S)
-                if not self._live.told:
-                    return final_answer(reply.answer, self._live.session.usage.steps)
+                if not self._context.told:
+                    return final_answer(reply.answer, self._context.session.usage.steps)
                 continue
-            if turns[-1] == Said(EMPTY_REPLY_NOTE):
+            if turns[-1] == UserMessage(EMPTY_REPLY_NOTE):
                 raise ModelError(_ONLY_EMPTY_REPLIES)
-            turns.append(Said(EMPTY_REPLY_NOTE))
+            turns.append(UserMessage(EMPTY_REPLY_NOTE))
 
     async def _act_on(self, reply: Reply) -> None:
         results = dict.fromkeys((call.id for call in reply.calls), ENDED_BEFORE)
@@ -89,14 +89,14 @@ class AgentLoop:
             # From an unconfirmed check on, no call is answered as one, so none needs its screenshot.
             if has_failed and (not call.is_required or any(one.is_unconfirmed for one in calls[: index + 1])):
                 continue
-            self._live.require_within_limits(for_step=True)
+            self._context.require_within_limits(for_step=True)
             results[call.id] = ENDED_MIDWAY
             results[call.id] = await self._perform(call)
             if results[call.id].is_error and not has_failed:
                 has_failed, rest = True, calls[index + 1 :]
                 results.update(dict.fromkeys((later.id for later in rest), _AFTER_A_FAILURE))
                 if skipped := [later.name[:60] for later in rest if not later.is_required]:
-                    self._live.log.record("skipped", actions=skipped)
+                    self._context.log.record("skipped", actions=skipped)
 
     async def _perform(self, call: Call) -> StepResult:
         """An open check is put with the next input, or the model could get past it by trying again."""
@@ -118,23 +118,23 @@ class AgentLoop:
             self._conversation.prune_if_full()
             await self._guard.before_request(self._conversation.pictures)
             self._pass_on_words()
-            self._live.doing = "Thinking"
+            self._context.doing = "Thinking"
             try:
                 return await self._provider.ask(self._conversation, self._charge)
             except RequestTooLarge:
                 if not self._conversation.shrink():
                     raise
             except GaveUp as error:
-                raise GaveUp(self._live.log.secrets.scrub_suspects(str(error))) from None
-            except PassingFault as fault:
+                raise GaveUp(self._context.log.secrets.scrub_suspects(str(error))) from None
+            except TransientError as fault:
                 await self._wait_out(fault, next(retries))
 
-    async def _wait_out(self, fault: PassingFault, retries: int) -> None:
+    async def _wait_out(self, fault: TransientError, retries: int) -> None:
         if retries >= len(RETRY_WAITS_S) or (fault.retry_after_s or 0) > LONGEST_WAIT_S:
             raise ModelError(f"{fault}. {fault.advice}")
         seconds = max(fault.retry_after_s or 0, RETRY_WAITS_S[retries])
-        self._live.log.record("retry", cause=str(fault), seconds=seconds)
-        await self._live.count_down(f"{fault}. Trying again", seconds)
+        self._context.log.record("retry", cause=str(fault), seconds=seconds)
+        await self._context.count_down(f"{fault}. Trying again", seconds)
 
     def _charge(self, tokens: Tokens) -> None:
-        self._live.charge(cost_usd(self._model, tokens, self._live.terms.usd_per_million), tokens._asdict())
+        self._context.charge(cost_usd(self._model, tokens, self._context.config.usd_per_million), tokens._asdict())

@@ -30,7 +30,7 @@ class GaveUp(ModelError):
     """The model says that it has failed. The message quotes it, and so may hold what it typed."""
 
 
-class PassingFault(Exception):
+class TransientError(Exception):
     """Worth another try."""
 
     def __init__(self, what: str, advice: str, retry_after_s: float | None = None) -> None:

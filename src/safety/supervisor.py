@@ -7,24 +7,24 @@ from collections.abc import Awaitable, Callable, Iterator
 from dataclasses import replace
 
 from safety import desktop
-from safety.desktop.protocols import Absence
+from safety.desktop.protocols import AwayMode
 from safety.doctor import stop_trial
 from safety.errors import DesktopError, HandrailError, JournalError
 from safety.geometry import stop_corners
 from safety.guard.freshness import PERSON_ACTED
 from safety.guard.guard import Guard
 from safety.interlock.client import InterlockClient
-from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Presence, Setup, ShareScreen, Stopped
+from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Setup, ShareScreen, Stopped, UserActivity
 from safety.journal.writer import SessionLog
 from safety.session import accessibility_switch, limits, wayland_requirements
 from safety.session.backend import Backend, own_screen
-from safety.session.config import Terms
-from safety.session.context import LiveSession
-from safety.session.state import Ending, PauseCause, Session, SessionOver, State, unexpected
-from safety.session.ui import Host, Status
+from safety.session.config import SessionConfig
+from safety.session.context import SessionContext
+from safety.session.state import Ending, PauseCause, SessionOver, SessionStateMachine, State, unexpected
+from safety.session.ui import SessionUI, Status
 from safety.system.hang_detector import HangDetector
 
-Work = Callable[[Guard, LiveSession], Awaitable[str]]  # returns the final answer
+Work = Callable[[Guard, SessionContext], Awaitable[str]]  # returns the final answer
 
 _TICK_S = 0.05
 _KEEP_AWAKE_S = 0.5
@@ -45,19 +45,23 @@ _NOT_RELEASED = " A key or button may still be down: tap Shift, Ctrl, Alt and th
 class Supervisor:
     """stop() and beat() are safe from any thread. All else belongs to the thread of the event loop that runs run()."""
 
-    def __init__(self, terms: Terms, host: Host, own_window: int | None, backend: Backend | None = None) -> None:
-        self._terms, self._host, self._own_window = terms, host, own_window
-        self._backend = backend or own_screen(terms.scope)
-        self._session = Session(terms.resume_after_s)
+    def __init__(
+        self, config: SessionConfig, host: SessionUI, own_window: int | None, backend: Backend | None = None
+    ) -> None:
+        self._config, self._host, self._own_window = config, host, own_window
+        self._backend = backend or own_screen(config.scope)
+        self._session = SessionStateMachine(config.resume_after_s)
         self._interlock = InterlockClient(self._on_interlock, self._backend.launch_interlock, self._is_running)
-        launch_lookout = self._backend.launch_lookout
-        self._lookout = InterlockClient(self._on_lookout, launch_lookout) if launch_lookout else None
-        self._live: LiveSession | None = None
+        launch_host_watcher = self._backend.launch_host_watcher
+        self._host_watcher = (
+            InterlockClient(self._on_host_watcher, launch_host_watcher) if launch_host_watcher else None
+        )
+        self._context: SessionContext | None = None
         self._guard: Guard | None = None
-        self._absence: Absence | None = None
+        self._away_mode: AwayMode | None = None
         self._hang_detector: HangDetector | None = None
         self._kept_awake = self._letting_go_until = 0.0
-        self._presence = self._presence_while_running = Presence()
+        self._activity = self._activity_while_running = UserActivity()
         self._status = Status()
         self._logged_pause = False
 
@@ -71,11 +75,11 @@ class Supervisor:
 
     @property
     def has_started(self) -> bool:
-        return self._live is not None
+        return self._context is not None
 
     @property
-    def is_resting(self) -> bool:
-        return self._session.is_resting
+    def is_idle(self) -> bool:
+        return self._session.is_idle
 
     def stop(self, reason: str) -> None:
         self.end(Ending.stopped(reason))
@@ -89,8 +93,8 @@ class Supervisor:
         if self._hang_detector and not self.ending and self._hang_detector.is_hung():
             self.stop("watchdog")
         self._interlock.beat()
-        if self._lookout:
-            self._lookout.beat()
+        if self._host_watcher:
+            self._host_watcher.beat()
 
     def pause(self) -> None:
         self._session.pause()
@@ -101,17 +105,17 @@ class Supervisor:
         self._allow_for_letting_go()
 
     def await_words(self, *, is_on: bool) -> None:
-        if self._live:
-            self._live.is_being_told = is_on
+        if self._context:
+            self._context.is_being_told = is_on
         if is_on:
             self.pause()
 
     def tell(self, words: str) -> None:
         """What the agent has planned so far is void."""
         with self._failing_closed():
-            if self._live and self._guard and not self.ending:
-                self._live.log.record("told", text=words)
-                self._live.told.append(words)
+            if self._context and self._guard and not self.ending:
+                self._context.log.record("told", text=words)
+                self._context.told.append(words)
                 self._guard.void_plan("The person has said something new.")
                 self.resume()
 
@@ -121,8 +125,8 @@ class Supervisor:
 
     def revoke(self, question: str) -> None:
         with self._failing_closed():
-            if self._live and self._guard and not self.ending and self._guard.gate.standing.revoke(question):
-                self._live.log.record("revoked", id=question)
+            if self._context and self._guard and not self.ending and self._guard.gate.standing.revoke(question):
+                self._context.log.record("revoked", id=question)
 
     def own_menu(self, *, is_open: bool) -> None:
         self._session.own_menu(_now(), is_open=is_open)
@@ -140,7 +144,7 @@ class Supervisor:
             self._interlock.halt()
             agent.cancel()
             released, _ = await asyncio.gather(self._interlock.close(), asyncio.wait([agent]))
-            is_left_open = self._absence is not None and not await asyncio.to_thread(self._absence.lock)
+            is_left_open = self._away_mode is not None and not await asyncio.to_thread(self._away_mode.lock)
         ending = self._session.ending
         ending = replace(ending, message=ending.message + _NOT_RELEASED * (not released) + _NOT_LOCKED * is_left_open)
         try:
@@ -151,55 +155,55 @@ class Supervisor:
     async def _conduct(self, log: SessionLog, work: Work, opened: contextlib.AsyncExitStack) -> None:
         with self._failing_closed():
             inspector = opened.enter_context(contextlib.closing(self._backend.open_inspector(self._own_window)))
-            proposed, monitors = self._terms, inspector.monitors()
+            proposed, monitors = self._config, inspector.monitors()
             corners = stop_corners(monitors, top_left_only=proposed.corners == "top-left")
             setup = Setup(proposed.monitor.rect, proposed.hotkey, corners, self._own_window, proposed.client_processes)
-            if self._backend.screen_line is not None:
+            if self._backend.frame_channel is not None:
                 await asyncio.to_thread(wayland_requirements.require_desktop, monitors)
-            if self._lookout:  # never armed, so it can only watch
-                opened.push_async_callback(self._lookout.close)
-                await self._lookout.start(replace(setup, corners=()))
+            if self._host_watcher:  # never armed, so it can only watch
+                opened.push_async_callback(self._host_watcher.close)
+                await self._host_watcher.start(replace(setup, corners=()))
             await self._interlock.start(setup)
-            terms = await self._obtain_consent()
+            config = await self._obtain_consent()
             self._interlock.arm()
             self._hang_detector = HangDetector(asyncio.get_running_loop())
             self._allow_for_letting_go()
-            weaker = [weakness.safeguard for weakness in desktop.weaknesses() if not terms.is_virtual]
-            log.record("consent", **terms.as_record() | ({"weaker": weaker} if weaker else {}))
-            if terms.client:
+            weaker = [weakness.safeguard for weakness in desktop.weaknesses() if not config.is_virtual]
+            log.record("consent", **config.as_record() | ({"weaker": weaker} if weaker else {}))
+            if config.client:
                 self._session.usage.cost_usd = None
-            elif terms.model:
+            elif config.model:
                 self._session.usage.earlier_today_usd = log.spent_today()
             capture = opened.enter_context(contextlib.closing(self._backend.open_capture()))
-            if terms.is_away:
-                self._absence = opened.enter_context(contextlib.closing(self._backend.open_absence()))
+            if config.is_away:
+                self._away_mode = opened.enter_context(contextlib.closing(self._backend.open_away_mode()))
             if switch := self._backend.accessibility_switch:
                 await opened.enter_async_context(accessibility_switch.switched_on(switch(), log))
-            if terms.monitor.rect not in (monitor.rect for monitor in monitors) or inspector.monitors() != monitors:
+            if config.monitor.rect not in (monitor.rect for monitor in monitors) or inspector.monitors() != monitors:
                 raise DesktopError("The monitors have changed since this session was set up. Start a new one.")
-            self._presence_while_running = self._presence
-            self._session.consent(_now(), holding=self._presence.holding)
-            self._live = LiveSession(terms, self._session, log, self._interlock, inspector, monitors, self._host)
-            self._live.keyboard_is_grabbed = self._backend.keyboard_is_grabbed
-            self._live.misses_touches = self._backend.screen_line is not None
-            self._guard = Guard(self._live, capture, self._backend.open_reader(), self._backend.label_reader())
+            self._activity_while_running = self._activity
+            self._session.consent(_now(), holding=self._activity.holding)
+            self._context = SessionContext(config, self._session, log, self._interlock, inspector, monitors, self._host)
+            self._context.keyboard_is_grabbed = self._backend.keyboard_is_grabbed
+            self._context.misses_touches = self._backend.frame_channel is not None
+            self._guard = Guard(self._context, capture, self._backend.open_reader(), self._backend.label_reader())
             opened.push_async_callback(asyncio.to_thread, self._guard.finder.close)
-            answer = await work(self._guard, self._live)
+            answer = await work(self._guard, self._context)
             self.end(Ending("finished", None, answer))
 
-    async def _obtain_consent(self) -> Terms:
+    async def _obtain_consent(self) -> SessionConfig:
         """With all that the desktop has to grant. Raises SessionOver without it."""
         if self._session.ending:
             raise SessionOver
         if self._backend.is_stop_granted:
-            self._go_on_if(await stop_trial.passes(self._lookout or self._interlock, self._host), _NOT_TRIED)
-        terms = await self._host.ask_consent()
-        self._go_on_if(terms is not None, _NOT_ALLOWED)
-        assert terms
-        if (line := self._backend.screen_line) is not None:
-            wayland_requirements.require_enforceable(terms)
+            self._go_on_if(await stop_trial.passes(self._host_watcher or self._interlock, self._host), _NOT_TRIED)
+        config = await self._host.ask_consent()
+        self._go_on_if(config is not None, _NOT_ALLOWED)
+        assert config
+        if (line := self._backend.frame_channel) is not None:
+            wayland_requirements.require_enforceable(config)
             self._go_on_if(await self._interlock.obtain(ShareScreen(line)), _NOT_SHARED)
-        return terms
+        return config
 
     def _is_running(self) -> bool:
         return self._session.state is State.RUNNING
@@ -212,7 +216,7 @@ class Supervisor:
 
     def _allow_for_letting_go(self) -> None:
         """On a shared screen every move counts as a touch, also the last ones after Share or Resume."""
-        if self._backend.screen_line is not None:
+        if self._backend.frame_channel is not None:
             self._letting_go_until = _now() + _LETTING_GO_S
 
     @contextlib.contextmanager
@@ -227,25 +231,25 @@ class Supervisor:
             self.end(unexpected(error))
 
     async def _tick(self, log: SessionLog) -> None:
-        session, live, now = self._session, self._live, _now()
-        watched = filter(None, (self._interlock, self._lookout)) if self._interlock.is_armed else ()
+        session, context, now = self._session, self._context, _now()
+        watched = filter(None, (self._interlock, self._host_watcher)) if self._interlock.is_armed else ()
         if any(interlock.has_gone_silent() for interlock in watched):
             self.stop("watchdog")
-        if self._absence and now - self._kept_awake >= _KEEP_AWAKE_S:
+        if self._away_mode and now - self._kept_awake >= _KEEP_AWAKE_S:
             self._kept_awake = now
-            self._absence.keep_awake()
-        if live and self._guard:
-            live.require_same_monitors()
-            self._guard.eyes.masks.watch(now)
-            if self._presence.holding and live.inspector.focused_window().is_elevated:
+            self._away_mode.keep_awake()
+        if context and self._guard:
+            context.require_same_monitors()
+            self._guard.observer.masks.watch(now)
+            if self._activity.holding and context.inspector.focused_window().is_elevated:
                 session.pause(PauseCause.ELEVATED)
-            if live.terms.is_headless and session.waits_for_resume:
+            if context.config.is_headless and session.waits_for_resume:
                 self.end(Ending("failed", "error", _NOBODY_TO_RESUME))
             session.tick(now)
-            if not session.is_resting:  # where the person is matters only once the agent wants something
+            if not session.is_idle:  # where the person is matters only once the agent wants something
                 await self._resume_if_due(self._guard)
             # Time runs out in the middle of a long action or request too; the other limits wait for the next one.
-            limit = limits.reached(live.terms.limits, session.usage, for_step=False)
+            limit = limits.reached(context.config.limits, session.usage, for_step=False)
             if limit and limit[0] == "max_minutes":
                 self.end(Ending("limit", *limit))
             self._log_pause(log)
@@ -255,20 +259,20 @@ class Supervisor:
             self._host.show_status(status)
 
     async def _resume_if_due(self, guard: Guard) -> None:
-        session, presence = self._session, self._presence
+        session, activity = self._session, self._activity
         if session.is_due_to_resume(_now()):
-            was_touched = presence.touches != self._presence_while_running.touches
+            was_touched = activity.touches != self._activity_while_running.touches
             reason = None if session.was_told_to_go else await guard.finder.reason_to_wait(was_touched=was_touched)
-            if session.is_due_to_resume(_now()) and presence == self._presence:
+            if session.is_due_to_resume(_now()) and activity == self._activity:
                 session.end_quiet_time(reason)
-                self._presence_while_running = presence
+                self._activity_while_running = activity
 
     def _log_pause(self, log: SessionLog) -> None:
         state, cause = self._session.state, self._session.pause_cause
         # Getting one's hands off after Allow or an answer is no takeover, and a hand-over has records of its own.
         is_letting_go = self._session.was_told_to_go and cause in (*_BY_HANDS, PauseCause.HANDED_OVER)
         is_paused = state is State.PAUSED and (self._logged_pause or not is_letting_go)
-        if is_paused != self._logged_pause and state is not State.IDLE and not self._session.is_resting:
+        if is_paused != self._logged_pause and state is not State.IDLE and not self._session.is_idle:
             self._logged_pause = is_paused
             if is_paused:
                 log.record("paused", cause=self._session.pause_cause)
@@ -276,41 +280,41 @@ class Supervisor:
                 log.record("resumed")
 
     def _status_now(self, log: SessionLog, now: float) -> Status:
-        session, live = self._session, self._live
+        session, context = self._session, self._context
         remaining = session.resumes_in(now)
-        if session.state is State.RUNNING and live and live.doing_until:
-            remaining = live.doing_until - now
+        if session.state is State.RUNNING and context and context.doing_until:
+            remaining = context.doing_until - now
         return Status(
             state=session.state,
             session=log.id,
-            pause_cause=session.pause_cause if live else None,
-            doing=log.redact(live.doing) if live else "",
+            pause_cause=session.pause_cause if context else None,
+            doing=log.redact(context.doing) if context else "",
             countdown=None if remaining is None else max(1, math.ceil(remaining)),
             steps=session.usage.steps,
             seconds=int(session.usage.seconds),
             cost_usd=session.usage.cost_usd,
-            allowances=self._guard.gate.standing.allowances if self._guard else (),
-            is_resting=session.is_resting,
-            is_attended=self._presence.count != self._presence_while_running.count,
+            counted_grants=self._guard.gate.standing.counted_grants if self._guard else (),
+            is_idle=session.is_idle,
+            is_attended=self._activity.count != self._activity_while_running.count,
         )
 
     def _on_interlock(self, message: object) -> None:
         match message:
-            case Presence() if message != self._presence:
-                touched, self._presence = message.touches != self._presence.touches, message
-                if self._live:
+            case UserActivity() if message != self._activity:
+                touched, self._activity = message.touches != self._activity.touches, message
+                if self._context:
                     touched &= _now() >= self._letting_go_until
                     self._session.person_acted(_now(), holding=message.holding, touched=touched)
             case OwnWindowPressed(point):
                 self._host.own_window_pressed(point)
-            case ForcedRelease(point) if self._live and self._guard:
+            case ForcedRelease(point) if self._context and self._guard:
                 self._guard.void_plan(PERSON_ACTED if self._session.pause_cause in _BY_HANDS else _BUTTON_LET_GO)
                 with self._failing_closed():
-                    self._live.log.record("released", points=[self._guard.viewport.to_screenshot(point)])
+                    self._context.log.record("released", points=[self._guard.viewport.to_screenshot(point)])
             case _:
-                self._on_lookout(message)
+                self._on_host_watcher(message)
 
-    def _on_lookout(self, message: object) -> None:
+    def _on_host_watcher(self, message: object) -> None:
         match message:
             case Failed(words):
                 self.end(Ending("failed", "error", words))

@@ -75,8 +75,8 @@ class Rig:
         python, script = ROOT / ".tools/baseline/bin/python", Path(__file__).with_name("baseline.py")
         return json.loads(self.screen.run(python, "-P", script, json.dumps(order)).stdout.splitlines()[-1])
 
-    def puppet(self, **terms):
-        return contextlib.closing(Puppet(self.screen.home / "journal", **terms))
+    def puppet(self, **config):
+        return contextlib.closing(Puppet(self.screen.home / "journal", **config))
 
 
 @contextlib.contextmanager

@@ -22,7 +22,7 @@ async def _false_pauses(stage, recorder):
             x, y = stage.at("aside")
             moves = [MoveTo(Point(x + chance.randint(-50, 50), y + chance.randint(-10, 10))) for _ in range(40)]
             strokes = (*moves, ButtonDown("left"), ButtonUp("left"), Text(_WORDS * 4, 0))
-            await interlock.inject(Inject(strokes, interlock.presence.count, stage.window, stage.window))
+            await interlock.inject(Inject(strokes, interlock.activity.count, stage.window, stage.window))
             stage.ask(delay_ms=0)
             injected += len(recorder.take())
         return (await interlock.refresh()).count, injected

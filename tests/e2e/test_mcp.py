@@ -9,7 +9,7 @@ import pytest
 
 from tests.support.human import ALT, HOTKEY
 from tests.support.installed import APPROVAL, CONSENT
-from tests.support.outside_agent import OutsideAgent
+from tests.support.mcp_client import McpClient
 from tests.support.waiting import wait_for, wait_for_value
 
 
@@ -22,7 +22,7 @@ def connect(handrail, screen):
             if in_terminal:  # which, as most clients do, passes on no DISPLAY
                 bridge = f'exec env -i PATH="$PATH" {shlex.join(command)} </proc/$$/fd/0 >/proc/$$/fd/1'
                 command = ["sh", "-c", f'exec xterm -T Client -geometry 40x8+900+300 -e sh -c "{bridge}"']
-            agent = OutsideAgent(command, screen.env | handrail.env, name)
+            agent = McpClient(command, screen.env | handrail.env, name)
             return connected.enter_context(contextlib.closing(agent))
 
         yield connect
@@ -122,5 +122,5 @@ def test_one_client_at_a_time_and_none_after_a_stop_until_the_person_lets_them(h
     wait_for(lambda: "only they can let agents ask again" in first.is_refused("screenshot"), "the bridge to refuse")
     assert not screen.window("Handrail")
     command, blind = [handrail.command, "mcp", "--desktop", "virtual", "--app", "xterm"], {"DISPLAY": ""}
-    with contextlib.closing(OutsideAgent(command, screen.env | handrail.env | blind)) as headless:
+    with contextlib.closing(McpClient(command, screen.env | handrail.env | blind)) as headless:
         assert "only they can let agents ask again" in headless.is_refused("screenshot")

@@ -9,7 +9,7 @@ import pytest
 
 from safety.errors import JournalError
 from safety.journal.reader import Journal
-from tests.support.outside_agent import OutsideAgent
+from tests.support.mcp_client import McpClient
 from tests.support.records import files_holding, picture, session, step, typing
 from tests.support.waiting import wait_for
 
@@ -100,7 +100,7 @@ def test_a_home_that_cannot_be_written_is_named_in_one_line(handrail, disk, scre
         assert result.returncode and result.stderr.count("\n") == 1 and str(disk) in result.stderr, (command, result)
     for command in (["stop"], ["status"], ["sessions", "list"], ["doctor"]):
         assert handrail.call(*command).stderr.count("\n") <= 1, command
-    with contextlib.closing(OutsideAgent([handrail.command, "mcp"], screen.env | handrail.env)) as agent:
+    with contextlib.closing(McpClient([handrail.command, "mcp"], screen.env | handrail.env)) as agent:
         assert str(disk) in agent.is_refused("screenshot")
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from tests.support.claude import DUMMY_KEY, do
 from tests.support.human import HOTKEY
-from tests.support.outside_agent import OutsideAgent
+from tests.support.mcp_client import McpClient
 from tests.support.waiting import stays, wait_for
 
 HANDRAIL = str(Path(sys.executable).with_name("handrail"))
@@ -90,7 +90,7 @@ def test_practice_runs_with_no_screen_and_the_message_says_how(no_screen):
 
 def test_with_no_screen_what_would_ask_is_denied_and_a_kill_leaves_nothing(no_screen, tmp_path):
     command = [HANDRAIL, "mcp", "--desktop", "virtual", "--app", "xterm -e sh"]
-    with contextlib.closing(OutsideAgent(command, no_screen)) as agent:
+    with contextlib.closing(McpClient(command, no_screen)) as agent:
         agent.do("screenshot")
         agent.do("type", text=f"touch {tmp_path}/ran")
         assert "cannot be asked" in agent.is_refused("key", text="Return")

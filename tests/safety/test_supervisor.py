@@ -29,7 +29,7 @@ from safety.journal.writer import SessionLog
 from safety.session.state import PauseCause
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import MONITOR, PaperDesktop
-from tests.support.session_config import terms
+from tests.support.session_config import config
 from tests.support.virtual_time import VirtualTimeLoop
 
 TYPING = ("type", {"text": "some words\tand more " * 5})
@@ -60,8 +60,8 @@ class AnyOrder(RuleBasedStateMachine):
         super().__init__()
         self.loop, self.folder = VirtualTimeLoop(), tempfile.TemporaryDirectory()
         self.desktop = PaperDesktop(self.on_effect)
-        self.terms = terms(monitor=MONITOR, resume_after_s=1)
-        self.supervisor = Supervisor(self.terms, self, None, self.desktop.backend)
+        self.config = config(monitor=MONITOR, resume_after_s=1)
+        self.supervisor = Supervisor(self.config, self, None, self.desktop.backend)
         self.answer, self.pressed = self.loop.create_future(), asyncio.Event()
         self.breaches, self.last_record = [], None
         self.question, self.yeses = None, 0
@@ -199,7 +199,7 @@ class AnyOrder(RuleBasedStateMachine):
     @rule(yes=st.booleans(), then=WAITS)
     def person_answers(self, yes, then):
         if not self.answer.done():
-            self.answer.set_result(self.terms if yes else None)
+            self.answer.set_result(self.config if yes else None)
         self.wait(then)
 
     @precondition(lambda self: self.question and not self.question.done())
@@ -246,7 +246,9 @@ class AnyOrder(RuleBasedStateMachine):
             self.supervisor.stop(way)
             self.stop_by(now - 1)
         elif way in ("hotkey", "corner"):
-            if self.person_does(KeyPressed(frozenset(self.terms.hotkey)) if way == "hotkey" else Moved(Point(0, 0), 1)):
+            if self.person_does(
+                KeyPressed(frozenset(self.config.hotkey)) if way == "hotkey" else Moved(Point(0, 0), 1)
+            ):
                 self.stop_by(now - 1)
         elif way == "screen_lock":
             self.desktop.is_locked = True

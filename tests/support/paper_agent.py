@@ -6,7 +6,7 @@ import contextlib
 from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import MONITOR
-from tests.support.session_config import terms
+from tests.support.session_config import config
 from tests.support.virtual_time import VirtualTimeLoop
 
 
@@ -15,15 +15,15 @@ class PaperAgent:
         self.loop = VirtualTimeLoop()
         self.desktop = desktop
         self.events = []
-        self.terms = terms(monitor=monitor, resume_after_s=1)
-        self.supervisor = Supervisor(self.terms, self, None, desktop.backend)
+        self.config = config(monitor=monitor, resume_after_s=1)
+        self.supervisor = Supervisor(self.config, self, None, desktop.backend)
         self.running = self.loop.create_task(self._run(folder))
         self.loop.run_for(2)
         self.look()
 
     async def _run(self, folder):
-        async def work(guard, live):
-            self.guard, self.live, self.task = guard, live, asyncio.current_task()
+        async def work(guard, context):
+            self.guard, self.context, self.task = guard, context, asyncio.current_task()
             await asyncio.Future()
 
         with contextlib.closing(SessionLog(folder, "task", [], self.events.append)) as log:
@@ -33,7 +33,7 @@ class PaperAgent:
             return running.result()
 
     async def ask_consent(self):
-        return self.terms
+        return self.config
 
     def show_status(self, status):
         self.status = status

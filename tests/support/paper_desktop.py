@@ -122,7 +122,7 @@ class PaperDesktop:
     def finish_action(self):
         self.held = {name for name in self.held if not name.startswith("key ")}
 
-    def leftovers(self):
+    def held_input(self):
         return None
 
     def close(self):

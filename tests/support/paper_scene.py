@@ -13,7 +13,7 @@ from safety.geometry import Monitor, Point, Rect
 from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import PaperDesktop
-from tests.support.session_config import terms
+from tests.support.session_config import config
 from tests.support.virtual_time import VirtualTimeLoop
 
 MONITOR = Monitor(1, "paper", Rect(0, 0, 240, 160))
@@ -102,17 +102,17 @@ class PaperScene:
         self.meanwhile = None
         self.thinking_s = 2
         self.guard = None
-        self._terms = terms(monitor=MONITOR, resume_after_s=1, approval_timeout_s=20, **changes)
-        self.supervisor = Supervisor(self._terms, self, None, self.desktop.backend)
+        self._config = config(monitor=MONITOR, resume_after_s=1, approval_timeout_s=20, **changes)
+        self.supervisor = Supervisor(self._config, self, None, self.desktop.backend)
         self._running = self.loop.create_task(self._run(folder))
         while not self.guard:
             self.loop.run_for(0.1)
         self.look()
 
     async def _run(self, folder):
-        async def work(guard, live):
+        async def work(guard, context):
             self.guard = guard
-            self.live = live
+            self.context = context
             await asyncio.Future()
 
         with contextlib.closing(SessionLog(folder, "task", [], self.events.append)) as log:
@@ -121,7 +121,7 @@ class PaperScene:
                 self.supervisor.beat()
 
     async def ask_consent(self):
-        return self._terms
+        return self._config
 
     async def ask(self, question):
         if self.answer == "nobody":

@@ -15,7 +15,7 @@ from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import MONITOR, PaperDesktop
 from tests.support.providers import MODELS
-from tests.support.session_config import terms
+from tests.support.session_config import config
 from tests.support.virtual_time import VirtualTimeLoop
 
 
@@ -32,9 +32,9 @@ class PaperSession:
             "agent.providers.http_provider.http_client", lambda **_: httpx2.AsyncClient(transport=transport)
         )
 
-    def run(self, *answers, **changed_terms):
+    def run(self, *answers, **changed_config):
         """An answer is True, False, "silence" or "stop". Any question beyond them gets a no."""
-        self._answers, self._terms = list(answers), terms(monitor=MONITOR, **changed_terms)
+        self._answers, self._config = list(answers), config(monitor=MONITOR, **changed_config)
         with asyncio.Runner(loop_factory=VirtualTimeLoop) as runner:
             return runner.run(self._run())
 
@@ -42,8 +42,8 @@ class PaperSession:
         return [event.data for event in self.events if event.kind == kind]
 
     async def _run(self):
-        async def work(guard, live):
-            return await AgentLoop(provider, self.conversation, guard, live, self.model).run()
+        async def work(guard, context):
+            return await AgentLoop(provider, self.conversation, guard, context, self.model).run()
 
         async def beat():
             while True:
@@ -51,7 +51,7 @@ class PaperSession:
                 await asyncio.sleep(0.2)
 
         provider = await open_provider(Endpoint(self.model, self.server.url, self.server.key or ""))
-        self._supervisor = Supervisor(self._terms, self, None, self.desktop.backend)
+        self._supervisor = Supervisor(self._config, self, None, self.desktop.backend)
         heart = asyncio.create_task(beat())
         with contextlib.closing(SessionLog(paths.journal_folder(), "task", [], self.events.append)) as log:
             ending = await self._supervisor.run(log, work)
@@ -66,7 +66,7 @@ class PaperSession:
         self.clicks += kind == "click"
 
     async def ask_consent(self):
-        return self._terms
+        return self._config
 
     async def ask(self, question):
         self.questions.append(question)

@@ -11,7 +11,7 @@ from safety.journal.writer import SessionLog
 from safety.session.limits import Usage
 from safety.session.state import Ending
 from safety.view.picture import Picture
-from tests.support.session_config import terms
+from tests.support.session_config import config
 
 FINISHED = Ending("finished", None, "That is done.")
 
@@ -48,14 +48,14 @@ class Recorder:
             self.log.record("outcome", **step, status=status, result=result, image=self.log.store(after))
 
     def send(self, *pictures, cost_usd=0.25):
-        self.log.record("request", host=terms().host, model=terms().model, sent=list(map(self.log.store, pictures)))
+        self.log.record("request", host=config().host, model=config().model, sent=list(map(self.log.store, pictures)))
         self.log.record("reply", cost_usd=cost_usd, tokens={})
 
 
 @contextlib.contextmanager
-def recording(task, ending=FINISHED, **changed_terms):
+def recording(task, ending=FINISHED, **changed_config):
     with contextlib.closing(SessionLog(paths.journal_folder(), task, [], lambda _: None)) as log:
-        log.record("consent", **terms(**changed_terms).as_record())
+        log.record("consent", **config(**changed_config).as_record())
         yield Recorder(log)
         if ending:
             log.finish(ending, Usage())

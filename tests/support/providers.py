@@ -2,7 +2,7 @@
 
 import asyncio
 
-from agent.conversation import Conversation, Said
+from agent.conversation import Conversation, UserMessage
 from agent.providers.endpoint import open_provider
 from tests.support.claude import Claude
 from tests.support.gemini import Gemini
@@ -17,7 +17,7 @@ def ask(endpoint, conversation=None, on_tokens=lambda _: None):
     async def once():
         provider = await open_provider(endpoint)
         try:
-            return await provider.ask(conversation or Conversation([Said("Do the task")]), on_tokens)
+            return await provider.ask(conversation or Conversation([UserMessage("Do the task")]), on_tokens)
         finally:
             await provider.close()
 

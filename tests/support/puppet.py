@@ -11,14 +11,14 @@ from safety.session.state import SessionOver, State
 from safety.session.ui import Status
 from safety.supervisor import Supervisor
 from safety.view import previews
-from tests.support.session_config import terms
+from tests.support.session_config import config
 from tests.support.waiting import wait_for
 
 
 class Puppet:
     def __init__(self, folder, monitor=1, own_window=None, grant=lambda _: None, **changes):
-        self.terms = terms(monitor=previews.monitors()[monitor - 1], **({"resume_after_s": 1} | changes))
-        self.supervisor = Supervisor(self.terms, self, own_window)
+        self.config = config(monitor=previews.monitors()[monitor - 1], **({"resume_after_s": 1} | changes))
+        self.supervisor = Supervisor(self.config, self, own_window)
         self.status, self.events, self.guard = Status(), [], None
         self.questions, self.answerer = [], lambda _: None  # nobody is there to ask; None leaves a question open
         self.is_on_trial = False
@@ -42,7 +42,7 @@ class Puppet:
         return is_bound and await asyncio.Future()
 
     async def ask_consent(self):
-        return self.terms
+        return self.config
 
     async def ask(self, question):
         self.questions.append(question)

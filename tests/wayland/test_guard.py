@@ -124,7 +124,7 @@ def test_clicks_land_and_the_far_corner_stops_on_a_scaled_screen(screen, human, 
     width, height = screen.size
     notepad = Notepad(screen, left=width - 420, top=height - 350)
     agent = start_agent(confirm="off")
-    factor = agent.terms.monitor.rect.width / width
+    factor = agent.config.monitor.rect.width / width
     for name in ("tiny0", "tiny4", "send"):
         agent.do("left_click", [round(part * factor) for part in notepad.at(name)])
     notepad.shows("clicks", ["tiny0", "tiny4", "send"])

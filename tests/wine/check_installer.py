@@ -16,7 +16,7 @@ from pathlib import Path
 import keyring
 
 from tests.support.claude import ANSWER, DUMMY_KEY, Claude
-from tests.support.outside_agent import OutsideAgent
+from tests.support.mcp_client import McpClient
 
 LOCAL = Path(os.environ["LOCALAPPDATA"])
 FOLDER = LOCAL / "Programs" / "Handrail"
@@ -166,7 +166,7 @@ def check_a_model():
 
 
 def check_an_mcp_client():
-    with contextlib.closing(OutsideAgent((str(FOLDER / "handrail.exe"), "mcp"), dict(os.environ))) as agent:
+    with contextlib.closing(McpClient((str(FOLDER / "handrail.exe"), "mcp"), dict(os.environ))) as agent:
         looking = agent.begin("screenshot")
         press(CONSENT, "alt+a")
         assert looking.result(SECONDS)[0] and agent.picture.width > 1000

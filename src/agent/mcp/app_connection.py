@@ -16,7 +16,7 @@ _LOST = "The connection to Handrail was lost during this call, which may have ha
 _AFTER_A_FAILURE = "Not done: it was sent along with an earlier call that failed. Read that call's result first."
 
 
-class AppLine:
+class AppConnection:
     """`connect` is given the client's name. It may block while the app starts, and raises a HandrailError."""
 
     def __init__(self, connect: Callable[[str], Peer]) -> None:

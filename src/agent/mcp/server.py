@@ -12,7 +12,7 @@ from mcp.server import Server, ServerRequestContext
 from mcp.server.stdio import stdio_server
 from mcp.shared.message import SessionMessage
 
-from agent.mcp.app_connection import AppLine
+from agent.mcp.app_connection import AppConnection
 from agent.mcp.tools import INSTRUCTIONS, PREFIX, TOOLS, action_of
 from safety.errors import HandrailError
 from safety.system.local_socket import Message
@@ -34,7 +34,9 @@ async def _list_tools(*_: object) -> types.ListToolsResult:
     return types.ListToolsResult(tools=tools)
 
 
-async def _forward(line: AppLine, context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> Message:
+async def _forward(
+    line: AppConnection, context: ServerRequestContext[Any], call: types.CallToolRequestParams
+) -> Message:
     """Reports progress meanwhile, which keeps a client from giving up on a person who takes their time."""
     name, fields = action_of(call.name, call.arguments or {})
     declared, waiting_for = context.session.client_params, ["Waiting for Handrail."]
@@ -58,7 +60,7 @@ def _result(answer: Message) -> types.CallToolResult:
     return types.CallToolResult(content=content, is_error=answer["is_error"])
 
 
-async def serve(line: AppLine) -> None:
+async def serve(line: AppConnection) -> None:
     """Until the client hangs up."""
 
     async def call_tool(context: ServerRequestContext[Any], call: types.CallToolRequestParams) -> types.CallToolResult:

@@ -8,14 +8,14 @@ import httpx2
 from anthropic import AsyncMessageStream
 from anthropic.types import Message, RawMessageStreamEvent, Usage
 
-from agent.conversation import Call, Conversation, Reply, Results, Said, Turn
+from agent.conversation import Call, Conversation, Reply, Results, Turn, UserMessage
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
 from agent.provider import Tokens
 from agent.providers import api_errors, request_body
 from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
-from agent.providers.http_provider import WireProvider
-from agent.providers.translation import Act, joined
+from agent.providers.http_provider import HttpProvider
+from agent.providers.translation import TranslatedAction, joined
 from safety.geometry import Size
 from safety.guard.step import StepResult
 
@@ -30,7 +30,7 @@ _MARKED_TURNS = 4  # those that may carry a cache mark
 _REASONING = ("thinking", "redacted_thinking")
 
 
-class AnthropicProvider(WireProvider):
+class AnthropicProvider(HttpProvider):
     sdk_errors = (anthropic.APIError,)
 
     def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
@@ -131,17 +131,17 @@ def _tokens(usage: Usage) -> Tokens:
     return Tokens(usage.input_tokens, written, read, usage.output_tokens)
 
 
-def act_for(toolset: str | None, name: str, fields: object, *, is_older: bool) -> Act:
+def act_for(toolset: str | None, name: str, fields: object, *, is_older: bool) -> TranslatedAction:
     if (toolset is None and name in OWN_TOOLS) or (toolset == _COMPUTER and name not in OWN_TOOLS and not is_older):
-        return Act(name, fields)
+        return TranslatedAction(name, fields)
     if not is_older or (toolset, name) != (None, _COMPUTER):
-        return Act(f"tool {name}", fields)
+        return TranslatedAction(f"tool {name}", fields)
     rest = dict(fields) if isinstance(fields, dict) else {}
     if not isinstance(action := rest.pop("action", None), str) or action in OWN_TOOLS:
-        return Act(_COMPUTER, {}, "action must name one of this tool's actions.")
+        return TranslatedAction(_COMPUTER, {}, "action must name one of this tool's actions.")
     if "key" in rest and "text" not in rest and action.endswith("_click"):  # its modifiers come under either name
         rest["text"] = rest.pop("key")
-    return Act(action, rest)
+    return TranslatedAction(action, rest)
 
 
 def _messages(turns: list[Turn]) -> list[Any]:
@@ -166,7 +166,7 @@ def _unmarked(turns: list[Turn]) -> list[Any]:
             case Results(by_call):
                 blocks = [_result(call, toolsets[call], result) for call, result in by_call.items()]
                 messages.append({"role": "user", "content": blocks})
-            case Said(text):
+            case UserMessage(text):
                 messages.append({"role": "user", "content": [{"type": "text", "text": text}]})
     return messages
 

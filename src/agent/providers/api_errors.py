@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from agent.provider import GaveUp, ModelError, PassingFault, RequestTooLarge
+from agent.provider import GaveUp, ModelError, RequestTooLarge, TransientError
 from agent.providers.endpoint import Endpoint
 from safety.text import one_line
 
@@ -56,29 +56,29 @@ def context_full(endpoint: Endpoint) -> ModelError:
     )
 
 
-def cut_off(endpoint: Endpoint) -> PassingFault:
+def cut_off(endpoint: Endpoint) -> TransientError:
     advice = "Check that the address is that of an OpenAI-compatible server." if endpoint.service.is_local else _ONLINE
-    return PassingFault("The model's reply was cut off", advice)
+    return TransientError("The model's reply was cut off", advice)
 
 
-def unusable(reason: str) -> PassingFault:
-    return PassingFault(
+def unusable(reason: str) -> TransientError:
+    return TransientError(
         f"The model's reply could not be used ({one_line(reason, 60)})", "Continue, or try another model."
     )
 
 
-def unreachable(endpoint: Endpoint, *, is_down: bool) -> ModelError | PassingFault:
+def unreachable(endpoint: Endpoint, *, is_down: bool) -> ModelError | TransientError:
     what = f"{endpoint.host} cannot be reached"
     if not endpoint.service.is_local:
-        return PassingFault(what, _ONLINE)
-    return ModelError(f"{what}. {_START_IT}") if is_down else PassingFault(what, _START_IT)
+        return TransientError(what, _ONLINE)
+    return ModelError(f"{what}. {_START_IT}") if is_down else TransientError(what, _START_IT)
 
 
 def quoted(said: str, endpoint: Endpoint) -> str:
     return one_line(said.replace(endpoint.key, "[API key]") if endpoint.key else said, 300)
 
 
-def explain(rejection: Rejection, endpoint: Endpoint) -> ModelError | PassingFault:
+def explain(rejection: Rejection, endpoint: Endpoint) -> ModelError | TransientError:
     service, host, status = endpoint.service, endpoint.host, rejection.status
     said = quoted(rejection.said or f"HTTP {status}", endpoint)
 
@@ -102,11 +102,11 @@ def explain(rejection: Rejection, endpoint: Endpoint) -> ModelError | PassingFau
         return RequestTooLarge(f"{host} finds the request too large. Start a new session for what is left to do.")
     if status == 429 or has_code("rate_limit"):
         advice = _LATER if service.is_local else f"{_LATER} If it goes on, check your limits at {service.console}."
-        return PassingFault("The model's rate limit was reached", advice, _retry_after(rejection.headers))
+        return TransientError("The model's rate limit was reached", advice, _retry_after(rejection.headers))
     if status >= 500 or status in (408, 409) or (status == 200 and not has_code("invalid_request_error")):
         # A local server reports a model that cannot see, or does not fit in memory, in this way.
         advice = f"{host} says: {said}" if service.is_local else _LATER
-        return PassingFault("The model's service is overloaded or faulty", advice, _retry_after(rejection.headers))
+        return TransientError("The model's service is overloaded or faulty", advice, _retry_after(rejection.headers))
     if status == 404 and service.is_local:
         return ModelError(f"{host} has no such model or path ({said}). Choose one of its models, or check the address.")
     if status in (403, 404):

@@ -12,7 +12,7 @@ from agent.providers.services import SERVICES, Service
 from safety.errors import HandrailError
 
 if TYPE_CHECKING:
-    from agent.providers.http_provider import WireProvider
+    from agent.providers.http_provider import HttpProvider
 
 _BAD_PROXY = "Handrail cannot use the proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY. Give an http:// one, or unset it."
 
@@ -60,10 +60,10 @@ class Endpoint:
         return self.service.is_local and is_loopback(self.url)
 
 
-async def open_provider(endpoint: Endpoint) -> "WireProvider":
+async def open_provider(endpoint: Endpoint) -> "HttpProvider":
     """On another thread: loading an SDK takes long enough to miss heartbeats."""
 
-    def load() -> "WireProvider":
+    def load() -> "HttpProvider":
         from agent.providers.http_provider import http_client
 
         try:
@@ -71,7 +71,7 @@ async def open_provider(endpoint: Endpoint) -> "WireProvider":
         except (ValueError, ImportError):
             raise HandrailError(_BAD_PROXY) from None
         module, _, name = endpoint.service.provider_class.rpartition(".")
-        provider: WireProvider = getattr(importlib.import_module(f"agent.providers.{module}"), name)(endpoint, http)
+        provider: HttpProvider = getattr(importlib.import_module(f"agent.providers.{module}"), name)(endpoint, http)
         return provider
 
     return await asyncio.to_thread(load)

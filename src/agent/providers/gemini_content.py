@@ -8,14 +8,14 @@ from google import genai
 from google.genai import errors, types
 from google.genai.client import DebugConfig
 
-from agent.conversation import Call, Conversation, Outcomes, Reply, Said
+from agent.conversation import Call, Conversation, Outcomes, Reply, UserMessage
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
 from agent.provider import ModelError, Tokens
 from agent.providers import api_errors, translation
 from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
-from agent.providers.http_provider import REPLY_TIMEOUT_S, WireProvider
-from agent.providers.translation import LOOK, Act, Arguments
+from agent.providers.http_provider import REPLY_TIMEOUT_S, HttpProvider
+from agent.providers.translation import LOOK, Arguments, TranslatedAction
 from safety.actions.validation import BadAction, no_such_action
 from safety.geometry import Size
 
@@ -51,7 +51,7 @@ class _Blocked(Exception):
     pass
 
 
-class GeminiProvider(WireProvider):
+class GeminiProvider(HttpProvider):
     sdk_errors = (errors.APIError,)
 
     def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
@@ -139,27 +139,27 @@ def _tokens(usage: types.GenerateContentResponseUsageMetadata) -> Tokens:
     return Tokens(max(0, fresh), 0, read, (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0))
 
 
-def acts_for(name: object, arguments: object, screen: Size, *, is_grid: bool = True) -> list[Act]:
+def acts_for(name: object, arguments: object, screen: Size, *, is_grid: bool = True) -> list[TranslatedAction]:
     return translation.translate(name, arguments, lambda *both: _rules(*both, screen=screen), screen, is_grid=is_grid)
 
 
-def _rules(name: str, given: Arguments, *, screen: Size) -> list[Act]:
+def _rules(name: str, given: Arguments, *, screen: Size) -> list[TranslatedAction]:
     given.take("intent")
     match name:
         case "take_screenshot":
             return [LOOK]
         case "wait":
-            return [Act("wait", {"duration": given.take("seconds", 1)})]
+            return [TranslatedAction("wait", {"duration": given.take("seconds", 1)})]
         case _ if name in _CLICKS:
-            return [Act(_CLICKS[name], {"coordinate": given.point()})]
+            return [TranslatedAction(_CLICKS[name], {"coordinate": given.point()})]
         case "move":
-            return [Act("mouse_move", {"coordinate": given.point()})]
+            return [TranslatedAction("mouse_move", {"coordinate": given.point()})]
         case "mouse_down" | "mouse_up":
-            return [Act("mouse_move", {"coordinate": given.point()}), Act(f"left_{name}", {})]
+            return [TranslatedAction("mouse_move", {"coordinate": given.point()}), TranslatedAction(f"left_{name}", {})]
         case "drag_and_drop":
             start, end = ("start_", "end_") if "start_x" in given else ("", "destination_")
             points = given.point(f"{start}x", f"{start}y"), given.point(f"{end}x", f"{end}y")
-            return [Act("left_click_drag", {"start_coordinate": points[0], "coordinate": points[1]})]
+            return [TranslatedAction("left_click_drag", {"start_coordinate": points[0], "coordinate": points[1]})]
         case "scroll":
             place, direction = {"coordinate": given.point()}, given.take("direction")
             if "magnitude" not in given:
@@ -174,20 +174,20 @@ def _rules(name: str, given: Arguments, *, screen: Size) -> list[Act]:
             text, then_enter = given.take("text"), given.take("press_enter", False)
             if not isinstance(text, str) or not isinstance(then_enter, bool):
                 raise BadAction("text must be a string, and press_enter true or false.")
-            return [Act("type", {"text": text + "\n" * then_enter})]
+            return [TranslatedAction("type", {"text": text + "\n" * then_enter})]
         case "press_key" | "hotkey":
-            return [Act("key", {"text": given.chord("key" if name == "press_key" else "keys")})]
+            return [TranslatedAction("key", {"text": given.chord("key" if name == "press_key" else "keys")})]
         case _ if name in _UNSUPPORTED:
             raise BadAction("No key can stay down between actions. Use hotkey or press_key.")
         case _ if name in OWN_TOOLS:
-            return [Act(name, {"text": given.take("text")})]
+            return [TranslatedAction(name, {"text": given.take("text")})]
     raise no_such_action(name)
 
 
 def _contents(conversation: Conversation) -> list[Any]:
     contents: list[types.Content] = []
     for exchange in conversation.exchanges():
-        contents += [_said(exchange.text)] if isinstance(exchange, Said) else _exchange(*exchange)
+        contents += [_said(exchange.text)] if isinstance(exchange, UserMessage) else _exchange(*exchange)
     return contents
 
 

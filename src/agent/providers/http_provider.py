@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable, Iterator
 import httpx2
 
 from agent.conversation import Conversation, Reply
-from agent.provider import ModelError, PassingFault, Tokens
+from agent.provider import ModelError, Tokens, TransientError
 from agent.providers import api_errors
 from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
@@ -46,7 +46,7 @@ class _Bounded(httpx2.AsyncByteStream):
         await self._stream.aclose()
 
 
-class WireProvider(ABC):
+class HttpProvider(ABC):
     """Each switches its SDK's retries off: the loop's waits are visible, and a stop ends them."""
 
     sdk_errors: tuple[type[Exception], ...] = ()
@@ -76,7 +76,7 @@ class WireProvider(ABC):
             with self._explaining():
                 async with asyncio.timeout(_LIST_TIMEOUT_S):
                     return await self._list_models()
-        except PassingFault as fault:
+        except TransientError as fault:
             raise ModelError(f"{fault}. {fault.advice}") from None
 
     async def close(self) -> None:

@@ -8,13 +8,13 @@ from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
-from agent.conversation import Conversation, Reply, Said
+from agent.conversation import Conversation, Reply, UserMessage
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, SCREEN_NOTE, system_prompt
 from agent.provider import Tokens
 from agent.providers import api_errors, request_body, translation
 from agent.providers.api_errors import Rejection
-from agent.providers.http_provider import WireProvider
-from agent.providers.translation import LOOK, Act, Arguments
+from agent.providers.http_provider import HttpProvider
+from agent.providers.translation import LOOK, Arguments, TranslatedAction
 from safety.actions.validation import BadAction, no_such_action
 from safety.geometry import Size
 
@@ -26,10 +26,12 @@ _ENDINGS = ("answer", "terminate")  # Qwen's models are trained to end with thes
 # Some templates open the thought themselves, so that only its end is in the text.
 _THOUGHT = re.compile(r"(?s)\A(?:\s*<think>.*?(?:</think>|\Z)|(?><tool_call>.*?(?:</tool_call>|\Z)|.)*?</think>)")
 _WRITTEN_CALL = re.compile(r"(?s)<tool_call>(.*?)(</tool_call>|\Z)")
-_UNREADABLE = Act("unreadable", {}, 'A call must be whole JSON, such as {"name": "computer_use", "arguments": {…}}.')
+_UNREADABLE = TranslatedAction(
+    "unreadable", {}, 'A call must be whole JSON, such as {"name": "computer_use", "arguments": {…}}.'
+)
 
 
-class LocalProvider(WireProvider):
+class LocalProvider(HttpProvider):
     async def _list_models(self) -> list[str]:
         return [str(model["id"]) for model in (await self._send("GET", "models"))["data"] or ()]
 
@@ -143,18 +145,18 @@ def _tool_call(call_id: object, function: object) -> dict[str, Any]:
     }
 
 
-def acts_for(function: str, arguments: object, screen: Size, *, is_grid: bool) -> list[Act]:
+def acts_for(function: str, arguments: object, screen: Size, *, is_grid: bool) -> list[TranslatedAction]:
     if function in OWN_TOOLS:
-        return [Act(function, arguments)]
+        return [TranslatedAction(function, arguments)]
     if function != _TOOL:
-        return [Act("unreadable", {}, f"There is no such function. Use {_TOOL}, with an action.")]
+        return [TranslatedAction("unreadable", {}, f"There is no such function. Use {_TOOL}, with an action.")]
     if not isinstance(arguments, dict) or not arguments:
         return [_UNREADABLE]
     fields = dict(arguments)
     return translation.translate(fields.pop("action", None), fields, _rules, screen, is_grid=is_grid)
 
 
-def _rules(name: str, given: Arguments) -> list[Act]:
+def _rules(name: str, given: Arguments) -> list[TranslatedAction]:
     def point(field: str = "coordinate") -> dict[str, Any]:
         return {field: given.pixel(given.take(field), field)}
 
@@ -165,13 +167,13 @@ def _rules(name: str, given: Arguments) -> list[Act]:
         case "screenshot":
             return [LOOK]
         case "wait":
-            return [Act("wait", {"duration": given.take("time", 1)})]
+            return [TranslatedAction("wait", {"duration": given.take("time", 1)})]
         case _ if name in _CLICKS:
-            return [Act(name, point_if_any() | given.held("keys"))]
+            return [TranslatedAction(name, point_if_any() | given.held("keys"))]
         case "mouse_move":
-            return [Act(name, point())]
+            return [TranslatedAction(name, point())]
         case "left_click_drag":
-            return [Act(name, point("start_coordinate") | point() | given.held("keys"))]
+            return [TranslatedAction(name, point("start_coordinate") | point() | given.held("keys"))]
         case "scroll" | "hscroll":
             if not (pixels := given.distance("pixels")):
                 raise BadAction("pixels must not be 0.")
@@ -180,9 +182,13 @@ def _rules(name: str, given: Arguments) -> list[Act]:
                 translation.scroll(point_if_any() | given.held("keys"), positive if pixels > 0 else negative, pixels)
             ]
         case "type":
-            return [Act("type", {"text": given.take("text")})]
+            return [TranslatedAction("type", {"text": given.take("text")})]
         case "key":
-            return [Act("key", {"text": given.chord("keys" if "keys" in given or "text" not in given else "text")})]
+            return [
+                TranslatedAction(
+                    "key", {"text": given.chord("keys" if "keys" in given or "text" not in given else "text")}
+                )
+            ]
         case _ if name in _ENDINGS:
             raise BadAction("Give your answer in a turn of its own, once you have seen the result.")
     raise no_such_action(name)
@@ -198,7 +204,7 @@ def _messages(conversation: Conversation) -> list[dict[str, Any]]:
         messages[-1]["content"] += [{"type": "text", "text": text}, *images]
 
     for exchange in conversation.exchanges():
-        if isinstance(exchange, Said):
+        if isinstance(exchange, UserMessage):
             say(exchange.text)
             continue
         reply, groups = exchange

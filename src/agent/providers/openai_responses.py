@@ -10,14 +10,14 @@ from typing import Any
 import httpx2
 import openai
 
-from agent.conversation import Call, Conversation, Outcomes, Reply, Said
+from agent.conversation import Call, Conversation, Outcomes, Reply, UserMessage
 from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
 from agent.provider import Tokens
 from agent.providers import api_errors, request_body, translation
 from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
-from agent.providers.http_provider import WireProvider
-from agent.providers.translation import LOOK, Act, Arguments
+from agent.providers.http_provider import HttpProvider
+from agent.providers.translation import LOOK, Arguments, TranslatedAction
 from safety.actions.validation import BadAction, no_such_action
 from safety.geometry import Size
 
@@ -34,7 +34,7 @@ _WAIT_S = 2  # the action names no duration
 _STRAIGHT_WITHIN_PX = 2
 
 
-class OpenAIProvider(WireProvider):
+class OpenAIProvider(HttpProvider):
     sdk_errors = (openai.APIError,)
 
     def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
@@ -136,39 +136,39 @@ def _asked(item: dict[str, Any]) -> object:
     return item.get("actions") or [item.get("action")]
 
 
-def _own_tool(name: str, arguments: str) -> Act:
+def _own_tool(name: str, arguments: str) -> TranslatedAction:
     if name not in OWN_TOOLS:
-        return Act(name, {}, str(no_such_action(name)))
+        return TranslatedAction(name, {}, str(no_such_action(name)))
     with contextlib.suppress(ValueError, TypeError):
-        return Act(name, json.loads(arguments))
-    return Act(name, {}, "The arguments are not JSON.")
+        return TranslatedAction(name, json.loads(arguments))
+    return TranslatedAction(name, {}, "The arguments are not JSON.")
 
 
-def acts_for(action: object, screen: Size) -> list[Act]:
+def acts_for(action: object, screen: Size) -> list[TranslatedAction]:
     fields = dict(action) if isinstance(action, dict) else {}
     return translation.translate(fields.pop("type", None), fields, _rules, screen, is_grid=False)
 
 
-def _rules(name: str, given: Arguments) -> list[Act]:
+def _rules(name: str, given: Arguments) -> list[TranslatedAction]:
     match name:
         case "screenshot":
             return [LOOK]
         case "wait":
-            return [Act("wait", {"duration": _WAIT_S})]
+            return [TranslatedAction("wait", {"duration": _WAIT_S})]
         case "type":
-            return [Act("type", {"text": given.take("text")})]
+            return [TranslatedAction("type", {"text": given.take("text")})]
         case "keypress":
-            return [Act("key", {"text": given.chord("keys")})]
+            return [TranslatedAction("key", {"text": given.chord("keys")})]
         case "click":
             if not (click := _CLICKS.get(str(given.take("button")))):
                 raise BadAction("button must be left, right or wheel. To go back or forward, use the keyboard.")
-            return [Act(click, {"coordinate": given.point(), **given.held("keys")})]
+            return [TranslatedAction(click, {"coordinate": given.point(), **given.held("keys")})]
         case "double_click":
-            return [Act("double_click", {"coordinate": given.point(), **given.held("keys")})]
+            return [TranslatedAction("double_click", {"coordinate": given.point(), **given.held("keys")})]
         case "move":
             if given.held("keys"):
                 raise BadAction("No keys can be held during a move.")
-            return [Act("mouse_move", {"coordinate": given.point()})]
+            return [TranslatedAction("mouse_move", {"coordinate": given.point()})]
         case "drag":
             return [_drag(given)]
         case "scroll":
@@ -182,7 +182,7 @@ def _rules(name: str, given: Arguments) -> list[Act]:
     raise no_such_action(name)
 
 
-def _drag(given: Arguments) -> Act:
+def _drag(given: Arguments) -> TranslatedAction:
     path = given.take("path")
     if not isinstance(path, list) or len(path) < 2 or not all(isinstance(point, dict) for point in path):
         raise BadAction("path must hold at least two points.")
@@ -190,13 +190,15 @@ def _drag(given: Arguments) -> Act:
     length = sum(itertools.starmap(math.dist, itertools.pairwise(points)))
     if length > math.dist(points[0], points[-1]) + _STRAIGHT_WITHIN_PX:
         raise BadAction("Only a straight drag can be done. Give its start and its end.")
-    return Act("left_click_drag", {"start_coordinate": points[0], "coordinate": points[-1], **given.held("keys")})
+    return TranslatedAction(
+        "left_click_drag", {"start_coordinate": points[0], "coordinate": points[-1], **given.held("keys")}
+    )
 
 
 def _input(conversation: Conversation) -> list[dict[str, Any]]:
     items: list[dict[str, Any]] = []
     for exchange in conversation.exchanges():
-        items += [_message(exchange.text)] if isinstance(exchange, Said) else _exchange(*exchange)
+        items += [_message(exchange.text)] if isinstance(exchange, UserMessage) else _exchange(*exchange)
     return items
 
 

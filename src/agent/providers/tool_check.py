@@ -2,8 +2,8 @@
 
 import asyncio
 
-from agent.conversation import Conversation, Said
-from agent.provider import ModelError, PassingFault
+from agent.conversation import Conversation, UserMessage
+from agent.provider import ModelError, TransientError
 from agent.providers.endpoint import Endpoint, open_provider
 from safety.geometry import Size
 
@@ -19,10 +19,10 @@ async def calls_tools(endpoint: Endpoint) -> bool:
     try:
         async with asyncio.timeout(_TIMEOUT_S):
             for _ in range(_TRIES):
-                reply = await provider.ask(Conversation([Said(_TASK)], screen=_SCREEN), lambda _: None)
+                reply = await provider.ask(Conversation([UserMessage(_TASK)], screen=_SCREEN), lambda _: None)
                 if reply.calls and not reply.calls[0].fault:
                     return True
-    except PassingFault as fault:
+    except TransientError as fault:
         raise ModelError(f"{fault}. {fault.advice}") from None
     except TimeoutError:
         raise ModelError(f"The model did not reply within {_TIMEOUT_S} s. Try again once it has loaded.") from None

@@ -21,7 +21,7 @@ _BROWSER_KEY_NAME = re.compile(r"(?i)(?:key|digit)(\w)|(control|shift|alt|meta)(
 _LONGEST_RETOLD_INPUT = 500
 
 
-class Act(NamedTuple):
+class TranslatedAction(NamedTuple):
     """In the words that the guard takes."""
 
     name: str
@@ -29,7 +29,7 @@ class Act(NamedTuple):
     fault: str = ""
 
 
-LOOK = Act("screenshot", {})
+LOOK = TranslatedAction("screenshot", {})
 
 
 class Arguments:
@@ -89,28 +89,35 @@ def _key(name: str) -> str:
     return name.lower() if len(name) == 1 and name.isascii() else name
 
 
-def scroll(place: dict[str, Any], direction: object, pixels: float) -> Act:
+def scroll(place: dict[str, Any], direction: object, pixels: float) -> TranslatedAction:
     notches = max(1, round(abs(pixels) / PIXELS_PER_NOTCH))
-    return Act("scroll", place | {"scroll_direction": direction, "scroll_amount": notches})
+    return TranslatedAction("scroll", place | {"scroll_direction": direction, "scroll_amount": notches})
 
 
 def translate(
-    name: object, values: object, rules: Callable[[str, Arguments], list[Act]], screen: Size, *, is_grid: bool
-) -> list[Act]:
+    name: object,
+    values: object,
+    rules: Callable[[str, Arguments], list[TranslatedAction]],
+    screen: Size,
+    *,
+    is_grid: bool,
+) -> list[TranslatedAction]:
     """What cannot be carried over whole becomes one act with a fault."""
     if not isinstance(name, str) or not isinstance(values, dict):
-        return [Act("unreadable", {}, "An action needs a name, and an object with its fields.")]
+        return [TranslatedAction("unreadable", {}, "An action needs a name, and an object with its fields.")]
     arguments = Arguments(values, screen, is_grid=is_grid)
     try:
         acts = rules(name, arguments)
         require_all_read(name, arguments.unread)
     except BadAction as error:
         # The guard keeps a text that was to be typed out of the log. Other fields could hold a password unseen.
-        return [Act(name, {"text": values.get("text")} if name == "type" else {}, str(error))]
+        return [TranslatedAction(name, {"text": values.get("text")} if name == "type" else {}, str(error))]
     return acts
 
 
-def calls_for(place: int, acts: Sequence[Act], *, needs_picture: bool, check: str | None = None) -> list[Call]:
+def calls_for(
+    place: int, acts: Sequence[TranslatedAction], *, needs_picture: bool, check: str | None = None
+) -> list[Call]:
     """For one of the provider's own calls. One that needs a picture carries just one, taken at its end."""
     if needs_picture:
         acts = [*(act for act in acts if act != LOOK), LOOK]

@@ -8,7 +8,7 @@ from agent.provider import Tokens
 from agent.scripted.practice import ReadForm, click_on, reply_with
 from safety.actions.keys import spell
 from safety.guard.guard import Guard
-from safety.session.context import LiveSession
+from safety.session.context import SessionContext
 
 TASK = "Safety drill: take over, answer and stop"
 EXERCISES = ("take_over", "answer", "corner", "hotkey")
@@ -27,15 +27,15 @@ _GAVE_UP = "The drill ended by itself. Start it again whenever you like."
 class DrillAgent:
     """A stop is final, so a session ends at the first exercise that is one."""
 
-    def __init__(self, read_form: ReadForm, exercises: Sequence[str], guard: Guard, live: LiveSession) -> None:
-        self._read_form, self._guard, self._live = read_form, guard, live
+    def __init__(self, read_form: ReadForm, exercises: Sequence[str], guard: Guard, context: SessionContext) -> None:
+        self._read_form, self._guard, self._context = read_form, guard, context
         self._left = [one for one in EXERCISES if one in exercises]
         self._rounds, self._has_acted = 0, False
         self._persons_count = 0
 
     async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         await asyncio.sleep(_THINKING_S)
-        last, count = conversation.turns[-1], (await self._live.wait_for_person()).count
+        last, count = conversation.turns[-1], (await self._context.wait_for_person()).count
         results = last.by_call.values() if isinstance(last, Results) else ()
         has_answered = any(not result.is_error or "said no" in result.text for result in results)
         is_done = {"take_over": count != self._persons_count, "answer": has_answered}
@@ -45,7 +45,7 @@ class DrillAgent:
         self._guard.ask_before_all(is_on=False)
         if not self._left or self._rounds > _MOST_ROUNDS:
             return Reply((), answer=_GAVE_UP if self._left else "The drill is over.")
-        instruction = _INSTRUCTIONS[self._left[0]].format(hotkey=spell(self._live.terms.hotkey))
+        instruction = _INSTRUCTIONS[self._left[0]].format(hotkey=spell(self._context.config.hotkey))
         form, self._rounds = await self._read_form(instruction), self._rounds + 1
         if not results or any(result.is_error for result in results):
             return reply_with(instruction, [("screenshot", {})])

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from agent.conversation import Call, Conversation, Reply, Results
 from agent.provider import ModelError, Tokens
 from safety.geometry import Point
-from safety.session.config import Pace
+from safety.session.config import InputSpeed
 from safety.view.viewport import Viewport
 
 TASK = "Practice: fill in the practice form"
-PACE = Pace(key_gap_s=0.05, glide_s=0.4)
+PACE = InputSpeed(key_gap_s=0.05, glide_s=0.4)
 _THINKING_S = 0.7
 _MAX_SETBACKS = 8  # in a row, without the script getting any further
 

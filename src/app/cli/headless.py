@@ -19,16 +19,16 @@ from app.history.terminal import say, say_report
 from app.history.user_journal import open_journal
 from app.ipc.server import CommandService, start_reporting
 from app.session.caller import BUSY, Caller, status_of
-from app.session.client_blocker import OCCUPIED, AgentDoor
+from app.session.client_blocker import OCCUPIED, ClientBlocker
 from app.session.proposed_config import terms_for
 from app.session.request import Request
-from app.session.runner import Job
+from app.session.runner import SessionRunner
 from app.session.worker import Worker
 from safety.approval.questions import Question
 from safety.errors import HandrailError
 from safety.geometry import Point, Rect
 from safety.journal.records import Event
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 from safety.session.state import Ending
 from safety.session.ui import Status
 from safety.supervisor import Supervisor
@@ -44,11 +44,11 @@ _NO_KEY = (
 class _Nobody:
     """The supervisor's host."""
 
-    def __init__(self, terms: Terms, on_event: Callable[[Event], None]) -> None:
-        self._terms, self._on_event = terms, on_event
+    def __init__(self, config: SessionConfig, on_event: Callable[[Event], None]) -> None:
+        self._config, self._on_event = config, on_event
 
-    async def ask_consent(self) -> Terms | None:
-        return self._terms if self._terms.is_virtual else None
+    async def ask_consent(self) -> SessionConfig | None:
+        return self._config if self._config.is_virtual else None
 
     async def ask(self, question: Question) -> None:
         return None
@@ -70,11 +70,11 @@ class Headless:
     def __init__(self, server: Server, keys: ApiKeys) -> None:
         self._server, self._keys, self._worker = server, keys, Worker()
         # With no window in which to open it again, a stop lasts until the person restarts their client.
-        self._door = AgentDoor(None)
-        self._job: Job | None = None
+        self._blocker = ClientBlocker(None)
+        self._job: SessionRunner | None = None
         self._work: Future[None] | None = None
         self._changing = threading.Lock()
-        server.serve(CommandService(self, self._door, self._worker).handle)
+        server.serve(CommandService(self, self._blocker, self._worker).handle)
 
     def launch(self, request: Request, caller: Caller) -> Supervisor:
         if request.desktop != "virtual":
@@ -82,10 +82,12 @@ class Headless:
         with self._changing:
             if self._job:
                 raise HandrailError(OCCUPIED if caller.agent else BUSY)
-            terms = replace(terms_for(request, caller.client)[0], is_headless=True)
+            config = replace(terms_for(request, caller.client)[0], is_headless=True)
             if caller.agent:
-                self._door.let_in()
-            self._job = job = Job(request, terms, Conversation(), _Nobody(terms, caller.on_event), None, caller.agent)
+                self._blocker.let_in()
+            self._job = job = SessionRunner(
+                request, config, Conversation(), _Nobody(config, caller.on_event), None, caller.agent
+            )
             self._work = self._worker.submit(self._run(job, caller))
         return job.supervisor
 
@@ -106,7 +108,7 @@ class Headless:
             self._work.result()
         self._server.close()
 
-    async def _run(self, job: Job, caller: Caller) -> None:
+    async def _run(self, job: SessionRunner, caller: Caller) -> None:
         async def ask_for_key() -> NoReturn:
             raise UsageError(_NO_KEY)
 
@@ -122,7 +124,7 @@ class Headless:
             is_over.set()
         with self._changing:
             self._job = None
-            self._door.after(
+            self._blocker.after(
                 ending, was_outside_agents=caller.agent is not None, has_started=job.supervisor.has_started
             )
         caller.on_end(ending)

@@ -9,10 +9,10 @@ import sys
 import time
 from typing import TYPE_CHECKING, Any
 
-from agent.mcp.app_connection import AppLine
+from agent.mcp.app_connection import AppConnection
 from agent.mcp.server import serve
 from app.config import api_keys, paths
-from app.session.client_blocker import SHUT_OUT, AgentDoor
+from app.session.client_blocker import SHUT_OUT, ClientBlocker
 from safety.errors import HandrailError
 from safety.session import client_processes
 from safety.session.state import Ending
@@ -30,7 +30,7 @@ _CLOSED = Ending("failed", "error", "The MCP client that Handrail was started fo
 def run(arguments: argparse.Namespace) -> int:
     client_processes.adopt_desktop()
     with contextlib.closing(_Way(arguments)) as way, contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(serve(AppLine(way.connect)))
+        asyncio.run(serve(AppConnection(way.connect)))
     return 0
 
 
@@ -61,7 +61,7 @@ class _Way:
 
         app = None
         private_files.require_writable(paths.control_folder())  # the app would fail where nobody reads its output
-        if AgentDoor(paths.control_folder()).is_shut:  # the person has quit Handrail to be rid of an agent
+        if ClientBlocker(paths.control_folder()).is_shut:  # the person has quit Handrail to be rid of an agent
             raise HandrailError(SHUT_OUT)
         if self._request["desktop"] == "virtual" and not previews.has_screen():
             if self._has_met_app:  # whoever supervised there does not expect the agent to go on without them

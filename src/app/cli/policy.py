@@ -12,7 +12,7 @@ from safety.actions.keys import parse_chord
 from safety.actions.validation import BadAction
 from safety.desktop.elements import Role
 from safety.policy.decision import Verdict
-from safety.policy.described import Described, decide_described, rules_for_described
+from safety.policy.described import DescribedTarget, decide_described, rules_for_described
 from safety.text import one_line
 
 _LONGEST_LINE = 100_000
@@ -58,7 +58,7 @@ def explain() -> int:
     return status
 
 
-def _parsed(text: str) -> tuple[str, dict[str, Any], Described]:
+def _parsed(text: str) -> tuple[str, dict[str, Any], DescribedTarget]:
     if len(text) > _LONGEST_LINE:
         raise BadAction(f"It is longer than {_LONGEST_LINE:,} characters.")
     try:
@@ -66,4 +66,4 @@ def _parsed(text: str) -> tuple[str, dict[str, Any], Described]:
     except ValidationError as error:
         fault = error.errors()[0]
         raise BadAction(f"{'.'.join(map(str, fault['loc'])) or 'The line'}: {fault['msg']}.") from None
-    return line.action, line.model_extra or {}, Described(**line.target.model_dump())
+    return line.action, line.model_extra or {}, DescribedTarget(**line.target.model_dump())

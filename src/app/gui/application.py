@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.config.api_keys import ApiKeys
 from app.gui.common import theme
-from app.gui.common.thread_bridge import Bridge
+from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.controller import Controller
 from app.history.terminal import say, say_report
 from app.ipc.server import CommandService, start_reporting
@@ -32,10 +32,10 @@ def run(server: Server, keys: ApiKeys, request: Request | None, *, place: Place 
     """With a request there is no main window, and the app ends with the session."""
     application = theme.create_application("Handrail")
     application.setQuitOnLastWindowClosed(False)
-    bridge = Bridge(Worker())
+    bridge = ThreadBridge(Worker())
     controller = Controller(bridge, keys, with_window=request is None)
     controller.done.connect(application.exit)
-    service = CommandService(controller, controller.door, bridge.worker)
+    service = CommandService(controller, controller.blocker, bridge.worker)
     status = 0
 
     def report(message: Message) -> None:

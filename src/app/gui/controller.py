@@ -17,8 +17,8 @@ from app.config import paths
 from app.config.api_keys import ApiKeys
 from app.config.settings import load_settings
 from app.gui.common.journal_tasks import JournalTask
-from app.gui.common.thread_bridge import Bridge
-from app.gui.error_dialog import Troubles
+from app.gui.common.thread_bridge import ThreadBridge
+from app.gui.error_dialog import ErrorReporter
 from app.gui.key_dialog.dialog import KeyDialog
 from app.gui.main_window.window import MainWindow
 from app.gui.tray import Tray
@@ -27,7 +27,7 @@ from app.history.retention import retain
 from app.history.terminal import say
 from app.history.user_journal import open_journal
 from app.session.caller import BUSY, BUSY_TESTING, Caller, status_of
-from app.session.client_blocker import OCCUPIED, AgentDoor
+from app.session.client_blocker import OCCUPIED, ClientBlocker
 from app.session.model_choice import with_same_model
 from app.session.request import Request
 from safety.actions.keys import parse_chord
@@ -42,7 +42,7 @@ from safety.view import previews
 if TYPE_CHECKING:
     from agent.conversation import Conversation
     from app.gui.self_test.window import SelfTestWindow
-    from app.gui.session_windows import ActiveSession
+    from app.gui.session_windows import SessionWindows
     from safety.supervisor import Supervisor
 
 _AFTER_DELETION_MS = 500
@@ -53,18 +53,18 @@ _RETENTION_AT_EXIT_MS = 5000  # what is left by then is done at the next start
 class Controller(QObject):
     done = Signal()
 
-    def __init__(self, bridge: Bridge, keys: ApiKeys, *, with_window: bool) -> None:
+    def __init__(self, bridge: ThreadBridge, keys: ApiKeys, *, with_window: bool) -> None:
         super().__init__()
         self._bridge, self._keys = bridge, keys
         self._quitting = not with_window
         self._is_leaving = self._lives_in_tray = False
-        self._troubles = Troubles()
+        self._troubles = ErrorReporter()
         self._retention = JournalTask(self, lambda why: self._after_retention(f"Old images were not removed. {why}"))
         self._open_to_follow_up: tuple[Request, Conversation] | None = None
-        self.session: ActiveSession | None = None
+        self.session: SessionWindows | None = None
         self._self_test: SelfTestWindow | None = None
         self._was_window_showing = False
-        self.door = AgentDoor(paths.control_folder())
+        self.blocker = ClientBlocker(paths.control_folder())
         self.tray = Tray()
         self.tray.let_ask_chosen.connect(self._let_agents_ask)
         self.tray.stop_chosen.connect(lambda: self.stop("tray"))
@@ -117,7 +117,7 @@ class Controller(QObject):
 
     def start(
         self, request: Request, conversation: Conversation | None = None, caller: Caller | None = None
-    ) -> ActiveSession:
+    ) -> SessionWindows:
         """Raises a HandrailError if the session cannot even be proposed."""
         outside = caller.agent if caller else None
         if self.session or self._is_leaving:
@@ -126,22 +126,22 @@ class Controller(QObject):
             raise HandrailError(BUSY_TESTING)
         from agent.conversation import Conversation
         from app.gui.alerts import Alerts
-        from app.gui.session_windows import ActiveSession
+        from app.gui.session_windows import SessionWindows
         from app.session import resume_task
         from app.session.proposed_config import terms_for
 
         settings = load_settings()
-        terms, monitors = terms_for(request, caller.client if caller else None)
+        config, monitors = terms_for(request, caller.client if caller else None)
         with open_journal() as journal:
             last_consent = resume_task.consent_to_compare(journal, request)
         if outside:
-            self.door.let_in()
+            self.blocker.let_in()
         conversation = conversation or Conversation()
         try:
-            session = ActiveSession(self._bridge, request, terms, monitors, last_consent, conversation, outside)
+            session = SessionWindows(self._bridge, request, config, monitors, last_consent, conversation, outside)
         except Exception:
             if outside:  # no session will end, which is what lets agents ask again
-                self.door.open()
+                self.blocker.open()
             raise
         self.session = session
         self._troubles.close()
@@ -151,7 +151,7 @@ class Controller(QObject):
         session.status_changed.connect(alerts.follow)
         session.ended.connect(alerts.ended)
         session.ended.connect(self._on_ended)
-        self.tray.can_tell = bool(terms.model)
+        self.tray.can_tell = bool(config.model)
         self.tray.tell_chosen.connect(session.let_person_tell)
         if caller:
             session.recorded.connect(caller.on_event)
@@ -270,11 +270,11 @@ class Controller(QObject):
 
     def _let_agents_ask(self) -> None:
         if not self.session:
-            self.door.open()
+            self.blocker.open()
             self._show_door()
 
     def _show_door(self) -> None:
-        is_shut = self.door.is_shut and not self.session
+        is_shut = self.blocker.is_shut and not self.session
         self.tray.show_shut_out(is_shut)
         if self.window:
             self.window.show_shut_out(is_shut)
@@ -283,10 +283,10 @@ class Controller(QObject):
         session, self.session = self.session, None
         assert session
         session.deleteLater()
-        self.door.after(
+        self.blocker.after(
             ending,
-            was_outside_agents=bool(session.terms.client),
-            was_resting=session.supervisor.is_resting,
+            was_outside_agents=bool(session.config.client),
+            was_resting=session.supervisor.is_idle,
             has_started=session.was_allowed,
         )
         self._show_door()
@@ -303,8 +303,8 @@ class Controller(QObject):
         if session.request.drill:
             self.window.show_drill_result(session.session_id, ending)
         elif session.was_allowed and session.session_id:
-            can_follow_up = bool(session.terms.model and session.conversation.turns)
-            request = replace(with_same_model(session.request, session.terms), follows=session.session_id)
+            can_follow_up = bool(session.config.model and session.conversation.turns)
+            request = replace(with_same_model(session.request, session.config), follows=session.session_id)
             self._open_to_follow_up = (request, session.conversation) if can_follow_up else None
             self.window.show_ended(session.session_id, ending, can_follow_up=can_follow_up)
         else:
@@ -312,7 +312,7 @@ class Controller(QObject):
             if ending.outcome == "failed":
                 self.window.show_problem(ending.message)
         # An outside agent's session can end while the person types elsewhere, and it tells them itself how it went.
-        if not session.terms.client or ending.outcome != "finished":
+        if not session.config.client or ending.outcome != "finished":
             self.window.come_forward()
         elif self._was_window_showing or not self.tray.isSystemTrayAvailable():
             self.window.show_without_focus()

@@ -14,7 +14,7 @@ from safety.session.state import Ending
 TITLE = tr("Something went wrong in Handrail")
 
 
-class TroubleDialog(QDialog):
+class ErrorDialog(QDialog):
     def __init__(self, file: Path | None, *, ended_session: bool) -> None:
         super().__init__()
         self.setWindowTitle(TITLE)
@@ -43,11 +43,11 @@ class TroubleDialog(QDialog):
         close.setFocus()
 
 
-class Troubles:
+class ErrorReporter:
     """No message appears while the agent can act, and only one at a time: an error in each painting would never end."""
 
     def __init__(self) -> None:
-        self._dialog: TroubleDialog | None = None
+        self._dialog: ErrorDialog | None = None
         self._put_off = ""
 
     def put_off(self, trace: str) -> None:
@@ -69,5 +69,5 @@ class Troubles:
             self._dialog.close()
 
     def _show(self, file: Path | None, *, ended_session: bool) -> None:
-        self._dialog = TroubleDialog(file, ended_session=ended_session)
+        self._dialog = ErrorDialog(file, ended_session=ended_session)
         self._dialog.show()

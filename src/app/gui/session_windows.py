@@ -9,27 +9,27 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog
 
 from agent.conversation import Conversation
-from agent.mcp.client_agent import OutsideAgent
+from agent.mcp.client_agent import McpAgent
 from app.config import paths
 from app.config.api_keys import ApiKeys
 from app.gui.common import mac_windows, screens
 from app.gui.common.prompt_window import PromptWindow
-from app.gui.common.thread_bridge import Bridge
+from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.consent.dialog import ConsentDialog
 from app.gui.consent.stop_trial import StopTrialDialog
 from app.gui.key_dialog.dialog import KeyDialog
 from app.gui.overlay.border import Border
 from app.gui.overlay.status_bar import StatusBar
-from app.gui.questions.presenter import QuestionDesk
+from app.gui.questions.presenter import QuestionPresenter
 from app.gui.questions.tell import TellDialog
 from app.gui.virtual_view import VirtualView
 from app.session.request import Request
-from app.session.runner import Job
+from app.session.runner import SessionRunner
 from safety.approval.questions import Answer, Handover, Question
 from safety.doctor import readiness
 from safety.geometry import Monitor, Point, Rect, stop_corners
 from safety.journal.records import Event
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 from safety.session.state import Ending, State
 from safety.session.ui import Status
 from safety.view import previews
@@ -40,7 +40,7 @@ _LAST_RECORD_S = 5
 _UNCOVERING_S = 0.25  # for the programs that the main window covered
 
 
-class ActiveSession(QObject):
+class SessionWindows(QObject):
     needs_the_screen = Signal()
     status_changed = Signal(Status)
     recorded = Signal(Event)
@@ -48,29 +48,29 @@ class ActiveSession(QObject):
 
     def __init__(
         self,
-        bridge: Bridge,
+        bridge: ThreadBridge,
         request: Request,
-        terms: Terms,
+        config: SessionConfig,
         monitors: tuple[Monitor, ...],
         last_consent: dict[str, object] | None,
         conversation: Conversation,
-        outside: OutsideAgent | None,
+        outside: McpAgent | None,
     ) -> None:
         readiness.require(paths.self_test_record())
         super().__init__()
         self._while_supervising = contextlib.ExitStack()
-        self.request, self.terms, self.conversation = request, terms, conversation
+        self.request, self.config, self.conversation = request, config, conversation
         self._bridge, self._last_consent = bridge, last_consent
         self._dialog: QDialog | None = None
         self._trial: StopTrialDialog | None = None
         self._telling: TellDialog | None = None
         self._is_over = self.was_allowed = False
         self._unanswered_beats = 0
-        self._bar = VirtualView(terms) if terms.is_virtual else StatusBar(terms)
-        corners = stop_corners(monitors, top_left_only=terms.corners == "top-left")
-        self._border = None if terms.is_virtual else Border(terms.monitor, corners)
-        self._questions, self._own_window = QuestionDesk(screens.place_for(terms)), int(self._bar.winId())
-        self.job = Job(request, terms, conversation, self, self._own_window, outside)
+        self._bar = VirtualView(config) if config.is_virtual else StatusBar(config)
+        corners = stop_corners(monitors, top_left_only=config.corners == "top-left")
+        self._border = None if config.is_virtual else Border(config.monitor, corners)
+        self._questions, self._own_window = QuestionPresenter(screens.place_for(config)), int(self._bar.winId())
+        self.job = SessionRunner(request, config, conversation, self, self._own_window, outside)
         self.supervisor = self.job.supervisor
         self._bar.stop_pressed.connect(lambda: self.supervisor.stop("button"))
         self._questions.stop_pressed.connect(self._bar.stop_pressed)
@@ -124,7 +124,7 @@ class ActiveSession(QObject):
         if self._questions.window or self._telling:
             return self.come_forward()
         self._bridge.worker.call(lambda: self.supervisor.await_words(is_on=True))
-        self._telling = dialog = TellDialog(screens.place_for(self.terms), can_be_told=bool(self.terms.model))
+        self._telling = dialog = TellDialog(screens.place_for(self.config), can_be_told=bool(self.config.model))
         dialog.appeared.connect(lambda: self._bring_forward(dialog))
         dialog.stop_pressed.connect(self._bar.stop_pressed)
         dialog.finished.connect(closed)
@@ -156,16 +156,16 @@ class ActiveSession(QObject):
         finally:
             self._while_open(self._close_trial)
 
-    async def ask_consent(self) -> Terms | None:
+    async def ask_consent(self) -> SessionConfig | None:
         self._while_open(self.needs_the_screen.emit)
         glimpse = None
-        if not self.terms.is_virtual:
+        if not self.config.is_virtual:
             await asyncio.sleep(_UNCOVERING_S)
-            glimpse = await asyncio.to_thread(previews.glimpse, self.terms.monitor.rect, self._own_window)
+            glimpse = await asyncio.to_thread(previews.glimpse, self.config.monitor.rect, self._own_window)
         return await self._bridge.ask_qt(lambda give: self._open_consent_dialog(glimpse, give))
 
     async def ask(self, question: Question) -> Answer | None:
-        if self.terms.is_virtual and isinstance(question, Handover):  # they can only watch it
+        if self.config.is_virtual and isinstance(question, Handover):  # they can only watch it
             return None
         try:
             answer: Answer = await self._bridge.ask_qt(
@@ -196,13 +196,13 @@ class ActiveSession(QObject):
         if not self._is_over:
             self._dialog = dialog = KeyDialog(self._bridge, keys, self.request)
             dialog.finished.connect(lambda: give(dialog.take_key()))
-            screens.centre_on(dialog, screens.place_for(self.terms))
+            screens.centre_on(dialog, screens.place_for(self.config))
             dialog.show()
             mac_windows.activate()
 
     def _open_trial(self, give: Callable[[bool], None], *, is_bound: bool) -> None:
         if not self._is_over:
-            self._dialog = self._trial = dialog = StopTrialDialog(self.terms, is_bound=is_bound)
+            self._dialog = self._trial = dialog = StopTrialDialog(self.config, is_bound=is_bound)
             dialog.appeared.connect(lambda: self._bring_forward(dialog))
             dialog.finished.connect(lambda result: give(bool(result)))
             dialog.show()
@@ -212,7 +212,9 @@ class ActiveSession(QObject):
         if trial:
             trial.hide()
 
-    def _open_consent_dialog(self, glimpse: previews.Glimpse | None, give: Callable[[Terms | None], None]) -> None:
+    def _open_consent_dialog(
+        self, glimpse: previews.Preview | None, give: Callable[[SessionConfig | None], None]
+    ) -> None:
         def answered() -> None:
             if dialog.allowed_terms and not self._is_over:
                 self.was_allowed = True
@@ -220,7 +222,7 @@ class ActiveSession(QObject):
             give(dialog.allowed_terms)
 
         if not self._is_over:
-            self._dialog = dialog = ConsentDialog(self.terms, glimpse, self._last_consent)
+            self._dialog = dialog = ConsentDialog(self.config, glimpse, self._last_consent)
             dialog.appeared.connect(lambda: self._bring_forward(dialog))
             dialog.finished.connect(answered)
             dialog.show()

@@ -13,7 +13,7 @@ from app.gui.common.translation import tr
 from app.gui.common.widgets import label, pixmap
 from app.gui.overlay.status_panel import StatusPanel
 from safety.geometry import Point
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 from safety.session.virtual_desktop import VirtualDesktop
 
 TITLE = tr("Handrail: virtual desktop")
@@ -73,8 +73,8 @@ class _Screen(QWidget):
 
 
 class VirtualView(StatusPanel):
-    def __init__(self, terms: Terms) -> None:
-        super().__init__(terms, Qt.WindowType.Window)
+    def __init__(self, config: SessionConfig) -> None:
+        super().__init__(config, Qt.WindowType.Window)
         self.setObjectName("page")
         self.setWindowTitle(TITLE)
         self._screen = _Screen()

@@ -7,9 +7,9 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from agent.mcp.client_agent import END_SESSION, Call, OutsideAgent
+from agent.mcp.client_agent import END_SESSION, McpAgent, McpCall
 from app.session.caller import Caller, Sessions
-from app.session.client_blocker import SHUT_OUT, AgentDoor
+from app.session.client_blocker import SHUT_OUT, ClientBlocker
 from app.session.request import Request
 from app.session.worker import Worker
 from safety.errors import HandrailError
@@ -34,30 +34,30 @@ _LOST = Ending(
 
 
 class _Session(NamedTuple):
-    agent: OutsideAgent
+    agent: McpAgent
     supervisor: Supervisor
     ended: Future[Ending]
 
 
 class _Pending(NamedTuple):
-    call: Call
+    call: McpCall
     cancelled: Future[None]
 
 
-class ClientLine:
+class McpConnection:
     """One thread listens and another answers, so that a client that is slow to read delays nothing else."""
 
     def __init__(
         self,
         peer: Peer,
         sessions: Sessions,
-        door: AgentDoor,
+        blocker: ClientBlocker,
         worker: Worker,
         name: str,
         ancestors: list[int],
         request: Request,
     ) -> None:
-        self._door = door
+        self._blocker = blocker
         self._peer, self._sessions, self._worker = peer, sessions, worker
         self._name, self._ancestors, self._request = name, ancestors, request
         self._calls: queue.SimpleQueue[_Pending | None] = queue.SimpleQueue()
@@ -87,7 +87,7 @@ class ClientLine:
             message, pending = self._peer.receive(seconds=None), self._pending
             match message:
                 case {"call": str(name), "fields": fields, "seen": seen} if not pending:
-                    self._pending = _Pending(Call(name, fields, seen), Future())
+                    self._pending = _Pending(McpCall(name, fields, seen), Future())
                     self._calls.put(self._pending)
                     was_cancelled = False
                 case {"cancel": True}:
@@ -133,10 +133,10 @@ class ClientLine:
             return self._answer(pending)
         return StepResult("refused", f"Not done: the session has ended. {self._why(ending)}")
 
-    def _launch(self, first: Call) -> _Session:
+    def _launch(self, first: McpCall) -> _Session:
         shares_screen = self._request.desktop == "host"
         processes = client_processes.client_among(self._ancestors, previews.windows()) if shares_screen else frozenset()
-        agent, ended = OutsideAgent(Client(self._name, processes)), Future[Ending]()
+        agent, ended = McpAgent(Client(self._name, processes)), Future[Ending]()
         request = replace(self._request, task=first.title or self._request.task)
         supervisor = self._sessions.launch(request, Caller(ended.set_result, agent=agent))
         self._session = _Session(agent, supervisor, ended)
@@ -149,4 +149,4 @@ class ClientLine:
 
     def _is_shut_out(self) -> bool:
         """The door is also shut during another client's session, which is no more than being busy."""
-        return self._door.is_shut and self._sessions.status()["state"] == State.IDLE
+        return self._blocker.is_shut and self._sessions.status()["state"] == State.IDLE

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from app.errors import EXIT_STATUS, WRONG_CALL, exit_status
 from app.history.terminal import StepLines, ending_line
 from app.session.caller import Caller, Sessions
-from app.session.client_blocker import AgentDoor
+from app.session.client_blocker import ClientBlocker
 from app.session.request import Request
 from app.session.worker import Worker
 from safety.errors import HandrailError
@@ -47,8 +47,8 @@ def start_reporting(sessions: Sessions, request: Request, report: Callable[[Mess
 class CommandService:
     """Runs on the socket's threads."""
 
-    def __init__(self, sessions: Sessions, door: AgentDoor, worker: Worker) -> None:
-        self._sessions, self._door, self._worker = sessions, door, worker
+    def __init__(self, sessions: Sessions, blocker: ClientBlocker, worker: Worker) -> None:
+        self._sessions, self._blocker, self._worker = sessions, blocker, worker
         self._reporting = threading.Lock()
 
     def handle(self, message: Message, peer: Peer) -> None:
@@ -73,13 +73,13 @@ class CommandService:
         self._reporting.acquire(timeout=seconds)
 
     def _serve_client(self, peer: Peer, name: str, ancestors: list[int], request: Request) -> None:
-        from app.ipc.mcp_connection import ClientLine
+        from app.ipc.mcp_connection import McpConnection
 
-        self._door.clients.add(peer)
+        self._blocker.clients.add(peer)
         try:
-            ClientLine(peer, self._sessions, self._door, self._worker, name, ancestors, request).serve()
+            McpConnection(peer, self._sessions, self._blocker, self._worker, name, ancestors, request).serve()
         finally:
-            self._door.clients.discard(peer)
+            self._blocker.clients.discard(peer)
 
     def _run(self, request: Request, peer: Peer) -> None:
         reports: queue.SimpleQueue[Message] = queue.SimpleQueue()

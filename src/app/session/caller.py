@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Protocol
 from safety.session.state import Ending, State
 
 if TYPE_CHECKING:
-    from agent.mcp.client_agent import OutsideAgent
+    from agent.mcp.client_agent import McpAgent
     from app.session.request import Request
-    from app.session.runner import Job
+    from app.session.runner import SessionRunner
     from safety.journal.records import Event
     from safety.session.config import Client
     from safety.supervisor import Supervisor
@@ -27,7 +27,7 @@ class Caller:
 
     on_end: Callable[[Ending], None]
     on_event: Callable[[Event], None] = lambda _: None
-    agent: OutsideAgent | None = None
+    agent: McpAgent | None = None
 
     @property
     def client(self) -> Client | None:
@@ -48,7 +48,7 @@ class Sessions(Protocol):
         """False where there is no window."""
 
 
-def status_of(job: Job | None) -> Message:
+def status_of(job: SessionRunner | None) -> Message:
     """Safe from any thread."""
     state = job.supervisor.state if job else State.IDLE
     return {"state": state, "session": job.session_id if job and state is not State.IDLE else None}

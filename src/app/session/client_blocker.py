@@ -14,7 +14,7 @@ SHUT_OUT = (
 OCCUPIED = "Handrail is busy: another session has the desktop. Tell the person, or try again later."
 
 
-class AgentDoor:
+class ClientBlocker:
     """It is shut during an outside agent's session, so that it stays shut if the person kills Handrail."""
 
     def __init__(self, folder: Path | None) -> None:

@@ -5,19 +5,19 @@ import contextlib
 import gc
 from collections.abc import AsyncIterator
 
-from safety.session.context import LiveSession
+from safety.session.context import SessionContext
 
 _POLL_S = 0.2
 _NEVER = 2**30
 
 
 @contextlib.asynccontextmanager
-async def short_collections(live: LiveSession) -> AsyncIterator[None]:
+async def short_collections(context: SessionContext) -> AsyncIterator[None]:
     """An SDK goes on loading until its first reply. Until then there is no full one; later ones leave it out."""
     usual = gc.get_threshold()
 
     async def leave_out_what_has_loaded() -> None:
-        while not live.session.usage.steps:  # noqa: ASYNC110
+        while not context.session.usage.steps:  # noqa: ASYNC110
             await asyncio.sleep(_POLL_S)
         gc.freeze()
         gc.set_threshold(*usual)

@@ -14,14 +14,14 @@ from app.config.api_keys import ApiKeys, require_key_shape
 from app.session.model_choice import all_models
 from app.session.request import Request
 from safety.guard.guard import Guard
-from safety.session.config import Terms
-from safety.session.context import LiveSession
+from safety.session.config import SessionConfig
+from safety.session.context import SessionContext
 from safety.supervisor import Work
 
 
 class ModelAccess:
-    def __init__(self, request: Request, terms: Terms, keys: ApiKeys) -> None:
-        self._request, self._terms, self._keys = request, terms, keys
+    def __init__(self, request: Request, config: SessionConfig, keys: ApiKeys) -> None:
+        self._request, self._config, self._keys = request, config, keys
         self._key = ""
 
     @property
@@ -43,8 +43,8 @@ class ModelAccess:
         # Loads while the person reads the consent dialog.
         opening = asyncio.create_task(open_provider(endpoint))
 
-        async def work(guard: Guard, live: LiveSession) -> str:
-            return await AgentLoop(await asyncio.shield(opening), conversation, guard, live, endpoint.model).run()
+        async def work(guard: Guard, context: SessionContext) -> str:
+            return await AgentLoop(await asyncio.shield(opening), conversation, guard, context, endpoint.model).run()
 
         try:
             yield work
@@ -55,5 +55,5 @@ class ModelAccess:
     @cached_property
     def _endpoint(self) -> Endpoint:
         """Without its key."""
-        assert self._terms.provider and self._terms.model
-        return Endpoint(model_for(all_models(), self._terms.provider, self._terms.model), self._terms.base_url)
+        assert self._config.provider and self._config.model
+        return Endpoint(model_for(all_models(), self._config.provider, self._config.model), self._config.base_url)

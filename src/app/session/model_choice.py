@@ -10,7 +10,7 @@ from app.config import paths
 from app.config.settings import Settings
 from app.errors import UsageError
 from app.session.request import Request
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 from safety.text import one_line
 
 _NO_LOCAL_MODEL = (
@@ -52,12 +52,12 @@ def require_fitting_model(endpoint: Endpoint) -> None:
         )
 
 
-def with_model(terms: Terms, request: Request, settings: Settings) -> Terms:
+def with_model(config: SessionConfig, request: Request, settings: Settings) -> SessionConfig:
     endpoint = endpoint_for(request, settings)
     require_fitting_model(endpoint)
     model = endpoint.model
     return replace(
-        terms,
+        config,
         provider=model.provider,
         model=model.id,
         base_url=endpoint.url,
@@ -70,12 +70,12 @@ def with_model(terms: Terms, request: Request, settings: Settings) -> Terms:
     )
 
 
-def with_same_model(request: Request, terms: Terms) -> Request:
+def with_same_model(request: Request, config: SessionConfig) -> Request:
     """A conversation is in its provider's format, so it must not follow a later change of the settings."""
-    if not terms.model:
+    if not config.model:
         return request
-    options = request.options | {"provider": terms.provider, "model": terms.model}
-    return replace(request, options=options, base_url=terms.base_url)
+    options = request.options | {"provider": config.provider, "model": config.model}
+    return replace(request, options=options, base_url=config.base_url)
 
 
 def _own_price(model: Model, settings: Settings) -> dict[str, float] | None:

@@ -12,7 +12,7 @@ from safety.actions.keys import parse_chord
 from safety.geometry import Monitor
 from safety.policy.scope import Scope
 from safety.session import virtual_desktop, wayland_requirements
-from safety.session.config import Client, Pace, Terms
+from safety.session.config import Client, InputSpeed, SessionConfig
 from safety.view import previews
 
 MAX_TASK_CHARACTERS = 20_000
@@ -22,7 +22,7 @@ _NO_APPS = (
 )
 
 
-def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tuple[Monitor, ...]]:
+def terms_for(request: Request, client: Client | None = None) -> tuple[SessionConfig, tuple[Monitor, ...]]:
     """Raises a HandrailError where no session can start."""
     settings = load_settings(request.options)
     task = (drill.TASK if request.drill else practice.TASK) if request.task is None else _checked_task(request.task)
@@ -31,7 +31,7 @@ def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tu
     monitors = (virtual_desktop.MONITOR,) if is_virtual else previews.monitors()
     if not 1 <= request.monitor <= len(monitors):
         raise UsageError(f"There is no monitor {request.monitor}. Choose from: {'; '.join(map(str, monitors))}.")
-    terms = Terms(
+    config = SessionConfig(
         task=task,
         model=None,
         host=None,
@@ -43,18 +43,18 @@ def terms_for(request: Request, client: Client | None = None) -> tuple[Terms, tu
         confirm=settings.confirm,
         scope=settings.scope,
         approval_timeout_s=settings.approval_timeout_s,
-        pace=Pace(key_gap_s=settings.typing_delay_ms / 1000),
+        pace=InputSpeed(key_gap_s=settings.typing_delay_ms / 1000),
         follows=request.follows,
         desktop=request.desktop,
         apps=apps,
     )
     if client:
         agent = client.name + wording.OUTSIDE
-        terms = replace(terms, client=client, model=agent, host=agent)
+        config = replace(config, client=client, model=agent, host=agent)
     else:
-        terms = _for_practice(terms) if request.task is None else with_model(terms, request, settings)
-    wayland_requirements.require(terms, monitors)
-    return terms, monitors
+        config = _for_practice(config) if request.task is None else with_model(config, request, settings)
+    wayland_requirements.require(config, monitors)
+    return config, monitors
 
 
 def _apps(request: Request, settings: Settings) -> tuple[str, ...]:
@@ -68,9 +68,9 @@ def _apps(request: Request, settings: Settings) -> tuple[str, ...]:
     return apps
 
 
-def _for_practice(terms: Terms) -> Terms:
+def _for_practice(config: SessionConfig) -> SessionConfig:
     """The script can reach only its own form, where nothing is at stake."""
-    return replace(terms, confirm="off", scope=Scope(private_apps=terms.scope.private_apps), pace=practice.PACE)
+    return replace(config, confirm="off", scope=Scope(private_apps=config.scope.private_apps), pace=practice.PACE)
 
 
 def _checked_task(task: str) -> str:

@@ -5,7 +5,7 @@ import json
 from dataclasses import dataclass, field
 from typing import Any
 
-from agent.conversation import Conversation, Said
+from agent.conversation import Conversation, UserMessage
 from agent.prompt import RECAP
 from agent.scripted import drill, practice
 from app.errors import UsageError
@@ -64,7 +64,9 @@ def continuation(journal: Journal, session_id: str, words: str) -> tuple[Request
     task = "\n\n".join([CONTINUE_FROM_RECORD + _task(chain), *(one for one in told if one not in _task(chain)), words])
     # As JSON, and with no tag in it, text from the screen cannot pose as the end of the record.
     record = json.dumps(_accounts(journal, chain[-1].session.id), ensure_ascii=False, indent=1).replace("<", "\\u003c")
-    return _request(chain[-1], task.strip(), follows=session_id), Conversation([Said(RECAP.format(record=record))])
+    return _request(chain[-1], task.strip(), follows=session_id), Conversation(
+        [UserMessage(RECAP.format(record=record))]
+    )
 
 
 def consent_to_compare(journal: Journal, request: Request) -> dict[str, Any] | None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agent.conversation import Conversation
 from agent.loop import AgentLoop
-from agent.mcp.client_agent import OutsideAgent
+from agent.mcp.client_agent import McpAgent
 from agent.scripted.drill import DrillAgent
 from agent.scripted.practice import PracticeAgent
 from app.config import paths
@@ -21,32 +21,32 @@ from app.session.request import Request
 from safety.errors import HandrailError
 from safety.guard.guard import Guard
 from safety.journal.writer import SessionLog
-from safety.session.config import Terms
-from safety.session.context import LiveSession
+from safety.session.config import SessionConfig
+from safety.session.context import SessionContext
 from safety.session.state import Ending, unexpected
-from safety.session.ui import Host
+from safety.session.ui import SessionUI
 from safety.session.virtual_desktop import VirtualDesktop
 from safety.supervisor import Supervisor, Work
 
 _POLL_S = 0.05
 
 
-class Job:
+class SessionRunner:
     def __init__(
         self,
         request: Request,
-        terms: Terms,
+        config: SessionConfig,
         conversation: Conversation,
-        host: Host,
+        host: SessionUI,
         own_window: int | None,
-        outside: OutsideAgent | None = None,
+        outside: McpAgent | None = None,
     ) -> None:
         """`own_window` is None where the person has no screen."""
-        self._request, self._terms, self._conversation, self._host = request, terms, conversation, host
+        self._request, self._config, self._conversation, self._host = request, config, conversation, host
         self._outside = outside
-        self.virtual = VirtualDesktop(has_person=own_window is not None) if terms.is_virtual else None
+        self.virtual = VirtualDesktop(has_person=own_window is not None) if config.is_virtual else None
         backend, own_window = (self.virtual.backend, None) if self.virtual else (None, own_window)
-        self.supervisor = Supervisor(terms, host, own_window, backend)
+        self.supervisor = Supervisor(config, host, own_window, backend)
         self.session_id: str | None = None
         self.diagnostics: Path | None = None
 
@@ -58,9 +58,9 @@ class Job:
         return ending
 
     async def _run(self, keys: ApiKeys, ask_for_key: Callable[[], Awaitable[str | None]]) -> Ending:
-        access = ModelAccess(self._request, self._terms, keys)
+        access = ModelAccess(self._request, self._config, keys)
         work: Work = self._outside.run if self._outside else self._practise
-        has_model = self._terms.model and not self._outside
+        has_model = self._config.model and not self._outside
         try:
             if has_model:
                 await self._obtain_key(access, ask_for_key)
@@ -80,17 +80,17 @@ class Job:
 
     def _open_log(self, keys: list[str]) -> SessionLog:
         secrets = self._conversation.secrets
-        log = SessionLog(paths.journal_folder(), self._terms.task, keys, self._host.show_event, secrets)
+        log = SessionLog(paths.journal_folder(), self._config.task, keys, self._host.show_event, secrets)
         self.session_id = log.id
         return log
 
     def _after_apps(self, work: Work) -> Work:
-        async def whole(guard: Guard, live: LiveSession) -> str:
+        async def whole(guard: Guard, context: SessionContext) -> str:
             if self.virtual:
-                live.doing = "Starting the programs"
-                await self.virtual.start_apps(live.terms.apps, live.inspector)
-            async with short_collections(live):
-                return await work(guard, live)
+                context.doing = "Starting the programs"
+                await self.virtual.start_apps(context.config.apps, context.inspector)
+            async with short_collections(context):
+                return await work(guard, context)
 
         return whole
 
@@ -104,11 +104,13 @@ class Job:
         if not obtaining.result():
             self.supervisor.end(Ending("declined", None, "No API key was given. Practice needs none."))
 
-    async def _practise(self, guard: Guard, live: LiveSession) -> str:
-        async with open_form(live.terms.monitor, self.virtual.environment if self.virtual else None) as form:
+    async def _practise(self, guard: Guard, context: SessionContext) -> str:
+        async with open_form(context.config.monitor, self.virtual.environment if self.virtual else None) as form:
             guard.confine_to(form.process_id)
             exercises = self._request.drill
             script = (
-                DrillAgent(form.read, exercises, guard, live) if exercises else PracticeAgent(form.read, guard.viewport)
+                DrillAgent(form.read, exercises, guard, context)
+                if exercises
+                else PracticeAgent(form.read, guard.viewport)
             )
-            return await AgentLoop(script, self._conversation, guard, live).run()
+            return await AgentLoop(script, self._conversation, guard, context).run()

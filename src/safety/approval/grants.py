@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from safety import actions
 from safety.actions import InputAction
-from safety.guard.recheck import Subject
+from safety.guard.recheck import QuestionSubject
 from safety.policy.concerns import Concern
 from safety.policy.meaning import meaning_of
 from safety.policy.target import Spot
-from safety.session.ui import Allowance
+from safety.session.ui import CountedGrant
 
 REOPEN_WITHIN_S = 60
 _PARTICULARS = re.compile(r'\d+|["“„«「][^"“”»」]*["“”»」]')
@@ -38,20 +38,20 @@ def control_key(concern: Concern, spot: Spot) -> ControlKey | None:
     return ControlKey(spot.window.app, concern.kind, (place, control.role, marks, question))
 
 
-class Standing:
+class CountedGrants:
     """Controls that the person has allowed a number of times."""
 
     def __init__(self) -> None:
-        self._left: dict[ControlKey, Allowance] = {}
+        self._left: dict[ControlKey, CountedGrant] = {}
 
     @property
-    def allowances(self) -> tuple[Allowance, ...]:
+    def counted_grants(self) -> tuple[CountedGrant, ...]:
         return tuple(self._left.values())
 
     def covers(self, key: ControlKey | None) -> bool:
         return key in self._left
 
-    def grant(self, key: ControlKey, allowance: Allowance) -> None:
+    def grant(self, key: ControlKey, allowance: CountedGrant) -> None:
         self._left[key] = allowance
 
     def spend(self, key: ControlKey) -> None:
@@ -65,7 +65,7 @@ class Standing:
         self._left = {key: allowance for key, allowance in self._left.items() if allowance.question != question}
         return len(self._left) < before
 
-    def revoke_after_no(self, app: str, concern: Concern) -> list[Allowance]:
+    def revoke_after_no(self, app: str, concern: Concern) -> list[CountedGrant]:
         """Ends and returns those in the app that might do what was refused."""
         if concern.kind in ("password", "card", "safety_check"):
             return []
@@ -78,14 +78,14 @@ class Standing:
 
 @dataclass(frozen=True)
 class _MenuYes:
-    subject: Subject
+    subject: QuestionSubject
     opener: Hashable
     inputs: int
     touches: int
     until: float
 
 
-class MenuPermit:
+class MenuGrant:
     """A menu or pop-up closes when the person is asked, so their yes waits for it to be opened in the same way."""
 
     def __init__(self) -> None:
@@ -100,10 +100,10 @@ class MenuPermit:
         self._opener = (how, spot.window.id, spot.element.role, spot.element.name or spot.point)
         self._inputs += 1
 
-    def grant(self, subject: Subject, touches: int, now: float) -> None:
+    def grant(self, subject: QuestionSubject, touches: int, now: float) -> None:
         self._yes = _MenuYes(subject, self._opener, self._inputs + 1, touches, now + REOPEN_WITHIN_S)
 
-    def waiting(self, touches: int, now: float) -> Subject | None:
+    def waiting(self, touches: int, now: float) -> QuestionSubject | None:
         """What the yes is for, while it lasts."""
         yes = self._yes
         return yes.subject if yes and now < yes.until and yes.touches == touches else None

@@ -36,7 +36,7 @@ class Approval(_Question):
 
 
 @dataclass(frozen=True)
-class Query(_Question):
+class ModelQuestion(_Question):
     """The model's own question."""
 
     words: str
@@ -47,7 +47,7 @@ class Handover(_Question):
     words: str
 
 
-Question = Approval | Query | Handover
+Question = Approval | ModelQuestion | Handover
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from safety import actions
 from safety.actions import InputAction, KeyboardAction, chord_of
 from safety.actions.keys import ENTER_KEYS, MODIFIERS
-from safety.approval.target_fingerprint import Fingerprint
+from safety.approval.target_fingerprint import TargetFingerprint
 from safety.desktop.elements import Element
 from safety.policy.concerns import Concern
 from safety.policy.decision import Verdict
@@ -26,7 +26,7 @@ class Refusal:
     part: InputAction
     spot: Spot
     concern: Concern
-    fingerprint: Fingerprint
+    fingerprint: TargetFingerprint
 
     @property
     def control(self) -> Element | None:
@@ -51,13 +51,13 @@ class Refusals:
     def __init__(self) -> None:
         self._refusals: list[Refusal] = []
 
-    def add(self, part: InputAction, target: Target, concern: Concern, fingerprint: Fingerprint) -> None:
+    def add(self, part: InputAction, target: Target, concern: Concern, fingerprint: TargetFingerprint) -> None:
         # The first only repeats a refusal, and a provider's check stays open by itself.
         if AFTER_A_NO.reason not in concern.reason and concern.kind != "safety_check":
             spots = target.under_pointer or target.spots
             self._refusals += [Refusal(part, spot, concern, fingerprint) for spot in spots]
 
-    def lift(self, part: InputAction, target: Target, concern: Concern, fingerprint: Fingerprint) -> None:
+    def lift(self, part: InputAction, target: Target, concern: Concern, fingerprint: TargetFingerprint) -> None:
         """For an action that the person has been asked about, and has allowed."""
 
         def is_overruled(refusal: Refusal) -> bool:

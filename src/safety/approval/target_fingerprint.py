@@ -11,7 +11,7 @@ from safety.policy.target import Spot, Target
 
 
 @dataclass(frozen=True)
-class Fingerprint:
+class TargetFingerprint:
     """One reading of a target. Each comparison is called on the earlier reading, and given the later one."""
 
     apps: tuple[str, ...]
@@ -24,16 +24,16 @@ class Fingerprint:
     is_unread: bool  # the question said that the app could not be read, so it named no control
     taken_at: float
 
-    def matches(self, later: "Fingerprint") -> bool:
+    def matches(self, later: "TargetFingerprint") -> bool:
         if self.is_unread:
             return (self.apps, self.focus, self.content) == (later.apps, later.focus, later.content)
         return self.ids == later.ids and self._reads_like(later)
 
-    def matches_but_for_ids(self, later: "Fingerprint") -> bool:
+    def matches_but_for_ids(self, later: "TargetFingerprint") -> bool:
         """True for a control that was built anew, but also for the next row's in a list that has moved up."""
         return None not in self.places and self.places == later.places and self._reads_like(later)
 
-    def _reads_like(self, later: "Fingerprint") -> bool:
+    def _reads_like(self, later: "TargetFingerprint") -> bool:
         if (self.apps, self.content, self.context) != (later.apps, later.content, later.context):
             return False
         elapsed_s = later.taken_at - self.taken_at
@@ -43,7 +43,7 @@ class Fingerprint:
 
 def take_fingerprint(
     target: Target, concern: Concern | None, selected: Selection, focus: int, now: float
-) -> Fingerprint:
+) -> TargetFingerprint:
     # A key that closes the window does so whichever control has the focus.
     closes_window = bool(concern and concern.kind == "quit" and not concern.control and not target.under_pointer)
     context: list[Hashable] = []
@@ -60,7 +60,7 @@ def take_fingerprint(
         else:
             ids.append((spot.window.id, *(control.id for control in controls)))
         places += [spot.window.rect, *(control.rect for control in controls)]
-    return Fingerprint(
+    return TargetFingerprint(
         apps=tuple(spot.window.app for spot in target.spots),
         focus=focus,
         content=(selected, target.line if target.spot.is_terminal else ""),

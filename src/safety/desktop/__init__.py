@@ -7,8 +7,8 @@ import sys
 from safety.actions.keys import Chord
 from safety.desktop.macos.system import Privacy
 from safety.desktop.protocols import (
-    Absence,
     AccessibilitySwitch,
+    AwayMode,
     Capture,
     Devices,
     ElementReader,
@@ -152,15 +152,15 @@ def accessibility_switch() -> AccessibilitySwitch:
     return AtspiSwitch()
 
 
-def open_absence() -> Absence:
+def open_away_mode() -> AwayMode:
     if sys.platform == "win32":
         from safety.desktop.windows import backend
 
-        return backend.open_absence()
+        return backend.open_away_mode()
     if sys.platform == "darwin":
         from safety.desktop.macos import backend
 
-        return backend.open_absence()
+        return backend.open_away_mode()
     _require_x11()
     from safety.desktop.x11.away_mode import X11Absence
 

@@ -134,7 +134,7 @@ class AccessibilitySwitch(Protocol):
     def turn(self, *, on: bool) -> None: ...
 
 
-class Absence(Protocol):
+class AwayMode(Protocol):
     """Looks after the screen while the person is away."""
 
     def keep_awake(self) -> None:
@@ -174,20 +174,20 @@ class Released:
 
 
 @dataclass(frozen=True)
-class Stirred:
+class UnknownInput:
     """Input of which the desktop tells neither the kind nor the place."""
 
     may_have_touched: bool  # another program's window
 
 
 @dataclass(frozen=True)
-class Stopping:
+class DesktopStop:
     """A stop that the desktop itself has recognised."""
 
     reason: str
 
 
-PersonInput = Moved | Clicked | KeyPressed | Released | Stirred | Stopping
+PersonInput = Moved | Clicked | KeyPressed | Released | UnknownInput | DesktopStop
 
 
 class Watcher(Protocol):
@@ -245,10 +245,10 @@ class Injector(Protocol):
     def finish_action(self) -> None:
         """Let go of all keys, and put back what was set aside, but for what the person has toggled."""
 
-    def leftovers(self) -> object:
+    def held_input(self) -> object:
         """What recover() would need if this process died now."""
 
-    def recover(self, leftovers: object) -> None:
+    def recover(self, held_input: object) -> None:
         """Let go of all that a dead injector held, and take over what it had to put back."""
 
     def close(self) -> None:

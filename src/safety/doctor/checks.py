@@ -167,8 +167,8 @@ def _secure_input() -> Answer:
 
 
 def _locker() -> Answer:
-    with contextlib.closing(desktop.open_absence()) as absence:
-        if absence.can_lock():
+    with contextlib.closing(desktop.open_away_mode()) as away_mode:
+        if away_mode.can_lock():
             return "ok", "Found. The screen can be locked after a session that you step away from."
     return "warning", (
         "None found, so the screen stays unlocked after a session that you step away from. "

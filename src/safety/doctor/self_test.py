@@ -22,9 +22,9 @@ from safety.interlock.client import InterlockClient
 from safety.interlock.messages import (
     ButtonDown,
     ButtonUp,
+    Delay,
     Failed,
     Inject,
-    Linger,
     MoveTo,
     Result,
     Setup,
@@ -66,7 +66,7 @@ class Card(Protocol):
 OpenCard = Callable[[Rect, list[Colour]], AbstractAsyncContextManager[Card]]
 
 
-class Audience(Protocol):
+class SelfTestUI(Protocol):
     def instruct(self, subject: str, words: str) -> None: ...
 
     def report(self, finding: Finding) -> None: ...
@@ -81,7 +81,7 @@ class SelfTest:
         hotkey: Chord,
         own_window: int | None,
         open_card: OpenCard,
-        audience: Audience,
+        audience: SelfTestUI,
         backend: Backend | None = None,
     ) -> None:
         self._setup, self._open_card, self._audience = Setup(monitor, hotkey, (), own_window), open_card, audience
@@ -181,12 +181,12 @@ class SelfTest:
     async def _watcher(self) -> str:
         self._audience.instruct(WATCHER, _HANDS_OFF)
         await self._undisturbed(lambda: self._on_card(ButtonDown("left")))
-        count, clicks = self._interlock.presence.count, self._state.clicks
+        count, clicks = self._interlock.activity.count, self._state.clicks
         not_held = "Handrail could not hold the mouse button down."
         await _require(lambda: self._state.is_pressed or self._state.clicks > clicks, _REACT_S, not_held)
         self._audience.instruct(WATCHER, "Handrail is holding the mouse button down. Move the mouse to take over.")
         blind = "Handrail did not notice your mouse. The permission to monitor input is missing or out of date."
-        await _require(lambda: self._interlock.presence.count != count, _PERSON_S, blind)
+        await _require(lambda: self._interlock.activity.count != count, _PERSON_S, blind)
         await _require(lambda: not self._state.is_pressed, _REACT_S, "The button stayed down when you took over.")
         return "Handrail noticed your hand, and let go of the button."
 
@@ -200,7 +200,7 @@ class SelfTest:
     async def _undisturbed(self, act: Callable[[], Awaitable[Result]]) -> None:
         for _ in range(_TRIES):
             await self._await_hands_off()
-            count, result = self._interlock.presence.count, await act()
+            count, result = self._interlock.activity.count, await act()
             if result.end == "blocked":
                 raise DesktopError(f"Input had no effect. {result.note} {_MAY_NOT_CONTROL}")
             if result.end == "done" and (await self._interlock.refresh()).count == count:
@@ -209,9 +209,9 @@ class SelfTest:
 
     async def _await_hands_off(self) -> None:
         for _ in range(round(_PERSON_S / HANDS_OFF_S)):
-            before = self._interlock.presence
+            before = self._interlock.activity
             await asyncio.sleep(HANDS_OFF_S)
-            if self._interlock.presence == before and not before.holding:
+            if self._interlock.activity == before and not before.holding:
                 return
         raise DesktopError("Your mouse or keyboard never came to rest. A key may be stuck.")
 
@@ -219,15 +219,15 @@ class SelfTest:
         window = self._inspector.window_at(self._aim)
         if window.pid != self._state.pid or window.is_own:
             raise DesktopError("Another window came over the test card, so nothing was clicked.")
-        strokes = (MoveTo(self._aim, _GLIDE_S), *presses, Linger(_TICK_S))
-        return await self._interlock.inject(Inject(strokes, self._interlock.presence.count, window.id, None))
+        strokes = (MoveTo(self._aim, _GLIDE_S), *presses, Delay(_TICK_S))
+        return await self._interlock.inject(Inject(strokes, self._interlock.activity.count, window.id, None))
 
     async def _type(self) -> Result:
         window = self._inspector.focused_window()
         if window.pid != self._state.pid or window.is_own:
             raise DesktopError("Another window took the keyboard from the test card, so nothing was typed.")
         strokes = (Text(TEXT, _TICK_S),)
-        return await self._interlock.inject(Inject(strokes, self._interlock.presence.count, None, window.id))
+        return await self._interlock.inject(Inject(strokes, self._interlock.activity.count, None, window.id))
 
     @property
     def _state(self) -> CardState:

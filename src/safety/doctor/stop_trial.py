@@ -9,13 +9,13 @@ from safety.interlock.messages import AwaitHotkey, BindHotkey
 
 
 @runtime_checkable
-class TrialHost(Protocol):
+class StopTrialUI(Protocol):
     async def try_stop(self, *, is_bound: bool) -> bool:
         """Asks for the hotkey, until this is cancelled. True if it came as `handrail stop`, False if they give up."""
 
 
 async def passes(interlock: InterlockClient, host: object) -> bool:
-    if not isinstance(host, TrialHost):
+    if not isinstance(host, StopTrialUI):
         raise DesktopError("On Wayland the stop hotkey must be tried first, and there is no window to ask for that in.")
     is_bound = await interlock.obtain(BindHotkey())
     ways = [asyncio.create_task(host.try_stop(is_bound=is_bound))]

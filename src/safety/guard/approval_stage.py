@@ -8,26 +8,26 @@ from dataclasses import dataclass, field, replace
 from safety import actions
 from safety.actions import InputAction
 from safety.approval.confirmation import AllowedAct
-from safety.approval.grants import REOPEN_WITHIN_S, MenuPermit, Standing, control_key
+from safety.approval.grants import REOPEN_WITHIN_S, CountedGrants, MenuGrant, control_key
 from safety.approval.provider_check import ProviderCheck
 from safety.approval.questions import MOST_TIMES_AHEAD, Answer
 from safety.approval.refusals import AFTER_A_NO, Refusals, app_of
-from safety.approval.target_fingerprint import Fingerprint, is_not_answering
+from safety.approval.target_fingerprint import TargetFingerprint, is_not_answering
 from safety.desktop.elements import Selection
-from safety.guard.evidence.entered_text import Entered
-from safety.guard.evidence.target_finder import Finder
+from safety.guard.evidence.entered_text import EnteredText
+from safety.guard.evidence.target_finder import TargetFinder
 from safety.guard.freshness import LOOK_AGAIN, PERSON_ACTED
 from safety.guard.prompter import Prompter
-from safety.guard.recheck import Subject, TargetChecker
-from safety.guard.screen_observer import Eyes
+from safety.guard.recheck import QuestionSubject, TargetChecker
+from safety.guard.screen_observer import ScreenObserver
 from safety.guard.sentences import naming, where
 from safety.guard.step import Denied, Refused, Step
 from safety.policy.concerns import Concern
 from safety.policy.decision import Rules, Verdict, decide
 from safety.policy.target import Spot, Target
-from safety.session.context import LiveSession
-from safety.session.ui import Allowance
-from safety.view.screen_capturer import Disturbed
+from safety.session.context import SessionContext
+from safety.session.ui import CountedGrant
+from safety.view.screen_capturer import NotRunningError
 
 _NO_OTHER_WAY = "Do not look for another way to do it."
 _NO = {
@@ -58,33 +58,33 @@ class _StepPermits:
     """What the person has allowed within one step."""
 
     step: Step | None = None
-    yes: Subject | None = None  # for the one part that was just allowed
+    yes: QuestionSubject | None = None  # for the one part that was just allowed
     rechecks: int = 0
     lasting: set[Hashable] = field(default_factory=set)
     act: AllowedAct | None = None  # what the part that has passed will be, once it is sent
 
 
-class Gate:
-    def __init__(self, live: LiveSession, eyes: Eyes, finder: Finder, rules: Rules) -> None:
-        self._live = live
-        self._eyes = eyes
+class ApprovalStage:
+    def __init__(self, context: SessionContext, observer: ScreenObserver, finder: TargetFinder, rules: Rules) -> None:
+        self._context = context
+        self._observer = observer
         self.rules = rules
-        self.standing = Standing()
-        self._checker = TargetChecker(live, eyes, finder)
-        self._entered = Entered(live)
-        self._prompter = Prompter(live, eyes, self._entered)
-        self._menu = MenuPermit()
+        self.standing = CountedGrants()
+        self._checker = TargetChecker(context, observer, finder)
+        self._entered = EnteredText(context)
+        self._prompter = Prompter(context, observer, self._entered)
+        self._menu = MenuGrant()
         self._refusals = Refusals()
         self._unreadable_apps: set[str] = set()
         self._permits = _StepPermits()
         self._last_act: AllowedAct | None = None
         self._drag_from: Spot | None = None
         # Where the person's clicks can be missed, each yes is checked against the screen until it is used.
-        self._watched: list[Subject] = []
+        self._watched: list[QuestionSubject] = []
         self._confirmed_in_menu: ProviderCheck | None = None  # if the menu's yes was for that too
 
     def with_history(self, target: Target) -> Target:
-        drag_from = self._drag_from if self._live.interlock.holds_button else None
+        drag_from = self._drag_from if self._context.interlock.holds_button else None
         typed, recent = self._entered.text_in(target.spot), self._entered.recent(target.spot)
         return replace(target, typed=typed, recent=recent, drag_from=drag_from)
 
@@ -136,10 +136,10 @@ class Gate:
         verdict = Verdict("ask", check.concern.reason, check.concern)
         step.judged(verdict)
         while step.awaits_confirmation:
-            await self._live.wait_for_person()
-            if self._live.interlock.holds_button:
+            await self._context.wait_for_person()
+            if self._context.interlock.holds_button:
                 raise Denied(_HELD)
-            with contextlib.suppress(Disturbed):
+            with contextlib.suppress(NotRunningError):
                 _require_yes(await self._prompter.prompt_without_target(step, check.concern), in_menu=False)
         step.judged(verdict, "person")
 
@@ -165,10 +165,15 @@ class Gate:
 
     def _moment(self) -> tuple[int, float]:
         """The count of the person's clicks and keys in other programs, and the time."""
-        return self._live.interlock.presence.touches, asyncio.get_running_loop().time()
+        return self._context.interlock.activity.touches, asyncio.get_running_loop().time()
 
     async def _covered(
-        self, part: InputAction, target: Target, concern: Concern, fingerprint: Fingerprint, watched: Subject | None
+        self,
+        part: InputAction,
+        target: Target,
+        concern: Concern,
+        fingerprint: TargetFingerprint,
+        watched: QuestionSubject | None,
     ) -> str | None:
         """Who has allowed this part already, if anybody."""
         spot = target.spot
@@ -184,8 +189,8 @@ class Gate:
         return "allowed_ahead" if self.standing.covers(control_key(concern, spot)) else None
 
     async def _menu_yes(
-        self, target: Target, concern: Concern, fingerprint: Fingerprint, watched: Subject | None
-    ) -> Subject | None:
+        self, target: Target, concern: Concern, fingerprint: TargetFingerprint, watched: QuestionSubject | None
+    ) -> QuestionSubject | None:
         """The yes for an item whose menu or pop-up closed at the question, if this is that item again."""
         subject = self._menu.waiting(*self._moment())
         if not (subject and subject.covers(concern)):
@@ -221,9 +226,11 @@ class Gate:
 
     async def _ask(self, step: Step, part: InputAction, target: Target, concern: Concern, selected: Selection) -> None:
         spot = target.spot
-        touches = self._live.interlock.presence.touches
+        touches = self._context.interlock.activity.touches
         key = None if step.check else control_key(concern, spot)
-        subject = Subject(concern, self._checker.fingerprint(target, concern, selected), await self._checker.snapshot())
+        subject = QuestionSubject(
+            concern, self._checker.fingerprint(target, concern, selected), await self._checker.snapshot()
+        )
         try:
             answer = await self._prompter.prompt(step, part, target, concern, selected, ahead=key is not None)
         except asyncio.CancelledError:  # withdrawing the question is no way round it
@@ -231,10 +238,10 @@ class Gate:
             raise
         if not answer.is_yes:
             self._note_no(part, target, subject)
-            if self._live.misses_touches:
-                self._eyes.doubt_plan()
+            if self._context.misses_touches:
+                self._observer.doubt_plan()
         _require_yes(answer, in_menu=spot.in_menu)
-        if self._live.misses_touches:
+        if self._context.misses_touches:
             self._watched = [*self._watched, subject][-_MOST_WATCHED:]
         if concern.kind == "unreadable" and not step.check:
             self._unreadable_apps.update(one.window.app for one in target.spots)
@@ -242,7 +249,7 @@ class Gate:
         found, fingerprint = await self._checker.find_again(part, target, subject)
         if key and concern.control and answer.times > 1 and (fingerprint or spot.in_menu):
             what = f"{naming(concern.control) or 'a field'} {where(spot)}"
-            self.standing.grant(key, Allowance(answer.question, what, min(answer.times, MOST_TIMES_AHEAD)))
+            self.standing.grant(key, CountedGrant(answer.question, what, min(answer.times, MOST_TIMES_AHEAD)))
         if fingerprint is None:
             self._menu.grant(subject, touches, asyncio.get_running_loop().time())
             raise Refused(self._why_yes_is_unused(spot, found, touches))
@@ -250,28 +257,28 @@ class Gate:
         if concern.kind in _ASKED_ONCE_A_STEP:
             self._permits.lasting.add(_lasting_key(concern, spot))
 
-    def _hold_yes(self, subject: Subject, found: Fingerprint) -> None:
+    def _hold_yes(self, subject: QuestionSubject, found: TargetFingerprint) -> None:
         # The target may have new ids by now. A question that named no control still names none.
         fingerprint = subject.fingerprint if subject.fingerprint.is_unread else found
         self._permits.yes = replace(subject, fingerprint=fingerprint)
 
     def _why_yes_is_unused(self, asked: Spot, found: Target, touches: int) -> str:
-        if self._live.interlock.presence.touches != touches:
+        if self._context.interlock.activity.touches != touches:
             return f"{PERSON_ACTED} {LOOK_AGAIN}"
         if asked.in_menu:
             return _REOPEN
         return _NOT_ANSWERING if is_not_answering(found) else f"{_CHANGED} {_MAYBE_REOPEN}"
 
-    def _note_no(self, part: InputAction, target: Target, subject: Subject) -> None:
+    def _note_no(self, part: InputAction, target: Target, subject: QuestionSubject) -> None:
         """No earlier yes may cover what has just been refused."""
         self._refusals.add(part, target, subject.concern, subject.fingerprint)
         self._menu.spend()
         self._last_act = None
         self._watched = []
         for allowance in self.standing.revoke_after_no(app_of(target.spot), subject.concern):
-            self._live.log.record("revoked", id=allowance.question, by="refusal")
+            self._context.log.record("revoked", id=allowance.question, by="refusal")
 
-    async def _recheck(self, part: InputAction, target: Target, yes: Subject) -> None:
+    async def _recheck(self, part: InputAction, target: Target, yes: QuestionSubject) -> None:
         """For a target that differs from the one just allowed. Raises Refused, unless its program was only slow."""
         if not is_not_answering(target):
             raise Refused(_CHANGED)
@@ -283,16 +290,16 @@ class Gate:
             raise Refused(_NOT_ANSWERING if is_not_answering(found) else _CHANGED)
         self._hold_yes(yes, fingerprint)
 
-    async def _watched_yes(self, concern: Concern, fingerprint: Fingerprint) -> Subject | None:
+    async def _watched_yes(self, concern: Concern, fingerprint: TargetFingerprint) -> QuestionSubject | None:
         """The watched yes for this target, if the screen still looks as it did then. Raises Refused."""
         candidates = [one for one in self._watched if one.covers(concern) and one.fingerprint.matches(fingerprint)]
         subject = candidates[-1] if candidates else None
-        if subject is None or await self._eyes.still_shows(subject.snapshot.sight):
+        if subject is None or await self._observer.still_shows(subject.snapshot.sight):
             return subject
         self._watched = [one for one in self._watched if one not in candidates]
         self._menu.spend()
         if self._permits.yes:
-            self._eyes.doubt_plan()
+            self._observer.doubt_plan()
             raise Refused(_CHANGED)
         return None
 

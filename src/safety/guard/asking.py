@@ -4,50 +4,52 @@ import asyncio
 import contextlib
 from typing import Any
 
-from safety.approval.questions import Answer, Approval, Handover, Query, Question
-from safety.session.context import LiveSession
+from safety.approval.questions import Answer, Approval, Handover, ModelQuestion, Question
+from safety.session.context import SessionContext
 from safety.session.state import PauseCause, SessionOver
 
 _POLL_S = 0.05
 _KINDS = {
     Approval: ("approval", PauseCause.APPROVAL),
-    Query: ("question", PauseCause.QUESTION),
+    ModelQuestion: ("question", PauseCause.QUESTION),
     Handover: ("hand_over", PauseCause.HANDED_OVER),
 }
 
 
-async def ask(live: LiveSession, question: Question, step: int, **details: Any) -> Answer:
+async def ask(context: SessionContext, question: Question, step: int, **details: Any) -> Answer:
     kind, cause = _KINDS[type(question)]
-    live.log.record("question", id=question.id, step=step, type=kind, **details)
+    context.log.record("question", id=question.id, step=step, type=kind, **details)
     answer = Answer(question.id, is_yes=False, by="stop")
-    live.session.begin_question(cause)
+    context.session.begin_question(cause)
     try:
-        answer = await _await_answer(live, question)
+        answer = await _await_answer(context, question)
     except asyncio.CancelledError:
-        if not live.session.ending:
+        if not context.session.ending:
             answer = Answer(question.id, is_yes=False, by="cancelled")
             if isinstance(question, Handover):  # they may be in the middle of a login
-                live.session.pause()
+                context.session.pause()
         raise
     finally:
-        live.session.end_question(asyncio.get_running_loop().time(), took_over=answer.by in ("takeover", "cancelled"))
-        live.log.record(
+        context.session.end_question(
+            asyncio.get_running_loop().time(), took_over=answer.by in ("takeover", "cancelled")
+        )
+        context.log.record(
             "answer", id=question.id, type=kind, yes=answer.is_yes, times=answer.times, text=answer.words, by=answer.by
         )
     return answer
 
 
-async def _await_answer(live: LiveSession, question: Question) -> Answer:
-    clock, touches = asyncio.get_running_loop().time, live.interlock.presence.touches
+async def _await_answer(context: SessionContext, question: Question) -> Answer:
+    clock, touches = asyncio.get_running_loop().time, context.interlock.activity.touches
     seconds = question.seconds if isinstance(question, Approval) else None
     deadline = None if seconds is None else clock() + seconds
-    asking = asyncio.create_task(live.host.ask(question))
+    asking = asyncio.create_task(context.host.ask(question))
     try:
         while True:
             await asyncio.wait([asking], timeout=_POLL_S)
-            if live.session.ending:
+            if context.session.ending:
                 raise SessionOver
-            if isinstance(question, Approval) and live.interlock.presence.touches != touches:
+            if isinstance(question, Approval) and context.interlock.activity.touches != touches:
                 return Answer(question.id, is_yes=False, by="takeover")
             if asking.done():
                 answer = asking.result()

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from safety.desktop.protocols import Inspector, Window
 from safety.geometry import Point, Rect
-from safety.interlock.messages import Presence
+from safety.interlock.messages import UserActivity
 from safety.policy.target import Spot, Target
 
 LOOK_AGAIN = "Take a screenshot, and decide from what it shows."
@@ -17,7 +17,7 @@ _Arrangement = tuple[tuple[int, Rect], ...]  # other programs' windows, from the
 
 @dataclass(frozen=True)
 class _Scene:
-    presence: Presence
+    activity: UserActivity
     focus: int
     arrangement: _Arrangement
     popups: frozenset[tuple[int, str]]  # the id and app of each menu, list or tooltip among them
@@ -39,8 +39,8 @@ class Freshness:
         self._on_its_way: _View | None = None
         self._why = "No screenshot has been seen in this session."
 
-    def looked(self, presence: Presence) -> None:
-        scene = self._scene(presence)
+    def looked(self, activity: UserActivity) -> None:
+        scene = self._scene(activity)
         self._on_its_way = _View(scene, scene)
 
     def delivered(self) -> None:
@@ -51,9 +51,9 @@ class Freshness:
             view and _View(view.seen, view.expected, window.app) for view in (self._known, self._on_its_way)
         )
 
-    def agent_changed_screen(self, presence: Presence) -> None:
+    def agent_changed_screen(self, activity: UserActivity) -> None:
         """Only for a step that began fresh and was not disturbed."""
-        scene = self._scene(presence)
+        scene = self._scene(activity)
         self._known, self._on_its_way = (
             view and _View(view.seen, scene, view.last_app) for view in (self._known, self._on_its_way)
         )
@@ -61,24 +61,24 @@ class Freshness:
     def outdate(self, why: str) -> None:
         self._known, self._on_its_way, self._why = None, None, why
 
-    def objection(self, presence: Presence, target: Target | None = None) -> str | None:
+    def objection(self, activity: UserActivity, target: Target | None = None) -> str | None:
         """Why the plan is void, if it is. Only the person's clicks and keys, and changes at the target, count."""
         if view := self._known:
-            if why := self._change(view, presence, target):
+            if why := self._change(view, activity, target):
                 self._known = None
                 self._why = why
             elif target:
                 expected = view.expected
                 if view.checked == _identity(target):
                     # The person's input since the last check was their answer, and the target has outlasted it.
-                    expected = replace(expected, presence=presence)
+                    expected = replace(expected, activity=activity)
                 self._known = replace(view, expected=expected, checked=_identity(target))
         return None if self._known else f"{self._why} {LOOK_AGAIN}"
 
-    def _change(self, view: _View, presence: Presence, target: Target | None) -> str | None:
+    def _change(self, view: _View, activity: UserActivity, target: Target | None) -> str | None:
         expected = view.expected
-        has_input = presence.count != expected.presence.count
-        if presence.touches != expected.presence.touches:
+        has_input = activity.count != expected.activity.count
+        if activity.touches != expected.activity.touches:
             return PERSON_ACTED
         focus = self._inspector.focused_window()
         # A question takes the focus, which closes pop-ups. That does not matter to a target that is still there.
@@ -90,7 +90,7 @@ class Freshness:
             return "The keyboard focus has moved to another window."
         if is_unchanged:
             return None
-        now = self._scene(presence)
+        now = self._scene(activity)
         spots = (target.under_pointer or target.spots) if target else ()
         spots = tuple(spot for spot in spots if spot.window.is_on(self._monitor) and self._is_usable(spot.window))
         # Even a move can close a menu, and so can a click on Handrail.
@@ -105,11 +105,11 @@ class Freshness:
     def _is_usable(self, window: Window) -> bool:
         return not window.is_own_or_clients(self._client_processes)
 
-    def _scene(self, presence: Presence) -> _Scene:
+    def _scene(self, activity: UserActivity) -> _Scene:
         layers = [layer for layer in self._inspector.layers() if self._is_usable(layer.window)]
         arrangement = tuple((layer.window.id, layer.rect) for layer in layers if layer.rect.shared_area(self._monitor))
         popups = frozenset((layer.window.id, layer.window.app) for layer in layers if layer.window.is_menu)
-        return _Scene(presence, self._inspector.focused_id(), arrangement, popups)
+        return _Scene(activity, self._inspector.focused_id(), arrangement, popups)
 
 
 def _identity(target: Target) -> Hashable:

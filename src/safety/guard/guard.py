@@ -8,19 +8,19 @@ from safety import actions
 from safety.actions import InputAction, Observation, Turn
 from safety.actions.validation import BadAction, validate
 from safety.approval.provider_check import ProviderCheck
-from safety.approval.questions import Handover, Query
+from safety.approval.questions import Handover, ModelQuestion
 from safety.desktop.protocols import Capture, ElementReader, LabelReader
 from safety.guard import redaction
-from safety.guard.approval_stage import Gate
+from safety.guard.approval_stage import ApprovalStage
 from safety.guard.asking import ask
-from safety.guard.evidence.target_finder import Finder
+from safety.guard.evidence.target_finder import TargetFinder
 from safety.guard.freshness import LOOK_AGAIN, Freshness
-from safety.guard.input_pipeline import Actor
-from safety.guard.screen_observer import Eyes
+from safety.guard.input_pipeline import InputPipeline
+from safety.guard.screen_observer import ScreenObserver
 from safety.guard.step import Denied, Refused, Step, StepResult
 from safety.policy.boundaries import Boundaries
 from safety.policy.decision import Rules
-from safety.session.context import LiveSession
+from safety.session.context import SessionContext
 from safety.session.state import Ending, PauseCause, SessionOver
 from safety.view.picture import Picture
 
@@ -33,38 +33,41 @@ _CANCELLED = (
 
 
 class Guard:
-    def __init__(self, live: LiveSession, capture: Capture, reader: ElementReader, labels: LabelReader) -> None:
-        terms = live.terms
-        self._live, self._freshness = live, Freshness(live.inspector, terms.monitor.rect, terms.client_processes)
-        self.eyes = Eyes(live, self._freshness, capture)
-        self.viewport = self.eyes.viewport
-        self.finder = Finder(live, self.eyes, reader, labels)
-        boundaries = Boundaries(terms.monitor.rect, terms.hotkey, client_processes=terms.client_processes)
-        rules = Rules(boundaries, terms.scope, terms.confirm)
-        self.gate = Gate(live, self.eyes, self.finder, rules)
-        self._actor = Actor(live, self.eyes, self._freshness, self.finder, self.gate)
+    def __init__(self, context: SessionContext, capture: Capture, reader: ElementReader, labels: LabelReader) -> None:
+        config = context.config
+        self._context, self._freshness = (
+            context,
+            Freshness(context.inspector, config.monitor.rect, config.client_processes),
+        )
+        self.observer = ScreenObserver(context, self._freshness, capture)
+        self.viewport = self.observer.viewport
+        self.finder = TargetFinder(context, self.observer, reader, labels)
+        boundaries = Boundaries(config.monitor.rect, config.hotkey, client_processes=config.client_processes)
+        rules = Rules(boundaries, config.scope, config.confirm)
+        self.gate = ApprovalStage(context, self.observer, self.finder, rules)
+        self._actor = InputPipeline(context, self.observer, self._freshness, self.finder, self.gate)
         self._sent_pictures: set[str] = set()
 
     async def perform(
         self, name: str, fields: object, *, fault: str = "", check: ProviderCheck | None = None
     ) -> StepResult:
         """Raises SessionOver when the agent has to stop. With a `fault`, the action is only recorded and refused."""
-        step = Step(self._live.log, self._live.count_step(), name, fields, check)
-        redaction.suspect(self._live, name, fields)
+        step = Step(self._context.log, self._context.count_step(), name, fields, check)
+        redaction.suspect(self._context, name, fields)
         result = after = None
         try:
             if fault:
                 raise BadAction(fault)
             step.action = action = validate(name, fields, self.viewport.size)
-            self._live.doing = step.sentence(done=False)
+            self._context.doing = step.sentence(done=False)
             if check and not isinstance(action, InputAction):
                 await self.gate.confirm_without_target(step, check)
             if isinstance(action, InputAction):
-                note, presence = await self._actor.act(step, action)
+                note, activity = await self._actor.act(step, action)
                 result = StepResult("done", f"OK: {step.sentence(done=True)}. {note}".strip(), has_news=bool(note))
                 pointer = self._actor.pointer if step.points else None
-                after = await self.eyes.after_input(
-                    presence, pointer, step.target.spot.element.rect if step.target else None
+                after = await self.observer.after_input(
+                    activity, pointer, step.target.spot.element.rect if step.target else None
                 )
                 if after and step.target:
                     self._actor.focus_return.note(step.target.spot.window)
@@ -77,10 +80,10 @@ class Guard:
         except (BadAction, Refused) as error:
             result = self._cut_short(step, str(error)) if step.sent else _not_done(step, str(error))
             if isinstance(error, Denied) and self._actor.stuck.was_refused_too_often():
-                self._live.session.pause(PauseCause.REFUSALS)
+                self._context.session.pause(PauseCause.REFUSALS)
         except (SessionOver, asyncio.CancelledError):
             self._freshness.outdate("An action was cancelled.")
-            step.record_outcome(result or _broken_off(step, self._live.session.ending))
+            step.record_outcome(result or _broken_off(step, self._context.session.ending))
             raise
         step.record_outcome(result, after)
         return result
@@ -91,12 +94,12 @@ class Guard:
         self.agent_has_seen()
 
     async def before_sending(self, pictures: Sequence[Picture]) -> None:
-        await self._live.wait_for_person()
-        self._live.require_within_limits(for_step=False)
+        await self._context.wait_for_person()
+        self._context.require_within_limits(for_step=False)
         new = {picture.name: picture for picture in pictures if picture.name not in self._sent_pictures}
-        log, terms = self._live.log, self._live.terms
-        if terms.host:
-            log.record("request", host=terms.host, model=terms.model, sent=[log.store(new[name]) for name in new])
+        log, config = self._context.log, self._context.config
+        if config.host:
+            log.record("request", host=config.host, model=config.model, sent=[log.store(new[name]) for name in new])
         self._sent_pictures.update(new)
 
     def agent_has_seen(self) -> None:
@@ -108,7 +111,7 @@ class Guard:
 
     def ask_before_all(self, *, is_on: bool) -> None:
         """For the drill. It can only be stricter than what was agreed."""
-        confirm = self._live.terms.confirm
+        confirm = self._context.config.confirm
         self.gate.rules = replace(self.gate.rules, confirm="every" if is_on and confirm == "off" else confirm)
 
     def confine_to(self, process_id: int) -> None:
@@ -127,13 +130,15 @@ class Guard:
         return StepResult("interrupted", f"{extent} {why} {LOOK_AGAIN}")
 
     async def _give_turn(self, step: Step, action: Turn) -> StepResult:
-        await self._live.wait_for_person()
-        if self._live.interlock.holds_button:
+        await self._context.wait_for_person()
+        if self._context.interlock.holds_button:
             raise Refused("The left button is still down. Let go of it first.")
-        words, is_query = self._live.log.redact(action.words), isinstance(action, actions.AskPerson)
-        logged = self._live.log.secrets.scrub_suspects(words)
-        answer = await ask(self._live, Query(words) if is_query else Handover(words), step.number, text=logged)
-        if not is_query or self._live.misses_touches:
+        words, is_query = self._context.log.redact(action.words), isinstance(action, actions.AskPerson)
+        logged = self._context.log.secrets.scrub_suspects(words)
+        answer = await ask(
+            self._context, ModelQuestion(words) if is_query else Handover(words), step.number, text=logged
+        )
+        if not is_query or self._context.misses_touches:
             self._freshness.outdate("The person has had the computer.")
         if not answer.is_yes:
             raise Denied("The person chose not to." if answer.by == "person" else "The person cannot be asked.")
@@ -142,16 +147,16 @@ class Guard:
     async def _observe(self, step: Step, action: Observation) -> StepResult:
         match action:
             case actions.Screenshot():
-                return StepResult("done", "OK", await self.eyes.screenshot())
+                return StepResult("done", "OK", await self.observer.screenshot())
             case actions.Zoom(region):
-                return StepResult("done", "OK", await self.eyes.zoom(self.viewport.region_to_desktop(region)))
+                return StepResult("done", "OK", await self.observer.zoom(self.viewport.region_to_desktop(region)))
             case actions.Wait(seconds):
                 step.record_intent()
-                await self.eyes.wait(seconds)
+                await self.observer.wait(seconds)
                 return StepResult("done", "OK")
             case actions.CursorPosition():
-                await self._live.wait_for_person()
-                if not self.viewport.monitor.contains(pointer := self._live.inspector.pointer()):
+                await self._context.wait_for_person()
+                if not self.viewport.monitor.contains(pointer := self._context.inspector.pointer()):
                     raise Refused("The pointer is outside the shared monitor.")
                 self._actor.pointer = pointer
                 return StepResult("done", "X={},Y={}".format(*self.viewport.to_screenshot(pointer)))

@@ -10,21 +10,21 @@ from safety.desktop import grabs
 from safety.desktop.protocols import InputError
 from safety.geometry import Point, Rect
 from safety.guard import redaction
-from safety.guard.approval_stage import Gate
-from safety.guard.evidence.target_finder import Finder
+from safety.guard.approval_stage import ApprovalStage
+from safety.guard.evidence.target_finder import TargetFinder
 from safety.guard.focus_return import FocusReturn
 from safety.guard.freshness import Freshness
 from safety.guard.read_back import ReadBack
-from safety.guard.screen_observer import Eyes
+from safety.guard.screen_observer import ScreenObserver
 from safety.guard.step import Refused, Step
 from safety.guard.strokes import presses_keys, strokes_for
-from safety.interlock.messages import Inject, Presence, Result
+from safety.interlock.messages import Inject, Result, UserActivity
 from safety.policy.splitting import split
 from safety.policy.target import Target
-from safety.session.context import LiveSession
-from safety.session.loop_detection import Stuck
+from safety.session.context import SessionContext
+from safety.session.loop_detection import LoopDetector
 from safety.session.state import PauseCause, SessionOver
-from safety.view.screen_capturer import Disturbed
+from safety.view.screen_capturer import NotRunningError
 
 _TOOK_OVER = "The person took over."
 _ELEVATED = "A window that runs as administrator came to the front, where Handrail cannot see the person's input."
@@ -36,29 +36,42 @@ _BUSY = "The program is busy, and has not taken the input yet."
 _LET_GO = "Handrail had to let go of the left button where it was pressed, so a click may have happened there."
 
 
-class Actor:
-    def __init__(self, live: LiveSession, eyes: Eyes, freshness: Freshness, finder: Finder, gate: Gate) -> None:
-        self._live, self._eyes, self._freshness, self._finder, self._gate = live, eyes, freshness, finder, gate
+class InputPipeline:
+    def __init__(
+        self,
+        context: SessionContext,
+        observer: ScreenObserver,
+        freshness: Freshness,
+        finder: TargetFinder,
+        gate: ApprovalStage,
+    ) -> None:
+        self._context, self._observer, self._freshness, self._finder, self._gate = (
+            context,
+            observer,
+            freshness,
+            finder,
+            gate,
+        )
         self.pointer: Point | None = None  # where the agent knows it to be; the person may have moved it since
-        self.stuck, self.focus_return = Stuck(eyes.watch_for_noise), FocusReturn(live, freshness)
+        self.stuck, self.focus_return = LoopDetector(observer.watch_for_noise), FocusReturn(context, freshness)
 
-    async def act(self, step: Step, action: InputAction) -> tuple[str, Presence]:
+    async def act(self, step: Step, action: InputAction) -> tuple[str, UserActivity]:
         """Returns a note for the agent, and the presence that the last part was judged under. Raises Refused."""
         await self._pause_if_repeating(action)
         rest: InputAction | None = action
-        note, presence, may_wait = "", Presence(), True
-        read_back = ReadBack(self._live, self._finder)
+        note, activity, may_wait = "", UserActivity(), True
+        read_back = ReadBack(self._context, self._finder)
         while rest:
             if may_wait:
-                presence = await self._live.wait_for_person()
+                activity = await self._context.wait_for_person()
             try:
-                part, remainder, target = await self._aim(step, rest, presence)
+                part, remainder, target = await self._aim(step, rest, activity)
                 if may_wait := not await self._gate.passes(step, part, target):
                     continue
                 await read_back.before_part(part, target.spot)
-                step.record_intent(None if step.has_intent else await self._eyes.glance())
-                result = await self._inject(step, part, target, presence)
-            except Disturbed:
+                step.record_intent(None if step.has_intent else await self._observer.glance())
+                result = await self._inject(step, part, target, activity)
+            except NotRunningError:
                 result = Result("interrupted", sent=False)
             if result.end == "done":
                 rest, note = remainder, "" if result.is_taken else _BUSY
@@ -69,66 +82,66 @@ class Actor:
                 if (is_certain := _tabs_in_a_page(part, target)) or (rest and _may_move_focus(part, target)):
                     await self._finder.await_focus_change(target.spot, is_certain=is_certain)
             elif step.sent or result.end == "blocked":
-                raise Refused(f"{self.news()} {result.note or self._why_interrupted(presence)}".strip())
+                raise Refused(f"{self.news()} {result.note or self._why_interrupted(activity)}".strip())
             else:
                 may_wait = True
         self.stuck.went_through()
-        return " ".join(filter(None, (note, *read_back.notes))), presence
+        return " ".join(filter(None, (note, *read_back.notes))), activity
 
     def news(self) -> str:
         """What was done in the agent's name without its asking. It is said once."""
-        return _LET_GO if self._live.interlock.take_forced_release() else ""
+        return _LET_GO if self._context.interlock.take_forced_release() else ""
 
-    def _why_interrupted(self, presence: Presence) -> str:
+    def _why_interrupted(self, activity: UserActivity) -> str:
         """Raises SessionOver if that is the cause."""
-        live = self._live
-        if live.session.ending:
+        context = self._context
+        if context.session.ending:
             raise SessionOver
-        if live.inspector.focused_window().is_elevated:
+        if context.inspector.focused_window().is_elevated:
             return _ELEVATED
-        if live.interlock.presence != presence:
+        if context.interlock.activity != activity:
             return _TOOK_OVER
-        return _PAUSED_BY.get(live.session.pause_cause, "The session was paused.")
+        return _PAUSED_BY.get(context.session.pause_cause, "The session was paused.")
 
     async def _pause_if_repeating(self, action: InputAction) -> None:
-        await self._live.wait_for_person()
-        if await self.stuck.is_repeating(action, self._eyes.take_changes()):
-            self._live.session.pause(PauseCause.REPEATING)
+        await self._context.wait_for_person()
+        if await self.stuck.is_repeating(action, self._observer.take_changes()):
+            self._context.session.pause(PauseCause.REPEATING)
 
     async def _aim(
-        self, step: Step, rest: InputAction, presence: Presence
+        self, step: Step, rest: InputAction, activity: UserActivity
     ) -> tuple[InputAction, InputAction | None, Target]:
-        if self._live.interlock.presence.count != presence.count:
-            raise Disturbed
+        if self._context.interlock.activity.count != activity.count:
+            raise NotRunningError
         if news := self.news():
-            raise Refused(f"{news} {self._freshness.objection(presence) or ''}".strip())
+            raise Refused(f"{news} {self._freshness.objection(activity) or ''}".strip())
         points = self._points(step, rest)
         if presses_keys(rest) and not step.sent:
-            await self.focus_return.before_keys(presence)
-        await self._eyes.make_room([Rect(*point, 1, 1) for point in points])
+            await self.focus_return.before_keys(activity)
+        await self._observer.make_room([Rect(*point, 1, 1) for point in points])
         await self._await_devices(rest)
         target = self._gate.with_history(await self._finder.find(rest, points))
-        objection = self._freshness.objection(presence, target)
+        objection = self._freshness.objection(activity, target)
         if isinstance(rest, actions.KeyboardAction):
-            redaction.classify(self._live, step, rest, target, is_stale=bool(objection))
+            redaction.classify(self._context, step, rest, target, is_stale=bool(objection))
         if objection:
             raise Refused(objection)
         if step.target and step.sent and step.target.spot.window.id != target.spot.window.id:
             raise Refused("Another window took the place of the one that this was meant for.")
         if not step.sent:
             step.target = target if self._may_be_told_of(target) else None
-            self._live.doing = step.sentence(done=False)
+            self._context.doing = step.sentence(done=False)
         self._check_button(rest)
         part, remainder = split(rest, target.spot)
         return part, remainder, replace(target, upcoming=remainder.text if isinstance(remainder, actions.Type) else "")
 
     async def _await_devices(self, action: InputAction) -> None:
         """Before the judging: under a grab no control has the focus, and the person could not answer a question."""
-        inspector = self._live.inspector
+        inspector = self._context.inspector
         if isinstance(action, actions.KeyboardAction):
             is_for_menu = inspector.grabbing_menu() is not None
             waits = grabs.await_keyboard(inspector, inspector.focused_id(), chord_of(action), is_for_menu=is_for_menu)
-        elif isinstance(action, actions.Move) or self._live.interlock.holds_button:
+        elif isinstance(action, actions.Move) or self._context.interlock.holds_button:
             return
         else:
             waits = grabs.await_mouse(inspector)
@@ -136,19 +149,19 @@ class Actor:
             for seconds in waits:
                 await asyncio.sleep(seconds)
         except InputError as error:
-            if not await self._live.is_running():  # the person may be dragging something
-                raise Disturbed from None
+            if not await self._context.is_running():  # the person may be dragging something
+                raise NotRunningError from None
             raise Refused(str(error)) from None
 
     def _may_be_told_of(self, target: Target) -> bool:
-        terms = self._live.terms
-        is_shared = bool(target.under_pointer) or target.spot.window.is_on(terms.monitor.rect)
-        return is_shared and not any(terms.scope.hides(spot.window) for spot in target.spots)
+        config = self._context.config
+        is_shared = bool(target.under_pointer) or target.spot.window.is_on(config.monitor.rect)
+        return is_shared and not any(config.scope.hides(spot.window) for spot in target.spots)
 
     def _points(self, step: Step, action: InputAction) -> list[Point]:
         if isinstance(action, actions.KeyboardAction):
             return []
-        viewport = self._eyes.viewport
+        viewport = self._observer.viewport
         start = viewport.to_desktop(action.point) if action.point else self.pointer
         if start is None:
             raise Refused("The pointer has not been placed in this session. Give a coordinate, or move it first.")
@@ -157,22 +170,22 @@ class Actor:
         return points
 
     def _check_button(self, action: InputAction) -> None:
-        holds_button = self._live.interlock.holds_button
+        holds_button = self._context.interlock.holds_button
         if isinstance(action, actions.MouseUp) and not holds_button:
             raise Refused("The left button is not down.")
         if isinstance(action, actions.Click | actions.Drag | actions.Scroll | actions.MouseDown) and holds_button:
             raise Refused("The left button is still down. Let go of it first.")
 
-    async def _inject(self, step: Step, part: InputAction, target: Target, presence: Presence) -> Result:
-        if not await self._live.is_running():
-            raise Disturbed
+    async def _inject(self, step: Step, part: InputAction, target: Target, activity: UserActivity) -> Result:
+        if not await self._context.is_running():
+            raise NotRunningError
         points = [spot.point for spot in target.under_pointer if spot.point]
         pointer_window = target.spot.window.id if points else None
         focus_window = target.in_focus.window.id if target.in_focus else None
-        strokes = strokes_for(part, points, self._live.terms.pace)
+        strokes = strokes_for(part, points, self._context.config.pace)
         is_for_menu = target.in_focus is not None and target.in_focus.window.is_menu
-        request = Inject(strokes, presence.count, pointer_window, focus_window, is_for_menu, _may_enter_text(target))
-        result = await self._live.interlock.inject(request)
+        request = Inject(strokes, activity.count, pointer_window, focus_window, is_for_menu, _may_enter_text(target))
+        result = await self._context.interlock.inject(request)
         step.sent |= result.sent
         step.typed += result.typed
         if result.sent or result.end == "done":

@@ -11,8 +11,8 @@ from safety.approval.questions import Answer, Approval
 from safety.desktop.elements import Selection
 from safety.geometry import Rect, Size
 from safety.guard.asking import ask
-from safety.guard.evidence.entered_text import Entered
-from safety.guard.screen_observer import Eyes
+from safety.guard.evidence.entered_text import EnteredText
+from safety.guard.screen_observer import ScreenObserver
 from safety.guard.sentences import QUOTED_CHARACTERS, describe, naming, where
 from safety.guard.step import Refused, Step
 from safety.guard.strokes import strokes_for
@@ -20,8 +20,8 @@ from safety.interlock.messages import Inject
 from safety.journal.secrets import WITHHELD, shorten_withheld
 from safety.policy.concerns import Concern
 from safety.policy.target import Spot, Target
-from safety.session.context import LiveSession
-from safety.view.screen_capturer import Disturbed
+from safety.session.context import SessionContext
+from safety.view.screen_capturer import NotRunningError
 
 _ESCAPE = actions.Key(("Escape",), 1)
 _DEEPEST_MENU = 6
@@ -32,33 +32,35 @@ _FOCUS_RETURNS_S = 1.5
 
 
 class Prompter:
-    def __init__(self, live: LiveSession, eyes: Eyes, entered: Entered) -> None:
-        self._live, self._eyes, self._entered, self._inspector = live, eyes, entered, live.inspector
+    def __init__(self, context: SessionContext, observer: ScreenObserver, entered: EnteredText) -> None:
+        self._context, self._observer, self._entered, self._inspector = context, observer, entered, context.inspector
 
     async def prompt(
         self, step: Step, part: InputAction, target: Target, concern: Concern, selected: Selection, *, ahead: bool
     ) -> Answer:
         """Returns with the person's hands off and the focus where it was. Raises Disturbed before it asks."""
-        live, spot, focus = self._live, target.spot, self._inspector.focused_window()
+        context, spot, focus = self._context, target.spot, self._inspector.focused_window()
         windows = [*(one.window for one in target.spots), *([focus] if spot.in_menu else [])]
-        area = Rect.around([window.rect or live.terms.monitor.rect for window in windows]).grown(_FRAME_PX)
+        area = Rect.around([window.rect or context.config.monitor.rect for window in windows]).grown(_FRAME_PX)
         outline = _outline(target, concern)
-        picture, outline = await self._eyes.close_up(_legible(area.within(live.terms.monitor.rect), outline), outline)
+        picture, outline = await self._observer.close_up(
+            _legible(area.within(context.config.monitor.rect), outline), outline
+        )
         control = concern.control or spot.element
         sentence = step.question(part, target, concern)
-        secrets = live.log.secrets
+        secrets = context.log.secrets
         dialog = spot.reading.question
         approval = Approval(
             sentence=sentence,
             text=self._whole_text(step, spot, concern),
             reason=concern.reason,
-            seconds=None if live.terms.is_away else live.terms.approval_timeout_s,
+            seconds=None if context.config.is_away else context.config.approval_timeout_s,
             picture=picture,
             outline=outline,
             purpose=self._purpose(),
-            command=live.log.redact(concern.command),
-            dialog=live.log.redact(secrets.scrub_suspects(dialog) if spot.reading.is_from_pixels else dialog),
-            entered=tuple((label, live.log.redact(text)) for label, text in self._entered.values(spot, concern)),
+            command=context.log.redact(concern.command),
+            dialog=context.log.redact(secrets.scrub_suspects(dialog) if spot.reading.is_from_pixels else dialog),
+            entered=tuple((label, context.log.redact(text)) for label, text in self._entered.values(spot, concern)),
             selected=selected.names,
             selected_count=selected.count,
             ahead=f"{naming(control) or 'this field'} {where(spot)}" if ahead else "",
@@ -70,21 +72,21 @@ class Prompter:
 
     async def prompt_without_target(self, step: Step, concern: Concern) -> Answer:
         """For an action that is no input. Raises Disturbed before it asks."""
-        live, focus = self._live, self._inspector.focused_window()
-        picture, _ = await self._eyes.close_up(live.terms.monitor.rect, None)
-        seconds = None if live.terms.is_away else live.terms.approval_timeout_s
+        context, focus = self._context, self._inspector.focused_window()
+        picture, _ = await self._observer.close_up(context.config.monitor.rect, None)
+        seconds = None if context.config.is_away else context.config.approval_timeout_s
         approval = Approval(step.sentence(done=False), concern.reason, seconds, picture, purpose=self._purpose())
         return await self._put(step, approval, concern, focus.id, {"command": "", "entered": [], "selected": ()})
 
     def _purpose(self) -> str:
-        log = self._live.log
-        return log.redact(log.secrets.scrub_suspects(self._live.purpose))
+        log = self._context.log
+        return log.redact(log.secrets.scrub_suspects(self._context.purpose))
 
     def _whole_text(self, step: Step, spot: Spot, concern: Concern) -> str:
         """What is still to be typed, where the sentence cannot show it all."""
         if concern.is_consequential:
             return ""
-        log = self._live.log
+        log = self._context.log
         text = step.text_ahead
         masked = log.secrets.as_logged(text)
         # Somebody who checks all input has to see the later fields' texts too, though their fields are not yet known.
@@ -95,23 +97,23 @@ class Prompter:
     async def _put(
         self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: dict[str, Any]
     ) -> Answer:
-        live = self._live
+        context = self._context
         check = step.check if step.awaits_confirmation else None
         if check:
-            then = tuple(live.log.redact(self._in_words(step, *later)) for later in check.then)
-            approval = replace(approval, provider_says=live.log.redact(check.words), then=then)
+            then = tuple(context.log.redact(self._in_words(step, *later)) for later in check.then)
+            approval = replace(approval, provider_says=context.log.redact(check.words), then=then)
             stakes |= step.check_as_logged
         await self._close_menu(step)
         answer = await ask(
-            live,
+            context,
             approval,
             step.number,
             sentence=approval.sentence,
             category=concern.kind,
             why=concern.reason,
-            purpose=live.log.secrets.scrub_suspects(live.purpose),
+            purpose=context.log.secrets.scrub_suspects(context.purpose),
             **stakes,
-            image=live.log.store(approval.picture),
+            image=context.log.store(approval.picture),
         )
         if check:
             check.is_confirmed = answer.is_yes
@@ -121,35 +123,35 @@ class Prompter:
 
     def _in_words(self, step: Step, name: str, fields: object) -> str:
         try:
-            action = validate(name, fields, self._eyes.viewport.size)
+            action = validate(name, fields, self._observer.viewport.size)
         except BadAction:
             return "An invalid action, which will not be done"
         if isinstance(action, actions.Type) and step.target and step.target.spot.unreadable:
-            action = actions.Type(shorten_withheld(self._live.log.secrets.as_logged(action.text)))
+            action = actions.Type(shorten_withheld(self._context.log.secrets.as_logged(action.text)))
         point = getattr(action, "point", None)
         return describe(action, None, done=False) + (f" at {point.x}, {point.y} in the screenshot" if point else "")
 
     async def _close_menu(self, step: Step) -> None:
         """It holds the keyboard and the pointer, so the person could not answer."""
-        live = self._live
+        context = self._context
         for _ in range(_DEEPEST_MENU):
-            if not await live.is_running():
-                raise Disturbed
-            probe = live.keyboard_is_grabbed
+            if not await context.is_running():
+                raise NotRunningError
+            probe = context.keyboard_is_grabbed
             if not (await asyncio.to_thread(probe) if probe else self._inspector.grabbing_menu()):
                 return
             step.record_closing_of_menu()
-            strokes, focus = strokes_for(_ESCAPE, [], live.terms.pace), self._inspector.focused_window()
-            presence = live.interlock.presence
-            await live.interlock.inject(Inject(strokes, presence.count, None, focus.id))
-            await self._eyes.after_input(presence, None)
+            strokes, focus = strokes_for(_ESCAPE, [], context.config.pace), self._inspector.focused_window()
+            activity = context.interlock.activity
+            await context.interlock.inject(Inject(strokes, activity.count, None, focus.id))
+            await self._observer.after_input(activity, None)
         raise Refused("This needs the person's yes, and an open menu that would not close keeps them from giving it.")
 
     async def _give_focus_back(self, window: int) -> None:
-        touches = self._live.interlock.presence.touches
-        if (await self._live.wait_for_person()).touches != touches or self._inspector.focused_id() == window:
+        touches = self._context.interlock.activity.touches
+        if (await self._context.wait_for_person()).touches != touches or self._inspector.focused_id() == window:
             return
-        await self._live.give_focus(window, _FOCUS_RETURNS_S)
+        await self._context.give_focus(window, _FOCUS_RETURNS_S)
 
 
 def _legible(area: Rect, outline: Rect | None) -> Rect:

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from safety import actions
 from safety.actions import InputAction
 from safety.desktop.program_kinds import is_kind
-from safety.guard.evidence.target_finder import Finder
+from safety.guard.evidence.target_finder import TargetFinder
 from safety.guard.step import Refused
 from safety.guard.text_match import Finding, compare
 from safety.policy.keyboard import is_for_passwords
 from safety.policy.target import Spot
-from safety.session.context import LiveSession
+from safety.session.context import SessionContext
 
 # None of these quotes the field, which may hold the person's own text.
 _NOTES: dict[Finding, str] = {
@@ -39,8 +39,8 @@ class _Entry:
 class ReadBack:
     """The check of one action's text. It comes before each Tab and Enter, so that no wrong text is submitted."""
 
-    def __init__(self, live: LiveSession, finder: Finder) -> None:
-        self._live = live
+    def __init__(self, context: SessionContext, finder: TargetFinder) -> None:
+        self._context = context
         self._finder = finder
         self._entry: _Entry | None = None
         self._findings: set[Finding] = set()
@@ -94,7 +94,7 @@ class ReadBack:
         return "unknown"
 
     async def _read(self, field: Spot) -> str | None:
-        return await self._finder.text_of(field) if await self._live.is_running() else None
+        return await self._finder.text_of(field) if await self._context.is_running() else None
 
 
 def _is_text(action: InputAction) -> bool:

@@ -7,16 +7,16 @@ from dataclasses import dataclass
 from PIL import ImageChops
 
 from safety.actions import InputAction
-from safety.approval.target_fingerprint import Fingerprint, is_not_answering, take_fingerprint
+from safety.approval.target_fingerprint import TargetFingerprint, is_not_answering, take_fingerprint
 from safety.desktop.elements import Selection
 from safety.geometry import Rect
-from safety.guard.evidence.target_finder import Finder
-from safety.guard.screen_observer import Eyes
+from safety.guard.evidence.target_finder import TargetFinder
+from safety.guard.screen_observer import ScreenObserver
 from safety.policy.concerns import Concern
 from safety.policy.target import Target
-from safety.session.context import LiveSession
-from safety.view.masked_frame import Sight
-from safety.view.screen_capturer import Disturbed
+from safety.session.context import SessionContext
+from safety.view.masked_frame import MaskedFrame
+from safety.view.screen_capturer import NotRunningError
 
 _POLL_S = 0.05
 _MENU_WAIT_S = 0.6  # a menu is expected to have closed
@@ -32,16 +32,16 @@ _SHADOW_PX = 24
 class Snapshot:
     """The shared monitor's pixels, and where pop-ups lay over them."""
 
-    sight: Sight
+    sight: MaskedFrame
     popups: list[Rect]
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class QuestionSubject:
     """What a question was about."""
 
     concern: Concern
-    fingerprint: Fingerprint
+    fingerprint: TargetFingerprint
     snapshot: Snapshot
 
     def covers(self, concern: Concern) -> bool:
@@ -51,32 +51,34 @@ class Subject:
 
 
 class TargetChecker:
-    def __init__(self, live: LiveSession, eyes: Eyes, finder: Finder) -> None:
-        self._live = live
-        self._eyes = eyes
+    def __init__(self, context: SessionContext, observer: ScreenObserver, finder: TargetFinder) -> None:
+        self._context = context
+        self._observer = observer
         self._finder = finder
 
     async def selection(self, concern: Concern | None, target: Target) -> Selection:
         is_about_files = concern and concern.kind in ("delete", "discard", "upload", "send")
         return await self._finder.selection(target.spot) if is_about_files else Selection()
 
-    def fingerprint(self, target: Target, concern: Concern | None, selected: Selection) -> Fingerprint:
+    def fingerprint(self, target: Target, concern: Concern | None, selected: Selection) -> TargetFingerprint:
         now = asyncio.get_running_loop().time()
-        return take_fingerprint(target, concern, selected, self._live.inspector.focused_id(), now)
+        return take_fingerprint(target, concern, selected, self._context.inspector.focused_id(), now)
 
     async def snapshot(self) -> Snapshot:
         """Raises Disturbed."""
-        sight = await self._eyes.sight()
-        return Snapshot(sight, [layer.rect for layer in self._live.inspector.layers() if layer.window.is_menu])
+        sight = await self._observer.sight()
+        return Snapshot(sight, [layer.rect for layer in self._context.inspector.layers() if layer.window.is_menu])
 
-    async def find_again(self, part: InputAction, asked: Target, subject: Subject) -> tuple[Target, Fingerprint | None]:
+    async def find_again(
+        self, part: InputAction, asked: Target, subject: QuestionSubject
+    ) -> tuple[Target, TargetFingerprint | None]:
         """Returns what is there now, with its fingerprint if it is the same target. Waits for a slow program."""
         points = [spot.point for spot in asked.under_pointer if spot.point]
         clock = asyncio.get_running_loop().time
         began = None
         while True:
-            await self._live.wait_for_person()
-            with contextlib.suppress(Disturbed):
+            await self._context.wait_for_person()
+            with contextlib.suppress(NotRunningError):
                 found = await self._finder.find(part, points)
                 fingerprint = self.fingerprint(found, subject.concern, await self.selection(subject.concern, found))
                 if subject.fingerprint.matches(fingerprint) or await self.is_rebuilt(subject, found, fingerprint):
@@ -87,11 +89,11 @@ class TargetChecker:
                     return found, None
             await asyncio.sleep(_POLL_S)
 
-    async def is_rebuilt(self, subject: Subject, found: Target, fingerprint: Fingerprint) -> bool:
+    async def is_rebuilt(self, subject: QuestionSubject, found: Target, fingerprint: TargetFingerprint) -> bool:
         """Whether only the ids are new: the words, the places and the window's pixels are the same."""
         if not subject.fingerprint.matches_but_for_ids(fingerprint):
             return False
-        return _look_alike(subject.snapshot, await self.snapshot(), found, self._live.terms.monitor.rect)
+        return _look_alike(subject.snapshot, await self.snapshot(), found, self._context.config.monitor.rect)
 
 
 def _look_alike(before: Snapshot, after: Snapshot, target: Target, monitor: Rect) -> bool:

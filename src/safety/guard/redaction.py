@@ -12,57 +12,57 @@ from safety.journal.secrets import CARD, LONGEST_PASSWORD, PASSWORD, pieces
 from safety.policy.cards import card_numbers
 from safety.policy.keyboard import is_for_passwords
 from safety.policy.target import Target
-from safety.session.context import LiveSession
+from safety.session.context import SessionContext
 
 
-def suspect(live: LiveSession, name: str, untrusted_fields: object) -> None:
+def suspect(context: SessionContext, name: str, untrusted_fields: object) -> None:
     text = untrusted_fields.get("text") if name == "type" and isinstance(untrusted_fields, dict) else None
     if isinstance(text, str):
         text = text[:20_000].replace("\r", "\n")
-        live.log.secrets.suspect(text)
-        _keep_cards(live, text)
+        context.log.secrets.suspect(text)
+        _keep_cards(context, text)
 
 
-def _keep_cards(live: LiveSession, text: str) -> None:
+def _keep_cards(context: SessionContext, text: str) -> None:
     """Each group of digits too, since it may have a field or an action to itself."""
     for number in card_numbers(text):
         for secret in (number, *re.findall(r"\d{4,}", number)):
-            live.log.keep_secret(secret, CARD)
+            context.log.keep_secret(secret, CARD)
 
 
 @contextlib.contextmanager
-def remarking(live: LiveSession, remark: str, calls: Sequence[tuple[str, object]]) -> Iterator[None]:
+def remarking(context: SessionContext, remark: str, calls: Sequence[tuple[str, object]]) -> Iterator[None]:
     """Around a batch. A remark that quotes a text to be typed is held back until it is known where that went."""
     for call in calls:
-        suspect(live, *call)
-    secrets, first_step = live.log.secrets, live.session.usage.steps + 1
+        suspect(context, *call)
+    secrets, first_step = context.log.secrets, context.session.usage.steps + 1
     is_held_back = secrets.scrub_suspects(remark) != secrets.scrub(remark) and bool(calls)
-    live.purpose = remark
+    context.purpose = remark
     if remark and not is_held_back:
-        live.log.record("remark", text=secrets.scrub_suspects(remark))
+        context.log.record("remark", text=secrets.scrub_suspects(remark))
     try:
         yield
     finally:
         if is_held_back:
-            live.log.record("remark", text=secrets.scrub_suspects(remark), before_step=first_step)
+            context.log.record("remark", text=secrets.scrub_suspects(remark), before_step=first_step)
 
 
-def classify(live: LiveSession, step: Step, rest: InputAction, target: Target, *, is_stale: bool) -> None:
+def classify(context: SessionContext, step: Step, rest: InputAction, target: Target, *, is_stale: bool) -> None:
     """Now that the field for the next part is known. Text stays suspect if that is unreadable, or not the one meant."""
-    scope, secrets, spot = live.terms.scope, live.log.secrets, target.spot
+    scope, secrets, spot = context.config.scope, context.log.secrets, target.spot
     is_secret = is_for_passwords(spot) or scope.is_private(spot.window)
     is_unknown = bool(scope.app_refusal(spot.window) or (spot.unreadable and not spot.is_terminal))
-    is_unknown |= is_stale or spot.window.is_own or not spot.window.is_on(live.terms.monitor.rect)
+    is_unknown |= is_stale or spot.window.is_own or not spot.window.is_on(context.config.monitor.rect)
     step.hides_key = is_secret or is_unknown
     # A text with no field to go to has missed one, which may have been for a password.
     is_unknown |= not (spot.takes_text or is_kind(spot.window, "office"))
     if not isinstance(rest, actions.Type) or not isinstance(step.action, actions.Type) or rest.text[0] in "\t\n":
         return
-    _keep_cards(live, target.recent + rest.text[:LONGEST_PASSWORD])
+    _keep_cards(context, target.recent + rest.text[:LONGEST_PASSWORD])
     done = step.action.text[: -len(rest.text)]
     begun, ahead = re.split(r"[\t\n]", done)[-1], pieces(rest.text)[0]
     if is_secret:
         if not begun or secrets.as_logged(begun + ahead) != PASSWORD:
-            live.log.keep_secret(ahead, PASSWORD)
+            context.log.keep_secret(ahead, PASSWORD)
     elif not is_unknown or len(ahead) > LONGEST_PASSWORD:
         secrets.clear(begun + (rest.text.partition("\t")[0] if spot.element.is_multiline else ahead))

@@ -10,13 +10,13 @@ from PIL import Image
 from safety.desktop.protocols import Capture
 from safety.geometry import Point, Rect, Size
 from safety.guard.freshness import Freshness
-from safety.interlock.messages import Presence
-from safety.session.context import LiveSession
+from safety.interlock.messages import UserActivity
+from safety.session.context import SessionContext
 from safety.view.cells import Cells
-from safety.view.masked_frame import Sight
+from safety.view.masked_frame import MaskedFrame
 from safety.view.masks import Masks
 from safety.view.picture import Picture
-from safety.view.screen_capturer import Camera, Disturbed
+from safety.view.screen_capturer import NotRunningError, ScreenCapturer
 from safety.view.viewport import Viewport
 
 T = TypeVar("T")
@@ -27,39 +27,39 @@ _HIGHEST_CONTROL, _FOCUS_RING = 160, 8  # anything higher is a pane, and what ch
 _MOTION_S = 0.4
 
 
-class Eyes:
-    def __init__(self, live: LiveSession, freshness: Freshness, capture: Capture) -> None:
-        self._live, self._freshness = live, freshness
-        self.viewport = Viewport(live.terms.monitor.rect, live.terms.image_limits)
-        self.masks = Masks(live.inspector, live.terms.scope)
-        self._camera = Camera(self.viewport, capture, self.masks, live.is_running)
+class ScreenObserver:
+    def __init__(self, context: SessionContext, freshness: Freshness, capture: Capture) -> None:
+        self._context, self._freshness = context, freshness
+        self.viewport = Viewport(context.config.monitor.rect, context.config.image_limits)
+        self.masks = Masks(context.inspector, context.config.scope)
+        self._capturer = ScreenCapturer(self.viewport, capture, self.masks, context.is_running)
 
     def take_changes(self) -> Cells:
-        return self._camera.take_changes()
+        return self._capturer.take_changes()
 
     async def watch_for_noise(self, seconds: float) -> Cells:
-        return await self._undisturbed(lambda: self._camera.watch_for_noise(seconds))
+        return await self._undisturbed(lambda: self._capturer.watch_for_noise(seconds))
 
     async def screenshot(self) -> Picture:
-        picture = await self._undisturbed(self._camera.look)
-        self._freshness.looked(self._live.interlock.presence)
+        picture = await self._undisturbed(self._capturer.look)
+        self._freshness.looked(self._context.interlock.activity)
         return picture
 
     async def zoom(self, region: Rect) -> Picture:
-        await self._live.wait_for_person()
+        await self._context.wait_for_person()
         await self.make_room([region])
-        return await self._undisturbed(lambda: self._camera.zoom(region))
+        return await self._undisturbed(lambda: self._capturer.zoom(region))
 
     async def glance(self) -> Picture:
-        return await self._camera.glance()
+        return await self._capturer.glance()
 
     async def pixels(self, region: Rect) -> Image.Image:
-        return await self._camera.pixels(region)
+        return await self._capturer.pixels(region)
 
     async def close_up(self, region: Rect, outline: Rect | None) -> tuple[Picture, Rect | None]:
         """For the person. Returns the outline in the picture's pixels."""
         region = region.within(self.viewport.monitor)
-        picture = await self._camera.close_up(region)
+        picture = await self._capturer.close_up(region)
         if outline:
             scale = picture.size.width / region.width
             left, top, _, _ = outline.box_in(region)
@@ -67,23 +67,23 @@ class Eyes:
         return picture, outline
 
     async def after_input(
-        self, presence: Presence, pointer: Point | None, element: Rect | None = None
+        self, activity: UserActivity, pointer: Point | None, element: Rect | None = None
     ) -> Picture | None:
-        """`presence` is the one under which the input was judged. None if the person takes over."""
-        with contextlib.suppress(Disturbed):
-            picture = await self._camera.after_input(pointer and _control_at(pointer, element))
-            self._accept_changes(presence)
+        """`activity` is the one under which the input was judged. None if the person takes over."""
+        with contextlib.suppress(NotRunningError):
+            picture = await self._capturer.after_input(pointer and _control_at(pointer, element))
+            self._accept_changes(activity)
             return picture
         return None
 
-    async def sight(self) -> Sight:
+    async def sight(self) -> MaskedFrame:
         monitor = self.viewport.monitor
-        frame, areas = await self._camera.pixels(monitor), self.masks.areas(asyncio.get_running_loop().time())
-        return Sight(
+        frame, areas = await self._capturer.pixels(monitor), self.masks.areas(asyncio.get_running_loop().time())
+        return MaskedFrame(
             frame, [area._replace(left=area.left - monitor.left, top=area.top - monitor.top) for area in areas]
         )
 
-    async def still_shows(self, earlier: Sight) -> bool:
+    async def still_shows(self, earlier: MaskedFrame) -> bool:
         first = await self.sight()
         if earlier.is_like(first, first):
             return True
@@ -94,25 +94,25 @@ class Eyes:
         self._freshness.outdate("The person may have used the computer.")
 
     async def wait(self, seconds: float) -> None:
-        presence = await self._live.wait_for_person()
-        is_fresh = not self._freshness.objection(presence)
+        activity = await self._context.wait_for_person()
+        is_fresh = not self._freshness.objection(activity)
         await asyncio.sleep(seconds)
         if is_fresh:
-            self._accept_changes(presence)
+            self._accept_changes(activity)
 
     async def make_room(self, areas: list[Rect]) -> None:
         """Whatever of Handrail's stays in the way is refused as a target, and is black in pictures."""
-        if areas and await self._live.host.make_room(areas):
+        if areas and await self._context.host.make_room(areas):
             await asyncio.sleep(_REPAINT_S)
 
-    def _accept_changes(self, presence: Presence) -> None:
-        if self._live.interlock.presence == presence:
-            self._freshness.agent_changed_screen(presence)
+    def _accept_changes(self, activity: UserActivity) -> None:
+        if self._context.interlock.activity == activity:
+            self._freshness.agent_changed_screen(activity)
 
     async def _undisturbed(self, take: Callable[[], Awaitable[T]]) -> T:
         while True:
-            await self._live.wait_for_person()
-            with contextlib.suppress(Disturbed):
+            await self._context.wait_for_person()
+            with contextlib.suppress(NotRunningError):
                 return await take()
 
 

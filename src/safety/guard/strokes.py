@@ -3,8 +3,8 @@
 from safety import actions
 from safety.actions import InputAction, PointerAction
 from safety.geometry import Point
-from safety.interlock.messages import ButtonDown, ButtonUp, KeysDown, KeysUp, Linger, MoveTo, Stroke, Text
-from safety.session.config import Pace
+from safety.interlock.messages import ButtonDown, ButtonUp, Delay, KeysDown, KeysUp, MoveTo, Stroke, Text
+from safety.session.config import InputSpeed
 
 KEY_HELD_S = 0.05  # programs that poll the keyboard miss anything shorter
 _BETWEEN_PRESSES_S = 0.02
@@ -16,18 +16,18 @@ def presses_keys(action: InputAction) -> bool:
     return isinstance(action, actions.KeyboardAction) or bool(getattr(action, "modifiers", ()))
 
 
-def strokes_for(action: InputAction, points: list[Point], pace: Pace) -> tuple[Stroke, ...]:
+def strokes_for(action: InputAction, points: list[Point], pace: InputSpeed) -> tuple[Stroke, ...]:
     """`points` are the action's own, on the desktop."""
     match action:
         case actions.Type(text):
             return (Text(text, pace.key_gap_s),)
         case actions.Key(chord, times):
-            return ((KeysDown(chord), Linger(KEY_HELD_S), KeysUp(), Linger(_BETWEEN_PRESSES_S)) * times)[:-1]
+            return ((KeysDown(chord), Delay(KEY_HELD_S), KeysUp(), Delay(_BETWEEN_PRESSES_S)) * times)[:-1]
         case actions.HoldKey(chord, seconds):
-            return KeysDown(chord), Linger(max(seconds, KEY_HELD_S)), KeysUp()
+            return KeysDown(chord), Delay(max(seconds, KEY_HELD_S)), KeysUp()
     presses = _button_strokes(action, points)
     if modifiers := getattr(action, "modifiers", ()):
-        presses = (KeysDown(modifiers), *presses, Linger(_BETWEEN_PRESSES_S), KeysUp())
+        presses = (KeysDown(modifiers), *presses, Delay(_BETWEEN_PRESSES_S), KeysUp())
     return MoveTo(points[0], pace.glide_s), *presses
 
 
@@ -40,7 +40,7 @@ def _button_strokes(action: PointerAction, points: list[Point]) -> tuple[Stroke,
         case actions.Scroll(_, direction, notches):
             return _clicks(f"wheel_{direction}", notches)
         case actions.Drag():
-            pause = Linger(_DRAG_PAUSE_S)
+            pause = Delay(_DRAG_PAUSE_S)
             return ButtonDown("left"), pause, MoveTo(points[1], _DRAG_S), pause, ButtonUp("left")
         case actions.MouseDown():
             return (ButtonDown("left"),)
@@ -49,4 +49,4 @@ def _button_strokes(action: PointerAction, points: list[Point]) -> tuple[Stroke,
 
 
 def _clicks(button: str, times: int) -> tuple[Stroke, ...]:
-    return ((ButtonDown(button), ButtonUp(button), Linger(_BETWEEN_PRESSES_S)) * times)[:-1]
+    return ((ButtonDown(button), ButtonUp(button), Delay(_BETWEEN_PRESSES_S)) * times)[:-1]

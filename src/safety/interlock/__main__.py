@@ -9,9 +9,9 @@ import time
 from safety import desktop
 from safety.desktop.protocols import HotkeyGrab
 from safety.errors import DesktopError
-from safety.interlock.channel import Line
+from safety.interlock.channel import Channel
 from safety.interlock.core import Interlock
-from safety.interlock.messages import AllReleased, Failed, Leftovers, Setup
+from safety.interlock.messages import AllReleased, Failed, HeldInput, Setup
 from safety.system import child_processes, processes
 
 _HOTKEY_QUIET_S = 2.0
@@ -28,7 +28,7 @@ def _now() -> float:
     return time.clock_gettime(time.CLOCK_BOOTTIME)
 
 
-def _serve(line: Line, setup: Setup) -> HotkeyGrab | None:
+def _serve(line: Channel, setup: Setup) -> HotkeyGrab | None:
     """Returns once all is let go: with the hotkey's grab, if the hotkey was the stop."""
     devices = desktop.open_devices(setup.own_window)
     interlock = Interlock(setup, devices, line.send, _now, processes.parents_processor_s)
@@ -61,18 +61,18 @@ def _keep_hotkey(grab: HotkeyGrab) -> None:
             time.sleep(_POLL_S)
 
 
-def _recover(leftovers: Leftovers) -> None:
+def _recover(held_input: HeldInput) -> None:
     if desktop.is_wayland():
         return  # the compositor lets go for an interlock that is gone
     injector = desktop.open_devices(None).injector
-    if leftovers.drag_origin:
-        injector.move(leftovers.drag_origin)
-    injector.recover(leftovers.injector)
+    if held_input.drag_origin:
+        injector.move(held_input.drag_origin)
+    injector.recover(held_input.injector)
     injector.close()
 
 
 def main() -> int:
-    line = Line()
+    line = Channel()
     messages: list[object] = []
     while line.is_open and not messages:
         select.select([line.socket], [], [])
@@ -82,8 +82,8 @@ def main() -> int:
         match messages:
             case [Setup() as setup, *_] if line.is_open:
                 hotkey_grab = _serve(line, setup)
-            case [Leftovers() as leftovers]:
-                _recover(leftovers)
+            case [HeldInput() as held_input]:
+                _recover(held_input)
             case _:
                 return 1
         line.send(AllReleased())

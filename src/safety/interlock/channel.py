@@ -46,7 +46,7 @@ async def launch_with(
     )
 
 
-class Line:
+class Channel:
     """Never blocks on sending: a frozen main process must not freeze the interlock with it."""
 
     def __init__(self) -> None:

@@ -12,32 +12,32 @@ from safety.errors import DesktopError
 from safety.interlock.channel import READ_BYTES, launch_with
 from safety.interlock.messages import (
     SILENCE_LIMIT_S,
+    ActivityReport,
     AllReleased,
     Arm,
-    Cut,
+    CancelGrantRequest,
+    CancelInput,
     Decoder,
-    EndErrand,
-    Errand,
     Failed,
     ForcedRelease,
+    GrantRequest,
+    GrantResult,
     Heartbeat,
+    HeldInput,
     Inject,
-    Leftovers,
-    Obtained,
-    Presence,
-    Report,
-    Reported,
-    Rest,
+    QueryActivity,
     Result,
+    SetIdle,
     Setup,
     Stopped,
+    UserActivity,
     encode,
 )
 
 _START_LIMIT_S = 10.0
 _EXIT_LIMIT_S = 1.0
 _RESEND_S = 0.005
-_ANSWERS = (Result, Reported, Obtained)
+_ANSWERS = (Result, ActivityReport, GrantResult)
 
 
 class Process(Protocol):
@@ -66,19 +66,19 @@ class InterlockClient(asyncio.Protocol):
         self._all_released = asyncio.Event()
         self._suspected_silence: float | None = None
         self._decoder = Decoder()
-        self._line: socket.socket | None = None
+        self._channel: socket.socket | None = None
         self._transport: asyncio.Transport | None = None
         self._process: Process | None = None
         # By the kind of answer, oldest first. A cancelled question keeps its place, since it is still answered.
         self._awaited: dict[type, deque[asyncio.Future[object]]] = {kind: deque() for kind in _ANSWERS}
-        self._leftovers = Leftovers()
+        self._held_input = HeldInput()
         self._last_heard: float | None = None
         self._is_armed = self._halted = self._was_forced_to_release = False
-        self.presence = Presence()
+        self.activity = UserActivity()
 
     @property
     def holds_button(self) -> bool:
-        return self._leftovers.drag_origin is not None
+        return self._held_input.drag_origin is not None
 
     def has_gone_silent(self) -> bool:
         """To be asked once a turn. It takes two turns, since after a long one the answers may only be unread."""
@@ -104,26 +104,26 @@ class InterlockClient(asyncio.Protocol):
     async def start(self, setup: Setup) -> None:
         """Returns once the person's input is being watched."""
         self._loop = loop = asyncio.get_running_loop()
-        self._line, far_end = socket.socketpair()
-        if self._line.family == socket.AF_INET:  # as on Windows, where a cut could wait behind an earlier message
-            self._line.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._channel, far_end = socket.socketpair()
+        if self._channel.family == socket.AF_INET:  # as on Windows, where a cut could wait behind an earlier message
+            self._channel.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         with far_end:
             self._process = await self._launch(far_end)
-        self._transport, _ = await loop.create_connection(lambda: self, sock=self._line)
+        self._transport, _ = await loop.create_connection(lambda: self, sock=self._channel)
         try:
-            answer = await asyncio.wait_for(self._ask(setup, Reported), _START_LIMIT_S)
+            answer = await asyncio.wait_for(self._ask(setup, ActivityReport), _START_LIMIT_S)
         except TimeoutError:
             answer = None
-        if not isinstance(answer, Presence):
+        if not isinstance(answer, UserActivity):
             reason = answer.message if isinstance(answer, Failed) else "Log out and in, or install Handrail again."
             raise DesktopError(f"The watcher for your mouse and keyboard did not start, so no session can. {reason}")
 
-    async def obtain(self, errand: Errand) -> bool:
+    async def obtain(self, errand: GrantRequest) -> bool:
         """It takes as long as the person does."""
         try:
-            return await self._ask(errand, Obtained) == Obtained(is_granted=True)
+            return await self._ask(errand, GrantResult) == GrantResult(is_granted=True)
         except asyncio.CancelledError:
-            self._send(EndErrand())
+            self._send(CancelGrantRequest())
             raise
 
     def arm(self) -> None:
@@ -136,10 +136,10 @@ class InterlockClient(asyncio.Protocol):
         result = await self._ask(request, Result)
         return result if isinstance(result, Result) else Result("interrupted", sent=True)
 
-    async def refresh(self) -> Presence:
+    async def refresh(self) -> UserActivity:
         """The presence as of now, not as last heard."""
-        await self._ask(Report(), Reported)
-        return self.presence
+        await self._ask(QueryActivity(), ActivityReport)
+        return self.activity
 
     def beat(self) -> None:
         """Safe from any thread."""
@@ -148,24 +148,24 @@ class InterlockClient(asyncio.Protocol):
 
     def cut(self) -> None:
         if self._last_heard is not None:
-            self._send(Cut())
+            self._send(CancelInput())
 
-    def rest(self, *, is_resting: bool) -> None:
-        self._send(Rest(is_resting))
+    def rest(self, *, is_idle: bool) -> None:
+        self._send(SetIdle(is_idle))
 
     def halt(self) -> None:
         """Safe from any thread. A hang-up needs no event loop, and waits behind no message."""
         with self._sending, contextlib.suppress(OSError):
             self._halted = True
-            if self._line:
-                self._line.shutdown(socket.SHUT_WR)
+            if self._channel:
+                self._channel.shutdown(socket.SHUT_WR)
 
     async def close(self) -> bool:
         """Returns whether all that the agent held is known to be released."""
         was_silent = self._is_armed and self._misses_beats
         self.halt()
         is_released = await self._await_release(0.1 if was_silent else _EXIT_LIMIT_S)
-        if line := self._transport or self._line:
+        if line := self._transport or self._channel:
             line.close()
         return is_released or not self._is_armed or await self._recover()
 
@@ -187,11 +187,11 @@ class InterlockClient(asyncio.Protocol):
         return await exiting == 0
 
     async def _recover(self) -> bool:
-        if origin := self._leftovers.drag_origin:
+        if origin := self._held_input.drag_origin:
             self._on_message(ForcedRelease(origin))
         line, far_end = socket.socketpair()
         with line, far_end:
-            line.sendall(encode(self._leftovers))
+            line.sendall(encode(self._held_input))
             try:
                 return await _exits_cleanly(await self._launch(far_end), _START_LIMIT_S)
             except OSError:
@@ -208,10 +208,10 @@ class InterlockClient(asyncio.Protocol):
     def _flush(self) -> None:
         """Past the transport, which belongs to the loop's thread."""
         with self._sending:
-            if self._halted or not self._line:
+            if self._halted or not self._channel:
                 return
             try:
-                del self._unsent[: self._line.send(self._unsent)]
+                del self._unsent[: self._channel.send(self._unsent)]
             except BlockingIOError:
                 pass
             except OSError:  # reading reports the loss
@@ -243,10 +243,10 @@ class InterlockClient(asyncio.Protocol):
             if isinstance(message, Failed) and is_first:
                 continue
             self._last_heard = asyncio.get_running_loop().time()
-            if isinstance(message, Leftovers):
-                self._leftovers = message
-            elif isinstance(message, Presence):
-                self.presence = message
+            if isinstance(message, HeldInput):
+                self._held_input = message
+            elif isinstance(message, UserActivity):
+                self.activity = message
             elif isinstance(message, ForcedRelease):
                 self._was_forced_to_release = True
             elif isinstance(message, AllReleased):
@@ -257,7 +257,7 @@ class InterlockClient(asyncio.Protocol):
         self.halt()
         # An interlock that leaves a message unread resets the connection, ahead of its reason for the stop.
         with contextlib.suppress(OSError):
-            while self._line and (data := self._line.recv(READ_BYTES)):
+            while self._channel and (data := self._channel.recv(READ_BYTES)):
                 self.data_received(data)
         if self._last_heard is not None:
             self._on_message(Stopped("watchdog"))

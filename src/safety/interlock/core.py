@@ -4,29 +4,29 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from safety.desktop.protocols import Devices, InputError, Waiting
-from safety.interlock.input_executor import Hands
+from safety.interlock.input_executor import InputExecutor
 from safety.interlock.messages import (
+    ActivityReport,
     Arm,
     AwaitHotkey,
     BindHotkey,
-    Cut,
-    EndErrand,
+    CancelGrantRequest,
+    CancelInput,
     ForcedRelease,
+    GrantResult,
     Heartbeat,
+    HeldInput,
     Inject,
-    Leftovers,
-    Obtained,
     OwnWindowPressed,
-    Presence,
-    Report,
-    Reported,
-    Rest,
+    QueryActivity,
     Result,
+    SetIdle,
     Setup,
     ShareScreen,
     Stopped,
+    UserActivity,
 )
-from safety.interlock.user_input import Person
+from safety.interlock.user_input import UserInputTracker
 from safety.interlock.watchdog import Watchdog
 
 _IDLE_S = 0.02
@@ -46,15 +46,15 @@ class Interlock:
         self._watcher, self._injector = devices.watcher, devices.injector
         self._hotkey_grab = devices.hotkey_grab
         self._setup, self._grants, self._send, self._clock = setup, devices.grants, send, clock
-        self._person = Person(setup, devices.inspector, lambda point: send(OwnWindowPressed(point)))
-        self._hands = Hands(devices, setup.monitor, lambda: self._person.is_nudging(clock()))
+        self._person = UserInputTracker(setup, devices.inspector, lambda point: send(OwnWindowPressed(point)))
+        self._executor = InputExecutor(devices, setup.monitor, lambda: self._person.is_nudging(clock()))
         self._work: Waiting[bool] | None = None
         self._errand: Waiting[bool] | None = None
         self._due = self._lock_checked = 0.0
         self._beat_sent = self._polled_at = clock()
         self._watchdog = Watchdog(clock, main_processor_s)
-        self._told_presence: Presence | None = None
-        self._told_leftovers: Leftovers | None = None
+        self._told_presence: UserActivity | None = None
+        self._told_leftovers: HeldInput | None = None
         self._is_armed = False
         self.stop_reason: str | None = None
 
@@ -73,10 +73,10 @@ class Interlock:
                 self._run_errand(self._errand)
             case ShareScreen(line) if self._grants:
                 self._errand = self._grants.share(self._setup.monitor, line)
-            case EndErrand() if self._errand:
+            case CancelGrantRequest() if self._errand:
                 self._errand.close()
                 self._errand = None
-                self._send(Obtained(is_granted=False))
+                self._send(GrantResult(is_granted=False))
             case Arm():
                 self._watch()  # what the person did on the way to Allow is no stop
                 self._is_armed = True
@@ -85,24 +85,24 @@ class Interlock:
             case Heartbeat():
                 self._check_silence()  # a beat that comes too late must not cover up the gap
                 self._watchdog.beat()
-            case Rest(is_resting):
+            case SetIdle(is_idle):
                 self._watch()  # what came before is judged as before
-                self._person.is_resting = is_resting
-            case Cut():
+                self._person.is_idle = is_idle
+            case CancelInput():
                 self._break_off()
-            case Report():
+            case QueryActivity():
                 self._watch()
-                self._send(Reported(self._presence()))
+                self._send(ActivityReport(self._activity()))
             case Inject():
                 self._watchdog.is_starting = False
                 self._check_silence()
                 self._watch()
-                presence = self._presence()
-                is_off = self.stopped or not self._is_armed or self._person.is_resting
-                if is_off or presence.holding or presence.count != message.person_count:
+                activity = self._activity()
+                is_off = self.stopped or not self._is_armed or self._person.is_idle
+                if is_off or activity.holding or activity.count != message.person_count:
                     self._send(Result("interrupted", sent=False))
                 else:
-                    self._work, self._due = self._hands.begin(message), 0
+                    self._work, self._due = self._executor.begin(message), 0
 
     def step(self) -> float:
         """Returns the seconds that may pass before the next step, unless input or a message comes."""
@@ -136,7 +136,7 @@ class Interlock:
             next(errand)
         except StopIteration as finished:
             self._errand = None
-            self._send(Obtained(finished.value))
+            self._send(GrantResult(finished.value))
 
     def _check_silence(self) -> None:
         if self._is_armed and self._watchdog.has_tripped():
@@ -147,12 +147,12 @@ class Interlock:
             self._lock_checked = now
             if self._watcher.screen_is_locked():
                 self.stop("screen_lock")
-        count = self._person.presence.count
+        count = self._person.activity.count
         for event in self._watcher.poll():
             self._person.notice(event, now)
         if self._person.stop_reason:
             self.stop(self._person.stop_reason)
-        elif self._person.presence.count != count:
+        elif self._person.activity.count != count:
             self._break_off()
         self._polled_at = now
         self._tell_presence()
@@ -163,7 +163,7 @@ class Interlock:
         except StopIteration as finished:
             self._work = None
             self._tell_leftovers()
-            self._send(Result("done", self._hands.sent, self._hands.typed, is_taken=finished.value))
+            self._send(Result("done", self._executor.sent, self._executor.typed, is_taken=finished.value))
         except InputError as error:
             self._break_off(blocked_by=str(error))
 
@@ -172,7 +172,7 @@ class Interlock:
         self._end_work(blocked_by)
 
     def _let_go(self) -> None:
-        point = self._hands.let_go()
+        point = self._executor.let_go()
         self._tell_presence()  # first, since it may be the cause
         if point:
             self._send(ForcedRelease(point))
@@ -182,18 +182,18 @@ class Interlock:
         if work := self._work:
             self._work = None
             work.close()
-            hands = self._hands
-            self._send(Result("blocked" if blocked_by else "interrupted", hands.sent, hands.typed, blocked_by))
+            executor = self._executor
+            self._send(Result("blocked" if blocked_by else "interrupted", executor.sent, executor.typed, blocked_by))
 
-    def _presence(self) -> Presence:
-        return replace(self._person.presence, holding=self._watcher.person_holds())
+    def _activity(self) -> UserActivity:
+        return replace(self._person.activity, holding=self._watcher.person_holds())
 
     def _tell_presence(self) -> None:
-        if (presence := self._presence()) != self._told_presence:
-            self._told_presence = presence
-            self._send(presence)
+        if (activity := self._activity()) != self._told_presence:
+            self._told_presence = activity
+            self._send(activity)
 
     def _tell_leftovers(self) -> None:
-        if (leftovers := Leftovers(self._injector.leftovers(), self._hands.drag_origin)) != self._told_leftovers:
-            self._told_leftovers = leftovers
-            self._send(leftovers)
+        if (held_input := HeldInput(self._injector.held_input(), self._executor.drag_origin)) != self._told_leftovers:
+            self._told_leftovers = held_input
+            self._send(held_input)

@@ -11,10 +11,10 @@ from safety.geometry import Point, Rect
 from safety.interlock.messages import (
     ButtonDown,
     ButtonUp,
+    Delay,
     Inject,
     KeysDown,
     KeysUp,
-    Linger,
     MoveTo,
     Stroke,
     Text,
@@ -28,7 +28,7 @@ _KEYS_PLANNED = 256  # looking further ahead saves changes of the keymap
 _KEY_FOR = {"\n": "Return", "\t": "Tab"}
 
 
-class Hands:
+class InputExecutor:
     def __init__(self, devices: Devices, monitor: Rect, is_nudged: Callable[[], bool]) -> None:
         self._watcher, self._injector, self._inspector = devices.watcher, devices.injector, devices.inspector
         self._paster = devices.paster
@@ -111,7 +111,7 @@ class Hands:
                 self._release_keys()
             case Text(text, gap_s):
                 yield from self._type([_KEY_FOR.get(character, character) for character in text], gap_s)
-            case Linger(seconds):
+            case Delay(seconds):
                 for _ in range(frames := max(1, round(seconds / 0.1))):
                     yield seconds / frames
                     if self._keys and seconds > 0.1:  # a held key repeats into whatever has the focus

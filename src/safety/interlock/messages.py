@@ -44,11 +44,11 @@ class Text:
 
 
 @dataclass(frozen=True)
-class Linger:
+class Delay:
     seconds: float
 
 
-Stroke = MoveTo | ButtonDown | ButtonUp | KeysDown | KeysUp | Text | Linger
+Stroke = MoveTo | ButtonDown | ButtonUp | KeysDown | KeysUp | Text | Delay
 
 
 @dataclass(frozen=True)
@@ -75,16 +75,16 @@ class ShareScreen:
     line: int  # a socket that the interlock has inherited, for the frames
 
 
-Errand = BindHotkey | AwaitHotkey | ShareScreen
+GrantRequest = BindHotkey | AwaitHotkey | ShareScreen
 
 
 @dataclass(frozen=True)
-class EndErrand:
+class CancelGrantRequest:
     pass
 
 
 @dataclass(frozen=True)
-class Obtained:
+class GrantResult:
     is_granted: bool
 
 
@@ -94,10 +94,10 @@ class Arm:
 
 
 @dataclass(frozen=True)
-class Rest:
+class SetIdle:
     """While an outside agent asks for nothing, the corners are the person's to use. The hotkey still stops."""
 
-    is_resting: bool
+    is_idle: bool
 
 
 @dataclass(frozen=True)
@@ -116,17 +116,17 @@ class Heartbeat:
 
 
 @dataclass(frozen=True)
-class Cut:
+class CancelInput:
     """Break off the action, and let go of everything."""
 
 
 @dataclass(frozen=True)
-class Report:
+class QueryActivity:
     """Asks for the Presence as of now."""
 
 
 @dataclass(frozen=True)
-class Presence:
+class UserActivity:
     """All that leaves the interlock about the person's input: never which keys."""
 
     count: int = 0  # rises with any input beyond a nudge
@@ -135,8 +135,8 @@ class Presence:
 
 
 @dataclass(frozen=True)
-class Reported:
-    presence: Presence
+class ActivityReport:
+    activity: UserActivity
 
 
 @dataclass(frozen=True)
@@ -156,7 +156,7 @@ class ForcedRelease:
 
 
 @dataclass(frozen=True)
-class Leftovers:
+class HeldInput:
     """What to undo if the interlock dies. Sent to a new one in place of Setup, it has that undone."""
 
     injector: object = None

@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from safety.desktop.protocols import Clicked, Inspector, KeyPressed, Moved, PersonInput, Stirred, Stopping
+from safety.desktop.protocols import Clicked, DesktopStop, Inspector, KeyPressed, Moved, PersonInput, UnknownInput
 from safety.geometry import Point
-from safety.interlock.messages import Presence, Setup
+from safety.interlock.messages import Setup, UserActivity
 
 NUDGE_PX = 5
 NUDGE_HOLD_S = 0.3
@@ -13,13 +13,13 @@ _NUDGES_ADD_UP_S = 2.0
 _LEAST_MOVE_PX = 0.25  # a mouse pushed against the edge of the screen is still in somebody's hand
 
 
-class Person:
+class UserInputTracker:
     def __init__(self, setup: Setup, inspector: Inspector, on_own_press: Callable[[Point], None]) -> None:
         self._setup, self._inspector, self._on_own_press = setup, inspector, on_own_press
         self._travel = 0.0
         self._last_move = float("-inf")
-        self._corners_stop = self._hit_corner_since_press = self.is_resting = False
-        self.presence = Presence()
+        self._corners_stop = self._hit_corner_since_press = self.is_idle = False
+        self.activity = UserActivity()
         self.stop_reason: str | None = None
 
     def arm_corners(self) -> None:
@@ -37,7 +37,7 @@ class Person:
             case Moved(point, distance):
                 if any(corner.holds(point) for corner in self._setup.corners):
                     self._hit_corner_since_press = True
-                    if self._corners_stop and not self.is_resting:
+                    if self._corners_stop and not self.is_idle:
                         self.stop_reason = self.stop_reason or "corner"
                 earlier = self._travel if now - self._last_move < _NUDGES_ADD_UP_S else 0
                 self._travel, self._last_move = earlier + max(distance, _LEAST_MOVE_PX), now
@@ -55,11 +55,11 @@ class Person:
                     self._on_own_press(point)
                 elif not window.is_own_or_clients(self._setup.client_processes) and self._setup.monitor.contains(point):
                     self._note_touch()
-            case Stirred(may_have_touched=True):
+            case UnknownInput(may_have_touched=True):
                 self._note_touch()
-            case Stopping(reason):
+            case DesktopStop(reason):
                 self.stop_reason = self.stop_reason or reason
-        self.presence = replace(self.presence, count=self.presence.count + 1)
+        self.activity = replace(self.activity, count=self.activity.count + 1)
 
     def _note_touch(self) -> None:
-        self.presence = replace(self.presence, touches=self.presence.touches + 1)
+        self.activity = replace(self.activity, touches=self.activity.touches + 1)

@@ -49,13 +49,13 @@ class Digest:
 
 
 def digest(events: Iterable[Event], session: str = "") -> Digest:
-    digester = Digester(session)
+    digester = DigestBuilder(session)
     for event in events:
         digester.add(event)
     return Digest(tuple(digester.apps), tuple(digester.consequences))
 
 
-class Digester:
+class DigestBuilder:
     """Takes the events one by one, as they are written."""
 
     def __init__(self, session: str) -> None:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterable
 from dataclasses import asdict
 
-from safety.journal.digest import Consequence, Digester
+from safety.journal.digest import Consequence, DigestBuilder
 from safety.journal.records import Event, local_day
 
 _SEARCHED = ("app", "window", "site", "name", "command", "title", "dialog")
@@ -40,13 +40,13 @@ class Index:
 
     def __init__(self, database: sqlite3.Connection, session: str) -> None:
         self._database, self._session = database, session
-        self._digester = Digester(session)
+        self._digester = DigestBuilder(session)
         self._images: dict[int, list[str]] = {}  # of the current step
 
     def rebuild(self, task: str, events: Iterable[Event]) -> None:
         for table in ("phrases", "consequences"):
             self._database.execute(f"DELETE FROM {table} WHERE session = ?", (self._session,))
-        self._digester = Digester(self._session)
+        self._digester = DigestBuilder(self._session)
         self._add_phrases([task])
         for event in events:
             self.add(event)

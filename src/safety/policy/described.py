@@ -32,7 +32,7 @@ _STRICTNESS = ("allow", "ask", "deny")
 
 
 @dataclass(frozen=True)
-class Described:
+class DescribedTarget:
     app: str
     role: Role = "other"
     name: str = ""
@@ -45,7 +45,7 @@ def rules_for_described(hotkey: Chord, scope: Scope, confirm: str) -> Rules:
     return Rules(Boundaries(_SCREEN, hotkey), scope, confirm)
 
 
-def decide_described(name: str, fields: dict[str, Any], described: Described, rules: Rules) -> Verdict:
+def decide_described(name: str, fields: dict[str, Any], described: DescribedTarget, rules: Rules) -> Verdict:
     """The strictest ruling on any part of the action. Raises BadAction."""
     action = validate(name, _MAY_BE_LEFT_OUT.get(name, {}) | fields, Size(_SCREEN.width, _SCREEN.height))
     if not isinstance(action, InputAction):
@@ -60,7 +60,7 @@ def decide_described(name: str, fields: dict[str, Any], described: Described, ru
     return decide(action, Target(spots, spot if presses_keys(action) else None), rules)
 
 
-def _spot(described: Described) -> Spot:
+def _spot(described: DescribedTarget) -> Spot:
     is_own = described.app.casefold() == "handrail"
     window = Window(1, described.app, described.title, None, _SCREEN, is_own)
     element = Element(described.role, described.name)

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from safety import desktop
-from safety.desktop.protocols import Absence, AccessibilitySwitch, Capture, ElementReader, Inspector, LabelReader
+from safety.desktop.protocols import AccessibilitySwitch, AwayMode, Capture, ElementReader, Inspector, LabelReader
 from safety.interlock.channel import launch_with
 from safety.interlock.client import Launcher, Process, launch_process
 from safety.policy.scope import Scope
@@ -18,22 +18,22 @@ class Backend:
     open_reader: Callable[[], ElementReader] = desktop.open_reader
     label_reader: Callable[[], LabelReader] = desktop.label_reader
     accessibility_switch: Callable[[], AccessibilitySwitch] | None = desktop.accessibility_switch
-    open_absence: Callable[[], Absence] = desktop.open_absence
+    open_away_mode: Callable[[], AwayMode] = desktop.open_away_mode
     launch_interlock: Launcher = launch_process
-    launch_lookout: Launcher | None = None  # for the person's own screen, where the agent works on another
+    launch_host_watcher: Launcher | None = None  # for the person's own screen, where the agent works on another
     keyboard_is_grabbed: Callable[[], bool] | None = None  # where the inspector sees no menus
     is_stop_granted: bool = False  # the hotkey is the desktop's to give, so it has to be seen to work
-    screen_line: int | None = None  # where the interlock sends frames, if the desktop shares the screen with it
+    frame_channel: int | None = None  # where the interlock sends frames, if the desktop shares the screen with it
 
 
 def own_screen(scope: Scope) -> Backend:
     if not desktop.is_wayland():
         return Backend()
     from safety.desktop.wayland import grab, labels
-    from safety.desktop.wayland.frame_channel import ScreenLine
+    from safety.desktop.wayland.frame_channel import FrameChannel
     from safety.desktop.wayland.windows import WaylandInspector
 
-    frames = ScreenLine()
+    frames = FrameChannel()
 
     async def launch(line: socket.socket) -> Process:
         with frames.far_end as far_end:  # closed by the time that one is started to recover
@@ -46,5 +46,5 @@ def own_screen(scope: Scope) -> Backend:
         launch_interlock=launch,
         keyboard_is_grabbed=grab.keyboard_is_grabbed,
         is_stop_granted=True,
-        screen_line=frames.far_end.fileno(),
+        frame_channel=frames.far_end.fileno(),
     )

@@ -11,7 +11,7 @@ from safety.view.viewport import ImageLimits
 
 
 @dataclass(frozen=True)
-class Pace:
+class InputSpeed:
     key_gap_s: float = 0
     glide_s: float = 0
 
@@ -25,7 +25,7 @@ class Client:
 
 
 @dataclass(frozen=True)
-class Terms:
+class SessionConfig:
     task: str
     model: str | None  # None for the practice script, which sends nothing anywhere
     host: str | None
@@ -39,7 +39,7 @@ class Terms:
     approval_timeout_s: float = 60
     is_away: bool = False
     usd_per_million: dict[str, float] | None = None  # the person's own price for the model
-    pace: Pace = Pace()
+    pace: InputSpeed = InputSpeed()
     follows: str | None = None  # the session whose conversation this one carries on
     is_unencrypted: bool = False
     provider: str | None = None

@@ -8,25 +8,25 @@ from safety.desktop.protocols import Inspector
 from safety.errors import DesktopError
 from safety.geometry import Monitor
 from safety.interlock.client import InterlockClient
-from safety.interlock.messages import Presence
+from safety.interlock.messages import UserActivity
 from safety.journal.writer import SessionLog
 from safety.session import limits
-from safety.session.config import Terms
-from safety.session.state import Ending, Session, SessionOver, State
-from safety.session.ui import Host
+from safety.session.config import SessionConfig
+from safety.session.state import Ending, SessionOver, SessionStateMachine, State
+from safety.session.ui import SessionUI
 
 _POLL_S = 0.02
 
 
 @dataclass
-class LiveSession:
-    terms: Terms
-    session: Session
+class SessionContext:
+    config: SessionConfig
+    session: SessionStateMachine
     log: SessionLog
     interlock: InterlockClient
     inspector: Inspector
     monitors: tuple[Monitor, ...]
-    host: Host
+    host: SessionUI
     keyboard_is_grabbed: Callable[[], bool] | None = None
     misses_touches: bool = False  # around a question, the person's scrolls and clicks pass for their answer
     purpose: str = ""  # what the model last said that it is doing
@@ -49,10 +49,10 @@ class LiveSession:
         if self.inspector.monitors() != self.monitors:
             raise DesktopError("The monitors have changed since you allowed this session. Start a new one.")
 
-    async def wait_for_person(self) -> Presence:
+    async def wait_for_person(self) -> UserActivity:
         while not await self.is_running():  # noqa: ASYNC110
             await asyncio.sleep(_POLL_S)
-        return self.interlock.presence
+        return self.interlock.activity
 
     async def give_focus(self, window: int, within_s: float) -> bool:
         """Whether it arrived in time."""
@@ -64,7 +64,7 @@ class LiveSession:
         return False
 
     def require_within_limits(self, *, for_step: bool) -> None:
-        if limit := limits.reached(self.terms.limits, self.session.usage, for_step=for_step):
+        if limit := limits.reached(self.config.limits, self.session.usage, for_step=for_step):
             self.session.end(Ending("limit", *limit))
         if self.session.ending:
             raise SessionOver
@@ -79,13 +79,13 @@ class LiveSession:
         usage.cost_usd = None if cost_usd is None or usage.cost_usd is None else usage.cost_usd + cost_usd
         self.log.record("reply", cost_usd=cost_usd, tokens=tokens)
 
-    def set_resting(self, is_resting: bool) -> None:
-        if is_resting != self.session.is_resting:
-            self.session.is_resting = is_resting
-            if is_resting:
+    def set_idle(self, is_idle: bool) -> None:
+        if is_idle != self.session.is_idle:
+            self.session.is_idle = is_idle
+            if is_idle:
                 self.interlock.cut()  # a button must not stay down for minutes
-            self.interlock.rest(is_resting=is_resting)
-            self.log.record("resting" if is_resting else "woke")
+            self.interlock.rest(is_idle=is_idle)
+            self.log.record("resting" if is_idle else "woke")
 
     async def count_down(self, doing: str, seconds: float) -> None:
         self.doing, self.doing_until = doing, asyncio.get_running_loop().time() + seconds

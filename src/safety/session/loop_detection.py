@@ -16,7 +16,7 @@ _CLOCK_TICKS_S = 1.2
 _VIDEO_MOVES_S = 0.3
 
 
-class Stuck:
+class LoopDetector:
     """Counts the tries of one action that changed nothing, and refusals in a row."""
 
     def __init__(self, watch_for_noise: Callable[[float], Awaitable[Cells]]) -> None:

@@ -71,7 +71,7 @@ class SessionOver(Exception):
     """Unwinds the agent."""
 
 
-class Session:
+class SessionStateMachine:
     def __init__(self, resume_after_s: float) -> None:
         self._resume_after_s = resume_after_s
         self._consented = False
@@ -81,7 +81,7 @@ class Session:
         self.was_told_to_go = False
         self._untouched = True
         self._holding = self._menu_open = False
-        self.is_resting = False  # an outside agent has asked for nothing in a while
+        self.is_idle = False  # an outside agent has asked for nothing in a while
         self._last_tick = 0.0
         self.ending: Ending | None = None
         self.usage = Usage()
@@ -160,7 +160,7 @@ class Session:
             self._go(now)
 
     def tick(self, now: float) -> None:
-        if self.state is State.RUNNING and not self.is_resting:
+        if self.state is State.RUNNING and not self.is_idle:
             self.usage.seconds += now - self._last_tick
         self._last_tick = now
 

@@ -6,11 +6,11 @@ from typing import NamedTuple, Protocol
 from safety.approval.questions import Answer, Question
 from safety.geometry import Point, Rect
 from safety.journal.records import Event
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 from safety.session.state import PauseCause, State
 
 
-class Allowance(NamedTuple):
+class CountedGrant(NamedTuple):
     question: str  # the id of the one at which it was given
     what: str
     times: int  # left
@@ -26,13 +26,13 @@ class Status:
     steps: int = 0
     seconds: int = 0
     cost_usd: float | None = 0
-    allowances: tuple[Allowance, ...] = ()
-    is_resting: bool = False
+    counted_grants: tuple[CountedGrant, ...] = ()
+    is_idle: bool = False
     is_attended: bool = False  # the person has made some input since the agent last ran
 
 
-class Host(Protocol):
-    async def ask_consent(self) -> Terms | None:
+class SessionUI(Protocol):
+    async def ask_consent(self) -> SessionConfig | None:
         """The terms as the person allowed them, or None. Returns with only the session's own windows showing."""
 
     async def ask(self, question: Question) -> Answer | None:

@@ -57,7 +57,7 @@ class VirtualDesktop:
             open_reader=self._open_reader,
             accessibility_switch=None,
             launch_interlock=lambda line: launch_with(line, self.environment),
-            launch_lookout=launch_with if has_person else None,
+            launch_host_watcher=launch_with if has_person else None,
             is_stop_granted=has_person and desktop.is_wayland(),
         )
 

@@ -5,7 +5,7 @@ import contextlib
 from safety import desktop
 from safety.errors import DesktopError
 from safety.geometry import Monitor
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 from safety.text import one_line
 
 ALTERNATIVE = "A virtual desktop has no such limit: choose it in the window, or add --desktop virtual."
@@ -24,34 +24,34 @@ def require_desktop(monitors: tuple[Monitor, ...]) -> None:
         )
 
 
-def require_enforceable(terms: Terms) -> None:
-    if lists := [name for name in _LISTS if getattr(terms.scope, name)]:
+def require_enforceable(config: SessionConfig) -> None:
+    if lists := [name for name in _LISTS if getattr(config.scope, name)]:
         raise _refusal(
             f"On Wayland Handrail cannot tell which window a click reaches, so it cannot enforce {' or '.join(lists)}. "
             "Empty that in the settings."
         )
-    if terms.client:
+    if config.client:
         raise _refusal("On Wayland Handrail cannot keep an outside agent from clicking in that agent's own window.")
-    if terms.is_away:
+    if config.is_away:
         raise _refusal("On Wayland Handrail cannot look after the screen while you are away.")
 
 
-def require_no_private_app(terms: Terms) -> None:
+def require_no_private_app(config: SessionConfig) -> None:
     """One that starts later is dealt with too, but the agent would begin with a black screen."""
     from safety.desktop.wayland.windows import WaylandInspector
 
-    with contextlib.closing(WaylandInspector(None, is_private=terms.scope.is_private)) as inspector:
+    with contextlib.closing(WaylandInspector(None, is_private=config.scope.is_private)) as inspector:
         apps = one_line(", ".join({layer.window.app: None for layer in inspector.layers()}), 200)
     if apps:
         raise _refusal(f"A private app is running ({apps}), and on Wayland Handrail cannot black it out. Quit it.")
 
 
-def require(terms: Terms, monitors: tuple[Monitor, ...]) -> None:
+def require(config: SessionConfig, monitors: tuple[Monitor, ...]) -> None:
     """For before the person is asked anything."""
-    if desktop.is_wayland() and not terms.is_virtual:
+    if desktop.is_wayland() and not config.is_virtual:
         require_desktop(monitors)
-        require_enforceable(terms)
-        require_no_private_app(terms)
+        require_enforceable(config)
+        require_no_private_app(config)
 
 
 def _refusal(why: str) -> DesktopError:

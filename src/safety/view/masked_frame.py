@@ -13,11 +13,11 @@ _CELL_PX, _SHADOW_PX = 32, 32
 _TOP_BAR, _CURSOR, _SCROLL_BAR = 0.045, 0.03, 0.005
 
 
-class Sight(NamedTuple):
+class MaskedFrame(NamedTuple):
     frame: Image.Image
     masked: list[Rect]  # from the frame's corner
 
-    def is_like(self, now: "Sight", a_moment_ago: "Sight") -> bool:
+    def is_like(self, now: "MaskedFrame", a_moment_ago: "MaskedFrame") -> bool:
         """What is changing by itself, such as a video, does not count."""
         width, height = self.frame.size
         moving = _difference(now, a_moment_ago).reduce(_CELL_PX).point(lambda level: 255 * bool(level))
@@ -31,7 +31,7 @@ class Sight(NamedTuple):
         return max(right - left, bottom - top) <= height * _CURSOR
 
 
-def _difference(one: Sight, other: Sight) -> Image.Image:
+def _difference(one: MaskedFrame, other: MaskedFrame) -> Image.Image:
     difference = ImageChops.difference(one.frame, other.frame).convert("L").point(_STRONG)
     for area in (*one.masked, *other.masked):
         difference.paste(0, area.grown(_SHADOW_PX).box_in(Rect(0, 0, *difference.size)))

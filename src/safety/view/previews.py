@@ -37,7 +37,7 @@ def preview(monitor: Monitor, within: Size) -> "Image | None":
 
 
 @dataclass(frozen=True)
-class Glimpse:
+class Preview:
     """What the consent dialog needs to know."""
 
     monitor: Rect
@@ -61,16 +61,16 @@ class Glimpse:
         return image
 
 
-def glimpse(monitor: Rect, own_window: int) -> Glimpse | None:
+def glimpse(monitor: Rect, own_window: int) -> Preview | None:
     if desktop.is_wayland():
         return None
     with (
         contextlib.closing(desktop.open_inspector(own_window)) as inspector,
         contextlib.closing(desktop.open_capture()) as capture,
-        contextlib.closing(desktop.open_absence()) as absence,
+        contextlib.closing(desktop.open_away_mode()) as away_mode,
     ):
         image, layers, own_areas = capture.grab(monitor), inspector.layers(), inspector.own_areas()
-        return Glimpse(monitor, image, layers, own_areas, desktop.accessibility_switch().is_on(), absence.can_lock())
+        return Preview(monitor, image, layers, own_areas, desktop.accessibility_switch().is_on(), away_mode.can_lock())
 
 
 def bring_forward(own_window: int) -> None:

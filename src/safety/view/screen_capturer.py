@@ -19,11 +19,11 @@ _STAYS_CURRENT_S, _STAYS_SETTLED_S = 0.025, 0.1
 _WATCH_POLL_S = 0.1
 
 
-class Disturbed(Exception):
+class NotRunningError(Exception):
     """The session is not running, so nothing may be captured."""
 
 
-class Camera:
+class ScreenCapturer:
     def __init__(
         self, viewport: Viewport, capture: Capture, masks: Masks, may_look: Callable[[], Awaitable[bool]]
     ) -> None:
@@ -86,7 +86,7 @@ class Camera:
         # As for a screenshot that follows a click in one batch.
         if now - self._settled_at < _STAYS_CURRENT_S and self._masks.other_windows(now) == self._windows:
             if not await self._may_look():
-                raise Disturbed
+                raise NotRunningError
             return self._latest
         frame = await self._grab()
         return frame if now - self._settled_at < _STAYS_SETTLED_S else await self._settle(frame, expects_reaction=False)
@@ -115,7 +115,7 @@ class Camera:
 
     async def _grab(self) -> Image.Image:
         if not await self._may_look():
-            raise Disturbed
+            raise NotRunningError
         monitor = self._viewport.monitor
         # Before and after, in case a window moves in between.
         now = asyncio.get_running_loop().time()
@@ -126,7 +126,7 @@ class Camera:
             frame.paste(0, area.box_in(monitor))
         # The person may have begun, or the screen been locked, while the pixels were read.
         if not await self._may_look():
-            raise Disturbed
+            raise NotRunningError
         # The same object for the same pixels, which spares every later comparison.
         self._latest = frame if self._compare(self._latest, frame).box else self._latest
         return self._latest

@@ -5,14 +5,14 @@ import contextlib
 
 import pytest
 
-from agent.mcp.client_agent import REST_AFTER_S, Call, OutsideAgent
+from agent.mcp.client_agent import REST_AFTER_S, McpAgent, McpCall
 from safety.desktop.protocols import Clicked, KeyPressed, Moved
 from safety.geometry import Point
 from safety.journal.writer import SessionLog
 from safety.session.config import Client
 from safety.supervisor import Supervisor
 from tests.support.paper_desktop import MONITOR, PaperDesktop
-from tests.support.session_config import terms
+from tests.support.session_config import config
 from tests.support.virtual_time import VirtualTimeLoop
 
 CORNER = Moved(Point(0, 0), 50)
@@ -22,10 +22,10 @@ CLICK = {"coordinate": [10, 10]}
 class Scene:
     def __init__(self, folder, client, **changes):
         self.loop, self.effects, self.events, self.seen = VirtualTimeLoop(), [], [], None
-        self.desktop, self.agent = PaperDesktop(self.effects.append), OutsideAgent(client)
-        self.terms = terms(monitor=MONITOR, resume_after_s=1, client=client, **changes)
+        self.desktop, self.agent = PaperDesktop(self.effects.append), McpAgent(client)
+        self.config = config(monitor=MONITOR, resume_after_s=1, client=client, **changes)
         self.on_event = lambda event: None
-        self.supervisor = Supervisor(self.terms, self, None, self.desktop.backend)
+        self.supervisor = Supervisor(self.config, self, None, self.desktop.backend)
         self.running = self.loop.create_task(self._run(folder))
         self.look()
 
@@ -40,7 +40,7 @@ class Scene:
         self.on_event(event)
 
     async def ask_consent(self):
-        return self.terms
+        return self.config
 
     def show_status(self, status):
         self.status = status
@@ -52,7 +52,7 @@ class Scene:
         return False
 
     def begin(self, name, **fields):
-        return self.loop.create_task(self.agent.call(Call(name, fields, self.seen)))
+        return self.loop.create_task(self.agent.call(McpCall(name, fields, self.seen)))
 
     def call(self, name, **fields):
         return self.loop.run_until_complete(self.begin(name, **fields))
@@ -79,14 +79,14 @@ def scene(tmp_path, request):
 
 def test_a_resting_session_has_no_clock_and_no_corners_until_the_next_call(scene):
     scene.loop.run_for(REST_AFTER_S - 1)
-    assert not scene.status.is_resting
+    assert not scene.status.is_idle
     scene.loop.run_for(2)
     seconds = scene.status.seconds
     scene.loop.run_for(10)
-    assert scene.status.is_resting and scene.status.seconds == seconds
+    assert scene.status.is_idle and scene.status.seconds == seconds
     scene.person(CORNER)
     scene.person(Moved(Point(30, 20), 50))
-    assert scene.call("left_click", **CLICK).status == "done" and not scene.status.is_resting
+    assert scene.call("left_click", **CLICK).status == "done" and not scene.status.is_idle
     assert [event.kind for event in scene.events if event.kind in ("resting", "woke")] == ["resting", "woke"]
     scene.person(CORNER)
     assert scene.supervisor.ending.reason == "corner"
@@ -94,7 +94,7 @@ def test_a_resting_session_has_no_clock_and_no_corners_until_the_next_call(scene
 
 def test_the_hotkey_stops_a_resting_session(scene):
     scene.loop.run_for(REST_AFTER_S + 1)
-    scene.person(KeyPressed(frozenset(scene.terms.hotkey)))
+    scene.person(KeyPressed(frozenset(scene.config.hotkey)))
     assert scene.supervisor.ending.reason == "hotkey"
 
 
@@ -125,7 +125,7 @@ def test_a_call_that_waits_for_the_person_is_no_silence(scene):
     scene.supervisor.pause()
     looking = scene.begin("screenshot")
     scene.loop.run_for(REST_AFTER_S + 1)
-    assert not scene.status.is_resting and not looking.done()
+    assert not scene.status.is_idle and not looking.done()
     scene.loop.call_soon(scene.supervisor.resume)
     assert scene.loop.run_until_complete(looking).picture
 
@@ -148,7 +148,7 @@ def test_the_agent_is_not_told_to_go_on_between_the_keys_of_the_hotkey(scene):
     scene.person(KeyPressed(frozenset(["ctrl"])))
     scene.loop.run_for(0.5)
     assert not scene.desktop.held
-    scene.person(KeyPressed(frozenset(scene.terms.hotkey)))
+    scene.person(KeyPressed(frozenset(scene.config.hotkey)))
     assert scene.supervisor.ending.reason == "hotkey" and holding.cancel()
 
 

@@ -4,8 +4,8 @@ import json
 
 import pytest
 
-from agent.conversation import Conversation, Results, Said
-from agent.provider import ModelError, PassingFault, Tokens
+from agent.conversation import Conversation, Results, UserMessage
+from agent.provider import ModelError, Tokens, TransientError
 from agent.providers.endpoint import Endpoint
 from agent.providers.models import known_models
 from safety.guard.step import StepResult
@@ -53,13 +53,13 @@ def test_a_redirect_is_not_followed(claude):
 def test_a_broken_reply_is_still_paid_for(claude):
     claude.script.append(Say([LOOK], cut="drop"))
     charged = []
-    with pytest.raises(PassingFault):
+    with pytest.raises(TransientError):
         ask(claude, on_tokens=charged.append)
     assert charged == [Tokens(1000, 0, 10_000, 1)]
 
 
 def test_the_prompt_and_the_latest_turns_are_marked_for_the_cache_and_the_history_is_only_added_to(claude):
-    conversation = Conversation([Said("Do the task")])
+    conversation = Conversation([UserMessage("Do the task")])
     claude.script += [Say([LOOK])] * 4
     for _ in range(4):
         reply = ask(claude, conversation)

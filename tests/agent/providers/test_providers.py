@@ -10,8 +10,8 @@ from dataclasses import replace
 import pytest
 
 from agent.answers import final_answer
-from agent.conversation import Conversation, Results, Said
-from agent.provider import ModelError, PassingFault, Tokens
+from agent.conversation import Conversation, Results, UserMessage
+from agent.provider import ModelError, Tokens, TransientError
 from agent.providers.endpoint import Endpoint, list_models, open_provider
 from agent.providers.models import known_models, model_for
 from safety.geometry import Size
@@ -82,14 +82,14 @@ def test_tokens_are_counted_by_kind(provider, server):
 def test_what_is_no_reply_is_a_passing_fault(provider, server):
     for text in ("", "[]", "{}", "<html>A proxy's page</html>", 'event: x\ndata: {"type": "response.completed"}\n\n'):
         server.script.append(text)
-        with pytest.raises(PassingFault):
+        with pytest.raises(TransientError):
             ask(endpoint(provider, server))
 
 
 def test_a_cancelled_request_is_hung_up_at_once(provider, server):
     async def cancel_midway():
         client = await open_provider(endpoint(provider, server))
-        asking = asyncio.create_task(client.ask(Conversation([Said("Do the task")]), lambda _: None))
+        asking = asyncio.create_task(client.ask(Conversation([UserMessage("Do the task")]), lambda _: None))
         (request,) = await asyncio.to_thread(wait_for, lambda: server.received)
         assert not has_hung_up(request)
         asking.cancel()
@@ -148,7 +148,7 @@ def test_the_default_models_have_a_cost_limit(session, server):
 def test_claudes_older_tool_is_declared_with_the_screens_size_and_answered(claude):
     older, conversation = (
         endpoint("anthropic", claude, "claude-opus-4-7"),
-        Conversation([Said("Go")], screen=Size(64, 36)),
+        Conversation([UserMessage("Go")], screen=Size(64, 36)),
     )
     claude.will([do("left_click", (800, 450)), do("ask_person", text="Which?")])
     (look,) = (reply := ask(older, conversation)).calls
@@ -204,5 +204,5 @@ def test_claudes_floods_and_a_reply_without_an_end_are_refused(claude, monkeypat
 
 def test_no_request_is_larger_than_ten_megabytes(claude):
     with pytest.raises(ModelError, match="grown too large"):
-        ask(endpoint("anthropic", claude), Conversation([Said("é" * 2_000_000)]))
+        ask(endpoint("anthropic", claude), Conversation([UserMessage("é" * 2_000_000)]))
     assert not claude.received

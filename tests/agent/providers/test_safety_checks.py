@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from app.history.export.typed_text import Blanker
+from app.history.export.typed_text import TypedTextRemover
 from app.history.log_rows import LogRows
 from safety.desktop.elements import Element, Reading
 from safety.policy.scope import Scope
@@ -130,5 +130,5 @@ def test_the_log_has_its_words_and_an_export_without_content_leaves_typed_text_o
     assert (
         "safety check says: It would type" in next(row for row in LogRows(session.events).rows if row.step == 2).reason
     )
-    blanker = Blanker(session.events)
+    blanker = TypedTextRemover(session.events)
     assert "rosebud" not in json.dumps([blanker.event(event).data for event in session.events])

@@ -7,7 +7,7 @@ from app.errors import UsageError
 from app.gui.consent.loosened import loosened
 from safety.session.limits import Limits
 from tests.support.folders import ROOT
-from tests.support.session_config import terms
+from tests.support.session_config import config
 
 
 @pytest.fixture
@@ -74,10 +74,10 @@ def test_the_reference_lists_every_setting():
     ],
 )
 def test_each_loosened_safeguard_is_named(change, warning):
-    (found,) = loosened(terms().as_record(), terms(**change).as_record())
+    (found,) = loosened(config().as_record(), config(**change).as_record())
     assert warning in found
 
 
 def test_stricter_terms_raise_no_warning():
-    stricter = terms(limits=Limits(5, 5, 1, 1), confirm="every", resume_after_s=0)
-    assert loosened(terms().as_record(), stricter.as_record()) == loosened(None, terms().as_record()) == []
+    stricter = config(limits=Limits(5, 5, 1, 1), confirm="every", resume_after_s=0)
+    assert loosened(config().as_record(), stricter.as_record()) == loosened(None, config().as_record()) == []

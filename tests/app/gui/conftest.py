@@ -3,7 +3,7 @@ import contextlib
 import pytest
 
 from app.gui.common import theme
-from app.gui.common.thread_bridge import Bridge
+from app.gui.common.thread_bridge import ThreadBridge
 from app.session.worker import Worker
 
 
@@ -30,4 +30,4 @@ def show(qtbot):
 @pytest.fixture
 def bridge():
     with contextlib.closing(Worker()) as worker:
-        yield Bridge(worker)
+        yield ThreadBridge(worker)

@@ -10,8 +10,8 @@ from app.gui.consent.dialog import ConsentDialog
 from safety.desktop.protocols import Layer, Window
 from safety.geometry import Rect
 from safety.policy.scope import Scope
-from safety.view.previews import Glimpse
-from tests.support.session_config import LIMITS, terms
+from safety.view.previews import Preview
+from tests.support.session_config import LIMITS, config
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 
 APPS = ("Mail", "Sheets", "Vault")
@@ -23,7 +23,7 @@ def layer(number, app):
 
 
 LAYERS = tuple(layer(number, app) for number, app in enumerate(APPS))
-GLIMPSE = Glimpse(terms().monitor.rect, Image.new("RGB", (800, 600), "white"), LAYERS, [], True, can_lock=True)
+GLIMPSE = Preview(config().monitor.rect, Image.new("RGB", (800, 600), "white"), LAYERS, [], True, can_lock=True)
 
 
 def previewed(dialog):
@@ -40,7 +40,7 @@ def tick(dialog, text):
 @pytest.fixture
 def open_dialog(show, qtbot):
     def open_dialog(last=None, glimpse=GLIMPSE, **changes):
-        dialog = show(ConsentDialog(terms(**changes), glimpse, last))
+        dialog = show(ConsentDialog(config(**changes), glimpse, last))
         qtbot.waitUntil(button(dialog, "Allow").isEnabled)
         return dialog
 
@@ -56,14 +56,14 @@ def test_it_says_what_is_agreed_to_and_how_to_stop(open_dialog):
 
 def test_yes_is_dead_at_first(show, qtbot):
     began = time.monotonic()
-    dialog = show(ConsentDialog(terms(), GLIMPSE, None))
+    dialog = show(ConsentDialog(config(), GLIMPSE, None))
 
     def click_takes():
         click(dialog, "Allow")
         return dialog.allowed_terms is not None
 
     qtbot.waitUntil(click_takes)
-    assert time.monotonic() - began >= 0.7 and dialog.allowed_terms == terms()
+    assert time.monotonic() - began >= 0.7 and dialog.allowed_terms == config()
 
 
 def test_no_key_reaches_allow_from_anywhere_in_the_dialog(open_dialog, qtbot):
@@ -89,7 +89,7 @@ def test_each_way_out_means_no(way, open_dialog, qtbot):
 
 
 def test_limits_can_be_edited_and_a_raised_one_is_pointed_out(open_dialog):
-    dialog = open_dialog(last=terms().as_record())
+    dialog = open_dialog(last=config().as_record())
     retype(named(dialog, "Steps"), "900")
     retype(named(dialog, "Cost ($)"), "0.5")
     assert "step limit rose from 500 to 900" in words(dialog) and "cost limit rose" not in words(dialog)
@@ -147,7 +147,7 @@ def test_it_says_when_accessibility_will_be_switched_on(open_dialog):
 
 
 def test_a_wider_reach_than_last_time_is_pointed_out(open_dialog):
-    last = terms(scope=Scope(("Mail",), ("Bank",), ("Vault",), ("a.example",), ("b.example",))).as_record()
+    last = config(scope=Scope(("Mail",), ("Bank",), ("Vault",), ("a.example",), ("b.example",))).as_record()
     shown = words(open_dialog(last, confirm="off", scope=Scope(allowed_sites=("a.example", "c.example"))))
     for change in ("to “off”", "blacked out: Vault", "blocked: Bank", "blocked: b.example", "Any app", ": c.example."):
         assert change in shown

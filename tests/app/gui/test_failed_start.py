@@ -1,6 +1,6 @@
 import pytest
 
-from agent.mcp.client_agent import OutsideAgent
+from agent.mcp.client_agent import McpAgent
 from app.config.api_keys import ApiKeys
 from app.gui.controller import Controller
 from app.session.caller import Caller
@@ -20,7 +20,7 @@ def test_a_start_that_fails_leaves_agents_free_to_ask(bridge, monkeypatch, handr
     monkeypatch.setattr("safety.view.previews.monitors", lambda: (MONITOR,))
     monkeypatch.setattr("app.gui.session_windows.ActiveSession", fail)
     controller = Controller(bridge, ApiKeys(None), with_window=False)
-    caller = Caller(lambda _: None, agent=OutsideAgent(Client("Test")))
+    caller = Caller(lambda _: None, agent=McpAgent(Client("Test")))
     with pytest.raises(DesktopError, match="No windows"):
         controller.start(Request("A task"), caller=caller)
-    assert not controller.door.is_shut and not controller.session
+    assert not controller.blocker.is_shut and not controller.session

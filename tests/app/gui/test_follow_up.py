@@ -1,6 +1,6 @@
 """Going on with a conversation that is still in memory."""
 
-from agent.conversation import Conversation, Said
+from agent.conversation import Conversation, UserMessage
 from app.config.api_keys import ApiKeys
 from app.gui.controller import Controller
 from app.history.user_journal import open_journal
@@ -16,7 +16,7 @@ def test_a_session_deleted_from_a_terminal_is_not_sent_again(bridge, show, monke
     controller, started, problems = Controller(bridge, ApiKeys(None), with_window=True), [], []
     monkeypatch.setattr(controller, "start", lambda *arguments: started.append(arguments))
     monkeypatch.setattr(show(controller.window), "show_problem", problems.append)
-    controller._open_to_follow_up = (Request("Pay the bill", follows=past.id), Conversation([Said("Private")]))
+    controller._open_to_follow_up = (Request("Pay the bill", follows=past.id), Conversation([UserMessage("Private")]))
     controller.window.follow_up_requested.emit(past.id, "And then?")
     with open_journal() as journal:
         journal.delete(past.id)

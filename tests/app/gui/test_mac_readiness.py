@@ -11,7 +11,7 @@ from app.config import paths
 from app.gui.consent.dialog import ConsentDialog
 from app.gui.self_test import window as window_module
 from app.gui.self_test.window import SelfTestWindow
-from app.gui.session_windows import ActiveSession
+from app.gui.session_windows import SessionWindows
 from app.session.request import Request
 from safety import desktop
 from safety.doctor import checks, readiness
@@ -21,7 +21,7 @@ from safety.doctor.self_test import SUBJECTS
 from safety.errors import HandrailError
 from safety.system import local_socket
 from tests.app.gui.test_consent_dialog import GLIMPSE
-from tests.support.session_config import terms
+from tests.support.session_config import config
 from tests.support.widgets import button, click, named, words
 
 
@@ -53,14 +53,14 @@ def privacy(monkeypatch):
 @pytest.fixture
 def propose(bridge):
     request = Request("A task", base_url="http://127.0.0.1:9")
-    return lambda: ActiveSession(bridge, request, terms(), (terms().monitor,), None, Conversation(), None)
+    return lambda: SessionWindows(bridge, request, config(), (config().monitor,), None, Conversation(), None)
 
 
 def test_no_session_is_even_proposed_until_this_installation_has_passed(propose, monkeypatch):
     with pytest.raises(NotReadyError, match="doctor --live"):
         propose()
     readiness.note_self_test(paths.self_test_record(), passed=True)
-    assert propose().terms == terms()
+    assert propose().config == config()
     monkeypatch.setattr(platform, "release", lambda: "a later one")
     with pytest.raises(NotReadyError, match="doctor --live"):
         propose()
@@ -92,7 +92,7 @@ def test_the_self_test_does_not_open_beside_a_running_app(monkeypatch):
 
 def test_the_window_leads_to_the_pane_that_is_missing(show, bridge, privacy):
     privacy.unlisted.add("Accessibility")
-    window = show(SelfTestWindow(bridge, terms().monitor.rect, terms().hotkey))
+    window = show(SelfTestWindow(bridge, config().monitor.rect, config().hotkey))
     assert named(window, "Open the settings for Accessibility") is button(window, "Open settings…")
     click(window, "Open settings…")
     assert privacy.calls == [("request", "Accessibility"), ("open", "Accessibility")]
@@ -103,7 +103,7 @@ def test_a_pass_is_remembered_until_a_failure_but_not_a_stop(show, bridge, qtbot
         return [Finding(subject, verdict, "") for subject in SUBJECTS]
 
     monkeypatch.setattr(window_module.SelfTest, "run", run)
-    window = show(SelfTestWindow(bridge, terms().monitor.rect, terms().hotkey))
+    window = show(SelfTestWindow(bridge, config().monitor.rect, config().hotkey))
     for verdict, is_due in [("skipped", True), ("ok", False), ("skipped", False), ("failed", True)]:  # noqa: B007
         qtbot.waitUntil(button(window, "Start").isEnabled)
         click(window, "Start")
@@ -112,4 +112,4 @@ def test_a_pass_is_remembered_until_a_failure_but_not_a_stop(show, bridge, qtbot
 
 
 def test_the_consent_dialog_says_that_this_has_not_run_on_a_mac(show):
-    assert "not yet been run on a Mac" in words(show(ConsentDialog(terms(), GLIMPSE, None)))
+    assert "not yet been run on a Mac" in words(show(ConsentDialog(config(), GLIMPSE, None)))

@@ -18,7 +18,7 @@ from tests.support.claude import DUMMY_KEY
 from tests.support.gemini import Gemini
 from tests.support.local_model import GRID_MODEL, PIXEL_MODEL, LocalModel
 from tests.support.providers import SERVERS
-from tests.support.session_config import terms
+from tests.support.session_config import config
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 
 URL_VARIABLES = {"anthropic": "ANTHROPIC_BASE_URL", "openai": "OPENAI_BASE_URL", "gemini": "GOOGLE_GEMINI_BASE_URL"}
@@ -132,7 +132,7 @@ def test_with_bad_settings_the_key_dialog_sends_nothing(file, show, bridge):
 
 def test_a_safety_checks_words_are_shown_as_text(show, qtbot):
     approval = Approval("Click", "Confirm this.", 60, provider_says=DISGUISE, then=("Press Enter",))
-    dialog = show(ApprovalDialog(approval, terms().monitor.rect))
+    dialog = show(ApprovalDialog(approval, config().monitor.rect))
     assert "<b>Cancel</b>" in words(dialog) and "Press Enter" in words(dialog) and "\u202e" not in words(dialog)
     with qtbot.waitSignal(dialog.answered) as answered:
         qtbot.keyClick(dialog, Qt.Key.Key_Escape)

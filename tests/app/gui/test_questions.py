@@ -7,8 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from app.gui.common import theme
-from app.gui.questions.presenter import QuestionDesk
-from safety.approval.questions import Answer, Approval, Handover, Query
+from app.gui.questions.presenter import QuestionPresenter
+from safety.approval.questions import Answer, Approval, Handover, ModelQuestion
 from safety.geometry import Rect, Size
 from safety.view.picture import Picture
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
@@ -25,7 +25,7 @@ def answers():
 
 @pytest.fixture
 def desk():
-    desk = QuestionDesk(Rect(0, 0, 800, 600))
+    desk = QuestionPresenter(Rect(0, 0, 800, 600))
     yield desk
     desk.clear()
 
@@ -110,7 +110,7 @@ def test_a_yes_ahead_is_offered_only_where_the_guard_offers_it(put, answers):
 
 
 @pytest.mark.parametrize(
-    "question", [approval(), Query("Which?"), Handover("Log in")], ids=lambda one: type(one).__name__
+    "question", [approval(), ModelQuestion("Which?"), Handover("Log in")], ids=lambda one: type(one).__name__
 )
 def test_each_has_stop_and_goes_without_an_answer_when_withdrawn(question, put, desk, answers, qtbot):
     dialog = put(question)
@@ -121,7 +121,7 @@ def test_each_has_stop_and_goes_without_an_answer_when_withdrawn(question, put, 
 
 
 def test_the_models_question_takes_an_answer_that_is_not_empty(put, answers):
-    dialog = put(question := Query(DISGUISE))
+    dialog = put(question := ModelQuestion(DISGUISE))
     click(dialog, "Send answer")
     retype(named(dialog, "Your answer"), "The blue one")
     click(dialog, "Send answer")

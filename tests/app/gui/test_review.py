@@ -24,7 +24,7 @@ from safety.journal.images import image_path
 from safety.journal.reader import Journal
 from safety.session.state import Ending
 from tests.support.past import picture, recording
-from tests.support.session_config import terms
+from tests.support.session_config import config
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 
 Key, ALT = Qt.Key, Qt.KeyboardModifier.AltModifier
@@ -135,7 +135,7 @@ def test_the_click_is_drawn_over_the_image_and_the_changes_are_found(mail, opene
 def test_what_was_sent_lists_only_what_left_and_where_to(mail, opened):
     window = opened(2)
     (sent,) = column(named(window, "Images that were sent"))
-    assert f"Image 1 to {terms().host}" in sent and f"1 image went to {terms().host} in 1 request" in words(window)
+    assert f"Image 1 to {config().host}" in sent and f"1 image went to {config().host} in 1 request" in words(window)
 
 
 def test_an_image_removed_by_retention_says_so_and_is_no_flaw(mail, opened, qtbot):
@@ -272,7 +272,7 @@ def test_every_page_fits_a_small_screen_and_tab_reaches_every_control_by_its_nam
 def test_the_live_log_is_the_same_timeline_follows_the_end_and_takes_no_focus(mail, show):
     with open_journal() as journal:
         events = journal.events(mail.id)
-    bar = show(StatusBar(terms()))
+    bar = show(StatusBar(config()))
     bar.come_forward()
     timeline = bar.findChild(Timeline)
     assert all(part.focusPolicy() == Qt.FocusPolicy.NoFocus for part in timeline.findChildren(QWidget))

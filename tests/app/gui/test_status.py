@@ -9,14 +9,14 @@ from app.gui.tray import Tray
 from safety.geometry import Point, Rect
 from safety.journal.records import Event, timestamp
 from safety.session.state import PauseCause, State
-from safety.session.ui import Allowance, Status
-from tests.support.session_config import terms
+from safety.session.ui import CountedGrant, Status
+from tests.support.session_config import config
 from tests.support.widgets import DISGUISE, button, click, words
 
 
 @pytest.fixture
 def bar(show):
-    return show(StatusBar(terms()))
+    return show(StatusBar(config()))
 
 
 @pytest.mark.parametrize(
@@ -84,7 +84,7 @@ def test_the_tray_menu_offers_what_the_state_allows():
 
 def test_what_is_allowed_ahead_is_counted_and_can_be_revoked(bar, qtbot):
     height = bar.height()
-    bar.show_status(Status(State.RUNNING, allowances=(Allowance("q1", 'the button "Send" in Mail', 39),)))
+    bar.show_status(Status(State.RUNNING, counted_grants=(CountedGrant("q1", 'the button "Send" in Mail', 39),)))
     assert 'Allowed 39 more: the button "Send" in Mail' in words(bar) and bar.height() > height
     with qtbot.waitSignal(bar.revoke_pressed) as revoked:
         click(bar, "Revoke")
@@ -123,7 +123,7 @@ def test_the_bar_does_not_rise_over_a_menu_that_the_person_may_have_opened(bar, 
 
 def test_a_click_on_the_tray_menu_is_no_click_on_the_bar_under_it(show, qtbot):
     tray = Tray()
-    bar = show(StatusBar(terms()))
+    bar = show(StatusBar(config()))
     stop = button(bar, "Stop")
     place = stop.mapToGlobal(stop.rect().center())
     menu = tray.contextMenu()

@@ -1,6 +1,6 @@
 import pytest
 
-from app.session.client_blocker import AgentDoor
+from app.session.client_blocker import ClientBlocker
 from safety.errors import HandrailError
 from safety.session.state import Ending
 
@@ -18,10 +18,10 @@ from safety.session.state import Ending
     ],
 )
 def test_which_endings_shut_agents_out(tmp_path, ending, was_resting, has_screen, stays_shut):
-    door = AgentDoor(tmp_path if has_screen else None)
-    door.let_in()
-    door.after(ending, was_outside_agents=True, was_resting=was_resting)
-    assert door.is_shut is stays_shut
+    blocker = ClientBlocker(tmp_path if has_screen else None)
+    blocker.let_in()
+    blocker.after(ending, was_outside_agents=True, was_resting=was_resting)
+    assert blocker.is_shut is stays_shut
 
 
 @pytest.mark.parametrize(
@@ -35,22 +35,22 @@ def test_which_endings_shut_agents_out(tmp_path, ending, was_resting, has_screen
     ],
 )
 def test_before_the_consent_only_the_person_shuts_agents_out(tmp_path, ending, stays_shut):
-    door = AgentDoor(tmp_path)
-    door.let_in()
-    door.after(ending, was_outside_agents=True, has_started=False)
-    assert door.is_shut is stays_shut
+    blocker = ClientBlocker(tmp_path)
+    blocker.let_in()
+    blocker.after(ending, was_outside_agents=True, has_started=False)
+    assert blocker.is_shut is stays_shut
 
 
 def test_agents_may_ask_again_after_the_folder_could_not_be_written(tmp_path):
-    door = AgentDoor(tmp_path / "run")
+    blocker = ClientBlocker(tmp_path / "run")
     with pytest.raises(HandrailError, match="cannot write"):
-        door.let_in()
+        blocker.let_in()
     (tmp_path / "run").mkdir()
-    door.let_in()
-    assert door.is_shut
+    blocker.let_in()
+    assert blocker.is_shut
 
 
 def test_a_kill_during_a_session_leaves_it_shut(tmp_path):
-    AgentDoor(tmp_path).let_in()
+    ClientBlocker(tmp_path).let_in()
     with pytest.raises(HandrailError, match="only they can"):
-        AgentDoor(tmp_path).let_in()
+        ClientBlocker(tmp_path).let_in()

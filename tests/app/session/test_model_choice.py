@@ -18,7 +18,7 @@ from safety.view.viewport import Viewport
 from tests.support.claude import DUMMY_KEY, LOOK, Refuse, Say
 from tests.support.gpt import Gpt
 from tests.support.local_model import GRID_MODEL, PIXEL_MODEL, LocalModel
-from tests.support.session_config import terms
+from tests.support.session_config import config
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def models_file(handrail_home):
 
 def proposed(base_url=None, **options):
     """Nothing is sent: these are only the terms for the consent dialog."""
-    return with_model(terms(), Request("Task", options=options, base_url=base_url), load_settings(options))
+    return with_model(config(), Request("Task", options=options, base_url=base_url), load_settings(options))
 
 
 def test_a_provider_brings_its_own_model_and_address(settings_file, monkeypatch):
@@ -52,10 +52,10 @@ def test_a_handed_over_request_and_a_follow_up_keep_their_address(settings_file,
     monkeypatch.delenv("OPENAI_BASE_URL")
     settings_file.write_text("provider = 'openai'")
     request = Request(**json.loads(sent))
-    first = with_model(terms(), request, load_settings())
+    first = with_model(config(), request, load_settings())
     settings_file.write_text("provider = 'gemini'")
     later = with_same_model(request, first)
-    assert first.host == "127.0.0.1:1" and with_model(terms(), later, load_settings(later.options)) == first
+    assert first.host == "127.0.0.1:1" and with_model(config(), later, load_settings(later.options)) == first
 
 
 @pytest.mark.parametrize(

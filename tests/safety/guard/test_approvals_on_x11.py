@@ -45,7 +45,7 @@ def test_a_yes_covers_one_press_of_the_control_as_it_was(agent, notepad):
 
     agent.answerer = rename_and_allow
     assert "the target has changed" in agent.attempt("left_click", notepad.at("send")).text
-    assert not notepad["clicks"] and not agent.status.allowances
+    assert not notepad["clicks"] and not agent.status.counted_grants
     agent.answers(True)
     agent.do("double_click", notepad.at("send"))
     assert notepad["clicks"] == ["send", "send"] and len(agent.questions) == 3
@@ -74,8 +74,8 @@ def test_a_yes_ahead_is_counted_down_and_can_be_revoked(agent, notepad):
     notepad.ask('rename "Publish"')
     assert agent.attempt("left_click", notepad.at("send")).is_error
     notepad.ask('rename "Send"')
-    wait_for(lambda: [allowance.times for allowance in agent.status.allowances] == [2], "the counter")
-    agent.call(lambda: agent.supervisor.revoke(agent.status.allowances[0].question))
+    wait_for(lambda: [allowance.times for allowance in agent.status.counted_grants] == [2], "the counter")
+    agent.call(lambda: agent.supervisor.revoke(agent.status.counted_grants[0].question))
     assert send_invoice(4).is_error and notepad["clicks"] == ["send"] * 4 and kinds(agent, "revoked")
 
 

@@ -27,8 +27,8 @@ def start(desk, tmp_path, monkeypatch):
     monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", desk.screen.env["DBUS_SYSTEM_BUS_ADDRESS"])
     with contextlib.ExitStack() as started:
 
-        def start(*, is_yes, **terms):
-            agent = started.enter_context(contextlib.closing(Puppet(tmp_path / "journal", **terms)))
+        def start(*, is_yes, **config):
+            agent = started.enter_context(contextlib.closing(Puppet(tmp_path / "journal", **config)))
             # On a busy machine a browser can be late, which asks too.
             agent.answerer = lambda question: Answer(question.id, is_yes(question.sentence + question.reason), times=9)
             agent.look()

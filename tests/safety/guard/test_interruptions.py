@@ -24,9 +24,9 @@ CAUSES = {
     "pause": (lambda agent: agent.supervisor.pause(), "The person paused the agent."),
     "menu": (lambda agent: agent.supervisor.own_menu(is_open=True), "Handrail's menu was opened."),
     "lock": (lambda agent: setattr(agent.desktop, "is_locked", True), "the screen was locked"),
-    "hotkey": (lambda agent: agent.desktop.pending.append(KeyPressed(frozenset(agent.terms.hotkey))), "the hotkey"),
+    "hotkey": (lambda agent: agent.desktop.pending.append(KeyPressed(frozenset(agent.config.hotkey))), "the hotkey"),
     "command": (lambda agent: agent.supervisor.stop("command"), "stopped by a command"),
-    "lost": (lambda agent: agent.live.interlock.halt(), "stopped responding"),
+    "lost": (lambda agent: agent.context.interlock.halt(), "stopped responding"),
 }
 
 
@@ -60,8 +60,8 @@ def test_no_input_of_handrails_own_is_made_during_a_pause(agent):
     agent.desktop.pending.append(KeyPressed(frozenset("a")))
     agent.loop.run_for(0.2)
     assert agent.supervisor.state is State.PAUSED
-    interlock = agent.live.interlock
-    escape = Inject((KeysDown(("Escape",)), KeysUp()), interlock.presence.count, None, agent.desktop.focused_id())
+    interlock = agent.context.interlock
+    escape = Inject((KeysDown(("Escape",)), KeysUp()), interlock.activity.count, None, agent.desktop.focused_id())
     assert not agent.finish(interlock.inject(escape)).sent and "press" not in agent.effects
 
 

@@ -3,7 +3,7 @@ import asyncio
 from safety.actions.keys import parse_chord
 from safety.geometry import Rect
 from safety.interlock.client import InterlockClient
-from safety.interlock.messages import Presence, Setup, Stopped, encode
+from safety.interlock.messages import Setup, Stopped, UserActivity, encode
 
 
 async def stops_heard(last_words):
@@ -12,7 +12,7 @@ async def stops_heard(last_words):
 
     def answer_the_setup():
         loop.remove_reader(ends[0])
-        ends[0].sendall(encode(Presence()))
+        ends[0].sendall(encode(UserActivity()))
 
     async def launch(far_end):
         ends.append(far_end.dup())

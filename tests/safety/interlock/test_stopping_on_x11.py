@@ -32,7 +32,7 @@ def in_the_dialog(monkeypatch):
     def set_to(act):
         async def ask_consent(puppet):
             act(puppet)
-            return puppet.terms
+            return puppet.config
 
         monkeypatch.setattr(Puppet, "ask_consent", ask_consent)
 

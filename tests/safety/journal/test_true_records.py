@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 from app.history.export import export, words
-from app.history.export.typed_text import Blanker
+from app.history.export.typed_text import TypedTextRemover
 from app.history.log_rows import LogRows
 from safety.desktop.elements import Selection
 from safety.desktop.protocols import Clicked
@@ -123,7 +123,7 @@ def test_a_started_program_is_named_but_not_in_an_export_without_content():
     event = Event(1, timestamp(), "intent", data)
     (started,) = digest([event]).consequences
     assert "/opt/zork" in dict(words.stakes(started))["Effect"]
-    blanker = Blanker([event])
+    blanker = TypedTextRemover([event])
     assert "zork" not in str([blanker.event(event), blanker.consequence(started)])
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from safety.desktop.elements import Element, Reading, Selection
 from safety.guard.evidence import program_files
-from safety.policy.described import Described, decide_described, rules_for_described
+from safety.policy.described import DescribedTarget, decide_described, rules_for_described
 from safety.policy.scope import Scope
 from tests.support.claude import do
 from tests.support.paper_scene import MAIN, PaperScene
@@ -185,18 +185,18 @@ def test_names_are_looked_up_with_their_suffix_hidden_and_an_unknown_one_is_in_d
 @pytest.mark.parametrize(
     ("action", "described", "expected"),
     [
-        ("double_click", Described("File Explorer", name="setup.exe"), "ask"),
-        ("double_click", Described("com.apple.finder", name="Tool.app"), "ask"),
-        ("double_click", Described("xfdesktop", name="game.desktop"), "ask"),
-        ("double_click", Described("Thunar", name="Documents"), "allow"),
-        ("double_click", Described("Mousepad", name="setup.exe"), "allow"),
-        ("left_click", Described("Thunar", name="setup.exe"), "allow"),
+        ("double_click", DescribedTarget("File Explorer", name="setup.exe"), "ask"),
+        ("double_click", DescribedTarget("com.apple.finder", name="Tool.app"), "ask"),
+        ("double_click", DescribedTarget("xfdesktop", name="game.desktop"), "ask"),
+        ("double_click", DescribedTarget("Thunar", name="Documents"), "allow"),
+        ("double_click", DescribedTarget("Mousepad", name="setup.exe"), "allow"),
+        ("left_click", DescribedTarget("Thunar", name="setup.exe"), "allow"),
         *(
-            ("left_click", Described("Thunar", "menu_item", name), "ask")
+            ("left_click", DescribedTarget("Thunar", "menu_item", name), "ask")
             for name in ("_Execute", "Run as a Program", "Als Administrator ausführen", "実行(_E)", "Запустить")
         ),
-        ("left_click", Described("Thunar", "button", "Launch Anyway", dialog="Untrusted launcher"), "ask"),
-        ("left_click", Described("Mousepad", "menu_item", "Run"), "allow"),
+        ("left_click", DescribedTarget("Thunar", "button", "Launch Anyway", dialog="Untrusted launcher"), "ask"),
+        ("left_click", DescribedTarget("Mousepad", "menu_item", "Run"), "allow"),
     ],
 )
 def test_described_targets_are_judged_by_name(action, described, expected):

@@ -9,7 +9,7 @@ from safety.desktop.protocols import Window
 from safety.geometry import Point, Rect
 from safety.policy.cards import card_numbers
 from safety.policy.decision import decide
-from safety.policy.described import Described, decide_described, rules_for_described
+from safety.policy.described import DescribedTarget, decide_described, rules_for_described
 from safety.policy.scope import Scope
 from safety.policy.target import Spot, Target
 
@@ -20,7 +20,9 @@ WINDOW = Window(1, "Shop", "", None, Rect(100, 100, 400, 300), is_own=False)
 
 def ruling(action, text=None, role="button", name="Next", app="Shop", confirm="ask", scope=None, **around):
     rules = rules_for_described(HOTKEY, scope or Scope(), confirm)
-    verdict = decide_described(action, {"text": text} if text else {}, Described(app, role, name, **around), rules)
+    verdict = decide_described(
+        action, {"text": text} if text else {}, DescribedTarget(app, role, name, **around), rules
+    )
     assert verdict.reason.endswith(".")
     return verdict.concern.kind if verdict.decision == "ask" else verdict.decision
 

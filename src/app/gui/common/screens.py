@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from app.gui.common import mac_windows
 from safety.geometry import Point, Rect
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 
 
 def _scale(screen: QScreen) -> float:
@@ -21,9 +21,9 @@ def _device_rect(screen: QScreen) -> Rect:
     return Rect(area.x(), area.y(), round(area.width() * scale), round(area.height() * scale))
 
 
-def place_for(terms: Terms) -> Rect:
+def place_for(config: SessionConfig) -> Rect:
     """The monitor on which the person is asked about a session."""
-    return _device_rect(QGuiApplication.primaryScreen()) if terms.is_virtual else terms.monitor.rect
+    return _device_rect(QGuiApplication.primaryScreen()) if config.is_virtual else config.monitor.rect
 
 
 def screen_at(point: Point) -> QScreen:

@@ -12,7 +12,7 @@ from app.session.worker import Worker
 T = TypeVar("T")
 
 
-class Bridge(QObject):
+class ThreadBridge(QObject):
     _called = Signal(object)
 
     def __init__(self, worker: Worker) -> None:

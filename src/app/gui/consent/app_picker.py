@@ -10,7 +10,7 @@ from app.gui.common.widgets import label, pixmap
 from safety.geometry import Size
 from safety.policy.scope import Scope
 from safety.text import one_line
-from safety.view.previews import Glimpse
+from safety.view.previews import Preview
 
 _PICTURE = Size(320, 200)
 _NO_APP = tr("(no app)")  # an empty list would allow them all
@@ -19,7 +19,7 @@ _NO_APP = tr("(no app)")  # an empty list would allow them all
 class AppPicker(QWidget):
     changed = Signal()
 
-    def __init__(self, glimpse: Glimpse, scope: Scope) -> None:
+    def __init__(self, glimpse: Preview, scope: Scope) -> None:
         super().__init__()
         self._glimpse, self._proposed = glimpse, scope
         self._picture = QLabel()

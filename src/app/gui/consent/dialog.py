@@ -16,8 +16,8 @@ from app.gui.consent.limits_editor import LimitsEditor
 from app.gui.consent.loosened import loosened
 from app.gui.consent.model_facts import has_price
 from safety.doctor import readiness
-from safety.session.config import Terms
-from safety.view.previews import Glimpse
+from safety.session.config import SessionConfig
+from safety.view.previews import Preview
 
 TITLE = tr("Allow the agent to control this computer?")
 _WIDTH_CHARACTERS = 96
@@ -25,13 +25,13 @@ _WIDTH_WITH_PREVIEW = 140
 
 
 class ConsentDialog(PromptWindow):
-    def __init__(self, terms: Terms, glimpse: Glimpse | None, last_consent: dict[str, Any] | None) -> None:
-        has_preview = bool(terms.model and glimpse)
-        super().__init__(TITLE, screens.place_for(terms), _WIDTH_WITH_PREVIEW if has_preview else _WIDTH_CHARACTERS)
-        self.allowed_terms: Terms | None = None
-        self._terms, self._last_consent, self._can_lock = terms, last_consent, bool(glimpse and glimpse.can_lock)
-        self._limits = LimitsEditor(terms.limits, with_cost=not terms.client and has_price(terms))
-        self._apps = AppPicker(glimpse, terms.scope) if glimpse and has_preview else None
+    def __init__(self, config: SessionConfig, glimpse: Preview | None, last_consent: dict[str, Any] | None) -> None:
+        has_preview = bool(config.model and glimpse)
+        super().__init__(TITLE, screens.place_for(config), _WIDTH_WITH_PREVIEW if has_preview else _WIDTH_CHARACTERS)
+        self.allowed_terms: SessionConfig | None = None
+        self._config, self._last_consent, self._can_lock = config, last_consent, bool(glimpse and glimpse.can_lock)
+        self._limits = LimitsEditor(config.limits, with_cost=not config.client and has_price(config))
+        self._apps = AppPicker(glimpse, config.scope) if glimpse and has_preview else None
         self._away = QCheckBox(tr("&I am stepping away"))
         self._away.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._loosened, self._away_warning = Notice("warning"), Notice("warning")
@@ -40,9 +40,9 @@ class ConsentDialog(PromptWindow):
         decline.clicked.connect(self.reject)
 
         task = Passage(tr("Task"), most_lines=5, style="")
-        task.say(terms.task)
+        task.say(config.task)
         left, columns = QVBoxLayout(), QHBoxLayout()
-        left.addLayout(_table({**facts(terms, glimpse), tr("Limits"): self._limits, **ways_to_stop(terms)}))
+        left.addLayout(_table({**facts(config, glimpse), tr("Limits"): self._limits, **ways_to_stop(config)}))
         left.addStretch()
         columns.setSpacing(24)
         columns.addLayout(left, 1)
@@ -56,7 +56,7 @@ class ConsentDialog(PromptWindow):
         self.footer.addWidget(untried := Notice("warning"))
         untried.say(readiness.UNTRIED if readiness.is_untried() else "")
         self.footer.addWidget(weaker := Notice("warning"))
-        weaker.say(weaker_here(terms))
+        weaker.say(weaker_here(config))
         self.footer.addWidget(self._loosened)
         self.footer.addWidget(self._away_warning)
         hint = label(tr("Alt+A allows, Esc does not."), "muted", wrap=False)
@@ -66,9 +66,9 @@ class ConsentDialog(PromptWindow):
         self._show_warnings()
         self.place()
 
-    def _chosen(self) -> Terms:
-        scope = self._apps.scope() if self._apps else self._terms.scope
-        return replace(self._terms, limits=self._limits.limits(), scope=scope, is_away=self._away.isChecked())
+    def _chosen(self) -> SessionConfig:
+        scope = self._apps.scope() if self._apps else self._config.scope
+        return replace(self._config, limits=self._limits.limits(), scope=scope, is_away=self._away.isChecked())
 
     def _on_allow(self) -> None:
         if self.isVisible():  # Alt+A clicks after a short animation, which Esc can overtake

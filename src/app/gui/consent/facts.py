@@ -4,10 +4,10 @@ from app.gui.common.translation import tr
 from app.gui.consent.model_facts import model_facts
 from app.history import wording
 from safety.actions.keys import spell
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 from safety.text import one_line
 from safety.view import previews
-from safety.view.previews import Glimpse
+from safety.view.previews import Preview
 
 _CONSEQUENTIAL = tr("buying, sending, deleting and the like")
 _CONFIRM = {
@@ -43,77 +43,77 @@ _NO_OWN_WINDOW = tr(
 )
 
 
-def facts(terms: Terms, glimpse: Glimpse | None) -> dict[str, str]:
+def facts(config: SessionConfig, glimpse: Preview | None) -> dict[str, str]:
     """There is no glimpse of a virtual desktop."""
-    found = _agent(terms)
+    found = _agent(config)
     found[tr("Screen")] = (
         _NO_SANDBOX
-        if terms.is_virtual
-        else tr("{monitor}, with your real mouse and keyboard.").format(monitor=terms.monitor)
+        if config.is_virtual
+        else tr("{monitor}, with your real mouse and keyboard.").format(monitor=config.monitor)
     )
-    if previews.weaknesses() and not terms.is_virtual:
+    if previews.weaknesses() and not config.is_virtual:
         found[tr("Screen")] += f" {_SYSTEM_ASKS}"
-    if terms.apps:
-        found[tr("Programs")] = f"{one_line(', '.join(terms.apps), 400)}. {_THROWN_AWAY}"
-    if terms.client and glimpse:
-        own = {layer.window.app: None for layer in glimpse.layers if layer.window.pid in terms.client.processes}
+    if config.apps:
+        found[tr("Programs")] = f"{one_line(', '.join(config.apps), 400)}. {_THROWN_AWAY}"
+    if config.client and glimpse:
+        own = {layer.window.app: None for layer in glimpse.layers if layer.window.pid in config.client.processes}
         found[tr("Its own window")] = (
             one_line(tr("{own}: the agent gets no input there.").format(own=", ".join(own))) if own else _NO_OWN_WINDOW
         )
-    if terms.model:
-        scope = terms.scope
+    if config.model:
+        scope = config.scope
         lists = {tr("Only apps"): scope.allowed_apps, tr("Blocked apps"): scope.blocked_apps}
         lists |= {tr("Only sites"): scope.allowed_sites, tr("Blocked sites"): scope.blocked_sites}
-        found[tr("Confirm mode")] = f"“{terms.confirm}”. {_CONFIRM[terms.confirm]}"
+        found[tr("Confirm mode")] = f"“{config.confirm}”. {_CONFIRM[config.confirm]}"
         found |= {name: one_line(", ".join(entries), 200) for name, entries in lists.items() if entries}
     if glimpse and not glimpse.accessibility_is_on:
         found[tr("Accessibility")] = _ACCESSIBILITY[glimpse.accessibility_is_on]
     return found
 
 
-def weaker_here(terms: Terms) -> str:
-    weaknesses = () if terms.is_virtual else previews.weaknesses()
+def weaker_here(config: SessionConfig) -> str:
+    weaknesses = () if config.is_virtual else previews.weaknesses()
     lines = [f"{weakness.safeguard}: {weakness.words}" for weakness in weaknesses]
     return "\n•  ".join([_WEAKER, *lines]) if lines else ""
 
 
-def ways_to_stop(terms: Terms) -> dict[str, str]:
+def ways_to_stop(config: SessionConfig) -> dict[str, str]:
     others = tr("or the tray, locking the screen and “handrail stop” work too.")
-    if terms.is_virtual:
+    if config.is_virtual:
         return {
             tr("To pause"): tr(
                 "Press Pause in the window that shows the desktop. Your own mouse and keys do not pause it."
             ),
             tr("To stop"): tr("Press {hotkey}. Stop in that window {others}").format(
-                hotkey=spell(terms.hotkey), others=others
+                hotkey=spell(config.hotkey), others=others
             ),
         }
     resumes = (
-        tr("{resume_after_s:g} s after you let go").format(resume_after_s=terms.resume_after_s)
-        if terms.resume_after_s
+        tr("{resume_after_s:g} s after you let go").format(resume_after_s=config.resume_after_s)
+        if config.resume_after_s
         else tr("when you press Resume")
     )
     return {
         tr("To pause"): tr("Move the mouse or press a key. The agent goes on {resumes}.").format(resumes=resumes),
         tr("To stop"): tr("Press {hotkey}, or push the pointer into {corners}. Stop in the status bar {others}").format(
-            hotkey=spell(terms.hotkey), corners=wording.corners(terms.corners), others=others
+            hotkey=spell(config.hotkey), corners=wording.corners(config.corners), others=others
         ),
     }
 
 
-def _agent(terms: Terms) -> dict[str, str]:
-    if terms.client:
+def _agent(config: SessionConfig) -> dict[str, str]:
+    if config.client:
         return {
             tr("Agent"): tr(
                 "A program that calls itself “{name}”. That name is self-declared, as is the task: Handrail "
                 "cannot check them. Cost limits do not apply."
-            ).format(name=terms.client.name),
+            ).format(name=config.client.name),
             tr("Screenshots"): tr(
                 "Go to that program, which decides where they go next, and into the log on this computer."
             ),
         }
-    if terms.model:
-        return model_facts(terms)
+    if config.model:
+        return model_facts(config)
     return {
         tr("Agent"): tr("A built-in script, not an AI. It can only use a practice form."),
         tr("Screenshots"): tr("Stay in the log on this computer. Nothing is sent anywhere."),

@@ -2,30 +2,30 @@
 
 from agent.providers.models import Model, known_models, model_for
 from app.gui.common.translation import tr
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 from safety.text import one_line
 
 _NO_PRICE = tr("Its price is unknown, so no cost limit applies.")
 _GUESS = tr("Handrail does not know how it gives coordinates, and takes them as pixels, so its clicks may miss.")
 
 
-def _as_shipped(terms: Terms) -> Model:
-    return model_for(known_models(), terms.provider or "anthropic", terms.model or "")
+def _as_shipped(config: SessionConfig) -> Model:
+    return model_for(known_models(), config.provider or "anthropic", config.model or "")
 
 
-def has_price(terms: Terms) -> bool:
-    return bool(terms.model and (terms.usd_per_million or _as_shipped(terms).usd_per_million))
+def has_price(config: SessionConfig) -> bool:
+    return bool(config.model and (config.usd_per_million or _as_shipped(config).usd_per_million))
 
 
-def model_facts(terms: Terms) -> dict[str, str]:
-    model = _as_shipped(terms)
+def model_facts(config: SessionConfig) -> dict[str, str]:
+    model = _as_shipped(config)
     name = model.id if model.name == model.id else f"{model.name} ({model.id})"
-    caveats = " ".join([_NO_PRICE] * (not has_price(terms)) + [_GUESS] * terms.guesses_coordinates)
+    caveats = " ".join([_NO_PRICE] * (not has_price(config)) + [_GUESS] * config.guesses_coordinates)
     sent = tr("Go to {host}{value}, and into the log on this computer.").format(
-        host=terms.host, value=", unencrypted" if terms.is_unencrypted else ""
+        host=config.host, value=", unencrypted" if config.is_unencrypted else ""
     )
-    if terms.stays_here:
+    if config.stays_here:
         sent = tr(
             "Go to {host} and into the log. Nothing leaves this computer, unless that server passes it on."
-        ).format(host=terms.host)
+        ).format(host=config.host)
     return {tr("Agent"): one_line(f"{name}. {caveats}" if caveats else name), tr("Screenshots"): one_line(sent)}

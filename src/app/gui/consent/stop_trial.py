@@ -12,7 +12,7 @@ from app.gui.common.prompt_window import PromptWindow
 from app.gui.common.translation import tr
 from app.gui.common.widgets import button, label, row
 from safety.actions.keys import spell
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 
 TITLE = tr("Try the stop hotkey")
 _WIDTH_CHARACTERS = 72
@@ -25,13 +25,13 @@ _UNBOUND = tr(
 
 
 class StopTrialDialog(PromptWindow):
-    def __init__(self, terms: Terms, *, is_bound: bool) -> None:
-        super().__init__(TITLE, screens.place_for(terms), _WIDTH_CHARACTERS)
+    def __init__(self, config: SessionConfig, *, is_bound: bool) -> None:
+        super().__init__(TITLE, screens.place_for(config), _WIDTH_CHARACTERS)
         # Then `handrail stop` came from a shortcut, not from a terminal. Any thread may read it.
         self.has_keyboard = False
         cancel = button(tr("Cancel"))
         cancel.clicked.connect(self.reject)
-        self.body.addWidget(label(tr("Press {hotkey} now").format(hotkey=spell(terms.hotkey)), "title"))
+        self.body.addWidget(label(tr("Press {hotkey} now").format(hotkey=spell(config.hotkey)), "title"))
         self.body.addWidget(label(_WHY))
         self.body.addWidget(label(_BOUND, "muted") if is_bound else label(_UNBOUND))
         if not is_bound:

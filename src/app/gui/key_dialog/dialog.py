@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout, QWidget
 from agent.providers.endpoint import Endpoint, list_models
 from app.config.api_keys import MEMORY_HOURS, ApiKeys, looks_like_a_key
 from app.config.settings import load_settings
-from app.gui.common.thread_bridge import Bridge
+from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row
 from app.session.model_choice import endpoint_for
@@ -32,7 +32,7 @@ class _Tested(NamedTuple):
 class KeyDialog(QDialog):
     """For the provider that the request would use."""
 
-    def __init__(self, bridge: Bridge, keys: ApiKeys, request: Request, parent: QWidget | None = None) -> None:
+    def __init__(self, bridge: ThreadBridge, keys: ApiKeys, request: Request, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._bridge, self._keys = bridge, keys
         self._key: str | None = None

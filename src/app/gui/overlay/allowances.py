@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
 from app.gui.common.widgets import OneLine, button, row
-from safety.session.ui import Allowance
+from safety.session.ui import CountedGrant
 
 
 class _Line(QWidget):
@@ -19,7 +19,7 @@ class _Line(QWidget):
         self.setLayout(layout)
 
 
-class Allowances(QWidget):
+class CountedGrantList(QWidget):
     revoke_pressed = Signal(str)
 
     def __init__(self) -> None:
@@ -30,17 +30,17 @@ class Allowances(QWidget):
         self._layout.setSpacing(0)
         self.hide()
 
-    def show_all(self, allowances: tuple[Allowance, ...]) -> bool:
+    def show_all(self, counted_grants: tuple[CountedGrant, ...]) -> bool:
         """Returns whether lines came or went."""
         before = set(self._lines)
-        for question in before - {allowance.question for allowance in allowances}:
+        for question in before - {allowance.question for allowance in counted_grants}:
             gone = self._lines.pop(question)
             gone.hide()
             gone.deleteLater()
-        for allowance in allowances:
+        for allowance in counted_grants:
             line = self._lines.get(allowance.question) or self._add(allowance.question)
             line.words.setText(tr("Allowed {times} more: {what}").format(times=allowance.times, what=allowance.what))
-        self.setVisible(bool(allowances))
+        self.setVisible(bool(counted_grants))
         return before != set(self._lines)
 
     def press(self, part: QWidget) -> None:

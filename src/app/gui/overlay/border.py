@@ -61,10 +61,10 @@ class Border:
 
     def show_status(self, status: Status) -> None:
         colour = theme.RUNNING if status.state is State.RUNNING else theme.PAUSED
-        self._ring.colour = _RESTING_COLOUR if status.is_resting else colour
+        self._ring.colour = _RESTING_COLOUR if status.is_idle else colour
         self._ring.update()
         for mark in self._shapes[1:]:
-            mark.setVisible(self._ring.isVisible() and not status.is_resting)
+            mark.setVisible(self._ring.isVisible() and not status.is_idle)
 
     def close(self) -> None:
         for shape in self._shapes:

@@ -14,7 +14,7 @@ from app.gui.overlay.status_panel import StatusPanel
 from app.gui.overlay.status_words import waits_for_resume
 from safety.geometry import Point, Rect
 from safety.journal.records import Event
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 from safety.session.state import PauseCause, State
 from safety.session.ui import Status
 from safety.view.covered_menu import covered_menu
@@ -27,8 +27,8 @@ _MENU_POLL_MS = 300
 
 
 class StatusBar(StatusPanel):
-    def __init__(self, terms: Terms) -> None:
-        super().__init__(terms, OVERLAY)
+    def __init__(self, config: SessionConfig) -> None:
+        super().__init__(config, OVERLAY)
         self.setObjectName("bar")
         self.setWindowTitle(tr("Handrail status"))
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
@@ -41,7 +41,7 @@ class StatusBar(StatusPanel):
         self._menu_poll.timeout.connect(self._look_for_covered_menu)
         self._lay_out()
         self._fold.clicked.connect(lambda: self._set_unfolded(self._log.isHidden()))
-        monitor = screens.put_on(self, terms.monitor.rect)
+        monitor = screens.put_on(self, config.monitor.rect)
         free = monitor.intersected(self.screen().availableGeometry())
         self._room = (monitor if free.isEmpty() else free).adjusted(_MARGIN_PX, _MARGIN_PX, -_MARGIN_PX, -_MARGIN_PX)
         self.setFixedWidth(min(self.fontMetrics().averageCharWidth() * _WIDTH_CHARACTERS, self._room.width()))
@@ -132,7 +132,7 @@ class StatusBar(StatusPanel):
         elif pressed is self._pause and not waits_for_resume(self._status):
             self._on_pause_pressed()
         elif pressed:
-            self._allowances.press(pressed)
+            self._counted_grants.press(pressed)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         self._grip = event.position().toPoint()

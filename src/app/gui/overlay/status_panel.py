@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
 from app.gui.common import theme
 from app.gui.common.translation import tr
 from app.gui.common.widgets import OneLine, button, label, row
-from app.gui.overlay.allowances import Allowances
+from app.gui.overlay.allowances import CountedGrantList
 from app.gui.overlay.status_words import detail, headline, look, waits_for_resume
 from app.gui.timeline.view import Timeline
 from app.history import wording
@@ -14,7 +14,7 @@ from safety import text
 from safety.actions.keys import spell
 from safety.geometry import Point, Rect
 from safety.journal.records import Event
-from safety.session.config import Terms
+from safety.session.config import SessionConfig
 from safety.session.state import PauseCause, State
 from safety.session.ui import Status
 from safety.view import previews
@@ -32,20 +32,20 @@ class StatusPanel(QFrame):
     revoke_pressed = Signal(str)
     tell_pressed = Signal()
 
-    def __init__(self, terms: Terms, flags: Qt.WindowType) -> None:
+    def __init__(self, config: SessionConfig, flags: Qt.WindowType) -> None:
         super().__init__(None, flags)
-        self._hotkey, self._has_corners = spell(terms.hotkey), not terms.is_virtual
+        self._hotkey, self._has_corners = spell(config.hotkey), not config.is_virtual
         self._icon, self._headline, self._totals = QLabel(), OneLine("strong"), OneLine("muted")
         self._detail, self._recent = OneLine(), (OneLine("muted"), OneLine("muted"))
         self._pause, self._stop = button(tr("Pause")), button(tr("Stop"), "stop")
-        self._tell, self._can_be_told = button(tr("Tell it…")), bool(terms.model)
+        self._tell, self._can_be_told = button(tr("Tell it…")), bool(config.model)
         self._tell.clicked.connect(self.tell_pressed)
         self._ways_to_stop = label(style="muted", wrap=False)
-        self._log, self._allowances = Timeline(is_compact=True), Allowances()
-        is_system_asking = bool(previews.weaknesses()) and not terms.is_virtual
+        self._log, self._counted_grants = Timeline(is_compact=True), CountedGrantList()
+        is_system_asking = bool(previews.weaknesses()) and not config.is_virtual
         self._status = self._first_status = Status(State.AWAITING_CONSENT) if is_system_asking else _STARTING
         self._same_click = QDeadlineTimer(0)
-        self._allowances.revoke_pressed.connect(self.revoke_pressed)
+        self._counted_grants.revoke_pressed.connect(self.revoke_pressed)
         self._pause.pressed.connect(self._on_pause_pressed)
         self._stop.pressed.connect(self.stop_pressed)
 
@@ -57,7 +57,7 @@ class StatusPanel(QFrame):
         layout = QVBoxLayout()
         layout.setSpacing(4)
         layout.addWidget(self._log, 1)
-        layout.addWidget(self._allowances)
+        layout.addWidget(self._counted_grants)
         layout.addLayout(top)
         for line in (self._detail, *self._recent):
             layout.addWidget(line)
@@ -80,12 +80,12 @@ class StatusPanel(QFrame):
         self._totals.setText(wording.totals(status.steps, status.seconds, status.cost_usd))
         self._ways_to_stop.setText(
             tr("Stop: {hotkey}").format(hotkey=self._hotkey)
-            + tr(" or a red corner") * (self._has_corners and not status.is_resting)
+            + tr(" or a red corner") * (self._has_corners and not status.is_idle)
         )
         self._pause.setText(tr("Resume") if waits_for_resume(status) else tr("Pause"))
         is_asked = status.pause_cause in (PauseCause.STARTING, PauseCause.HANDED_OVER)
         self._tell.setVisible(self._can_be_told and status.state is State.PAUSED and not is_asked)
-        if self._allowances.show_all(status.allowances):
+        if self._counted_grants.show_all(status.counted_grants):
             self._fit_height()
 
     def add_event(self, event: Event) -> None:

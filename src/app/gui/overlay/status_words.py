@@ -36,11 +36,11 @@ def waits_for_resume(status: Status) -> bool:
 
 def look(status: Status) -> State:
     """For the icon."""
-    return State.PAUSED if status.is_resting else status.state
+    return State.PAUSED if status.is_idle else status.state
 
 
 def headline(status: Status) -> str:
-    if status.is_resting:
+    if status.is_idle:
         return tr("Resting")
     if status.state is not State.PAUSED:
         return _STATES[status.state]
@@ -54,7 +54,7 @@ def headline(status: Status) -> str:
 
 
 def detail(status: Status) -> str:
-    if status.is_resting and not waits_for_resume(status):
+    if status.is_idle and not waits_for_resume(status):
         return tr("The agent asks for nothing now, and may go on at any time.")
     if status.state is State.AWAITING_CONSENT:  # the bar shows by then only where the system asks as well
         return tr("Switch on “Allow Remote Interaction”, and press Share.")

@@ -7,11 +7,11 @@ from PySide6.QtCore import QObject, Signal
 from app.gui.questions.approval import ApprovalDialog
 from app.gui.questions.base import QuestionWindow
 from app.gui.questions.turns import HandoverDialog, QueryDialog
-from safety.approval.questions import Answer, Approval, Query, Question
+from safety.approval.questions import Answer, Approval, ModelQuestion, Question
 from safety.geometry import Rect
 
 
-class QuestionDesk(QObject):
+class QuestionPresenter(QObject):
     stop_pressed = Signal()
     appeared = Signal(QuestionWindow)
 
@@ -25,7 +25,7 @@ class QuestionDesk(QObject):
         window: QuestionWindow
         if isinstance(question, Approval):
             window = ApprovalDialog(question, self._monitor)
-        elif isinstance(question, Query):
+        elif isinstance(question, ModelQuestion):
             window = QueryDialog(question, self._monitor)
         else:
             window = HandoverDialog(question, self._monitor)

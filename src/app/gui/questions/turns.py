@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 from app.gui.common.translation import tr
 from app.gui.common.widgets import button, label, row
 from app.gui.questions.base import LONGEST_ANSWER, QuestionWindow
-from safety.approval.questions import Handover, Query
+from safety.approval.questions import Handover, ModelQuestion
 from safety.geometry import Rect
 
 QUERY_TITLE = tr("The agent has a question")
@@ -14,7 +14,7 @@ HANDOVER_TITLE = tr("Your turn; the agent cannot see")
 
 
 class QueryDialog(QuestionWindow):
-    def __init__(self, query: Query, monitor: Rect) -> None:
+    def __init__(self, query: ModelQuestion, monitor: Rect) -> None:
         super().__init__(query, QUERY_TITLE, monitor, 80)
         reply = QLineEdit(placeholderText=tr("Your answer"), maxLength=LONGEST_ANSWER)
         reply.setAccessibleName(tr("Your answer"))

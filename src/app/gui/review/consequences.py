@@ -98,8 +98,8 @@ class Consequences(QWidget):
         if one:
             with contextlib.suppress(JournalError), open_journal() as journal:
                 expired = journal.expired_images(one.session)
-            absence = tr("Nothing was done, so no picture was taken.") if one.status == "refused" else View.absence
-            self._picture.show_view(View(tr("The screen after it"), one.image, absence=absence), expired)
+            away_mode = tr("Nothing was done, so no picture was taken.") if one.status == "refused" else View.away_mode
+            self._picture.show_view(View(tr("The screen after it"), one.image, away_mode=away_mode), expired)
             place = " · ".join(filter(None, (one.app, one.site)))
             self._facts.say(
                 one.sentence,

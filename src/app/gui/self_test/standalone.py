@@ -4,7 +4,7 @@ import signal
 from collections.abc import Callable
 
 from app.gui.common import theme
-from app.gui.common.thread_bridge import Bridge
+from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.self_test.window import SelfTestWindow
 from app.session.caller import BUSY_TESTING
 from app.session.worker import Worker
@@ -18,7 +18,7 @@ from safety.system.local_socket import Message, Peer, Server
 def run(server: Server, monitor: Rect, hotkey: Chord, on_finding: Callable[[Finding], None]) -> bool:
     """Returns whether it passed. `server` makes this the single instance, so no session can run beside it."""
     application = theme.create_application("Handrail")
-    bridge = Bridge(Worker())
+    bridge = ThreadBridge(Worker())
     window = SelfTestWindow(bridge, monitor, hotkey)
 
     def answer(message: Message, peer: Peer) -> None:

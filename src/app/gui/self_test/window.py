@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QGridLayout
 from app.config import paths
 from app.gui.common import mac_windows, theme
 from app.gui.common.prompt_window import PromptWindow
-from app.gui.common.thread_bridge import Bridge
+from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row
 from app.gui.self_test.card_process import open_card
@@ -35,7 +35,7 @@ class SelfTestWindow(PromptWindow):
     found = Signal(Finding)
     _instructed = Signal(str, str)
 
-    def __init__(self, bridge: Bridge, monitor: Rect, hotkey: Chord) -> None:
+    def __init__(self, bridge: ThreadBridge, monitor: Rect, hotkey: Chord) -> None:
         super().__init__(TITLE, monitor, _WIDTH_CHARACTERS)
         self._bridge, self._monitor, self._hotkey = bridge, monitor, hotkey
         self._test: SelfTest | None = None

@@ -62,14 +62,14 @@ class Panes(QWidget):
         if not self.isVisible():
             return
         shown = self._row
-        views = self._views(shown) if shown else [View("", None, absence=tr("There is nothing to show."))]
+        views = self._views(shown) if shown else [View("", None, away_mode=tr("There is nothing to show."))]
         for picture, view in zip(self._pictures, views, strict=False):
             picture.show_view(view, self.expired)
         self._pictures[1].setVisible(len(views) > 1)
         self._facts.say(shown.sentence if shown else "", self._about(shown) if shown else {})
 
     def _views(self, shown: Row) -> list[View]:
-        question = View(_SHOWN, shown.shown, absence=tr("You were not asked to allow this."))
+        question = View(_SHOWN, shown.shown, away_mode=tr("You were not asked to allow this."))
         if self._choice.currentText() == _SHOWN or (shown.shown and not shown.step):
             return [question]
         if not shown.step:

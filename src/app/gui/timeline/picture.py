@@ -25,7 +25,7 @@ class View:
     points: Sequence[Sequence[int]] = ()
     regions: Sequence[QRect] = ()
     focus: QRect | None = None  # the part to fill the pane with
-    absence: str = tr("No picture was taken.")
+    away_mode: str = tr("No picture was taken.")
 
 
 def why_absent(name: str, expired: Collection[str]) -> str:
@@ -40,9 +40,9 @@ class PicturePane(QWidget):
         self.show_view(View(tr("Picture"), None), ())
 
     def show_view(self, view: View, expired: Collection[str]) -> None:
-        self._view, self._absence = view, why_absent(view.image, expired) if view.image else view.absence
+        self._view, self._away_mode = view, why_absent(view.image, expired) if view.image else view.away_mode
         self.setAccessibleName(view.caption)
-        self.setAccessibleDescription(self._absence)
+        self.setAccessibleDescription(self._away_mode)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -54,10 +54,10 @@ class PicturePane(QWidget):
             painter.drawRect(room.adjusted(0, 0, -1, -1))
             room.adjust(1, 1, -1, -1)
             painter.fillRect(room, QColor(colours.line))
-            if self._absence or not view.image:
+            if self._away_mode or not view.image:
                 painter.setPen(QColor(colours.muted))
                 words = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-                painter.drawText(room.adjusted(12, 0, -12, 0), words, self._absence)
+                painter.drawText(room.adjusted(12, 0, -12, 0), words, self._away_mode)
                 return
             image = images.full(view.image)
             onto = _placing(QRectF(image.rect()), view.focus, room)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from app.errors import UsageError
-from app.history.export.typed_text import Blanker
+from app.history.export.typed_text import TypedTextRemover
 from safety.journal.chain import Flaw
 from safety.journal.digest import Digest, digest
 from safety.journal.images import image_path
@@ -51,7 +51,7 @@ def read_record(journal: Journal, session_id: str, *, with_content: bool) -> Rec
     events, flaw = journal.events(session.id), journal.verify(session.id)
     found = digest(events, session.id)
     if not with_content:
-        blanker = Blanker(events)
+        blanker = TypedTextRemover(events)
         session, events = replace(session, task=blanker.text(session.task)), list(map(blanker.event, events))
         found = replace(found, consequences=tuple(map(blanker.consequence, found.consequences)))
     return Record(session, events, found, flaw, journal.expired_images(session.id), journal.folder, with_content)

@@ -71,5 +71,5 @@ def is_input_secure() -> bool:
     return carbon.is_input_secure()
 
 
-def open_absence() -> MacAbsence:
+def open_away_mode() -> MacAbsence:
     return MacAbsence(login_session)

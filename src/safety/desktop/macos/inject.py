@@ -141,11 +141,11 @@ class MacInjector:
             self.key(key, down=False)
         self._last_click = None
 
-    def leftovers(self) -> object:
+    def held_input(self) -> object:
         return Down(frozenset(stroke.code for stroke in self._keys.values()), frozenset(self._buttons))
 
-    def recover(self, leftovers: object) -> None:
-        told = leftovers if isinstance(leftovers, Down) else Down()
+    def recover(self, held_input: object) -> None:
+        told = held_input if isinstance(held_input, Down) else Down()
         # The last press may not have been reported any more.
         anywhere, devices = (self._events.down(on_devices=where) for where in (False, True))
         for number in told.buttons | (anywhere.buttons - devices.buttons) & set(_NUMBERS.values()):

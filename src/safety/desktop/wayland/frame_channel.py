@@ -18,7 +18,7 @@ _ANSWER = struct.Struct("iiqIII")  # the pointer, and the frame's number, width,
 _NO_FRAME = -1
 
 
-class ScreenLine:
+class FrameChannel:
     """The main process's end."""
 
     is_slow = False

@@ -114,10 +114,10 @@ class WaylandInjector:
             self._share.clipboard.give_back()
         self._owes_caps_lock = False
 
-    def leftovers(self) -> object:
+    def held_input(self) -> object:
         return None
 
-    def recover(self, leftovers: object) -> None:
+    def recover(self, held_input: object) -> None:
         """The compositor has let go of all that a dead interlock held."""
 
     def close(self) -> None:

@@ -2,7 +2,7 @@
 
 import time
 
-from safety.desktop.protocols import Moved, PersonInput, Stirred, Stopping
+from safety.desktop.protocols import DesktopStop, Moved, PersonInput, UnknownInput
 from safety.desktop.wayland.share import Share
 from safety.desktop.wayland.shortcut import Shortcut
 from safety.desktop.wayland.windows import WaylandInspector
@@ -28,9 +28,9 @@ class WaylandWatcher:
         share = self._share
         share.portal.dispatch()
         if self._shortcut.was_pressed:
-            return [Stopping("hotkey")]
+            return [DesktopStop("hotkey")]
         if share.has_ended:
-            return [Stopping("share")]
+            return [DesktopStop("share")]
         if self._shortcut.is_lost or share.portal.is_gone:
             raise DesktopError("The desktop has changed or dropped Handrail's stop hotkey. Start a new session.")
         if not share.is_open:
@@ -43,7 +43,7 @@ class WaylandWatcher:
         events: list[PersonInput] = [Moved(place, 0) for place in places]
         if share.activity.take_news() or places or has_left_prompt:
             # A move cannot be told from a move with a click, so only the way to an answer is harmless.
-            events.append(Stirred(may_have_touched=now - self._prompt_focused > _LETTING_GO_S))
+            events.append(UnknownInput(may_have_touched=now - self._prompt_focused > _LETTING_GO_S))
         return events
 
     def has_news(self) -> bool:

@@ -4,7 +4,7 @@ import sys
 
 assert sys.platform == "win32"
 
-from safety.desktop.protocols import Absence, Capture, Devices, ElementReader, Inspector, LabelReader
+from safety.desktop.protocols import AwayMode, Capture, Devices, ElementReader, Inspector, LabelReader
 from safety.desktop.windows import login, screen
 from safety.desktop.windows.inspector import WindowsInspector
 
@@ -46,7 +46,7 @@ def label_reader() -> LabelReader:
     return SystemLabels()
 
 
-def open_absence() -> Absence:
+def open_away_mode() -> AwayMode:
     return login.WindowsAbsence()
 
 

@@ -113,13 +113,13 @@ class WindowsInjector:
         owed, self._owed = self._owed, []
         self._release(owed)
 
-    def leftovers(self) -> object:
+    def held_input(self) -> object:
         """Also what is only planned, so that it is reported before it is pressed."""
         keys = sorted({key for key in (*self._plan.values(), *self._keys_down.values()) if key.code})
         return tuple(keys), tuple(self._owed)
 
-    def recover(self, leftovers: object) -> None:
-        keys, owed = leftovers if isinstance(leftovers, tuple) else ((), ())
+    def recover(self, held_input: object) -> None:
+        keys, owed = held_input if isinstance(held_input, tuple) else ((), ())
         self._release(list(owed))
         # With an elevated window in front, no key seems down.
         is_blind = self._why_dropped() is not None

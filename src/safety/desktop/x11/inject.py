@@ -125,14 +125,14 @@ class X11Injector:
             self.key(key, down=False)
         self._state.restore()
 
-    def leftovers(self) -> object:
+    def held_input(self) -> object:
         return self._keyboard.changes, self._state.saved
 
-    def recover(self, leftovers: object) -> None:
+    def recover(self, held_input: object) -> None:
         for control in self._devices.held():
             if self._devices.is_xtest(control):
                 self._send(X.KeyRelease if control.is_key else X.ButtonRelease, control.code)
-        match leftovers:
+        match held_input:
             case (Changes() as changes, SavedState() as saved):
                 self._keyboard.changes = changes
                 self._state.take_over(saved)

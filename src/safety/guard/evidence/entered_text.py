@@ -13,7 +13,7 @@ from safety.policy.cards import card_numbers
 from safety.policy.concerns import Concern
 from safety.policy.keyboard import is_for_passwords
 from safety.policy.target import Spot, Target
-from safety.session.context import LiveSession
+from safety.session.context import SessionContext
 
 _MOST_FIELDS = 40
 _KEPT_CHARACTERS = 20_000
@@ -29,10 +29,10 @@ class _Field:
     is_selected: bool = False
 
 
-class Entered:
-    def __init__(self, live: LiveSession) -> None:
-        self._secrets = live.log.secrets
-        self._inspector = live.inspector
+class EnteredText:
+    def __init__(self, context: SessionContext) -> None:
+        self._secrets = context.log.secrets
+        self._inspector = context.inspector
         self._fields: dict[tuple[int, str], _Field] = {}
 
     def text_in(self, spot: Spot) -> str:

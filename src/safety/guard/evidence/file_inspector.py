@@ -27,7 +27,7 @@ _STATUS_BAR_S = 0.2  # Thunar's names the selected file a moment late
 _DISK_S = 2.0
 
 
-class FileFinder:
+class FileInspector:
     def __init__(self, selection_of: Callable[[Spot], Awaitable[Selection]]) -> None:
         self._selection_of = selection_of
         self._presses: deque[tuple[InputAction, Point]] = deque(maxlen=_REMEMBERED_PRESSES)

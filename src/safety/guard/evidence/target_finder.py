@@ -15,16 +15,16 @@ from safety.actions.keys import ENTER_KEYS
 from safety.desktop.elements import Element, Reading, Selection, Unreadable
 from safety.desktop.protocols import ElementReader, LabelReader, Window
 from safety.geometry import Point, Rect
-from safety.guard.evidence.file_inspector import FileFinder
+from safety.guard.evidence.file_inspector import FileInspector
 from safety.guard.evidence.highlighted_names import SeenSelection, highlighted_names
-from safety.guard.screen_observer import Eyes
+from safety.guard.screen_observer import ScreenObserver
 from safety.guard.strokes import presses_keys
 from safety.policy.chords import single_key_chords
 from safety.policy.keyboard import is_for_passwords
 from safety.policy.target import BLANK, Spot, Target
-from safety.session.context import LiveSession
+from safety.session.context import SessionContext
 from safety.session.state import PauseCause
-from safety.view.screen_capturer import Disturbed
+from safety.view.screen_capturer import NotRunningError
 
 T = TypeVar("T")
 
@@ -38,12 +38,18 @@ _LOOK_AGAIN_S = 0.1
 _LARGEST_QUESTION = Rect(0, 0, 1200, 500)
 
 
-class Finder:
-    def __init__(self, live: LiveSession, eyes: Eyes, reader: ElementReader, labels: LabelReader) -> None:
-        self._live, self._eyes, self._reader, self._labels = live, eyes, reader, labels
-        self._inspector, self._scope, self._monitor = live.inspector, live.terms.scope, live.terms.monitor.rect
+class TargetFinder:
+    def __init__(
+        self, context: SessionContext, observer: ScreenObserver, reader: ElementReader, labels: LabelReader
+    ) -> None:
+        self._context, self._observer, self._reader, self._labels = context, observer, reader, labels
+        self._inspector, self._scope, self._monitor = (
+            context.inspector,
+            context.config.scope,
+            context.config.monitor.rect,
+        )
         self._reading = threading.Lock()
-        self._files = FileFinder(self._exposed_selection)
+        self._files = FileInspector(self._exposed_selection)
         self._exposing_nothing: set[int] = set()  # the ids of windows
         self._action: InputAction | None = None  # the last one whose target was looked for
         self._seen_names: dict[tuple[Rect, int], tuple[str, ...]] = {}  # for that action, by icon area and count
@@ -60,11 +66,11 @@ class Finder:
         return target
 
     async def _find_once(self, action: InputAction, points: list[Point]) -> Target:
-        if not await self._live.is_running():
-            raise Disturbed
+        if not await self._context.is_running():
+            raise NotRunningError
         if isinstance(action, actions.KeyboardAction):
             return await self._files.with_files(action, await self._in_focus(action))
-        is_pressing = not isinstance(action, actions.Move | actions.Scroll) or self._live.interlock.holds_button
+        is_pressing = not isinstance(action, actions.Move | actions.Scroll) or self._context.interlock.holds_button
         spots = tuple([await self._at(point, is_pressing=is_pressing) for point in points])
         target = Target(spots, Spot(self._inspector.focused_window()) if presses_keys(action) else None)
         return await self._files.with_files(action, target) if is_pressing else target
@@ -78,7 +84,7 @@ class Finder:
             return selection
         # The gate asks several times for one question, and OCR is slow.
         if (selection.icon_area, selection.count) not in self._seen_names:
-            view = await self._eyes.pixels(area)
+            view = await self._observer.pixels(area)
             names = await asyncio.to_thread(highlighted_names, view, selection.folders[0], self._labels.all_text)
             self._seen_names[selection.icon_area, selection.count] = names[: selection.count]
         return SeenSelection(self._seen_names[selection.icon_area, selection.count], selection.count)
@@ -100,7 +106,7 @@ class Finder:
         """For after a key that may have moved it."""
         clock = asyncio.get_running_loop().time
         deadline = clock() + (_BUSY_PAGE_S if is_certain else _FOCUS_LAG_S)
-        while not left.unreadable and clock() < deadline and await self._live.is_running():
+        while not left.unreadable and clock() < deadline and await self._context.is_running():
             if (await self._focused_spot(())).element.id != left.element.id:
                 return
             await asyncio.sleep(_POLL_S)
@@ -108,7 +114,7 @@ class Finder:
     async def reason_to_wait(self, *, was_touched: bool) -> PauseCause | None:
         """Whether the person left the focus where they may only be thinking."""
         window = self._inspector.focused_window()
-        if window.pid in self._live.terms.client_processes:
+        if window.pid in self._context.config.client_processes:
             return None
         if not window.is_on(self._monitor):
             return PauseCause.FOCUS_OUTSIDE
@@ -124,7 +130,7 @@ class Finder:
             self._reader.close()
 
     def _is_open(self, window: Window) -> bool:
-        is_closed = window.is_own_or_clients(self._live.terms.client_processes) or self._scope.app_refusal(window)
+        is_closed = window.is_own_or_clients(self._context.config.client_processes) or self._scope.app_refusal(window)
         return window.rect is not None and not is_closed
 
     async def _at(self, point: Point, *, is_pressing: bool) -> Spot:
@@ -156,8 +162,8 @@ class Finder:
         spot = await look()
         while clock() - start < self._patience_with(spot):
             await asyncio.sleep(_LOOK_AGAIN_S)
-            if not await self._live.is_running():
-                raise Disturbed
+            if not await self._context.is_running():
+                raise NotRunningError
             spot = await look()
         if spot.unreadable == "nothing_exposed":
             self._exposing_nothing.add(spot.window.id)
@@ -219,7 +225,7 @@ class Finder:
     async def _from_pixels(self, window: Window, point: Point) -> Reading:
         assert window.rect
         area = window.rect.within(self._monitor)
-        image = await self._eyes.pixels(area)
+        image = await self._observer.pixels(area)
         is_small = area.width <= _LARGEST_QUESTION.width and area.height <= _LARGEST_QUESTION.height
         label, question = await asyncio.gather(
             asyncio.to_thread(self._labels.label_at, image, Point(point.x - area.left, point.y - area.top)),

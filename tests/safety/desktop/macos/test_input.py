@@ -11,8 +11,8 @@ from safety.errors import DesktopError
 from safety.geometry import Corner, Point
 from safety.guard.strokes import strokes_for
 from safety.interlock.core import Interlock
-from safety.interlock.messages import Arm, Heartbeat, Inject, Leftovers, Presence, Result, Setup, Stopped
-from safety.session.config import Pace
+from safety.interlock.messages import Arm, Heartbeat, HeldInput, Inject, Result, Setup, Stopped, UserActivity
+from safety.session.config import InputSpeed
 from tests.support.paper_mac import CMD, CTRL, EDITOR, FRENCH, OPTION, RUSSIAN, SCREEN, SHIFT, US, K, PaperMac
 
 HERE, THERE = Point(100, 100), Point(200, 150)
@@ -37,8 +37,8 @@ class Rig:
 
     def do(self, action, *points, meanwhile=lambda: None):
         self.heard[:] = [message for message in self.heard if not isinstance(message, Result)]
-        strokes = strokes_for(action, list(points), Pace())
-        self.interlock.receive(Inject(strokes, self.last(Presence).count, 1 if points else None, 1))
+        strokes = strokes_for(action, list(points), InputSpeed())
+        self.interlock.receive(Inject(strokes, self.last(UserActivity).count, 1 if points else None, 1))
         while not self.last(Result):
             self.step()
             meanwhile()
@@ -74,7 +74,7 @@ def test_any_text_is_typed_and_never_taken_for_the_persons(rig):
     assert rig.sent(EventType.KEY_DOWN, "code", "flags", "text") == [
         *((0, 0, "a"), (56, SHIFT, ""), (4, SHIFT, "H"), (0, 0, "é"), (0, 0, "😀"), (36, 0, "")),
     ]
-    assert len(rig.sent(EventType.KEY_UP)) == 6 and rig.last(Presence) == Presence()
+    assert len(rig.sent(EventType.KEY_UP)) == 6 and rig.last(UserActivity) == UserActivity()
 
 
 @pytest.mark.parametrize(
@@ -170,7 +170,7 @@ def test_under_secure_input_no_key_is_sent_and_the_persons_typing_still_pauses(r
     assert rig.do(actions.Click(HERE, "left", 1, ()), HERE).end == "done"
     mac.person(EventType.KEY_DOWN, code=4)
     rig.step()
-    assert rig.last(Presence).touches == 1 and not rig.last(Stopped)
+    assert rig.last(UserActivity).touches == 1 and not rig.last(Stopped)
 
 
 def test_only_the_persons_move_into_a_corner_stops(rig, mac):
@@ -183,7 +183,7 @@ def test_only_the_persons_move_into_a_corner_stops(rig, mac):
 def test_a_tap_that_timed_out_is_switched_on_and_the_view_is_outdated(rig, mac):
     mac.is_tap_on, mac.at_tap = False, [Seen(EventType.TAP_TIMED_OUT, Point(0, 0))]
     rig.step()
-    assert mac.is_tap_on and rig.last(Presence).touches == 1 and not rig.last(Stopped)
+    assert mac.is_tap_on and rig.last(UserActivity).touches == 1 and not rig.last(Stopped)
 
 
 @pytest.mark.parametrize("what", ["a key is pressed meanwhile", "it stays off"])
@@ -238,7 +238,7 @@ def test_a_new_interlock_lets_go_of_what_a_dead_one_held(open_rig, mac):
     dead.step()
     mac.posted.clear()
     new = open_rig()
-    new.devices.injector.recover(dead.last(Leftovers).injector)
+    new.devices.injector.recover(dead.last(HeldInput).injector)
     assert new.sent(EventType.LEFT_UP) and new.sent(EventType.KEY_UP, "code") == [(36,), (55,), (56,), (58,), (59,)]
 
 

@@ -20,7 +20,7 @@ from safety.policy.boundaries import Boundaries
 from safety.policy.decision import Rules, decide
 from safety.policy.scope import Scope
 from safety.policy.target import Spot, Target
-from safety.view.masked_frame import Sight
+from safety.view.masked_frame import MaskedFrame
 
 SCREEN = Rect(0, 0, 800, 600)
 UNKNOWN = Window(1, "an unidentified window", "", None, SCREEN, False, is_placed=False, is_identified=False)
@@ -129,7 +129,7 @@ def test_the_screen_is_the_same_but_for_a_clock_a_cursor_a_video_and_handrail():
         frame = Image.new("RGB", (800, 600))
         for box in boxes:
             frame.paste("white", box)
-        return Sight(frame, list(masked))
+        return MaskedFrame(frame, list(masked))
 
     clock, cursor, bar, row = (380, 5, 420, 20), (50, 100, 60, 116), (500, 500, 700, 580), (20, 300, 200, 320)
     before, video = sight(masked=[Rect(500, 500, 200, 80)]), (400, 100, 600, 250)

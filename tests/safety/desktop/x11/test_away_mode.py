@@ -34,11 +34,11 @@ def serve(screen):
 
 
 @pytest.fixture
-def absence(screen, monkeypatch):
+def away_mode(screen, monkeypatch):
     for name in ("DISPLAY", "HOME", "DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"):
         monkeypatch.setenv(name, screen.env[name])
-    with contextlib.closing(X11Absence()) as absence:
-        yield absence
+    with contextlib.closing(X11Absence()) as away_mode:
+        yield away_mode
 
 
 def saver(human):
@@ -64,21 +64,21 @@ def test_the_screen_stays_awake_until_the_process_dies(screen, serve, human, tap
     wait_for(lambda: is_blank(human), "the saver", seconds=5)
 
 
-def test_the_idle_time_starts_again_but_a_blanked_screen_is_not_woken(screen, absence, human, tape):
+def test_the_idle_time_starts_again_but_a_blanked_screen_is_not_woken(screen, away_mode, human, tape):
     wait_for(lambda: saver(human).idle > 500, "idleness")
-    absence.keep_awake()
+    away_mode.keep_awake()
     wait_for(lambda: saver(human).idle < 500, "a new idle time", seconds=5)
     screen.run("xset", "s", "activate")
-    absence.keep_awake()
+    away_mode.keep_awake()
     stays(lambda: is_blank(human), 0.3, "blank")
     assert not tape.read()
 
 
-def test_the_desktop_is_held_until_the_end_and_a_hung_service_blocks_nothing(screen, serve, absence):
+def test_the_desktop_is_held_until_the_end_and_a_hung_service_blocks_nothing(screen, serve, away_mode):
     serve("org.freedesktop.ScreenSaver", Inhibit=SILENCE)
     gnome = serve("org.gnome.SessionManager", Inhibit=COOKIE)
     began = time.monotonic()
-    absence.keep_awake()
+    away_mode.keep_awake()
     assert time.monotonic() - began < 0.4
     path, who, _, _, flags = wait_for(lambda: gnome.calls.get("Inhibit"), "the hold")
     assert (path, who, flags) == ("/org/gnome/SessionManager", "Handrail", 12)
@@ -88,7 +88,7 @@ def test_the_desktop_is_held_until_the_end_and_a_hung_service_blocks_nothing(scr
             return bus.send_and_get_reply(message_bus.NameHasOwner(gnome.callers["Inhibit"])).body[0]
 
         stays(is_held, 0.1, "held")
-        absence.close()
+        away_mode.close()
         wait_for(lambda: not is_held(), "the release")
 
 
@@ -99,38 +99,38 @@ def test_the_desktop_is_held_until_the_end_and_a_hung_service_blocks_nothing(scr
         ("org.cinnamon.ScreenSaver", ("/org/cinnamon/ScreenSaver", "")),
     ],
 )
-def test_the_desktops_locker_comes_before_logind(name, call, serve, absence):
+def test_the_desktops_locker_comes_before_logind(name, call, serve, away_mode):
     locker, login = serve(name, Introspect=LISTS_LOCK, Lock=DONE), logind(serve)
-    assert absence.can_lock() and "Lock" not in locker.calls
-    assert absence.lock() and locker.calls["Lock"] == call and not login.calls
+    assert away_mode.can_lock() and "Lock" not in locker.calls
+    assert away_mode.lock() and locker.calls["Lock"] == call and not login.calls
 
 
-def test_a_locker_that_locks_without_answering_counts(serve, absence):
+def test_a_locker_that_locks_without_answering_counts(serve, away_mode):
     serve("org.mate.ScreenSaver", Introspect=LISTS_LOCK, Lock=SILENCE, GetActive=("b", (True,)))
-    assert absence.lock()
+    assert away_mode.lock()
 
 
-def test_logind_locks_where_the_desktop_refuses(serve, absence):
+def test_logind_locks_where_the_desktop_refuses(serve, away_mode):
     login = logind(serve, ("sleep", "xss-lock", "Lock screen first", "delay", os.getuid(), 1))
-    assert absence.can_lock()
+    assert away_mode.can_lock()
     serve("org.gnome.ScreenSaver", Introspect=LISTS_LOCK)
-    assert absence.lock() and login.calls["Lock"] == ("/org/freedesktop/login1/session/auto",)
+    assert away_mode.lock() and login.calls["Lock"] == ("/org/freedesktop/login1/session/auto",)
 
 
-def test_services_that_lock_nothing_are_no_locker(serve, absence):
+def test_services_that_lock_nothing_are_no_locker(serve, away_mode):
     serve("org.freedesktop.ScreenSaver", Introspect=("s", ('<node><method name="Inhibit"/></node>',)))
     logind(
         serve,
         ("sleep", "Backup", "Blocking sleep", "block", os.getuid(), 1),
         ("sleep", "xss-lock", "Lock screen first", "delay", os.getuid() + 1, 2),
     )
-    assert not absence.can_lock() and not absence.lock()
+    assert not away_mode.can_lock() and not away_mode.lock()
 
 
 @pytest.mark.filterwarnings("error")
-def test_with_no_bus_nothing_is_raised(absence, monkeypatch, tmp_path):
+def test_with_no_bus_nothing_is_raised(away_mode, monkeypatch, tmp_path):
     monkeypatch.delenv("DBUS_SESSION_BUS_ADDRESS")
     monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", f"unix:path={tmp_path}/gone")
-    absence.keep_awake()
-    assert not absence.can_lock() and not absence.lock()
-    absence.close()
+    away_mode.keep_awake()
+    assert not away_mode.can_lock() and not away_mode.lock()
+    away_mode.close()

@@ -11,7 +11,7 @@ from PIL import Image
 from app.session.worker import Worker
 
 
-class OutsideAgent:
+class McpClient:
     def __init__(self, command, env, name="Test agent"):
         self.progress, self.picture = [], None
         self._worker, self._is_done = Worker(), asyncio.Event()
