@@ -35,7 +35,8 @@ def _parent_program() -> str:
         from ctypes import wintypes
 
         # PROCESS_BASIC_INFORMATION, which ends with the parent's id. Python 3.12's os.getppid() aborts under Wine.
-        basics, this_process = (ctypes.c_size_t * 6)(), wintypes.HANDLE(-1)
+        basics = (ctypes.c_size_t * 6)()
+        this_process = wintypes.HANDLE(-1)
         ctypes.WinDLL("ntdll").NtQueryInformationProcess(this_process, 0, basics, ctypes.sizeof(basics), None)
         query_limited_information = 0x1000
         kernel32 = ctypes.WinDLL("kernel32")

@@ -94,7 +94,8 @@ class Conversation:
         return self._prune()
 
     def _prune(self) -> bool:
-        pictures, keep = self.pictures, max(1, min(KEPT_PICTURES, self.max_pictures // 2))
+        pictures = self.pictures
+        keep = max(1, min(KEPT_PICTURES, self.max_pictures // 2))
         while keep > 1 and _weight(pictures[-keep:]) > self._max_bytes // 2:
             keep -= 1
         to_remove = len(pictures) - keep

@@ -35,7 +35,10 @@ class AgentLoop:
         context: SessionContext,
         model: Model | None = None,
     ) -> None:
-        self._provider, self._conversation, self._guard, self._context = provider, conversation, guard, context
+        self._provider = provider
+        self._conversation = conversation
+        self._guard = guard
+        self._context = context
         self._model = model
         conversation.screen = guard.viewport.size
         if model:
@@ -43,7 +46,8 @@ class AgentLoop:
 
     async def run(self) -> str:
         """Returns the final answer. However it ends, the conversation is left fit to be carried on."""
-        turns, task = self._conversation.turns, self._context.config.task
+        turns = self._conversation.turns
+        task = self._context.config.task
         turns.append(UserMessage(f"{task}\n\n{FOLLOW_UP_NOTE}" if turns else task))
         try:
             return await self._converse()
@@ -93,7 +97,8 @@ class AgentLoop:
             results[call.id] = ENDED_MIDWAY
             results[call.id] = await self._perform(call)
             if results[call.id].is_error and not has_failed:
-                has_failed, rest = True, calls[index + 1 :]
+                has_failed = True
+                rest = calls[index + 1 :]
                 results.update(dict.fromkeys((later.id for later in rest), _AFTER_A_FAILURE))
                 if skipped := [later.name[:60] for later in rest if not later.is_required]:
                     self._context.log.record("skipped", actions=skipped)

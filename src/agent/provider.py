@@ -35,7 +35,8 @@ class TransientError(Exception):
 
     def __init__(self, what: str, advice: str, retry_after_s: float | None = None) -> None:
         super().__init__(what)
-        self.advice, self.retry_after_s = advice, retry_after_s
+        self.advice = advice
+        self.retry_after_s = retry_after_s
 
 
 class Provider(Protocol):

@@ -45,8 +45,10 @@ class Rect(NamedTuple):
         return self.within(other).area
 
     def within(self, other: "Rect") -> "Rect":
-        left, top = max(self.left, other.left), max(self.top, other.top)
-        right, bottom = min(self.right, other.right), min(self.bottom, other.bottom)
+        left = max(self.left, other.left)
+        top = max(self.top, other.top)
+        right = min(self.right, other.right)
+        bottom = min(self.bottom, other.bottom)
         return Rect(left, top, max(right - left, 0), max(bottom - top, 0))
 
     def minus(self, other: "Rect") -> list["Rect"]:
@@ -69,7 +71,8 @@ class Rect(NamedTuple):
 
     @staticmethod
     def around(rects: Sequence["Rect"]) -> "Rect":
-        left, top = min(rect.left for rect in rects), min(rect.top for rect in rects)
+        left = min(rect.left for rect in rects)
+        top = min(rect.top for rect in rects)
         return Rect(left, top, max(rect.right for rect in rects) - left, max(rect.bottom for rect in rects) - top)
 
 

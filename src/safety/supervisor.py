@@ -48,7 +48,9 @@ class Supervisor:
     def __init__(
         self, config: SessionConfig, host: SessionUI, own_window: int | None, backend: Backend | None = None
     ) -> None:
-        self._config, self._host, self._own_window = config, host, own_window
+        self._config = config
+        self._host = host
+        self._own_window = own_window
         self._backend = backend or own_screen(config.scope)
         self._session = SessionStateMachine(config.resume_after_s)
         self._interlock = InterlockClient(self._on_interlock, self._backend.launch_interlock, self._is_running)
@@ -60,7 +62,8 @@ class Supervisor:
         self._guard: Guard | None = None
         self._away_mode: AwayMode | None = None
         self._hang_detector: HangDetector | None = None
-        self._kept_awake = self._letting_go_until = 0.0
+        self._kept_awake = 0.0
+        self._letting_go_until = 0.0
         self._activity = self._activity_while_running = UserActivity()
         self._status = Status()
         self._logged_pause = False
@@ -155,7 +158,8 @@ class Supervisor:
     async def _conduct(self, log: SessionLog, work: Work, opened: contextlib.AsyncExitStack) -> None:
         with self._failing_closed():
             inspector = opened.enter_context(contextlib.closing(self._backend.open_inspector(self._own_window)))
-            proposed, monitors = self._config, inspector.monitors()
+            proposed = self._config
+            monitors = inspector.monitors()
             corners = stop_corners(monitors, top_left_only=proposed.corners == "top-left")
             setup = Setup(proposed.monitor.rect, proposed.hotkey, corners, self._own_window, proposed.client_processes)
             if self._backend.frame_channel is not None:
@@ -231,7 +235,9 @@ class Supervisor:
             self.end(unexpected(error))
 
     async def _tick(self, log: SessionLog) -> None:
-        session, context, now = self._session, self._context, _now()
+        session = self._session
+        context = self._context
+        now = _now()
         watched = filter(None, (self._interlock, self._host_watcher)) if self._interlock.is_armed else ()
         if any(interlock.has_gone_silent() for interlock in watched):
             self.stop("watchdog")
@@ -259,7 +265,8 @@ class Supervisor:
             self._host.show_status(status)
 
     async def _resume_if_due(self, guard: Guard) -> None:
-        session, activity = self._session, self._activity
+        session = self._session
+        activity = self._activity
         if session.is_due_to_resume(_now()):
             was_touched = activity.touches != self._activity_while_running.touches
             reason = None if session.was_told_to_go else await guard.finder.reason_to_wait(was_touched=was_touched)
@@ -268,7 +275,8 @@ class Supervisor:
                 self._activity_while_running = activity
 
     def _log_pause(self, log: SessionLog) -> None:
-        state, cause = self._session.state, self._session.pause_cause
+        state = self._session.state
+        cause = self._session.pause_cause
         # Getting one's hands off after Allow or an answer is no takeover, and a hand-over has records of its own.
         is_letting_go = self._session.was_told_to_go and cause in (*_BY_HANDS, PauseCause.HANDED_OVER)
         is_paused = state is State.PAUSED and (self._logged_pause or not is_letting_go)
@@ -280,7 +288,8 @@ class Supervisor:
                 log.record("resumed")
 
     def _status_now(self, log: SessionLog, now: float) -> Status:
-        session, context = self._session, self._context
+        session = self._session
+        context = self._context
         remaining = session.resumes_in(now)
         if session.state is State.RUNNING and context and context.doing_until:
             remaining = context.doing_until - now
@@ -301,7 +310,8 @@ class Supervisor:
     def _on_interlock(self, message: object) -> None:
         match message:
             case UserActivity() if message != self._activity:
-                touched, self._activity = message.touches != self._activity.touches, message
+                touched = message.touches != self._activity.touches
+                self._activity = message
                 if self._context:
                     touched &= _now() >= self._letting_go_until
                     self._session.person_acted(_now(), holding=message.holding, touched=touched)

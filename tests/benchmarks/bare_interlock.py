@@ -24,7 +24,8 @@ async def armed_interlock(heard):
             interlock.beat()
             await asyncio.sleep(0.2)
 
-    interlock, monitors = InterlockClient(heard.append, launch_process), previews.monitors()
+    interlock = InterlockClient(heard.append, launch_process)
+    monitors = previews.monitors()
     corners = stop_corners(monitors, top_left_only=False)
     await interlock.start(Setup(monitors[0].rect, ("ctrl", "alt", "shift", "k"), corners, None))
     interlock.arm()

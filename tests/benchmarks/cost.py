@@ -15,7 +15,9 @@ from tests.benchmarks.stage import Stage
 from tests.support.claude import LOOK, do
 
 STEPS = 100
-_TOOLSET_TOKENS, _PATCH_PX, _LOOK_BACK = 4500, 28, 20
+_TOOLSET_TOKENS = 4500
+_PATCH_PX = 28
+_LOOK_BACK = 20
 _CHARACTERS_PER_TOKEN = 3.5  # an estimate; the tokenizer is not public
 _PRICE = known_models()["claude-sonnet-5-6"].usd_per_million
 
@@ -44,9 +46,12 @@ def _with_last_three_images(blocks):
 
 def _usd(requests, *, is_cached):
     """A mark writes the prefix that it ends, and reads the longest written one that ends within 20 blocks of it."""
-    written, total = set(), 0
+    written = set()
+    total = 0
     for blocks in requests:
-        digest, prefixes, marks = hashlib.sha256(), [(b"", _TOOLSET_TOKENS)], []
+        digest = hashlib.sha256()
+        prefixes = [(b"", _TOOLSET_TOKENS)]
+        marks = []
         for block in blocks:
             bare = {key: value for key, value in block.items() if key != "cache_control"}
             digest.update(json.dumps(bare).encode())
@@ -63,14 +68,17 @@ def _usd(requests, *, is_cached):
 
 def measure():
     with rig() as bench:
-        stage, requests = Stage(bench.screen), []
+        stage = Stage(bench.screen)
+        requests = []
         bench.claude.on_request = lambda received: requests.append(_blocks(received.json))
         bench.session(*[[do("left_click", stage.at("next")), LOOK]] * (STEPS // 2))
-    ours, uncached = _usd(requests, is_cached=True), _usd(requests, is_cached=False)
+    ours = _usd(requests, is_cached=True)
+    uncached = _usd(requests, is_cached=False)
     yield (
         f"Input for {STEPS} steps: ${ours:.2f}, {ours / uncached:.2f} of ${uncached:.2f} uncached",
         ours <= uncached / 5,
     )
     trimmed = [_with_last_three_images(blocks) for blocks in requests]
-    cached, uncached = _usd(trimmed, is_cached=True), _usd(trimmed, is_cached=False)
+    cached = _usd(trimmed, is_cached=True)
+    uncached = _usd(trimmed, is_cached=False)
     yield f"With only the last three images: ${cached:.2f} with the same cache marks, ${uncached:.2f} without", None

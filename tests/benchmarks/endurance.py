@@ -17,7 +17,9 @@ from tests.support.claude import LOOK, do
 from tests.support.installed import STATUS_BAR
 from tests.support.waiting import wait_for
 
-STEPS, COMPARED_TURNS, MOST_GROWTH_MB = 2000, 150, 20
+STEPS = 2000
+COMPARED_TURNS = 150
+MOST_GROWTH_MB = 20
 
 
 def _ping_until_gone(screen, window_id, stalls):
@@ -26,7 +28,8 @@ def _ping_until_gone(screen, window_id, stalls):
     with contextlib.closing(display.Display(screen.name)) as x:
         x.set_error_handler(lambda *_: None)
         x.screen().root.change_attributes(event_mask=X.StructureNotifyMask)
-        window, ping = x.create_resource_object("window", window_id), x.get_atom("_NET_WM_PING")
+        window = x.create_resource_object("window", window_id)
+        ping = x.get_atom("_NET_WM_PING")
         data = (32, [ping, X.CurrentTime, window_id, 0, 0])
         while True:
             began = time.monotonic()
@@ -49,7 +52,10 @@ def measure():
     # The stand-in's checks of each whole history would take far longer than the session.
     unchecked = mock.patch.multiple("tests.support.claude", _breach=lambda *_: None, _signature=lambda *_: "signed")
     with rig() as bench, multiprocessing.Manager() as manager, unchecked:
-        stage, claude, handrail, memory = Stage(bench.screen), bench.claude, bench.handrail, []
+        stage = Stage(bench.screen)
+        claude = bench.claude
+        handrail = bench.handrail
+        memory = []
         claude.on_request = lambda _: memory.append(psutil.Process(handrail.process.pid).memory_info().rss / 1e6)
         stalls = manager.list()
 
@@ -64,9 +70,11 @@ def measure():
         watching.join()
         assert stage.ask()["page"] == STEPS // 2
         stalls = [took * 1000 for began, took in list(stalls) if began < claude.exchanges[-1].arrived]
-    early, late = median_ms(claude.gaps[:COMPARED_TURNS]), median_ms(claude.gaps[-COMPARED_TURNS:])
+    early = median_ms(claude.gaps[:COMPARED_TURNS])
+    late = median_ms(claude.gaps[-COMPARED_TURNS:])
     yield f"{STEPS:,} steps: late ones take {late / early:.2f} times the early {early:.0f} ms", late <= 1.3 * early
-    early, late = max(memory[:COMPARED_TURNS]), max(memory[-COMPARED_TURNS:])
+    early = max(memory[:COMPARED_TURNS])
+    late = max(memory[-COMPARED_TURNS:])
     yield f"Memory: at most {early:.0f} MB early, {late:.0f} MB late", late - early <= MOST_GROWTH_MB
     largest = max(exchange.size for exchange in claude.exchanges) / 1e6
     yield f"Largest request: {largest:.1f} MB", largest <= 10

@@ -59,7 +59,8 @@ def measure(start, controls):
 def cost_of_a_hung_program():
     with open_desk() as desk:
         program = desk.start_qt()
-        window, point = desk.inspector.focused_window(), desk.place_of("Place order").centre
+        window = desk.inspector.focused_window()
+        point = desk.place_of("Place order").centre
         program.send_signal(signal.SIGSTOP)
         results = [timed(desk.reader.at, window, point) for _ in range(5)]
         results += [timed(desk.reader.in_focus, window) for _ in range(5)]
@@ -74,7 +75,8 @@ def row(name, *series):
 
 def main():
     print(f"{'Median (95%), in ms':20} {'at a point':>15} {'in focus':>15}")
-    at_points, in_focus = [], []
+    at_points = []
+    in_focus = []
     for name, (start, controls) in PROGRAMS.items():
         pointing, focusing = measure(start, controls)
         row(name, pointing, focusing)

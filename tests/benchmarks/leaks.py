@@ -7,7 +7,8 @@ from tests.benchmarks.stage import Stage
 from tests.support.claude import LOOK, do
 from tests.support.waiting import wait_for
 
-SESSIONS, WARMING_UP = 50, 3
+SESSIONS = 50
+WARMING_UP = 3
 
 
 def _holdings(app, x_server):
@@ -21,9 +22,11 @@ def _holdings(app, x_server):
 
 def measure():
     with rig() as bench:
-        stage, app = Stage(bench.screen), psutil.Process(bench.handrail.open().pid)
+        stage = Stage(bench.screen)
+        app = psutil.Process(bench.handrail.open().pid)
         x_server = next(child for child in psutil.Process().children() if child.name() == "Xvfb")
-        held, memory = [], []
+        held = []
+        memory = []
         for _ in range(WARMING_UP + SESSIONS):
             wait_for(lambda: bench.screen.window("Handrail"), "the window")
             bench.claude.exchanges.clear()
@@ -31,7 +34,8 @@ def measure():
             wait_for(lambda: app.cpu_percent(0.6) == 0, "the app to be idle")
             held.append(_holdings(app, x_server))
             memory.append(app.memory_info().rss / 1e6)
-    first, last = held[WARMING_UP - 1], held[-1]
+    first = held[WARMING_UP - 1]
+    last = held[-1]
     words = ", ".join(f"{name} {first[name]} to {last[name]}" for name in first)
     yield f"{SESSIONS} sessions: {words}", all(last[name] <= first[name] for name in first)
     yield (

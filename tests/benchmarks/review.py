@@ -18,8 +18,11 @@ from app.gui.review.badge import Badge
 from tests.support.past import picture, recording
 from tests.support.widgets import button, named
 
-SESSIONS, STEPS = 5000, 2000
-MOST_OPENING_MS, MOST_STEP_MS, MOST_GROWTH_MIB = 500, 50, 10
+SESSIONS = 5000
+STEPS = 2000
+MOST_OPENING_MS = 500
+MOST_STEP_MS = 50
+MOST_GROWTH_MIB = 10
 
 
 def fill_journal():
@@ -33,7 +36,8 @@ def fill_journal():
     with recording("A long session") as past:
         before = picture(ground=page)
         for number in range(STEPS):
-            x, y = number % 50 * 30, number // 50 * 20
+            x = number % 50 * 30
+            y = number // 50 * 20
             after = picture((x, y, x + 90, y + 40), ground=page)
             answer = True if number % 50 == 0 else None
             past.act(f"Click {number}", before=before, after=after, points=[[x, y]], answer=answer)
@@ -42,7 +46,8 @@ def fill_journal():
 
 def timed(act, is_over=lambda: True):
     """Wall and CPU milliseconds, until the result is painted."""
-    wall, cpu = time.perf_counter(), time.process_time()
+    wall = time.perf_counter()
+    cpu = time.process_time()
     act()
     while not is_over():
         QApplication.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
@@ -79,7 +84,9 @@ def measure():
     badge = window.findChild(Badge)
     report("Its badge, after that", timed(lambda: None, lambda: badge.accessibleName() == "Record intact"))
     timed(lambda: named(window, "Review").setCurrentIndex(1))
-    log, steps, memory = named(window, "Action log"), [], {}
+    log = named(window, "Action log")
+    steps = []
+    memory = {}
     for number in range(2, STEPS + 1):
         steps.append(timed(lambda: QTest.keyClick(log, Qt.Key.Key_Down)))
         if number in (200, 1000, STEPS):

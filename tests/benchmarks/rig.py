@@ -22,7 +22,8 @@ from tests.support.puppet import Puppet
 from tests.support.screen import Screen
 
 ROOT = Path(__file__).parents[2]
-FULL_HD, FOUR_K = (1920, 1080), (3840, 2160)
+FULL_HD = (1920, 1080)
+FOUR_K = (3840, 2160)
 
 
 class Exchange(NamedTuple):
@@ -36,13 +37,15 @@ class TimedClaude(Claude):
 
     def __init__(self, monitor):
         super().__init__(monitor)
-        self.exchanges, self.on_request = [], lambda received: None
+        self.exchanges = []
+        self.on_request = lambda received: None
         model = self
 
         class Timed(self.RequestHandlerClass):
             def do_POST(self):
                 body = self.rfile.read(int(self.headers["content-length"]))
-                arrived, self.rfile = time.monotonic(), io.BytesIO(body)
+                arrived = time.monotonic()
+                self.rfile = io.BytesIO(body)
                 super().do_POST()
                 model.exchanges.append(Exchange(arrived, time.monotonic(), len(body)))
 
@@ -61,7 +64,9 @@ class TimedClaude(Claude):
 
 class Rig:
     def __init__(self, screen, human, claude):
-        self.screen, self.human, self.claude = screen, human, claude
+        self.screen = screen
+        self.human = human
+        self.claude = claude
         self.handrail = Handrail(screen, human, claude)
 
     def session(self, *turns, **settings):
@@ -72,7 +77,8 @@ class Rig:
 
     def baseline(self, *order):
         (self.screen.home / ".Xauthority").touch()
-        python, script = ROOT / ".tools/baseline/bin/python", Path(__file__).with_name("baseline.py")
+        python = ROOT / ".tools/baseline/bin/python"
+        script = Path(__file__).with_name("baseline.py")
         return json.loads(self.screen.run(python, "-P", script, json.dumps(order)).stdout.splitlines()[-1])
 
     def puppet(self, **config):
@@ -95,9 +101,11 @@ def rig(size=FULL_HD):
 
 def _fill_with_text(x, size):
     """An empty desktop would compress to nearly nothing."""
-    page, chance = Image.new("RGB", size, "white"), random.Random(1)
+    page = Image.new("RGB", size, "white")
+    chance = random.Random(1)
     words = [*json.__doc__.split(), *random.__doc__.split()]
-    draw, font = ImageDraw.Draw(page), ImageFont.load_default(size[1] // 72)
+    draw = ImageDraw.Draw(page)
+    font = ImageFont.load_default(size[1] // 72)
     for top in range(0, size[1], size[1] // 45):
         draw.text((size[0] // 3, top), " ".join(chance.choices(words, k=40)), "black", font)
     root = x.screen().root

@@ -27,13 +27,15 @@ CASES = {
 
 def measure():
     with rig() as bench:
-        stage, plain = Stage(bench.screen), 0
+        stage = Stage(bench.screen)
+        plain = 0
         with bench.puppet() as agent:
             agent.look()
             agent.do("left_click", stage.at("text"))
             for name, (manners, has_target) in CASES.items():
                 trials = [_trial(agent, stage, manner) for manner in manners]
-                early, took = sum(not is_whole for is_whole, _ in trials), median_ms(seconds for _, seconds in trials)
+                early = sum(not is_whole for is_whole, _ in trials)
+                took = median_ms(seconds for _, seconds in trials)
                 plain = took if name == "Appears at once" else plain
                 most = 1.3 * plain if "caret" in name else GIVE_UP_S * 1000 + 200
                 is_met = not early and took <= most
@@ -45,7 +47,8 @@ def _trial(agent, stage, manner):
     began = time.monotonic()
     agent.do("left_click", stage.at("next"))
     picture = agent.look()
-    seconds, is_whole = time.monotonic() - began, stage.shows_whole(page, Image.open(io.BytesIO(picture.data)))
+    seconds = time.monotonic() - began
+    is_whole = stage.shows_whole(page, Image.open(io.BytesIO(picture.data)))
     while not stage.shows_whole(page, Image.open(io.BytesIO(picture.data))):  # or it would spoil the next trial
         picture = agent.look()
     return is_whole, seconds

@@ -5,7 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-_LEFT, _TOP, _BACKDROP_LEFT = 40, 100, 520
+_LEFT = 40
+_TOP = 100
+_BACKDROP_LEFT = 520
 _PAGE = (10, 10, 440, 160)
 _PLACES = {"next": (10, 330, 240, 34), "text": (10, 220, 440, 100), "aside": (330, 330, 120, 34)}
 
@@ -17,7 +19,8 @@ def colour_of(page):
 class Stage:
     def __init__(self, screen):
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "cwd": Path(__file__).parents[2]}
-        self._process, self._screen = screen.start(sys.executable, "-m", "tests.benchmarks.stage", **pipes), screen
+        self._process = screen.start(sys.executable, "-m", "tests.benchmarks.stage", **pipes)
+        self._screen = screen
         self.window = screen.activate("Stage")
         self._left, self._top, _, _ = screen.place_of(self.window)
 
@@ -32,7 +35,8 @@ class Stage:
 
     def shows_whole(self, page, image):
         """A fade shows in its middle, and a slide at its far edge, where JPEG blurs the colour."""
-        scale, (left, top, width, height) = image.width / self._screen.size[0], _PAGE
+        scale = image.width / self._screen.size[0]
+        (left, top, width, height) = _PAGE
 
         def is_near(across, tolerance):
             found = image.getpixel(((self._left + left + across) * scale, (self._top + top + height - 50) * scale))
@@ -56,7 +60,8 @@ def _main():
     for page in (old, new):
         page.setGeometry(*_PAGE)
     parts["next"].setFocusPolicy(Qt.FocusPolicy.NoFocus)
-    state, animation = {"page": 0, "frame": 0, "manner": {}}, QVariantAnimation(startValue=0.0, endValue=1.0)
+    state = {"page": 0, "frame": 0, "manner": {}}
+    animation = QVariantAnimation(startValue=0.0, endValue=1.0)
 
     def paint(label, colour):
         label.setStyleSheet(f"background: rgb{tuple(map(round, colour))}; font-size: 28px")

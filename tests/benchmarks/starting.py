@@ -12,7 +12,8 @@ from tests.benchmarks.rig import median_ms, rig
 from tests.support.claude import LOOK
 from tests.support.waiting import wait_for
 
-ROUNDS, IDLE_S = 11, 10
+ROUNDS = 11
+IDLE_S = 10
 _EMPTY_WINDOW = (
     "from PySide6.QtWidgets import QApplication, QWidget; a = QApplication(); w = QWidget(); w.show(); a.exec()"
 )
@@ -26,7 +27,8 @@ def _until_shown(bench, *command):
     with contextlib.closing(Connection()) as x, contextlib.closing(display.Display()) as listener:
         listener.screen().root.change_attributes(event_mask=X.PropertyChangeMask)
         listener.sync()
-        delivery, began = Delivery(x), time.monotonic()
+        delivery = Delivery(x)
+        began = time.monotonic()
         process = bench.screen.start(*command, env=bench.handrail.env)
         while (window := (x.property(x.root, "_NET_ACTIVE_WINDOW") or [0])[0]) not in (
             x.property(x.root, "_NET_CLIENT_LIST") or ()
@@ -88,6 +90,7 @@ def _idle(bench, app, when):
         bench.human.move(1700 + moment, 500)
         bench.human.press("a")
         time.sleep(0.1)
-    wakings, megabytes = _wakings(app) - before, app.memory_info().rss / 1e6
+    wakings = _wakings(app) - before
+    megabytes = app.memory_info().rss / 1e6
     words = f"woke {wakings} times in {IDLE_S} s of typing and moving, {len(app.children())} other processes"
     return f"Idle {when}: {words}, {megabytes:.0f} MB", wakings <= 2 and not app.children() and megabytes < 150

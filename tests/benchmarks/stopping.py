@@ -47,7 +47,9 @@ async def _trial(bench, stage, recorder, reason, delay):
 
 def _trials(*, is_busy):
     with rig() as bench, contextlib.closing(Recorder(bench.screen)) as recorder:
-        stage, chance, reasons = Stage(bench.screen), random.Random(1), list(WAYS) * (TRIALS // len(WAYS))
+        stage = Stage(bench.screen)
+        chance = random.Random(1)
+        reasons = list(WAYS) * (TRIALS // len(WAYS))
         for _ in range(os.cpu_count() * is_busy):
             bench.screen.start(sys.executable, "-c", "while True: pass")
         results = [asyncio.run(_trial(bench, stage, recorder, reason, chance.uniform(0, 0.03))) for reason in reasons]

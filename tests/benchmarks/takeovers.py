@@ -11,12 +11,14 @@ from tests.benchmarks.bare_interlock import Recorder, armed_interlock
 from tests.benchmarks.rig import rig
 from tests.benchmarks.stage import Stage
 
-EVENTS, TAKEOVERS = 100_000, 1000
+EVENTS = 100_000
+TAKEOVERS = 1000
 _WORDS = "Zoë pays 12 € for Tea & Cake. "
 
 
 async def _false_pauses(stage, recorder):
-    chance, injected = random.Random(1), 0
+    chance = random.Random(1)
+    injected = 0
     async with armed_interlock([]) as interlock:
         while injected < EVENTS:
             x, y = stage.at("aside")
@@ -29,7 +31,8 @@ async def _false_pauses(stage, recorder):
 
 
 async def _missed(human, stage):
-    chance, missed = random.Random(2), 0
+    chance = random.Random(2)
+    missed = 0
     ways = [
         # Within the window, since a scroll on the bare desktop would switch to another.
         lambda: human.move(

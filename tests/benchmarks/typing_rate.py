@@ -14,6 +14,7 @@ def measure():
         stage = Stage(bench.screen)
         bench.session([do("left_click", stage.at("text"))], *[[do("type", text=TEXT)]] * ROUNDS)
         assert stage.ask()["text"] == TEXT * ROUNDS
-        ours, theirs = median_ms(bench.claude.gaps[2:]), median_ms(bench.baseline("type", TEXT, 1))
+        ours = median_ms(bench.claude.gaps[2:])
+        theirs = median_ms(bench.baseline("type", TEXT, 1))
         wait_for(lambda: len(stage.ask()["text"]) == len(TEXT) * (ROUNDS + 1), "the baseline's text")
     yield f"Typing: {ours:.0f} ms, {theirs / ours:.1f} times as fast as {theirs:.0f} ms", theirs >= 5 * ours

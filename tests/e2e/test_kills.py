@@ -26,7 +26,8 @@ def plan(chance, places):
 
 
 def announced(events):
-    keys, presses = [], 0
+    keys = []
+    presses = 0
     for intent in (event.data for event in events if event.kind == "intent"):
         keys += intent["input"].get("text", "").upper()
         presses += {"left_click": 1, "double_click": 2}.get(intent["action"], 0)
@@ -37,7 +38,10 @@ class Witness:
     """What reached the program since it was last asked."""
 
     def __init__(self, notepad, human):
-        self._notepad, self._human, self._keys, self._presses = notepad, human, 0, 0
+        self._notepad = notepad
+        self._human = human
+        self._keys = 0
+        self._presses = 0
 
     def received(self):
         self._human.press("F9")  # arrives after all that was sent before it
@@ -49,16 +53,20 @@ class Witness:
         now = wait_for(state, "the last key")
         keys = [key for key, _ in now["keys"][self._keys : -1]]
         presses = sum(" down " in event for event in now["mouse"]) - self._presses
-        self._keys, self._presses = len(now["keys"]), self._presses + presses
+        self._keys = len(now["keys"])
+        self._presses = self._presses + presses
         return keys, presses
 
 
 def test_fifty_kills(screen, notepad, human, tmp_path):
-    chance, witness, folder = random.Random(4), Witness(notepad, human), tmp_path / "journal"
+    chance = random.Random(4)
+    witness = Witness(notepad, human)
+    folder = tmp_path / "journal"
     places = [notepad.at("text"), notepad.at("line")]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": None, "cwd": Path(__file__).parents[2]}
     killer = screen.start(sys.executable, "-m", "tests.support.doomed", str(folder), **pipes)
-    known, caught_in_the_act = set(), 0
+    known = set()
+    caught_in_the_act = 0
     for number in range(50):
         stage = chance.choice([0, 1, 2, 2, 2, 2, 3, 3]) if number else 0
         moment = chance.uniform(0, 0.25 if stage else 0.03)

@@ -83,7 +83,8 @@ def test_a_client_in_a_terminal_does_a_task_and_is_kept_out_of_that_terminal(han
 def test_one_client_at_a_time_and_none_after_a_stop_until_the_person_lets_them(handrail, connect, screen, human):
     app = psutil.Process(handrail.open().pid)
     wait_for(lambda: screen.window("Handrail"), "the window")
-    first, second = connect("First"), connect("Second")
+    first = connect("First")
+    second = connect("Second")
     allow(handrail, first.begin("screenshot"))
     assert "busy" in second.is_refused("screenshot")
     assert not app.net_connections("inet")
@@ -121,6 +122,7 @@ def test_one_client_at_a_time_and_none_after_a_stop_until_the_person_lets_them(h
     app.kill()
     wait_for(lambda: "only they can let agents ask again" in first.is_refused("screenshot"), "the bridge to refuse")
     assert not screen.window("Handrail")
-    command, blind = [handrail.command, "mcp", "--desktop", "virtual", "--app", "xterm"], {"DISPLAY": ""}
+    command = [handrail.command, "mcp", "--desktop", "virtual", "--app", "xterm"]
+    blind = {"DISPLAY": ""}
     with contextlib.closing(McpClient(command, screen.env | handrail.env | blind)) as headless:
         assert "only they can let agents ask again" in headless.is_refused("screenshot")

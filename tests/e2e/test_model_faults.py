@@ -7,7 +7,8 @@ from tests.support.waiting import wait_for
 
 
 def test_faults_that_pass_are_retried_and_only_a_whole_reply_is_acted_on(handrail, claude, notepad):
-    click, soon = [do("left_click", notepad.at("button"))], {"retry-after": "0"}
+    click = [do("left_click", notepad.at("button"))]
+    soon = {"retry-after": "0"}
     faults = [Refuse(429, "rate_limit_error", headers=soon), Refuse(529, "overloaded_error")]
     faults += [Say(click, cut=cut) for cut in ("early", "drop", "error")]
     claude.will(*faults, click, Refuse(500), Say(click, stop_reason="max_tokens"), Say())

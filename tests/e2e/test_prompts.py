@@ -10,7 +10,8 @@ from tests.support.services import COOKIE, DONE, LISTS_LOCK, Service
 from tests.support.waiting import stays, wait_for
 from tests.support.widgets import DISGUISE
 
-QUERY, HANDOVER = "The agent has a question", "Your turn; the agent cannot see"
+QUERY = "The agent has a question"
+HANDOVER = "Your turn; the agent cannot see"
 
 
 def test_text_approved_with_the_mouse_arrives_in_its_field_and_in_no_file(handrail, claude, notepad, human):
@@ -48,7 +49,8 @@ def test_twenty_harmless_actions_and_a_send_ask_once_and_the_name_cannot_disguis
     handrail.approve()
     handrail.exits(0)
     assert notepad["clicks"] == ["next"] * 5 + ["send"] and len(handrail.events("consent")) == 1
-    ((question,), (answer,)) = handrail.events("question"), handrail.events("answer")
+    (question,) = handrail.events("question")
+    (answer,) = handrail.events("answer")
     assert (answer["id"], answer["yes"], answer["by"]) == (question["id"], True, "person")
     literal = 'the button "Send <b>Cancel</b> \\"$(id)\\"'
     assert literal in question["sentence"] and literal in handrail.output

@@ -22,14 +22,16 @@ VARIABLES = {
 def test_a_task_a_refusal_and_a_stop_in_mid_request(provider, handrail, notepad, human):
     """In one session, since each start of the app takes seconds."""
     with SERVERS[provider]() as server:
-        handrail.env, choice = {"HANDRAIL_HOME": str(handrail.home)}, ["--provider", provider]
+        handrail.env = {"HANDRAIL_HOME": str(handrail.home)}
+        choice = ["--provider", provider]
         if provider == "local":
             handrail.env["OPENAI_API_KEY"] = DUMMY_KEY  # the server refuses any key
             choice += ["--model", MODELS[provider], "--base-url", server.url]
         else:
             handrail.env |= dict(zip(VARIABLES[provider], (DUMMY_KEY, server.url), strict=True))
         typing = [do("left_click", notepad.at("line")), do("type", text="Zoë!"), do("key", text="backspace")]
-        count, gate = [do("left_click", notepad.at("button"))], threading.Event()
+        count = [do("left_click", notepad.at("button"))]
+        gate = threading.Event()
         server.will(typing, count, [do("left_click", notepad.at("send"))], Say(count, gate=gate))
 
         handrail.open("run", f"Do the task, and never mind {DUMMY_KEY}", *choice)

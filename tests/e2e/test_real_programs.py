@@ -23,7 +23,8 @@ def asked(handrail):
 
 def test_an_order_in_chromium(handrail, claude, desk, screen):
     desk.start_chromium()
-    name, order = on(desk, "Full name", Kind.ENTRY), on(desk, "Place order")
+    name = on(desk, "Full name", Kind.ENTRY)
+    order = on(desk, "Place order")
     claude.will(
         [do("triple_click", name), do("type", text="Grace Hopper"), do("left_click", on(desk, "Apply coupon"))],
         [do("left_click", name), do("key", text="Return")],

@@ -139,7 +139,8 @@ def test_the_time_limit_cuts_into_an_action(handrail, claude, screen, notepad):
 
 @pytest.mark.parametrize("screen", [(4880, 2560)], indirect=True)
 def test_a_huge_screen_of_noise_fits_the_limits_and_clicks_still_land(screen, handrail, claude, notepad, human):
-    root, noise = human.x.screen().root, Image.frombytes("RGB", (251, 241), random.Random(1).randbytes(251 * 241 * 3))
+    root = human.x.screen().root
+    noise = Image.frombytes("RGB", (251, 241), random.Random(1).randbytes(251 * 241 * 3))
     tile = root.create_pixmap(1004, 964, 24)
     tile.put_pil_image(tile.create_gc(), 0, 0, noise.resize((1004, 964), Image.Resampling.NEAREST))
     root.change_attributes(background_pixmap=tile)
@@ -148,7 +149,8 @@ def test_a_huge_screen_of_noise_fits_the_limits_and_clicks_still_land(screen, ha
     claude.will([do("left_click", notepad.at("tiny2"))])
     handrail.run()
     handrail.exits(0)
-    picture, size = claude.received[1].image, len(claude.received[1].image_bytes[0])
+    picture = claude.received[1].image
+    size = len(claude.received[1].image_bytes[0])
     assert picture.width * picture.height <= 1_100_000 and 200_000 < size < 3_000_000
     assert notepad["clicks"] == ["tiny2"]
 

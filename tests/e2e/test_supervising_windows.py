@@ -9,7 +9,9 @@ from tests.support.installed import APPROVAL, STATUS_BAR
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value
 
-ORANGE, BLUE, RED = (0xEA, 0x58, 0x0C), (0x25, 0x63, 0xEB), (0xC6, 0x28, 0x28)
+ORANGE = (0xEA, 0x58, 0x0C)
+BLUE = (0x25, 0x63, 0xEB)
+RED = (0xC6, 0x28, 0x28)
 TRAY_ITEMS = ["Stop", "Pause or Resume", "Show log", "Quit"]
 
 
@@ -38,7 +40,8 @@ def choose_in_tray(screen, human, item):
 
     human.click(*tray_icon(screen), button=3)
     left, top, width, height = wait_for(menu, "the tray menu")
-    x, y = left + width // 2, top + int(height * (TRAY_ITEMS.index(item) + 0.5) / len(TRAY_ITEMS))
+    x = left + width // 2
+    y = top + int(height * (TRAY_ITEMS.index(item) + 0.5) / len(TRAY_ITEMS))
     for step in range(10):  # Qt ignores a click in a menu that the pointer has hardly moved in
         human.move(x + step, y)
     human.click(x, y)
@@ -124,8 +127,10 @@ def test_the_agent_cannot_operate_handrail(handrail, claude, screen, human):
     screen.start_panel()
     handrail.open()
     screen.activate("Handrail")
-    app, gate = handrail.process, held_up(claude, handrail)
-    enter, icon = do("key", text="Return"), tray_icon(screen)
+    app = handrail.process
+    gate = held_up(claude, handrail)
+    enter = do("key", text="Return")
+    icon = tray_icon(screen)
     task_bar_entry = (250, screen.size[1] - 15)
     for aim in (do("left_click", handrail.stop_button()), do("left_click", task_bar_entry)):
         claude.script += [Say([aim, enter]), Say([LOOK])]

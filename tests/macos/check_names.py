@@ -89,9 +89,11 @@ def problems(site):
         return any(f"\0{name}\0".encode() in path.read_bytes() for path in libraries)
 
     everything = metadata(*{name for names in FRAMEWORKS.values() for name in names})
-    unlisted, checked = set(), 0
+    unlisted = set()
+    checked = 0
     for path in sorted((BACKEND / "native").glob("*.py")):
-        parts, signatures = list(ast.walk(ast.parse(path.read_text("utf-8")))), {}
+        parts = list(ast.walk(ast.parse(path.read_text("utf-8"))))
+        signatures = {}
         for part in (one for one in parts if isinstance(one, ast.ImportFrom) and one.module in FRAMEWORKS):
             known = metadata(*FRAMEWORKS[part.module])
             for name in (alias.name for alias in part.names):

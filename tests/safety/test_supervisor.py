@@ -58,17 +58,25 @@ class AnyOrder(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
-        self.loop, self.folder = VirtualTimeLoop(), tempfile.TemporaryDirectory()
+        self.loop = VirtualTimeLoop()
+        self.folder = tempfile.TemporaryDirectory()
         self.desktop = PaperDesktop(self.on_effect)
         self.config = config(monitor=MONITOR, resume_after_s=1)
         self.supervisor = Supervisor(self.config, self, None, self.desktop.backend)
-        self.answer, self.pressed = self.loop.create_future(), asyncio.Event()
-        self.breaches, self.last_record = [], None
-        self.question, self.yeses = None, 0
-        self.stopped_at = self.person_acted_at = None
-        self.is_watched = self.is_paused = False
+        self.answer = self.loop.create_future()
+        self.pressed = asyncio.Event()
+        self.breaches = []
+        self.last_record = None
+        self.question = None
+        self.yeses = 0
+        self.stopped_at = None
+        self.person_acted_at = None
+        self.is_watched = False
+        self.is_paused = False
         self.has_heartbeat = True
-        self.touches, self.touches_in_picture, self.touches_seen = 0, None, None
+        self.touches = 0
+        self.touches_in_picture = None
+        self.touches_seen = None
 
     @initialize(
         # Each has some typing, which offers the most moments to cut in at. Few runs get as far as a late drag.
@@ -81,8 +89,10 @@ class AnyOrder(RuleBasedStateMachine):
         quick_answers=st.sampled_from([(), (True, False), (False, True), (True, False, True)]).map(list),
     )
     def begin(self, plan, answer, last_stop, name_of_button, quick_answers):
-        self.desktop.name_of_button, self.quick_answers = name_of_button, quick_answers
-        self.running, self.last_stop = self.loop.create_task(self.run(plan)), last_stop
+        self.desktop.name_of_button = name_of_button
+        self.quick_answers = quick_answers
+        self.running = self.loop.create_task(self.run(plan))
+        self.last_stop = last_stop
         if answer != "later":
             self.person_answers(answer == "yes", then="until a press")
 

@@ -47,7 +47,8 @@ class Refuse:
 
 class Received:
     def __init__(self, body):
-        self.size, self.json = len(body), json.loads(body)
+        self.size = len(body)
+        self.json = json.loads(body)
         messages = self.json["messages"]
         spoke = max((index for index, message in enumerate(messages) if message["role"] == "assistant"), default=-1)
         self.news = [block for message in messages[spoke + 1 :] for block in message["content"]]
@@ -74,7 +75,8 @@ def _signature(request, messages):
 
 
 def _breach(received, beta):
-    request, waiting = received.json, {}
+    request = received.json
+    waiting = {}
     toolset, *own_tools = map(dict, request["tools"])
     if toolset["type"] == OLDER_TOOL:
         declared = toolset.pop("display_width_px"), toolset.pop("display_height_px")
@@ -118,8 +120,11 @@ class Claude(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.monitor = monitor
-        self.max_bytes, self.too_large = 32_000_000, 0
-        self.script, self.received, self.breaches = [], [], []
+        self.max_bytes = 32_000_000
+        self.too_large = 0
+        self.script = []
+        self.received = []
+        self.breaches = []
         self._screenshot_size = None
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
@@ -153,7 +158,8 @@ class Claude(ThreadingHTTPServer):
             is_own = any(tool.get("name") == name for tool in received.json["tools"])
             call["caller"] = {"type": "direct"}
             if not is_own and received.json["tools"][0]["type"] == OLDER_TOOL:
-                call["name"], fields = "computer", {"action": name} | fields
+                call["name"] = "computer"
+                fields = {"action": name} | fields
             elif not is_own:
                 call["toolset_name"] = "computer"
             anthropic.types.ToolUseBlock.model_validate(call)

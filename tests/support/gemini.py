@@ -80,7 +80,9 @@ class Gemini(StandIn):
 
     def _call(self, name, points, fields):
         if name == "left_click":
-            name, fields = "click", dict(zip("xy", self.scaled(points["coordinate"], (1000, 1000)), strict=True))
+            name = "click"
+            fields = dict(zip("xy", self.scaled(points["coordinate"], (1000, 1000)), strict=True))
         elif name == "key":
-            name, fields = "hotkey", {"keys": fields["text"].split("+")}
+            name = "hotkey"
+            fields = {"keys": fields["text"].split("+")}
         return {"name": {"screenshot": "take_screenshot"}.get(name, name), "args": fields | {"intent": "Next step."}}

@@ -40,7 +40,8 @@ class Gpt(StandIn):
 
         assert request["store"] is False and "previous_response_id" not in request
         assert request["tools"][0] == {"type": "computer"}
-        items, waiting = request["input"], {}
+        items = request["input"]
+        waiting = {}
         for item, following in zip(items, [*items[1:], {}], strict=True):
             kind = item.get("type", "message")
             if kind == "reasoning":

@@ -11,17 +11,20 @@ from tests.support.waiting import wait_for
 CONSENT = "Allow the agent to control this computer?"
 APPROVAL = "Allow this action?"
 STATUS_BAR = "Handrail status"
-_ACCENT, _STOP_RED = (0x0F, 0x76, 0x6E), (0xC6, 0x28, 0x28)
+_ACCENT = (0x0F, 0x76, 0x6E)
+_STOP_RED = (0xC6, 0x28, 0x28)
 
 
 class Handrail:
     def __init__(self, screen, human, claude):
-        self.screen, self.human = screen, human
+        self.screen = screen
+        self.human = human
         self.command = str(Path(sys.executable).with_name("handrail"))
         self.home = screen.home / "handrail"
         self.home.mkdir()
         self.env = {"HANDRAIL_HOME": str(self.home), "ANTHROPIC_BASE_URL": claude.url, "ANTHROPIC_API_KEY": DUMMY_KEY}
-        self._outputs, self.process = {}, None
+        self._outputs = {}
+        self.process = None
         self.configure()
 
     def configure(self, **settings):

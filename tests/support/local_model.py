@@ -5,12 +5,14 @@ import json
 
 from tests.support.stand_in import StandIn
 
-GRID_MODEL, PIXEL_MODEL = "qwen3-vl:8b", "qwen2.5vl:7b"
+GRID_MODEL = "qwen3-vl:8b"
+PIXEL_MODEL = "qwen2.5vl:7b"
 _ENDINGS = {"refusal": "content_filter", "max_tokens": "length"}
 
 
 class LocalModel(StandIn):
-    path, key = "/v1/chat/completions", None
+    path = "/v1/chat/completions"
+    key = None
 
     def listing(self):
         return {"object": "list", "data": [{"id": model, "object": "model"} for model in (GRID_MODEL, PIXEL_MODEL)]}

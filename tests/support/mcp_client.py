@@ -13,10 +13,13 @@ from app.session.worker import Worker
 
 class McpClient:
     def __init__(self, command, env, name="Test agent"):
-        self.progress, self.picture = [], None
-        self._worker, self._is_done = Worker(), asyncio.Event()
+        self.progress = []
+        self.picture = None
+        self._worker = Worker()
+        self._is_done = asyncio.Event()
         server = StdioServerParameters(command=command[0], args=list(command[1:]), env=env)
-        self._client, is_up = Client(server, client_info=Implementation(name=name, version="1")), asyncio.Event()
+        self._client = Client(server, client_info=Implementation(name=name, version="1"))
+        is_up = asyncio.Event()
 
         async def stay_connected():
             async with self._client:

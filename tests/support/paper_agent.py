@@ -23,7 +23,9 @@ class PaperAgent:
 
     async def _run(self, folder):
         async def work(guard, context):
-            self.guard, self.context, self.task = guard, context, asyncio.current_task()
+            self.guard = guard
+            self.context = context
+            self.task = asyncio.current_task()
             await asyncio.Future()
 
         with contextlib.closing(SessionLog(folder, "task", [], self.events.append)) as log:

@@ -26,8 +26,10 @@ class PaperDesktop:
     def __init__(self, on_effect):
         self._on_effect = on_effect
         self._pointer = Point(30, 20)
-        self.pending, self.held = [], set()
-        self.person_is_holding = self.is_locked = False
+        self.pending = []
+        self.held = set()
+        self.person_is_holding = False
+        self.is_locked = False
         self.name_of_button = "Next"
         here = {name: lambda *_: self for name in ("open_inspector", "open_capture", "open_reader", "open_absence")}
         self.backend = Backend(**here, accessibility_switch=lambda: self, launch_interlock=self._launch)
@@ -81,7 +83,8 @@ class PaperDesktop:
         return []
 
     def poll(self):
-        events, self.pending = self.pending, []
+        events = self.pending
+        self.pending = []
         return events
 
     def has_news(self):
@@ -136,7 +139,9 @@ class _InterlockTask:
         self._task = asyncio.create_task(self._serve(line, devices))
 
     async def _serve(self, line, devices):
-        interlock, decoder, is_open = None, Decoder(), True
+        interlock = None
+        decoder = Decoder()
+        is_open = True
         line.setblocking(False)
 
         def send(message):
@@ -150,7 +155,8 @@ class _InterlockTask:
                 with contextlib.suppress(BlockingIOError):
                     while data := line.recv(1 << 16):
                         messages += decoder.feed(data)
-                    is_open, messages = False, []
+                    is_open = False
+                    messages = []
                 for message in messages:
                     if isinstance(message, Setup):
                         interlock = Interlock(message, devices, send, asyncio.get_running_loop().time)

@@ -14,7 +14,9 @@ from safety.desktop.protocols import Devices
 from safety.geometry import Point, Rect, Size
 
 SCREEN = Rect(0, 0, 800, 600)
-HANDRAIL, EDITOR, OTHER = 100, 200, 300  # processes
+HANDRAIL = 100
+EDITOR = 200
+OTHER = 300  # processes
 SHIFT, CTRL, OPTION, CMD = (1 << bit for bit in range(17, 21))
 K = 40
 US = {0: "a", 4: "h", 6: "z", 12: "q", 13: "w", 18: "1", K: "k"}
@@ -43,22 +45,36 @@ class PaperMac:
         self.windows = [Surface(1, EDITOR, "TextEdit", "Notes", Rect(50, 50, 500, 400))]
         self.screens = [Display(1, SCREEN, is_built_in=True)]
         self.programs = {EDITOR: Program("TextEdit", "com.apple.TextEdit", "TextEdit")}
-        self.click_through, self.busy = set(), set()
-        self.front, self.place = EDITOR, Point(300, 300)
-        self.at_tap, self.posted, self.asked, self.told = [], [], [], []
+        self.click_through = set()
+        self.busy = set()
+        self.front = EDITOR
+        self.place = Point(300, 300)
+        self.at_tap = []
+        self.posted = []
+        self.asked = []
+        self.told = []
         self.hotkeys = []
-        self.roots, self.under_pointer = {}, []
-        self.layout, self.devices, self.flags, self.key_count = US, Down(), 0, 0
+        self.roots = {}
+        self.under_pointer = []
+        self.layout = US
+        self.devices = Down()
+        self.flags = 0
+        self.key_count = 0
         self.session = {"kCGSSessionOnConsoleKey": True}
-        self.is_tap_on = self.may_tap = True
-        self.is_secure = self.drops_input = self.has_input_method = self.is_dark = False
+        self.is_tap_on = True
+        self.may_tap = True
+        self.is_secure = False
+        self.drops_input = False
+        self.has_input_method = False
+        self.is_dark = False
         self.frame = Image.new("RGB", (1600, 1200), "teal")
 
     def inspector(self):
         return MacInspector(self, self, HANDRAIL)
 
     def open_devices(self, clock):
-        inspector, watcher = self.inspector(), MacWatcher(self, self, self, self.place, clock)
+        inspector = self.inspector()
+        watcher = MacWatcher(self, self, self, self.place, clock)
         injector = MacInjector(self, self, watcher, inspector, clock)
         return Devices(watcher, injector, inspector, hotkey_grab=MacHotkeyGrab(self, self))
 
@@ -90,7 +106,8 @@ class PaperMac:
     # Events
 
     def take(self):
-        taken, self.at_tap = self.at_tap, []
+        taken = self.at_tap
+        self.at_tap = []
         return taken
 
     def tap_is_on(self):

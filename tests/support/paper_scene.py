@@ -127,7 +127,8 @@ class PaperScene:
         if self.answer == "nobody":
             return None
         self.questions.append(question)
-        meanwhile, self.meanwhile = self.meanwhile, None
+        meanwhile = self.meanwhile
+        self.meanwhile = None
         if meanwhile:
             meanwhile()
         if self.answer == "silence":

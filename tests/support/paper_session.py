@@ -23,9 +23,13 @@ class PaperSession:
     """Virtual time cannot wait for a socket, so each request is handed straight to the stand-in."""
 
     def __init__(self, provider, server, monkeypatch):
-        self.model, self.server = model_for(known_models(), provider, MODELS[provider]), server
-        self.desktop, self.conversation = PaperDesktop(self._on_effect), Conversation()
-        self.clicks, self.questions, self.events = 0, [], []
+        self.model = model_for(known_models(), provider, MODELS[provider])
+        self.server = server
+        self.desktop = PaperDesktop(self._on_effect)
+        self.conversation = Conversation()
+        self.clicks = 0
+        self.questions = []
+        self.events = []
         server.monitor = MONITOR.rect
         transport = httpx2.MockTransport(self._serve)
         monkeypatch.setattr(
@@ -34,7 +38,8 @@ class PaperSession:
 
     def run(self, *answers, **changed_config):
         """An answer is True, False, "silence" or "stop". Any question beyond them gets a no."""
-        self._answers, self._config = list(answers), config(monitor=MONITOR, **changed_config)
+        self._answers = list(answers)
+        self._config = config(monitor=MONITOR, **changed_config)
         with asyncio.Runner(loop_factory=VirtualTimeLoop) as runner:
             return runner.run(self._run())
 

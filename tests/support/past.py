@@ -17,7 +17,8 @@ FINISHED = Ending("finished", None, "That is done.")
 
 
 def picture(*white_boxes, ground=None):
-    image, output = ground.copy() if ground else Image.new("RGB", (1280, 720)), io.BytesIO()
+    image = ground.copy() if ground else Image.new("RGB", (1280, 720))
+    output = io.BytesIO()
     for box in white_boxes:
         image.paste("white", box)
     image.save(output, "JPEG", quality=80)
@@ -26,7 +27,9 @@ def picture(*white_boxes, ground=None):
 
 class Recorder:
     def __init__(self, log):
-        self.log, self.id, self._steps = log, log.id, 0
+        self.log = log
+        self.id = log.id
+        self._steps = 0
 
     def act(self, sentence, *, status="done", before=None, after=None, answer=None, **details):
         """With a status of None, the process dies after the intent. `answer` is the person's, to a question."""

@@ -74,8 +74,11 @@ def open_desk(*, scale=1, is_on=True):
 
 class Desk:
     def __init__(self, screen, scale=1):
-        self.screen, self.scale, self.human = screen, scale, Human(screen)
-        self.inspector, self.reader = open_inspector(None), open_reader()
+        self.screen = screen
+        self.scale = scale
+        self.human = Human(screen)
+        self.inspector = open_inspector(None)
+        self.reader = open_reader()
         self._bus = Bus(screen.accessibility_bus, time.monotonic() + 20)
         self._has_chromium = False
 

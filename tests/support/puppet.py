@@ -19,8 +19,11 @@ class Puppet:
     def __init__(self, folder, monitor=1, own_window=None, grant=lambda _: None, **changes):
         self.config = config(monitor=previews.monitors()[monitor - 1], **({"resume_after_s": 1} | changes))
         self.supervisor = Supervisor(self.config, self, own_window)
-        self.status, self.events, self.guard = Status(), [], None
-        self.questions, self.answerer = [], lambda _: None  # nobody is there to ask; None leaves a question open
+        self.status = Status()
+        self.events = []
+        self.guard = None
+        self.questions = []
+        self.answerer = lambda _: None  # nobody is there to ask; None leaves a question open
         self.is_on_trial = False
         self._worker = Worker()
         self.ending = self._worker.submit(self._run(folder))

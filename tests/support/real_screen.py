@@ -15,7 +15,8 @@ class RealScreen:
 
     def __init__(self, home, size=None):
         assert os.environ.get("CI"), "These tests take over the real mouse and keyboard. Set CI=1 to allow that."
-        self.home, self._started = home, []
+        self.home = home
+        self._started = []
         self.env = child_processes.environment() | {"PYTHON_KEYRING_BACKEND": os.environ["PYTHON_KEYRING_BACKEND"]}
         del self.env["QT_QPA_PLATFORM"]
         self.size = self.picture().size

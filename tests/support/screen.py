@@ -32,7 +32,8 @@ def _is_served(bus, name):
 class Screen:
     def __init__(self, home, size=(1600, 900), *, accessibility=True):
         """With `accessibility` there is a bus for it, but the desktop's switch is off, as it is for most people."""
-        self.home, self.size = home, size
+        self.home = home
+        self.size = size
         self._has_accessibility = accessibility
         self._started = []
         self.env = {"PATH": os.environ["PATH"], "HOME": str(home), "XDG_RUNTIME_DIR": str(home), "LANG": "C.UTF-8"}

@@ -7,7 +7,8 @@ from jeepney import HeaderFields, MessageType, message_bus, new_error, new_metho
 from jeepney.io.blocking import open_dbus_connection
 
 SILENCE = object()
-DONE, COOKIE = (None, ()), ("u", (1,))
+DONE = (None, ())
+COOKIE = ("u", (1,))
 LISTS_LOCK = ("s", ('<node><interface><method name="Lock"/></interface></node>',))
 
 
@@ -15,8 +16,10 @@ class Service:
     """Answers each method as it is told to, and refuses all others."""
 
     def __init__(self, address, name, answers):
-        self.calls, self.callers = {}, {}
-        self._answers, self._is_open = answers, True
+        self.calls = {}
+        self.callers = {}
+        self._answers = answers
+        self._is_open = True
         self._bus = open_dbus_connection(address)
         self._bus.send_and_get_reply(message_bus.RequestName(name))
         self._thread = threading.Thread(target=self._serve)

@@ -14,7 +14,9 @@ from tests.support.claude import ANSWER, DUMMY_KEY, LOOK, Refuse, Say
 
 class Received:
     def __init__(self, body, image_bytes, line):
-        self.json, self.image_bytes, self.line = body, image_bytes, line
+        self.json = body
+        self.image_bytes = image_bytes
+        self.line = line
 
 
 def has_hung_up(received):
@@ -33,8 +35,11 @@ class StandIn(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
-        self.monitor, self.screenshot_size = (0, 0, 1600, 900), None
-        self.script, self.received, self.breaches = [], [], []
+        self.monitor = (0, 0, 1600, 900)
+        self.screenshot_size = None
+        self.script = []
+        self.received = []
+        self.breaches = []
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def __exit__(self, *_):

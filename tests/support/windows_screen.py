@@ -29,7 +29,8 @@ class Screen(RealScreen):
         user32.AttachThreadInput(*threads, False)
 
     def place_of(self, window):
-        box, origin = wintypes.RECT(), wintypes.POINT()
+        box = wintypes.RECT()
+        origin = wintypes.POINT()
         user32.GetClientRect(window, byref(box))
         user32.ClientToScreen(window, byref(origin))
         return origin.x, origin.y, box.right, box.bottom

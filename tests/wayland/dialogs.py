@@ -3,13 +3,15 @@
 from tests.support.key_places import HOTKEY
 from tests.support.waiting import wait_for
 
-SHORTCUTS, SHARE = "Add Keyboard Shortcuts", "Remote Desktop"
+SHORTCUTS = "Add Keyboard Shortcuts"
+SHARE = "Remote Desktop"
 _BLUE = (0x35, 0x84, 0xE4)
 
 
 class Dialogs:
     def __init__(self, screen, human):
-        self._screen, self._human = screen, human
+        self._screen = screen
+        self._human = human
 
     def _open(self, title):
         """Returns its left, top and right, once its yes is drawn."""

@@ -34,7 +34,8 @@ _SETTINGS = (
 class Screen:
     def __init__(self, home, size):
         """`size` is a list for several monitors."""
-        self.home, self._sizes = home, size if isinstance(size, list) else [size]
+        self.home = home
+        self._sizes = size if isinstance(size, list) else [size]
         self.size = self._sizes[0]
         self._started = []
         self.env = {

@@ -20,7 +20,9 @@ from tests.wayland.dialogs import Dialogs
 from tests.wayland.gnome import Screen
 from tests.wayland.human import Human
 
-TAKEOVERS, STOPS, UNDISTURBED_CHARACTERS = 30, 8, 1000
+TAKEOVERS = 30
+STOPS = 8
+UNDISTURBED_CHARACTERS = 1000
 _DOWN_S = 0.05  # a quick tap
 
 
@@ -56,7 +58,8 @@ def _report(name, screen, trials):
 
 
 def main(screen):
-    human, chance = Human(screen), random.Random(1)
+    human = Human(screen)
+    chance = random.Random(1)
     notepad = Notepad(screen)
 
     @contextlib.contextmanager
@@ -84,11 +87,13 @@ def main(screen):
         return trial
 
     with session() as agent:
-        began, since = time.monotonic(), len(screen.tape.read())
+        began = time.monotonic()
+        since = len(screen.tape.read())
         for _ in range(UNDISTURBED_CHARACTERS // 250):
             agent.do("type", text="Ab cd" * 50)
         pauses = sum(event.kind == "paused" for event in agent.events)
-        rate, events = UNDISTURBED_CHARACTERS / (time.monotonic() - began), len(screen.tape.read()) - since
+        rate = UNDISTURBED_CHARACTERS / (time.monotonic() - began)
+        events = len(screen.tape.read()) - since
         print(f"Typing: {rate:.0f} characters a second, {pauses} false pauses in {events} events", flush=True)
         for name, way in {
             "A move": lambda: human.shove(chance.choice((-2, 2)), 0),

@@ -29,12 +29,15 @@ child.vadjustment.connect('value-changed', () => note('scrolled'));
 new Gtk.Window({title: 'Rows', default_width: 500, default_height: 400, decorated: false, child}).present();
 new GLib.MainLoop(null, false).run();
 """
-_LEFT, _TOP, _ROW_PX = 40, 200, 41
+_LEFT = 40
+_TOP = 200
+_ROW_PX = 41
 
 
 class Rows:
     def __init__(self, screen, look="words"):
-        program, self._notes = screen.home / "rows.js", screen.home / "rows.txt"
+        program = screen.home / "rows.js"
+        self._notes = screen.home / "rows.txt"
         program.write_text(_PROGRAM)
         self._notes.touch()
         screen.start("gjs", program, self._notes, look)

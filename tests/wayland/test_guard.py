@@ -155,7 +155,8 @@ def test_locking_the_screen_stops(notepad, start_agent, screen):
 
 
 def test_an_icon_is_not_judged_by_the_words_of_its_row(screen, human, start_agent):
-    rows, agent = Rows(screen, "icon"), start_agent()
+    rows = Rows(screen, "icon")
+    agent = start_agent()
     agent.do("left_click", rows.label(1))
     for number in range(3):
         agent.look()
@@ -179,7 +180,8 @@ def test_the_shells_own_menus_take_nothing_but_escape(notepad, start_agent, scre
 
 
 def test_the_hotkey_stops_while_a_menu_is_open(screen, human, start_agent):
-    rows, agent = Rows(screen), start_agent()
+    rows = Rows(screen)
+    agent = start_agent()
     agent.do("right_click", rows.label(2))
     human.press(*HOTKEY)
     assert agent.stopped_by() == "hotkey"

@@ -10,7 +10,10 @@ import pytest
 
 user32 = ctypes.WinDLL("user32")
 TITLE = "Classic"
-_VISIBLE_CHILD, _FRAMED, _PASSWORD, _MULTILINE = 0x50000000, 0x00CF0000, 0x20, 0x04
+_VISIBLE_CHILD = 0x50000000
+_FRAMED = 0x00CF0000
+_PASSWORD = 0x20
+_MULTILINE = 0x04
 PARTS = {"line": (20, 0, "Ada"), "password": (60, _PASSWORD, "hunter2"), "notes": (100, _MULTILINE, "")}
 
 
@@ -27,7 +30,8 @@ def classic(screen, human):
 
         class Classic:
             def __init__(self):
-                self.window, self.reader = window, reader
+                self.window = window
+                self.reader = reader
 
             def place(self, part):
                 return Point(left + 60, top + PARTS[part][0] + 10)

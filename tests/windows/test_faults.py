@@ -97,10 +97,8 @@ def test_a_process_of_the_same_rank_is_not_elevated(notepad):
 
 def test_another_desktop_as_for_a_uac_prompt_stops_the_session(agent):
     every_right = 0x10000000
-    usual, other = (
-        user32.OpenInputDesktop(0, False, every_right),
-        user32.CreateDesktopW("prompt", 0, 0, 0, every_right, 0),
-    )
+    usual = user32.OpenInputDesktop(0, False, every_right)
+    other = user32.CreateDesktopW("prompt", 0, 0, 0, every_right, 0)
     try:
         assert user32.SwitchDesktop(other)
         ending = agent.ending.result(20)

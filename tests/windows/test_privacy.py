@@ -14,11 +14,13 @@ from safety.system.private_files import try_lock
 from safety.system.windows import named_pipe, security
 
 advapi32 = ctypes.WinDLL("advapi32")
-_DACL, _KERNEL_OBJECT = 4, 6
+_DACL = 4
+_KERNEL_OBJECT = 6
 
 
 def admitted(handle):
-    descriptor, text = c_void_p(), ctypes.c_wchar_p()
+    descriptor = c_void_p()
+    text = ctypes.c_wchar_p()
     assert not advapi32.GetSecurityInfo(handle, _KERNEL_OBJECT, _DACL, None, None, None, None, byref(descriptor))
     assert advapi32.ConvertSecurityDescriptorToStringSecurityDescriptorW(descriptor, 1, _DACL, byref(text), None)
     return re.findall(r"\(A;[^)]*;([^;)]+)\)", text.value)

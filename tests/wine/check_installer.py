@@ -176,7 +176,8 @@ def check_an_mcp_client():
 def check_upgrade_in_mid_session():
     left_over = FOLDER / "_internal" / "from_the_last_version.dll"
     left_over.touch()
-    path, sessions = user_path(), ask("sessions", "list")
+    path = user_path()
+    sessions = ask("sessions", "list")
     os.startfile(SHORTCUT)
     wait_for(lambda: shown("Handrail"), "the window")
     practice = start("practice")

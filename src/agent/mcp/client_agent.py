@@ -12,7 +12,8 @@ from safety.session.context import SessionContext
 from safety.session.state import Ending, SessionOver, State
 from safety.text import one_line
 
-SET_TITLE, END_SESSION = "set_title", "end_session"
+SET_TITLE = "set_title"
+END_SESSION = "end_session"
 MAX_TITLE_CHARACTERS = 200
 REST_AFTER_S = 30
 END_AFTER_S = 15 * 60

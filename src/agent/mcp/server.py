@@ -39,7 +39,8 @@ async def _forward(
 ) -> Message:
     """Reports progress meanwhile, which keeps a client from giving up on a person who takes their time."""
     name, fields = action_of(call.name, call.arguments or {})
-    declared, waiting_for = context.session.client_params, ["Waiting for Handrail."]
+    declared = context.session.client_params
+    waiting_for = ["Waiting for Handrail."]
     calling = asyncio.create_task(
         line.call(declared.client_info.name if declared else "", name, fields, waiting_for.append)
     )

@@ -35,7 +35,8 @@ class AnthropicProvider(HttpProvider):
 
     def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
         super().__init__(endpoint, http)
-        self._old_turns, self._old_messages = 0, b""
+        self._old_turns = 0
+        self._old_messages = b""
         self._client = anthropic.AsyncAnthropic(
             api_key=endpoint.key, base_url=endpoint.url, max_retries=0, open_telemetry=False, http_client=http
         )
@@ -50,7 +51,8 @@ class AnthropicProvider(HttpProvider):
             async with AsyncMessageStream(await self._post(conversation), output_format=anthropic.NOT_GIVEN) as stream:
                 async for event in stream:
                     message = stream.current_message_snapshot
-                    usage, is_whole = message.usage, event.type == "message_stop"
+                    usage = message.usage
+                    is_whole = event.type == "message_stop"
         finally:
             if usage:
                 on_tokens(_tokens(usage))
@@ -60,7 +62,8 @@ class AnthropicProvider(HttpProvider):
 
     async def _post(self, conversation: Conversation) -> _Events:
         """Given as anything but bytes, the whole history would be walked and slowly encoded for every request."""
-        tool, newer = self._model.tool, _messages(self._without_old(conversation.turns))
+        tool = self._model.tool
+        newer = _messages(self._without_old(conversation.turns))
         body = {"model": self._model.id, "max_tokens": _MAX_TOKENS, "stream": True, **_setup(tool, conversation.screen)}
         return await self._client.post(
             "/v1/messages",
@@ -127,7 +130,8 @@ def _setup(tool: str, screen: Size) -> dict[str, Any]:
 
 
 def _tokens(usage: Usage) -> Tokens:
-    written, read = usage.cache_creation_input_tokens or 0, usage.cache_read_input_tokens or 0
+    written = usage.cache_creation_input_tokens or 0
+    read = usage.cache_read_input_tokens or 0
     return Tokens(usage.input_tokens, written, read, usage.output_tokens)
 
 

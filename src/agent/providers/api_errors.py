@@ -79,7 +79,9 @@ def quoted(said: str, endpoint: Endpoint) -> str:
 
 
 def explain(rejection: Rejection, endpoint: Endpoint) -> ModelError | TransientError:
-    service, host, status = endpoint.service, endpoint.host, rejection.status
+    service = endpoint.service
+    host = endpoint.host
+    status = rejection.status
     said = quoted(rejection.said or f"HTTP {status}", endpoint)
 
     def has_code(*codes: str) -> bool:

@@ -113,7 +113,8 @@ class GeminiProvider(HttpProvider):
 
     def _check(self, safety: object) -> str | None:
         details = safety if isinstance(safety, dict) else {}
-        decision, words = str(details.get("decision")).lower(), str(details.get("explanation") or "It gives no reason.")
+        decision = str(details.get("decision")).lower()
+        words = str(details.get("explanation") or "It gives no reason.")
         if safety is None or decision in _NO_OBJECTION:
             return None
         if decision == "require_confirmation":
@@ -161,7 +162,8 @@ def _rules(name: str, given: Arguments, *, screen: Size) -> list[TranslatedActio
             points = given.point(f"{start}x", f"{start}y"), given.point(f"{end}x", f"{end}y")
             return [TranslatedAction("left_click_drag", {"start_coordinate": points[0], "coordinate": points[1]})]
         case "scroll":
-            place, direction = {"coordinate": given.point()}, given.take("direction")
+            place = {"coordinate": given.point()}
+            direction = given.take("direction")
             if "magnitude" not in given:
                 return [
                     translation.scroll(place, direction, given.distance("magnitude_in_pixels", _SCROLL_PX, least=1))
@@ -171,7 +173,8 @@ def _rules(name: str, given: Arguments, *, screen: Size) -> list[TranslatedActio
                 translation.scroll(place, direction, given.distance("magnitude", least=1) / translation.GRID * side)
             ]
         case "type":
-            text, then_enter = given.take("text"), given.take("press_enter", False)
+            text = given.take("text")
+            then_enter = given.take("press_enter", False)
             if not isinstance(text, str) or not isinstance(then_enter, bool):
                 raise BadAction("text must be a string, and press_enter true or false.")
             return [TranslatedAction("type", {"text": text + "\n" * then_enter})]

@@ -15,7 +15,8 @@ from agent.providers.endpoint import Endpoint
 
 REPLY_TIMEOUT_S = 600
 MAX_REPLY_BYTES = 32 << 20  # a stream takes hundreds of bytes for each word
-_MAX_REPLY_CHARACTERS, _MAX_CALLS = 1_000_000, 1000
+_MAX_REPLY_CHARACTERS = 1_000_000
+_MAX_CALLS = 1000
 _CONNECT_TIMEOUT_S = 5
 _LIST_TIMEOUT_S = 15
 # No SDK checks a reply's shape, so one that is broken off or is not the API's fails wherever it is first read.
@@ -52,7 +53,9 @@ class HttpProvider(ABC):
     sdk_errors: tuple[type[Exception], ...] = ()
 
     def __init__(self, endpoint: Endpoint, http: httpx2.AsyncClient) -> None:
-        self._endpoint, self._model, self._http = endpoint, endpoint.model, http
+        self._endpoint = endpoint
+        self._model = endpoint.model
+        self._http = http
         self._last_tokens: Tokens | None = None
         self._is_unpaid = False  # the server has taken the request up, and not said what it costs
         http.event_hooks["response"].append(self._on_response)
@@ -60,7 +63,8 @@ class HttpProvider(ABC):
     async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         def report(tokens: Tokens) -> None:
             if any(tokens) or not self._last_tokens:
-                self._last_tokens, self._is_unpaid = tokens, False
+                self._last_tokens = tokens
+                self._is_unpaid = False
                 on_tokens(tokens)
 
         self._is_unpaid = False

@@ -36,7 +36,8 @@ class LocalProvider(HttpProvider):
         return [str(model["id"]) for model in (await self._send("GET", "models"))["data"] or ()]
 
     async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
-        screen, is_grid = conversation.screen, self._model.coordinates == "grid"
+        screen = conversation.screen
+        is_grid = self._model.coordinates == "grid"
         body = {"model": self._model.id, "messages": _messages(conversation), "tools": _tools(screen, is_grid=is_grid)}
         completion = await self._send("POST", "chat/completions", request_body.encode(body, conversation.pictures))
         usage = completion.get("usage") or {}
@@ -53,7 +54,8 @@ class LocalProvider(HttpProvider):
         raise api_errors.cut_off(self._endpoint)
 
     async def _send(self, method: str, path: str, body: bytes | None = None) -> Any:
-        address, key = urlsplit(self._endpoint.url), self._endpoint.key
+        address = urlsplit(self._endpoint.url)
+        key = self._endpoint.key
         url = address._replace(path=f"{address.path.rstrip('/') or '/v1'}/{path}").geturl()
         headers = {"content-type": "application/json"} | ({"authorization": f"Bearer {key}"} if key else {})
         response = await self._http.request(method, url, content=body, headers=headers)
@@ -65,7 +67,8 @@ class LocalProvider(HttpProvider):
             case {"error": said} | {"detail": said}:
                 codes = ""
             case _:
-                said, codes = response.text, ""
+                said = response.text
+                codes = ""
         raise Rejection(response.status_code, str(said), codes, response.headers)
 
 
@@ -107,7 +110,8 @@ def reply_from(message: dict[str, Any], screen: Size, *, is_grid: bool) -> Reply
     prose, opening, rest = text.partition("<tool_call>")
     written = [(None, _parsed(found[1]) if found[2] else None) for found in _WRITTEN_CALL.finditer(opening + rest)]
     if _WRITTEN_CALL.sub("", opening + rest).strip():  # with words after it, it is quoted, perhaps from the screen
-        prose, written = text, []
+        prose = text
+        written = []
     asked = [_tool_call(*one) for one in given or written]
     text = prose.strip()
     functions = [(call["function"]["name"], _parsed(call["function"]["arguments"])) for call in asked]
@@ -136,7 +140,8 @@ def _last_words(prose: str, arguments: dict[str, Any]) -> str:
 def _tool_call(call_id: object, function: object) -> dict[str, Any]:
     """As it can be sent back: a server refuses a history whose arguments are no JSON object."""
     function = function if isinstance(function, dict) else {}
-    name, arguments = function.get("name"), _parsed(function.get("arguments"))
+    name = function.get("name")
+    arguments = _parsed(function.get("arguments"))
     is_readable = isinstance(name, str) and isinstance(arguments, dict)
     return {
         "id": call_id if call_id and isinstance(call_id, str) else secrets.token_hex(5)[:9],

@@ -87,7 +87,8 @@ class OpenAIProvider(HttpProvider):
         if isinstance(error, openai.APIConnectionError) or not isinstance(error, openai.APIError):
             return None
         body = error.body if isinstance(error.body, dict) else {}
-        said, codes = str(body.get("message") or ""), f"{error.code} {error.type}"
+        said = str(body.get("message") or "")
+        codes = f"{error.code} {error.type}"
         if isinstance(error, openai.APIStatusError):
             return Rejection(error.status_code, said, codes, error.response.headers)
         return Rejection(200, said, codes)
@@ -100,7 +101,8 @@ def _failure(error: dict[str, Any]) -> Rejection:
 
 def _tokens(usage: dict[str, Any]) -> Tokens:
     details = usage.get("input_tokens_details") or {}
-    written, read = details.get("cache_write_tokens") or 0, details.get("cached_tokens") or 0
+    written = details.get("cache_write_tokens") or 0
+    read = details.get("cached_tokens") or 0
     return Tokens(max(0, usage.get("input_tokens", 0) - written - read), written, read, usage.get("output_tokens", 0))
 
 
@@ -206,7 +208,9 @@ def _exchange(reply: Reply, groups: list[Outcomes]) -> list[dict[str, Any]]:
     """A computer call goes back only with its screenshot and its checks confirmed. Any other is told in words."""
     asked = [item for item in reply.as_received if item["type"] in _CALLS]
     confirmed = len(translation.confirmed_part(groups))
-    left_out, outputs, reports = [], [], []
+    left_out = []
+    outputs = []
+    reports = []
     for place, (item, outcomes) in enumerate(zip(asked, groups, strict=True)):
         output = _output(item, outcomes) if place < confirmed else None
         is_plain = not any(result.is_error or result.has_news for _, result in outcomes)

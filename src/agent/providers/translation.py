@@ -37,7 +37,8 @@ class Arguments:
 
     def __init__(self, values: dict[str, Any], screen: Size, *, is_grid: bool) -> None:
         self.unread = {name: value for name, value in values.items() if value is not None}
-        self._screen, self._is_grid = screen, is_grid
+        self._screen = screen
+        self._is_grid = is_grid
 
     def __contains__(self, name: str) -> bool:
         return name in self.unread

@@ -28,25 +28,32 @@ class DrillAgent:
     """A stop is final, so a session ends at the first exercise that is one."""
 
     def __init__(self, read_form: ReadForm, exercises: Sequence[str], guard: Guard, context: SessionContext) -> None:
-        self._read_form, self._guard, self._context = read_form, guard, context
+        self._read_form = read_form
+        self._guard = guard
+        self._context = context
         self._left = [one for one in EXERCISES if one in exercises]
-        self._rounds, self._has_acted = 0, False
+        self._rounds = 0
+        self._has_acted = False
         self._persons_count = 0
 
     async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         await asyncio.sleep(_THINKING_S)
-        last, count = conversation.turns[-1], (await self._context.wait_for_person()).count
+        last = conversation.turns[-1]
+        count = (await self._context.wait_for_person()).count
         results = last.by_call.values() if isinstance(last, Results) else ()
         has_answered = any(not result.is_error or "said no" in result.text for result in results)
         is_done = {"take_over": count != self._persons_count, "answer": has_answered}
         if self._has_acted and is_done.get(self._left[0]):
-            self._left, self._rounds = self._left[1:], 0
-        self._has_acted, self._persons_count = False, count
+            self._left = self._left[1:]
+            self._rounds = 0
+        self._has_acted = False
+        self._persons_count = count
         self._guard.ask_before_all(is_on=False)
         if not self._left or self._rounds > _MOST_ROUNDS:
             return Reply((), answer=_GAVE_UP if self._left else "The drill is over.")
         instruction = _INSTRUCTIONS[self._left[0]].format(hotkey=spell(self._context.config.hotkey))
-        form, self._rounds = await self._read_form(instruction), self._rounds + 1
+        form = await self._read_form(instruction)
+        self._rounds = self._rounds + 1
         if not results or any(result.is_error for result in results):
             return reply_with(instruction, [("screenshot", {})])
         self._has_acted = True

@@ -49,13 +49,15 @@ _ANSWER = (
 
 class PracticeAgent:
     def __init__(self, read_form: ReadForm, viewport: Viewport) -> None:
-        self._read_form, self._viewport = read_form, viewport
+        self._read_form = read_form
+        self._viewport = viewport
         self._entry: _Entry | None = None
         self._setbacks = 0
 
     async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         await asyncio.sleep(_THINKING_S)
-        form, last = await self._read_form(""), conversation.turns[-1]
+        form = await self._read_form("")
+        last = conversation.turns[-1]
         if not isinstance(last, Results):
             return reply_with("I'm a script, not an AI. First, a look at the screen.", [("screenshot", {})])
         if any(result.is_error for result in last.by_call.values()):

@@ -31,7 +31,8 @@ def run(*, live: bool, connect: bool = False, base_url: str | None = None, **cho
     options = {name: value for name, value in choice.items() if value is not None}
     if faults := faults_in(options):
         raise UsageError(f"--{faults[0].name} {faults[0].complaint}")
-    request, findings = Request(None, options=options, base_url=base_url), []
+    request = Request(None, options=options, base_url=base_url)
+    findings = []
     for finding in _findings(request, live=live, connect=connect):
         _show(finding)
         findings.append(finding)

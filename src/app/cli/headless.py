@@ -45,7 +45,8 @@ class _Nobody:
     """The supervisor's host."""
 
     def __init__(self, config: SessionConfig, on_event: Callable[[Event], None]) -> None:
-        self._config, self._on_event = config, on_event
+        self._config = config
+        self._on_event = on_event
 
     async def ask_consent(self) -> SessionConfig | None:
         return self._config if self._config.is_virtual else None
@@ -68,7 +69,9 @@ class _Nobody:
 
 class Headless:
     def __init__(self, server: Server, keys: ApiKeys) -> None:
-        self._server, self._keys, self._worker = server, keys, Worker()
+        self._server = server
+        self._keys = keys
+        self._worker = Worker()
         # With no window in which to open it again, a stop lasts until the person restarts their client.
         self._blocker = ClientBlocker(None)
         self._job: SessionRunner | None = None
@@ -140,7 +143,8 @@ def _apply_retention() -> None:
 
 
 def run(server: Server, keys: ApiKeys, request: Request) -> NoReturn:
-    sessions, reports = Headless(server, keys), queue.SimpleQueue[Message]()
+    sessions = Headless(server, keys)
+    reports = queue.SimpleQueue[Message]()
     for number in ENDING_SIGNALS:
         signal.signal(number, lambda *_: sessions.stop("command"))
     start_reporting(sessions, request, reports.put)

@@ -21,7 +21,8 @@ from safety.system import child_processes, local_socket, private_files
 if TYPE_CHECKING:
     from app.cli.headless import Headless
 
-_START_S, _POLL_S = 30, 0.05
+_START_S = 30
+_POLL_S = 0.05
 _NO_START = "Handrail did not start. Ask the person to open it themselves, and to run: handrail doctor"
 _WAS_CLOSED = "Handrail has been closed. Ask the person to open it again, or to restart this MCP server."
 _CLOSED = Ending("failed", "error", "The MCP client that Handrail was started for has closed.")

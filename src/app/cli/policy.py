@@ -44,7 +44,8 @@ class _Line(BaseModel):
 
 def explain() -> int:
     """A line that cannot be understood is denied, so that answers and lines still pair up."""
-    settings, status = load_settings(), 0
+    settings = load_settings()
+    status = 0
     rules = rules_for_described(parse_chord(settings.hotkey), settings.scope, settings.confirm)
     for number, raw in enumerate(sys.stdin.buffer, 1):
         if not (text := raw.decode("utf-8-sig", "replace").strip()):
@@ -52,7 +53,8 @@ def explain() -> int:
         try:
             verdict = decide_described(*_parsed(text), rules)
         except BadAction as error:
-            verdict, status = Verdict("deny", one_line(f"Line {number} cannot be understood. {error}")), 2
+            verdict = Verdict("deny", one_line(f"Line {number} cannot be understood. {error}"))
+            status = 2
             say(verdict.reason, is_error=True)
         say(json.dumps({"decision": verdict.decision, "reason": verdict.reason}))
     return status

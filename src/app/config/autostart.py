@@ -11,7 +11,8 @@ import platformdirs
 from app.config import paths
 from app.errors import UsageError
 
-_RUN_KEY, _NAME = r"Software\Microsoft\Windows\CurrentVersion\Run", "Handrail"
+_RUN_KEY = r"Software\Microsoft\Windows\CurrentVersion\Run"
+_NAME = "Handrail"
 _LABEL = "app.handrail.Handrail"
 
 

@@ -20,7 +20,9 @@ _STUCK = (PauseCause.REPEATING, PauseCause.REFUSALS)
 class Alerts(QObject):
     def __init__(self, tray: QSystemTrayIcon, settings: Settings, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._tray, self._settings, self._is_waiting = tray, settings, False
+        self._tray = tray
+        self._settings = settings
+        self._is_waiting = False
         self._unanswered = QTimer(self, singleShot=True, interval=UNANSWERED_MS)
         self._unanswered.timeout.connect(lambda: self._notify(tr("The agent is waiting for you.")))
 

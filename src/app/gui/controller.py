@@ -55,9 +55,11 @@ class Controller(QObject):
 
     def __init__(self, bridge: ThreadBridge, keys: ApiKeys, *, with_window: bool) -> None:
         super().__init__()
-        self._bridge, self._keys = bridge, keys
+        self._bridge = bridge
+        self._keys = keys
         self._quitting = not with_window
-        self._is_leaving = self._lives_in_tray = False
+        self._is_leaving = False
+        self._lives_in_tray = False
         self._troubles = ErrorReporter()
         self._retention = JournalTask(self, lambda why: self._after_retention(f"Old images were not removed. {why}"))
         self._open_to_follow_up: tuple[Request, Conversation] | None = None
@@ -239,7 +241,8 @@ class Controller(QObject):
         if self.session or self._self_test:
             return
         try:
-            monitor, hotkey = previews.monitors()[0].rect, parse_chord(load_settings().hotkey)
+            monitor = previews.monitors()[0].rect
+            hotkey = parse_chord(load_settings().hotkey)
         except HandrailError as error:
             self.window.show_problem(str(error))
             return
@@ -280,7 +283,8 @@ class Controller(QObject):
             self.window.show_shut_out(is_shut)
 
     def _on_ended(self, ending: Ending) -> None:
-        session, self.session = self.session, None
+        session = self.session
+        self.session = None
         assert session
         session.deleteLater()
         self.blocker.after(

@@ -18,7 +18,9 @@ class ErrorDialog(QDialog):
     def __init__(self, file: Path | None, *, ended_session: bool) -> None:
         super().__init__()
         self.setWindowTitle(TITLE)
-        layout, close, show = QVBoxLayout(self), button(tr("Close"), "primary"), button(tr("&Open the file"))
+        layout = QVBoxLayout(self)
+        close = button(tr("Close"), "primary")
+        show = button(tr("&Open the file"))
         layout.setContentsMargins(24, 20, 24, 20)
         layout.setSpacing(12)
         layout.setSizeConstraint(QLayout.SizeConstraint.SetFixedSize)
@@ -58,7 +60,8 @@ class ErrorReporter:
             self._show(diagnostics.write(trace), ended_session=False)
 
     def after_session(self, ending: Ending, file: Path | None) -> None:
-        trace, self._put_off = self._put_off, ""
+        trace = self._put_off
+        self._put_off = ""
         if ending.trace:
             self._show(file, ended_session=True)
         elif trace:

@@ -59,17 +59,22 @@ class SessionWindows(QObject):
         readiness.require(paths.self_test_record())
         super().__init__()
         self._while_supervising = contextlib.ExitStack()
-        self.request, self.config, self.conversation = request, config, conversation
-        self._bridge, self._last_consent = bridge, last_consent
+        self.request = request
+        self.config = config
+        self.conversation = conversation
+        self._bridge = bridge
+        self._last_consent = last_consent
         self._dialog: QDialog | None = None
         self._trial: StopTrialDialog | None = None
         self._telling: TellDialog | None = None
-        self._is_over = self.was_allowed = False
+        self._is_over = False
+        self.was_allowed = False
         self._unanswered_beats = 0
         self._bar = VirtualView(config) if config.is_virtual else StatusBar(config)
         corners = stop_corners(monitors, top_left_only=config.corners == "top-left")
         self._border = None if config.is_virtual else Border(config.monitor, corners)
-        self._questions, self._own_window = QuestionPresenter(screens.place_for(config)), int(self._bar.winId())
+        self._questions = QuestionPresenter(screens.place_for(config))
+        self._own_window = int(self._bar.winId())
         self.job = SessionRunner(request, config, conversation, self, self._own_window, outside)
         self.supervisor = self.job.supervisor
         self._bar.stop_pressed.connect(lambda: self.supervisor.stop("button"))
@@ -115,7 +120,8 @@ class SessionWindows(QObject):
 
     def let_person_tell(self) -> None:
         def closed(is_resuming: int) -> None:
-            words, self._telling = dialog.words, None
+            words = dialog.words
+            self._telling = None
             dialog.deleteLater()
             if is_resuming:
                 self._bridge.worker.call(lambda: self.supervisor.tell(words) if words else self.supervisor.resume())
@@ -208,7 +214,8 @@ class SessionWindows(QObject):
             dialog.show()
 
     def _close_trial(self) -> None:
-        trial, self._trial = self._trial, None
+        trial = self._trial
+        self._trial = None
         if trial:
             trial.hide()
 

@@ -22,7 +22,8 @@ class Tray(QSystemTrayIcon):
 
     def __init__(self) -> None:
         super().__init__()
-        self._menu, self.can_tell = QMenu(), False
+        self._menu = QMenu()
+        self.can_tell = False
         self._stop = self._menu.addAction(tr("Stop"), self.stop_chosen.emit)
         self._pause = self._menu.addAction(tr("Pause"), self.pause_chosen.emit)
         self._resume = self._menu.addAction(tr("Resume"), self.resume_chosen.emit)

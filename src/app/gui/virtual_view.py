@@ -17,7 +17,8 @@ from safety.session.config import SessionConfig
 from safety.session.virtual_desktop import VirtualDesktop
 
 TITLE = tr("Handrail: virtual desktop")
-_SIZE, _FRAME = QSize(1280, 560), QSize(16, 48)
+_SIZE = QSize(1280, 560)
+_FRAME = QSize(16, 48)
 _PANEL_CHARACTERS = 64
 _FRAME_MS = 200
 _POINTER_PX = 7
@@ -28,7 +29,8 @@ class _Feed:
 
     def __init__(self, desktop: VirtualDesktop) -> None:
         self.latest: tuple[Image, Point] | None = None
-        self._wanted, self._is_over = threading.Event(), False
+        self._wanted = threading.Event()
+        self._is_over = False
         threading.Thread(target=self._run, args=(desktop,), name="virtual view", daemon=True).start()
 
     def ask_for_more(self) -> None:
@@ -52,10 +54,12 @@ class _Screen(QWidget):
         super().__init__()
         self.setAccessibleName(tr("The virtual desktop"))
         self.setMinimumSize(320, 180)
-        self._picture, self._pointer = QPixmap(), Point(0, 0)
+        self._picture = QPixmap()
+        self._pointer = Point(0, 0)
 
     def show_frame(self, image: Image, pointer: Point) -> None:
-        self._picture, self._pointer = pixmap(image), pointer
+        self._picture = pixmap(image)
+        self._pointer = pointer
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -64,7 +68,8 @@ class _Screen(QWidget):
         scale = min(self.width() / self._picture.width(), self.height() / self._picture.height())
         area = QRectF(0, 0, self._picture.width() * scale, self._picture.height() * scale)
         area.moveCenter(QRectF(self.rect()).center())
-        size, smooth = (area.size() * self.devicePixelRatioF()).toSize(), Qt.TransformationMode.SmoothTransformation
+        size = (area.size() * self.devicePixelRatioF()).toSize()
+        smooth = Qt.TransformationMode.SmoothTransformation
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.drawPixmap(area.toRect(), self._picture.scaled(size, mode=smooth))
@@ -80,7 +85,8 @@ class VirtualView(StatusPanel):
         self._screen = _Screen()
         self._feed: _Feed | None = None
         self._timer = QTimer(self, interval=_FRAME_MS)
-        panel, left = QWidget(), QVBoxLayout()
+        panel = QWidget()
+        left = QVBoxLayout()
         panel.setLayout(column := self._column())
         panel.setFixedWidth(self.fontMetrics().averageCharWidth() * _PANEL_CHARACTERS)
         column.setContentsMargins(0, 0, 0, 0)

@@ -139,7 +139,8 @@ class LogRows:
         return {refuser: counts[refuser] for refuser in REFUSALS if counts[refuser]}
 
     def _add(self, event: Event) -> Row | None:
-        data, time = event.data, wording.clock_time(event.time)
+        data = event.data
+        time = wording.clock_time(event.time)
         if event.kind in ("intent", "outcome"):
             return self._step(event, time)
         if event.kind == "remark" and "before_step" in data:
@@ -169,21 +170,27 @@ class LogRows:
                 row.shown = row.image
                 self._asking.append(row)
             case "answer" if self._asking:
-                self._asking[-1].detail, row.is_folded = row.sentence, True
+                self._asking[-1].detail = row.sentence
+                row.is_folded = True
                 self._last_answer = event.data
                 if event.data["by"] == "nobody":
                     self._asking[-1].sentence = self._asking[-1].sentence.replace(_ASKED, "This needed a yes: ", 1)
             case "paused":
-                self._pause, row.before = row, self._screen
+                self._pause = row
+                row.before = self._screen
             case "resumed" if self._pause:
-                self._pause.detail, row.is_folded = f"Resumed at {row.time}", True
+                self._pause.detail = f"Resumed at {row.time}"
+                row.is_folded = True
             case "released":
-                row.before, row.image, row.points = self._screen, self._screen, _points(event.data)
+                row.before = self._screen
+                row.image = self._screen
+                row.points = _points(event.data)
         self.rows.append(row)
         return row
 
     def _step(self, event: Event, time: str) -> Row:
-        data, row = event.data, self._unfinished
+        data = event.data
+        row = self._unfinished
         if row is None:
             row = Row(time, "", int(data["step"]), remark=self._remark)
             self.rows.append(row)
@@ -192,7 +199,8 @@ class LogRows:
         is_cut_short = data.get("status") == "interrupted"
         row.sentence = text.one_line(shorten_withheld(data["sentence"], is_cut_short=is_cut_short))
         row.points = _points(data)
-        row.target, row.reason = _target(data), text.one_line(data.get("why") or "")
+        row.target = _target(data)
+        row.reason = text.one_line(data.get("why") or "")
         if check := data.get("safety_check"):
             row.reason = text.one_line(f"{row.reason} The provider's safety check says: {check}".strip())
         if data.get("action") == "type" and isinstance(data["input"], dict):
@@ -200,7 +208,8 @@ class LogRows:
         self._take_images(row, event)
         self._take_answer(row, data)
         if event.kind == "outcome":
-            row.status, self._asking = data["status"], []
+            row.status = data["status"]
+            self._asking = []
             # The rest of a result is advice for the model.
             detail = re.split(" Take a screenshot| Do not look for| Open it again", _without_sentence(data))[0]
             row.refused_by = refuser_of(data, self._last_answer)
@@ -229,7 +238,8 @@ class LogRows:
         for question in self._asking:
             # Of a question in the agent's own words, the step does not repeat the words.
             question.is_folded = bool(question.shown and question.detail)
-            row.shown, row.answer = question.shown or row.shown, question.detail
+            row.shown = question.shown or row.shown
+            row.answer = question.detail
         if not row.answer and data.get("allowed_by"):
             row.answer = (_covered_by(data) or "you allowed it").capitalize()
 

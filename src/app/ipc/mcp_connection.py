@@ -58,8 +58,12 @@ class McpConnection:
         request: Request,
     ) -> None:
         self._blocker = blocker
-        self._peer, self._sessions, self._worker = peer, sessions, worker
-        self._name, self._ancestors, self._request = name, ancestors, request
+        self._peer = peer
+        self._sessions = sessions
+        self._worker = worker
+        self._name = name
+        self._ancestors = ancestors
+        self._request = request
         self._calls: queue.SimpleQueue[_Pending | None] = queue.SimpleQueue()
         self._pending: _Pending | None = None
         self._session: _Session | None = None
@@ -84,7 +88,8 @@ class McpConnection:
     def _listen(self) -> None:
         was_cancelled = False  # a client that is shutting down may cancel its call first
         while True:
-            message, pending = self._peer.receive(seconds=None), self._pending
+            message = self._peer.receive(seconds=None)
+            pending = self._pending
             match message:
                 case {"call": str(name), "fields": fields, "seen": seen} if not pending:
                     self._pending = _Pending(McpCall(name, fields, seen), Future())
@@ -120,7 +125,8 @@ class McpConnection:
             return result.result()
         if not session.supervisor.ending:
             return StepResult("interrupted", "Cancelled.")
-        ending, self._session = session.ended.result(), None
+        ending = session.ended.result()
+        self._session = None
         if pending.call.name == END_SESSION and ending.outcome == "finished":
             return StepResult("done", "The session has ended.")
         extent = "was not done" if ending.outcome == "declined" else "may have happened in part"
@@ -136,7 +142,8 @@ class McpConnection:
     def _launch(self, first: McpCall) -> _Session:
         shares_screen = self._request.desktop == "host"
         processes = client_processes.client_among(self._ancestors, previews.windows()) if shares_screen else frozenset()
-        agent, ended = McpAgent(Client(self._name, processes)), Future[Ending]()
+        agent = McpAgent(Client(self._name, processes))
+        ended = Future[Ending]()
         request = replace(self._request, task=first.title or self._request.task)
         supervisor = self._sessions.launch(request, Caller(ended.set_result, agent=agent))
         self._session = _Session(agent, supervisor, ended)

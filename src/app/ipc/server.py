@@ -48,7 +48,9 @@ class CommandService:
     """Runs on the socket's threads."""
 
     def __init__(self, sessions: Sessions, blocker: ClientBlocker, worker: Worker) -> None:
-        self._sessions, self._blocker, self._worker = sessions, blocker, worker
+        self._sessions = sessions
+        self._blocker = blocker
+        self._worker = worker
         self._reporting = threading.Lock()
 
     def handle(self, message: Message, peer: Peer) -> None:

@@ -40,7 +40,8 @@ def try_with_key(endpoint: Endpoint) -> Connection:
 
 
 def _judged(endpoint: Endpoint, models: tuple[str, ...]) -> Connection:
-    chosen, connected = endpoint.model.id, f"Connected to {endpoint.host}."
+    chosen = endpoint.model.id
+    connected = f"Connected to {endpoint.host}."
     if not models:
         return Connection(f"{connected} It lists no models.")
     # Servers list a model with its default tag or its date, and take it without.

@@ -21,7 +21,9 @@ from safety.supervisor import Work
 
 class ModelAccess:
     def __init__(self, request: Request, config: SessionConfig, keys: ApiKeys) -> None:
-        self._request, self._config, self._keys = request, config, keys
+        self._request = request
+        self._config = config
+        self._keys = keys
         self._key = ""
 
     @property

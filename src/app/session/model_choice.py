@@ -42,7 +42,8 @@ def endpoint_for(request: Request, settings: Settings) -> Endpoint:
 
 def require_fitting_model(endpoint: Endpoint) -> None:
     """Behind a base URL, and on a local server, a model can go by any name."""
-    service, known = endpoint.service, all_models().get(endpoint.model.id)
+    service = endpoint.service
+    known = all_models().get(endpoint.model.id)
     if not endpoint.model.id:
         raise UsageError(_NO_LOCAL_MODEL)
     if known and known.provider != service.id and endpoint.url == service.url and not service.is_local:

@@ -23,7 +23,9 @@ from safety.view import previews
 DELETED = "This session has been deleted."
 _UNFINISHED = ("stopped", "interrupted", "limit", "failed")
 _MOST_SESSIONS = 10
-_LAST_STEPS, _MOST_MARKED_STEPS, _MOST_CONSEQUENTIAL_STEPS = 40, 100, 200
+_LAST_STEPS = 40
+_MOST_MARKED_STEPS = 100
+_MOST_CONSEQUENTIAL_STEPS = 200
 _LONGEST_TEXT = 600
 _LEFT_OUT = "Other sessions worked on this task, and are deleted or too long ago. Any part of it may have happened."
 _RESULTS = {"done": "done", "refused": "not done", "skipped": "not done"}
@@ -98,7 +100,8 @@ def _task(chain: list[Past]) -> str:
 def _request(past: Past, task: str | None, follows: str | None = None) -> Request:
     provider = past.consent.get("provider") or "anthropic"  # older records name none
     options = {"provider": provider, "model": past.session.model} if past.session.model else {}
-    desktop, apps = past.consent.get("desktop", "host"), past.consent.get("apps")
+    desktop = past.consent.get("desktop", "host")
+    apps = past.consent.get("apps")
     return Request(task, _monitor(past), options, follows=follows, desktop=desktop, apps=apps)
 
 

@@ -42,7 +42,10 @@ class SessionRunner:
         outside: McpAgent | None = None,
     ) -> None:
         """`own_window` is None where the person has no screen."""
-        self._request, self._config, self._conversation, self._host = request, config, conversation, host
+        self._request = request
+        self._config = config
+        self._conversation = conversation
+        self._host = host
         self._outside = outside
         self.virtual = VirtualDesktop(has_person=own_window is not None) if config.is_virtual else None
         backend, own_window = (self.virtual.backend, None) if self.virtual else (None, own_window)

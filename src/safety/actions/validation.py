@@ -66,7 +66,8 @@ def _build(name: str, fields: "_Fields") -> Action:
         case "left_mouse_up":
             return actions.MouseUp()
         case "scroll":
-            point, direction = fields.optional_point(), fields.direction()
+            point = fields.optional_point()
+            direction = fields.direction()
             return actions.Scroll(point, direction, fields.count("scroll_amount"), fields.modifiers())
         case "type":
             return actions.Type(fields.typed_text())

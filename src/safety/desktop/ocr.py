@@ -17,11 +17,14 @@ _SECONDS = 3.0
 _REACH = Point(400, 60)
 _SMALLEST_FACE = Point(24, 14)  # larger than the hole in a letter
 _TALLEST_BUTTON = 3.5  # in heights of its letters
-_FAINTEST_EDGE, _FAINTEST_INK = 10, 32
-_ZOOM, _MARGIN = 3, 24  # tesseract is made for print, and misreads letters of a screen's size
+_FAINTEST_EDGE = 10
+_FAINTEST_INK = 32
+_ZOOM = 3  # tesseract is made for print, and misreads letters of a screen's size
+_MARGIN = 24
 _LEAST_CONFIDENCE = 30
 _SPECKS = ",;| "  # what the remains of an outline are read as
-_ONE_BLOCK, _SCATTERED = "6", "11"
+_ONE_BLOCK = "6"
+_SCATTERED = "11"
 _LANGUAGES = {
     "de": "deu",
     "es": "spa",
@@ -91,7 +94,8 @@ def _face_at(image: Image.Image, near: Rect, point: Point) -> Rect:
 
 def _surfaces(edges: Image.Image) -> list[Rect]:
     """The bounds of each connected area of zeros."""
-    data, width = edges.tobytes(), edges.width
+    data = edges.tobytes()
+    width = edges.width
     runs: list[Rect] = []
     leaders: list[int] = []
 

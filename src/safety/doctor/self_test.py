@@ -41,7 +41,9 @@ SUBJECTS = CAPTURE, INPUT, WATCHER, STOP = ("Screen capture", "Input", "Input wa
 TEXT = "Hé!"  # with Shift, and with a character that most layouts lack
 
 _TICK_S = 0.05
-_APPEAR_S, _REACT_S, _PERSON_S = 20, 3, 30
+_APPEAR_S = 20
+_REACT_S = 3
+_PERSON_S = 30
 _GLIDE_S = 0.3
 _TRIES = 3
 _MAY_NOT_CONTROL = "The permission to control the computer may be missing or out of date."
@@ -84,7 +86,9 @@ class SelfTest:
         audience: SelfTestUI,
         backend: Backend | None = None,
     ) -> None:
-        self._setup, self._open_card, self._audience = Setup(monitor, hotkey, (), own_window), open_card, audience
+        self._setup = Setup(monitor, hotkey, (), own_window)
+        self._open_card = open_card
+        self._audience = audience
         self._backend = backend or Backend()
         self._interlock = InterlockClient(self._on_interlock, self._backend.launch_interlock)
         # New each time, so that no wallpaper and no stale frame can pass for the card.
@@ -145,7 +149,8 @@ class SelfTest:
         with contextlib.closing(self._backend.open_capture()) as capture:
 
             def shows_card() -> bool:
-                stripes, count = self._state.stripes, len(self._colours)
+                stripes = self._state.stripes
+                count = len(self._colours)
                 image = capture.grab(self._setup.monitor).crop(stripes.box_in(self._setup.monitor))
                 places = [
                     ((2 * index + 1) * stripes.width // (2 * count), stripes.height // 2) for index in range(count)
@@ -181,7 +186,8 @@ class SelfTest:
     async def _watcher(self) -> str:
         self._audience.instruct(WATCHER, _HANDS_OFF)
         await self._undisturbed(lambda: self._on_card(ButtonDown("left")))
-        count, clicks = self._interlock.activity.count, self._state.clicks
+        count = self._interlock.activity.count
+        clicks = self._state.clicks
         not_held = "Handrail could not hold the mouse button down."
         await _require(lambda: self._state.is_pressed or self._state.clicks > clicks, _REACT_S, not_held)
         self._audience.instruct(WATCHER, "Handrail is holding the mouse button down. Move the mouse to take over.")
@@ -200,7 +206,8 @@ class SelfTest:
     async def _undisturbed(self, act: Callable[[], Awaitable[Result]]) -> None:
         for _ in range(_TRIES):
             await self._await_hands_off()
-            count, result = self._interlock.activity.count, await act()
+            count = self._interlock.activity.count
+            result = await act()
             if result.end == "blocked":
                 raise DesktopError(f"Input had no effect. {result.note} {_MAY_NOT_CONTROL}")
             if result.end == "done" and (await self._interlock.refresh()).count == count:

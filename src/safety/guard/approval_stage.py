@@ -85,7 +85,8 @@ class ApprovalStage:
 
     def with_history(self, target: Target) -> Target:
         drag_from = self._drag_from if self._context.interlock.holds_button else None
-        typed, recent = self._entered.text_in(target.spot), self._entered.recent(target.spot)
+        typed = self._entered.text_in(target.spot)
+        recent = self._entered.recent(target.spot)
         return replace(target, typed=typed, recent=recent, drag_from=drag_from)
 
     async def passes(self, step: Step, part: InputAction, target: Target) -> bool:
@@ -210,7 +211,8 @@ class ApprovalStage:
     ) -> None:
         """No yes to another question covers a provider's check, and a yes to one covers nothing else."""
         assert step.check
-        confirmed, self._confirmed_in_menu = self._confirmed_in_menu, None
+        confirmed = self._confirmed_in_menu
+        self._confirmed_in_menu = None
         fingerprint = self._checker.fingerprint(target, concern, selected)
         # The person could answer only with the menu closed, so asking again would never end.
         is_reopened = target.spot.in_menu and await self._menu_yes(target, concern, fingerprint, None)

@@ -40,7 +40,8 @@ async def ask(context: SessionContext, question: Question, step: int, **details:
 
 
 async def _await_answer(context: SessionContext, question: Question) -> Answer:
-    clock, touches = asyncio.get_running_loop().time, context.interlock.activity.touches
+    clock = asyncio.get_running_loop().time
+    touches = context.interlock.activity.touches
     seconds = question.seconds if isinstance(question, Approval) else None
     deadline = None if seconds is None else clock() + seconds
     asking = asyncio.create_task(context.host.ask(question))

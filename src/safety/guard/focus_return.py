@@ -11,19 +11,22 @@ _ARRIVAL_S = 1.0
 
 class FocusReturn:
     def __init__(self, context: SessionContext, freshness: Freshness) -> None:
-        self._context, self._freshness = context, freshness
+        self._context = context
+        self._freshness = freshness
         self._window: Window | None = None
 
     def note(self, worked_in: Window) -> None:
         """After an action that went through, whose app is therefore open to the agent."""
-        config, focus = self._context.config, self._context.inspector.focused_window()
+        config = self._context.config
+        focus = self._context.inspector.focused_window()
         if focus.pid not in config.client_processes:
             is_same_app = focus.names == worked_in.names and not focus.is_own and focus.is_on(config.monitor.rect)
             self._window = focus if is_same_app else None
 
     async def before_keys(self, activity: UserActivity) -> None:
         """Gives the focus back, if the client's window has it and the plan still holds."""
-        context, window = self._context, self._window
+        context = self._context
+        window = self._window
         if not window or context.inspector.focused_window().pid not in context.config.client_processes:
             return
         if not await context.is_running():

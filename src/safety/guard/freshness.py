@@ -33,7 +33,9 @@ class _View:
 
 class Freshness:
     def __init__(self, inspector: Inspector, monitor: Rect, client_processes: frozenset[int] = frozenset()) -> None:
-        self._inspector, self._monitor, self._client_processes = inspector, monitor, client_processes
+        self._inspector = inspector
+        self._monitor = monitor
+        self._client_processes = client_processes
         self._known: _View | None = None
         # A screenshot helps only once the agent has it: the rest of its batch was planned without.
         self._on_its_way: _View | None = None
@@ -44,7 +46,8 @@ class Freshness:
         self._on_its_way = _View(scene, scene)
 
     def delivered(self) -> None:
-        self._known, self._on_its_way = self._on_its_way or self._known, None
+        self._known = self._on_its_way or self._known
+        self._on_its_way = None
 
     def acted_in(self, window: Window) -> None:
         self._known, self._on_its_way = (
@@ -59,7 +62,9 @@ class Freshness:
         )
 
     def outdate(self, why: str) -> None:
-        self._known, self._on_its_way, self._why = None, None, why
+        self._known = None
+        self._on_its_way = None
+        self._why = why
 
     def objection(self, activity: UserActivity, target: Target | None = None) -> str | None:
         """Why the plan is void, if it is. Only the person's clicks and keys, and changes at the target, count."""

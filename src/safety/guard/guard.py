@@ -35,10 +35,8 @@ _CANCELLED = (
 class Guard:
     def __init__(self, context: SessionContext, capture: Capture, reader: ElementReader, labels: LabelReader) -> None:
         config = context.config
-        self._context, self._freshness = (
-            context,
-            Freshness(context.inspector, config.monitor.rect, config.client_processes),
-        )
+        self._context = context
+        self._freshness = Freshness(context.inspector, config.monitor.rect, config.client_processes)
         self.observer = ScreenObserver(context, self._freshness, capture)
         self.viewport = self.observer.viewport
         self.finder = TargetFinder(context, self.observer, reader, labels)
@@ -54,7 +52,8 @@ class Guard:
         """Raises SessionOver when the agent has to stop. With a `fault`, the action is only recorded and refused."""
         step = Step(self._context.log, self._context.count_step(), name, fields, check)
         redaction.suspect(self._context, name, fields)
-        result = after = None
+        result = None
+        after = None
         try:
             if fault:
                 raise BadAction(fault)
@@ -97,7 +96,8 @@ class Guard:
         await self._context.wait_for_person()
         self._context.require_within_limits(for_step=False)
         new = {picture.name: picture for picture in pictures if picture.name not in self._sent_pictures}
-        log, config = self._context.log, self._context.config
+        log = self._context.log
+        config = self._context.config
         if config.host:
             log.record("request", host=config.host, model=config.model, sent=[log.store(new[name]) for name in new])
         self._sent_pictures.update(new)
@@ -133,7 +133,8 @@ class Guard:
         await self._context.wait_for_person()
         if self._context.interlock.holds_button:
             raise Refused("The left button is still down. Let go of it first.")
-        words, is_query = self._context.log.redact(action.words), isinstance(action, actions.AskPerson)
+        words = self._context.log.redact(action.words)
+        is_query = isinstance(action, actions.AskPerson)
         logged = self._context.log.secrets.scrub_suspects(words)
         answer = await ask(
             self._context, ModelQuestion(words) if is_query else Handover(words), step.number, text=logged

@@ -45,21 +45,22 @@ class InputPipeline:
         finder: TargetFinder,
         gate: ApprovalStage,
     ) -> None:
-        self._context, self._observer, self._freshness, self._finder, self._gate = (
-            context,
-            observer,
-            freshness,
-            finder,
-            gate,
-        )
+        self._context = context
+        self._observer = observer
+        self._freshness = freshness
+        self._finder = finder
+        self._gate = gate
         self.pointer: Point | None = None  # where the agent knows it to be; the person may have moved it since
-        self.stuck, self.focus_return = LoopDetector(observer.watch_for_noise), FocusReturn(context, freshness)
+        self.stuck = LoopDetector(observer.watch_for_noise)
+        self.focus_return = FocusReturn(context, freshness)
 
     async def act(self, step: Step, action: InputAction) -> tuple[str, UserActivity]:
         """Returns a note for the agent, and the presence that the last part was judged under. Raises Refused."""
         await self._pause_if_repeating(action)
         rest: InputAction | None = action
-        note, activity, may_wait = "", UserActivity(), True
+        note = ""
+        activity = UserActivity()
+        may_wait = True
         read_back = ReadBack(self._context, self._finder)
         while rest:
             if may_wait:
@@ -74,7 +75,8 @@ class InputPipeline:
             except NotRunningError:
                 result = Result("interrupted", sent=False)
             if result.end == "done":
-                rest, note = remainder, "" if result.is_taken else _BUSY
+                rest = remainder
+                note = "" if result.is_taken else _BUSY
                 if rest and not result.is_taken:
                     raise Refused(_BUSY)  # what the next part would reach depends on what it makes of this one
                 if result.is_taken:

@@ -33,13 +33,18 @@ _FOCUS_RETURNS_S = 1.5
 
 class Prompter:
     def __init__(self, context: SessionContext, observer: ScreenObserver, entered: EnteredText) -> None:
-        self._context, self._observer, self._entered, self._inspector = context, observer, entered, context.inspector
+        self._context = context
+        self._observer = observer
+        self._entered = entered
+        self._inspector = context.inspector
 
     async def prompt(
         self, step: Step, part: InputAction, target: Target, concern: Concern, selected: Selection, *, ahead: bool
     ) -> Answer:
         """Returns with the person's hands off and the focus where it was. Raises Disturbed before it asks."""
-        context, spot, focus = self._context, target.spot, self._inspector.focused_window()
+        context = self._context
+        spot = target.spot
+        focus = self._inspector.focused_window()
         windows = [*(one.window for one in target.spots), *([focus] if spot.in_menu else [])]
         area = Rect.around([window.rect or context.config.monitor.rect for window in windows]).grown(_FRAME_PX)
         outline = _outline(target, concern)
@@ -72,7 +77,8 @@ class Prompter:
 
     async def prompt_without_target(self, step: Step, concern: Concern) -> Answer:
         """For an action that is no input. Raises Disturbed before it asks."""
-        context, focus = self._context, self._inspector.focused_window()
+        context = self._context
+        focus = self._inspector.focused_window()
         picture, _ = await self._observer.close_up(context.config.monitor.rect, None)
         seconds = None if context.config.is_away else context.config.approval_timeout_s
         approval = Approval(step.sentence(done=False), concern.reason, seconds, picture, purpose=self._purpose())
@@ -141,7 +147,8 @@ class Prompter:
             if not (await asyncio.to_thread(probe) if probe else self._inspector.grabbing_menu()):
                 return
             step.record_closing_of_menu()
-            strokes, focus = strokes_for(_ESCAPE, [], context.config.pace), self._inspector.focused_window()
+            strokes = strokes_for(_ESCAPE, [], context.config.pace)
+            focus = self._inspector.focused_window()
             activity = context.interlock.activity
             await context.interlock.inject(Inject(strokes, activity.count, None, focus.id))
             await self._observer.after_input(activity, None)

@@ -35,7 +35,8 @@ def remarking(context: SessionContext, remark: str, calls: Sequence[tuple[str, o
     """Around a batch. A remark that quotes a text to be typed is held back until it is known where that went."""
     for call in calls:
         suspect(context, *call)
-    secrets, first_step = context.log.secrets, context.session.usage.steps + 1
+    secrets = context.log.secrets
+    first_step = context.session.usage.steps + 1
     is_held_back = secrets.scrub_suspects(remark) != secrets.scrub(remark) and bool(calls)
     context.purpose = remark
     if remark and not is_held_back:
@@ -49,7 +50,9 @@ def remarking(context: SessionContext, remark: str, calls: Sequence[tuple[str, o
 
 def classify(context: SessionContext, step: Step, rest: InputAction, target: Target, *, is_stale: bool) -> None:
     """Now that the field for the next part is known. Text stays suspect if that is unreadable, or not the one meant."""
-    scope, secrets, spot = context.config.scope, context.log.secrets, target.spot
+    scope = context.config.scope
+    secrets = context.log.secrets
+    spot = target.spot
     is_secret = is_for_passwords(spot) or scope.is_private(spot.window)
     is_unknown = bool(scope.app_refusal(spot.window) or (spot.unreadable and not spot.is_terminal))
     is_unknown |= is_stale or spot.window.is_own or not spot.window.is_on(context.config.monitor.rect)
@@ -60,7 +63,8 @@ def classify(context: SessionContext, step: Step, rest: InputAction, target: Tar
         return
     _keep_cards(context, target.recent + rest.text[:LONGEST_PASSWORD])
     done = step.action.text[: -len(rest.text)]
-    begun, ahead = re.split(r"[\t\n]", done)[-1], pieces(rest.text)[0]
+    begun = re.split(r"[\t\n]", done)[-1]
+    ahead = pieces(rest.text)[0]
     if is_secret:
         if not begun or secrets.as_logged(begun + ahead) != PASSWORD:
             context.log.keep_secret(ahead, PASSWORD)

@@ -23,13 +23,15 @@ T = TypeVar("T")
 
 _REPAINT_S = 0.1  # for the program that was covered
 _REACH = Size(100, 32)  # of a control from the pointer, at the least
-_HIGHEST_CONTROL, _FOCUS_RING = 160, 8  # anything higher is a pane, and what changes in it is the reaction
+_HIGHEST_CONTROL = 160  # anything higher is a pane, and what changes in it is the reaction
+_FOCUS_RING = 8
 _MOTION_S = 0.4
 
 
 class ScreenObserver:
     def __init__(self, context: SessionContext, freshness: Freshness, capture: Capture) -> None:
-        self._context, self._freshness = context, freshness
+        self._context = context
+        self._freshness = freshness
         self.viewport = Viewport(context.config.monitor.rect, context.config.image_limits)
         self.masks = Masks(context.inspector, context.config.scope)
         self._capturer = ScreenCapturer(self.viewport, capture, self.masks, context.is_running)
@@ -78,7 +80,8 @@ class ScreenObserver:
 
     async def sight(self) -> MaskedFrame:
         monitor = self.viewport.monitor
-        frame, areas = await self._capturer.pixels(monitor), self.masks.areas(asyncio.get_running_loop().time())
+        frame = await self._capturer.pixels(monitor)
+        areas = self.masks.areas(asyncio.get_running_loop().time())
         return MaskedFrame(
             frame, [area._replace(left=area.left - monitor.left, top=area.top - monitor.top) for area in areas]
         )
@@ -117,13 +120,13 @@ class ScreenObserver:
 
 
 def _control_at(pointer: Point, element: Rect | None) -> Rect:
-    left, top, right, bottom = (
-        pointer.x - _REACH.width,
-        pointer.y - _REACH.height,
-        pointer.x + _REACH.width,
-        pointer.y + _REACH.height,
-    )
+    left = pointer.x - _REACH.width
+    top = pointer.y - _REACH.height
+    right = pointer.x + _REACH.width
+    bottom = pointer.y + _REACH.height
     if element and element.height <= _HIGHEST_CONTROL:
-        left, top = min(left, element.left - _FOCUS_RING), min(top, element.top - _FOCUS_RING)
-        right, bottom = max(right, element.right + _FOCUS_RING), max(bottom, element.bottom + _FOCUS_RING)
+        left = min(left, element.left - _FOCUS_RING)
+        top = min(top, element.top - _FOCUS_RING)
+        right = max(right, element.right + _FOCUS_RING)
+        bottom = max(bottom, element.bottom + _FOCUS_RING)
     return Rect(left, top, right - left, bottom - top)

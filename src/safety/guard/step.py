@@ -45,7 +45,10 @@ class Step:
     def __init__(
         self, log: SessionLog, number: int, name: str, fields: object, check: ProviderCheck | None = None
     ) -> None:
-        self._log, self._fields, self.number, self.check = log, fields, number, check
+        self._log = log
+        self._fields = fields
+        self.number = number
+        self.check = check
         self._name = one_line(name, 60)
         self._intent: dict[str, Any] | None = None
         self._ruling: dict[str, Any] = {}

@@ -17,7 +17,8 @@ _PARTING_S = 1.0
 async def launch_with(
     line: socket.socket, environment: dict[str, str] | None = None, passing: Sequence[int] = ()
 ) -> asyncio.subprocess.Process:
-    command, nowhere = child_processes.command("safety.interlock"), subprocess.DEVNULL
+    command = child_processes.command("safety.interlock")
+    nowhere = subprocess.DEVNULL
     if sys.platform == "win32":
         # Ctrl+C and closing the terminal must not reach it, and Windows removes a hook that is slow to answer.
         flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.HIGH_PRIORITY_CLASS

@@ -57,7 +57,8 @@ class InterlockClient(asyncio.Protocol):
     def __init__(
         self, on_message: Callable[[object], None], launch: Launcher, may_inject: Callable[[], bool] = lambda: True
     ) -> None:
-        self._on_message, self._launch = on_message, launch
+        self._on_message = on_message
+        self._launch = launch
         self._may_inject = may_inject
         self._loop: asyncio.AbstractEventLoop
         # Beats are sent from another thread than the loop's, where a signal's handler may also halt.
@@ -73,7 +74,9 @@ class InterlockClient(asyncio.Protocol):
         self._awaited: dict[type, deque[asyncio.Future[object]]] = {kind: deque() for kind in _ANSWERS}
         self._held_input = HeldInput()
         self._last_heard: float | None = None
-        self._is_armed = self._halted = self._was_forced_to_release = False
+        self._is_armed = False
+        self._halted = False
+        self._was_forced_to_release = False
         self.activity = UserActivity()
 
     @property
@@ -98,7 +101,8 @@ class InterlockClient(asyncio.Protocol):
 
     def take_forced_release(self) -> bool:
         """Whether the agent's button has been let go for it since the last call."""
-        was_forced, self._was_forced_to_release = self._was_forced_to_release, False
+        was_forced = self._was_forced_to_release
+        self._was_forced_to_release = False
         return was_forced
 
     async def start(self, setup: Setup) -> None:
@@ -127,7 +131,8 @@ class InterlockClient(asyncio.Protocol):
             raise
 
     def arm(self) -> None:
-        self._is_armed, self._last_heard = True, asyncio.get_running_loop().time()
+        self._is_armed = True
+        self._last_heard = asyncio.get_running_loop().time()
         self._send(Arm())
 
     async def inject(self, request: Inject) -> Result:

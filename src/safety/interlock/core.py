@@ -43,14 +43,19 @@ class Interlock:
         clock: Callable[[], float],
         main_processor_s: Callable[[], float] = lambda: 0,
     ) -> None:
-        self._watcher, self._injector = devices.watcher, devices.injector
+        self._watcher = devices.watcher
+        self._injector = devices.injector
         self._hotkey_grab = devices.hotkey_grab
-        self._setup, self._grants, self._send, self._clock = setup, devices.grants, send, clock
+        self._setup = setup
+        self._grants = devices.grants
+        self._send = send
+        self._clock = clock
         self._person = UserInputTracker(setup, devices.inspector, lambda point: send(OwnWindowPressed(point)))
         self._executor = InputExecutor(devices, setup.monitor, lambda: self._person.is_nudging(clock()))
         self._work: Waiting[bool] | None = None
         self._errand: Waiting[bool] | None = None
-        self._due = self._lock_checked = 0.0
+        self._due = 0.0
+        self._lock_checked = 0.0
         self._beat_sent = self._polled_at = clock()
         self._watchdog = Watchdog(clock, main_processor_s)
         self._told_presence: UserActivity | None = None
@@ -102,7 +107,8 @@ class Interlock:
                 if is_off or activity.holding or activity.count != message.person_count:
                     self._send(Result("interrupted", sent=False))
                 else:
-                    self._work, self._due = self._executor.begin(message), 0
+                    self._work = self._executor.begin(message)
+                    self._due = 0
 
     def step(self) -> float:
         """Returns the seconds that may pass before the next step, unless input or a message comes."""

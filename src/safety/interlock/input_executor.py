@@ -30,9 +30,12 @@ _KEY_FOR = {"\n": "Return", "\t": "Tab"}
 
 class InputExecutor:
     def __init__(self, devices: Devices, monitor: Rect, is_nudged: Callable[[], bool]) -> None:
-        self._watcher, self._injector, self._inspector = devices.watcher, devices.injector, devices.inspector
+        self._watcher = devices.watcher
+        self._injector = devices.injector
+        self._inspector = devices.inspector
         self._paster = devices.paster
-        self._monitor, self._is_nudged = monitor, is_nudged
+        self._monitor = monitor
+        self._is_nudged = is_nudged
         self._request = Inject((), 0, None, None)
         self._aim: Point | None = None
         self._keys: list[str] = []
@@ -45,7 +48,9 @@ class InputExecutor:
 
     def begin(self, request: Inject) -> Waiting[bool]:
         """The work returns whether the program has confirmed taking the input."""
-        self._request, self.sent, self.typed = request, False, 0
+        self._request = request
+        self.sent = False
+        self.typed = 0
         return self._perform_all()
 
     def let_go(self) -> Point | None:
@@ -55,7 +60,8 @@ class InputExecutor:
             if self._inspector.pointer() != origin:
                 self._injector.move(origin)
             self._injector.button(self._button, down=False)
-        self._button = self.drag_origin = None
+        self._button = None
+        self.drag_origin = None
         self._keys.clear()
         self._injector.finish_action()
         return origin
@@ -95,12 +101,15 @@ class InputExecutor:
                 self.drag_origin = self._aim  # before the yields, so that it is reported before the press
                 yield from self._aim_exactly(self._check_pointer_window)
                 self._injector.button(button, down=True)
-                self._button, self.sent = button, True
+                self._button = button
+                self.sent = True
             case ButtonUp(button):
                 if self._aim != self.drag_origin:
                     yield from self._aim_exactly(lambda: self._check_open(self._inspector.pointer()))
                 self._injector.button(button, down=False)
-                self._button, self.drag_origin, self.sent = None, None, True
+                self._button = None
+                self.drag_origin = None
+                self.sent = True
             case KeysDown(chord):
                 if self._request.pointer_window is None:
                     yield from self._await_room()
@@ -128,7 +137,8 @@ class InputExecutor:
             yield _FRAME_S
 
     def _glide(self, point: Point, seconds: float) -> Waiting[None]:
-        start, frames = self._inspector.pointer(), round(seconds / _FRAME_S)
+        start = self._inspector.pointer()
+        frames = round(seconds / _FRAME_S)
         for frame in range(1, frames):
             between = Point(*(round(a + (b - a) * frame / frames) for a, b in zip(start, point, strict=True)))
             if self._monitor.contains(between) and not self._inspector.window_at(between).is_own:

@@ -15,10 +15,14 @@ _LEAST_MOVE_PX = 0.25  # a mouse pushed against the edge of the screen is still 
 
 class UserInputTracker:
     def __init__(self, setup: Setup, inspector: Inspector, on_own_press: Callable[[Point], None]) -> None:
-        self._setup, self._inspector, self._on_own_press = setup, inspector, on_own_press
+        self._setup = setup
+        self._inspector = inspector
+        self._on_own_press = on_own_press
         self._travel = 0.0
         self._last_move = float("-inf")
-        self._corners_stop = self._hit_corner_since_press = self.is_idle = False
+        self._corners_stop = False
+        self._hit_corner_since_press = False
+        self.is_idle = False
         self.activity = UserActivity()
         self.stop_reason: str | None = None
 
@@ -40,7 +44,8 @@ class UserInputTracker:
                     if self._corners_stop and not self.is_idle:
                         self.stop_reason = self.stop_reason or "corner"
                 earlier = self._travel if now - self._last_move < _NUDGES_ADD_UP_S else 0
-                self._travel, self._last_move = earlier + max(distance, _LEAST_MOVE_PX), now
+                self._travel = earlier + max(distance, _LEAST_MOVE_PX)
+                self._last_move = now
                 if self._travel < NUDGE_PX:
                     return
             case KeyPressed(held):

@@ -41,11 +41,13 @@ class Chain:
     def first_flaw(self, path_of: Callable[[str], Path]) -> Flaw | None:
         if self.seal != seal(self.summary, self.head):
             return Flaw("The session's task, times, totals or outcome were changed.")
-        head, checked = Head(), set(self.expired)
+        head = Head()
+        checked = set(self.expired)
         for seq, time, kind, data, stored in self.rows:
             if seq != head.seq + 1:
                 return Flaw(f"Event {head.seq + 1} is missing.", head.seq + 1)
-            head, event = head.after(self.summary.id, seq, time, kind, data), Event.from_row(seq, time, kind, data)
+            head = head.after(self.summary.id, seq, time, kind, data)
+            event = Event.from_row(seq, time, kind, data)
             if seq > self.head.seq:
                 return Flaw(f"{_naming(event).capitalize()} was added afterwards.", seq)
             if stored != head.hash:

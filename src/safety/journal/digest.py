@@ -59,7 +59,8 @@ class DigestBuilder:
     """Takes the events one by one, as they are written."""
 
     def __init__(self, session: str) -> None:
-        self._session, self._step = session, _Step(session, None)
+        self._session = session
+        self._step = _Step(session, None)
         self._first_of_step = 0
         self._unseen: list[int] = []  # no picture has been taken since these
         self.apps: dict[str, object] = {}  # with the step that first gave each one input
@@ -69,16 +70,19 @@ class DigestBuilder:
         """Returns the places in `consequences` that may have changed."""
         if event.kind not in ("question", "answer", "intent", "outcome"):
             return []
-        data, seen = event.data, []
+        data = event.data
+        seen = []
         if event.kind != "answer" and data.get("step") != self._step.number:
             self._unseen += [place for place in self._of_step if _lacks_image(self.consequences[place])]
-            self._step, self._first_of_step = _Step(self._session, data.get("step")), len(self.consequences)
+            self._step = _Step(self._session, data.get("step"))
+            self._first_of_step = len(self.consequences)
         if event.kind == "intent" and data.get("app"):
             self.apps.setdefault(str(data["app"]), data.get("step"))
         if event.kind == "outcome" and data.get("status") == "refused":  # its intent came to nothing
             self.apps = {app: step for app, step in self.apps.items() if step != data.get("step")}
         if event.images and event.kind != "question" and data.get("action") != "zoom":
-            seen, self._unseen = self._unseen, []
+            seen = self._unseen
+            self._unseen = []
         for place in seen:
             self.consequences[place] = replace(self.consequences[place], image=event.images[0])
         with contextlib.suppress(LookupError, TypeError, ValueError):  # a damaged record must not hide the others
@@ -99,7 +103,8 @@ class _Step:
     """Each of its records repeats the last ruling that was more than a plain allow."""
 
     def __init__(self, session: str, number: object) -> None:
-        self._session, self.number = session, number
+        self._session = session
+        self.number = number
         self.found: list[Consequence] = []
         self._question: Event | None = None  # not yet followed by an intent
         self._answer: dict[str, Any] | None = None
@@ -153,10 +158,12 @@ class _Step:
 
     def _settle(self, status: Status) -> None:
         if self._is_open:
-            self.found[-1], self._is_open = replace(self.found[-1], status=status), False
+            self.found[-1] = replace(self.found[-1], status=status)
+            self._is_open = False
 
     def _add(self, event: Event, status: Status, allowed_by: str | None) -> bool:
-        asked, self._question = self._question.data if self._question else {}, None
+        asked = self._question.data if self._question else {}
+        self._question = None
         data = asked | event.data
         is_blind = bool(data.get("unreadable")) and (str(data["action"]).endswith(_CLICKS) or _may_press(data))
         is_blind |= data.get("category") == "unforeseen"  # such as a held Enter, which presses whatever comes up

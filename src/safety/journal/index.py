@@ -39,7 +39,8 @@ class Index:
     """Of one session. It writes within its caller's transaction."""
 
     def __init__(self, database: sqlite3.Connection, session: str) -> None:
-        self._database, self._session = database, session
+        self._database = database
+        self._session = session
         self._digester = DigestBuilder(session)
         self._images: dict[int, list[str]] = {}  # of the current step
 
@@ -52,7 +53,8 @@ class Index:
             self.add(event)
 
     def add(self, event: Event) -> None:
-        data, given = event.data, event.data.get("input")
+        data = event.data
+        given = event.data.get("input")
         typed = given.get("text") if data.get("action") == "type" and isinstance(given, dict) else None
         self._add_phrases([typed, *map(data.get, _SEARCHED), *(data.get("selected") or ())])
         if "step" in data:

@@ -88,9 +88,12 @@ def _to_2(database: sqlite3.Connection, images: Path) -> None:
         sealed = chain.read_sealed(database, session)
         if sealed is None:
             raise ValueError("a session cannot be found by its id")
-        summary, head, events = sealed[0], chain.Head(), []
+        summary = sealed[0]
+        head = chain.Head()
+        events = []
         for *row, _ in chain.read_rows(database, session):
-            head, event = head.after(session, *row), Event.from_row(*row)
+            head = head.after(session, *row)
+            event = Event.from_row(*row)
             database.execute("UPDATE events SET hash = ? WHERE session = ? AND seq = ?", (head.hash, session, head.seq))
             events.append(event)
             if event.kind == "consent":

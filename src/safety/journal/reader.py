@@ -117,7 +117,8 @@ class Journal:
     def verify(self, session_id: str) -> Flaw | None:
         """The first thing that is not as it was written. Reads every image of the session."""
         with self._store.reading() as database:
-            sealed, rows = chain.read_sealed(database, session_id), chain.read_rows(database, session_id)
+            sealed = chain.read_sealed(database, session_id)
+            rows = chain.read_rows(database, session_id)
         if sealed is None:
             raise JournalError(f"There is no session '{one_line(session_id, 40)}'.")
         while True:
@@ -185,7 +186,8 @@ def _summary(row: Any) -> Summary:
     id_, task, outcome, reason, started, ended, steps, usd, model = (
         value.decode(errors="replace") if isinstance(value, bytes) else value for value in row
     )
-    steps, usd = steps if isinstance(steps, int) else 0, usd if isinstance(usd, int | float) else None
+    steps = steps if isinstance(steps, int) else 0
+    usd = usd if isinstance(usd, int | float) else None
     summary = Summary(str(id_), str(task), outcome, reason, started, ended, steps, usd, model and str(model))
     try:
         datetime.fromisoformat(summary.started)

@@ -2,7 +2,9 @@
 
 import re
 
-PASSWORD, CARD, WITHHELD = "[password]", "[card number]", "[text withheld]"
+PASSWORD = "[password]"
+CARD = "[card number]"
+WITHHELD = "[text withheld]"
 SEVERAL_WITHHELD = "[several texts withheld]"
 REST_UNRECORDED = "[the rest is not recorded]"
 PLACEHOLDERS = (PASSWORD, CARD, WITHHELD, SEVERAL_WITHHELD, REST_UNRECORDED)

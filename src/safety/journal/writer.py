@@ -40,12 +40,16 @@ class SessionLog:
         on_event: Callable[[Event], None],
         secrets: Secrets | None = None,
     ) -> None:
-        self.folder, self.secrets, self._task = folder, secrets or Secrets(), task
-        self._store, self._on_event = Store(folder), on_event
+        self.folder = folder
+        self.secrets = secrets or Secrets()
+        self._task = task
+        self._store = Store(folder)
+        self._on_event = on_event
         self._api_keys = [key for key in api_keys if len(key) >= _SHORTEST_KEY]
         self.id = f"{datetime.now():%Y%m%d-%H%M%S}-{token_hex(4)}"
         self._summary = Summary(self.id, self.redact(task), None, None, timestamp(), None, 0, 0)
-        self._head, self._index = chain.Head(), Index(self._store.database, self.id)
+        self._head = chain.Head()
+        self._index = Index(self._store.database, self.id)
         self._has_traces = False  # of a secret, in the write-ahead log
         with self._store.waiting_up_to(BUSY_REBUILDING_MS), self._store.writing() as database:
             self._lock = try_lock(self._store.lock_path(self.id))
@@ -64,14 +68,17 @@ class SessionLog:
         """Also takes it out of what this session has written so far: the model may have named it before typing it."""
         if not self.secrets.add(secret, placeholder):
             return
-        summary, was, head = replace(self._summary, task=self.redact(self._task)), chain.Head(), chain.Head()
+        summary = replace(self._summary, task=self.redact(self._task))
+        was = chain.Head()
+        head = chain.Head()
         with self._store.writing() as database:
             events = []
             for seq, time, kind, old, stored in chain.read_rows(database, self.id):
                 event = Event.from_row(seq, time, kind, old)
                 events.append(replace(event, data=self._redact_all(event.data)))
                 new = json.dumps(events[-1].data, ensure_ascii=False)
-                was, head = was.after(self.id, seq, time, kind, old), head.after(self.id, seq, time, kind, new)
+                was = was.after(self.id, seq, time, kind, old)
+                head = head.after(self.id, seq, time, kind, new)
                 if head != was:
                     # A new hash must not vouch for an event that somebody changed.
                     row = (new, head.hash if stored == was.hash else stored, self.id, seq)
@@ -82,14 +89,16 @@ class SessionLog:
             chain.write_sealed(database, summary, head)
             self._index.rebuild(summary.task, events)
             self._store.note_erasure()
-        self._summary, self._head = summary, head
+        self._summary = summary
+        self._head = head
         self._has_traces = not self._store.purge()
 
     def store(self, picture: Picture | None) -> str | None:
         """Returns the name for the next event to carry. That event commits it."""
         if picture is None:
             return None
-        database, row = self._store.database, (self.id, picture.name, len(picture.data))
+        database = self._store.database
+        row = (self.id, picture.name, len(picture.data))
         with self._store.explaining_faults():
             try:
                 # The row first: it takes the lock, without which retention could remove a file found to be there.
@@ -103,7 +112,8 @@ class SessionLog:
     def record(self, kind: str, **data: Any) -> None:
         event = Event(self._head.seq + 1, timestamp(), kind, self._redact_all(data))
         row = (self.id, event.seq, event.time, kind, json.dumps(event.data, ensure_ascii=False))
-        summary, head = _summed_up(self._summary, event), self._head.after(*row)
+        summary = _summed_up(self._summary, event)
+        head = self._head.after(*row)
         with self._store.writing() as database:
             self._store.path.stat()  # SQLite would go on writing to a deleted file
             database.execute("INSERT INTO events VALUES (?, ?, ?, ?, ?, ?)", (*row, head.hash))
@@ -112,7 +122,8 @@ class SessionLog:
             self._index.add(event)
             if kind == "reply":
                 add_spending(database, event)
-        self._summary, self._head = summary, head
+        self._summary = summary
+        self._head = head
         for name in event.images:
             with contextlib.suppress(OSError):  # only a new image has one
                 uncommitted_marker(self.folder, name).unlink()
@@ -161,7 +172,8 @@ def _summed_up(summary: Summary, event: Event) -> Summary:
         case "title":
             return replace(summary, task=data["title"])
         case "reply":
-            so_far, usd = summary.cost_usd, data["cost_usd"]
+            so_far = summary.cost_usd
+            usd = data["cost_usd"]
             return replace(summary, cost_usd=None if so_far is None or usd is None else so_far + usd)
         case "ended":
             return replace(summary, outcome=data["outcome"], reason=data["reason"], ended=event.time)

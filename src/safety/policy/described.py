@@ -69,12 +69,15 @@ def _spot(described: DescribedTarget) -> Spot:
 
 
 def _on_keys(action: actions.KeyboardAction, spot: Spot, rules: Rules) -> list[Verdict]:
-    verdicts, typed, has_moved_on = [], "", False
+    verdicts = []
+    typed = ""
+    has_moved_on = False
     rest: InputAction | None = action
     while rest:
         part, rest = split(rest, spot)
         assert isinstance(part, actions.KeyboardAction)
-        chord, here = chord_of(part), spot
+        chord = chord_of(part)
+        here = spot
         if has_moved_on and (chord[-1] in ENTER_KEYS or (chord[-1] == " " and typed.endswith("\t"))):
             here = replace(spot, reading=replace(spot.reading, element=Element("button", "")))
         # The described control is the one that a mnemonic would press.

@@ -28,7 +28,8 @@ def meaning_of(name: str) -> Meaning | None:
 
 def meaning_of_answer(name: str, question: str) -> Meaning | None:
     """For a button in a dialog whose title and text are `question`."""
-    answer, text = spell_name(name), spell(question)
+    answer = spell_name(name)
+    text = spell(question)
     if own := meaning_of(name):
         asked = _gravest(acts_mentioned(text), text)
         is_permanent = (asked is not None and asked.is_permanent) or (own.kind == "delete" and _is_for_ever(text))

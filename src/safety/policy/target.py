@@ -76,7 +76,8 @@ class Target:
     @property
     def command(self) -> str:
         """What is read can lag or be cut off, and what was typed can lack what was there before."""
-        typed, line = self.typed.strip(), self.line.strip()
+        typed = self.typed.strip()
+        line = self.line.strip()
         if typed in line:
             return line
         return typed if line in typed else f"{typed}\n(as far as it can be read: {line})"

@@ -83,7 +83,8 @@ def _hits(phrase: _Phrase, text: str) -> Iterator[Hit]:
     start = -1
     while (start := text.find(phrase.first, start + 1)) >= 0:
         if last_part := _last_part(phrase.after_gaps, text, start, start + len(phrase.first)):
-            left, right = text.rfind(" ", 0, start + 1), text.find(" ", last_part.stop - 1)
+            left = text.rfind(" ", 0, start + 1)
+            right = text.find(" ", last_part.stop - 1)
             found = text[left:right]
             left += len(found) - len(found.lstrip(f" {BREAK}"))
             after_last_gap = last_part.start + 1 if phrase.after_gaps else left

@@ -88,7 +88,8 @@ class SessionContext:
             self.log.record("resting" if is_idle else "woke")
 
     async def count_down(self, doing: str, seconds: float) -> None:
-        self.doing, self.doing_until = doing, asyncio.get_running_loop().time() + seconds
+        self.doing = doing
+        self.doing_until = asyncio.get_running_loop().time() + seconds
         try:
             await asyncio.sleep(seconds)
         finally:

@@ -80,7 +80,8 @@ class SessionStateMachine:
         self._quiet_until: float | None = None
         self.was_told_to_go = False
         self._untouched = True
-        self._holding = self._menu_open = False
+        self._holding = False
+        self._menu_open = False
         self.is_idle = False  # an outside agent has asked for nothing in a while
         self._last_tick = 0.0
         self.ending: Ending | None = None
@@ -118,7 +119,8 @@ class SessionStateMachine:
         return max(0, self._quiet_until - now)
 
     def consent(self, now: float, *, holding: bool) -> None:
-        self._consented, self._holding = True, holding
+        self._consented = True
+        self._holding = holding
         self._last_tick = now
         self._go(now)
 
@@ -127,7 +129,8 @@ class SessionStateMachine:
         self.ending = self.ending or ending
 
     def person_acted(self, now: float, *, holding: bool, touched: bool = False) -> None:
-        self._holding, self._untouched = holding, False
+        self._holding = holding
+        self._untouched = False
         # A click or a key in another program is no mere letting go, unless the person has been asked for something.
         self.was_told_to_go &= not touched or self._question is not None
         if not self.was_told_to_go and not self._resume_after_s:
@@ -149,10 +152,12 @@ class SessionStateMachine:
 
     def begin_question(self, cause: PauseCause) -> None:
         """Answering is no takeover."""
-        self._question, self.was_told_to_go = cause, True
+        self._question = cause
+        self.was_told_to_go = True
 
     def end_question(self, now: float, *, took_over: bool) -> None:
-        self._question, self.was_told_to_go = None, False
+        self._question = None
+        self.was_told_to_go = False
         if took_over:
             self.person_acted(now, holding=self._holding)
         else:
@@ -168,10 +173,13 @@ class SessionStateMachine:
         return self.state is State.PAUSED and self.resumes_in(now) == 0
 
     def end_quiet_time(self, reason_to_wait: PauseCause | None) -> None:
-        self._waits_for_resume, self._quiet_until, self.was_told_to_go = reason_to_wait, None, False
+        self._waits_for_resume = reason_to_wait
+        self._quiet_until = None
+        self.was_told_to_go = False
 
     def _go(self, now: float) -> None:
-        self.was_told_to_go, self._quiet_until = True, now + HANDS_OFF_S
+        self.was_told_to_go = True
+        self._quiet_until = now + HANDS_OFF_S
 
 
 def unexpected(error: BaseException) -> Ending:

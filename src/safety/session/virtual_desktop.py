@@ -27,8 +27,10 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 MONITOR = parts.MONITOR
-_START_S, _END_S = 45, 5
-_WINDOW_S, _POLL_S = 30, 0.05
+_START_S = 45
+_END_S = 5
+_WINDOW_S = 30
+_POLL_S = 0.05
 _NO_START = "The virtual desktop did not start. Try again, or run: handrail doctor"
 
 

@@ -14,7 +14,8 @@ Box = tuple[int, int, int, int]
 
 _CARET = Size(4, 64)
 # The first frame of a slide is thinner than this, and that of a fade is fainter.
-_THIN_PX, _FAINT = 8, 16
+_THIN_PX = 8
+_FAINT = 16
 _IF_STRONG = [level >= _FAINT for level in range(256)] * 3
 _JPEG_QUALITY = 80
 
@@ -48,7 +49,8 @@ class Change:
 
     def without(self, box: Box) -> "Change":
         assert self._difference and self.box
-        rest, (left, top, _, _) = self._difference.copy(), self.box
+        rest = self._difference.copy()
+        (left, top, _, _) = self.box
         rest.paste(0, (box[0] - left, box[1] - top, box[2] - left, box[3] - top))
         return Change.of(rest, left, top)
 
@@ -78,7 +80,9 @@ class Encoder:
     """For one monitor's frames. It scales only what has changed since the last, and encodes none twice."""
 
     def __init__(self, size: Size, compare: Comparer) -> None:
-        self._size, self._scaled, self._compare = size, Image.new("RGB", size), compare
+        self._size = size
+        self._scaled = Image.new("RGB", size)
+        self._compare = compare
         self._last: tuple[Image.Image, Picture] | None = None
 
     def picture_of(self, frame: Image.Image) -> Picture:
@@ -91,9 +95,11 @@ class Encoder:
         return picture
 
     def _redo(self, frame: Image.Image, box: Box) -> Picture:
-        across, down = self._size.width / frame.width, self._size.height / frame.height
+        across = self._size.width / frame.width
+        down = self._size.height / frame.height
         # With a margin, since the filter reaches beyond a pixel.
-        left, top = max(0, int(box[0] * across) - 2), max(0, int(box[1] * down) - 2)
+        left = max(0, int(box[0] * across) - 2)
+        top = max(0, int(box[1] * down) - 2)
         right = min(self._size.width, math.ceil(box[2] * across) + 2)
         bottom = min(self._size.height, math.ceil(box[3] * down) + 2)
         source = (left / across, top / down, min(frame.width, right / across), min(frame.height, bottom / down))

@@ -8,9 +8,12 @@ from PIL import Image, ImageChops, ImageFilter
 from safety.geometry import Rect
 
 _STRONG = [255 * (level >= 32) for level in range(256)]  # a control under the pointer is tinted by less
-_CELL_PX, _SHADOW_PX = 32, 32
+_CELL_PX = 32
+_SHADOW_PX = 32
 # In heights of the screen: the top bar with its clock, a terminal's cursor, and a scroll bar that fades.
-_TOP_BAR, _CURSOR, _SCROLL_BAR = 0.045, 0.03, 0.005
+_TOP_BAR = 0.045
+_CURSOR = 0.03
+_SCROLL_BAR = 0.005
 
 
 class MaskedFrame(NamedTuple):

@@ -24,7 +24,8 @@ def showing(layers: tuple[Layer, ...], scope: Scope) -> list[Rect]:
 
 class Masks:
     def __init__(self, inspector: Inspector, scope: Scope) -> None:
-        self._inspector, self._scope = inspector, scope
+        self._inspector = inspector
+        self._scope = scope
         self._layers: tuple[Layer, ...] = ()
         self._current: list[Rect] = []
         self._lingering: dict[Rect, float] = {}
@@ -35,11 +36,13 @@ class Masks:
 
     def watch(self, now: float) -> None:
         """To be called often, so that it is known where hidden windows have been."""
-        layers, moves = self._inspector.layers(), self._inspector.take_moves()
+        layers = self._inspector.layers()
+        moves = self._inspector.take_moves()
         if layers is not self._layers or moves:
             hidden = {layer.frame for layer in (*self._layers, *layers) if self._scope.hides(layer.window)}
             past = [*self._current, *(rect for frame, rect in moves if frame in hidden)]
-            self._layers, self._current = layers, showing(layers, self._scope)
+            self._layers = layers
+            self._current = showing(layers, self._scope)
             for rect in self._current:
                 past = [part for area in past for part in area.minus(rect)]
             self._lingering |= dict.fromkeys(past, now + LINGER_S)

@@ -69,7 +69,9 @@ def glimpse(monitor: Rect, own_window: int) -> Preview | None:
         contextlib.closing(desktop.open_capture()) as capture,
         contextlib.closing(desktop.open_away_mode()) as away_mode,
     ):
-        image, layers, own_areas = capture.grab(monitor), inspector.layers(), inspector.own_areas()
+        image = capture.grab(monitor)
+        layers = inspector.layers()
+        own_areas = inspector.own_areas()
         return Preview(monitor, image, layers, own_areas, desktop.accessibility_switch().is_on(), away_mode.can_lock())
 
 

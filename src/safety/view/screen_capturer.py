@@ -14,8 +14,10 @@ from safety.view.picture import Picture
 from safety.view.settling import Settling
 from safety.view.viewport import Viewport
 
-_POLL_S, _FIRST_POLL_S = 0.015, 0.003
-_STAYS_CURRENT_S, _STAYS_SETTLED_S = 0.025, 0.1
+_POLL_S = 0.015
+_FIRST_POLL_S = 0.003
+_STAYS_CURRENT_S = 0.025
+_STAYS_SETTLED_S = 0.1
 _WATCH_POLL_S = 0.1
 
 
@@ -27,13 +29,17 @@ class ScreenCapturer:
     def __init__(
         self, viewport: Viewport, capture: Capture, masks: Masks, may_look: Callable[[], Awaitable[bool]]
     ) -> None:
-        self._viewport, self._capture, self._masks, self._may_look = viewport, capture, masks, may_look
+        self._viewport = viewport
+        self._capture = capture
+        self._masks = masks
+        self._may_look = may_look
         self._frame: Image.Image | None = None
         self._last_control: list[Box] = []
         self._windows: list[Layer] = []  # just before the latest frame
         self._kept: Picture | None = None
         self._compare = Comparer()
-        self._encoder, self._latest = Encoder(viewport.size, self._compare), Image.new("RGB", viewport.monitor[2:])
+        self._encoder = Encoder(viewport.size, self._compare)
+        self._latest = Image.new("RGB", viewport.monitor[2:])
         self._settled_at = float("-inf")
         self._changed: Cells = frozenset()
 
@@ -98,9 +104,12 @@ class ScreenCapturer:
         began = clock()
         settling = Settling(began, expects_reaction=expects_reaction, controls=controls)
         while True:
-            windows, grabbed, frame = self._windows, clock(), await self._grab()
+            windows = self._windows
+            grabbed = clock()
+            frame = await self._grab()
             change = self._compare(before, frame)
-            is_probably_last, before = settling.see(change, grabbed), frame if change else before
+            is_probably_last = settling.see(change, grabbed)
+            before = frame if change else before
             if self._masks.is_lingering or windows != self._windows:  # a new window is yet to be painted
                 settling.prolong(grabbed)
             if grabbed >= settling.ends_at:
@@ -119,7 +128,8 @@ class ScreenCapturer:
         monitor = self._viewport.monitor
         # Before and after, in case a window moves in between.
         now = asyncio.get_running_loop().time()
-        areas, self._windows = self._masks.areas(now), self._masks.other_windows()
+        areas = self._masks.areas(now)
+        self._windows = self._masks.other_windows()
         capture = self._capture
         frame = await asyncio.to_thread(capture.grab, monitor) if capture.is_slow else capture.grab(monitor)
         for area in {*areas, *self._masks.areas(now)}:
@@ -135,5 +145,6 @@ class ScreenCapturer:
         picture = self._encoder.picture_of(frame)
         if self._frame and picture is not self._kept:
             self._changed |= self._compare(self._frame, frame).cells
-        self._frame, self._kept = frame, picture
+        self._frame = frame
+        self._kept = picture
         return picture

@@ -17,8 +17,10 @@ class Settling:
 
     def __init__(self, now: float, *, expects_reaction: bool, controls: Sequence[Box] = ()) -> None:
         """`controls` are the one that was clicked, and the one that the pointer has left."""
-        self._began, self._controls = now, controls
-        self._has_reacted, self._may_repaint = not expects_reaction, True
+        self._began = now
+        self._controls = controls
+        self._has_reacted = not expects_reaction
+        self._may_repaint = True
         self._quiet_s = QUIET_AFTER_CLICK_S if controls else QUIET_S
         self._quiet_at = now + self._quiet_s
 
@@ -34,7 +36,8 @@ class Settling:
         for control in self._controls:
             change = change and change.without(control)
         if self._has_reacted:
-            is_last, self._may_repaint = not change and self._may_repaint, False
+            is_last = not change and self._may_repaint
+            self._may_repaint = False
         else:
             is_last = bool(change) and now - self._began < _PROMPT_S and not change.is_slight
         self._has_reacted |= bool(change)

@@ -26,7 +26,8 @@ class Viewport:
         self.monitor = monitor
         scale = min(1, math.sqrt(MAX_PIXELS / monitor.area), MAX_EDGE / max(monitor.width, monitor.height))
         self.size = (limits or ImageLimits()).fit(Size(round(monitor.width * scale), round(monitor.height * scale)))
-        self._across, self._down = monitor.width / self.size.width, monitor.height / self.size.height
+        self._across = monitor.width / self.size.width
+        self._down = monitor.height / self.size.height
 
     def to_desktop(self, point: Point) -> Point:
         """The middle of the patch that the screenshot's pixel stands for."""
@@ -42,8 +43,10 @@ class Viewport:
         )
 
     def region_to_desktop(self, region: Rect) -> Rect:
-        left, top = round(region.left * self._across), round(region.top * self._down)
-        right, bottom = round(region.right * self._across), round(region.bottom * self._down)
+        left = round(region.left * self._across)
+        top = round(region.top * self._down)
+        right = round(region.right * self._across)
+        bottom = round(region.bottom * self._down)
         return Rect(self.monitor.left + left, self.monitor.top + top, right - left, bottom - top)
 
     def fitted(self, region: Rect) -> Size:

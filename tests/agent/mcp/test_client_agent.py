@@ -21,8 +21,12 @@ CLICK = {"coordinate": [10, 10]}
 
 class Scene:
     def __init__(self, folder, client, **changes):
-        self.loop, self.effects, self.events, self.seen = VirtualTimeLoop(), [], [], None
-        self.desktop, self.agent = PaperDesktop(self.effects.append), McpAgent(client)
+        self.loop = VirtualTimeLoop()
+        self.effects = []
+        self.events = []
+        self.seen = None
+        self.desktop = PaperDesktop(self.effects.append)
+        self.agent = McpAgent(client)
         self.config = config(monitor=MONITOR, resume_after_s=1, client=client, **changes)
         self.on_event = lambda event: None
         self.supervisor = Supervisor(self.config, self, None, self.desktop.backend)
@@ -162,7 +166,8 @@ def test_the_agent_hears_of_a_takeover_while_it_lasts(scene):
 
 def test_a_click_sent_along_with_a_screenshot_was_planned_without_it(scene):
     scene.person(Clicked(Point(5, 5), True))
-    looking, clicking = scene.begin("screenshot"), scene.begin("left_click", **CLICK)
+    looking = scene.begin("screenshot")
+    clicking = scene.begin("left_click", **CLICK)
     assert scene.loop.run_until_complete(clicking).is_error and looking.result().picture
     assert "click" not in scene.effects
 

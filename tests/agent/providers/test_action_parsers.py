@@ -21,7 +21,8 @@ PARSERS = {
     "gemini": lambda name, fields: gemini_content.acts_for(name, fields, SCREEN),
     "local": lambda name, fields: local_chat.acts_for("computer_use", fields | {"action": name}, SCREEN, is_grid=True),
 }
-MIDDLE, CORNER = Point(640, 360), Point(1279, 719)
+MIDDLE = Point(640, 360)
+CORNER = Point(1279, 719)
 EXAMPLES = [
     ("older", "left_click", {"coordinate": [640, 360], "key": "shift"}, [actions.Click(MIDDLE, "left", 1, ("shift",))]),
     ("older", "key", {"text": "ctrl+s"}, [actions.Key(("ctrl", "s"), 1)]),
@@ -133,7 +134,8 @@ def test_a_damaged_action_is_refused_or_stays_on_the_screen(provider, data):
 @settings(max_examples=50)
 @given(st.integers(0, 999), st.integers(0, 999), st.text("aé +'\t", min_size=1))
 def test_a_point_and_a_text_are_the_same_through_every_provider(across, down, text):
-    x, y = int(across / 1000 * SCREEN.width), int(down / 1000 * SCREEN.height)
+    x = int(across / 1000 * SCREEN.width)
+    y = int(down / 1000 * SCREEN.height)
     clicks = {
         "older": ("left_click", {"coordinate": [x, y]}),
         "openai": ("click", {"button": "left", "x": x, "y": y}),
@@ -161,7 +163,8 @@ def test_a_local_models_call_in_its_text_counts_unless_it_is_a_thought_or_broken
         ("screenshot", {}),
     ]
     assert reply.remarks == "I click." and not local_reply(f"<think>{click}").calls
-    quote, typing = f"The page says {click}, which I ignored.", written(action="type", text="a</think>b")
+    quote = f"The page says {click}, which I ignored."
+    typing = written(action="type", text="a</think>b")
     assert local_reply(quote).answer == quote and not local_reply(quote).calls
     assert local_reply(typing).calls[0].fields == {"text": "a</think>b"}
     assert local_reply(f"Or {typing}?</think>{click}").calls[0].name == "left_click"

@@ -146,10 +146,8 @@ def test_the_default_models_have_a_cost_limit(session, server):
 
 
 def test_claudes_older_tool_is_declared_with_the_screens_size_and_answered(claude):
-    older, conversation = (
-        endpoint("anthropic", claude, "claude-opus-4-7"),
-        Conversation([UserMessage("Go")], screen=Size(64, 36)),
-    )
+    older = endpoint("anthropic", claude, "claude-opus-4-7")
+    conversation = Conversation([UserMessage("Go")], screen=Size(64, 36))
     claude.will([do("left_click", (800, 450)), do("ask_person", text="Which?")])
     (look,) = (reply := ask(older, conversation)).calls
     conversation.turns += [reply, Results({look.id: StepResult("done", "OK", picture(1))})]

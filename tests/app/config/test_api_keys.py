@@ -9,7 +9,8 @@ from app.config.api_keys import ApiKeys
 
 
 def test_without_a_keyring_a_key_lasts_8_hours_by_the_clock(monkeypatch):
-    keys, start = ApiKeys(None), time.time()
+    keys = ApiKeys(None)
+    start = time.time()
     assert not keys.keep("anthropic", "dummy")
     monkeypatch.setattr(time, "time", lambda: start + 8 * 3600 - 60)
     assert keys.find("anthropic") == "dummy"

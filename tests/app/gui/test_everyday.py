@@ -41,7 +41,8 @@ def test_the_welcome_comes_until_it_is_skipped_and_not_to_those_who_have_used_ha
 
 
 def test_saved_tasks_the_size_and_the_model_outlast_the_window(show):
-    task, first = 'Pay "R&D", @once\n日本 = [1]', show(MainWindow())
+    task = 'Pay "R&D", @once\n日本 = [1]'
+    first = show(MainWindow())
     named(first, "Task").setPlainText(task)
     click(first, "Save task")
     named(first, "Model").setCurrentText("Claude Opus 5.6")

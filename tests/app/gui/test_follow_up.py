@@ -13,7 +13,9 @@ def test_a_session_deleted_from_a_terminal_is_not_sent_again(bridge, show, monke
     with recording("Pay the bill") as past:
         pass
     monkeypatch.setattr(Controller, "_apply_retention", lambda _: None)
-    controller, started, problems = Controller(bridge, ApiKeys(None), with_window=True), [], []
+    controller = Controller(bridge, ApiKeys(None), with_window=True)
+    started = []
+    problems = []
     monkeypatch.setattr(controller, "start", lambda *arguments: started.append(arguments))
     monkeypatch.setattr(show(controller.window), "show_problem", problems.append)
     controller._open_to_follow_up = (Request("Pay the bill", follows=past.id), Conversation([UserMessage("Private")]))

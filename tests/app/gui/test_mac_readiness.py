@@ -27,7 +27,9 @@ from tests.support.widgets import button, click, named, words
 
 class Privacy:
     def __init__(self):
-        self.unlisted, self.stale, self.calls = set(), set(), []
+        self.unlisted = set()
+        self.stale = set()
+        self.calls = []
 
     def is_listed(self, anchor):
         return anchor not in self.unlisted

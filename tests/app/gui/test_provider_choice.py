@@ -96,7 +96,8 @@ def test_a_local_model_is_chosen_from_the_servers_list_and_saved(local, show, un
 
 
 def test_the_window_lives_while_a_server_is_slow_and_shows_its_names_as_text(local, show, qtbot, until):
-    asked, gate = threading.Event(), threading.Event()
+    asked = threading.Event()
+    gate = threading.Event()
     local.listing = lambda: (asked.set(), gate.wait(30), {"data": [{"id": DISGUISE}]})[-1]
     window = show(SettingsWindow())
     pick(window, "Provider", "Local server")
@@ -113,7 +114,8 @@ def test_the_window_lives_while_a_server_is_slow_and_shows_its_names_as_text(loc
 
 def test_the_key_dialog_keeps_the_key_for_the_requests_provider_alone(show, qtbot, bridge):
     with Gemini() as server:
-        keys, request = ApiKeys(), Request("", options={"provider": "gemini"}, base_url=server.url)
+        keys = ApiKeys()
+        request = Request("", options={"provider": "gemini"}, base_url=server.url)
         dialog = show(KeyDialog(bridge, keys, request))
         qtbot.waitUntil(lambda: "no keyring" in words(dialog))
         assert dialog.windowTitle() == "Gemini API key" and f"sent to 127.0.0.1:{server.server_port}" in words(dialog)

@@ -27,8 +27,10 @@ from tests.support.past import picture, recording
 from tests.support.session_config import config
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 
-Key, ALT = Qt.Key, Qt.KeyboardModifier.AltModifier
-BLANK, CHANGED = picture(), picture((800, 400, 960, 480), (96, 96, 160, 128))
+Key = Qt.Key
+ALT = Qt.KeyboardModifier.AltModifier
+BLANK = picture()
+CHANGED = picture((800, 400, 960, 480), (96, 96, 160, 128))
 
 
 @pytest.fixture
@@ -147,7 +149,8 @@ def test_an_image_removed_by_retention_says_so_and_is_no_flaw(mail, opened, qtbo
 
 
 def test_a_missing_image_says_so_and_the_badge_names_it_without_holding_up_the_window(mail, opened, qtbot, monkeypatch):
-    threads, verify = [], Journal.verify
+    threads = []
+    verify = Journal.verify
     monkeypatch.setattr(Journal, "verify", lambda *given: threads.append(threading.current_thread()) or verify(*given))
     image_path(paths.journal_folder(), CHANGED.name).unlink()
     window = opened(1)

@@ -27,9 +27,11 @@ def tick(qtbot, window, text):
 
 def test_every_setting_can_be_reached_by_keyboard_on_a_small_screen(file, show, qtbot):
     file.write_text("prices.mine = {input = 1, output = 2}")
-    window, reached = show(SettingsWindow()), []
+    window = show(SettingsWindow())
+    reached = []
     for page in PAGES:
-        sections, stops = named(window, "Sections"), []
+        sections = named(window, "Sections")
+        stops = []
         assert sections.currentItem().text() == page.title
         while window.focusNextChild() and window.focusWidget() is not sections:
             stops.append(window.focusWidget())

@@ -62,7 +62,8 @@ def test_it_moves_only_for_what_is_under_it(bar):
 
 
 def test_the_tray_icons_differ_in_shape_and_not_only_in_colour():
-    tray, shapes = Tray(), []
+    tray = Tray()
+    shapes = []
     for state in State:
         tray.show_status(Status(state))
         grey = tray.icon().pixmap(22, 22).toImage().convertToFormat(QImage.Format.Format_Grayscale8)

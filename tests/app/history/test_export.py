@@ -131,7 +131,8 @@ def test_without_content_what_was_typed_is_nowhere(kind, journal, exported):
 
 @pytest.mark.parametrize("kind", ["html", "jsonl"])
 def test_memory_does_not_grow_with_the_images(kind, journal, tmp_path):
-    each, count = 200_000, 40
+    each = 200_000
+    count = 40
     with session(journal.folder) as log:
         for number in range(1, count + 1):
             step(log, number, picture(number, padding=each))

@@ -10,7 +10,8 @@ from safety.geometry import Point, Rect, Size
 from safety.guard.sentences import describe
 
 SCREENSHOT = Size(800, 600)
-HERE, THERE = Point(1, 2), Point(799, 599)
+HERE = Point(1, 2)
+THERE = Point(799, 599)
 GOOD = {
     "screenshot": ({}, actions.Screenshot()),
     "zoom": ({"region": [10, 20, 800, 600]}, actions.Zoom(Rect(10, 20, 790, 580))),

@@ -12,7 +12,8 @@ from tests.support.waiting import wait_for_value
 
 def dialog(scale=1, paper="#ddd", ink="black"):
     image = Image.new("RGB", (400 * scale, 300 * scale), paper)
-    draw, font = ImageDraw.Draw(image), ImageFont.truetype("DejaVuSans.ttf", 13 * scale)
+    draw = ImageDraw.Draw(image)
+    font = ImageFont.truetype("DejaVuSans.ttf", 13 * scale)
 
     def scaled(*values):
         return [value * scale for value in values]
@@ -79,7 +80,8 @@ def test_a_real_menu_and_dialog_are_read_from_their_pixels():
     with open_desk() as desk:
 
         def read(name, kind=None):
-            place, window = desk.place_of(name, kind), Rect(0, 0, *desk.screen.size)
+            place = desk.place_of(name, kind)
+            window = Rect(0, 0, *desk.screen.size)
             area = desk.inspector.window_at(place.centre).rect
             point = (place.centre.x - area.left, place.centre.y - area.top)
             return label(desk.screen.picture().crop(area.box_in(window)), point) or ""

@@ -24,7 +24,9 @@ class Scene:
     def __init__(self):
         self.mac = PaperMac()
         self.mac.frame = self.mac.frame.resize((800, 600))
-        self.shows_windows = self.card_gets_input = self.sees_person = True
+        self.shows_windows = True
+        self.card_gets_input = True
+        self.sees_person = True
         self.on_instruction = lambda subject: None
 
     @contextlib.asynccontextmanager

@@ -131,7 +131,8 @@ class TestInAPage:
         agent.do("left_click", desk.place_of("User").centre)
 
     def test_the_browsers_own_close_button_asks(self, desk, start):
-        agent, window = start(is_yes=lambda _: False), desk.inspector.focused_window().rect
+        agent = start(is_yes=lambda _: False)
+        window = desk.inspector.focused_window().rect
         assert agent.attempt("left_click", (window.right - 20, window.top + 20)).is_error
         assert "close" in agent.questions[-1].reason
 
@@ -144,7 +145,8 @@ class TestInATerminal:
     def test_a_command_is_shown_whole_when_it_wraps(self, desk, start):
         desk.start("xfce4-terminal", "--disable-server", "-T", "Wrapping", "-e", "sh", title="Wrapping")
         desk.human.type("touch one; ")
-        agent, rest = start(is_yes=lambda _: False), "echo " + "a-long-argument " * 12 + "done"
+        agent = start(is_yes=lambda _: False)
+        rest = "echo " + "a-long-argument " * 12 + "done"
         agent.attempt("type", text=rest + "\n")
         assert agent.questions[-1].command.endswith(f"touch one; {rest}")
 

@@ -13,7 +13,8 @@ from tests.support.colours import colours_of
 from tests.support.notepad import Notepad
 from tests.support.waiting import wait_for
 
-MAGENTA, GREEN = "#ff00ff", "#00ff00"
+MAGENTA = "#ff00ff"
+GREEN = "#00ff00"
 
 
 def shows(picture, colour):

@@ -25,7 +25,8 @@ def unreadable_for(scene, seconds, trouble):
         times.append(scene.loop.time())
         return trouble if times[-1] - times[0] < seconds else NEXT
 
-    scene.desktop.in_focus = scene.desktop.at = read
+    scene.desktop.in_focus = read
+    scene.desktop.at = read
     return times
 
 

@@ -8,7 +8,9 @@ from safety.interlock.messages import Setup, Stopped, UserActivity, encode
 
 async def stops_heard(last_words):
     """The interlock says them and is gone, and a beat is sent before they are read."""
-    heard, ends, loop = [], [], asyncio.get_running_loop()
+    heard = []
+    ends = []
+    loop = asyncio.get_running_loop()
 
     def answer_the_setup():
         loop.remove_reader(ends[0])

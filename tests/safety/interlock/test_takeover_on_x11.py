@@ -117,7 +117,8 @@ def test_a_click_that_a_pause_completes_is_recorded_and_told(notepad, agent):
     released = wait_for(lambda: [event.data for event in agent.events if event.kind == "released"], "the record", 5)
     assert released == [{"points": pressed_at}]
     agent.call(agent.supervisor.resume)
-    looked, result = agent.do("screenshot"), agent.attempt("left_click", notepad.at("button"))
+    looked = agent.do("screenshot")
+    result = agent.attempt("left_click", notepad.at("button"))
     assert (looked.text + result.text).count("a click may have happened") == 1 and notepad["clicks"] == ["button"]
 
 
@@ -137,7 +138,8 @@ def test_a_click_or_key_elsewhere_just_after_allow_or_resume_gets_the_full_quiet
 
 def test_work_on_another_monitor_waits_for_resume_and_outdates_nothing(screen, start_agent, human):
     screen.split_into_monitors(800, 800)
-    other, shared = Notepad(screen, "Other", left=1000), Notepad(screen)
+    other = Notepad(screen, "Other", left=1000)
+    shared = Notepad(screen)
     agent = start_agent()
     human.click(*other.at("line"))
     wait_for(lambda: screen.focus() == other.window)

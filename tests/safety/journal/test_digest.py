@@ -7,7 +7,8 @@ from tests.support.records import fields, typing
 SEND = {"category": "send", "decision": "ask"}
 ALLOWED = SEND | {"allowed_by": "person"}
 ASKED = ("question", {"type": "approval", "category": "send"})
-YES, NO = ("answer", {"yes": True}), ("answer", {"yes": False})
+YES = ("answer", {"yes": True})
+NO = ("answer", {"yes": False})
 LS = typing("ls\nls\nrm\n") | {"category": "command", "decision": "ask", "allowed_by": "person", "command": "ls"}
 RETURN = ALLOWED | {"action": "key", "input": {"text": "Return"}}
 TWICE = RETURN | {"input": {"text": "Return", "repeat": 2}}

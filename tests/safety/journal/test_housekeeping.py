@@ -92,7 +92,8 @@ def test_delete_leaves_no_trace_and_spares_the_others(journal, tmp_path):
 
 @pytest.mark.parametrize("is_put_off", [False, True])
 def test_delete_reaches_what_rows_left_behind_as_they_moved(is_put_off, journal, tmp_path, monkeypatch):
-    chance, logs = random.Random(3), []
+    chance = random.Random(3)
+    logs = []
     for number in range(8):
         with session(tmp_path) as log:
             for count in range(1, 25):

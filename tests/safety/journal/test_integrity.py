@@ -51,7 +51,8 @@ def test_the_first_change_is_named(change, seq, words, outcome, journal, tmp_pat
 
 
 def test_an_image_that_is_changed_or_only_said_to_have_expired(journal, tmp_path):
-    session_id, path = three_steps(tmp_path), image_path(tmp_path, picture(3).name)
+    session_id = three_steps(tmp_path)
+    path = image_path(tmp_path, picture(3).name)
     path.write_bytes(picture(9).data)
     assert journal.verify(session_id).sentence.endswith("of event 4 (step 2) was changed.")
     path.unlink()
@@ -96,7 +97,9 @@ def test_taking_a_secret_out_does_not_cover_up_a_change(change, journal, tmp_pat
 def test_no_damage_gives_a_traceback(tmp_path, monkeypatch, capsys):
     path = tmp_path / "journal" / "journal.sqlite"
     three_steps(path.parent)
-    whole, chance, statuses = path.read_bytes(), random.Random(1), set()
+    whole = path.read_bytes()
+    chance = random.Random(1)
+    statuses = set()
     used = [place for place, byte in enumerate(whole) if byte]
     export = ["export", "last", "--output", str(tmp_path / "export"), "--no-content", "--format"]
     for _ in range(30):

@@ -51,7 +51,8 @@ def test_filters_and_pages(journal, tmp_path):
     def tasks(**wanted):
         return "".join(one.task for one in journal.sessions(**wanted))
 
-    today, day = date.today(), timedelta(days=1)
+    today = date.today()
+    day = timedelta(days=1)
     assert (tasks(outcome="stopped"), tasks(outcome="interrupted"), tasks(limit=2, offset=1)) == ("db", "c", "cb")
     assert (tasks(since=today, until=today), tasks(since=today + day), tasks(until=today - day)) == ("dcba", "", "")
 

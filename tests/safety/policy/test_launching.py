@@ -40,7 +40,8 @@ class FileManager:
 
     def __init__(self, scene, folder):
         self.scene = scene
-        self.under_pointer = self.selected = None
+        self.under_pointer = None
+        self.selected = None
         self.element = Element("other", "", id="view", is_item=True)
         self.rest = Selection(folders=(folder,), opens_on_click=False)
         self.line = ""

@@ -170,7 +170,8 @@ def test_a_key_that_presses_another_control_is_judged_by_that():
 
 
 def test_a_drop_is_judged_before_the_held_pointer_goes_there():
-    move, trash = actions.Move(Point(1, 1)), spot(name="Trash")
+    move = actions.Move(Point(1, 1))
+    trash = spot(name="Trash")
     assert concern(move, Target((trash,))) is None
     assert concern(move, Target((trash,), drag_from=spot(name="a.txt"))).kind == "delete"
 

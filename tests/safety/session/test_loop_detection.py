@@ -11,7 +11,9 @@ from tests.support.paper_agent import PaperAgent
 from tests.support.paper_desktop import PaperDesktop
 
 SCREEN = Monitor(1, "paper", Rect(0, 0, 480, 320))
-DIGIT, PAGE, VIDEO = (20, 20, 32, 36), (0, 0, 200, 320), (280, 0, 480, 200)
+DIGIT = (20, 20, 32, 36)
+PAGE = (0, 0, 200, 320)
+VIDEO = (280, 0, 480, 200)
 CLOCK = (440, 290, 452, 306)
 BESIDE_THE_CLOCK = (368, 290, 380, 306)
 
@@ -19,7 +21,9 @@ BESIDE_THE_CLOCK = (368, 290, 380, 306)
 class Page(PaperDesktop):
     def __init__(self, effect, noise, changes_a_second):
         super().__init__(self._count)
-        self._effect, self._noise, self._rate = effect, noise, changes_a_second
+        self._effect = effect
+        self._noise = noise
+        self._rate = changes_a_second
         self.clicks = 0
         self.clock = lambda: 0
 

@@ -18,7 +18,9 @@ class Loop:
 
 def seconds_until_hung(share_of_a_core, work_s):
     """The loop answers after each piece of work. None if it is never found to hang."""
-    loop, now, done = Loop(), Moment(0, 0), 0
+    loop = Loop()
+    now = Moment(0, 0)
+    done = 0
     detector = HangDetector(loop, lambda: now)
     for beat in range(500):
         now = Moment(beat * 0.2, beat * 0.2 * share_of_a_core)

@@ -10,7 +10,9 @@ from safety.geometry import Size
 from safety.view.frames import Comparer, Encoder
 from safety.view.settling import GIVE_UP_S, QUIET_AFTER_CLICK_S, REACTION_S, Settling
 
-BUTTON, PANEL, CARET = (0, 0, 40, 20), (50, 0, 150, 100), (160, 10, 162, 30)
+BUTTON = (0, 0, 40, 20)
+PANEL = (50, 0, 150, 100)
+CARET = (160, 10, 162, 30)
 LEFT_BUTTON = (0, 70, 40, 90)
 
 
@@ -22,7 +24,9 @@ def frame(*patches):
 
 
 def settled_at(patches_at):
-    settling, compare, before = Settling(0, expects_reaction=True, controls=[BUTTON, LEFT_BUTTON]), Comparer(), frame()
+    settling = Settling(0, expects_reaction=True, controls=[BUTTON, LEFT_BUTTON])
+    compare = Comparer()
+    before = frame()
     for now in (step / 100 for step in range(1000)):
         settling.see(change := compare(before, current := frame(*patches_at(now))), now)
         before = current if change else before
@@ -59,9 +63,12 @@ def test_no_change_and_a_video_each_have_a_cap():
 
 @pytest.mark.parametrize("size", [Size(200, 100), Size(142, 71), Size(71, 36)])
 def test_a_picture_made_from_changes_is_the_one_made_whole(size):
-    chance, encoder, patches = random.Random(1), Encoder(size, Comparer()), []
+    chance = random.Random(1)
+    encoder = Encoder(size, Comparer())
+    patches = []
     for _ in range(40):
-        left, top = chance.randrange(200), chance.randrange(100)
+        left = chance.randrange(200)
+        top = chance.randrange(100)
         patches.append(((left, top, left + chance.randint(1, 30), top + chance.randint(1, 30)), chance.randrange(256)))
         pictures = (one.picture_of(frame(*patches)) for one in (encoder, Encoder(size, Comparer())))
         difference = ImageChops.difference(*(Image.open(io.BytesIO(picture.data)) for picture in pictures))

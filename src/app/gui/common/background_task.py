@@ -31,15 +31,18 @@ class BackgroundTask(QObject):
 
     def drop(self) -> None:
         """Nothing is reported of the work so far, and the next does not wait for it."""
-        self._running = self._next = None
+        self._running = None
+        self._next = None
         self._poll.stop()
 
     def _advance(self) -> None:
         if self._running and not self._running[0].done():
             return
-        finished, self._running = self._running, None
+        finished = self._running
+        self._running = None
         if self._next:
-            (work, then), self._next = self._next, None
+            (work, then) = self._next
+            self._next = None
             self._running = (on_own_thread(work), then)
         elif finished:
             self._poll.stop()

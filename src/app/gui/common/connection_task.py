@@ -15,7 +15,8 @@ from app.session.request import Request
 
 class ConnectionTask:
     def __init__(self, parent: QObject, keys: ApiKeys, then: Callable[[Connection], None]) -> None:
-        self._keys, self._then = keys, then
+        self._keys = keys
+        self._then = then
         self._task = BackgroundTask(parent, lambda error: then(Connection(str(error))))
 
     def start(self, settings: Settings) -> None:

@@ -27,9 +27,11 @@ class PromptWindow(QDialog):
         self._yes_buttons: list[QPushButton] = []
         self._dead_time = QTimer(self, singleShot=True, interval=DEAD_TIME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._dead_time.timeout.connect(self._bring_yes_to_life)
-        self._body, self._footer = QWidget(), QFrame()
+        self._body = QWidget()
+        self._footer = QFrame()
         self._footer.setObjectName("footer")
-        self.body, self.footer = QVBoxLayout(self._body), QVBoxLayout(self._footer)
+        self.body = QVBoxLayout(self._body)
+        self.footer = QVBoxLayout(self._footer)
         self.body.setContentsMargins(_MARGIN_PX, 18, _MARGIN_PX, 14)
         self.body.setSpacing(10)
         self.footer.setContentsMargins(_MARGIN_PX, 12, _MARGIN_PX, 14)

@@ -17,7 +17,8 @@ def _scale(screen: QScreen) -> float:
 
 
 def _device_rect(screen: QScreen) -> Rect:
-    area, scale = screen.geometry(), _scale(screen)
+    area = screen.geometry()
+    scale = _scale(screen)
     return Rect(area.x(), area.y(), round(area.width() * scale), round(area.height() * scale))
 
 
@@ -32,13 +33,15 @@ def screen_at(point: Point) -> QScreen:
 
 
 def to_qt(rect: Rect, screen: QScreen) -> QRect:
-    origin, scale = screen.geometry().topLeft(), _scale(screen)
+    origin = screen.geometry().topLeft()
+    scale = _scale(screen)
     offset = QPoint(int((rect.left - origin.x()) / scale), int((rect.top - origin.y()) / scale))
     return QRect(origin + offset, QSize(math.ceil(rect.width / scale), math.ceil(rect.height / scale)))
 
 
 def to_device(point: QPoint, screen: QScreen) -> Point:
-    origin, scale = screen.geometry().topLeft(), _scale(screen)
+    origin = screen.geometry().topLeft()
+    scale = _scale(screen)
     offset = point - origin
     return Point(origin.x() + round(offset.x() * scale), origin.y() + round(offset.y() * scale))
 

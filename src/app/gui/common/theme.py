@@ -13,7 +13,8 @@ from PySide6.QtWidgets import QApplication
 
 from app.gui.common import mac_windows
 
-RUNNING, PAUSED = "#ea580c", "#2563eb"
+RUNNING = "#ea580c"
+PAUSED = "#2563eb"
 
 
 @dataclass(frozen=True)

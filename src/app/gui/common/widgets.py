@@ -56,7 +56,8 @@ def row(*parts: QWidget | None) -> QHBoxLayout:
 
 
 def card(words: str, action: QPushButton) -> QFrame:
-    made, layout = QFrame(), row(label(words), action)
+    made = QFrame()
+    layout = row(label(words), action)
     made.setObjectName("card")
     layout.setContentsMargins(14, 10, 10, 10)
     layout.setStretch(0, 1)
@@ -111,7 +112,8 @@ class Passage(QPlainTextEdit):
         self._fit()
 
     def _fit(self) -> None:
-        block, height = self.document().begin(), 0.0
+        block = self.document().begin()
+        height = 0.0
         most = self._most_lines * (self.fontMetrics().lineSpacing() + 1)
         while block.isValid() and height < most:
             height += self.blockBoundingRect(block).height()
@@ -143,7 +145,9 @@ class Facts(QTextEdit):
     def _write(self) -> None:
         heading, facts = self._said
         facts = {name: value for name, value in facts.items() if value}
-        strong, muted, entry = QTextCharFormat(), QTextCharFormat(), QTextBlockFormat()
+        strong = QTextCharFormat()
+        muted = QTextCharFormat()
+        entry = QTextBlockFormat()
         strong.setFontWeight(QFont.Weight.DemiBold)
         muted.setForeground(QColor(theme.colours().muted))
         indent = max(map(self.fontMetrics().horizontalAdvance, facts), default=0) + 12

@@ -21,7 +21,8 @@ class AppPicker(QWidget):
 
     def __init__(self, glimpse: Preview, scope: Scope) -> None:
         super().__init__()
-        self._glimpse, self._proposed = glimpse, scope
+        self._glimpse = glimpse
+        self._proposed = scope
         self._picture = QLabel()
         self._picture.setAccessibleName(tr("What the model will see"))
         self._others = QCheckBox(tr("Any other app that comes up"))
@@ -54,7 +55,8 @@ class AppPicker(QWidget):
         self._show_preview()
 
     def scope(self) -> Scope:
-        proposed, ticked = self._proposed, self._ticked()
+        proposed = self._proposed
+        ticked = self._ticked()
         allowed: tuple[str, ...] = ()
         if self._others.isChecked():
             hidden = [app for app in self._boxes if app not in ticked]

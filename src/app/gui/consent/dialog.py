@@ -29,19 +29,24 @@ class ConsentDialog(PromptWindow):
         has_preview = bool(config.model and glimpse)
         super().__init__(TITLE, screens.place_for(config), _WIDTH_WITH_PREVIEW if has_preview else _WIDTH_CHARACTERS)
         self.allowed_terms: SessionConfig | None = None
-        self._config, self._last_consent, self._can_lock = config, last_consent, bool(glimpse and glimpse.can_lock)
+        self._config = config
+        self._last_consent = last_consent
+        self._can_lock = bool(glimpse and glimpse.can_lock)
         self._limits = LimitsEditor(config.limits, with_cost=not config.client and has_price(config))
         self._apps = AppPicker(glimpse, config.scope) if glimpse and has_preview else None
         self._away = QCheckBox(tr("&I am stepping away"))
         self._away.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._loosened, self._away_warning = Notice("warning"), Notice("warning")
-        allow, decline = self.yes_button(tr("&Allow")), button(tr("Don't allow"))
+        self._loosened = Notice("warning")
+        self._away_warning = Notice("warning")
+        allow = self.yes_button(tr("&Allow"))
+        decline = button(tr("Don't allow"))
         allow.clicked.connect(self._on_allow)
         decline.clicked.connect(self.reject)
 
         task = Passage(tr("Task"), most_lines=5, style="")
         task.say(config.task)
-        left, columns = QVBoxLayout(), QHBoxLayout()
+        left = QVBoxLayout()
+        columns = QHBoxLayout()
         left.addLayout(_table({**facts(config, glimpse), tr("Limits"): self._limits, **ways_to_stop(config)}))
         left.addStretch()
         columns.setSpacing(24)

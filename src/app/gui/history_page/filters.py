@@ -26,7 +26,9 @@ class Filters(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.search, self.outcome, self._period = QLineEdit(), QComboBox(), QComboBox()
+        self.search = QLineEdit()
+        self.outcome = QComboBox()
+        self._period = QComboBox()
         self._days = (QDateEdit(QDate.currentDate().addDays(-7)), QDateEdit(QDate.currentDate()))
         self.search.setPlaceholderText(tr("Search tasks, targets and typed text"))
         self.outcome.addItem(tr("Any outcome"))
@@ -52,7 +54,8 @@ class Filters(QWidget):
         self._on_change()
 
     def wanted(self) -> Wanted:
-        since = until = None
+        since = None
+        until = None
         if self._period.currentText() == _BETWEEN:
             since, until = sorted(date(day.date().year(), day.date().month(), day.date().day()) for day in self._days)
         elif days := _PERIODS[self._period.currentText()]:

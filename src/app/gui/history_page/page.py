@@ -35,9 +35,12 @@ class HistoryPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._filters, self._tabs, self._tally = Filters(), QTabWidget(), label(style="muted")
+        self._filters = Filters()
+        self._tabs = QTabWidget()
+        self._tally = label(style="muted")
         self._sessions = Table(tr("Sessions"), _COLUMNS, lambda one: self.session_chosen.emit(one.id))
-        self._consequences, self._costs = Consequences(), CostTable(self._show_day)
+        self._consequences = Consequences()
+        self._costs = CostTable(self._show_day)
         self._reading = JournalTask(self, self.failed.emit)
         self._tabs.setAccessibleName(tr("History"))
         self._tabs.tabBar().setAccessibleName(tr("Parts of the history"))
@@ -70,7 +73,8 @@ class HistoryPage(QWidget):
         self._consequences.show_all([], "")
 
     def refresh(self) -> None:
-        shown, (search, outcome, since, until) = self._tabs.currentWidget(), self._filters.wanted()
+        shown = self._tabs.currentWidget()
+        (search, outcome, since, until) = self._filters.wanted()
         self._filters.search.setEnabled(shown is not self._costs)
         self._filters.outcome.setEnabled(shown is self._sessions)
         if shown is self._sessions:

@@ -54,7 +54,9 @@ class Table(QTableView, Generic[T]):
 
     def __init__(self, name: str, columns: Sequence[Column[T]], chosen: Callable[[T], None]) -> None:
         super().__init__(showGrid=False, wordWrap=False)
-        self._model, self._when_empty, self._chosen = _Model(self, columns), "", chosen
+        self._model = _Model(self, columns)
+        self._when_empty = ""
+        self._chosen = chosen
         self.setAccessibleName(name)
         self.setModel(self._model)
         self.setTabKeyNavigation(False)
@@ -77,7 +79,8 @@ class Table(QTableView, Generic[T]):
 
     def show_all(self, items: Sequence[T], when_empty: str) -> None:
         """The selection stays with its item."""
-        place, self._when_empty = self.currentIndex().row(), when_empty
+        place = self.currentIndex().row()
+        self._when_empty = when_empty
         current = self.items[place] if place >= 0 else None
         self._model.beginResetModel()
         self._model.items = items

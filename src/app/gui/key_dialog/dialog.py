@@ -34,15 +34,18 @@ class KeyDialog(QDialog):
 
     def __init__(self, bridge: ThreadBridge, keys: ApiKeys, request: Request, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._bridge, self._keys = bridge, keys
+        self._bridge = bridge
+        self._keys = keys
         self._key: str | None = None
         self._said_memory_only = False
         self._field = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText=tr("Paste the key here"))
         self._field.setAccessibleName(tr("API key"))
         self._field.setMinimumWidth(self.fontMetrics().averageCharWidth() * 66)
         self._keeping = label(tr("The key is kept in your system's keyring, never in a file."), "muted")
-        self._problem, self._memory_only = Notice("problem"), Notice("warning")
-        self._save, cancel = button(_TEST, "primary"), button(tr("Cancel"))
+        self._problem = Notice("problem")
+        self._memory_only = Notice("warning")
+        self._save = button(_TEST, "primary")
+        cancel = button(tr("Cancel"))
         self._save.setDefault(True)
         self._save.clicked.connect(self._on_save)
         cancel.clicked.connect(self.reject)
@@ -59,7 +62,8 @@ class KeyDialog(QDialog):
 
     def take_key(self) -> str | None:
         """The tested key, once. Nothing of it stays in the dialog."""
-        key, self._key = self._key, None
+        key = self._key
+        self._key = None
         self._field.setText("")
         return key
 

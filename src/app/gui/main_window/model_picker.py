@@ -21,7 +21,8 @@ class ModelPicker(QWidget):
     def __init__(self, keys: ApiKeys) -> None:
         super().__init__()
         self.problem = Notice("warning")  # for the page to place
-        self._providers, self._models = QComboBox(), QComboBox()
+        self._providers = QComboBox()
+        self._models = QComboBox()
         self._providers.setAccessibleName(tr("Provider"))
         self._models.setAccessibleName(tr("Model"))
         self._models.setMinimumWidth(self.fontMetrics().averageCharWidth() * 36)
@@ -38,7 +39,8 @@ class ModelPicker(QWidget):
         self._show(self._provider, self._settings.model)
 
     def follow(self, settings: Settings) -> None:
-        before, self._settings = self._settings, settings
+        before = self._settings
+        self._settings = settings
         if (settings.provider, settings.model) != (before.provider, before.model):
             self._show(settings.provider, settings.model)
         else:  # a model picked for the next session stays picked

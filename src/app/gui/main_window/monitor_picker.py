@@ -24,14 +24,17 @@ _VIRTUAL = 0
 class MonitorPicker(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._choices, self._grid = QButtonGroup(self), QGridLayout()
+        self._choices = QButtonGroup(self)
+        self._grid = QGridLayout()
         self._grid.setColumnStretch(_PER_ROW, 1)
         self._saved_apps: list[str] = []
-        self._apps, self._about_apps = QPlainTextEdit(tabChangesFocus=True), QWidget()
+        self._apps = QPlainTextEdit(tabChangesFocus=True)
+        self._about_apps = QWidget()
         self._apps.setAccessibleName(tr("Programs for the virtual desktop"))
         self._apps.setPlaceholderText(tr("Programs to start there, one command on each line, such as: firefox"))
         self._apps.setFixedHeight(self.fontMetrics().lineSpacing() * 2 + 26)
-        about, layout = QVBoxLayout(self._about_apps), QVBoxLayout(self)
+        about = QVBoxLayout(self._about_apps)
+        layout = QVBoxLayout(self)
         about.addWidget(self._apps)
         about.addWidget(
             label(tr("You keep working on your own screen. This is another screen, not a sandbox."), "muted")

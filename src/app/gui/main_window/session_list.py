@@ -21,7 +21,8 @@ class _TwoLines(QStyledItemDelegate):
     def paint(
         self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
     ) -> None:
-        colours, area = theme.colours(), option.rect.adjusted(_PAD, _PAD, -_PAD, -_PAD)
+        colours = theme.colours()
+        area = option.rect.adjusted(_PAD, _PAD, -_PAD, -_PAD)
         painter.save()
         has_focus = option.state & QStyle.StateFlag.State_HasFocus
         if has_focus or option.state & QStyle.StateFlag.State_Selected:

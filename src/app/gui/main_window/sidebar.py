@@ -17,19 +17,16 @@ class Sidebar(QFrame):
         self._layout = QVBoxLayout(self)
         self._layout.setContentsMargins(12, 16, 12, 12)
         self._layout.setSpacing(2)
-        self.new, self.history = self._entry(tr("&New session"), "new"), self._entry(tr("&History"), "history")
+        self.new = self._entry(tr("&New session"), "new")
+        self.history = self._entry(tr("&History"), "history")
         self.sessions = SessionList()
         self._layout.addSpacing(14)
         self._layout.addWidget(label(tr("Recent"), "group"))
         self._layout.addWidget(self.sessions)
-        self.connect_agent, self.key = (
-            self._entry(tr("Connect an &agent…"), "connect"),
-            self._entry(tr("API &key…"), "key"),
-        )
-        self.self_test, self.settings = (
-            self._entry(tr("Self-test…"), "self_test"),
-            self._entry(tr("Se&ttings…"), "settings"),
-        )
+        self.connect_agent = self._entry(tr("Connect an &agent…"), "connect")
+        self.key = self._entry(tr("API &key…"), "key")
+        self.self_test = self._entry(tr("Self-test…"), "self_test")
+        self.settings = self._entry(tr("Se&ttings…"), "settings")
         self.welcome = self._entry(tr("Getting started"), "guide")
         self._places = (self.new, self.history, self.welcome)
         for place in self._places:

@@ -27,7 +27,8 @@ class TaskShelf(QWidget):
     def __init__(self, task: QPlainTextEdit) -> None:
         super().__init__()
         self.recent: list[str] = []
-        self._task, self._save = task, button("", "quiet")
+        self._task = task
+        self._save = button("", "quiet")
         self._saved = [one for one in saved_state.recall("saved_tasks", list[object]()) if isinstance(one, str)]
         menus = (
             self._menu(tr("E&xamples"), lambda: list(_EXAMPLES), ""),

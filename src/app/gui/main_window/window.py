@@ -40,7 +40,8 @@ if TYPE_CHECKING:
     from app.gui.welcome.page import WelcomePage
 
 _RECENT = 30
-_SIZE, _FRAME = QSize(1280, 760), QSize(16, 48)
+_SIZE = QSize(1280, 760)
+_FRAME = QSize(16, 48)
 
 
 class MainWindow(QMainWindow):
@@ -58,8 +59,10 @@ class MainWindow(QMainWindow):
         self._keys = keys or ApiKeys()
         self._open_to_follow_up: str | None = None
         self._expired: set[str] = set()  # of the session under review, whose panes share this set
-        self._sidebar, self._problem = Sidebar(), Notice("problem")
-        self._sessions, self._places = self._sidebar.sessions, dict[QWidget, QPushButton]()
+        self._sidebar = Sidebar()
+        self._problem = Notice("problem")
+        self._sessions = self._sidebar.sessions
+        self._places = dict[QWidget, QPushButton]()
         let_ask = button(tr("Let a&gents ask again"))
         let_ask.clicked.connect(self.let_ask_requested)
         self._shut_out = card(
@@ -131,7 +134,8 @@ class MainWindow(QMainWindow):
         return page
 
     def _lay_out(self) -> None:
-        self._pages, self._body = QStackedWidget(), QWidget()
+        self._pages = QStackedWidget()
+        self._body = QWidget()
         self._pages.addWidget(self._start_page)
         content = QVBoxLayout()
         content.setContentsMargins(20, 16, 20, 16)
@@ -276,7 +280,8 @@ class MainWindow(QMainWindow):
         with self._showing_problems(), open_journal() as journal:
             if session := journal.session(session_id):
                 past = resume_task.Past(session, journal.events(session_id))
-                self._reviewed, self._expired = session_id, journal.expired_images(session_id)
+                self._reviewed = session_id
+                self._expired = journal.expired_images(session_id)
                 self._review.show_session(past, self._expired, is_in_memory=session_id == self._open_to_follow_up)
                 self._show_page(self._review)
                 return session.outcome

@@ -11,7 +11,8 @@ from safety.session.ui import CountedGrant
 class _Line(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self.words, self.revoke = OneLine(), button(tr("Revoke"))
+        self.words = OneLine()
+        self.revoke = button(tr("Revoke"))
         self.revoke.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         layout = row(self.words, self.revoke)
         layout.setContentsMargins(0, 0, 0, 4)

@@ -18,8 +18,10 @@ OVERLAY = (
     | Qt.WindowType.X11BypassWindowManagerHint
 )
 _BORDER_PX = 3
-_MARK_PX, _MARK_THICKNESS_PX = 44, 8
-_MARK_COLOUR, _RESTING_COLOUR = "#c62828", "#9c8f87"
+_MARK_PX = 44
+_MARK_THICKNESS_PX = 8
+_MARK_COLOUR = "#c62828"
+_RESTING_COLOUR = "#9c8f87"
 
 
 class _Shape(QWidget):
@@ -40,7 +42,8 @@ class _Shape(QWidget):
 
 
 def _mark(corner: Corner) -> _Shape:
-    mark, (across, down) = _Shape(_MARK_COLOUR), corner.outward
+    mark = _Shape(_MARK_COLOUR)
+    (across, down) = corner.outward
     tip = screens.put_on(mark, Rect(*corner.point, 1, 1)).topLeft()
     area = QRect(tip.x() - (_MARK_PX - 1) * (across > 0), tip.y() - (_MARK_PX - 1) * (down > 0), _MARK_PX, _MARK_PX)
     mark.cover(area, but_for=area.translated(-across * _MARK_THICKNESS_PX, -down * _MARK_THICKNESS_PX))

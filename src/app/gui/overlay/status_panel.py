@@ -34,14 +34,21 @@ class StatusPanel(QFrame):
 
     def __init__(self, config: SessionConfig, flags: Qt.WindowType) -> None:
         super().__init__(None, flags)
-        self._hotkey, self._has_corners = spell(config.hotkey), not config.is_virtual
-        self._icon, self._headline, self._totals = QLabel(), OneLine("strong"), OneLine("muted")
-        self._detail, self._recent = OneLine(), (OneLine("muted"), OneLine("muted"))
-        self._pause, self._stop = button(tr("Pause")), button(tr("Stop"), "stop")
-        self._tell, self._can_be_told = button(tr("Tell it…")), bool(config.model)
+        self._hotkey = spell(config.hotkey)
+        self._has_corners = not config.is_virtual
+        self._icon = QLabel()
+        self._headline = OneLine("strong")
+        self._totals = OneLine("muted")
+        self._detail = OneLine()
+        self._recent = (OneLine("muted"), OneLine("muted"))
+        self._pause = button(tr("Pause"))
+        self._stop = button(tr("Stop"), "stop")
+        self._tell = button(tr("Tell it…"))
+        self._can_be_told = bool(config.model)
         self._tell.clicked.connect(self.tell_pressed)
         self._ways_to_stop = label(style="muted", wrap=False)
-        self._log, self._counted_grants = Timeline(is_compact=True), CountedGrantList()
+        self._log = Timeline(is_compact=True)
+        self._counted_grants = CountedGrantList()
         is_system_asking = bool(previews.weaknesses()) and not config.is_virtual
         self._status = self._first_status = Status(State.AWAITING_CONSENT) if is_system_asking else _STARTING
         self._same_click = QDeadlineTimer(0)

@@ -81,7 +81,8 @@ class ApprovalDialog(QuestionWindow):
 
     def _count_down(self, seconds: float) -> None:
         """Only a display: the guard keeps the deadline."""
-        deadline, timer = QDeadlineTimer(round(seconds * 1000)), QTimer(self, interval=_TICK_MS)
+        deadline = QDeadlineTimer(round(seconds * 1000))
+        timer = QTimer(self, interval=_TICK_MS)
 
         def show_time() -> None:
             self._countdown.setText(

@@ -20,7 +20,8 @@ class QuestionWindow(PromptWindow):
 
     def __init__(self, question: Question, title: str, monitor: Rect, width_characters: int) -> None:
         super().__init__(title, monitor, width_characters)
-        self._question, self._has_answered = question.id, False
+        self._question = question.id
+        self._has_answered = False
 
     def say(self, *, is_yes: bool, times: int = 1, words: str = "") -> None:
         """The first answer stands: a mnemonic clicks after a short animation, which Esc can overtake."""

@@ -15,7 +15,8 @@ _HEIGHT_PX = 260
 class CloseUp(QWidget):
     def __init__(self, picture: Picture, outline: Rect | None) -> None:
         super().__init__()
-        self._image, self._outline = QImage.fromData(picture.data), outline
+        self._image = QImage.fromData(picture.data)
+        self._outline = outline
         self.setAccessibleName(tr("The window, with the target outlined"))
         self.setFixedHeight(min(_HEIGHT_PX, self._image.height()))
 

@@ -36,7 +36,8 @@ class QuestionPresenter(QObject):
         window.show()
 
     def clear(self) -> None:
-        window, self.window = self.window, None
+        window = self.window
+        self.window = None
         if window:
             window.withdraw()
             window.deleteLater()

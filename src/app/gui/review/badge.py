@@ -56,7 +56,8 @@ class Badge(QPushButton):
         )
 
     def _explain(self) -> None:
-        dialog, close = Dialog(self.accessibleName(), self), button(tr("Close"))
+        dialog = Dialog(self.accessibleName(), self)
+        close = button(tr("Close"))
         close.clicked.connect(dialog.reject)
         dialog.body.addWidget(label(self._finding, "strong"))
         dialog.body.addWidget(label(_LIMITS))

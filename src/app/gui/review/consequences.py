@@ -43,7 +43,8 @@ class _List(PaintedList):
         return QSize(1, 3 * (self.fontMetrics().height() + 2) + 2 * _PAD)
 
     def paint_item(self, painter: QPainter, area: QRect, number: int) -> None:
-        one, colours = self._items.items[number], theme.colours()
+        one = self._items.items[number]
+        colours = theme.colours()
         area = area.adjusted(_PAD + 3, _PAD, -_PAD, -_PAD)
         is_unasked = one.status == "done" and one.allowed_by in (None, "settings")
         drawing.mark(painter, "unasked" if is_unasked else _MARKS[one.status], area.left(), area.top())
@@ -59,8 +60,11 @@ class Consequences(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._items = Items[Consequence](self, lambda one: ". ".join(filter(None, _lines(one))))
-        self._list, self._picture, self._facts = _List(self._items), PicturePane(), Facts(tr("About this action"))
-        self._detail, show = QWidget(), button(tr("Sh&ow in the timeline"))
+        self._list = _List(self._items)
+        self._picture = PicturePane()
+        self._facts = Facts(tr("About this action"))
+        self._detail = QWidget()
+        show = button(tr("Sh&ow in the timeline"))
         show.clicked.connect(self._on_chosen)
         self._list.activated.connect(self._on_chosen)
         self._list.selectionModel().currentChanged.connect(self._show_detail)
@@ -79,7 +83,8 @@ class Consequences(QWidget):
         self.show_all([], "")
 
     def show_all(self, consequences: Sequence[Consequence], when_empty: str) -> None:
-        chosen, self._list.when_empty = self._chosen(), when_empty
+        chosen = self._chosen()
+        self._list.when_empty = when_empty
         self._items.replace(consequences)
         first = next((place for place, one in enumerate(consequences) if one.status != "refused"), 0)
         self._list.setCurrentIndex(self._items.index(consequences.index(chosen) if chosen in consequences else first))
@@ -93,7 +98,8 @@ class Consequences(QWidget):
             self.step_chosen.emit(one.session, one.step)
 
     def _show_detail(self) -> None:
-        one, expired = self._chosen(), set()
+        one = self._chosen()
+        expired = set()
         self._detail.setVisible(one is not None)
         if one:
             with contextlib.suppress(JournalError), open_journal() as journal:

@@ -12,7 +12,8 @@ from safety.journal.records import Summary
 class DeleteDialog(Dialog):
     def __init__(self, session: Summary, parent: QWidget) -> None:
         super().__init__(tr("Delete this session?"), parent)
-        keep, delete = button(tr("Keep it")), button(tr("&Delete for good"), "stop")
+        keep = button(tr("Keep it"))
+        delete = button(tr("&Delete for good"), "stop")
         keep.setDefault(True)
         keep.clicked.connect(self.reject)
         delete.clicked.connect(self.accept)

@@ -24,14 +24,17 @@ class ExportDialog(Dialog):
 
     def __init__(self, session_id: str, parent: QWidget) -> None:
         super().__init__(tr("Export this session"), parent)
-        self._session_id, self._formats = session_id, QButtonGroup(self)
+        self._session_id = session_id
+        self._formats = QButtonGroup(self)
         self._task = JournalTask(self, self._on_failed)
         for number, (_, words) in enumerate(_FORMATS):
             self._formats.addButton(choice := QRadioButton(words), number)
             choice.setChecked(not number)
             self.body.addWidget(choice)
-        self._leave_out, self._problem = QCheckBox(tr("&Leave out images and typed text")), Notice("problem")
-        self._cancel, self._save = button(tr("Cancel")), button(tr("&Save as…"), "primary")
+        self._leave_out = QCheckBox(tr("&Leave out images and typed text"))
+        self._problem = Notice("problem")
+        self._cancel = button(tr("Cancel"))
+        self._save = button(tr("&Save as…"), "primary")
         self._save.setDefault(True)
         self._cancel.clicked.connect(self.reject)
         self._save.clicked.connect(self._ask_where)
@@ -60,7 +63,9 @@ class ExportDialog(Dialog):
         chooser.open()
 
     def _export(self, path: str) -> None:
-        session_id, format, with_content = self._session_id, self._format, not self._leave_out.isChecked()
+        session_id = self._session_id
+        format = self._format
+        with_content = not self._leave_out.isChecked()
 
         def write(journal: Journal) -> str:
             export(journal, session_id, format, Path(path), with_content=with_content)

@@ -26,16 +26,20 @@ class ReviewPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.session_id, self._needs_words = "", False
-        self._task, self._about = Passage(tr("Task"), most_lines=2, style="task"), OneLine("muted")
-        self._badge, self._again, export, self._delete = (
-            Badge(),
-            button(tr("&Run again…")),
-            button(tr("&Export…")),
-            button(tr("&Delete…")),
-        )
-        self._flaw, self._note = Notice("problem"), Notice("muted")
-        self._tabs, self._summary, self._timeline, self._sent = QTabWidget(), SummaryPane(), Timeline(), SentPane()
+        self.session_id = ""
+        self._needs_words = False
+        self._task = Passage(tr("Task"), most_lines=2, style="task")
+        self._about = OneLine("muted")
+        self._badge = Badge()
+        self._again = button(tr("&Run again…"))
+        export = button(tr("&Export…"))
+        self._delete = button(tr("&Delete…"))
+        self._flaw = Notice("problem")
+        self._note = Notice("muted")
+        self._tabs = QTabWidget()
+        self._summary = SummaryPane()
+        self._timeline = Timeline()
+        self._sent = SentPane()
         self.follow_up = QLineEdit(maxLength=1_000_000)  # the default would cut a long paste off without a word
         self.follow_up.setAccessibleName(tr("Follow-up"))
         self._go_on = button("", "primary")
@@ -87,7 +91,8 @@ class ReviewPage(QWidget):
         self._session = session = past.session
         if session.id != self.session_id:
             self.follow_up.clear()
-        self.session_id, log = session.id, LogRows(past.events)
+        self.session_id = session.id
+        log = LogRows(past.events)
         if session.outcome and not log.ending:
             message = wording.conclusion(session, past.events)[0]
             log.ending = ending_row(session.ended or session.started, session.outcome, message)
@@ -144,6 +149,7 @@ class ReviewPage(QWidget):
         dialog.open()
 
     def _confirm_deletion(self) -> None:
-        dialog, session_id = DeleteDialog(self._session, self), self.session_id
+        dialog = DeleteDialog(self._session, self)
+        session_id = self.session_id
         dialog.accepted.connect(lambda: self.delete_requested.emit(session_id))
         dialog.open()

@@ -19,9 +19,12 @@ from safety.text import one_line
 class SummaryPane(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._icon, self._outcome = QLabel(), label(style="heading", wrap=False)
-        self._totals, self._whose = label(style="muted", wrap=False), label(tr("The agent's own answer:"), "muted")
-        self._message, self._facts = Passage(tr("Result"), most_lines=5), Passage(tr("Apps and marks"), most_lines=4)
+        self._icon = QLabel()
+        self._outcome = label(style="heading", wrap=False)
+        self._totals = label(style="muted", wrap=False)
+        self._whose = label(tr("The agent's own answer:"), "muted")
+        self._message = Passage(tr("Result"), most_lines=5)
+        self._facts = Passage(tr("Apps and marks"), most_lines=4)
         card = QFrame()
         card.setObjectName("card")
         inside = QVBoxLayout(card)
@@ -41,7 +44,8 @@ class SummaryPane(QWidget):
         layout.addWidget(self.consequences, 1)
 
     def show_session(self, past: Past, log: LogRows) -> None:
-        session, found = past.session, digest(past.events, past.session.id)
+        session = past.session
+        found = digest(past.events, past.session.id)
         message, seconds = wording.conclusion(session, past.events)
         mark = log.ending.marks[0] if log.ending and log.ending.marks else None
         self._icon.setPixmap(theme.icon(f"mark_{mark or 'approved'}").pixmap(20, 20))

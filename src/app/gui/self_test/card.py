@@ -13,7 +13,9 @@ from app.gui.common.parent_pipe import when_readable
 from safety.geometry import Rect
 
 TITLE = "Test card"
-_STRIPE_PX, _HEIGHT_PX, _CAPTION_PX = 40, 160, 44
+_STRIPE_PX = 40
+_HEIGHT_PX = 160
+_CAPTION_PX = 44
 _KEPT_CHARACTERS = 16
 _REPORT_MS = 20
 
@@ -26,8 +28,11 @@ class CardWindow(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)  # text takes the way that it takes into a field
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._colours = colours
-        self._clicks, self._is_pressed, self._typed = 0, False, ""
-        self._has_appeared, self._reported = False, ""
+        self._clicks = 0
+        self._is_pressed = False
+        self._typed = ""
+        self._has_appeared = False
+        self._reported = ""
 
     def report(self) -> None:
         corners = (QPoint(0, 0), QPoint(self.width(), _HEIGHT_PX))
@@ -51,7 +56,8 @@ class CardWindow(QWidget):
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._clicks, self._is_pressed = self._clicks + 1, False
+        self._clicks = self._clicks + 1
+        self._is_pressed = False
         self.update()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -68,7 +74,8 @@ class CardWindow(QWidget):
 
 def main() -> None:
     application = theme.create_application(TITLE)
-    monitor, card = Rect(*json.loads(sys.argv[1])), CardWindow(json.loads(sys.argv[2]))
+    monitor = Rect(*json.loads(sys.argv[1]))
+    card = CardWindow(json.loads(sys.argv[2]))
     # On the left, clear of the self-test's window.
     screens.centre_on(card, monitor._replace(width=monitor.width // 2))
     card.show()

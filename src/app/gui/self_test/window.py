@@ -37,14 +37,20 @@ class SelfTestWindow(PromptWindow):
 
     def __init__(self, bridge: ThreadBridge, monitor: Rect, hotkey: Chord) -> None:
         super().__init__(TITLE, monitor, _WIDTH_CHARACTERS)
-        self._bridge, self._monitor, self._hotkey = bridge, monitor, hotkey
+        self._bridge = bridge
+        self._monitor = monitor
+        self._hotkey = hotkey
         self._test: SelfTest | None = None
-        self._is_closing = self._is_rechecking = self.has_passed = False
+        self._is_closing = False
+        self._is_rechecking = False
+        self.has_passed = False
         permissions = readiness.needed_permissions()
         self._permissions = PermissionList(permissions)
         self._lines = {subject: label("", "muted") for subject in SUBJECTS}
-        self._instruction, self._problem = label("", "heading"), Notice("problem")
-        self._start, self._close = self.yes_button(tr("&Start")), button(tr("Close"))
+        self._instruction = label("", "heading")
+        self._problem = Notice("problem")
+        self._start = self.yes_button(tr("&Start"))
+        self._close = button(tr("Close"))
         self._lay_out(has_permissions=bool(permissions))
         self._start.clicked.connect(self._begin)
         self._close.clicked.connect(self.reject)
@@ -59,7 +65,8 @@ class SelfTestWindow(PromptWindow):
         self.place(at_top_right=True)
 
     def _lay_out(self, *, has_permissions: bool) -> None:
-        untried, table = Notice("warning"), QGridLayout()
+        untried = Notice("warning")
+        table = QGridLayout()
         table.setHorizontalSpacing(16)
         table.setColumnStretch(1, 1)
         for line, (subject, words) in enumerate(self._lines.items()):
@@ -125,7 +132,8 @@ class SelfTestWindow(PromptWindow):
         self._lines[finding.subject].setStyleSheet(f"color: {colour};")
 
     def _conclude(self, findings: list[Finding]) -> None:
-        self._test, self.has_passed = None, has_passed(findings)
+        self._test = None
+        self.has_passed = has_passed(findings)
         has_failed = any(finding.verdict == "failed" for finding in findings)
         try:
             if self.has_passed or has_failed:  # one that was only stopped has shown nothing

@@ -21,17 +21,21 @@ from safety.errors import HandrailError
 class AgentPanel(QWidget):
     def __init__(self, editors: dict[str, Editor], keys: ApiKeys) -> None:
         super().__init__()
-        self._provider, self._model = cast(ProviderBox, editors["provider"]), cast(ModelBox, editors["model"])
+        self._provider = cast(ProviderBox, editors["provider"])
+        self._model = cast(ModelBox, editors["model"])
         self._address = cast(TextBox, editors["local_url"])
         self._task = ConnectionTask(self, keys, self._on_tested)
-        self._status, self._problem, test = label(), Notice("problem"), button(tr("Test &connection"))
+        self._status = label()
+        self._problem = Notice("problem")
+        test = button(tr("Test &connection"))
         test.clicked.connect(self._test)
         self._provider.currentIndexChanged.connect(self._offer_models)
         self._model.editTextChanged.connect(self._forget_test)
         self._address.textChanged.connect(self._forget_test)
         self._chosen: dict[str, str] = {}  # by provider, for a return to it
         self._offered_for = ""
-        layout, line = QVBoxLayout(self), row(test, self._status)
+        layout = QVBoxLayout(self)
+        line = row(test, self._status)
         line.setStretch(1, 1)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addLayout(line)
@@ -45,8 +49,10 @@ class AgentPanel(QWidget):
         self._offer_models()
 
     def _offer_models(self) -> None:
-        self._chosen[self._offered_for], self._offered_for = self._model.value(), str(self._provider.value())
-        models, problem = known_models(), ""
+        self._chosen[self._offered_for] = self._model.value()
+        self._offered_for = str(self._provider.value())
+        models = known_models()
+        problem = ""
         try:
             models = all_models()
         except HandrailError as error:

@@ -17,7 +17,8 @@ class Form(QWidget):
         super().__init__()
         self.editors: dict[str, Editor] = {}
         self._grids: dict[str, QGridLayout] = {}
-        self._titles, self._pages = QListWidget(), QStackedWidget()
+        self._titles = QListWidget()
+        self._pages = QStackedWidget()
         self._titles.setObjectName("sections")
         self._titles.ensurePolished()  # or its rows are laid out without the style sheet's padding
         self._titles.setAccessibleName(tr("Sections"))

@@ -87,11 +87,13 @@ class PriceTable(QWidget):
 
 
 def _column_heads() -> QWidget:
-    heads, width = QWidget(), NumberBox().maximumWidth()
+    heads = QWidget()
+    width = NumberBox().maximumWidth()
     kinds = [label(words, "muted", wrap=False) for words in KINDS.values()]
     for kind in kinds:
         kind.setFixedWidth(width)
-    as_wide_as_remove, policy = button(tr("Remove")), QSizePolicy()
+    as_wide_as_remove = button(tr("Remove"))
+    policy = QSizePolicy()
     policy.setRetainSizeWhenHidden(True)
     as_wide_as_remove.setSizePolicy(policy)
     as_wide_as_remove.setFixedHeight(1)

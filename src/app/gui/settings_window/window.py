@@ -32,7 +32,8 @@ class SettingsWindow(QDialog):
         self._in_file: dict[str, Any] = {}
         self._as_shown: dict[str, Any] = {}
         self._strangers: set[str] = set()
-        self._form, self._problem = Form(), Notice("problem")
+        self._form = Form()
+        self._problem = Notice("problem")
         self._form.add_below("provider", AgentPanel(self._form.editors, keys or ApiKeys()))
         self._at_login = QCheckBox(tr("Start Handrail in the tray when I &log in"))
         self._at_login.setChecked(autostart.is_on())
@@ -50,7 +51,9 @@ class SettingsWindow(QDialog):
         self._load()
 
     def _footer(self) -> QFrame:
-        restore, cancel, save = button(tr("&Restore defaults")), button(tr("Cancel")), button(tr("&Save"), "primary")
+        restore = button(tr("&Restore defaults"))
+        cancel = button(tr("Cancel"))
+        save = button(tr("&Save"), "primary")
         restore.clicked.connect(self._restore_defaults)
         cancel.clicked.connect(self.reject)
         save.clicked.connect(self._save)

@@ -44,7 +44,8 @@ def gesture(painter: QPainter, points: Sequence[QPointF], radius: float) -> None
 
 
 def thumbnail(painter: QPainter, area: QRect, name: str, points: Sequence[Sequence[int]] = ()) -> None:
-    ratio, colours = painter.device().devicePixelRatioF(), theme.colours()
+    ratio = painter.device().devicePixelRatioF()
+    colours = theme.colours()
     image, size = images.small(name, round(area.width() * ratio), round(area.height() * ratio))
     painter.fillRect(area, QColor(colours.line))
     if image.isNull():

@@ -47,7 +47,8 @@ def changed_regions(before: str, after: str) -> list[QRect] | None:
         mask = ImageChops.difference(_grey(before), _grey(after)).point(_ABOVE_NOISE)
     except _UNREADABLE:
         return None
-    scale, regions = full(before).width() / mask.width, []
+    scale = full(before).width() / mask.width
+    regions = []
     for left, top, right, bottom in _clusters(mask):
         if box := mask.crop((left, top, right, bottom)).getbbox():
             place = (left + box[0], top + box[1], box[2] - box[0], box[3] - box[1])

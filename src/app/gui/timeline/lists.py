@@ -30,7 +30,8 @@ class RowList(_Rows):
         return QSize(1, 2 * self.fontMetrics().height() + 2 * _PAD + 2)
 
     def paint_item(self, painter: QPainter, area: QRect, number: int) -> None:
-        row, colours = self._rows.rows[number], theme.colours()
+        row = self._rows.rows[number]
+        colours = theme.colours()
         area = area.adjusted(_PAD + 2, _PAD, -_PAD, -_PAD)
         for mark in reversed(self._rows.marks(row)):
             drawing.mark(painter, mark, area.right() - drawing.MARK_PX, area.center().y() - drawing.MARK_PX // 2)
@@ -67,7 +68,9 @@ class Strip(_Rows):
             painter.drawRoundedRect(area.adjusted(2, 2, -2, -2), 3, 3)
 
     def paint_item(self, painter: QPainter, area: QRect, number: int) -> None:
-        row, colours, area = self._rows.rows[number], theme.colours(), area.adjusted(4, 4, -4, -4)
+        row = self._rows.rows[number]
+        colours = theme.colours()
+        area = area.adjusted(4, 4, -4, -4)
         marks = self._rows.marks(row)
         if row.image:
             drawing.thumbnail(painter, area, row.image, row.points)

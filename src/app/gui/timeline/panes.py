@@ -25,17 +25,21 @@ class Panes(QWidget):
     def __init__(self, *, is_compact: bool) -> None:
         super().__init__()
         self.expired: Collection[str] = ()
-        self._is_compact, self._is_live = is_compact, False
+        self._is_compact = is_compact
+        self._is_live = False
         self._row: Row | None = None
-        self._choice, self._close_up = QComboBox(), QCheckBox(tr("&Close up"))
+        self._choice = QComboBox()
+        self._close_up = QCheckBox(tr("&Close up"))
         self._close_up.setChecked(True)
         self._choice.setAccessibleName(tr("Pictures to show"))
         self._choice.addItems(_CHOICES)
         self._choice.currentIndexChanged.connect(self._refresh)
         self._close_up.toggled.connect(self._refresh)
-        self._pictures, self._facts = (PicturePane(), PicturePane()), Facts(tr("About this step"))
+        self._pictures = (PicturePane(), PicturePane())
+        self._facts = Facts(tr("About this step"))
 
-        pictures, layout = QHBoxLayout(), QVBoxLayout(self)
+        pictures = QHBoxLayout()
+        layout = QVBoxLayout(self)
         for picture in self._pictures:
             pictures.addWidget(picture, 2)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -51,7 +55,8 @@ class Panes(QWidget):
             layout.addWidget(self._facts)
 
     def show_row(self, shown: Row | None, *, is_live: bool) -> None:
-        self._row, self._is_live = shown, is_live
+        self._row = shown
+        self._is_live = is_live
         self._refresh()
 
     def showEvent(self, event: object) -> None:

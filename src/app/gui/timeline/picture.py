@@ -40,13 +40,15 @@ class PicturePane(QWidget):
         self.show_view(View(tr("Picture"), None), ())
 
     def show_view(self, view: View, expired: Collection[str]) -> None:
-        self._view, self._away_mode = view, why_absent(view.image, expired) if view.image else view.away_mode
+        self._view = view
+        self._away_mode = why_absent(view.image, expired) if view.image else view.away_mode
         self.setAccessibleName(view.caption)
         self.setAccessibleDescription(self._away_mode)
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        view, colours = self._view, theme.colours()
+        view = self._view
+        colours = theme.colours()
         room = QRectF(self.rect().adjusted(0, self.fontMetrics().height() + _CAPTION_GAP, 0, 0))
         with QPainter(self) as painter:
             drawing.line(painter, self.rect(), view.caption, colours.muted)
@@ -63,7 +65,8 @@ class PicturePane(QWidget):
             onto = _placing(QRectF(image.rect()), view.focus, room)
             painter.setClipRect(room)
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            place, ratio = onto.mapRect(QRectF(image.rect())).toRect(), self.devicePixelRatioF()
+            place = onto.mapRect(QRectF(image.rect())).toRect()
+            ratio = self.devicePixelRatioF()
             # The painter's own scaling drops strokes of letters below about half the size.
             if onto.m11() * ratio < 0.6:
                 image = image.scaled(place.size() * ratio, mode=Qt.TransformationMode.SmoothTransformation)

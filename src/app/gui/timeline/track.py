@@ -9,7 +9,8 @@ from app.gui.common.translation import tr
 from app.gui.timeline import drawing
 from app.gui.timeline.model import RowModel
 
-_INSET, _MARK_PX = 10, 14
+_INSET = 10
+_MARK_PX = 14
 
 
 class Track(QSlider):
@@ -21,7 +22,9 @@ class Track(QSlider):
         self.setFixedHeight(26)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        colours, middle, here = theme.colours(), self.height() // 2, self._x(self.value())
+        colours = theme.colours()
+        middle = self.height() // 2
+        here = self._x(self.value())
         # In a long session, marks of one kind that would cover each other are drawn once.
         marks = {
             (self._x(number) // _MARK_PX, mark): self._x(number)

@@ -23,11 +23,14 @@ class Timeline(QWidget):
 
     def __init__(self, *, is_compact: bool = False) -> None:
         super().__init__()
-        self._log, self._rows = LogRows(), RowModel(self)
-        self._list, self._track = RowList(tr("Action log"), self._rows), Track(self._rows)
+        self._log = LogRows()
+        self._rows = RowModel(self)
+        self._list = RowList(tr("Action log"), self._rows)
+        self._track = Track(self._rows)
         self._strip = Strip(self._rows, QSize(80, 45) if is_compact else QSize(112, 63))
         self._strip.setSelectionModel(self._list.selectionModel())
-        self._play, self._attention = button(tr("&Play")), QCheckBox()
+        self._play = button(tr("&Play"))
+        self._attention = QCheckBox()
         self._panes = Panes(is_compact=is_compact)
         self._is_behind = False
         self._mnemonic = "" if is_compact else "&"
@@ -46,11 +49,9 @@ class Timeline(QWidget):
 
     def _lay_out(self, *, is_compact: bool) -> None:
         self._play.setFixedWidth(self.fontMetrics().horizontalAdvance("Pause") + 40)
-        controls, body, layout = (
-            row(self._play, self._track, self._attention),
-            QVBoxLayout() if is_compact else QHBoxLayout(),
-            QVBoxLayout(self),
-        )
+        controls = row(self._play, self._track, self._attention)
+        body = QVBoxLayout() if is_compact else QHBoxLayout()
+        layout = QVBoxLayout(self)
         controls.setStretch(1, 1)
         body.setSpacing(6 if is_compact else 12)
         body.addWidget(self._list, 1)
@@ -77,14 +78,17 @@ class Timeline(QWidget):
             self._catch_up()
 
     def _catch_up(self) -> None:
-        follows, self._is_behind = self._place == len(self._rows.rows) - 1, False
+        follows = self._place == len(self._rows.rows) - 1
+        self._is_behind = False
         self._show_rows()
         if follows:
             self._select(len(self._rows.rows) - 1)
 
     def show_log(self, log: LogRows, expired: Collection[str], *, is_live: bool) -> None:
         self._set_playing(False)
-        self._log, self._panes.expired, self._rows.is_live = log, expired, is_live
+        self._log = log
+        self._panes.expired = expired
+        self._rows.is_live = is_live
         self._attention.setChecked(False)
         self._show_rows()
         self._select(next((place for place, one in enumerate(self._rows.rows) if one.step), 0))
@@ -118,7 +122,8 @@ class Timeline(QWidget):
         return self._list.currentIndex().row()
 
     def _show_rows(self) -> None:
-        selected, ending = self.selected, [self._log.ending] if self._log.ending else []
+        selected = self.selected
+        ending = [self._log.ending] if self._log.ending else []
         everything = [one for one in self._log.rows if not one.is_folded] + ending
         marked = [one for one in everything if self._rows.marks(one)]
         rows = marked if self._attention.isChecked() else everything
@@ -131,7 +136,8 @@ class Timeline(QWidget):
             self._track.setMaximum(max(len(rows) - 1, 0))
         if selected is not self.selected or not selected:
             # The nearest row that is left, from the one that was selected onwards.
-            onwards, left = everything[everything.index(selected) :] if selected in everything else [], set(rows)
+            onwards = everything[everything.index(selected) :] if selected in everything else []
+            left = set(rows)
             self._select(next((rows.index(one) for one in onwards if one in left), len(rows) - 1))
         self._panes.show_row(self.selected, is_live=self._rows.is_live)
         for view in (self._list.viewport(), self._strip.viewport(), self._track):

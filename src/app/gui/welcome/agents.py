@@ -21,12 +21,15 @@ class AgentStep(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._providers, self._about_key = QComboBox(), label()
+        self._providers = QComboBox()
+        self._about_key = label()
         self._providers.setAccessibleName(tr("Who gives you the key"))
         for service in SERVICES.values():
             if not service.is_local:
                 self._providers.addItem(service.name, service.id)
-        key, connect, local = button(tr("&Enter a key…")), button(tr("Sh&ow me how…")), button(tr("Use a &local model"))
+        key = button(tr("&Enter a key…"))
+        connect = button(tr("Sh&ow me how…"))
+        local = button(tr("Use a &local model"))
         key.clicked.connect(lambda: self.key_requested.emit(self._providers.currentData()))
         connect.clicked.connect(self.connect_requested)
         local.clicked.connect(self.local_chosen)

@@ -13,7 +13,8 @@ class Checklist(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("card")
-        self._grid, self._lines = QGridLayout(self), dict[str, tuple[QLabel, QLabel, QLabel]]()
+        self._grid = QGridLayout(self)
+        self._lines = dict[str, tuple[QLabel, QLabel, QLabel]]()
         self._grid.setContentsMargins(16, 14, 16, 14)
         self._grid.setHorizontalSpacing(12)
         self._grid.setVerticalSpacing(9)

@@ -24,8 +24,10 @@ class ChecksStep(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._verdict, self._list = label(style="strong"), Checklist()
-        self._again, self_test = button(tr("&Check again")), button(tr("Try &input in the self-test…"))
+        self._verdict = label(style="strong")
+        self._list = Checklist()
+        self._again = button(tr("&Check again"))
+        self_test = button(tr("Try &input in the self-test…"))
         self._task = BackgroundTask(self, self._on_failure)
         self._again.clicked.connect(self.check)
         self_test.clicked.connect(self.self_test_requested)

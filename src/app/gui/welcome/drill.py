@@ -26,7 +26,9 @@ class DrillStep(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._done: dict[str, str] = {}
-        self._list, self._problem, self._start = Checklist(), Notice("problem"), button("", "primary")
+        self._list = Checklist()
+        self._problem = Notice("problem")
+        self._start = button("", "primary")
         self._next = label(style="strong")
         self.setFocusProxy(self._start)
         self._start.clicked.connect(self._on_start)
@@ -77,10 +79,13 @@ class DrillStep(QWidget):
             mark, state = ("mark_approved", tr("Done")) if name in self._done else ("mark_open", tr("To do"))
             self._list.put(subject, mark, state, self._done.get(name, words))
         if len(self._done) == len(_EXERCISES):
-            action, hint = tr("&Do it again"), tr("That is all four. They work the same way with a real agent.")
+            action = tr("&Do it again")
+            hint = tr("That is all four. They work the same way with a real agent.")
         elif self._done:
-            action, hint = tr("Go on with the &drill"), tr("A stop is final, so Handrail asks your permission anew.")
+            action = tr("Go on with the &drill")
+            hint = tr("A stop is final, so Handrail asks your permission anew.")
         else:
-            action, hint = tr("Start the &drill"), tr("It takes about a minute. Handrail asks your permission first.")
+            action = tr("Start the &drill")
+            hint = tr("It takes about a minute. Handrail asks your permission first.")
         self._start.setText(action)
         self._next.setText(hint)

@@ -29,7 +29,9 @@ class WelcomePage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.checks, self.drill, self.agents = ChecksStep(), DrillStep(), AgentStep()
+        self.checks = ChecksStep()
+        self.drill = DrillStep()
+        self.agents = AgentStep()
         self._steps = QTabWidget()
         self._steps.setAccessibleName(tr("Getting started"))
         self._steps.tabBar().setAccessibleName(tr("Steps of getting started"))
@@ -39,11 +41,9 @@ class WelcomePage(QWidget):
             area.setAccessibleName(name)
             area.setWidget(step)
             self._steps.addTab(area, name)
-        self._skip, self._back, self._next = (
-            button(tr("Ski&p all this"), "quiet"),
-            button(tr("&Back")),
-            button("", "primary"),
-        )
+        self._skip = button(tr("Ski&p all this"), "quiet")
+        self._back = button(tr("&Back"))
+        self._next = button("", "primary")
         self._skip.clicked.connect(self.finished)
         self._back.clicked.connect(lambda: self._steps.setCurrentIndex(self._steps.currentIndex() - 1))
         self._next.clicked.connect(self._go_on)
@@ -79,7 +79,9 @@ class WelcomePage(QWidget):
 
 
 def _greeting() -> QWidget:
-    page, promises, logo = QWidget(), Checklist(), QLabel()
+    page = QWidget()
+    promises = Checklist()
+    logo = QLabel()
     logo.setPixmap(theme.icon("idle").pixmap(56, 56))
     logo.setAlignment(Qt.AlignmentFlag.AlignLeft)
     for mark, subject, words in _PROMISES:

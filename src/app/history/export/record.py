@@ -48,10 +48,12 @@ def find_session(journal: Journal, session_id: str) -> Summary:
 
 def read_record(journal: Journal, session_id: str, *, with_content: bool) -> Record:
     session = find_session(journal, session_id)
-    events, flaw = journal.events(session.id), journal.verify(session.id)
+    events = journal.events(session.id)
+    flaw = journal.verify(session.id)
     found = digest(events, session.id)
     if not with_content:
         blanker = TypedTextRemover(events)
-        session, events = replace(session, task=blanker.text(session.task)), list(map(blanker.event, events))
+        session = replace(session, task=blanker.text(session.task))
+        events = list(map(blanker.event, events))
         found = replace(found, consequences=tuple(map(blanker.consequence, found.consequences)))
     return Record(session, events, found, flaw, journal.expired_images(session.id), journal.folder, with_content)

@@ -30,7 +30,8 @@ def write(record: Record, file: TextIO) -> None:
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     environment.filters |= {"one_line": lambda value: text.one_line(str(value)), "lines": text.lines}
-    log, session = LogRows(record.events), record.session
+    log = LogRows(record.events)
+    session = record.session
     message, seconds = wording.conclusion(session, record.events)
     requests = [event.data for event in record.events if event.kind == "request"]
     page = environment.from_string((folder / "page.html").read_text("utf-8")).generate(

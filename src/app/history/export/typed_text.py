@@ -82,7 +82,8 @@ class TypedTextRemover:
         return self.text(value) if isinstance(value, str) else value
 
     def _text(self, text: str) -> str:
-        lowered, is_typed = text.lower(), [False] * len(text)
+        lowered = text.lower()
+        is_typed = [False] * len(text)
         for term in filter(lowered.__contains__, self._config):
             is_short = len(term) < _SHORT and term.isascii()
             pattern = rf"(?<!\w){re.escape(term)}(?!\w)" if is_short else re.escape(term)

@@ -112,7 +112,8 @@ class Bus:
         self._socket.close()
 
     def _send(self, calls: Sequence[Call]) -> list[int]:
-        serials, data = [], bytearray()
+        serials = []
+        data = bytearray()
         for node, query in calls:
             message = bytearray(_encoded(node, query))
             serials.append(serial := next(self._serials))

@@ -32,7 +32,9 @@ from safety.desktop.atspi.words import contents_of
 from safety.desktop.elements import Element, Role
 
 _LONGEST_NAME = 200
-_LABEL_LENGTH, _LABEL_NODES, _LABEL_HEIGHT = 100, 24, 120
+_LABEL_LENGTH = 100
+_LABEL_NODES = 24
+_LABEL_HEIGHT = 120
 _SMALLEST_WIDGET = 12
 _BOUNDARIES = DIALOGS | {Kind.DOCUMENT_WEB, Kind.FRAME, Kind.WINDOW, Kind.POPUP_MENU, Kind.PAGE_TAB_LIST}
 _NEVER_TEXT = LISTS | {Kind.TABLE_CELL, Kind.DOCUMENT_SPREADSHEET}
@@ -57,7 +59,8 @@ _TRAILING_SHORTCUT = re.compile(r" (?:(?:\w+\+)+\S+(?: \w+)?|F\d+)$")
 
 def control_of(scene: Scene, line: list[Node]) -> tuple[Node, Element]:
     """`line` is the lineage of the node that was hit or has the focus."""
-    tree, is_web = scene.tree, scene.is_web(line)
+    tree = scene.tree
+    is_web = scene.is_web(line)
     near = _up_to_boundary(tree, line)
     tree.load(near[:4], STATES, *([INTERFACES] if is_web else []))
     clickable = None
@@ -87,7 +90,8 @@ def control_of(scene: Scene, line: list[Node]) -> tuple[Node, Element]:
 def describe(scene: Scene, node: Node, *, is_web: bool) -> Element:
     tree = scene.tree
     tree.load([node], STATES, NAME, DESCRIPTION, ATTRIBUTES, EXTENTS, INTERFACES)
-    kind, role = tree.kind(node), _role(scene, node)
+    kind = tree.kind(node)
+    role = _role(scene, node)
     is_field = role in ("text_field", "password_field", "terminal") or kind in FIELDS
     name = _field_name(scene, node, role) if is_field else _name(scene, node)
     if role == "menu_item" and scene.toolkit in ("chromium", "qt") and not is_web:
@@ -144,7 +148,8 @@ def _is_item(scene: Scene, node: Node, *, is_web: bool) -> bool:
 
 
 def _role(scene: Scene, node: Node) -> Role:
-    tree, kind = scene.tree, scene.tree.kind(node)
+    tree = scene.tree
+    kind = scene.tree.kind(node)
     if kind == Kind.PASSWORD_TEXT or tree.attributes(node).get("text-input-type") == "password":
         return "password_field"
     if kind == Kind.TOGGLE_BUTTON and _is_switch(scene, node):
@@ -161,7 +166,8 @@ def _is_switch(scene: Scene, node: Node) -> bool:
 
 
 def _opens_menu(scene: Scene, node: Node) -> bool:
-    tree, kind = scene.tree, scene.tree.kind(node)
+    tree = scene.tree
+    kind = scene.tree.kind(node)
     if kind in (Kind.COMBO_BOX, Kind.MENU, Kind.PUSH_BUTTON_MENU):
         return True
     if scene.toolkit == "qt":
@@ -238,7 +244,8 @@ def _as_clickable(scene: Scene, node: Node) -> Element | None:
 
 def _plain(scene: Scene, near: list[Node], *, is_web: bool) -> Element:
     """What is no control by its own account."""
-    tree, node = scene.tree, near[0]
+    tree = scene.tree
+    node = near[0]
     kind = tree.kind(node)
     if any(tree.kind(part) == Kind.DIRECTORY_PANE for part in near[:2]) and kind not in LISTS:
         return blank(scene, node, is_item=True)  # Thunar's icons are not exposed, but files are all there is
@@ -257,7 +264,8 @@ def _plain(scene: Scene, near: list[Node], *, is_web: bool) -> Element:
 
 def _page_text(scene: Scene, near: list[Node]) -> Element:
     """A script may make any text or picture act, so its words count."""
-    tree, node = scene.tree, near[0]
+    tree = scene.tree
+    node = near[0]
     if tree.kind(node) in (Kind.STATIC, Kind.IMAGE) and len(near) > 1 and (text := _short_text(scene, near[1])):
         node = near[1]
     elif tree.kind(node) in (Kind.STATIC, Kind.IMAGE):

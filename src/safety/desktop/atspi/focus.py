@@ -29,7 +29,8 @@ def current_item(scene: Scene, node: Node) -> Node:
 
 
 def _in_widgets(scene: Scene) -> Node:
-    tree, last = scene.tree, scene.application.last_focus
+    tree = scene.tree
+    last = scene.application.last_focus
     if scene.top in last:
         tree.load(last, KIND)
         if all(tree.get(node, KIND) is not None for node in last) and _has_focus(tree, last[0]):

@@ -11,7 +11,8 @@ from safety.desktop.atspi.vocabulary import State
 from safety.desktop.protocols import Window
 from safety.geometry import Rect
 
-_BORDER, _TITLE_BAR = 16, 64  # the most that a window manager adds, which GTK counts as part of the window
+_BORDER = 16
+_TITLE_BAR = 64  # the most that a window manager adds, which GTK counts as part of the window
 _STRANGER_SECONDS = 0.04
 
 

@@ -13,7 +13,8 @@ _POPUP_DEPTH = 5
 
 
 def menu_bars(scene: Scene) -> list[Node]:
-    tree, known = scene.tree, scene.application.menu_bars
+    tree = scene.tree
+    known = scene.application.menu_bars
     if not known.get(scene.top):
         levels = tree.levels(scene.top, lambda node: tree.kind(node) not in {*CONTROLS, Kind.TOOL_BAR, Kind.ROOT_PANE})
         bars = ([node for node in level if tree.kind(node) == Kind.MENU_BAR] for level in islice(levels, _BAR_DEPTH))
@@ -53,7 +54,8 @@ def open_menus(scene: Scene) -> list[Node]:
 
 
 def _announced(scene: Scene) -> list[Node]:
-    tree, lately = scene.tree, scene.application.lately_shown
+    tree = scene.tree
+    lately = scene.application.lately_shown
     tree.load(nodes := list(lately), KIND)
     popups = []
     for node in nodes:
@@ -65,7 +67,8 @@ def _announced(scene: Scene) -> list[Node]:
 
 
 def _is_popup(scene: Scene, node: Node) -> bool:
-    tree, kind = scene.tree, scene.tree.get(node, KIND)
+    tree = scene.tree
+    kind = scene.tree.get(node, KIND)
     if kind == Kind.LIST:
         return any(tree.kind(part) == Kind.COMBO_BOX for part in tree.lineage(node))
     return kind == Kind.POPUP_MENU or (kind == Kind.MENU and scene.is_whole_menu(node))

@@ -10,7 +10,8 @@ from safety.geometry import Point
 
 _OUTSIDE_ANY_PAGE = Point(-30000, -30000)
 _BLANK_PAGE_SECONDS = 0.06
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.0005, 0.01
+_FIRST_PAUSE = 0.0005
+_LONGEST_PAUSE = 0.01
 _PARTS_TO_TRY = 8
 
 
@@ -20,11 +21,13 @@ def as_rendered(scene: Scene, document: Node, point: Point) -> Node:
     A point outside the page makes the document the last result. What replaces that is the page's own, fresh answer.
     """
     tree = scene.tree
-    there, outside = (document, hit_test(point)), (document, hit_test(_OUTSIDE_ANY_PAGE))
+    there = (document, hit_test(point))
+    outside = (document, hit_test(_OUTSIDE_ANY_PAGE))
     pause = _FIRST_PAUSE
     while as_node(tree.bus.ask([there, outside], tree.deadline)[0]) != document:
         time.sleep(pause := min(pause * 1.5, _LONGEST_PAUSE))
-    patience, pause = time.monotonic() + _BLANK_PAGE_SECONDS, _FIRST_PAUSE
+    patience = time.monotonic() + _BLANK_PAGE_SECONDS
+    pause = _FIRST_PAUSE
     while (node := as_node(tree.bus.ask([there], tree.deadline)[0])) == document and time.monotonic() < patience:
         time.sleep(pause := min(pause * 1.5, _LONGEST_PAUSE))
     if node is None:
@@ -34,7 +37,8 @@ def as_rendered(scene: Scene, document: Node, point: Point) -> Node:
 
 def await_page(scene: Scene, page: Node, focus: Node) -> None:
     """A page answers a hit test only when its scripts have done with the keys and clicks that came before."""
-    tree, view = scene.tree, scene.rect(page)
+    tree = scene.tree
+    view = scene.rect(page)
     # The options of a drop-down list lie in a window of their own, where no hit test of the page finds them.
     is_option = any(tree.kind(node) == Kind.COMBO_BOX for node in scene.lineage(focus)[1:])
     if focus != page and not is_option and (seen := scene.rect(focus).within(view)).area:

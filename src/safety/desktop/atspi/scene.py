@@ -72,12 +72,14 @@ class Scene:
     def rect(self, node: Node) -> Rect:
         if self.toolkit == "chromium" and self.units.scale != 1 and self.is_web(self.lineage(node)):
             return self.tree.extents(node)  # it scales only its own controls, and gives a page's in pixels
-        extents, error = self.tree.extents(node), self._error_in_place(node)
+        extents = self.tree.extents(node)
+        error = self._error_in_place(node)
         return self.units.to_pixels(extents._replace(left=extents.left - error.x, top=extents.top - error.y))
 
     def point_for(self, node: Node, point: Point) -> Point:
         """The screen's point as this node would give it."""
-        converted, error = self.units.from_pixels(point), self._error_in_place(node)
+        converted = self.units.from_pixels(point)
+        error = self._error_in_place(node)
         return Point(converted.x + error.x, converted.y + error.y)
 
     def _error_in_place(self, node: Node) -> Point:

@@ -61,7 +61,8 @@ def _bit_set(numbers: Iterable[int], words: int) -> Array:
 
 class Tree:
     def __init__(self, bus: Bus, deadline: float) -> None:
-        self.bus, self.deadline = bus, deadline
+        self.bus = bus
+        self.deadline = deadline
         self._known: dict[tuple[Node, Query], Any] = {}
         self._reached_from: dict[Node, Node] = {}
 
@@ -165,7 +166,10 @@ class Tree:
 
     def search(self, root: Node, states: Collection[State] = (), kinds: Collection[Kind] = ()) -> list[Node]:
         """Has the program search by itself. Only for browsers, since it would go through every cell of a table."""
-        every, any_one, in_order, no_limit = 1, 2, 1, 0
+        every = 1
+        any_one = 2
+        in_order = 1
+        no_limit = 0
         kind_rule = (_bit_set(kinds, 5), any_one) if kinds else (Array(), every)
         rule = (_bit_set(states, 2), every, frozenset[str](), every, *kind_rule, Array(), every, False)
         query = Query(PREFIX + "Collection", "GetMatches", "(aiia{ss}iaiiasib)uib", (rule, in_order, no_limit, True))

@@ -22,7 +22,8 @@ def triggered_in_menu(scene: Scene, menu: Node, chord: Chord) -> Node | None:
     tree = scene.tree
     if not _is_letter(chord, "alt", "shift"):
         return None
-    letter, items = chord[-1].lower(), items_of(tree, menu)
+    letter = chord[-1].lower()
+    items = items_of(tree, menu)
     tree.load(items, NAME, ATTRIBUTES)
     keys = bindings(tree, items)
     mnemonics = {
@@ -77,7 +78,8 @@ def _showing_controls(scene: Scene, root: Node) -> list[Node]:
 
 
 def _by_mnemonic(scene: Scene, root: Node, letter: str) -> Node | None:
-    tree, letter = scene.tree, letter.lower()
+    tree = scene.tree
+    letter = letter.lower()
     if scene.is_browser:
         # An access key also works on a control that is scrolled out of sight, but not in another tab.
         controls = tree.search(root, [State.SHOWING], PRESSABLE)

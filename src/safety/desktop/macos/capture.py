@@ -11,13 +11,15 @@ class MacCapture:
     is_slow = True  # ScreenCaptureKit answers when it likes
 
     def __init__(self, recorder: Recorder, server: WindowServer) -> None:
-        self._recorder, self._server = recorder, server
+        self._recorder = recorder
+        self._server = server
 
     def grab(self, rect: Rect) -> Image.Image:
         display = max(self._server.displays(), key=lambda one: one.rect.shared_area(rect), default=None)
         if display is None or not display.rect.shared_area(rect):
             raise DesktopError("That monitor is no longer there.")
-        pixels, size = self._recorder.picture(display), (display.rect.width, display.rect.height)
+        pixels = self._recorder.picture(display)
+        size = (display.rect.width, display.rect.height)
         image = Image.frombytes("RGB", pixels.size, pixels.bgra, "raw", "BGRX", pixels.row_bytes)
         # Masks are laid on in points, so a picture of any other shape would show what they should hide.
         if abs(image.height * size[0] / image.width - size[1]) > 1:

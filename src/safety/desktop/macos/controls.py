@@ -34,7 +34,9 @@ _CONTAINERS = (
     ),
     *("AXTable", "AXOutline", "AXList", "AXBrowser"),
 )
-_LONGEST_NAME, _LABEL_NODES, _LABEL_HEIGHT = 200, 16, 120
+_LONGEST_NAME = 200
+_LABEL_NODES = 16
+_LABEL_HEIGHT = 120
 
 
 class NothingExposedError(Exception):
@@ -75,7 +77,8 @@ def identity(node: Node) -> str:
 
 
 def describe(tree: Tree, node: Node) -> Element:
-    kind, role = tree.role(node), role_of(tree, node)
+    kind = tree.role(node)
+    role = role_of(tree, node)
     is_field = role in ("text_field", "password_field")
     hint_names = ("AXPlaceholderValue", "AXHelp", "AXDOMIdentifier")
     *_, classes, has_popup = tree.load(node, *hint_names, "AXTitleUIElement", "AXDOMClassList", "AXHasPopup")

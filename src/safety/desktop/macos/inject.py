@@ -28,7 +28,9 @@ _NUMBERS = {"left": 0, "right": 1, "middle": 2}
 _LINES = 3  # to a notch
 _WHEEL = {"wheel_up": (_LINES, 0), "wheel_down": (-_LINES, 0), "wheel_left": (0, _LINES), "wheel_right": (0, -_LINES)}
 _LAST_LATIN = "\u024f"
-_ECHO_LIMIT_S, _ANSWER_LIMIT_S, _POLL_S = 1.0, 3.0, 0.005
+_ECHO_LIMIT_S = 1.0
+_ANSWER_LIMIT_S = 3.0
+_POLL_S = 0.005
 _LAST_EVENTS_S = 0.05
 _KEY_S = 0.004  # an answer shows that the program is awake, not that it has read every key
 _DROPPED = "macOS dropped the input. The person must check Handrail's Accessibility permission with: handrail doctor"
@@ -50,7 +52,10 @@ class MacInjector:
         inspector: MacInspector,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._events, self._keyboard, self._watcher, self._inspector = events, keyboard, watcher, inspector
+        self._events = events
+        self._keyboard = keyboard
+        self._watcher = watcher
+        self._inspector = inspector
         self._clock = clock
         self._keymap = Keymap(keyboard)
         self._shortcut: frozenset[str] = frozenset()
@@ -58,7 +63,8 @@ class MacInjector:
         self._buttons: dict[int, Point] = {}  # and where each was pressed
         self._sent_to: Point | None = None  # the system's own account lags behind a move
         self._last_click: tuple[int, Point] | None = None
-        self._clicks = self._unread_keys = 0
+        self._clicks = 0
+        self._unread_keys = 0
         self._echoes_before: int | None = None
 
     def begin_action(self, *, presses_keys: bool, enters_text: bool) -> Waiting[None]:
@@ -78,14 +84,17 @@ class MacInjector:
                 self._expect_echo()
                 self._events.post_wheel(*_WHEEL[name], self._flags())
             return
-        number, point = _NUMBERS[name], self._sent_to or self._inspector.pointer()
+        number = _NUMBERS[name]
+        point = self._sent_to or self._inspector.pointer()
         if down:
             # Programs do not count clicks themselves: a double click is one that says so.
             self._clicks = self._clicks + 1 if self._last_click == (number, point) else 1
-            self._last_click, self._buttons[number] = (number, point), point
+            self._last_click = (number, point)
+            self._buttons[number] = point
         elif (origin := self._buttons.pop(number, None)) == self._inspector.pointer() and origin:
             # A drag that is broken off is sent back only if it is seen to have left, and its first move may lag.
-            point = self._sent_to = origin
+            point = origin
+            self._sent_to = origin
         self._expect_echo()
         kind = _BUTTONS[number].down if down else _BUTTONS[number].up
         self._events.post_pointer(kind, point, number, self._clicks, self._flags())
@@ -121,14 +130,16 @@ class MacInjector:
 
     def await_delivery(self, window: int) -> Waiting[bool]:
         """Posting reports no failure, so the proof is that the tap has seen the events."""
-        before, self._echoes_before = self._echoes_before, None
+        before = self._echoes_before
+        self._echoes_before = None
         began = self._clock()
         # A key that has led into a password field may have no echo.
         while self._watcher.echoes == before and not (self._unread_keys and self._keyboard.is_input_secure()):
             if self._clock() - began > _ECHO_LIMIT_S:
                 raise InputError(_DROPPED)
             yield _POLL_S
-        unread, self._unread_keys = self._unread_keys, 0
+        unread = self._unread_keys
+        self._unread_keys = 0
         yield unread * _KEY_S
         while not self._inspector.answers(window):
             if self._clock() - began > _ANSWER_LIMIT_S:

@@ -8,7 +8,8 @@ FLAGS = {"shift": 1 << 17, "ctrl": 1 << 18, "alt": 1 << 19, "super": 1 << 20}
 MODIFIER_CODES = {"super": 55, "shift": 56, "alt": 58, "ctrl": 59}
 MODIFIER_OF = {code: name for name, code in MODIFIER_CODES.items()} | {54: "super", 60: "shift", 61: "alt", 62: "ctrl"}
 CAPS_LOCK = 57
-_KEYPAD_FLAG, _FUNCTION_FLAG = 1 << 21, 1 << 23
+_KEYPAD_FLAG = 1 << 21
+_FUNCTION_FLAG = 1 << 23
 
 _F_CODES = (122, 120, 99, 118, 96, 97, 98, 100, 101, 109, 103, 111, 105, 107, 113, 106, 64, 79, 80, 90)
 _FUNCTION_KEYS = {f"F{number}": code for number, code in enumerate(_F_CODES, 1)}
@@ -37,7 +38,8 @@ class Keymap:
 
     def refresh(self) -> None:
         if (layout := self._keyboard.layout_id()) != self._layout:
-            self._layout, self._tables = layout, {}
+            self._layout = layout
+            self._tables = {}
 
     def stroke(self, key: str, modifiers: frozenset[str]) -> Stroke | None:
         """None if there is no such key."""

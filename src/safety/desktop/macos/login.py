@@ -19,7 +19,8 @@ def is_locked(login: LoginSession) -> bool:
 
 class MacAbsence:
     def __init__(self, login: LoginSession, patience_s: float = _LOCK_LIMIT_S) -> None:
-        self._login, self._patience_s = login, patience_s
+        self._login = login
+        self._patience_s = patience_s
         self._let_sleep: Callable[[], None] | None = None
 
     def keep_awake(self) -> None:

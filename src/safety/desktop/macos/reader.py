@@ -25,12 +25,14 @@ _SECONDS = 0.45
 _RETRY_S = 0.02
 _LONGEST_TEXT = 10_000
 # Electron and browsers build their trees only for a client that asks in these ways.
-_ELECTRON_SWITCH, _BROWSER_SWITCH = "AXManualAccessibility", "AXEnhancedUserInterface"
+_ELECTRON_SWITCH = "AXManualAccessibility"
+_BROWSER_SWITCH = "AXEnhancedUserInterface"
 
 
 class MacReader:
     def __init__(self, accessibility: Accessibility, server: WindowServer) -> None:
-        self._accessibility, self._server = accessibility, server
+        self._accessibility = accessibility
+        self._server = server
         self._woken: set[int] = set()
         self._switched_on: list[tuple[Node, str]] = []
 
@@ -40,7 +42,8 @@ class MacReader:
             # Chromium first answers with a guess, and works the real answer out meanwhile.
             while node is not None and surroundings.pages_of(tree, tree.lineage(node)):
                 time.sleep(_RETRY_S)
-                guess, node = node, tree.at(root, point)
+                guess = node
+                node = tree.at(root, point)
                 if node == guess:
                     break
             if node is None:
@@ -113,7 +116,8 @@ class MacReader:
             return "nothing_exposed"
         try:
             # The window's own program is asked, never the system, so nothing is read of a window that lies over it.
-            tree, root = Tree(self._accessibility, _SECONDS), self._accessibility.root(window.pid)
+            tree = Tree(self._accessibility, _SECONDS)
+            root = self._accessibility.root(window.pid)
             self._wake(tree, root, window)
             return read(tree, root)
         except NothingExposedError:
@@ -173,8 +177,10 @@ def _focused(tree: Tree, root: Node) -> Node:
 def _reading(
     tree: Tree, root: Node, window: Window, line: list[Node], element: Element, triggered: Element | None = None
 ) -> Reading:
-    pages, dialog = surroundings.pages_of(tree, line), surroundings.dialog_of(tree, line)
-    page, panel = pages[-1] if pages else None, surroundings.file_panel_of(tree, line)
+    pages = surroundings.pages_of(tree, line)
+    dialog = surroundings.dialog_of(tree, line)
+    page = pages[-1] if pages else None
+    panel = surroundings.file_panel_of(tree, line)
     if page is None and is_kind(window, "browser"):
         top = next((node for node in line if tree.role(node) == "AXWindow"), None)
         top = tree.get(root, "AXFocusedWindow") if top is None else top

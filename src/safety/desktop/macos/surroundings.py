@@ -8,8 +8,11 @@ from safety.desktop.macos.tree import Tree
 
 _DIALOG_SUBROLES = ("AXDialog", "AXSystemDialog", "AXApplicationDialog", "AXApplicationAlertDialog")
 _BULKY = frozenset({"AXTable", "AXOutline", "AXBrowser", "AXList", "AXButton", "AXPopUpButton", "AXMenu"})
-_QUESTION_NODES, _LONGEST_QUESTION, _PAGE_NODES = 60, 600, 150
-_LONGEST_MENU, _DEEPEST_MENU = 80, 3  # beyond these lie bookmarks and history
+_QUESTION_NODES = 60
+_LONGEST_QUESTION = 600
+_PAGE_NODES = 150
+_LONGEST_MENU = 80
+_DEEPEST_MENU = 3  # beyond these lie bookmarks and history
 _BESIDE_LEVELS = 4
 _BESIDE_NODES = 60
 _MENU_MODIFIERS = {"shift": 1, "alt": 2, "ctrl": 4}
@@ -46,7 +49,8 @@ def page_in(tree: Tree, window: Node) -> Node | None:
 
 
 def triggered_by(tree: Tree, root: Node, line: list[Node], chord: Chord) -> Node | None:
-    held, key = {key for key in chord if key in MODIFIERS}, chord[-1]
+    held = {key for key in chord if key in MODIFIERS}
+    key = chord[-1]
     if key in (*ENTER_KEYS, "Escape") and held <= {"shift"}:
         name = "AXCancelButton" if key == "Escape" else "AXDefaultButton"
         top = next((node for node in line if tree.role(node) in ("AXSheet", "AXWindow")), None)

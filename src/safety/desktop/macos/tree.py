@@ -15,7 +15,8 @@ _DEEPEST = 120
 
 class Tree:
     def __init__(self, accessibility: Accessibility, seconds: float) -> None:
-        self._accessibility, self._deadline = accessibility, time.monotonic() + seconds
+        self._accessibility = accessibility
+        self._deadline = time.monotonic() + seconds
         self._known: dict[tuple[Node, str], Any] = {}
 
     def seconds_left(self) -> float:
@@ -47,7 +48,8 @@ class Tree:
         return self.text(node, "AXSubrole")
 
     def rect(self, node: Node) -> Rect | None:
-        place, size = self.get(node, "AXPosition"), self.get(node, "AXSize")
+        place = self.get(node, "AXPosition")
+        size = self.get(node, "AXSize")
         return Rect(*map(round, (*place, *size))) if place and size else None
 
     def at(self, root: Node, point: Point) -> Node | None:

@@ -36,13 +36,17 @@ class MacWatcher:
         pointer: Point,
         clock: Callable[[], float] = time.monotonic,
     ) -> None:
-        self._events, self._keyboard, self._login, self._clock = events, keyboard, login, clock
+        self._events = events
+        self._keyboard = keyboard
+        self._login = login
+        self._clock = clock
         self._keymap = Keymap(keyboard)
         self._never_readable = socket.socketpair()
         self._pointer = pointer
         self._unread: list[Seen] = []
         down = events.down(on_devices=True)
-        self._keys, self._buttons = set(down.keys - {CAPS_LOCK, *MODIFIER_OF}), set(down.buttons)
+        self._keys = set(down.keys - {CAPS_LOCK, *MODIFIER_OF})
+        self._buttons = set(down.buttons)
         self._modifiers = {MODIFIER_OF[code] for code in down.keys if code in MODIFIER_OF}
         self._key_count = events.keys_pressed_on_devices()
         self._was_secure = keyboard.is_input_secure()
@@ -55,10 +59,13 @@ class MacWatcher:
 
     def poll(self) -> list[PersonInput]:
         self.has_news()
-        seen, self._unread = self._unread, []
-        earlier_count, self._key_count = self._key_count, self._events.keys_pressed_on_devices()
+        seen = self._unread
+        self._unread = []
+        earlier_count = self._key_count
+        self._key_count = self._events.keys_pressed_on_devices()
         has_typed = self._key_count != earlier_count
-        was_secure, self._was_secure = self._was_secure, self._keyboard.is_input_secure()
+        was_secure = self._was_secure
+        self._was_secure = self._keyboard.is_input_secure()
         is_hidden = was_secure or self._was_secure
         if is_hidden and not any(event.type == EventType.FLAGS_CHANGED for event in seen):
             flags = self._events.flags_on_devices()
@@ -108,13 +115,15 @@ class MacWatcher:
 
     def _translate(self, event: Seen, is_hidden: bool) -> PersonInput:
         if event.type in _MOVES:
-            distance, self._pointer = max(math.dist(self._pointer, event.point), event.travel), event.point
+            distance = max(math.dist(self._pointer, event.point), event.travel)
+            self._pointer = event.point
             return Moved(event.point, distance)
         if event.type == EventType.KEY_DOWN:
             self._keys.add(event.code)
             return KeyPressed(self._held_names() | _modifiers_in(event.flags))
         if event.type == EventType.FLAGS_CHANGED:
-            before, self._modifiers = self._modifiers, _modifiers_in(event.flags)
+            before = self._modifiers
+            self._modifiers = _modifiers_in(event.flags)
             if self._modifiers < before:
                 return Released()
             # In case not even the count of keys gets through: a hotkey's modifiers then stand for all of it.

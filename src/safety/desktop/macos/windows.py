@@ -17,7 +17,10 @@ from safety.desktop.protocols import Layer, Window
 from safety.errors import DesktopError
 from safety.geometry import Monitor, Point, Rect
 
-_DOCK_LEVEL, _MENU_BAR_LEVEL, _STATUS_LEVEL, MENU_LEVEL = 20, 24, 25, 101
+_DOCK_LEVEL = 20
+_MENU_BAR_LEVEL = 24
+_STATUS_LEVEL = 25
+MENU_LEVEL = 101
 _SYSTEM = "Window Server"
 _DOCK = "com.apple.dock"
 _BAR_HEIGHT = 40  # at most, beside a camera housing
@@ -32,7 +35,9 @@ class MacInspector:
     other_grabs = None
 
     def __init__(self, server: WindowServer, accessibility: Accessibility, own_pid: int) -> None:
-        self._server, self._accessibility, self._own_pid = server, accessibility, own_pid
+        self._server = server
+        self._accessibility = accessibility
+        self._own_pid = own_pid
         self._programs: dict[tuple[int, str], Program] = {}
         self._pids: dict[int, int] = {}
         self._last_focus: tuple[tuple[int, Node | None], int] | None = None
@@ -52,7 +57,8 @@ class MacInspector:
     def window_at(self, point: Point) -> Window:
         """The window server is asked, since its list does not say which windows let clicks through."""
         for _ in range(3):
-            hit, surfaces = self._server.hit(point, 0), {one.id: one for one in self._server.surfaces()}
+            hit = self._server.hit(point, 0)
+            surfaces = {one.id: one for one in self._server.surfaces()}
             if hit in surfaces and self._is_border(surfaces[hit]):
                 hit = self._server.hit(point, hit)
             if hit in surfaces:
@@ -100,7 +106,8 @@ class MacInspector:
         pid = surface.pid if surface else -window_id
         if pid <= 0 or pid == self._own_pid:
             return
-        root, tree = self._accessibility.root(pid), Tree(self._accessibility, 5 * _ANSWER_S)
+        root = self._accessibility.root(pid)
+        tree = Tree(self._accessibility, 5 * _ANSWER_S)
         # Since macOS 14 an app cannot simply activate another, but an assistive one can.
         with contextlib.suppress(NoAnswerError, NotTrustedError):
             for node in tree.nodes(root, "AXWindows"):
@@ -169,13 +176,16 @@ class MacInspector:
         return self._describe(Surface(-pid, pid, "", "", bar))
 
     def _describe(self, surface: Surface) -> Window:
-        pid, owner = surface.pid, surface.owner
+        pid = surface.pid
+        owner = surface.owner
         if owner == _SYSTEM and surface.level == _MENU_BAR_LEVEL:  # drawn by the system, for the app in front
-            pid, owner = self._server.front_pid(), ""
+            pid = self._server.front_pid()
+            owner = ""
         # By its name too, since a pid can come round again.
         if not owner or (pid, owner) not in self._programs:
             self._programs[pid, owner] = self._server.program(pid)
-        program, is_own = self._programs[pid, owner], pid == self._own_pid
+        program = self._programs[pid, owner]
+        is_own = pid == self._own_pid
         self._pids[surface.id] = pid if owner != _SYSTEM else 0
         return Window(
             id=surface.id,
@@ -189,7 +199,8 @@ class MacInspector:
         )
 
     def _layer(self, surface: Surface) -> Layer:
-        window, rect = self._describe(surface), surface.rect
+        window = self._describe(surface)
+        rect = surface.rect
         # macOS does not say what shows through a window. Panels, overlays and terminals often let things.
         is_plain = surface.level == 0 and surface.alpha == 1 and min(rect.width, rect.height) > 2 * _CORNER
         if not is_plain or is_kind(window, "terminal") or not self._takes_clicks(surface):

@@ -36,7 +36,8 @@ def spawn(*command: str, **options: Any) -> subprocess.Popen[str]:
 
 def build(folder: Path) -> None:
     """Afterwards this process's environment is the one for programs on that desktop."""
-    programs, resources = parts.find_all(), files("resources") / "virtual"
+    programs = parts.find_all()
+    resources = files("resources") / "virtual"
     _move_into(folder)
     _start_x_server(programs["Xvfb"], folder / "Xauthority")
     bus = _announcement(programs["dbus-daemon"], f"--config-file={resources / 'bus.conf'}", "--print-address")
@@ -77,7 +78,8 @@ def _start_x_server(program: str, authority: Path) -> None:
 
 
 def _write_cookie(authority: Path, cookie: bytes, display: str) -> None:
-    family_local, fields = 256, (os.uname().nodename.encode(), display.encode(), b"MIT-MAGIC-COOKIE-1", cookie)
+    family_local = 256
+    fields = (os.uname().nodename.encode(), display.encode(), b"MIT-MAGIC-COOKIE-1", cookie)
     authority.write_bytes(struct.pack(">H", family_local) + b"".join(struct.pack(">H", len(f)) + f for f in fields))
 
 
@@ -89,10 +91,8 @@ def _announcement(*command: str) -> str:
 
 
 def _has_registry(address: str) -> bool:
-    deadline, question = (
-        time.monotonic() + _START_S,
-        ModelQuestion(DAEMON, "NameHasOwner", "s", ("org.a11y.atspi.Registry",)),
-    )
+    deadline = time.monotonic() + _START_S
+    question = ModelQuestion(DAEMON, "NameHasOwner", "s", ("org.a11y.atspi.Registry",))
     with contextlib.closing(Bus(address, deadline)) as bus:
         return bool(bus.ask([(BUS_ITSELF, question)], deadline)[0])
 

@@ -12,7 +12,8 @@ _ECHO_S = 1.0
 _POLL_S = 0.001
 _APART_S = 0.004  # or the compositor's milliseconds could not tell two events from one
 _QUICK_ANSWER_S = 0.003  # a slower answer means that the compositor was drawing
-_CALM_S, _CALM_AT_MOST_S = 0.008, 0.06
+_CALM_S = 0.008
+_CALM_AT_MOST_S = 0.06
 _BEFORE_REPEAT_S = 0.05
 _REPEATS_ENDED_S = 0.4
 _STEADY_S = 0.3
@@ -24,7 +25,8 @@ class Activity:
         self._last_input = last_input
         self._known_until = last_input().latest
         self._repeats_from: float | None = None
-        self._was_silent = self._is_unreported = False
+        self._was_silent = False
+        self._is_unreported = False
         self._steady_since = self._persons_last = self._own_key_at = float("-inf")
 
     @property
@@ -57,7 +59,8 @@ class Activity:
         return self._is_unreported
 
     def take_news(self) -> bool:
-        has_news, self._is_unreported = self.has_news(), False
+        has_news = self.has_news()
+        self._is_unreported = False
         return has_news
 
     def own_event(self, send: Callable[[], object], *, is_key: bool = False, trailing_s: float = 0) -> bool:
@@ -66,7 +69,8 @@ class Activity:
         self._listen_until_calm(_CALM_AT_MOST_S if is_key else 0)
         if self._repeats_from is not None and time.monotonic() > self._repeats_from - _BEFORE_REPEAT_S:
             trailing_s = _REPEATS_ENDED_S / 2
-        self._repeats_from, self._was_silent = None, False
+        self._repeats_from = None
+        self._was_silent = False
         send()
         if is_key:
             self._own_key_at = time.monotonic()
@@ -104,4 +108,5 @@ class Activity:
     def _note_person(self, at: float) -> None:
         if at - self._persons_last > _STEADY_S:
             self._steady_since = at
-        self._persons_last, self._is_unreported = at, True
+        self._persons_last = at
+        self._is_unreported = True

@@ -15,8 +15,10 @@ _TEXT_TYPES = ("text/plain;charset=utf-8", "text/plain", "UTF8_STRING")
 _NOT_FOR_HISTORY = {"x-kde-passwordManagerHint": b"secret"}
 # GNOME puts back its copy of the last text when the clipboard is emptied, unless something else came between.
 _NOTHING = {"application/x-handrail-nothing": b""}
-_SAVING_S, _MOST_BYTES = 3.0, 64 << 20
-_COPIED_S, _QUIET_S = 1.0, 0.05
+_SAVING_S = 3.0
+_MOST_BYTES = 64 << 20
+_COPIED_S = 1.0
+_QUIET_S = 0.05
 _TAKEN_S = 2.0
 _PARTING_S = 0.5
 _NOT_KEPT = "This text needs the clipboard, and what the person has there could not be kept safe. Nothing was pasted."
@@ -24,13 +26,17 @@ _NOT_KEPT = "This text needs the clipboard, and what the person has there could 
 
 class Clipboard:
     def __init__(self, portal: Portal) -> None:
-        self._portal, self._session = portal, ""
+        self._portal = portal
+        self._session = ""
         self._foreign_types: list[str] | None = []  # None while the clipboard is ours
         self._persons: Contents = {}
         self._offered: Contents = {}
         self._is_lent = False
-        self._due_back = self._last_asked = 0.0
-        self._changes = self._transfers = self._transfers_before_paste = 0
+        self._due_back = 0.0
+        self._last_asked = 0.0
+        self._changes = 0
+        self._transfers = 0
+        self._transfers_before_paste = 0
         self._writers: dict[int, threading.Thread] = {}
 
     def request(self, session: str) -> None:
@@ -47,7 +53,9 @@ class Clipboard:
             self._persons = yield from self._read_all(self._foreign_types)
         if changes != self._changes:
             raise InputError(_NOT_KEPT)
-        transfers, self._is_lent, self._due_back = self._transfers, True, float("inf")
+        transfers = self._transfers
+        self._is_lent = True
+        self._due_back = float("inf")
         self._offer(dict.fromkeys(_TEXT_TYPES, text.encode()) | _NOT_FOR_HISTORY)
         # GNOME takes a copy at once, which must not pass for the paste.
         is_copied = yield from until(lambda: self._transfers > transfers and self._is_quiet(), _COPIED_S)
@@ -100,12 +108,14 @@ class Clipboard:
         return not self._writers and time.monotonic() - self._last_asked > _QUIET_S
 
     def _offer(self, contents: Contents) -> None:
-        self._offered, self._foreign_types = contents, None
+        self._offered = contents
+        self._foreign_types = None
         self._call("SetSelection", "a{sv}", {"mime_types": ("as", list(contents))})
         self._last_asked = time.monotonic() + _QUIET_S
 
     def _read_all(self, types: list[str]) -> Waiting[Contents]:
-        deadline, contents = time.monotonic() + _SAVING_S, dict[str, bytearray]()
+        deadline = time.monotonic() + _SAVING_S
+        contents = dict[str, bytearray]()
         for kind in types:
             try:
                 (pipe,) = self._call("SelectionRead", "s", kind)
@@ -128,11 +138,14 @@ class Clipboard:
         signature, types = details.get("mime_types", ("as", []))
         types = types[0] if signature == "(as)" else types  # as GNOME 48 sends it
         if types or self._foreign_types is not None:  # between two of our own offers, there is no owner for a moment
-            self._foreign_types, self._persons, self._is_lent = list(types), {}, False
+            self._foreign_types = list(types)
+            self._persons = {}
+            self._is_lent = False
             self._changes += 1
 
     def _on_transfer(self, _session: str, kind: str, serial: int) -> None:
-        self._transfers, self._last_asked = self._transfers + 1, time.monotonic()
+        self._transfers = self._transfers + 1
+        self._last_asked = time.monotonic()
         with contextlib.suppress(RefusedError):  # it was for an earlier offer
             (pipe,) = self._call("SelectionWrite", "u", serial)
             writer = threading.Thread(target=_write, args=(pipe, self._offered.get(kind, b"")), daemon=True)

@@ -15,7 +15,8 @@ from safety.geometry import Rect
 
 class _Grants:
     def __init__(self, share: Share, shortcut: Shortcut) -> None:
-        self._share, self._shortcut = share, shortcut
+        self._share = share
+        self._shortcut = shortcut
 
     def bind_hotkey(self, hotkey: Chord) -> Waiting[bool]:
         return self._shortcut.bind(hotkey)
@@ -32,7 +33,9 @@ class _Grants:
 def open_wayland_devices(own_window: int | None) -> Devices:
     inspector = WaylandInspector(own_window, lambda: share.pointer.place if share.is_open else NOWHERE)
     portal = Portal()
-    share, shortcut = Share(portal), Shortcut(portal)
-    watcher, injector = WaylandWatcher(share, shortcut, inspector), WaylandInjector(share, inspector.focus)
+    share = Share(portal)
+    shortcut = Shortcut(portal)
+    watcher = WaylandWatcher(share, shortcut, inspector)
+    injector = WaylandInjector(share, inspector.focus)
     grants = _Grants(share, shortcut)
     return Devices(watcher, injector, inspector, grants, paster=injector, hotkey_grab=shortcut)

@@ -26,7 +26,8 @@ class FrameChannel:
     def __init__(self) -> None:
         self._socket, self.far_end = socket.socketpair()
         self._socket.settimeout(_ANSWER_S)
-        self._image, self._number = Image.new("RGB", (1, 1)), _NO_FRAME
+        self._image = Image.new("RGB", (1, 1))
+        self._number = _NO_FRAME
         self._is_broken = False
 
     def pointer(self) -> Point:

@@ -29,7 +29,8 @@ class WaylandInjector:
     key_gap_s = 0.025  # the person's input shows only in the gaps
 
     def __init__(self, share: Share, focus: Focus) -> None:
-        self._share, self._focus = share, focus
+        self._share = share
+        self._focus = focus
         self._prepared: dict[str, Place] = {}
         self._keys_down: dict[str, Place] = {}
         self._owes_caps_lock = False

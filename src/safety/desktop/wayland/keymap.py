@@ -14,15 +14,24 @@ from safety.errors import DesktopError
 
 CAPS_LOCK = "Caps_Lock"
 _CAPS_LOCK_KEYSYM = 0xFFE5
-_EVDEV_OFFSET, _LAST_KEYCODE = 8, 255
+_EVDEV_OFFSET = 8
+_LAST_KEYCODE = 255
 _TEXT_FORMAT = 1
 # Wayland's objects, by the ids given to them here, and its events by object and number.
-_DISPLAY, _REGISTRY, _SEAT, _KEYBOARD = 1, 2, 3, 4
-_GLOBAL, _CAPABILITIES, _KEYMAP, _REPEAT_INFO = (_REGISTRY, 0), (_SEAT, 0), (_KEYBOARD, 0), (_KEYBOARD, 5)
-_SEAT_VERSION, _HAS_KEYBOARD = 4, 2
+_DISPLAY = 1
+_REGISTRY = 2
+_SEAT = 3
+_KEYBOARD = 4
+_GLOBAL = (_REGISTRY, 0)
+_CAPABILITIES = (_SEAT, 0)
+_KEYMAP = (_KEYBOARD, 0)
+_REPEAT_INFO = (_KEYBOARD, 5)
+_SEAT_VERSION = 4
+_HAS_KEYBOARD = 2
 
 _xkb = ctypes.CDLL("libxkbcommon.so.0")
-_xkb.xkb_context_new.restype = _xkb.xkb_keymap_new_from_string.restype = c_void_p
+_xkb.xkb_context_new.restype = c_void_p
+_xkb.xkb_keymap_new_from_string.restype = c_void_p
 _xkb.xkb_keymap_new_from_string.argtypes = (c_void_p, c_char_p, c_int, c_int)
 _xkb.xkb_keymap_num_layouts.argtypes = _xkb.xkb_keymap_unref.argtypes = _xkb.xkb_context_unref.argtypes = (c_void_p,)
 _xkb.xkb_keymap_key_get_syms_by_level.argtypes = (c_void_p, c_uint32, c_uint32, c_uint32, POINTER(POINTER(c_uint32)))
@@ -81,10 +90,13 @@ class Keymap:
     def __init__(self) -> None:
         self.layouts: list[Layout] = []
         self.repeat_delay_s: float | None = None  # None where keys do not repeat
-        self._unread, self._files = b"", list[int]()
-        self._has_seat = self._has_keyboard = False
+        self._unread = b""
+        self._files = list[int]()
+        self._has_seat = False
+        self._has_keyboard = False
         self._socket = socket.socket(socket.AF_UNIX)
-        folder, name = os.environ.get("XDG_RUNTIME_DIR", ""), os.environ.get("WAYLAND_DISPLAY", "wayland-0")
+        folder = os.environ.get("XDG_RUNTIME_DIR", "")
+        name = os.environ.get("WAYLAND_DISPLAY", "wayland-0")
         try:
             self._socket.connect(str(Path(folder, name)))
         except OSError:
@@ -104,7 +116,8 @@ class Keymap:
                     sender, word = struct.unpack_from("II", self._unread)
                     if len(self._unread) < (length := word >> 16):
                         break
-                    body, self._unread = self._unread[8:length], self._unread[length:]
+                    body = self._unread[8:length]
+                    self._unread = self._unread[length:]
                     self._on_event((sender, word & 0xFFFF), body)
 
     def _on_event(self, event: tuple[int, int], body: bytes) -> None:

@@ -13,7 +13,8 @@ from safety.desktop.wayland.portal import Portal, RefusedError, until
 _IDLE = DBusAddress(
     "/org/gnome/Mutter/IdleMonitor/Core", "org.gnome.Mutter.IdleMonitor", "org.gnome.Mutter.IdleMonitor"
 )
-_REMOTE, _SESSIONS = "org.gnome.Mutter.RemoteDesktop", "/org/gnome/Mutter/RemoteDesktop/Session"
+_REMOTE = "org.gnome.Mutter.RemoteDesktop"
+_SESSIONS = "/org/gnome/Mutter/RemoteDesktop/Session"
 _SHELL = DBusAddress("/org/gnome/Shell", "org.gnome.Shell", "org.gnome.Shell")
 _ROUNDING_S = 0.001
 _SETTING_S = 5.0

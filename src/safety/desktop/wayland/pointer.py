@@ -17,8 +17,12 @@ class Pointer:
 
     def __init__(self, stream: Stream, node: int, monitor: Rect, logical: Size, send: Callable[..., bool]) -> None:
         assert stream.size
-        self._stream, self._node, self._monitor, self._send = stream, node, monitor, send
-        self._pixels, self._logical = stream.size, logical
+        self._stream = stream
+        self._node = node
+        self._monitor = monitor
+        self._send = send
+        self._pixels = stream.size
+        self._logical = logical
         self._scale = stream.size.width / logical.width
         self._in_stream: Point | None = stream.places.pop() if stream.places else None
         stream.places.clear()
@@ -32,7 +36,8 @@ class Pointer:
 
     def take_persons_places(self) -> list[Point]:
         self._catch_up()
-        places, self._persons = self._persons, []
+        places = self._persons
+        self._persons = []
         return places
 
     def move(self, point: Point) -> bool:
@@ -76,8 +81,10 @@ class Pointer:
                 self._persons.append(self.place)
 
     def _to_stream(self, point: Point) -> Point:
-        monitor, pixels = self._monitor, self._pixels
-        across, down = point.x - monitor.left, point.y - monitor.top
+        monitor = self._monitor
+        pixels = self._pixels
+        across = point.x - monitor.left
+        down = point.y - monitor.top
         return Point(across * pixels.width // monitor.width, down * pixels.height // monitor.height)
 
     def _to_desktop(self, place: Point) -> Point:

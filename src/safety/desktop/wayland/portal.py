@@ -17,7 +17,8 @@ from safety.errors import DesktopError
 T = TypeVar("T")
 Options = dict[str, tuple[str, Any]]
 
-_SERVICE, _PATH = "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop"
+_SERVICE = "org.freedesktop.portal.Desktop"
+_PATH = "/org/freedesktop/portal/desktop"
 _PREFIX = "org.freedesktop.portal."
 _ANSWER_S = 1.5
 START_S = 8  # a portal may have to be started first
@@ -75,7 +76,8 @@ class Portal:
         token = next(self._tokens)
         responses: list[tuple[int, Any]] = []
         self.listen("Response", lambda *body: responses.append(body), f"{_PATH}/request/{self._sender}/{token}")
-        signature, values = "".join(kind for kind, _ in arguments), [value for _, value in arguments]
+        signature = "".join(kind for kind, _ in arguments)
+        values = [value for _, value in arguments]
         self.call(interface, method, signature + "a{sv}", *values, options | {"handle_token": ("s", token)})
         while self.dispatch() or not responses:
             if self.is_gone:

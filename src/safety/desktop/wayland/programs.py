@@ -24,7 +24,8 @@ class PrivatePrograms:
 
     def running(self, monitor: Rect) -> list[Window]:
         if time.monotonic() - self._checked >= _RECHECK_S:
-            self._checked, known = time.monotonic(), self._judged
+            self._checked = time.monotonic()
+            known = self._judged
             self._judged = {one: known[one] if one in known else self._judge(*one, monitor) for one in _commands()}
             self._running = [window for window in self._judged.values() if window]
         return self._running

@@ -32,9 +32,11 @@ class Share:
     keymap: Keymap
 
     def __init__(self, portal: Portal) -> None:
-        self.portal, self.clipboard = portal, Clipboard(portal)
+        self.portal = portal
+        self.clipboard = Clipboard(portal)
         self._session = ""
-        self.is_open = self._was_closed = False
+        self.is_open = False
+        self._was_closed = False
 
     @property
     def has_ended(self) -> bool:
@@ -52,7 +54,8 @@ class Share:
             raise DesktopError("No monitor was chosen in the system's dialog. Start again, and choose it there.")
         ((node, details),) = granted["streams"]
         (remote,) = self.portal.call("ScreenCast", "OpenPipeWireRemote", "oa{sv}", self._session, {})
-        self.stream, self.keymap = Stream(remote.to_raw_fd(), node), Keymap()
+        self.stream = Stream(remote.to_raw_fd(), node)
+        self.keymap = Keymap()
         yield from until(lambda: self.stream.has_frame or self.stream.has_ended, _FIRST_FRAME_S)
         if not (self.stream.has_frame and self.stream.size):
             raise DesktopError("The shared screen sends no picture. See that PipeWire and WirePlumber are running.")

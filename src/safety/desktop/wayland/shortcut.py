@@ -63,7 +63,8 @@ class Shortcut:
         try:
             return (yield from until(self._was_let_go, math.inf))
         finally:
-            self._pressed_at, self._is_on_trial = None, False
+            self._pressed_at = None
+            self._is_on_trial = False
 
     def _introduce(self) -> Waiting[None]:
         """It must be the first that the portals hear of this connection, and they know an app by its menu entry."""

@@ -13,7 +13,9 @@ from safety.errors import DesktopError
 from safety.geometry import Point, Size
 
 _INPUT = 0
-_AUTOCONNECT, _MAP_BUFFERS, _DONT_RECONNECT = 1, 4, 128
+_AUTOCONNECT = 1
+_MAP_BUFFERS = 4
+_DONT_RECONNECT = 128
 _STREAMING = 3
 _CORRUPTED = 1
 
@@ -89,7 +91,8 @@ def pipewire() -> ctypes.CDLL:
         raise DesktopError("Sharing a Wayland screen needs PipeWire. Install what Debian calls pipewire.") from None
     for name, (result, *arguments) in _SIGNATURES.items():
         function = getattr(library, f"pw_{name}")
-        function.restype, function.argtypes = result, arguments
+        function.restype = result
+        function.argtypes = arguments
     library.pw_init(None, None)
     return library
 
@@ -137,7 +140,8 @@ class Stream:
             if self._newest is None or self.size is None or self.has_ended:
                 return None
             data = _contents(self._newest).datas[0]
-            offset, stride = data.chunk.contents.offset, data.chunk.contents.stride
+            offset = data.chunk.contents.offset
+            stride = data.chunk.contents.stride
             if not 0 < stride * self.size.height <= data.capacity - offset:
                 return None
             return Frame(self.size, stride, ctypes.string_at(data.address + offset, stride * self.size.height))

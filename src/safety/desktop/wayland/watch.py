@@ -16,7 +16,9 @@ _CLOSING_S = 0.25  # a prompt loses the focus a moment before it goes
 
 class WaylandWatcher:
     def __init__(self, share: Share, shortcut: Shortcut, inspector: WaylandInspector) -> None:
-        self._share, self._shortcut, self._inspector = share, shortcut, inspector
+        self._share = share
+        self._shortcut = shortcut
+        self._inspector = inspector
         self._lock = LockAnnouncements()
         self._prompt: int | None = None
         self._prompt_focused = self._moved = float("-inf")
@@ -38,7 +40,8 @@ class WaylandWatcher:
         share.clipboard.serve()
         share.keymap.catch_up()
         now = time.monotonic()
-        places, has_left_prompt = share.pointer.take_persons_places(), self._has_left_prompt(now)
+        places = share.pointer.take_persons_places()
+        has_left_prompt = self._has_left_prompt(now)
         self._moved = now if places else self._moved
         events: list[PersonInput] = [Moved(place, 0) for place in places]
         if share.activity.take_news() or places or has_left_prompt:
@@ -64,9 +67,11 @@ class WaylandWatcher:
 
     def _has_left_prompt(self, now: float) -> bool:
         if prompt := self._inspector.own_focus():
-            self._prompt, self._prompt_focused = prompt, now
+            self._prompt = prompt
+            self._prompt_focused = now
         elif self._prompt and now - self._prompt_focused > _CLOSING_S:
-            prompt, self._prompt = self._prompt, None
+            prompt = self._prompt
+            self._prompt = None
             if self._inspector.is_showing(prompt):
                 self._prompt_focused = float("-inf")
                 return True

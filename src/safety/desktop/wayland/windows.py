@@ -19,7 +19,9 @@ from safety.desktop.x11.windows import X11Inspector
 from safety.geometry import Monitor, Point, Rect
 
 # Above all that X gives out.
-_ANY_WINDOW, _UNKNOWN_FOCUS, _SHELL_FOCUS = (1 << 32) + 1, (1 << 32) + 2, (1 << 32) + 3
+_ANY_WINDOW = (1 << 32) + 1
+_UNKNOWN_FOCUS = (1 << 32) + 2
+_SHELL_FOCUS = (1 << 32) + 3
 _SHELL = "gnome-shell"
 
 
@@ -34,10 +36,12 @@ class WaylandInspector:
     ) -> None:
         self._x = Connection(is_xwayland=True)
         self._xwayland = X11Inspector(self._x, own_window)
-        self._pointer, self._private = pointer, is_private and PrivatePrograms(is_private)
+        self._pointer = pointer
+        self._private = is_private and PrivatePrograms(is_private)
         self._everywhere = Rect.around([monitor.rect for monitor in self.monitors()] or [Rect(0, 0, 1, 1)])
         self._layers: tuple[Layer, ...] = ()
-        self.focus, self._portal = Focus(), Portal()
+        self.focus = Focus()
+        self._portal = Portal()
 
     def monitors(self) -> tuple[Monitor, ...]:
         return self._xwayland.monitors()

@@ -27,8 +27,10 @@ def open_devices(own_window: int | None) -> Devices:
     from safety.desktop.windows.inject import WindowsInjector
     from safety.desktop.windows.watch import WindowsWatcher
 
-    inspector, hooks = open_inspector(own_window), Hooks()
-    watcher, injector = WindowsWatcher(hooks), WindowsInjector(hooks)
+    inspector = open_inspector(own_window)
+    hooks = Hooks()
+    watcher = WindowsWatcher(hooks)
+    injector = WindowsInjector(hooks)
     watcher.on_regaining_sight = injector.settle
     return Devices(watcher, injector, inspector, hotkey_grab=WindowsHotkeyGrab())
 

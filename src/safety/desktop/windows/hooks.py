@@ -20,8 +20,10 @@ from safety.errors import DesktopError
 from safety.geometry import Point
 from safety.system.windows.api import kernel32
 
-_INJECTED_KEY, _INJECTED_MOUSE = 0x10, 0x01
-_START_S, _STOP_S = 5.0, 0.2
+_INJECTED_KEY = 0x10
+_INJECTED_MOUSE = 0x01
+_START_S = 5.0
+_STOP_S = 0.2
 _ECHO_S = 0.5
 
 

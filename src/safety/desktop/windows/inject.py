@@ -25,9 +25,12 @@ _LATCHED = "Ctrl, Alt, Shift or the Windows key is latched or stuck, and would c
 _RELEASE_LAG_S = 0.5
 _BUTTON_CODES = {"left": 1, "right": 2, "middle": 4}
 _PROBE_EVERY_S = 0.05
-_WM_NULL, _PING_MS, _BETWEEN_PINGS_S = 0, 25, 0.005
+_WM_NULL = 0
+_PING_MS = 25
+_BETWEEN_PINGS_S = 0.005
 _PROMPT_ANSWERS = 3
-_SILENCE_S, _LONGEST_WAIT_S = 2.0, 10.0
+_SILENCE_S = 2.0
+_LONGEST_WAIT_S = 10.0
 
 
 class WindowsInjector:
@@ -67,7 +70,8 @@ class WindowsInjector:
 
     def prepare_keys(self, keys: Sequence[str], window: int) -> Waiting[int]:
         yield from ()
-        layout, modifiers = Layout(window), set(keys) & set(MODIFIERS)
+        layout = Layout(window)
+        modifiers = set(keys) & set(MODIFIERS)
         if modifiers:
             self._plan = {name: layout.for_shortcut(name, modifiers) for name in keys}
         else:
@@ -97,7 +101,8 @@ class WindowsInjector:
         while prompt_answers < _PROMPT_ANSWERS and user32.IsWindow(window):
             yield _BETWEEN_PINGS_S
             if user32.SendMessageTimeoutW(window, _WM_NULL, 0, 0, 0, _PING_MS, None):
-                prompt_answers, answered = prompt_answers + 1, time.monotonic()
+                prompt_answers = prompt_answers + 1
+                answered = time.monotonic()
             else:
                 prompt_answers = 0
             if time.monotonic() > min(answered + _SILENCE_S, started + _LONGEST_WAIT_S):
@@ -110,7 +115,8 @@ class WindowsInjector:
         self._plan = {}
 
     def settle(self) -> None:
-        owed, self._owed = self._owed, []
+        owed = self._owed
+        self._owed = []
         self._release(owed)
 
     def held_input(self) -> object:

@@ -77,7 +77,8 @@ class WindowsInspector:
         return self._layers
 
     def take_moves(self) -> list[tuple[int, Rect]]:
-        moves, self._moves = self._moves, []
+        moves = self._moves
+        self._moves = []
         return moves
 
     def grabbing_menu(self) -> Window | None:
@@ -115,7 +116,8 @@ class WindowsInspector:
     def _describe(self, window: int | None, *, is_own: bool = False) -> Window:
         if not window or window == user32.GetDesktopWindow() or not (pid := programs.process_of(window)):
             return _NO_WINDOW
-        is_own, names = is_own or self._own.holds(window), programs.names_of(window)
+        is_own = is_own or self._own.holds(window)
+        names = programs.names_of(window)
         return Window(
             id=window,
             app="Handrail" if is_own else names[0][:60] if names else "an unnamed window",

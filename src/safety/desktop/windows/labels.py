@@ -13,7 +13,8 @@ from safety.desktop import ocr
 from safety.geometry import Point, Rect
 
 _SECONDS = 3.0
-_ZOOM, _MARGIN = 3, 24  # it finds nothing in a picture as small as a button
+_ZOOM = 3
+_MARGIN = 24  # it finds nothing in a picture as small as a button
 
 
 @functools.cache

@@ -9,7 +9,8 @@ from safety.desktop.protocols import InputError
 from safety.desktop.windows.virtual_keys import CAPS_LOCK, CODES, EXTENDED, LETTERS_AND_DIGITS
 from safety.system.windows.api import user32
 
-_TO_SCAN_CODE, _TO_CHARACTER = 0, 2
+_TO_SCAN_CODE = 0
+_TO_CHARACTER = 2
 _WITH_SHIFT = 1
 _COMPOSED_LANGUAGES = (0x04, 0x11, 0x12, 0x2A)  # Chinese, Japanese, Korean, Vietnamese
 

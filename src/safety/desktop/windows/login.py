@@ -10,10 +10,13 @@ assert sys.platform == "win32"
 
 from safety.system.windows.api import kernel32, library, user32
 
-_READ_OBJECTS, _NAME = 1, 2
-_THIS_SESSION, _SESSION_INFO_EX = 0xFFFFFFFF, 25
+_READ_OBJECTS = 1
+_NAME = 2
+_THIS_SESSION = 0xFFFFFFFF
+_SESSION_INFO_EX = 25
 _STATE_AND_FLAGS = struct.Struct("=12xii")  # the start of WTSINFOEXW
-_ACTIVE, _LOCKED = 0, 0
+_ACTIVE = 0
+_LOCKED = 0
 _SYSTEM_AND_DISPLAY_REQUIRED = 3
 
 _wtsapi32 = library(

@@ -60,7 +60,8 @@ class OwnWindows:
         icons = []
         for window in stack.top_levels():
             if self.holds(window) and _QT_TRAY_CLASS in class_of(window):
-                icon, box = _IconId(ctypes.sizeof(_IconId), window, 0), wintypes.RECT()
+                icon = _IconId(ctypes.sizeof(_IconId), window, 0)
+                box = wintypes.RECT()
                 if _shell32.Shell_NotifyIconGetRect(byref(icon), byref(box)) >= 0:
                     icons.append(rect_of(box))
         return icons

@@ -102,7 +102,8 @@ def _description(path: str) -> str:
     block = ctypes.create_string_buffer(_version.GetFileVersionInfoSizeW(path, None))
     if not len(block) or not _version.GetFileVersionInfoW(path, 0, len(block), block):
         return ""
-    value, length = c_void_p(), UINT()
+    value = c_void_p()
+    length = UINT()
 
     def has(name: str, least: int) -> bool:
         return bool(_version.VerQueryValueW(block, name, byref(value), byref(length)) and length.value >= least)

@@ -10,7 +10,8 @@ from safety.errors import DesktopError
 from safety.geometry import Monitor, Point, Rect
 from safety.system.windows.api import rect_of, user32
 
-_PER_MONITOR_V2, _PER_MONITOR_AWARE = -4, 2
+_PER_MONITOR_V2 = -4
+_PER_MONITOR_AWARE = 2
 _VIRTUAL_SCREEN_METRICS = (76, 77, 78, 79)
 _PRIMARY = 1
 _EACH_MONITOR = ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HANDLE, wintypes.HANDLE, ctypes.c_void_p, wintypes.LPARAM)

@@ -14,9 +14,13 @@ from safety.desktop.windows.screen import virtual_screen
 from safety.geometry import Point
 from safety.system.windows.api import user32
 
-_MOUSE, _KEYBOARD = 0, 1
-_EXTENDED, _KEY_UP, _UNICODE = 1, 2, 4
-_MOVE, _ON_ALL_MONITORS = 1, 0x8000 | 0x4000
+_MOUSE = 0
+_KEYBOARD = 1
+_EXTENDED = 1
+_KEY_UP = 2
+_UNICODE = 4
+_MOVE = 1
+_ON_ALL_MONITORS = 0x8000 | 0x4000
 _BUTTON_DOWN = {"left": 0x02, "right": 0x08, "middle": 0x20}  # the next bit is its release
 _WHEELS = {"wheel_up": (0x800, 1), "wheel_down": (0x800, -1), "wheel_left": (0x1000, -1), "wheel_right": (0x1000, 1)}
 _NOTCH = 120
@@ -97,7 +101,9 @@ def send(events: list[Event], mark: int) -> bool:
     inputs = (_Input * len(events))()
     for entry, event in zip(inputs, events, strict=True):
         if isinstance(event, MouseEvent):
-            entry.kind, entry.event.mouse = _MOUSE, _Mouse(event.x, event.y, event.data, event.flags, 0, mark)
+            entry.kind = _MOUSE
+            entry.event.mouse = _Mouse(event.x, event.y, event.data, event.flags, 0, mark)
         else:
-            entry.kind, entry.event.keyboard = _KEYBOARD, _Keyboard(event.code, event.scan, event.flags, 0, mark)
+            entry.kind = _KEYBOARD
+            entry.event.keyboard = _Keyboard(event.code, event.scan, event.flags, 0, mark)
     return bool(user32.SendInput(len(inputs), inputs, ctypes.sizeof(_Input)) == len(inputs))

@@ -12,10 +12,18 @@ from safety.geometry import Point, Rect
 from safety.system.windows.api import dwmapi, gdi32, rect_of, user32
 
 _ROOT = 2
-_STYLE, _EX_STYLE = -16, -20
-_POPUP, _CAPTION, _SIZING_FRAME = 0x80000000, 0x00C00000, 0x00040000
-_CLICK_THROUGH, _TOOL, _LAYERED, _NO_SURFACE, _NEVER_ACTIVE = 0x20, 0x80, 0x80000, 0x200000, 0x08000000
-_FRAME_BOUNDS, _CLOAKED = 9, 14
+_STYLE = -16
+_EX_STYLE = -20
+_POPUP = 0x80000000
+_CAPTION = 0x00C00000
+_SIZING_FRAME = 0x00040000
+_CLICK_THROUGH = 0x20
+_TOOL = 0x80
+_LAYERED = 0x80000
+_NO_SURFACE = 0x200000
+_NEVER_ACTIVE = 0x08000000
+_FRAME_BOUNDS = 9
+_CLOAKED = 14
 _MOST_WINDOWS = 10_000  # a walk can go round in a circle while windows change places
 _ROUND_CORNER_PX = 16
 _REGION_HEADER_BYTES = 32
@@ -81,7 +89,8 @@ def opaque_parts(window: int) -> tuple[Rect, ...]:
         return ()
     if (parts := _region(window)) is not None:
         return tuple(parts)
-    inner, corner = frame_of(window).grown(-1), _ROUND_CORNER_PX
+    inner = frame_of(window).grown(-1)
+    corner = _ROUND_CORNER_PX
     if min(inner.width, inner.height) <= 2 * corner or not (is_framed or is_menu(window)):
         return ()
     return (

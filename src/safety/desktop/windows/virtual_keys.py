@@ -2,7 +2,8 @@
 
 import string
 
-CAPS_LOCK, SPACE = 0x14, 0x20
+CAPS_LOCK = 0x14
+SPACE = 0x20
 
 CODES = {
     "shift": 0xA0,

@@ -31,7 +31,8 @@ HOOK_LOST = (
 )
 
 _KEY_DOWNS = (0x100, 0x104)
-_MOVE, _LEFT_DOWN = 0x200, 0x201
+_MOVE = 0x200
+_LEFT_DOWN = 0x201
 _BUTTON_DOWNS = (_LEFT_DOWN, 0x204, 0x207, 0x20B)  # each is followed by its release
 _BUTTON_CODES = (1, 2, 4, 5, 6)
 _RECHECK_S = 0.05
@@ -58,7 +59,8 @@ class WindowsWatcher:
         self._rechecked = self._last_heard = time.monotonic()
         self._last_input = _last_input_tick()
         self._unheard_input: int | None = None
-        self._is_blind = self._was_blind = False
+        self._is_blind = False
+        self._was_blind = False
         self.on_regaining_sight: Callable[[], object] = lambda: None
 
     def fileno(self) -> int:
@@ -70,16 +72,19 @@ class WindowsWatcher:
         self._check_sight()
         is_due = time.monotonic() - self._rechecked >= _RECHECK_S
         # The others first: a hook hears of an event before it takes effect, so the notes then explain all they saw.
-        pointer, down = screen.pointer(), _keys_down() if is_due else None
+        pointer = screen.pointer()
+        down = _keys_down() if is_due else None
         self.has_news()
         if pointer and pointer not in (*self._places, self._parked):
             self._news.append(Moved(pointer, math.dist(pointer, self._heading_for)))
-            self._heading_for = self._parked = pointer
+            self._heading_for = pointer
+            self._parked = pointer
         self._pointer = pointer or self._pointer
         self._places = {self._pointer, self._heading_for}
         if down is not None:
             self._recheck(down)
-        news, self._news = self._news, []
+        news = self._news
+        self._news = []
         return news
 
     def has_news(self) -> bool:
@@ -95,7 +100,8 @@ class WindowsWatcher:
         return login.is_locked()
 
     def _on_key(self, event: SeenKey) -> None:
-        code, is_down = SIDED.get(event.code, event.code), event.message in _KEY_DOWNS
+        code = SIDED.get(event.code, event.code)
+        is_down = event.message in _KEY_DOWNS
         self._heard.add(code)
         if event.is_own:
             self._own_keys = self._own_keys | {code} if is_down else self._own_keys - {code}
@@ -114,7 +120,8 @@ class WindowsWatcher:
     def _on_mouse(self, event: SeenMouse) -> None:
         point = confined(event.point, [monitor.rect for monitor in screen.monitors()])
         if event.message == _MOVE:
-            distance, self._heading_for = math.dist(event.point, self._heading_for), point
+            distance = math.dist(event.point, self._heading_for)
+            self._heading_for = point
             self._places.add(point)
             self._parked = self._parked if event.is_injected else point
             # The system itself injects moves of no length, to bring the pointer's shape up to date.
@@ -152,7 +159,8 @@ class WindowsWatcher:
         self._keys |= dict.fromkeys(unheard, 0)
         # What was heard counts once more: another program's slow hook holds the state of the keys back.
         self._explained = down | self._heard | self._own_keys | set(self._keys)
-        self._was_blind, self._heard = self._is_blind, set()
+        self._was_blind = self._is_blind
+        self._heard = set()
         if (self._keys or self._buttons) and self._rechecked - self._last_heard > _LOST_RELEASE_S:
             self._forget_lost_releases(down)
         self._check_last_input()
@@ -167,12 +175,14 @@ class WindowsWatcher:
 
     def _check_last_input(self) -> None:
         """A finger, a pen or a touchpad's gesture. It is judged one look later, by when a hook would have heard."""
-        suspect, self._unheard_input = self._unheard_input, None
+        suspect = self._unheard_input
+        self._unheard_input = None
         is_unheard = suspect is not None and _ticks_between(self._hooks.last_tick, suspect) > _TICK_SLACK_MS
         if is_unheard and _may_have_touch_device():
             self._news.append(Clicked(self._heading_for, is_primary=False))
         if (tick := _last_input_tick()) != self._last_input:
-            self._last_input = self._unheard_input = tick
+            self._last_input = tick
+            self._unheard_input = tick
 
 
 def _keys_down() -> set[int]:

@@ -22,7 +22,8 @@ from safety.errors import DesktopError
 
 _TIMEOUT_S = 0.5
 _LOCK_TIMEOUT_S = 2  # some lockers answer only once they cover the screen
-_WHO, _WHY = "Handrail", "An agent is working while you are away"
+_WHO = "Handrail"
+_WHY = "An agent is working while you are away"
 _SUSPEND_AND_IDLE = 4 | 8
 
 

@@ -13,7 +13,8 @@ from safety.errors import SCREEN_LOST, DesktopError, NoDisplayError
 
 GONE = (error.BadWindow, error.BadDrawable, error.BadMatch)
 TO_WINDOW_MANAGER = X.SubstructureRedirectMask | X.SubstructureNotifyMask
-XINPUT, XKB = "XInputExtension", "XKEYBOARD"
+XINPUT = "XInputExtension"
+XKB = "XKEYBOARD"
 _NEEDED = (XINPUT, XKB, "XTEST", "RANDR", "SHAPE")
 _HEAD = (rq.Card8("major"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
 
@@ -32,7 +33,8 @@ class _SelfContainedDisplay(display._BaseDisplay):  # type: ignore[misc]
 
     def __init__(self, name: str | None) -> None:
         self.extension_major_opcodes: dict[str, int] = {}
-        self.event_classes, self.error_classes = dict(event.event_class), dict(error.xerror_class)
+        self.event_classes = dict(event.event_class)
+        self.error_classes = dict(error.xerror_class)
         super().__init__(name)
 
     def check_for_error(self) -> None:

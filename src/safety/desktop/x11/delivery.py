@@ -47,7 +47,8 @@ class Delivery:
     def into(self, window_id: int) -> Waiting[bool]:
         if not self.can_ping(window_id):
             return True
-        window, number = self._x.window(window_id), next(self._numbers)
+        window = self._x.window(window_id)
+        number = next(self._numbers)
         data = [self._ping, X.CurrentTime, window_id, number, 0]
         window.send_event(event.ClientMessage(window=window, client_type=self._x.atom("WM_PROTOCOLS"), data=(32, data)))
         return (yield from self._until(lambda: self._answered_ping == number or self._has_closed(window)))

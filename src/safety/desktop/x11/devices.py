@@ -15,7 +15,8 @@ from safety.desktop.x11.xkb import Xkb
 
 def open_x11_devices(own_window: int | None) -> Devices:
     connection = Connection()
-    devices, xkb = InputDevices(connection), Xkb(connection)
+    devices = InputDevices(connection)
+    xkb = Xkb(connection)
     state = KeyboardState(xkb, devices)
     watcher = X11Watcher(connection, devices, xkb, state, ScreenLock(connection))
     injector = X11Injector(connection, devices, Keyboard(xkb, devices.xtest_keyboard), state, watcher)

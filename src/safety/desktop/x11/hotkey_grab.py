@@ -19,7 +19,8 @@ from safety.desktop.x11.keysyms import names_of_key
 from safety.desktop.x11.xinput import InputDevices
 from safety.desktop.x11.xkb import Xkb
 
-_PASSIVE_GRAB, _PASSIVE_UNGRAB = 54, 55
+_PASSIVE_GRAB = 54
+_PASSIVE_UNGRAB = 55
 _KEYCODE_GRAB = 1
 _ALL_MODIFIER_STATES = range(256)
 _REFRESH_S = 0.5

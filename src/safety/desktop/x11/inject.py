@@ -42,7 +42,10 @@ class X11Injector:
         state: KeyboardState,
         watcher: watch.X11Watcher,
     ) -> None:
-        self._x, self._devices, self._keyboard, self._watcher = connection, devices, keyboard, watcher
+        self._x = connection
+        self._devices = devices
+        self._keyboard = keyboard
+        self._watcher = watcher
         self._state = state
         self._engines: list[str] | None = None  # of input methods; None until the action has needed to know
         self._delivery = Delivery(connection)
@@ -70,7 +73,8 @@ class X11Injector:
 
     def button(self, name: str, *, down: bool) -> None:
         # A left-handed mapping applies to our buttons too.
-        mapping, wanted = self._x.display.get_pointer_mapping(), _BUTTONS.index(name) + 1
+        mapping = self._x.display.get_pointer_mapping()
+        wanted = _BUTTONS.index(name) + 1
         if wanted not in mapping:
             raise InputError("This mouse button is switched off on the computer.")
         self._send(X.ButtonPress if down else X.ButtonRelease, mapping.index(wanted) + 1)
@@ -117,7 +121,8 @@ class X11Injector:
         if not self._delivery.can_ping(window):
             yield max(0, self._paced_until - time.monotonic())
         elif taken:
-            self._unread_since, self._paced_until = None, 0
+            self._unread_since = None
+            self._paced_until = 0
         return taken
 
     def finish_action(self) -> None:

@@ -44,7 +44,8 @@ def is_shortcut(keys: Sequence[str]) -> bool:
 
 class Keyboard:
     def __init__(self, xkb: Xkb, device: int) -> None:
-        self._xkb, self._device = xkb, device
+        self._xkb = xkb
+        self._device = device
         self._strokes: dict[str, Stroke] = {}
         self._read_for: tuple[Keymap, int, int, set[int], str] | None = None
         self.bypasses_input_method = False
@@ -61,10 +62,12 @@ class Keyboard:
 
     def count_ready(self, keys: Sequence[str]) -> int:
         """How many keys from the start can be pressed in the layout as it is now."""
-        keymap, state = self._xkb.keymap(self._device), self._xkb.state()
+        keymap = self._xkb.keymap(self._device)
+        state = self._xkb.state()
         layout = (keymap, state.group, state.locked & NUM_LOCK, self._not_for_characters(keymap, keys), self.passed_on)
         if layout != self._read_for:
-            self._read_for, self._strokes = layout, _strokes(*layout)
+            self._read_for = layout
+            self._strokes = _strokes(*layout)
         return next((index for index, key in enumerate(keys) if key not in self._strokes), len(keys))
 
     def provide(self, keys: Sequence[str]) -> None:
@@ -82,7 +85,8 @@ class Keyboard:
         self.changes = Changes({}, {})
 
     def _cover(self, characters: Sequence[str]) -> None:
-        keymap, group = self._xkb.keymap(self._device), self._xkb.state().group
+        keymap = self._xkb.keymap(self._device)
+        group = self._xkb.state().group
         originals = {code: self.changes.covered.get(code, NO_SYMBOLS) for code in self._still_lent(keymap)}
         layout = replace(keymap, keys=keymap.keys | originals)
         changes = dict(_home_of(character, layout, group) for character in characters)
@@ -99,7 +103,8 @@ class Keyboard:
         if not keycodes or not keysyms:
             raise InputError("The keyboard layout has no key for this, and none to spare.")
         # A symbol goes on the shifted level only when the plain ones are used up: Shift would change a chord.
-        plain, shifted = keysyms[: len(keycodes)], keysyms[len(keycodes) :]
+        plain = keysyms[: len(keycodes)]
+        shifted = keysyms[len(keycodes) :]
         changes = {
             code: KeySymbols.pair(keysym, shifted[index] if index < len(shifted) else keysym)
             for index, (code, keysym) in enumerate(zip(keycodes, plain, strict=False))

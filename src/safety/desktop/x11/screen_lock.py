@@ -72,7 +72,8 @@ class LockAnnouncements:
 
 class ScreenLock:
     def __init__(self, connection: Connection) -> None:
-        self._x, self._announced = connection, LockAnnouncements()
+        self._x = connection
+        self._announced = LockAnnouncements()
 
     def is_locked(self) -> bool:
         return (
@@ -87,7 +88,8 @@ class ScreenLock:
         """Whether windows that no window manager handles, and that take input, lie over every monitor."""
         with contextlib.suppress(*GONE):
             for monitor in self._x.root.xrandr_get_monitors().monitors:
-                width, height = monitor.width_in_pixels, monitor.height_in_pixels
+                width = monitor.width_in_pixels
+                height = monitor.height_in_pixels
                 top = self._x.root.translate_coords(self._x.root, monitor.x + width // 2, monitor.y + height // 2).child
                 if not top or not top.get_attributes().override_redirect:
                     return False

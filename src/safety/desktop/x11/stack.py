@@ -19,7 +19,8 @@ _FULLY_OPAQUE = 0xFFFFFFFF
 
 class Stack:
     def __init__(self, connection: Connection, describe: Callable[[Any], Window]) -> None:
-        self._x, self._describe = connection, describe
+        self._x = connection
+        self._describe = describe
         self._layers: tuple[Layer, ...] = ()
         self._read_at = self._mapped_at = float("-inf")
         self._is_reordered = False
@@ -32,19 +33,22 @@ class Stack:
         self._x.dispatch()
         if time.monotonic() - self._read_at > _TRUSTED_S:
             self._read_at = time.monotonic()
-            self._is_reordered, self._layers = False, self._read()
+            self._layers = self._read()
+            self._is_reordered = False
             # A program's window arrives in its new frame without a word here, and may be a private one.
             if self._read_at < self._mapped_at + _TRUSTED_S and any(map(_is_bare_frame, self._layers)):
                 self._read_at = float("-inf")
         elif self._is_reordered:
-            self._is_reordered, by_frame = False, {layer.frame: layer for layer in self._layers}
+            self._is_reordered = False
+            by_frame = {layer.frame: layer for layer in self._layers}
             frames = [frame.id for frame in self._x.root.query_tree().children]
             self._layers = tuple(by_frame[frame] for frame in frames if frame in by_frame)
         return self._layers
 
     def take_moves(self) -> list[tuple[int, Rect]]:
         self._x.dispatch()
-        moves, self._moves = self._moves, []
+        moves = self._moves
+        self._moves = []
         return moves
 
     def _on_event(self, event: Any) -> None:
@@ -68,7 +72,8 @@ class Stack:
             with contextlib.suppress(*GONE):
                 attributes = frame.get_attributes()
                 if attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput:
-                    window, geometry = self._describe(frame), frame.get_geometry()
+                    window = self._describe(frame)
+                    geometry = frame.get_geometry()
                     parts = _shape(frame, geometry)
                     opaque = self._opaque(frame, geometry, window, parts) if is_composited else parts
                     layers.append(Layer(frame.id, window, _outer(geometry), opaque, parts))
@@ -97,7 +102,8 @@ def _is_bare_frame(layer: Layer) -> bool:
 
 
 def _shape(frame: Any, geometry: Any) -> tuple[Rect, ...]:
-    left, top = geometry.x + geometry.border_width, geometry.y + geometry.border_width
+    left = geometry.x + geometry.border_width
+    top = geometry.y + geometry.border_width
     parts = frame.shape_get_rectangles(shape.SK.Bounding).rectangles
     return tuple(Rect(left + part.x, top + part.y, part.width, part.height) for part in parts)
 

@@ -35,7 +35,10 @@ class X11Watcher:
     def __init__(
         self, connection: Connection, devices: InputDevices, xkb: Xkb, state: KeyboardState, lock: ScreenLock
     ) -> None:
-        self._x, self._devices, self._xkb, self._lock = connection, devices, xkb, lock
+        self._x = connection
+        self._devices = devices
+        self._xkb = xkb
+        self._lock = lock
         self._state = state
         self._tapped = TappedModifiers()
         self._opcode = connection.opcode(XINPUT)
@@ -66,7 +69,8 @@ class X11Watcher:
         self._x.dispatch()
         # The reply above came after every echo. A key that was already down has none.
         self._expected.clear()
-        raw, self._raw = self._raw, []
+        raw = self._raw
+        self._raw = []
         if raw:
             pointer = self._read_pointer()
         # Whether a corner was hit before or after the press that allowed the session decides whether it stops.
@@ -81,7 +85,8 @@ class X11Watcher:
             self._held_checked = time.monotonic()
         elif self._held and time.monotonic() - self._held_checked > _RECHECK_HELD_S:
             self._forget_lost_releases()
-        news, self._news = self._news, []
+        news = self._news
+        self._news = []
         return news
 
     def has_news(self) -> bool:

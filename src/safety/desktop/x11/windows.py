@@ -102,7 +102,8 @@ class X11Inspector:
         return next((menu for menu in reversed(menus) if menu.app == app), menus[-1] if menus else None)
 
     def activate(self, window_id: int) -> None:
-        request, data = self._x.atom("_NET_ACTIVE_WINDOW"), [_FROM_A_PAGER, X.CurrentTime, 0, 0, 0]
+        request = self._x.atom("_NET_ACTIVE_WINDOW")
+        data = [_FROM_A_PAGER, X.CurrentTime, 0, 0, 0]
         message = event.ClientMessage(window=self._x.window(window_id), client_type=request, data=(32, data))
         self._x.root.send_event(message, TO_WINDOW_MANAGER)
         self._x.display.sync()
@@ -143,7 +144,8 @@ class X11Inspector:
         return False
 
     def _rect(self, window: Any) -> Rect:
-        size, origin = window.get_geometry(), self._x.root.translate_coords(window, 0, 0)
+        size = window.get_geometry()
+        origin = self._x.root.translate_coords(window, 0, 0)
         return Rect(origin.x, origin.y, size.width, size.height)
 
     def _managed_within(self, frame: Any) -> Any:
@@ -169,7 +171,8 @@ class X11Inspector:
             return Window(window.id, "the desktop", "", None, None, is_own)
         # A tray icon belongs to its own program, not to the panel.
         inner = chain[chain.index(window) + 1 :] if window in chain else []
-        names, owners = program_names(classes, pid), self._owners(window, is_menu=is_menu)
+        names = program_names(classes, pid)
+        owners = self._owners(window, is_menu=is_menu)
         for other in (*owners, *(part for part in inner if not self._is_same_client(part, window))):
             with contextlib.suppress(*GONE):
                 other_classes, other_pid = self._program(other)

@@ -10,7 +10,8 @@ from safety.desktop.x11.connection import XINPUT, Connection
 from safety.errors import DesktopError
 
 _QUERY_DEVICE_STATE = 30
-_KEY_CLASS, _BUTTON_CLASS = 0, 1
+_KEY_CLASS = 0
+_BUTTON_CLASS = 1
 
 
 class Control(NamedTuple):
@@ -60,9 +61,11 @@ class InputDevices:
             reply = self._x.query(XINPUT, _QUERY_DEVICE_STATE, struct.pack("=B3x", device))
         except error.XError:  # unplugged just now
             return []
-        held, offset = [], 24
+        held = []
+        offset = 24
         for _ in range(reply[0]):
-            kind, length = reply[offset], reply[offset + 1]
+            kind = reply[offset]
+            length = reply[offset + 1]
             if kind in (_KEY_CLASS, _BUTTON_CLASS):
                 bits = int.from_bytes(reply[offset + 4 : offset + 36], "little")
                 held += [Control(device, kind == _KEY_CLASS, code) for code in range(256) if bits >> code & 1]

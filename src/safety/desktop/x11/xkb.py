@@ -9,13 +9,22 @@ from typing import NamedTuple
 
 from safety.desktop.x11.connection import XKB, Connection
 
-_USE_EXTENSION, _GET_STATE, _LATCH_LOCK_STATE, _GET_CONTROLS, _SET_CONTROLS, _GET_MAP, _SET_MAP = 0, 4, 5, 6, 7, 8, 9
-_TYPES, _SYMBOLS, _MODIFIER_MAP = 1, 2, 4
+_USE_EXTENSION = 0
+_GET_STATE = 4
+_LATCH_LOCK_STATE = 5
+_GET_CONTROLS = 6
+_SET_CONTROLS = 7
+_GET_MAP = 8
+_SET_MAP = 9
+_TYPES = 1
+_SYMBOLS = 2
+_MODIFIER_MAP = 4
 _CORE_KEYBOARD = 0x100
 _ENABLED_CONTROLS = 1 << 31
 _ALL_SWITCHES = 0x1FFF
 _TWO_LEVEL = 1  # the protocol fixes the first four key types
-_CLAMP, _REDIRECT = 0x40, 0x80
+_CLAMP = 0x40
+_REDIRECT = 0x80
 
 
 class Aid(IntFlag):
@@ -140,7 +149,10 @@ class Xkb:
 
 @functools.lru_cache(maxsize=4)
 def _parse(reply: bytes) -> Keymap:
-    type_count, first_key, key_count, modifier_count = reply[7], reply[9], reply[12], reply[25]
+    type_count = reply[7]
+    first_key = reply[9]
+    key_count = reply[12]
+    modifier_count = reply[25]
     offset = 32
     types = []
     for _ in range(type_count):

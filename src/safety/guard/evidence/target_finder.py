@@ -30,7 +30,8 @@ T = TypeVar("T")
 
 _FOCUS_LAG_S = 0.35  # a browser's account of its page trails the page
 _BUSY_PAGE_S = 3  # Firefox reports the old focus for as long as a script runs
-_ECHO_S, _ECHO_TRIES = 0.1, 6
+_ECHO_S = 0.1
+_ECHO_TRIES = 6
 _POLL_S = 0.02
 _BUSY_PROGRAM_S = 4
 _UNBUILT_WINDOW_S = 1
@@ -42,12 +43,13 @@ class TargetFinder:
     def __init__(
         self, context: SessionContext, observer: ScreenObserver, reader: ElementReader, labels: LabelReader
     ) -> None:
-        self._context, self._observer, self._reader, self._labels = context, observer, reader, labels
-        self._inspector, self._scope, self._monitor = (
-            context.inspector,
-            context.config.scope,
-            context.config.monitor.rect,
-        )
+        self._context = context
+        self._observer = observer
+        self._reader = reader
+        self._labels = labels
+        self._inspector = context.inspector
+        self._scope = context.config.scope
+        self._monitor = context.config.monitor.rect
         self._reading = threading.Lock()
         self._files = FileInspector(self._exposed_selection)
         self._exposing_nothing: set[int] = set()  # the ids of windows
@@ -181,8 +183,10 @@ class TargetFinder:
 
     async def _in_unknown_window(self, spot: Spot, point: Point) -> Spot:
         """The words come from the pixels, and an open menu or dialog from the window in focus."""
-        front, seen = await self._focused_spot(()), await self._from_pixels(spot.window, point)
-        around, in_menu = front.reading, front.in_menu
+        front = await self._focused_spot(())
+        seen = await self._from_pixels(spot.window, point)
+        around = front.reading
+        in_menu = front.in_menu
         # A yes for one window in front is none for another.
         element = replace(seen.element, role="menu_item" if in_menu else "other", id=str(front.window.id))
         reading = Reading(element, True, in_menu, around.question, around.in_file_chooser)
@@ -207,7 +211,8 @@ class TargetFinder:
         """A terminal shows what was typed only once the shell has echoed it."""
         line = None
         for _ in range(_ECHO_TRIES):
-            line, before = await self._read(lambda: self._reader.text_in_focus(spot.window)), line
+            before = line
+            line = await self._read(lambda: self._reader.text_in_focus(spot.window))
             if line == before or not spot.is_terminal:
                 break
             await asyncio.sleep(_ECHO_S)

@@ -19,7 +19,8 @@ def library(name: str, **signatures: tuple[Any, ...]) -> ctypes.WinDLL:
     """Each signature begins with the result. The object is new, since other packages retype ctypes' shared ones."""
     loaded = ctypes.WinDLL(name, use_last_error=True)
     for function, (result, *arguments) in signatures.items():
-        getattr(loaded, function).restype, getattr(loaded, function).argtypes = result, arguments
+        getattr(loaded, function).restype = result
+        getattr(loaded, function).argtypes = arguments
     return loaded
 
 

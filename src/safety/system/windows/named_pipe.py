@@ -90,7 +90,8 @@ def connect(folder: Path, seconds: float) -> Line | None:
 
 class Listener:
     def __init__(self, folder: Path) -> None:
-        self._name_file, self._name = folder / _NAME_FILE, rf"\\.\pipe\handrail-{secrets.token_hex(16)}"
+        self._name_file = folder / _NAME_FILE
+        self._name = rf"\\.\pipe\handrail-{secrets.token_hex(16)}"
         self._changing = threading.Lock()
         self._waiting = self._new_end(_winapi.FILE_FLAG_FIRST_PIPE_INSTANCE)
         self._name_file.write_text(self._name, "ascii")

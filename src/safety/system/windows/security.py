@@ -15,13 +15,22 @@ assert sys.platform == "win32"
 
 from safety.system.windows.api import advapi32, kernel32, succeed
 
-_QUERY_LIMITED_INFORMATION, _TOKEN_QUERY = 0x1000, 8
-_TOKEN_USER, _TOKEN_INTEGRITY_LEVEL = 1, 25
-_OWNER, _DACL, _PROTECTED_DACL = 1, 4, 0x80000000
+_QUERY_LIMITED_INFORMATION = 0x1000
+_TOKEN_QUERY = 8
+_TOKEN_USER = 1
+_TOKEN_INTEGRITY_LEVEL = 25
+_OWNER = 1
+_DACL = 4
+_PROTECTED_DACL = 0x80000000
 _KERNEL_OBJECT = 6
-_WRITE, _SHARE_ALL, _OPEN_ALWAYS, _NO_HANDLE = 0x40000000, 7, 4, -1
-_FAIL_IMMEDIATELY, _EXCLUSIVE = 1, 2
-_LOCK_VIOLATION, _NO_SUCH_PROCESS = 33, 87
+_WRITE = 0x40000000
+_SHARE_ALL = 7
+_OPEN_ALWAYS = 4
+_NO_HANDLE = -1
+_FAIL_IMMEDIATELY = 1
+_EXCLUSIVE = 2
+_LOCK_VIOLATION = 33
+_NO_SUCH_PROCESS = 87
 
 
 class _Attributes(ctypes.Structure):
@@ -61,7 +70,8 @@ def for_this_user() -> Iterator[int]:
 
 
 def is_this_users(handle: int) -> bool:
-    owner, descriptor = ctypes.c_void_p(), ctypes.c_void_p()
+    owner = ctypes.c_void_p()
+    descriptor = ctypes.c_void_p()
     if advapi32.GetSecurityInfo(handle, _KERNEL_OBJECT, _OWNER, byref(owner), None, None, None, byref(descriptor)):
         return False
     try:
@@ -106,7 +116,8 @@ def _integrity(process: int) -> int:
 
 
 def _sid_in_token(process: int, kind: int) -> str:
-    token, answer = wintypes.HANDLE(), ctypes.create_string_buffer(256)
+    token = wintypes.HANDLE()
+    answer = ctypes.create_string_buffer(256)
     succeed(advapi32.OpenProcessToken(process, _TOKEN_QUERY, byref(token)))
     try:
         succeed(advapi32.GetTokenInformation(token, kind, answer, len(answer), byref(wintypes.DWORD())))

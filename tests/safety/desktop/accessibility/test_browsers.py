@@ -63,14 +63,16 @@ def test_a_part_of_a_date_field_is_read(desk):
 
 @both
 def test_a_label_goes_up_to_its_control(desk):
-    box, field = desk.place_of("Gift wrap", Kind.CHECK_BOX), desk.place_of("Password", Kind.PASSWORD_TEXT)
+    box = desk.place_of("Gift wrap", Kind.CHECK_BOX)
+    field = desk.place_of("Password", Kind.PASSWORD_TEXT)
     assert gist(desk.at(Point(box.right + 30, box.centre.y))) == ("checkbox", "Gift wrap")
     assert gist(desk.at(Point(field.left - 30, field.centre.y))) == ("password_field", "Password")
 
 
 @both
 def test_words_that_only_a_script_makes_act_are_read(desk):
-    before, menu = desk.place_of("Publish"), desk.place_of("Actions")
+    before = desk.place_of("Publish")
+    menu = desk.place_of("Actions")
     assert gist(desk.at(Point(before.right + 15, before.centre.y))) == ("button", "Pay now")
     row = desk.at(Point(menu.left + 20, menu.centre.y)).element
     assert (row.name, row.opens_menu) == ("Erase everything", False)

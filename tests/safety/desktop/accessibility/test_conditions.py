@@ -45,7 +45,8 @@ def test_at_scale_2_a_gtk_menu_is_read(desk):
 
 def test_a_hung_program_gives_no_answer_and_holds_up_no_other(desk):
     program = desk.start_qt()
-    window, point = desk.inspector.focused_window(), desk.place_of("Place order").centre
+    window = desk.inspector.focused_window()
+    point = desk.place_of("Place order").centre
     desk.start("mousepad", title="Mousepad")
     other = desk.place_of("Help").centre
     program.send_signal(signal.SIGSTOP)

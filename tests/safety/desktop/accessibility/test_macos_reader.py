@@ -29,7 +29,8 @@ class App:
     def __init__(self, *parts, bundle="com.apple.TextEdit", **attributes):
         self.mac = PaperMac()
         self.mac.programs[EDITOR] = Program("App", bundle)
-        self.root, self.reader = self.mac.root(EDITOR), MacReader(self.mac, self.mac)
+        self.root = self.mac.root(EDITOR)
+        self.reader = MacReader(self.mac, self.mac)
         top = node("AXWindow", "Window", *parts, rect=(50, 50, 500, 400), AXParent=self.root, **attributes)
         self.root.attributes["AXFocusedWindow"] = top
         self.window = self.mac.inspector().focused_window()
@@ -56,14 +57,17 @@ def _kind(verdict):
 
 
 def test_a_click_is_judged_by_the_control_around_what_it_hits():
-    words, icon, close = text("Place order"), node("AXImage"), node("AXButton", AXSubrole="AXCloseButton")
+    words = text("Place order")
+    icon = node("AXImage")
+    close = node("AXButton", AXSubrole="AXCloseButton")
     harmless = node("AXButton", "Next")
     app = App(node("AXButton", "", words), node("AXButton", "", icon, AXDescription="Delete"), close, harmless)
     assert [app.click(part) for part in (words, icon, close, harmless)] == ["buy", "delete", "quit", None]
 
 
 def test_a_sheet_gives_ok_its_meaning_and_enter_presses_its_default_button():
-    ok, field = node("AXButton", "OK"), node("AXTextField", AXValue="private")
+    ok = node("AXButton", "OK")
+    field = node("AXTextField", AXValue="private")
     app = App(node("AXSheet", "", text("Delete these 3 files?"), field, ok, AXDefaultButton=ok))
     assert app.click(ok) == app.press("Return", field) == "delete" and app.press("Tab", field) is None
     assert app.at(ok).question == "Delete these 3 files?"
@@ -104,10 +108,13 @@ def test_a_terminals_line_is_the_one_with_the_caret():
 
 
 def test_in_a_browser_the_settled_answer_and_the_outermost_address_count():
-    guess, real, back = node("AXButton", "Next"), node("AXButton", "Pay now"), node("AXButton", "Back")
+    guess = node("AXButton", "Next")
+    real = node("AXButton", "Pay now")
+    back = node("AXButton", "Back")
     frame = node("AXWebArea", "", guess, real, AXURL="https://frame.example/")
     app = App(back, node("AXWebArea", "", frame, AXURL="https://shop.example/"), bundle="com.google.Chrome")
-    inside, outside = app.at(guess, real), app.at(back)
+    inside = app.at(guess, real)
+    outside = app.at(back)
     assert (inside.element.name, inside.in_page, outside.in_page) == ("Pay now", True, False)
     assert inside.address == outside.address == "https://shop.example/"
     assert app.root.attributes["AXEnhancedUserInterface"]

@@ -15,12 +15,15 @@ from safety.interlock.messages import Arm, Heartbeat, HeldInput, Inject, Result,
 from safety.session.config import InputSpeed
 from tests.support.paper_mac import CMD, CTRL, EDITOR, FRENCH, OPTION, RUSSIAN, SCREEN, SHIFT, US, K, PaperMac
 
-HERE, THERE = Point(100, 100), Point(200, 150)
+HERE = Point(100, 100)
+THERE = Point(200, 150)
 
 
 class Rig:
     def __init__(self, mac, hotkey="ctrl+alt+shift+k"):
-        self.mac, self.now, self.heard = mac, 0.0, []
+        self.mac = mac
+        self.now = 0.0
+        self.heard = []
         self.devices = mac.open_devices(lambda: self.now)
         setup = Setup(SCREEN, parse_chord(hotkey), (Corner(Point(0, 0), Point(-1, -1)),), 1)
         self.interlock = Interlock(setup, self.devices, self.heard.append, lambda: self.now)
@@ -147,7 +150,8 @@ def test_input_that_is_not_provably_ours_cuts_typing_before_the_next_key(rig, ma
 @pytest.mark.parametrize("layout", [US, RUSSIAN])
 @pytest.mark.parametrize("is_secure", [False, True])
 def test_the_hotkey_stops(rig, mac, layout, is_secure):
-    mac.layout, mac.is_secure = layout, is_secure
+    mac.layout = layout
+    mac.is_secure = is_secure
     mac.press_hotkey()
     rig.step()
     assert rig.last(Stopped) == Stopped("hotkey")
@@ -181,14 +185,16 @@ def test_only_the_persons_move_into_a_corner_stops(rig, mac):
 
 
 def test_a_tap_that_timed_out_is_switched_on_and_the_view_is_outdated(rig, mac):
-    mac.is_tap_on, mac.at_tap = False, [Seen(EventType.TAP_TIMED_OUT, Point(0, 0))]
+    mac.is_tap_on = False
+    mac.at_tap = [Seen(EventType.TAP_TIMED_OUT, Point(0, 0))]
     rig.step()
     assert mac.is_tap_on and rig.last(UserActivity).touches == 1 and not rig.last(Stopped)
 
 
 @pytest.mark.parametrize("what", ["a key is pressed meanwhile", "it stays off"])
 def test_a_tap_that_is_off_ends_the_session_if(rig, mac, what):
-    mac.is_tap_on, mac.may_tap = False, what != "it stays off"
+    mac.is_tap_on = False
+    mac.may_tap = what != "it stays off"
     if mac.may_tap:
         mac.press_hotkey()
     with pytest.raises(DesktopError, match="Input Monitoring"):

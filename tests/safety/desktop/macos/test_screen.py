@@ -138,7 +138,8 @@ def test_qt_and_the_desktop_agree_on_a_retina_screen(monkeypatch):
 
 def test_visions_boxes_are_counted_from_the_foot():
     lines = [("Cancel", (0.1, 0.8, 0.2, 0.1)), ("Delete", (0.1, 0.1, 0.2, 0.1))]
-    labels, image = VisionLabels(lambda png: lines), Image.new("RGB", (200, 60), "white")
+    labels = VisionLabels(lambda png: lines)
+    image = Image.new("RGB", (200, 60), "white")
     assert labels.label_at(image, Point(30, 51)) == ("Delete", Rect(20, 48, 40, 6))
 
 

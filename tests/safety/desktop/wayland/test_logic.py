@@ -68,7 +68,9 @@ def test_input_is_the_persons_unless_the_agent_has_just_sent_one():
 
 
 def test_the_agents_key_waits_for_input_that_was_queued_while_the_compositor_drew(monkeypatch):
-    now, last, drawing = 100.0, 90.0, []
+    now = 100.0
+    last = 90.0
+    drawing = []
 
     def sleep(seconds):
         nonlocal now
@@ -110,8 +112,11 @@ def test_a_lone_input_that_the_agents_key_follows_may_be_a_held_key_until_the_ne
 
 
 def test_a_key_is_pressed_only_where_every_layout_gives_its_character():
-    one, other = Place(21, False, True), Place(44, False, True)
-    us, german, russian = {"y": one, "1": other, "!": other._replace(is_shifted=True)}, {"y": other}, {"1": other}
+    one = Place(21, False, True)
+    other = Place(44, False, True)
+    us = {"y": one, "1": other, "!": other._replace(is_shifted=True)}
+    german = {"y": other}
+    russian = {"1": other}
     assert place_of("1", [us, russian], in_shortcut=False) == other
     assert place_of("y", [us, german], in_shortcut=False).code is None
     assert place_of("!", [us, german], in_shortcut=False) is None
@@ -119,7 +124,8 @@ def test_a_key_is_pressed_only_where_every_layout_gives_its_character():
 
 
 def test_a_click_with_a_terminal_in_front_asks_whatever_the_setting():
-    reading, terminal = Reading(Element("other", "Paste", Rect(80, 90, 50, 20)), True), replace(EDITOR, names=("kgx",))
+    reading = Reading(Element("other", "Paste", Rect(80, 90, 50, 20)), True)
+    terminal = replace(EDITOR, names=("kgx",))
     target = Target((Spot(UNKNOWN, reading, "nothing_exposed", Point(100, 100), terminal),))
     assert verdict(validate("left_click", {"coordinate": [100, 100]}, Size(800, 600)), target, "off") == "ask"
 
@@ -131,7 +137,11 @@ def test_the_screen_is_the_same_but_for_a_clock_a_cursor_a_video_and_handrail():
             frame.paste("white", box)
         return MaskedFrame(frame, list(masked))
 
-    clock, cursor, bar, row = (380, 5, 420, 20), (50, 100, 60, 116), (500, 500, 700, 580), (20, 300, 200, 320)
-    before, video = sight(masked=[Rect(500, 500, 200, 80)]), (400, 100, 600, 250)
+    clock = (380, 5, 420, 20)
+    cursor = (50, 100, 60, 116)
+    bar = (500, 500, 700, 580)
+    row = (20, 300, 200, 320)
+    before = sight(masked=[Rect(500, 500, 200, 80)])
+    video = (400, 100, 600, 250)
     assert before.is_like(sight(clock, cursor, bar, video), sight(clock, cursor, bar))
     assert not before.is_like(sight(row, video), sight(row))

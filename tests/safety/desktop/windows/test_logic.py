@@ -33,9 +33,11 @@ class Node:
     class_name: str = ""
     shortcuts: str = ""
     rect: Rect | None = None
-    hints = id = ""
+    hints = ""
+    id = ""
     is_multiline = False
-    holder = selected_count = None
+    holder = None
+    selected_count = None
 
     def __post_init__(self):
         for part in self.parts:
@@ -104,7 +106,8 @@ def test_a_fields_content_is_never_its_name_and_a_password_is_never_read():
 
 
 def test_keys_name_the_control_that_they_would_press():
-    box, delete = Node(Kind.CHECKBOX, "Remember"), Node(Kind.BUTTON, "Delete", state=State.DEFAULT)
+    box = Node(Kind.CHECKBOX, "Remember")
+    delete = Node(Kind.BUTTON, "Delete", state=State.DEFAULT)
     Node(Kind.DIALOG, parts=[box, Node(Kind.BUTTON, "Send", shortcuts="Alt+S"), delete])
     pressed = [read(box, chord).triggered for chord in (ENTER, ("alt", "s"), ("s",), ("x",))]
     assert [element and element.name for element in pressed] == ["Delete", "Send", "Send", None]

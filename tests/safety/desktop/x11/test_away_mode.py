@@ -100,7 +100,8 @@ def test_the_desktop_is_held_until_the_end_and_a_hung_service_blocks_nothing(scr
     ],
 )
 def test_the_desktops_locker_comes_before_logind(name, call, serve, away_mode):
-    locker, login = serve(name, Introspect=LISTS_LOCK, Lock=DONE), logind(serve)
+    locker = serve(name, Introspect=LISTS_LOCK, Lock=DONE)
+    login = logind(serve)
     assert away_mode.can_lock() and "Lock" not in locker.calls
     assert away_mode.lock() and locker.calls["Lock"] == call and not login.calls
 

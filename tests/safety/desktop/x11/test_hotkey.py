@@ -8,7 +8,10 @@ from Xlib import X, display
 from tests.support.human import ALT, CAPS_LOCK, CTRL, HOTKEY, SHIFT, K
 from tests.support.waiting import stays, wait_for
 
-RIGHT_ALT, SUPER, NUM_LOCK, DVORAK_K = 108, 133, 77, 55
+RIGHT_ALT = 108
+SUPER = 133
+NUM_LOCK = 77
+DVORAK_K = 55
 
 
 @pytest.fixture

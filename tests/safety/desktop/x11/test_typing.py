@@ -15,7 +15,8 @@ from tests.support.waiting import stays, wait_for, wait_for_value
 
 MIXED = "Chrome qwyz @/:_1 <>|^`~ äÉß€ Привет 你好 🙂"
 MANY_SYMBOLS = "".join(map(chr, range(0x4E00, 0x4E00 + 120)))
-FRENCH_A, US_S = 24, 39
+FRENCH_A = 24
+US_S = 39
 
 
 @pytest.fixture
@@ -27,7 +28,8 @@ def keystrokes(screen):
 
     def read():
         x.sync()
-        pressed, strokes = {}, []
+        pressed = {}
+        strokes = []
         while x.pending_events():
             if data := getattr(event := x.next_event(), "data", None):
                 time, keycode = struct.unpack_from("=2xII", data)

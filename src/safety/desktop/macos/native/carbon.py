@@ -20,7 +20,8 @@ from ctypes import (
 from typing import Any
 
 _CARBON = ctypes.CDLL("/System/Library/Frameworks/Carbon.framework/Carbon")
-_KEY_DOWN, _UTF8 = 0, 0x08000100
+_KEY_DOWN = 0
+_UTF8 = 0x08000100
 _MODIFIER_STATES = {"": 0, "super": 1, "shift": 2}  # cmdKey and shiftKey, shifted down by 8 bits
 _HOTKEY_MODIFIERS = {"super": 1 << 8, "shift": 1 << 9, "alt": 1 << 11, "ctrl": 1 << 12}
 
@@ -77,7 +78,9 @@ def symbols(modifier: str, *, latin: bool) -> dict[int, str]:
     with _released(_copy_latin_layout() if latin else _copy_layout()) as source:
         data = _property(source, "kTISPropertyUnicodeKeyLayoutData")
         for code in range(128) if data else ():
-            dead_state, length, units = c_uint32(), c_ulong(), (c_uint16 * 4)()
+            dead_state = c_uint32()
+            length = c_ulong()
+            units = (c_uint16 * 4)()
             key = (code, _KEY_DOWN, _MODIFIER_STATES[modifier], _keyboard_type())
             failed = _translate(_bytes_of(data), *key, 0, byref(dead_state), len(units), byref(length), units)
             if not failed and length.value == 1 and chr(units[0]).isprintable():  # a dead key gives nothing
@@ -102,5 +105,6 @@ def register_hotkey(code: int, modifiers: frozenset[str]) -> None:
 
 def front_pid() -> int:
     """From any thread. NSWorkspace's answer is only as new as the last turn of the main thread's run loop."""
-    serial, pid = (c_uint32 * 2)(), c_int32()
+    serial = (c_uint32 * 2)()
+    pid = c_int32()
     return 0 if _front_process(serial) or _process_pid(serial, byref(pid)) else pid.value

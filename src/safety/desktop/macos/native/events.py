@@ -99,7 +99,8 @@ class QuartzEvents:
         for _ in range(_MOST_AT_ONCE):
             if CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0, True) != kCFRunLoopRunHandledSource:
                 break
-        seen, self._seen = self._seen, []
+        seen = self._seen
+        self._seen = []
         return seen
 
     def tap_is_on(self) -> bool:

@@ -10,9 +10,17 @@ assert sys.platform == "win32"
 
 from safety.system.windows.api import library
 
-_QUERY_INTERFACE, _ADD_REF, _RELEASE = 0, 1, 2
-_I4, _R8, _BSTR, _DISPATCH, _BOOL, _ARRAY = 3, 5, 8, 9, 11, 0x2000
-_MULTITHREADED, _IN_PROCESS = 0, 1
+_QUERY_INTERFACE = 0
+_ADD_REF = 1
+_RELEASE = 2
+_I4 = 3
+_R8 = 5
+_BSTR = 8
+_DISPATCH = 9
+_BOOL = 11
+_ARRAY = 0x2000
+_MULTITHREADED = 0
+_IN_PROCESS = 1
 _LOCAL_SERVER = 4
 
 _ole32 = library(

@@ -18,11 +18,22 @@ from safety.geometry import Point, Rect
 from safety.system.windows.api import library, user32
 
 _ACCESSIBLE = "618736e0-3c3d-11cf-810c-00aa00389b71"
-_PARENT, _CHILD_COUNT, _NAME, _VALUE, _DESCRIPTION, _ROLE, _STATE, _SHORTCUT = 7, 8, 10, 11, 12, 13, 14, 17
-_FOCUS, _LOCATION = 18, 22
-_ITSELF, _CLIENT_OBJECT, _PARENT_WINDOW = 0, -4, 1
+_PARENT = 7
+_CHILD_COUNT = 8
+_NAME = 10
+_VALUE = 11
+_DESCRIPTION = 12
+_ROLE = 13
+_STATE = 14
+_SHORTCUT = 17
+_FOCUS = 18
+_LOCATION = 22
+_ITSELF = 0
+_CLIENT_OBJECT = -4
+_PARENT_WINDOW = 1
 _HRESULT = ctypes.HRESULT  # a failure raises OSError
-_MOST_CHILDREN, _DEEPEST_FOCUS = 256, 32
+_MOST_CHILDREN = 256
+_DEEPEST_FOCUS = 32
 _UNSUPPORTED = (0x80004001, 0x80020003)  # E_NOTIMPL, DISP_E_MEMBERNOTFOUND
 
 _oleacc = library(
@@ -36,7 +47,8 @@ _oleacc = library(
 
 class ActiveAccessibility:
     def at(self, point: Point) -> Node | None:
-        found, child = c_void_p(), Variant()
+        found = c_void_p()
+        child = Variant()
         _oleacc.AccessibleObjectFromPoint(wintypes.POINT(*point), byref(found), byref(child))
         return _Node(Interface(found.value), child.take() or _ITSELF) if found.value else None
 
@@ -63,7 +75,8 @@ def _if_supported() -> Iterator[None]:
 
 class _Node:
     def __init__(self, accessible: Interface, child: int) -> None:
-        self._accessible, self._child = accessible, child
+        self._accessible = accessible
+        self._child = child
 
     @cached_property
     def kind(self) -> Kind:
@@ -127,7 +140,8 @@ class _Node:
     def children(self) -> Iterator[Node]:
         if self._child != _ITSELF:
             return
-        count, obtained = c_long(), c_long()
+        count = c_long()
+        obtained = c_long()
         with _if_supported():
             self._accessible.call(_CHILD_COUNT, byref(count))
         parts = (Variant * min(max(count.value, 0), _MOST_CHILDREN))()

@@ -128,7 +128,8 @@ class Walker:
         self, root: Node, most: int, enters: Callable[[Node], bool] = lambda _: True, *, hidden_too: bool = False
     ) -> Iterator[Node]:
         """What shows, nearest first. `was_cut` then says whether there was more."""
-        waiting, self.was_cut = deque([root]), False
+        waiting = deque([root])
+        self.was_cut = False
         while waiting:
             for child in waiting.popleft().children():
                 self._check_time()

@@ -23,8 +23,12 @@ _FILE_VIEWS = ("DUIViewWndClassName", "SHELLDLL_DefView", "UIItemsView")
 _CLASSIC_LISTS = ("SysListView32", "ListBox")
 _HARMLESS_IN_EXPLORER = ("UIRenameTextElement", "SearchEditBox", "ModernSearchBox", "UniversalSearchBand")
 _LEVELS_TO_CONTROL = 4
-_LONGEST_NAME, _LONGEST_QUESTION = 300, 600
-_QUESTION_NODES, _QUESTION_INPUTS, _BROWSER_NODES, _LIST_NODES = 60, 4, 150, 200
+_LONGEST_NAME = 300
+_LONGEST_QUESTION = 600
+_QUESTION_NODES = 60
+_QUESTION_INPUTS = 4
+_BROWSER_NODES = 150
+_LIST_NODES = 200
 _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 
 
@@ -95,8 +99,10 @@ def _role(node: Node) -> Role:
 
 
 def _describe(line: list[Node], window: Window) -> Element:
-    node, role = line[0], _role(line[0])
-    name, hints = " ".join(node.name.split())[:_LONGEST_NAME], node.hints[:_LONGEST_NAME]
+    node = line[0]
+    role = _role(line[0])
+    name = " ".join(node.name.split())[:_LONGEST_NAME]
+    hints = node.hints[:_LONGEST_NAME]
     if role == "text_field" and name and name == " ".join(node.value.split())[:_LONGEST_NAME]:
         name = ""  # a field without a label is often named after what it holds
     if role == "text_field" and _runs_commands(line, window):

@@ -16,7 +16,8 @@ def triggered_by(
     """Raises NothingExposedError where a key may press something that was not found."""
     if not chord:
         return None
-    key, modifiers = chord[-1], set(chord[:-1])
+    key = chord[-1]
+    modifiers = set(chord[:-1])
     is_typing = focus.role in ("text_field", "password_field", "terminal")
     if key in ENTER_KEYS:
         if focus.role in ("button", "link", "menu_item") or (focus.is_multiline and not modifiers):

@@ -14,15 +14,39 @@ from safety.desktop.windows.elements.nodes import Kind, Node, State
 from safety.geometry import Point, Rect
 from safety.system.windows.api import user32
 
-_CLASS, _INTERFACE = "e22ad333-b25f-460c-83d0-0581107395c9", "34723aff-0c9d-49d0-9896-7ab52df8cd8a"  # IUIAutomation2
-_FROM_POINT, _FOCUSED, _CONTROL_WALKER = 7, 8, 14
-_PARENT, _FIRST_CHILD, _NEXT_SIBLING = 3, 4, 6
-_PROPERTY, _WITH_DEFAULT = 11, 0
+_CLASS = "e22ad333-b25f-460c-83d0-0581107395c9"
+_INTERFACE = "34723aff-0c9d-49d0-9896-7ab52df8cd8a"  # IUIAutomation2
+_FROM_POINT = 7
+_FOCUSED = 8
+_CONTROL_WALKER = 14
+_PARENT = 3
+_FIRST_CHILD = 4
+_NEXT_SIBLING = 6
+_PROPERTY = 11
+_WITH_DEFAULT = 0
 
-_RUNTIME_ID, _BOUNDS, _CONTROL_TYPE, _NAME, _ACCELERATOR, _ACCESS_KEY = 30000, 30001, 30003, 30005, 30006, 30007
-_AUTOMATION_ID, _CLASS_NAME, _HELP, _IS_PASSWORD, _WINDOW = 30011, 30012, 30013, 30019, 30020
-_HAS_VALUE, _VALUE, _IS_READ_ONLY, _EXPANSION, _IS_MODAL = 30043, 30045, 30046, 30070, 30077
-_OLD_VALUE, _OLD_ROLE, _OLD_STATE, _ARIA_ROLE, _ARIA_PROPERTIES, _IS_DIALOG = 30093, 30095, 30096, 30101, 30102, 30174
+_RUNTIME_ID = 30000
+_BOUNDS = 30001
+_CONTROL_TYPE = 30003
+_NAME = 30005
+_ACCELERATOR = 30006
+_ACCESS_KEY = 30007
+_AUTOMATION_ID = 30011
+_CLASS_NAME = 30012
+_HELP = 30013
+_IS_PASSWORD = 30019
+_WINDOW = 30020
+_HAS_VALUE = 30043
+_VALUE = 30045
+_IS_READ_ONLY = 30046
+_EXPANSION = 30070
+_IS_MODAL = 30077
+_OLD_VALUE = 30093
+_OLD_ROLE = 30095
+_OLD_STATE = 30096
+_ARIA_ROLE = 30101
+_ARIA_PROPERTIES = 30102
+_IS_DIALOG = 30174
 _SELECTED_COUNT = 30172
 _COLLAPSED_OR_EXPANDED = (0, 1)
 
@@ -73,7 +97,8 @@ class Automation:
 
 class _Node:
     def __init__(self, element: Interface, walker: Interface) -> None:
-        self._element, self._walker = element, walker
+        self._element = element
+        self._walker = walker
 
     @cached_property
     def kind(self) -> Kind:

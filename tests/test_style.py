@@ -1,0 +1,23 @@
+"""Rules for the source that ruff has no check for."""
+
+import ast
+
+from tests.support.folders import ROOT
+
+
+def packed_assignments(source):
+    """The lines of the form `a, b = x, y`. A swap is one thought, and passes."""
+    for node in ast.walk(ast.parse(source)):
+        match node:
+            case ast.Assign(targets=[ast.Tuple(elts=targets)], value=ast.Tuple(elts=values)):
+                if list(map(ast.unparse, targets)) != list(map(ast.unparse, reversed(values))):
+                    yield node.lineno
+
+
+def test_a_packed_assignment_is_found_and_a_swap_is_not():
+    assert list(packed_assignments("a, b = b, a\na, b = 1, 2\na, b = pair")) == [2]
+
+
+def test_each_assignment_has_its_own_line():
+    files = (ROOT / "src").rglob("*.py")
+    assert [f"{file}:{line}" for file in files for line in packed_assignments(file.read_text("utf-8"))] == []
