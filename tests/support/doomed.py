@@ -14,7 +14,7 @@ from tests.support.puppet import Puppet
 _ADOPT_ORPHANS = 36  # PR_SET_CHILD_SUBREAPER
 
 
-def _context(folder, actions, stages):
+def _run_session(folder, actions, stages):
     """Writes a byte as each stage begins: the start, the first look, and each action."""
     os.write(stages, b".")
     agent = Puppet(folder)
@@ -29,7 +29,7 @@ def _context(folder, actions, stages):
 def _kill_one(folder, actions, stage, seconds):
     hear, tell = os.pipe()
     if not (victim := os.fork()):
-        _context(folder, actions, tell)
+        _run_session(folder, actions, tell)
         os._exit(0)
     os.close(tell)
     has_got_there = all(os.read(hear, 1) for _ in range(stage + 1))

@@ -29,7 +29,7 @@ _OWN_WORDS = {
 class TypedTextRemover:
     def __init__(self, events: Iterable[Event]) -> None:
         typed = {text for event in events for text in _typed_in(event.data)}
-        self._config = {term.lower() for text in typed for term in _config(text)}
+        self._terms = {term.lower() for text in typed for term in _search_terms(text)}
         self.text = functools.cache(self._text)
 
     def event(self, event: Event) -> Event:
@@ -84,7 +84,7 @@ class TypedTextRemover:
     def _text(self, text: str) -> str:
         lowered = text.lower()
         is_typed = [False] * len(text)
-        for term in filter(lowered.__contains__, self._config):
+        for term in filter(lowered.__contains__, self._terms):
             is_short = len(term) < _SHORT and term.isascii()
             pattern = rf"(?<!\w){re.escape(term)}(?!\w)" if is_short else re.escape(term)
             for found in re.finditer(pattern, text, re.IGNORECASE):
@@ -107,7 +107,7 @@ def _typed_in(data: dict[str, Any]) -> Iterator[str]:
     yield from (text for _, text in _pairs(data) if text != "clicked")
 
 
-def _config(text: str) -> Iterator[str]:
+def _search_terms(text: str) -> Iterator[str]:
     for piece in filter(None, map(str.strip, pieces(_NOT_TYPED.sub("\n", text)))):
         yield from (piece, one_line(piece), *_UNSPACED.findall(piece))
         for word in re.findall(r"\w+", piece):
