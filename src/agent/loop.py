@@ -1,6 +1,5 @@
-"""Ask the model, hand each action to the guard, report back."""
+"""The agent loop: asks the model, has each of its actions performed, and gives it the results."""
 
-import asyncio
 import itertools
 
 from agent.answers import final_answer, is_empty
@@ -8,70 +7,62 @@ from agent.conversation import Call, Conversation, Reply, Results, UserMessage
 from agent.prompt import EMPTY_REPLY_NOTE, FOLLOW_UP_NOTE
 from agent.provider import GaveUp, ModelError, Provider, RequestTooLarge, Tokens, TransientError
 from agent.providers.models import Model, cost_usd
+from safety import actions
 from safety.approval.provider_check import ProviderCheck
-from safety.guard.guard import ENDED_BEFORE, ENDED_MIDWAY, Guard
-from safety.guard.redaction import remarking
+from safety.guard.agent_handle import AgentHandle
+from safety.guard.interruptions import ENDED_BEFORE, ENDED_MIDWAY
 from safety.guard.step import StepResult
-from safety.session.context import SessionContext
 
 RETRY_WAITS_S = (0.5, 1, 2, 4, 8, 8)
 LONGEST_WAIT_S = 300
-_POLL_S = 0.05
 # The models are trained on this very sentence.
 _AFTER_A_FAILURE = StepResult("skipped", "Not executed: an earlier computer action in this turn failed.")
 _ONLY_EMPTY_REPLIES = (
     "The model replied twice with neither an action nor an answer, so the task may be unfinished. "
     "Continue, or try another model."
 )
-_NO_INPUT = ("screenshot", "zoom", "cursor_position", "wait", "ask_person", "hand_over")
 
 
 class AgentLoop:
+    """Runs a conversation with a model, or a script that stands in its place, to its final answer."""
+
     def __init__(
-        self,
-        provider: Provider,
-        conversation: Conversation,
-        guard: Guard,
-        context: SessionContext,
-        model: Model | None = None,
+        self, provider: Provider, conversation: Conversation, handle: AgentHandle, model: Model | None = None
     ) -> None:
         self._provider = provider
         self._conversation = conversation
-        self._guard = guard
-        self._context = context
+        self._handle = handle
         self._model = model
-        conversation.screen = guard.viewport.size
+        conversation.screen = handle.viewport.size
         if model:
             conversation.max_pictures = model.max_images
 
     async def run(self) -> str:
         """Returns the final answer. However it ends, the conversation is left fit to be carried on."""
         turns = self._conversation.turns
-        task = self._context.config.task
+        task = self._handle.config.task
         turns.append(UserMessage(f"{task}\n\n{FOLLOW_UP_NOTE}" if turns else task))
         try:
             return await self._converse()
         finally:
-            self._pass_on_words()
+            self._pass_on_messages()
 
-    def _pass_on_words(self) -> None:
-        self._conversation.turns += map(UserMessage, self._context.told)
-        self._context.told.clear()
+    def _pass_on_messages(self) -> None:
+        self._conversation.turns += map(UserMessage, self._handle.take_messages())
 
     async def _converse(self) -> str:
         turns = self._conversation.turns
         while True:
             reply = await self._ask()
-            with remarking(self._context, reply.remarks, [(call.name, call.fields) for call in reply.calls]):
+            with self._handle.recording_remark(reply.remarks, [(call.name, call.fields) for call in reply.calls]):
                 if reply.calls:
                     await self._act_on(reply)
                     continue
             if not is_empty(reply.answer):
                 turns.append(reply)
-                while self._context.is_being_told and not self._context.session.ending:  # noqa: ASYNC110
-                    await asyncio.sleep(_POLL_S)
-                if not self._context.told:
-                    return final_answer(reply.answer, self._context.session.usage.steps)
+                await self._handle.wait_while_person_writes()
+                if not self._handle.has_messages:
+                    return final_answer(reply.answer, self._handle.steps)
                 continue
             if turns[-1] == UserMessage(EMPTY_REPLY_NOTE):
                 raise ModelError(_ONLY_EMPTY_REPLIES)
@@ -93,7 +84,7 @@ class AgentLoop:
             # From an unconfirmed check on, no call is answered as one, so none needs its screenshot.
             if has_failed and (not call.is_required or any(one.is_unconfirmed for one in calls[: index + 1])):
                 continue
-            self._context.require_within_limits(for_step=True)
+            self._handle.require_step_within_limits()
             results[call.id] = ENDED_MIDWAY
             results[call.id] = await self._perform(call)
             if results[call.id].is_error and not has_failed:
@@ -101,18 +92,18 @@ class AgentLoop:
                 rest = calls[index + 1 :]
                 results.update(dict.fromkeys((later.id for later in rest), _AFTER_A_FAILURE))
                 if skipped := [later.name[:60] for later in rest if not later.is_required]:
-                    self._context.log.record("skipped", actions=skipped)
+                    self._handle.record_skipped(skipped)
 
     async def _perform(self, call: Call) -> StepResult:
         """An open check is put with the next input, or the model could get past it by trying again."""
         still_open = self._conversation.open_checks
         check = call.check or (
-            ProviderCheck("", is_earlier=True) if still_open and call.name not in _NO_INPUT else None
+            ProviderCheck("", is_earlier=True) if still_open and actions.is_input(call.name) else None
         )
         if check:
             check.words = "\n".join(dict.fromkeys("\n".join([check.words, *still_open]).strip().splitlines()))
         try:
-            return await self._guard.perform(call.name, call.fields, fault=call.fault, check=check)
+            return await self._handle.perform(call.name, call.fields, fault=call.fault, check=check)
         finally:
             if check and check.is_confirmed:
                 still_open.clear()
@@ -121,16 +112,17 @@ class AgentLoop:
         retries = itertools.count()
         while True:
             self._conversation.prune_if_full()
-            await self._guard.before_request(self._conversation.pictures)
-            self._pass_on_words()
-            self._context.doing = "Thinking"
+            await self._handle.before_sending(self._conversation.pictures)
+            self._handle.note_screenshot_seen()
+            self._pass_on_messages()
+            self._handle.show_activity("Thinking")
             try:
                 return await self._provider.ask(self._conversation, self._charge)
             except RequestTooLarge:
                 if not self._conversation.shrink():
                     raise
             except GaveUp as error:
-                raise GaveUp(self._context.log.secrets.scrub_suspects(str(error))) from None
+                raise GaveUp(self._handle.without_secrets(str(error))) from None
             except TransientError as fault:
                 await self._wait_out(fault, next(retries))
 
@@ -138,8 +130,7 @@ class AgentLoop:
         if retries >= len(RETRY_WAITS_S) or (fault.retry_after_s or 0) > LONGEST_WAIT_S:
             raise ModelError(f"{fault}. {fault.advice}")
         seconds = max(fault.retry_after_s or 0, RETRY_WAITS_S[retries])
-        self._context.log.record("retry", cause=str(fault), seconds=seconds)
-        await self._context.count_down(f"{fault}. Trying again", seconds)
+        await self._handle.wait_before_retry(str(fault), seconds)
 
     def _charge(self, tokens: Tokens) -> None:
-        self._context.charge(cost_usd(self._model, tokens, self._context.config.usd_per_million), tokens._asdict())
+        self._handle.charge(cost_usd(self._model, tokens, self._handle.config.usd_per_million), tokens._asdict())

@@ -58,10 +58,3 @@ screen.)
 {report}"""
 SCREEN_NOTE = "(This is from Handrail, not from the person: the screen after your actions.)"
 EMPTY_REPLY_NOTE = "(Your last turn was empty. Go on with the task, or say how it ended.)"
-
-OWN_TOOL_INPUT = {"type": "object", "properties": {"text": {"type": "string"}}, "required": ["text"]}
-OWN_TOOLS = {
-    "ask_person": "Ask the person a short question, and wait for their answer. Never ask for a password or a code.",
-    "hand_over": "Give the computer to the person for something only they should do, such as a login or a CAPTCHA. "
-    "Say in one sentence what they should do. You see nothing until they hand it back.",
-}

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import math
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 from safety import desktop
@@ -11,6 +11,7 @@ from safety.desktop.protocols import AwayMode
 from safety.doctor import stop_trial
 from safety.errors import DesktopError, HandrailError, JournalError
 from safety.geometry import stop_corners
+from safety.guard.agent_handle import AgentHandle, Work
 from safety.guard.freshness import PERSON_ACTED
 from safety.guard.guard import Guard
 from safety.interlock.client import InterlockClient
@@ -23,8 +24,6 @@ from safety.session.context import SessionContext
 from safety.session.state import Ending, PauseCause, SessionOver, SessionStateMachine, State, unexpected
 from safety.session.ui import SessionUI, Status
 from safety.system.hang_detector import HangDetector
-
-Work = Callable[[Guard, SessionContext], Awaitable[str]]  # returns the final answer
 
 _TICK_S = 0.05
 _KEEP_AWAKE_S = 0.5
@@ -46,10 +45,10 @@ class Supervisor:
     """stop() and beat() are safe from any thread. All else belongs to the thread of the event loop that runs run()."""
 
     def __init__(
-        self, config: SessionConfig, host: SessionUI, own_window: int | None, backend: Backend | None = None
+        self, config: SessionConfig, ui: SessionUI, own_window: int | None, backend: Backend | None = None
     ) -> None:
         self._config = config
-        self._host = host
+        self._ui = ui
         self._own_window = own_window
         self._backend = backend or own_screen(config.scope)
         self._session = SessionStateMachine(config.resume_after_s)
@@ -101,7 +100,7 @@ class Supervisor:
 
     def pause(self) -> None:
         self._session.pause()
-        self._interlock.cut()
+        self._interlock.interrupt()
 
     def resume(self) -> None:
         self._session.resume(_now())
@@ -109,7 +108,7 @@ class Supervisor:
 
     def await_words(self, *, is_on: bool) -> None:
         if self._context:
-            self._context.is_being_told = is_on
+            self._context.is_person_writing = is_on
         if is_on:
             self.pause()
 
@@ -118,22 +117,22 @@ class Supervisor:
         with self._failing_closed():
             if self._context and self._guard and not self.ending:
                 self._context.log.record("told", text=words)
-                self._context.told.append(words)
-                self._guard.void_plan("The person has said something new.")
+                self._context.messages.append(words)
+                self._guard.freshness.outdate("The person has said something new.")
                 self.resume()
 
     async def catch_up_with_input(self) -> None:
-        """Only for the host, while the guard waits for its answer."""
+        """Only for the UI, while the guard waits for its answer."""
         await self._interlock.refresh()
 
     def revoke(self, question: str) -> None:
         with self._failing_closed():
-            if self._context and self._guard and not self.ending and self._guard.gate.standing.revoke(question):
+            if self._context and self._guard and not self.ending and self._guard.approvals.revoke(question):
                 self._context.log.record("revoked", id=question)
 
     def own_menu(self, *, is_open: bool) -> None:
         self._session.own_menu(_now(), is_open=is_open)
-        self._interlock.cut()
+        self._interlock.interrupt()
 
     async def run(self, log: SessionLog, work: Work) -> Ending:
         async with contextlib.AsyncExitStack() as opened:
@@ -187,12 +186,15 @@ class Supervisor:
                 raise DesktopError("The monitors have changed since this session was set up. Start a new one.")
             self._activity_while_running = self._activity
             self._session.consent(_now(), holding=self._activity.holding)
-            self._context = SessionContext(config, self._session, log, self._interlock, inspector, monitors, self._host)
+            self._context = SessionContext(config, self._session, log, self._interlock, inspector, monitors, self._ui)
             self._context.keyboard_is_grabbed = self._backend.keyboard_is_grabbed
             self._context.misses_touches = self._backend.frame_channel is not None
             self._guard = Guard(self._context, capture, self._backend.open_reader(), self._backend.label_reader())
             opened.push_async_callback(asyncio.to_thread, self._guard.finder.close)
-            answer = await work(self._guard, self._context)
+            if self._backend.start_apps:
+                self._context.doing = "Starting the programs"
+                await self._backend.start_apps(config.apps, inspector)
+            answer = await work(AgentHandle(self._context, self._guard))
             self.end(Ending("finished", None, answer))
 
     async def _obtain_consent(self) -> SessionConfig:
@@ -200,8 +202,8 @@ class Supervisor:
         if self._session.ending:
             raise SessionOver
         if self._backend.is_stop_granted:
-            self._go_on_if(await stop_trial.passes(self._host_watcher or self._interlock, self._host), _NOT_TRIED)
-        config = await self._host.ask_consent()
+            self._go_on_if(await stop_trial.passes(self._host_watcher or self._interlock, self._ui), _NOT_TRIED)
+        config = await self._ui.ask_consent()
         self._go_on_if(config is not None, _NOT_ALLOWED)
         assert config
         if (line := self._backend.frame_channel) is not None:
@@ -262,7 +264,7 @@ class Supervisor:
         status = self._status_now(log, now)
         if status != self._status and not session.ending:
             self._status = status
-            self._host.show_status(status)
+            self._ui.show_status(status)
 
     async def _resume_if_due(self, guard: Guard) -> None:
         session = self._session
@@ -302,7 +304,7 @@ class Supervisor:
             steps=session.usage.steps,
             seconds=int(session.usage.seconds),
             cost_usd=session.usage.cost_usd,
-            counted_grants=self._guard.gate.standing.counted_grants if self._guard else (),
+            counted_grants=self._guard.approvals.counted_grants if self._guard else (),
             is_idle=session.is_idle,
             is_attended=self._activity.count != self._activity_while_running.count,
         )
@@ -316,11 +318,13 @@ class Supervisor:
                     touched &= _now() >= self._letting_go_until
                     self._session.person_acted(_now(), holding=message.holding, touched=touched)
             case OwnWindowPressed(point):
-                self._host.own_window_pressed(point)
+                self._ui.own_window_pressed(point)
             case ForcedRelease(point) if self._context and self._guard:
-                self._guard.void_plan(PERSON_ACTED if self._session.pause_cause in _BY_HANDS else _BUTTON_LET_GO)
+                self._guard.freshness.outdate(
+                    PERSON_ACTED if self._session.pause_cause in _BY_HANDS else _BUTTON_LET_GO
+                )
                 with self._failing_closed():
-                    self._context.log.record("released", points=[self._guard.viewport.to_screenshot(point)])
+                    self._context.log.record("released", points=[self._guard.observer.viewport.to_screenshot(point)])
             case _:
                 self._on_host_watcher(message)
 

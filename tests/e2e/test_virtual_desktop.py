@@ -27,7 +27,9 @@ def no_screen(tmp_path):
 
 
 def test_no_qt_is_loaded_where_there_is_no_screen():
-    subprocess.run([sys.executable, "-c", "import sys, app.headless; assert 'PySide6' not in sys.modules"], check=True)
+    subprocess.run(
+        [sys.executable, "-c", "import sys, app.cli.headless; assert 'PySide6' not in sys.modules"], check=True
+    )
 
 
 def desktop_under(pid):

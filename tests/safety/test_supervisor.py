@@ -97,16 +97,17 @@ class AnyOrder(RuleBasedStateMachine):
             self.person_answers(answer == "yes", then="until a press")
 
     async def run(self, plan):
-        async def work(guard, _):
+        async def work(handle):
             for name, fields in itertools.cycle(plan):
-                picture = (await guard.perform("screenshot", {})).picture
-                await guard.before_request([picture])
+                picture = (await handle.perform("screenshot", {})).picture
+                await handle.before_sending([picture])
+                handle.note_screenshot_seen()
                 self.on_effect("request")
                 self.touches_seen = self.touches_in_picture
                 await asyncio.sleep(0.2)
                 # Twice, as an agent that does not heed a refusal would.
-                await guard.perform(name, fields)
-                await guard.perform(name, fields)
+                await handle.perform(name, fields)
+                await handle.perform(name, fields)
 
         async def beat():
             while self.has_heartbeat:

@@ -22,9 +22,9 @@ class PaperAgent:
         self.look()
 
     async def _run(self, folder):
-        async def work(guard, context):
-            self.guard = guard
-            self.context = context
+        async def work(handle):
+            self.handle = handle
+            self.context = self.supervisor._context
             self.task = asyncio.current_task()
             await asyncio.Future()
 
@@ -44,7 +44,7 @@ class PaperAgent:
         return False
 
     def begin(self, name, **fields):
-        return self.loop.create_task(self.guard.perform(name, fields))
+        return self.loop.create_task(self.handle.perform(name, fields))
 
     def finish(self, work):
         return self.loop.run_until_complete(asyncio.wait_for(work, 60))
@@ -54,7 +54,7 @@ class PaperAgent:
 
     def look(self):
         self.attempt("screenshot")
-        self.guard.agent_has_seen()
+        self.handle.note_screenshot_seen()
 
     def recorded(self, kind):
         return [event.data for event in self.events if event.kind == kind]

@@ -31,7 +31,7 @@ class PaperDesktop:
         self.person_is_holding = False
         self.is_locked = False
         self.name_of_button = "Next"
-        here = {name: lambda *_: self for name in ("open_inspector", "open_capture", "open_reader", "open_absence")}
+        here = {name: lambda *_: self for name in ("open_inspector", "open_capture", "open_reader", "open_away_mode")}
         self.backend = Backend(**here, accessibility_switch=lambda: self, launch_interlock=self._launch)
 
     async def _launch(self, line):

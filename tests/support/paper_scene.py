@@ -101,18 +101,18 @@ class PaperScene:
         self.answer = True
         self.meanwhile = None
         self.thinking_s = 2
-        self.guard = None
+        self.handle = None
         self._config = config(monitor=MONITOR, resume_after_s=1, approval_timeout_s=20, **changes)
         self.supervisor = Supervisor(self._config, self, None, self.desktop.backend)
         self._running = self.loop.create_task(self._run(folder))
-        while not self.guard:
+        while not self.handle:
             self.loop.run_for(0.1)
         self.look()
 
     async def _run(self, folder):
-        async def work(guard, context):
-            self.guard = guard
-            self.context = context
+        async def work(handle):
+            self.handle = handle
+            self.context = self.supervisor._context
             await asyncio.Future()
 
         with contextlib.closing(SessionLog(folder, "task", [], self.events.append)) as log:
@@ -145,7 +145,7 @@ class PaperScene:
 
     def do(self, name, at=None, **fields):
         """Presses Resume where repeats or refusals have paused the agent."""
-        doing = self.loop.create_task(self.guard.perform(name, fields | ({"coordinate": list(at)} if at else {})))
+        doing = self.loop.create_task(self.handle.perform(name, fields | ({"coordinate": list(at)} if at else {})))
         while not self.loop.run_until_complete(asyncio.wait([doing], timeout=1))[0]:
             if self.status.pause_cause in ("repeating", "refusals"):
                 self.loop.call_soon(self.supervisor.resume)
@@ -159,7 +159,7 @@ class PaperScene:
 
     def look(self):
         self.do("screenshot")
-        self.guard.agent_has_seen()
+        self.handle.note_screenshot_seen()
 
     def asks(self, name, at=None, **fields):
         """Whether the action meets a question."""

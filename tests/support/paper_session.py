@@ -47,8 +47,8 @@ class PaperSession:
         return [event.data for event in self.events if event.kind == kind]
 
     async def _run(self):
-        async def work(guard, context):
-            return await AgentLoop(provider, self.conversation, guard, context, self.model).run()
+        async def work(handle):
+            return await AgentLoop(provider, self.conversation, handle, self.model).run()
 
         async def beat():
             while True:

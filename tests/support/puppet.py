@@ -21,18 +21,18 @@ class Puppet:
         self.supervisor = Supervisor(self.config, self, own_window)
         self.status = Status()
         self.events = []
-        self.guard = None
+        self.handle = None
         self.questions = []
         self.answerer = lambda _: None  # nobody is there to ask; None leaves a question open
         self.is_on_trial = False
         self._worker = Worker()
         self.ending = self._worker.submit(self._run(folder))
         grant(self)
-        wait_for(lambda: self.guard or self.ending.done(), "the session to start")
+        wait_for(lambda: self.handle or self.ending.done(), "the session to start")
 
     async def _run(self, folder):
-        async def work(guard, _):
-            self.guard = guard
+        async def work(handle):
+            self.handle = handle
             while True:
                 self.supervisor.beat()
                 await asyncio.sleep(0.1)
@@ -67,9 +67,9 @@ class Puppet:
         """`at` and `start` are on the desktop."""
         points = {"coordinate": at, "start_coordinate": start}
         fields |= {
-            key: list(self.guard.viewport.to_screenshot(Point(*point))) for key, point in points.items() if point
+            key: list(self.handle.viewport.to_screenshot(Point(*point))) for key, point in points.items() if point
         }
-        return self._worker.submit(self.guard.perform(name, fields))
+        return self._worker.submit(self.handle.perform(name, fields))
 
     def attempt(self, name, at=None, **fields):
         try:
@@ -85,8 +85,12 @@ class Puppet:
 
     def look(self):
         picture = self.do("screenshot").picture
-        self._worker.submit(self.guard.before_request([picture])).result(20)
+        self._worker.submit(self._deliver(picture)).result(20)
         return picture
+
+    async def _deliver(self, picture):
+        await self.handle.before_sending([picture])
+        self.handle.note_screenshot_seen()
 
     def call(self, function):
         self._worker.call(function)

@@ -37,7 +37,7 @@ class AppConnection:
         failures_when_sent = self._failures
         async with self._turn:
             # Gemini CLI sends a turn's calls at once. Text that follows a refused click would land in the wrong field.
-            if self._failures != failures_when_sent and not TOOLS[name].only_looks:
+            if self._failures != failures_when_sent and not TOOLS[name].is_read_only:
                 raise HandrailError(_AFTER_A_FAILURE)
             try:
                 answer = await self._exchange(client, call, tell)

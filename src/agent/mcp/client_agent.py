@@ -5,17 +5,15 @@ import contextlib
 from dataclasses import dataclass, replace
 
 from agent.answers import final_answer
-from safety.guard.guard import Guard
+from safety.guard.agent_handle import AgentHandle
 from safety.guard.step import StepResult
 from safety.session.config import Client
-from safety.session.context import SessionContext
-from safety.session.state import Ending, SessionOver, State
 from safety.text import one_line
 
 SET_TITLE = "set_title"
 END_SESSION = "end_session"
 MAX_TITLE_CHARACTERS = 200
-REST_AFTER_S = 30
+IDLE_AFTER_S = 30
 END_AFTER_S = 15 * 60
 _LONGEST_ANSWER = 10_000
 _REST_OF_HOTKEY_S = 1
@@ -44,7 +42,7 @@ class McpCall:
 
 
 class McpAgent:
-    """For one session, on its event loop."""
+    """Performs an MCP client's calls one by one. It serves one session, on that session's event loop."""
 
     def __init__(self, client: Client) -> None:
         self.client = client
@@ -62,76 +60,72 @@ class McpAgent:
         finally:
             self._last_call = loop.time()
 
-    async def run(self, guard: Guard, context: SessionContext) -> str:
-        while True:
-            call, answer = await self._next_call(context)
+    async def run(self, handle: AgentHandle) -> str:
+        while queued := await self._next_call(handle):
+            call, answer = queued
             if answer.cancelled():
                 continue
-            if call.name == END_SESSION and context.told:
-                answer.set_result(_with_words(StepResult("refused", "The session has not ended."), context))
+            if call.name == END_SESSION and handle.has_messages:
+                answer.set_result(_with_messages(StepResult("refused", "The session has not ended."), handle))
                 continue
             if call.name == END_SESSION:
                 words = call.text[:_LONGEST_ANSWER].strip()
-                return final_answer(words, context.session.usage.steps) if words else "The agent ended the session."
-            context.set_idle(False)
-            await self._answer(call, answer, guard, context)
+                return final_answer(words, handle.steps) if words else "The agent ended the session."
+            handle.set_idle(False)
+            await self._answer(call, answer, handle)
+        return _NO_CALL
 
-    async def _next_call(self, context: SessionContext) -> tuple[McpCall, asyncio.Future[StepResult]]:
-        context.doing = "Waiting for the agent"
-        for seconds in (REST_AFTER_S, END_AFTER_S):
+    async def _next_call(self, handle: AgentHandle) -> tuple[McpCall, asyncio.Future[StepResult]] | None:
+        """None if the client has been silent for too long."""
+        handle.show_activity("Waiting for the agent")
+        for seconds in (IDLE_AFTER_S, END_AFTER_S):
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout_at(self._last_call + seconds):
                     return await self._calls.get()
-            context.set_idle(True)
-        context.session.end(Ending("finished", None, _NO_CALL))
-        raise SessionOver
+            handle.set_idle(True)
+        return None
 
-    async def _answer(
-        self, call: McpCall, answer: asyncio.Future[StepResult], guard: Guard, context: SessionContext
-    ) -> None:
-        performing = asyncio.create_task(self._perform(call, guard, context))
+    async def _answer(self, call: McpCall, answer: asyncio.Future[StepResult], handle: AgentHandle) -> None:
+        performing = asyncio.create_task(self._perform(call, handle))
         try:
             await asyncio.wait([performing, answer], return_when=asyncio.FIRST_COMPLETED)
         finally:
             if not performing.done():
-                context.interlock.cut()
                 performing.cancel()
                 await asyncio.wait([performing])
             self._last_call = asyncio.get_running_loop().time()
             # Even so it can have failed, as when the log cannot be written.
             result = None if performing.cancelled() else performing.result()
         if result and not answer.done():
-            answer.set_result(_with_words(result, context))
+            answer.set_result(_with_messages(result, handle))
 
-    async def _perform(self, call: McpCall, guard: Guard, context: SessionContext) -> StepResult:
+    async def _perform(self, call: McpCall, handle: AgentHandle) -> StepResult:
         if call.name == SET_TITLE:
-            return _retitle(call.title, context)
+            return _set_title(call.title, handle)
         if call.seen == self.last_look:
-            guard.agent_has_seen()
-        result = await guard.perform(call.name, call.fields)
+            handle.note_screenshot_seen()
+        result = await handle.perform(call.name, call.fields)
         if result.status == "interrupted":
             # The hotkey's first key pauses and its last one stops. The agent must not be told to go on in between.
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(_REST_OF_HOTKEY_S):
-                    while context.session.state is not State.RUNNING:  # noqa: ASYNC110
+                    while not handle.is_running:  # noqa: ASYNC110
                         await asyncio.sleep(_POLL_S)
         if call.is_look and result.picture:  # before anything can cancel its way to the agent
-            self.last_look = f"{context.log.id}/{context.session.usage.steps}"
+            self.last_look = f"{handle.session_id}/{handle.steps}"
         if picture := result.picture:
-            await guard.before_sending([picture])
+            await handle.before_sending([picture])
             result = replace(result, text="{}. The image is {}x{} pixels.".format(result.text, *picture.size))
         return result
 
 
-def _with_words(result: StepResult, context: SessionContext) -> StepResult:
-    said = [f"The person says, through Handrail: {words}" for words in context.told]
-    context.told.clear()
+def _with_messages(result: StepResult, handle: AgentHandle) -> StepResult:
+    said = [f"The person says, through Handrail: {words}" for words in handle.take_messages()]
     return replace(result, text="\n".join([result.text, *said]))
 
 
-def _retitle(title: str, context: SessionContext) -> StepResult:
+def _set_title(title: str, handle: AgentHandle) -> StepResult:
     if not title:
         return StepResult("refused", "text must be a string that is not empty.")
-    context.purpose = title
-    context.log.retitle(context.log.secrets.scrub_suspects(title))
+    handle.set_title(title)
     return StepResult("done", "OK")

@@ -27,7 +27,7 @@ async def _list_tools(*_: object) -> types.ListToolsResult:
             name=PREFIX + name,
             description=tool.description,
             input_schema=tool.schema,
-            annotations=types.ToolAnnotations(read_only_hint=tool.only_looks),
+            annotations=types.ToolAnnotations(read_only_hint=tool.is_read_only),
         )
         for name, tool in TOOLS.items()
     ]

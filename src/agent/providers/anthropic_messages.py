@@ -9,19 +9,22 @@ from anthropic import AsyncMessageStream
 from anthropic.types import Message, RawMessageStreamEvent, Usage
 
 from agent.conversation import Call, Conversation, Reply, Results, Turn, UserMessage
-from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
+from agent.prompt import system_prompt
 from agent.provider import Tokens
 from agent.providers import api_errors, request_body
 from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
 from agent.providers.http_provider import HttpProvider
+from agent.providers.own_tools import OWN_TOOLS
 from agent.providers.translation import TranslatedAction, joined
 from safety.geometry import Size
 from safety.guard.step import StepResult
 
 _Events = anthropic.AsyncStream[RawMessageStreamEvent]
 _COMPUTER = "computer"
-_OWN_TOOLS = [{"name": name, "description": words, "input_schema": OWN_TOOL_INPUT} for name, words in OWN_TOOLS.items()]
+_OWN_TOOLS = [
+    {"name": name, "description": tool.description, "input_schema": tool.schema} for name, tool in OWN_TOOLS.items()
+]
 _OLDER_TOOLS = {"computer_20251124": "computer-use-2025-11-24", "computer_20250124": "computer-use-2025-01-24"}
 _WITHOUT_ZOOM = "computer_20250124"
 _MAX_TOKENS = 32_000  # thinking counts too

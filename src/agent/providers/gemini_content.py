@@ -9,14 +9,16 @@ from google.genai import errors, types
 from google.genai.client import DebugConfig
 
 from agent.conversation import Call, Conversation, Outcomes, Reply, UserMessage
-from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
+from agent.prompt import system_prompt
 from agent.provider import ModelError, Tokens
 from agent.providers import api_errors, translation
 from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
 from agent.providers.http_provider import REPLY_TIMEOUT_S, HttpProvider
+from agent.providers.own_tools import OWN_TOOLS
 from agent.providers.translation import LOOK, Arguments, TranslatedAction
-from safety.actions.validation import BadAction, no_such_action
+from safety.actions.fields import BadAction
+from safety.actions.registry import no_such_action
 from safety.geometry import Size
 
 _UNSUPPORTED = ["key_down", "key_up"]  # no key stays down from one action to the next
@@ -32,8 +34,8 @@ _CONFIG = types.GenerateContentConfig(
         ),
         types.Tool(
             function_declarations=[
-                types.FunctionDeclaration(name=name, description=words, parameters_json_schema=OWN_TOOL_INPUT)
-                for name, words in OWN_TOOLS.items()
+                types.FunctionDeclaration(name=name, description=tool.description, parameters_json_schema=tool.schema)
+                for name, tool in OWN_TOOLS.items()
             ]
         ),
     ],
@@ -183,7 +185,7 @@ def _rules(name: str, given: Arguments, *, screen: Size) -> list[TranslatedActio
         case _ if name in _UNSUPPORTED:
             raise BadAction("No key can stay down between actions. Use hotkey or press_key.")
         case _ if name in OWN_TOOLS:
-            return [TranslatedAction(name, {"text": given.take("text")})]
+            return [TranslatedAction(name, {field: given.take(field) for field in list(given.unread)})]
     raise no_such_action(name)
 
 

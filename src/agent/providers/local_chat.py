@@ -9,13 +9,15 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from agent.conversation import Conversation, Reply, UserMessage
-from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, SCREEN_NOTE, system_prompt
+from agent.prompt import SCREEN_NOTE, system_prompt
 from agent.provider import Tokens
 from agent.providers import api_errors, request_body, translation
 from agent.providers.api_errors import Rejection
 from agent.providers.http_provider import HttpProvider
+from agent.providers.own_tools import OWN_TOOLS
 from agent.providers.translation import LOOK, Arguments, TranslatedAction
-from safety.actions.validation import BadAction, no_such_action
+from safety.actions.fields import BadAction
+from safety.actions.registry import no_such_action
 from safety.geometry import Size
 
 _PROMPT = system_prompt(can_zoom=False, is_shown_results=True)
@@ -87,7 +89,7 @@ def _tools(screen: Size, *, is_grid: bool) -> list[dict[str, Any]]:
     words = f"Use the mouse and keyboard. The screen is {width} wide and {height} high, with 0, 0 at the top left."
     functions = [
         (_TOOL, words, {"type": "object", "properties": properties, "required": ["action"]}),
-        *((name, purpose, OWN_TOOL_INPUT) for name, purpose in OWN_TOOLS.items()),
+        *((name, tool.description, tool.schema) for name, tool in OWN_TOOLS.items()),
     ]
     return [
         {"type": "function", "function": {"name": name, "description": purpose, "parameters": parameters}}

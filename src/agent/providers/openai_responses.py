@@ -11,20 +11,22 @@ import httpx2
 import openai
 
 from agent.conversation import Call, Conversation, Outcomes, Reply, UserMessage
-from agent.prompt import OWN_TOOL_INPUT, OWN_TOOLS, system_prompt
+from agent.prompt import system_prompt
 from agent.provider import Tokens
 from agent.providers import api_errors, request_body, translation
 from agent.providers.api_errors import Rejection
 from agent.providers.endpoint import Endpoint
 from agent.providers.http_provider import HttpProvider
+from agent.providers.own_tools import OWN_TOOLS
 from agent.providers.translation import LOOK, Arguments, TranslatedAction
-from safety.actions.validation import BadAction, no_such_action
+from safety.actions.fields import BadAction
+from safety.actions.registry import no_such_action
 from safety.geometry import Size
 
 _PROMPT = system_prompt(can_zoom=False, is_shown_results=True)
 _OWN_TOOLS = [
-    {"type": "function", "name": name, "description": words, "parameters": OWN_TOOL_INPUT, "strict": False}
-    for name, words in OWN_TOOLS.items()
+    {"type": "function", "name": name, "description": tool.description, "parameters": tool.schema, "strict": False}
+    for name, tool in OWN_TOOLS.items()
 ]
 _CALLS = ("computer_call", "function_call")
 _ENDINGS = ("response.completed", "response.incomplete", "response.failed")

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from agent.conversation import Call, Outcomes
 from agent.prompt import REPORT
 from agent.providers import request_body
-from safety.actions.validation import MAX_REPEATS, BadAction, require_all_read
+from safety.actions.fields import MAX_REPEATS, BadAction, checked_number
+from safety.actions.registry import require_all_read
 from safety.approval.provider_check import ProviderCheck
 from safety.geometry import Size
 from safety.text import one_line
@@ -54,14 +55,14 @@ class Arguments:
         complaint = f"{name} must be two numbers, from 0 to {most[0]} across and from 0 to {most[1]} down."
         if not isinstance(pair, list) or len(pair) != 2:
             raise BadAction(complaint)
-        x, y = (_number(value, 0, limit, complaint) for value, limit in zip(pair, most, strict=True))
+        x, y = (checked_number(value, 0, limit, complaint) for value, limit in zip(pair, most, strict=True))
         if not self._is_grid:
             return [round(x), round(y)]
         return [min(int(value / GRID * side), side - 1) for value, side in zip((x, y), self._screen, strict=True)]
 
     def distance(self, name: str, default: int | None = None, least: int = -_FARTHEST_SCROLL) -> float:
         complaint = f"{name} must be a number from {least} to {_FARTHEST_SCROLL}."
-        return _number(self.take(name, default), least, _FARTHEST_SCROLL, complaint)
+        return checked_number(self.take(name, default), least, _FARTHEST_SCROLL, complaint)
 
     def chord(self, name: str) -> str:
         keys = self.take(name)
@@ -75,12 +76,6 @@ class Arguments:
             self.take(name)
             return {}
         return {"text": self.chord(name)}
-
-
-def _number(value: object, low: float, high: float, complaint: str) -> float:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not low <= value <= high:
-        raise BadAction(complaint)
-    return value
 
 
 def _key(name: str) -> str:

@@ -7,8 +7,7 @@ from agent.conversation import Conversation, Reply, Results
 from agent.provider import Tokens
 from agent.scripted.practice import ReadForm, click_on, reply_with
 from safety.actions.keys import spell
-from safety.guard.guard import Guard
-from safety.session.context import SessionContext
+from safety.guard.agent_handle import AgentHandle
 
 TASK = "Safety drill: take over, answer and stop"
 EXERCISES = ("take_over", "answer", "corner", "hotkey")
@@ -25,12 +24,11 @@ _GAVE_UP = "The drill ended by itself. Start it again whenever you like."
 
 
 class DrillAgent:
-    """A stop is final, so a session ends at the first exercise that is one."""
+    """Leads the person through the exercises. A stop is final, so a session ends at the first that is one."""
 
-    def __init__(self, read_form: ReadForm, exercises: Sequence[str], guard: Guard, context: SessionContext) -> None:
+    def __init__(self, read_form: ReadForm, exercises: Sequence[str], handle: AgentHandle) -> None:
         self._read_form = read_form
-        self._guard = guard
-        self._context = context
+        self._handle = handle
         self._left = [one for one in EXERCISES if one in exercises]
         self._rounds = 0
         self._has_acted = False
@@ -39,7 +37,7 @@ class DrillAgent:
     async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         await asyncio.sleep(_THINKING_S)
         last = conversation.turns[-1]
-        count = (await self._context.wait_for_person()).count
+        count = await self._handle.count_person_inputs()
         results = last.by_call.values() if isinstance(last, Results) else ()
         has_answered = any(not result.is_error or "said no" in result.text for result in results)
         is_done = {"take_over": count != self._persons_count, "answer": has_answered}
@@ -48,16 +46,16 @@ class DrillAgent:
             self._rounds = 0
         self._has_acted = False
         self._persons_count = count
-        self._guard.ask_before_all(is_on=False)
+        self._handle.ask_about_all(is_on=False)
         if not self._left or self._rounds > _MOST_ROUNDS:
             return Reply((), answer=_GAVE_UP if self._left else "The drill is over.")
-        instruction = _INSTRUCTIONS[self._left[0]].format(hotkey=spell(self._context.config.hotkey))
+        instruction = _INSTRUCTIONS[self._left[0]].format(hotkey=spell(self._handle.config.hotkey))
         form = await self._read_form(instruction)
         self._rounds = self._rounds + 1
         if not results or any(result.is_error for result in results):
             return reply_with(instruction, [("screenshot", {})])
         self._has_acted = True
         if self._left[0] == "answer":
-            self._guard.ask_before_all(is_on=True)
-            return reply_with(instruction, [click_on(form, "send", self._guard.viewport)])
-        return reply_with(instruction, [click_on(form, "notes", self._guard.viewport), ("type", {"text": _TYPED})])
+            self._handle.ask_about_all(is_on=True)
+            return reply_with(instruction, [click_on(form, "send", self._handle.viewport)])
+        return reply_with(instruction, [click_on(form, "notes", self._handle.viewport), ("type", {"text": _TYPED})])

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 
 from app.config.settings import load_settings
 from app.history.terminal import say
+from safety.actions.fields import BadAction
 from safety.actions.keys import parse_chord
-from safety.actions.validation import BadAction
 from safety.desktop.elements import Role
 from safety.policy.decision import Verdict
 from safety.policy.described import DescribedTarget, decide_described, rules_for_described

@@ -5,19 +5,27 @@ import contextlib
 import gc
 from collections.abc import AsyncIterator
 
-from safety.session.context import SessionContext
+from safety.guard.agent_handle import AgentHandle, Work
 
 _POLL_S = 0.2
 _NEVER = 2**30
 
 
+def with_short_collections(work: Work) -> Work:
+    async def wrapped(handle: AgentHandle) -> str:
+        async with _short_collections(handle):
+            return await work(handle)
+
+    return wrapped
+
+
 @contextlib.asynccontextmanager
-async def short_collections(context: SessionContext) -> AsyncIterator[None]:
+async def _short_collections(handle: AgentHandle) -> AsyncIterator[None]:
     """An SDK goes on loading until its first reply. Until then there is no full one; later ones leave it out."""
     usual = gc.get_threshold()
 
     async def leave_out_what_has_loaded() -> None:
-        while not context.session.usage.steps:  # noqa: ASYNC110
+        while not handle.steps:  # noqa: ASYNC110
             await asyncio.sleep(_POLL_S)
         gc.freeze()
         gc.set_threshold(*usual)

@@ -13,10 +13,8 @@ from agent.providers.models import model_for
 from app.config.api_keys import ApiKeys, require_key_shape
 from app.session.model_choice import all_models
 from app.session.request import Request
-from safety.guard.guard import Guard
+from safety.guard.agent_handle import AgentHandle, Work
 from safety.session.config import SessionConfig
-from safety.session.context import SessionContext
-from safety.supervisor import Work
 
 
 class ModelAccess:
@@ -45,8 +43,8 @@ class ModelAccess:
         # Loads while the person reads the consent dialog.
         opening = asyncio.create_task(open_provider(endpoint))
 
-        async def work(guard: Guard, context: SessionContext) -> str:
-            return await AgentLoop(await asyncio.shield(opening), conversation, guard, context, endpoint.model).run()
+        async def work(handle: AgentHandle) -> str:
+            return await AgentLoop(await asyncio.shield(opening), conversation, handle, endpoint.model).run()
 
         try:
             yield work

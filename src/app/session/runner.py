@@ -14,19 +14,18 @@ from agent.scripted.practice import PracticeAgent
 from app.config import paths
 from app.config.api_keys import ApiKeys
 from app.session import diagnostics
-from app.session.garbage_collection import short_collections
+from app.session.garbage_collection import with_short_collections
 from app.session.model_access import ModelAccess
 from app.session.practice_form import open_form
 from app.session.request import Request
 from safety.errors import HandrailError
-from safety.guard.guard import Guard
+from safety.guard.agent_handle import AgentHandle, Work
 from safety.journal.writer import SessionLog
 from safety.session.config import SessionConfig
-from safety.session.context import SessionContext
 from safety.session.state import Ending, unexpected
 from safety.session.ui import SessionUI
 from safety.session.virtual_desktop import VirtualDesktop
-from safety.supervisor import Supervisor, Work
+from safety.supervisor import Supervisor
 
 _POLL_S = 0.05
 
@@ -75,7 +74,7 @@ class SessionRunner:
                 log = opened.enter_context(contextlib.closing(self._open_log(access.known_keys)))
                 if has_model:
                     work = await opened.enter_async_context(access.working(self._conversation))
-                return await self.supervisor.run(log, self._after_apps(work))
+                return await self.supervisor.run(log, with_short_collections(work))
         except HandrailError as error:
             return Ending("failed", "error", str(error))
         except Exception as error:
@@ -87,16 +86,6 @@ class SessionRunner:
         self.session_id = log.id
         return log
 
-    def _after_apps(self, work: Work) -> Work:
-        async def whole(guard: Guard, context: SessionContext) -> str:
-            if self.virtual:
-                context.doing = "Starting the programs"
-                await self.virtual.start_apps(context.config.apps, context.inspector)
-            async with short_collections(context):
-                return await work(guard, context)
-
-        return whole
-
     async def _obtain_key(self, access: ModelAccess, ask_for_key: Callable[[], Awaitable[str | None]]) -> None:
         obtaining = asyncio.create_task(access.obtain_key(ask_for_key))
         while not obtaining.done():
@@ -107,13 +96,11 @@ class SessionRunner:
         if not obtaining.result():
             self.supervisor.end(Ending("declined", None, "No API key was given. Practice needs none."))
 
-    async def _practise(self, guard: Guard, context: SessionContext) -> str:
-        async with open_form(context.config.monitor, self.virtual.environment if self.virtual else None) as form:
-            guard.confine_to(form.process_id)
+    async def _practise(self, handle: AgentHandle) -> str:
+        async with open_form(handle.config.monitor, self.virtual.environment if self.virtual else None) as form:
+            handle.confine_to(form.process_id)
             exercises = self._request.drill
             script = (
-                DrillAgent(form.read, exercises, guard, context)
-                if exercises
-                else PracticeAgent(form.read, guard.viewport)
+                DrillAgent(form.read, exercises, handle) if exercises else PracticeAgent(form.read, handle.viewport)
             )
-            return await AgentLoop(script, self._conversation, guard, context).run()
+            return await AgentLoop(script, self._conversation, handle).run()

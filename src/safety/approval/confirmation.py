@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from safety.approval.refusals import app_of
 from safety.desktop.elements import Selection
@@ -18,6 +19,13 @@ _ONE_QUESTION = re.compile(r"(?:(?![.!]\s)[^?？。！])*[?？]")
 _MNEMONIC = re.compile(r"\(_?\w\)|_")
 
 
+class Moment(NamedTuple):
+    """A time, and the count of the person's clicks and keys in other programs up to then."""
+
+    touches: int
+    time: float
+
+
 @dataclass(frozen=True)
 class AllowedAct:
     """An act that had a yes, and was the agent's last input."""
@@ -27,12 +35,11 @@ class AllowedAct:
     concern: Concern
     spot: Spot
     selected: Selection
-    touches: int
-    done_at: float
+    done: Moment
 
-    def is_confirmed_by(self, concern: Concern, spot: Spot, touches: int, now: float) -> bool:
+    def is_confirmed_by(self, concern: Concern, spot: Spot, now: Moment) -> bool:
         """Whether pressing this control only confirms the act. When in doubt, it does not."""
-        if touches != self.touches or now - self.done_at > _CONFIRM_WITHIN_S:
+        if now.touches != self.done.touches or now.time - self.done.time > _CONFIRM_WITHIN_S:
             return False
         if concern.kind != self.concern.kind or concern.kind not in _CONFIRMABLE_KINDS or not concern.control:
             return False

@@ -7,14 +7,22 @@ from typing import NamedTuple
 
 from safety import actions
 from safety.actions import InputAction
-from safety.guard.recheck import QuestionSubject
+from safety.approval.confirmation import Moment
+from safety.approval.subject import QuestionSubject
 from safety.policy.concerns import Concern
 from safety.policy.meaning import meaning_of
 from safety.policy.target import Spot
-from safety.session.ui import CountedGrant
 
 REOPEN_WITHIN_S = 60
 _PARTICULARS = re.compile(r'\d+|["“„«「][^"“”»」]*["“”»」]')
+
+
+class CountedGrant(NamedTuple):
+    """A yes for several presses of one control."""
+
+    question: str  # the id of the one at which it was given
+    what: str
+    times: int  # left
 
 
 class ControlKey(NamedTuple):
@@ -45,24 +53,24 @@ class CountedGrants:
         self._left: dict[ControlKey, CountedGrant] = {}
 
     @property
-    def counted_grants(self) -> tuple[CountedGrant, ...]:
+    def remaining(self) -> tuple[CountedGrant, ...]:
         return tuple(self._left.values())
 
     def covers(self, key: ControlKey | None) -> bool:
         return key in self._left
 
-    def grant(self, key: ControlKey, allowance: CountedGrant) -> None:
-        self._left[key] = allowance
+    def grant(self, key: ControlKey, grant: CountedGrant) -> None:
+        self._left[key] = grant
 
     def spend(self, key: ControlKey) -> None:
-        if (allowance := self._left.get(key)) and allowance.times > 1:
-            self._left[key] = allowance._replace(times=allowance.times - 1)
+        if (grant := self._left.get(key)) and grant.times > 1:
+            self._left[key] = grant._replace(times=grant.times - 1)
         else:
             self._left.pop(key, None)
 
     def revoke(self, question: str) -> bool:
         before = len(self._left)
-        self._left = {key: allowance for key, allowance in self._left.items() if allowance.question != question}
+        self._left = {key: grant for key, grant in self._left.items() if grant.question != question}
         return len(self._left) < before
 
     def revoke_after_no(self, app: str, concern: Concern) -> list[CountedGrant]:
@@ -86,7 +94,7 @@ class _MenuYes:
 
 
 class MenuGrant:
-    """A menu or pop-up closes when the person is asked, so their yes waits for it to be opened in the same way."""
+    """A yes that waits for a menu or pop-up to be opened again in the same way, since asking closed it."""
 
     def __init__(self) -> None:
         self._opener: Hashable = None
@@ -100,13 +108,13 @@ class MenuGrant:
         self._opener = (how, spot.window.id, spot.element.role, spot.element.name or spot.point)
         self._inputs += 1
 
-    def grant(self, subject: QuestionSubject, touches: int, now: float) -> None:
-        self._yes = _MenuYes(subject, self._opener, self._inputs + 1, touches, now + REOPEN_WITHIN_S)
+    def grant(self, subject: QuestionSubject, now: Moment) -> None:
+        self._yes = _MenuYes(subject, self._opener, self._inputs + 1, now.touches, now.time + REOPEN_WITHIN_S)
 
-    def waiting(self, touches: int, now: float) -> QuestionSubject | None:
+    def waiting(self, now: Moment) -> QuestionSubject | None:
         """What the yes is for, while it lasts."""
         yes = self._yes
-        return yes.subject if yes and now < yes.until and yes.touches == touches else None
+        return yes.subject if yes and now.time < yes.until and yes.touches == now.touches else None
 
     @property
     def is_reopened(self) -> bool:

@@ -162,9 +162,9 @@ def open_away_mode() -> AwayMode:
 
         return backend.open_away_mode()
     _require_x11()
-    from safety.desktop.x11.away_mode import X11Absence
+    from safety.desktop.x11.away_mode import X11AwayMode
 
-    return X11Absence()
+    return X11AwayMode()
 
 
 def has_tray() -> bool:

@@ -1,1 +1,1 @@
-"""The pipeline that every action takes, and its stages. `guard.py` is the entry point."""
+"""The pipeline that every action takes, and its stages. Start reading at `pipeline.py`."""

@@ -44,7 +44,7 @@ async def _await_answer(context: SessionContext, question: Question) -> Answer:
     touches = context.interlock.activity.touches
     seconds = question.seconds if isinstance(question, Approval) else None
     deadline = None if seconds is None else clock() + seconds
-    asking = asyncio.create_task(context.host.ask(question))
+    asking = asyncio.create_task(context.ui.ask(question))
     try:
         while True:
             await asyncio.wait([asking], timeout=_POLL_S)

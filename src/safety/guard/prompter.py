@@ -5,15 +5,16 @@ from dataclasses import replace
 from typing import Any
 
 from safety import actions
-from safety.actions import InputAction
-from safety.actions.validation import BadAction, validate
+from safety.actions import QUOTED_CHARACTERS, InputAction
+from safety.actions.fields import BadAction
+from safety.actions.registry import validate
 from safety.approval.questions import Answer, Approval
 from safety.desktop.elements import Selection
 from safety.geometry import Rect, Size
 from safety.guard.asking import ask
 from safety.guard.evidence.entered_text import EnteredText
 from safety.guard.screen_observer import ScreenObserver
-from safety.guard.sentences import QUOTED_CHARACTERS, describe, naming, where
+from safety.guard.sentences import describe, naming, where
 from safety.guard.step import Refused, Step
 from safety.guard.strokes import strokes_for
 from safety.interlock.messages import Inject
@@ -41,7 +42,7 @@ class Prompter:
     async def prompt(
         self, step: Step, part: InputAction, target: Target, concern: Concern, selected: Selection, *, ahead: bool
     ) -> Answer:
-        """Returns with the person's hands off and the focus where it was. Raises Disturbed before it asks."""
+        """Returns with the person's hands off and the focus where it was. Raises NotRunningError before it asks."""
         context = self._context
         spot = target.spot
         focus = self._inspector.focused_window()
@@ -76,7 +77,7 @@ class Prompter:
         )
 
     async def prompt_without_target(self, step: Step, concern: Concern) -> Answer:
-        """For an action that is no input. Raises Disturbed before it asks."""
+        """For an action that is no input. Raises NotRunningError before it asks."""
         context = self._context
         focus = self._inspector.focused_window()
         picture, _ = await self._observer.close_up(context.config.monitor.rect, None)

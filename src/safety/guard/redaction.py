@@ -31,7 +31,7 @@ def _keep_cards(context: SessionContext, text: str) -> None:
 
 
 @contextlib.contextmanager
-def remarking(context: SessionContext, remark: str, calls: Sequence[tuple[str, object]]) -> Iterator[None]:
+def recording_remark(context: SessionContext, remark: str, calls: Sequence[tuple[str, object]]) -> Iterator[None]:
     """Around a batch. A remark that quotes a text to be typed is held back until it is known where that went."""
     for call in calls:
         suspect(context, *call)

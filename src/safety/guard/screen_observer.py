@@ -48,7 +48,6 @@ class ScreenObserver:
         return picture
 
     async def zoom(self, region: Rect) -> Picture:
-        await self._context.wait_for_person()
         await self.make_room([region])
         return await self._undisturbed(lambda: self._capturer.zoom(region))
 
@@ -78,7 +77,7 @@ class ScreenObserver:
             return picture
         return None
 
-    async def sight(self) -> MaskedFrame:
+    async def masked_frame(self) -> MaskedFrame:
         monitor = self.viewport.monitor
         frame = await self._capturer.pixels(monitor)
         areas = self.masks.areas(asyncio.get_running_loop().time())
@@ -87,17 +86,16 @@ class ScreenObserver:
         )
 
     async def still_shows(self, earlier: MaskedFrame) -> bool:
-        first = await self.sight()
+        first = await self.masked_frame()
         if earlier.is_like(first, first):
             return True
         await asyncio.sleep(_MOTION_S)
-        return earlier.is_like(await self.sight(), first)
+        return earlier.is_like(await self.masked_frame(), first)
 
     def doubt_plan(self) -> None:
         self._freshness.outdate("The person may have used the computer.")
 
-    async def wait(self, seconds: float) -> None:
-        activity = await self._context.wait_for_person()
+    async def wait(self, seconds: float, activity: UserActivity) -> None:
         is_fresh = not self._freshness.objection(activity)
         await asyncio.sleep(seconds)
         if is_fresh:
@@ -105,7 +103,7 @@ class ScreenObserver:
 
     async def make_room(self, areas: list[Rect]) -> None:
         """Whatever of Handrail's stays in the way is refused as a target, and is black in pictures."""
-        if areas and await self._context.host.make_room(areas):
+        if areas and await self._context.ui.make_room(areas):
             await asyncio.sleep(_REPAINT_S)
 
     def _accept_changes(self, activity: UserActivity) -> None:

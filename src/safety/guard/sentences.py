@@ -1,20 +1,19 @@
 """An action in plain words, for the log, the prompt and the model."""
 
 from safety import actions
-from safety.actions import Action
+from safety.actions import QUOTED_CHARACTERS
 from safety.actions.keys import ENTER_KEYS, spell
+from safety.actions.registry import Action
 from safety.desktop.elements import Element
 from safety.policy.target import Spot, Target
 from safety.text import one_line
 
-QUOTED_CHARACTERS = 120
-_KEY_SIGNS = str.maketrans("\n\t", "↵⇥")
 _ROLES = {"menu_item": "menu item", "text_field": "field", "password_field": "password field"}
 
 
 def describe(action: Action, target: Target | None, *, done: bool) -> str:
     """Only what took place gets the past tense."""
-    to_do, did, rest, towards = _words(action)
+    to_do, did, rest, towards = action.wording()
     held = getattr(action, "modifiers", ())
     parts = [did if done else to_do, rest]
     if target:
@@ -58,40 +57,3 @@ def naming(element: Element) -> str:
 
 def where(spot: Spot) -> str:
     return one_line(f"in {spot.window.app}" + (f", on {spot.site}" if spot.site else ""))
-
-
-def _words(action: Action) -> tuple[str, str, str, str]:
-    """The verb, its past tense, its object, and the word that leads to the target."""
-    match action:
-        case actions.Screenshot():
-            return "Look", "Looked", "at the screen", ""
-        case actions.Zoom():
-            return "Zoom", "Zoomed", "in on a part of the screen", ""
-        case actions.CursorPosition():
-            return "Check", "Checked", "where the pointer is", ""
-        case actions.Wait(seconds):
-            return "Wait", "Waited", f"{seconds:g} s", ""
-        case actions.AskPerson():
-            return "Ask", "Asked", "you a question", ""
-        case actions.HandOver():
-            return "Hand", "Handed", "over to you", ""
-        case actions.Move():
-            return "Move", "Moved", "the pointer", "to"
-        case actions.Click(_, button, times):
-            kind = {2: "double-", 3: "triple-"}.get(times, "" if button == "left" else f"{button}-")
-            verb = f"{kind}click".capitalize()
-            return verb, f"{verb}ed", "", ""
-        case actions.Drag():
-            return "Drag", "Dragged", "", ""
-        case actions.MouseDown():
-            return "Hold", "Held", "the left button down", "on"
-        case actions.MouseUp():
-            return "Let go", "Let go", "of the left button", "on"
-        case actions.Scroll(_, direction, notches):
-            return "Scroll", "Scrolled", f"{direction} by {notches}", "over"
-        case actions.Type(text):
-            return "Type", "Typed", f"'{one_line(text.translate(_KEY_SIGNS), QUOTED_CHARACTERS)}'", "into"
-        case actions.Key(chord, times):
-            return "Press", "Pressed", spell(chord) + (f" {times} times" if times > 1 else ""), "on"
-        case actions.HoldKey(chord, seconds):
-            return "Hold", "Held", f"{spell(chord)} for {seconds:g} s", "on"

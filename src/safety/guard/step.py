@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from safety import actions
-from safety.actions import Action, InputAction
+from safety.actions import InputAction
+from safety.actions.registry import Action
 from safety.approval.provider_check import ProviderCheck
 from safety.geometry import Point
 from safety.guard.sentences import describe
@@ -18,19 +19,22 @@ from safety.policy.target import Target
 from safety.text import one_line
 from safety.view.picture import Picture
 
+BUTTON_IS_DOWN = "The left button is still down. Let go of it first."
 _LOGGED_BAD_INPUT = 500
 
 
 class Refused(Exception):
-    """The message is for the agent."""
+    """An action cannot go on. The message is for the agent."""
 
 
 class Denied(Refused):
-    """By the policy or the person, not by the circumstances."""
+    """A refusal by the policy or the person, not by the circumstances."""
 
 
 @dataclass(frozen=True)
 class StepResult:
+    """What the agent is told about one action."""
+
     status: Literal["done", "refused", "interrupted", "skipped"]
     text: str
     picture: Picture | None = None  # for the agent
@@ -41,7 +45,21 @@ class StepResult:
         return self.status != "done"
 
 
+@dataclass(frozen=True)
+class Part:
+    """As much of an action as can be judged at once, with the evidence about it."""
+
+    action: Action
+    target: Target | None = None  # None for an action that is no input
+
+    def as_input(self) -> tuple[InputAction, Target]:
+        assert isinstance(self.action, InputAction) and self.target
+        return self.action, self.target
+
+
 class Step:
+    """One action on its way through the pipeline: how far it has got, and its records in the journal."""
+
     def __init__(
         self, log: SessionLog, number: int, name: str, fields: object, check: ProviderCheck | None = None
     ) -> None:
@@ -60,6 +78,7 @@ class Step:
         self.hides_key = True  # a single character, until it is known not to be a password's
         self.typed = 0
         self.sent = False
+        self.rechecks = 0  # of a target that had a yes, and then did not answer
 
     @property
     def has_intent(self) -> bool:
@@ -86,7 +105,7 @@ class Step:
     @property
     def _is_bad_keying(self) -> bool:
         """A key that does not exist may be a password."""
-        return self.action is None and self._name in ("type", "key", "hold_key")
+        return self.action is None and actions.is_keyboard_input(self._name)
 
     def sentence(self, *, done: bool) -> str:
         if self.action is None:

@@ -12,10 +12,6 @@ _DRAG_S = 0.25  # toolkits begin a drag only after several moves
 _DRAG_PAUSE_S = 0.08
 
 
-def presses_keys(action: InputAction) -> bool:
-    return isinstance(action, actions.KeyboardAction) or bool(getattr(action, "modifiers", ()))
-
-
 def strokes_for(action: InputAction, points: list[Point], pace: InputSpeed) -> tuple[Stroke, ...]:
     """`points` are the action's own, on the desktop."""
     match action:

@@ -122,10 +122,10 @@ class InterlockClient(asyncio.Protocol):
             reason = answer.message if isinstance(answer, Failed) else "Log out and in, or install Handrail again."
             raise DesktopError(f"The watcher for your mouse and keyboard did not start, so no session can. {reason}")
 
-    async def obtain(self, errand: GrantRequest) -> bool:
+    async def obtain(self, request: GrantRequest) -> bool:
         """It takes as long as the person does."""
         try:
-            return await self._ask(errand, GrantResult) == GrantResult(is_granted=True)
+            return await self._ask(request, GrantResult) == GrantResult(is_granted=True)
         except asyncio.CancelledError:
             self._send(CancelGrantRequest())
             raise
@@ -142,7 +142,7 @@ class InterlockClient(asyncio.Protocol):
         return result if isinstance(result, Result) else Result("interrupted", sent=True)
 
     async def refresh(self) -> UserActivity:
-        """The presence as of now, not as last heard."""
+        """The activity as of now, not as last heard."""
         await self._ask(QueryActivity(), ActivityReport)
         return self.activity
 
@@ -151,11 +151,11 @@ class InterlockClient(asyncio.Protocol):
         if self._last_heard is not None:
             self._send(Heartbeat())
 
-    def cut(self) -> None:
+    def interrupt(self) -> None:
         if self._last_heard is not None:
             self._send(CancelInput())
 
-    def rest(self, *, is_idle: bool) -> None:
+    def set_idle(self, is_idle: bool) -> None:
         self._send(SetIdle(is_idle))
 
     def halt(self) -> None:

@@ -122,7 +122,7 @@ class CancelInput:
 
 @dataclass(frozen=True)
 class QueryActivity:
-    """Asks for the Presence as of now."""
+    """Asks for the UserActivity as of now."""
 
 
 @dataclass(frozen=True)

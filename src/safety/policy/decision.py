@@ -6,6 +6,7 @@ from typing import Literal
 
 from safety import actions
 from safety.actions import InputAction
+from safety.actions.registry import Action
 from safety.desktop.program_kinds import is_kind
 from safety.policy.blind import blind_concerns, is_blind
 from safety.policy.boundaries import Boundaries
@@ -45,7 +46,12 @@ class Verdict:
     concern: Concern | None = None
 
 
-def decide(action: InputAction, target: Target, rules: Rules) -> Verdict:
+def decide(action: Action, target: Target | None, rules: Rules) -> Verdict:
+    """`target` is None for an action that is no input."""
+    if not isinstance(action, InputAction):
+        return Verdict("allow", "This makes no input.")
+    if target is None:
+        return Verdict("deny", "Handrail does not know what this input would reach.")
     refusals = (
         rules.boundaries.refusal(action, target),
         *(rules.scope.app_refusal(spot.window) for spot in target.spots),

@@ -4,13 +4,12 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from safety import actions
-from safety.actions import InputAction, chord_of
+from safety.actions import InputAction, chord_of, presses_keys
 from safety.actions.keys import ENTER_KEYS, Chord
-from safety.actions.validation import validate
+from safety.actions.registry import ACTIONS, validate
 from safety.desktop.elements import Element, Reading, Role
 from safety.desktop.protocols import Window
 from safety.geometry import Rect, Size
-from safety.guard.strokes import presses_keys
 from safety.policy.boundaries import Boundaries
 from safety.policy.decision import Rules, Verdict, decide
 from safety.policy.scope import Scope
@@ -18,16 +17,6 @@ from safety.policy.splitting import split
 from safety.policy.target import Spot, Target
 
 _SCREEN = Rect(0, 0, 100_000, 100_000)
-_HERE = {"coordinate": [0, 0]}
-# Fields that an action needs and that decide nothing.
-_MAY_BE_LEFT_OUT: dict[str, dict[str, Any]] = {
-    "mouse_move": _HERE,
-    "left_click_drag": _HERE | {"start_coordinate": [0, 0]},
-    "scroll": {"scroll_direction": "down", "scroll_amount": 1},
-    "zoom": {"region": [0, 0, 1, 1]},
-    "wait": {"duration": 1},
-    "hold_key": {"duration": 1},
-}
 _STRICTNESS = ("allow", "ask", "deny")
 
 
@@ -47,9 +36,9 @@ def rules_for_described(hotkey: Chord, scope: Scope, confirm: str) -> Rules:
 
 def decide_described(name: str, fields: dict[str, Any], described: DescribedTarget, rules: Rules) -> Verdict:
     """The strictest ruling on any part of the action. Raises BadAction."""
-    action = validate(name, _MAY_BE_LEFT_OUT.get(name, {}) | fields, Size(_SCREEN.width, _SCREEN.height))
+    action = validate(name, _placeholders(name) | fields, Size(_SCREEN.width, _SCREEN.height))
     if not isinstance(action, InputAction):
-        return Verdict("allow", "This makes no input.")
+        return decide(action, None, rules)
     spot = _spot(described)
     if isinstance(action, actions.KeyboardAction):
         verdicts = _on_keys(action, spot, rules)
@@ -58,6 +47,12 @@ def decide_described(name: str, fields: dict[str, Any], described: DescribedTarg
         spot = replace(spot, unreadable="nothing_exposed")
     spots = (replace(spot, point=_SCREEN.centre),) * (2 if isinstance(action, actions.Drag) else 1)
     return decide(action, Target(spots, spot if presses_keys(action) else None), rules)
+
+
+def _placeholders(name: str) -> dict[str, object]:
+    """Values for the fields that an action needs and that decide nothing."""
+    fields = ACTIONS[name].fields.values() if name in ACTIONS else ()
+    return {field.name: field.placeholder for field in fields if field.is_required and field.placeholder}
 
 
 def _spot(described: DescribedTarget) -> Spot:

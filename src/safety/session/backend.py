@@ -1,7 +1,7 @@
 """The parts of a desktop that a session uses."""
 
 import socket
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from safety import desktop
@@ -21,6 +21,7 @@ class Backend:
     open_away_mode: Callable[[], AwayMode] = desktop.open_away_mode
     launch_interlock: Launcher = launch_process
     launch_host_watcher: Launcher | None = None  # for the person's own screen, where the agent works on another
+    start_apps: Callable[[Sequence[str], Inspector], Awaitable[None]] | None = None  # where the desktop begins empty
     keyboard_is_grabbed: Callable[[], bool] | None = None  # where the inspector sees no menus
     is_stop_granted: bool = False  # the hotkey is the desktop's to give, so it has to be seen to work
     frame_channel: int | None = None  # where the interlock sends frames, if the desktop shares the screen with it

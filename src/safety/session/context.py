@@ -1,4 +1,4 @@
-"""A session that has been allowed: what the guard and the agent's loop need of it."""
+"""A session that has been allowed: what the guard's stages need of it."""
 
 import asyncio
 from collections.abc import Callable
@@ -20,18 +20,20 @@ _POLL_S = 0.02
 
 @dataclass
 class SessionContext:
+    """The parts and the running state of a session that has its consent. No agent is given it."""
+
     config: SessionConfig
     session: SessionStateMachine
     log: SessionLog
     interlock: InterlockClient
     inspector: Inspector
     monitors: tuple[Monitor, ...]
-    host: SessionUI
+    ui: SessionUI
     keyboard_is_grabbed: Callable[[], bool] | None = None
     misses_touches: bool = False  # around a question, the person's scrolls and clicks pass for their answer
     purpose: str = ""  # what the model last said that it is doing
-    told: list[str] = field(default_factory=list)  # by the person, and yet to reach the agent
-    is_being_told: bool = False
+    messages: list[str] = field(default_factory=list)  # from the person, and yet to reach the agent
+    is_person_writing: bool = False  # a message for the agent
     doing: str = ""
     doing_until: float | None = None
 
@@ -73,24 +75,3 @@ class SessionContext:
         self.require_within_limits(for_step=True)
         self.session.usage.steps += 1
         return self.session.usage.steps
-
-    def charge(self, cost_usd: float | None, tokens: dict[str, int]) -> None:
-        usage = self.session.usage
-        usage.cost_usd = None if cost_usd is None or usage.cost_usd is None else usage.cost_usd + cost_usd
-        self.log.record("reply", cost_usd=cost_usd, tokens=tokens)
-
-    def set_idle(self, is_idle: bool) -> None:
-        if is_idle != self.session.is_idle:
-            self.session.is_idle = is_idle
-            if is_idle:
-                self.interlock.cut()  # a button must not stay down for minutes
-            self.interlock.rest(is_idle=is_idle)
-            self.log.record("resting" if is_idle else "woke")
-
-    async def count_down(self, doing: str, seconds: float) -> None:
-        self.doing = doing
-        self.doing_until = asyncio.get_running_loop().time() + seconds
-        try:
-            await asyncio.sleep(seconds)
-        finally:
-            self.doing_until = None

@@ -1,19 +1,14 @@
 """What a session needs from whatever shows it to the person. All calls come on the session's thread."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
+from safety.approval.grants import CountedGrant
 from safety.approval.questions import Answer, Question
 from safety.geometry import Point, Rect
 from safety.journal.records import Event
 from safety.session.config import SessionConfig
 from safety.session.state import PauseCause, State
-
-
-class CountedGrant(NamedTuple):
-    question: str  # the id of the one at which it was given
-    what: str
-    times: int  # left
 
 
 @dataclass(frozen=True)

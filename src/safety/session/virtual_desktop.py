@@ -60,12 +60,13 @@ class VirtualDesktop:
             accessibility_switch=None,
             launch_interlock=lambda line: launch_with(line, self.environment),
             launch_host_watcher=launch_with if has_person else None,
+            start_apps=self._start_apps,
             is_stop_granted=has_person and desktop.is_wayland(),
         )
 
     @contextlib.asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """It is empty until start_apps()."""
+        """It is empty until the session has its consent."""
         folder = tempfile.mkdtemp(prefix="handrail-")
         self._keeper = keeper = await asyncio.create_subprocess_exec(
             *child_processes.command("safety.desktop.virtual"),
@@ -89,7 +90,7 @@ class VirtualDesktop:
                     os.killpg(keeper.pid, signal.SIGKILL)
                 await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
-    async def start_apps(self, apps: Sequence[str], inspector: Inspector) -> None:
+    async def _start_apps(self, apps: Sequence[str], inspector: Inspector) -> None:
         """Waits a while for a window of each, so that the agent's first look is not at an empty screen."""
         for app in apps:
             await self._ask(_words(app))

@@ -1,4 +1,4 @@
-"""Terms that cannot be kept on a Wayland screen. Each refuses the session, and names what to do instead."""
+"""The parts of a session's configuration that cannot be kept on Wayland. Each refuses the session, with advice."""
 
 import contextlib
 

@@ -5,7 +5,7 @@ import contextlib
 
 import pytest
 
-from agent.mcp.client_agent import REST_AFTER_S, McpAgent, McpCall
+from agent.mcp.client_agent import IDLE_AFTER_S, McpAgent, McpCall
 from safety.desktop.protocols import Clicked, KeyPressed, Moved
 from safety.geometry import Point
 from safety.journal.writer import SessionLog
@@ -82,7 +82,7 @@ def scene(tmp_path, request):
 
 
 def test_a_resting_session_has_no_clock_and_no_corners_until_the_next_call(scene):
-    scene.loop.run_for(REST_AFTER_S - 1)
+    scene.loop.run_for(IDLE_AFTER_S - 1)
     assert not scene.status.is_idle
     scene.loop.run_for(2)
     seconds = scene.status.seconds
@@ -97,13 +97,13 @@ def test_a_resting_session_has_no_clock_and_no_corners_until_the_next_call(scene
 
 
 def test_the_hotkey_stops_a_resting_session(scene):
-    scene.loop.run_for(REST_AFTER_S + 1)
+    scene.loop.run_for(IDLE_AFTER_S + 1)
     scene.person(KeyPressed(frozenset(scene.config.hotkey)))
     assert scene.supervisor.ending.reason == "hotkey"
 
 
 def test_what_the_person_did_during_a_rest_makes_the_next_action_stale(scene):
-    scene.loop.run_for(REST_AFTER_S + 1)
+    scene.loop.run_for(IDLE_AFTER_S + 1)
     scene.person(Clicked(Point(5, 5), True))
     assert scene.call("left_click", **CLICK).is_error and "click" not in scene.effects
 
@@ -112,7 +112,7 @@ def test_a_rest_lets_go_of_the_button(scene):
     scene.call("mouse_move", **CLICK)
     scene.call("left_mouse_down")
     assert scene.desktop.held
-    scene.loop.run_for(REST_AFTER_S + 1)
+    scene.loop.run_for(IDLE_AFTER_S + 1)
     assert not scene.desktop.held
 
 
@@ -128,7 +128,7 @@ def test_a_long_silence_ends_the_session(scene, monkeypatch):
 def test_a_call_that_waits_for_the_person_is_no_silence(scene):
     scene.supervisor.pause()
     looking = scene.begin("screenshot")
-    scene.loop.run_for(REST_AFTER_S + 1)
+    scene.loop.run_for(IDLE_AFTER_S + 1)
     assert not scene.status.is_idle and not looking.done()
     scene.loop.call_soon(scene.supervisor.resume)
     assert scene.loop.run_until_complete(looking).picture

@@ -11,7 +11,7 @@ from agent.mcp.client_agent import END_SESSION, SET_TITLE
 from agent.mcp.tools import PREFIX, TOOLS, BadCall, action_of
 from app.config import paths
 from app.config.client_configs import configs
-from safety.actions.validation import validate
+from safety.actions.registry import validate
 from safety.desktop.protocols import Window
 from safety.geometry import Rect, Size
 from safety.session.client_processes import adopt_desktop, client_among

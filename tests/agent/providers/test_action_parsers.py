@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 from agent.providers import anthropic_messages, gemini_content, local_chat, openai_responses
 from safety import actions
-from safety.actions.validation import BadAction, validate
+from safety.actions.fields import BadAction
+from safety.actions.registry import validate
 from safety.geometry import Point, Size
 
 SCREEN = Size(1280, 720)

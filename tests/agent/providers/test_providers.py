@@ -170,7 +170,8 @@ def test_no_proxy_stands_between_handrail_and_a_server_on_this_computer(provider
 
 
 def test_no_sdk_is_loaded_until_its_provider_is_used():
-    script = "import sys, app.model_access, app.connection, agent.providers.local_chat; print(*sys.modules)"
+    modules = "app.session.model_access, app.session.connection_test, agent.providers.local_chat"
+    script = f"import sys, {modules}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True).stdout.split()
     assert "agent.loop" in loaded and not {"anthropic", "openai", "google.genai"} & set(loaded)
 

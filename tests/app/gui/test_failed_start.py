@@ -18,7 +18,7 @@ def test_a_start_that_fails_leaves_agents_free_to_ask(bridge, monkeypatch, handr
     make_private_folder(handrail_home / "run")
     monkeypatch.setattr(Controller, "_apply_retention", lambda _: None)
     monkeypatch.setattr("safety.view.previews.monitors", lambda: (MONITOR,))
-    monkeypatch.setattr("app.gui.session_windows.ActiveSession", fail)
+    monkeypatch.setattr("app.gui.session_windows.SessionRunner", fail)
     controller = Controller(bridge, ApiKeys(None), with_window=False)
     caller = Caller(lambda _: None, agent=McpAgent(Client("Test")))
     with pytest.raises(DesktopError, match="No windows"):

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QDialog
 
 from app.gui.overlay.status_bar import StatusBar
 from app.gui.tray import Tray
+from safety.approval.grants import CountedGrant
 from safety.geometry import Point, Rect
 from safety.journal.records import Event, timestamp
 from safety.session.state import PauseCause, State
-from safety.session.ui import CountedGrant, Status
+from safety.session.ui import Status
 from tests.support.session_config import config
 from tests.support.widgets import DISGUISE, button, click, words
 

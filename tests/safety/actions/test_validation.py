@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from safety import actions
-from safety.actions.validation import BadAction, validate
+from safety.actions.fields import BadAction
+from safety.actions.registry import validate
 from safety.geometry import Point, Rect, Size
 from safety.guard.sentences import describe
 

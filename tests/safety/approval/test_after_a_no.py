@@ -73,7 +73,7 @@ def test_so_does_one_that_the_agent_cancels(scene):
     scene.desktop.unreadable = "nothing_exposed"
     scene.click(THERE)
     scene.answer = "silence"
-    clicking = scene.loop.create_task(scene.guard.perform("left_click", {"coordinate": list(HERE)}))
+    clicking = scene.loop.create_task(scene.handle.perform("left_click", {"coordinate": list(HERE)}))
     scene.meanwhile = clicking.cancel
     scene.loop.run_for(3)
     scene.look()

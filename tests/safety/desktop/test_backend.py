@@ -33,7 +33,7 @@ def magenta(screen, human):
 
 
 def seen_at(agent, point):
-    place = agent.guard.viewport.to_screenshot(Point(*point))
+    place = agent.handle.viewport.to_screenshot(Point(*point))
     return Image.open(io.BytesIO(agent.look().data)).getpixel(place)
 
 

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPushButton, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
 from app.gui.common.widgets import OneLine, button, row
-from safety.session.ui import CountedGrant
+from safety.approval.grants import CountedGrant
 
 
 class _Line(QWidget):

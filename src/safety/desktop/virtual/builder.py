@@ -15,7 +15,7 @@ from typing import Any
 
 from Xlib import X
 
-from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, ModelQuestion
+from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, Query
 from safety.desktop.atspi.switch import AtspiSwitch, accessibility_bus_address
 from safety.desktop.virtual import parts
 from safety.desktop.x11.connection import Connection
@@ -92,7 +92,7 @@ def _announcement(*command: str) -> str:
 
 def _has_registry(address: str) -> bool:
     deadline = time.monotonic() + _START_S
-    question = ModelQuestion(DAEMON, "NameHasOwner", "s", ("org.a11y.atspi.Registry",))
+    question = Query(DAEMON, "NameHasOwner", "s", ("org.a11y.atspi.Registry",))
     with contextlib.closing(Bus(address, deadline)) as bus:
         return bool(bus.ask([(BUS_ITSELF, question)], deadline)[0])
 

@@ -4,7 +4,7 @@ import contextlib
 import time
 from typing import NamedTuple
 
-from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, ModelQuestion, NoAnswerError, Node
+from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, NoAnswerError, Node, Query
 from safety.desktop.atspi.switch import accessibility_bus_address
 from safety.desktop.atspi.tree import CHILDREN, NAME, PREFIX, ROOT_PATH, STATES, as_node
 from safety.desktop.atspi.vocabulary import State
@@ -84,7 +84,7 @@ class Focus:
         deadline = time.monotonic() + _CONNECTING_S
         roots = [Node(*root) for root in bus.ask([(_REGISTRY, CHILDREN)], deadline)[0] or ()]
         new = [root.owner for root in roots if root.owner not in self._pids]
-        calls = [(BUS_ITSELF, ModelQuestion(DAEMON, "GetConnectionUnixProcessID", "s", (owner,))) for owner in new]
+        calls = [(BUS_ITSELF, Query(DAEMON, "GetConnectionUnixProcessID", "s", (owner,))) for owner in new]
         self._pids.update(zip(new, bus.ask(calls, deadline), strict=True))
         silent = bus.silent_owners()
         return [root for root in roots if root.owner not in silent]

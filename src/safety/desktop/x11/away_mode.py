@@ -50,7 +50,7 @@ class _SuspendSaver(rq.Request):  # type: ignore[misc]
     _request = rq.Struct(rq.Card8("major"), rq.Opcode(5), rq.RequestLength(), rq.Card32("suspend"))
 
 
-class X11Absence:
+class X11AwayMode:
     def __init__(self) -> None:
         self._stay_awake: queue.SimpleQueue[bool] = queue.SimpleQueue()
         self._keeper: threading.Thread | None = None

@@ -10,7 +10,7 @@ from typing import TypeVar
 from PIL import Image
 
 from safety import actions
-from safety.actions import InputAction, chord_of
+from safety.actions import InputAction, chord_of, presses_keys
 from safety.actions.keys import ENTER_KEYS
 from safety.desktop.elements import Element, Reading, Selection, Unreadable
 from safety.desktop.protocols import ElementReader, LabelReader, Window
@@ -18,7 +18,6 @@ from safety.geometry import Point, Rect
 from safety.guard.evidence.file_inspector import FileInspector
 from safety.guard.evidence.highlighted_names import SeenSelection, highlighted_names
 from safety.guard.screen_observer import ScreenObserver
-from safety.guard.strokes import presses_keys
 from safety.policy.chords import single_key_chords
 from safety.policy.keyboard import is_for_passwords
 from safety.policy.target import BLANK, Spot, Target
@@ -57,7 +56,7 @@ class TargetFinder:
         self._seen_names: dict[tuple[Rect, int], tuple[str, ...]] = {}  # for that action, by icon area and count
 
     async def find(self, action: InputAction, points: list[Point]) -> Target:
-        """Raises Disturbed if the session is not running."""
+        """Raises NotRunningError if the session is not running."""
         if action is not self._action:
             self._action = action
             self._seen_names.clear()
@@ -78,7 +77,7 @@ class TargetFinder:
         return await self._files.with_files(action, target) if is_pressing else target
 
     async def selection(self, spot: Spot) -> Selection:
-        """Raises Disturbed if it needs the pixels, and the session is not running."""
+        """Raises NotRunningError if it needs the pixels, and the session is not running."""
         selection = await self._exposed_selection(spot)
         if not (selection.count and selection.icon_area and selection.folders) or selection.names:
             return selection
@@ -158,7 +157,7 @@ class TargetFinder:
         return replace(_spot(window, await self._read(lambda: self._reader.at(window, point))), point=point)
 
     async def _patiently(self, look: Callable[[], Awaitable[Spot]]) -> Spot:
-        """Looks again while a program is busy or is still building its controls. Raises Disturbed."""
+        """Looks again while a program is busy or is still building its controls. Raises NotRunningError."""
         clock = asyncio.get_running_loop().time
         start = clock()
         spot = await look()

@@ -8,7 +8,7 @@ import pytest
 from PIL import Image
 
 from safety import actions
-from safety.actions.validation import validate
+from safety.actions.registry import validate
 from safety.desktop.elements import Element, Reading
 from safety.desktop.protocols import Window
 from safety.desktop.wayland import activity as wayland_activity

@@ -11,13 +11,13 @@ from jeepney import message_bus
 from jeepney.io.blocking import open_dbus_connection
 from Xlib.ext import screensaver
 
-from safety.desktop.x11.away_mode import X11Absence
+from safety.desktop.x11.away_mode import X11AwayMode
 from tests.support.services import COOKIE, DONE, LISTS_LOCK, SILENCE, Service
 from tests.support.waiting import stays, wait_for
 
 KEEPER = """
-from safety.desktop.x11.absence import X11Absence
-X11Absence().keep_awake()
+from safety.desktop.x11.away_mode import X11AwayMode
+X11AwayMode().keep_awake()
 input()
 """
 
@@ -37,7 +37,7 @@ def serve(screen):
 def away_mode(screen, monkeypatch):
     for name in ("DISPLAY", "HOME", "DBUS_SESSION_BUS_ADDRESS", "DBUS_SYSTEM_BUS_ADDRESS"):
         monkeypatch.setenv(name, screen.env[name])
-    with contextlib.closing(X11Absence()) as away_mode:
+    with contextlib.closing(X11AwayMode()) as away_mode:
         yield away_mode
 
 

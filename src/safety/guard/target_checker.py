@@ -2,11 +2,11 @@
 
 import asyncio
 import contextlib
-from dataclasses import dataclass
 
 from PIL import ImageChops
 
 from safety.actions import InputAction
+from safety.approval.subject import QuestionSubject, Snapshot
 from safety.approval.target_fingerprint import TargetFingerprint, is_not_answering, take_fingerprint
 from safety.desktop.elements import Selection
 from safety.geometry import Rect
@@ -15,7 +15,6 @@ from safety.guard.screen_observer import ScreenObserver
 from safety.policy.concerns import Concern
 from safety.policy.target import Target
 from safety.session.context import SessionContext
-from safety.view.masked_frame import MaskedFrame
 from safety.view.screen_capturer import NotRunningError
 
 _POLL_S = 0.05
@@ -26,28 +25,6 @@ _VISIBLE_CHANGE = [255 * (level >= 32) for level in range(256)]  # a control und
 _CARET_PX = 2
 _FOCUS_RING_PX = 6
 _SHADOW_PX = 24
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    """The shared monitor's pixels, and where pop-ups lay over them."""
-
-    sight: MaskedFrame
-    popups: list[Rect]
-
-
-@dataclass(frozen=True, eq=False)
-class QuestionSubject:
-    """What a question was about."""
-
-    concern: Concern
-    fingerprint: TargetFingerprint
-    snapshot: Snapshot
-
-    def covers(self, concern: Concern) -> bool:
-        """Whether the question told of this concern, and made it sound no milder."""
-        is_graver = concern.is_permanent > self.concern.is_permanent or concern.has_others > self.concern.has_others
-        return concern.kind == self.concern.kind and not is_graver
 
 
 class TargetChecker:
@@ -65,9 +42,9 @@ class TargetChecker:
         return take_fingerprint(target, concern, selected, self._context.inspector.focused_id(), now)
 
     async def snapshot(self) -> Snapshot:
-        """Raises Disturbed."""
-        sight = await self._observer.sight()
-        return Snapshot(sight, [layer.rect for layer in self._context.inspector.layers() if layer.window.is_menu])
+        """Raises NotRunningError."""
+        pixels = await self._observer.masked_frame()
+        return Snapshot(pixels, [layer.rect for layer in self._context.inspector.layers() if layer.window.is_menu])
 
     async def find_again(
         self, part: InputAction, asked: Target, subject: QuestionSubject
@@ -97,8 +74,8 @@ class TargetChecker:
 
 
 def _look_alike(before: Snapshot, after: Snapshot, target: Target, monitor: Rect) -> bool:
-    changed = ImageChops.difference(before.sight.frame, after.sight.frame).convert("L").point(_VISIBLE_CHANGE)
-    for area in (*before.sight.masked, *after.sight.masked):
+    changed = ImageChops.difference(before.pixels.frame, after.pixels.frame).convert("L").point(_VISIBLE_CHANGE)
+    for area in (*before.pixels.masked, *after.pixels.masked):
         changed.paste(0, (area.left, area.top, area.right, area.bottom))
     ignored = [popup.grown(_SHADOW_PX) for popup in (*before.popups, *after.popups)]
     for spot in target.spots:

@@ -1,0 +1,151 @@
+"""All that an agent is given of a session."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+
+from safety.approval.provider_check import ProviderCheck
+from safety.guard import redaction
+from safety.guard.guard import Guard
+from safety.guard.step import StepResult
+from safety.session.context import SessionContext
+from safety.session.state import State
+from safety.view.picture import Picture
+
+_POLL_S = 0.05
+
+
+class AgentHandle:
+    """An agent's side of a session. `perform` is its only way to see or touch the desktop.
+
+    The other methods report what the agent is doing, pass on the person's words, or make the rules stricter.
+    Any method that waits or counts raises SessionOver when the agent has to stop.
+    """
+
+    def __init__(self, context: SessionContext, guard: Guard) -> None:
+        self._context = context
+        self._guard = guard
+        self._sent_pictures: set[str] = set()
+        self.config = context.config
+        self.session_id = context.log.id
+        self.viewport = guard.observer.viewport
+
+    async def perform(
+        self, name: str, fields: object, *, fault: str = "", check: ProviderCheck | None = None
+    ) -> StepResult:
+        """Takes one action through the pipeline. With a `fault`, the action is only recorded and refused."""
+        return await self._guard.pipeline.perform(name, fields, fault, check)
+
+    # The session's state
+
+    @property
+    def steps(self) -> int:
+        return self._context.session.usage.steps
+
+    @property
+    def is_running(self) -> bool:
+        return self._context.session.state is State.RUNNING
+
+    def require_step_within_limits(self) -> None:
+        self._context.require_within_limits(for_step=True)
+
+    async def count_person_inputs(self) -> int:
+        """Waits until the person has let go. The number grows whenever they use the mouse or the keyboard."""
+        return (await self._context.wait_for_person()).count
+
+    # What goes to a model
+
+    async def before_sending(self, pictures: Sequence[Picture]) -> None:
+        """To be awaited before anything goes to a model, with every picture that the request holds."""
+        await self._context.wait_for_person()
+        self._context.require_within_limits(for_step=False)
+        log = self._context.log
+        new = {picture.name: picture for picture in pictures if picture.name not in self._sent_pictures}
+        if self.config.host:
+            sent = [log.store(picture) for picture in new.values()]
+            log.record("request", host=self.config.host, model=self.config.model, sent=sent)
+        self._sent_pictures.update(new)
+
+    def note_screenshot_seen(self) -> None:
+        """All that the agent asks for from now on was planned with the latest screenshot."""
+        self._guard.freshness.delivered()
+
+    def charge(self, cost_usd: float | None, tokens: dict[str, int]) -> None:
+        """Counts a model's reply against the limits."""
+        usage = self._context.session.usage
+        usage.cost_usd = None if cost_usd is None or usage.cost_usd is None else usage.cost_usd + cost_usd
+        self._context.log.record("reply", cost_usd=cost_usd, tokens=tokens)
+
+    # The person's words
+
+    @property
+    def has_messages(self) -> bool:
+        return bool(self._context.messages)
+
+    def take_messages(self) -> list[str]:
+        """What the person has told the agent since the last call."""
+        messages = self._context.messages
+        self._context.messages = []
+        return messages
+
+    async def wait_while_person_writes(self) -> None:
+        context = self._context
+        while context.is_person_writing and not context.session.ending:  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_S)
+
+    # What the person is shown
+
+    def show_activity(self, words: str) -> None:
+        self._context.doing = words
+
+    def set_title(self, title: str) -> None:
+        self._context.purpose = title
+        self._context.log.retitle(self.without_secrets(title))
+
+    def set_idle(self, is_idle: bool) -> None:
+        """An idle agent has asked for nothing for a while, so the person's input need not pause it."""
+        context = self._context
+        if is_idle != context.session.is_idle:
+            context.session.is_idle = is_idle
+            if is_idle:
+                context.interlock.interrupt()  # a button must not stay down for minutes
+            context.interlock.set_idle(is_idle)
+            context.log.record("resting" if is_idle else "woke")
+
+    def recording_remark(self, remark: str, calls: Sequence[tuple[str, object]]) -> AbstractContextManager[None]:
+        """To be entered around the calls that a model's remark came with."""
+        return redaction.recording_remark(self._context, remark, calls)
+
+    def record_skipped(self, names: list[str]) -> None:
+        self._context.log.record("skipped", actions=names)
+
+    async def wait_before_retry(self, cause: str, seconds: float) -> None:
+        context = self._context
+        context.log.record("retry", cause=cause, seconds=seconds)
+        context.doing = f"{cause}. Trying again"
+        context.doing_until = asyncio.get_running_loop().time() + seconds
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            context.doing_until = None
+
+    def without_secrets(self, text: str) -> str:
+        return self._context.log.secrets.scrub_suspects(text)
+
+    # Stricter rules, for the practice run and the drill
+
+    def ask_about_all(self, *, is_on: bool) -> None:
+        """Brings the questions back for a while, where the person has switched them off."""
+        pipeline = self._guard.pipeline
+        confirm = "every" if is_on and self.config.confirm == "off" else self.config.confirm
+        pipeline.rules = replace(pipeline.rules, confirm=confirm)
+
+    def confine_to(self, process_id: int) -> None:
+        """Refuses input to the windows of every other process."""
+        pipeline = self._guard.pipeline
+        boundaries = replace(pipeline.rules.boundaries, only_process=process_id)
+        pipeline.rules = replace(pipeline.rules, boundaries=boundaries)
+
+
+Work = Callable[[AgentHandle], Awaitable[str]]  # an agent's whole run, which returns its final answer

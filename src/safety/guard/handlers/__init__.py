@@ -1,0 +1,3 @@
+"""What each action does. Importing a module here registers its handlers."""
+
+from safety.guard.handlers import input, looking, person  # noqa: F401

@@ -1,0 +1,74 @@
+"""What the agent is told about an action that did not run to its end."""
+
+from dataclasses import replace
+
+from safety import actions
+from safety.guard.freshness import LOOK_AGAIN
+from safety.guard.step import Step, StepResult
+from safety.interlock.messages import UserActivity
+from safety.session.context import SessionContext
+from safety.session.state import Ending, PauseCause, SessionOver
+
+ENDED_MIDWAY = StepResult("interrupted", "The session ended during this action. It may have happened, or a part of it.")
+ENDED_BEFORE = StepResult("skipped", "The session ended before this was done.")
+_CANCELLED_MIDWAY = StepResult(
+    "interrupted", "The agent cancelled this action midway. It may have happened, or a part of it."
+)
+_CANCELLED_BEFORE = StepResult("skipped", "The agent cancelled this before it was done.")
+_ELEVATED = "A window that runs as administrator came to the front, where Handrail cannot see the person's input."
+_PAUSED_BY: dict[PauseCause | None, str] = {
+    PauseCause.ASKED: "The person paused the agent.",
+    PauseCause.MENU: "Handrail's menu was opened.",
+}
+_RELEASED = "Handrail had to let go of the left button where it was pressed, so a click may have happened there."
+
+
+def take_release_notice(context: SessionContext) -> str:
+    """Says, once, that Handrail has let go of a button that the agent was holding."""
+    return _RELEASED if context.interlock.take_forced_release() else ""
+
+
+def why_interrupted(context: SessionContext, activity: UserActivity, known_cause: str = "") -> str:
+    """`activity` is the one under which the action was judged. Raises SessionOver if that is the cause."""
+    return f"{take_release_notice(context)} {known_cause or _cause(context, activity)}".strip()
+
+
+def _cause(context: SessionContext, activity: UserActivity) -> str:
+    if context.session.ending:
+        raise SessionOver
+    if context.inspector.focused_window().is_elevated:
+        return _ELEVATED
+    if context.interlock.activity != activity:
+        return "The person took over."
+    return _PAUSED_BY.get(context.session.pause_cause, "The session was paused.")
+
+
+def not_done(step: Step, why: str) -> StepResult:
+    """The result of a step that was refused before any of its input was sent."""
+    return StepResult("refused", f"Not done: {step.sentence(done=False)}. {why}" if step.target else f"Not done. {why}")
+
+
+def partly_done(step: Step, why: str) -> StepResult:
+    """The result of a step that was refused after some of its input was sent."""
+    why = why.removesuffix(LOOK_AGAIN).strip()
+    if isinstance(step.action, actions.Type) and step.typed == len(step.action.text):
+        extent = "All of the keys were sent."
+    elif isinstance(step.action, actions.Type):
+        extent = f"Only the first {step.typed} of {len(step.action.text)} characters were typed."
+    else:
+        extent = "The action was broken off, and may have happened in part."
+    return StepResult("interrupted", f"{extent} {why} {LOOK_AGAIN}")
+
+
+def abandoned(step: Step, ending: Ending | None) -> StepResult:
+    """The result to record for a step during which the session ended, or which the agent cancelled."""
+    if ending:
+        result = ENDED_MIDWAY if step.has_intent else ENDED_BEFORE
+    else:
+        result = _CANCELLED_MIDWAY if step.has_intent else _CANCELLED_BEFORE
+    words = [result.text]
+    if isinstance(step.action, actions.Type) and step.typed:
+        words.append(f"At least the first {step.typed} of {len(step.action.text)} characters were typed.")
+    if ending and ending.outcome != "finished":  # whose message is the agent's answer
+        words.append(ending.message)
+    return replace(result, text=" ".join(words))

@@ -1,0 +1,77 @@
+"""The way of every action, from validation to the record of its outcome."""
+
+import asyncio
+
+from safety.actions.fields import BadAction
+from safety.actions.registry import Action, validate
+from safety.approval.provider_check import ProviderCheck
+from safety.guard import interruptions, redaction
+from safety.guard.approval_stage import ApprovalStage, Next
+from safety.guard.handlers.base import HANDLERS, Handler, Services
+from safety.guard.step import Denied, Refused, Step, StepResult
+from safety.policy.decision import Rules, decide
+from safety.session.state import PauseCause, SessionOver
+from safety.view.screen_capturer import NotRunningError
+
+
+class Pipeline:
+    """Takes each action through the stages in turn. A stage returns a value or raises Refused, and calls no other."""
+
+    def __init__(self, services: Services, approval_stage: ApprovalStage, rules: Rules) -> None:
+        self._services = services
+        self._context = services.context
+        self._approval_stage = approval_stage
+        self.rules = rules
+
+    async def perform(self, name: str, fields: object, fault: str, check: ProviderCheck | None) -> StepResult:
+        """Raises SessionOver when the agent has to stop."""
+        context = self._context
+        step = Step(context.log, context.count_step(), name, fields, check)
+        redaction.suspect(context, name, fields)
+        result = None
+        picture_after = None
+        try:
+            if fault:
+                raise BadAction(fault)
+            step.action = validate(name, fields, self._services.observer.viewport.size)
+            context.doing = step.sentence(done=False)
+            handler = HANDLERS[type(step.action)](self._services, step, step.action)
+            await handler.prepare()
+            result = await self._perform_parts(step, handler)
+            picture_after = await handler.capture_after()
+        except (BadAction, Refused) as error:
+            result = self._refuse(step, error)
+        except (SessionOver, asyncio.CancelledError):
+            context.interlock.interrupt()
+            self._services.freshness.outdate("An action was cancelled.")
+            step.record_outcome(result or interruptions.abandoned(step, context.session.ending))
+            raise
+        step.record_outcome(result, picture_after)
+        return result
+
+    async def _perform_parts(self, step: Step, handler: Handler[Action]) -> StepResult:
+        """Most actions have one part. A text has one for each field and each key that may press something."""
+        activity = await self._context.wait_for_person()
+        while True:
+            try:
+                part = await handler.gather(activity)
+                verdict = decide(part.action, part.target, self.rules)
+                if await self._approval_stage.settle(step, part, verdict, self.rules) is Next.GATHER_AGAIN:
+                    activity = await self._context.wait_for_person()
+                    continue
+                if handler.records_intent:
+                    step.record_intent(await handler.capture_before(part))
+                if result := await handler.perform(part, activity):
+                    return result
+            except NotRunningError:
+                if step.sent:  # an action that was cut short is never resumed
+                    raise Refused(interruptions.why_interrupted(self._context, activity)) from None
+                activity = await self._context.wait_for_person()
+
+    def _refuse(self, step: Step, error: Exception) -> StepResult:
+        if isinstance(error, Denied) and self._services.loop_detector.was_refused_too_often():
+            self._context.session.pause(PauseCause.REFUSALS)
+        if not step.sent:
+            return interruptions.not_done(step, str(error))
+        self._services.freshness.outdate("An action was cut short.")
+        return interruptions.partly_done(step, str(error))
