@@ -16,6 +16,7 @@ from safety.guard.freshness import PERSON_ACTED
 from safety.guard.guard import Guard
 from safety.interlock.client import InterlockClient
 from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Setup, ShareScreen, Stopped, UserActivity
+from safety.journal import events
 from safety.journal.writer import SessionLog
 from safety.session import accessibility_switch, limits, wayland_requirements
 from safety.session.backend import Backend, own_screen
@@ -116,7 +117,7 @@ class Supervisor:
         """What the agent has planned so far is void."""
         with self._failing_closed():
             if self._context and self._guard and not self.ending:
-                self._context.log.record("told", text=words)
+                self._context.log.record(events.Told(text=words))
                 self._context.messages.append(words)
                 self._guard.freshness.outdate("The person has said something new.")
                 self.resume()
@@ -128,7 +129,7 @@ class Supervisor:
     def revoke(self, question: str) -> None:
         with self._failing_closed():
             if self._context and self._guard and not self.ending and self._guard.approvals.revoke(question):
-                self._context.log.record("revoked", id=question)
+                self._context.log.record(events.Revoked(id=question))
 
     def own_menu(self, *, is_open: bool) -> None:
         self._session.own_menu(_now(), is_open=is_open)
@@ -150,7 +151,7 @@ class Supervisor:
         ending = self._session.ending
         ending = replace(ending, message=ending.message + _NOT_RELEASED * (not released) + _NOT_LOCKED * is_left_open)
         try:
-            return log.finish(ending, self._session.usage)
+            return record_ending(log, ending, self._session.usage.seconds)
         except JournalError as error:
             return Ending("failed", "error", str(error)) if ending.outcome in ("finished", "failed") else ending
 
@@ -172,7 +173,7 @@ class Supervisor:
             self._hang_detector = HangDetector(asyncio.get_running_loop())
             self._allow_for_letting_go()
             weaker = [weakness.safeguard for weakness in desktop.weaknesses() if not config.is_virtual]
-            log.record("consent", **config.as_record() | ({"weaker": weaker} if weaker else {}))
+            log.record(events.Consent.model_validate(config.as_record() | ({"weaker": weaker} if weaker else {})))
             if config.client:
                 self._session.usage.cost_usd = None
             elif config.model:
@@ -285,9 +286,9 @@ class Supervisor:
         if is_paused != self._logged_pause and state is not State.IDLE and not self._session.is_idle:
             self._logged_pause = is_paused
             if is_paused:
-                log.record("paused", cause=self._session.pause_cause)
+                log.record(events.Paused(cause=self._session.pause_cause))
             else:
-                log.record("resumed")
+                log.record(events.Resumed())
 
     def _status_now(self, log: SessionLog, now: float) -> Status:
         session = self._session
@@ -323,8 +324,9 @@ class Supervisor:
                 self._guard.freshness.outdate(
                     PERSON_ACTED if self._session.pause_cause in _BY_HANDS else _BUTTON_LET_GO
                 )
+                released = events.Released(points=[self._guard.observer.viewport.to_screenshot(point)])
                 with self._failing_closed():
-                    self._context.log.record("released", points=[self._guard.observer.viewport.to_screenshot(point)])
+                    self._context.log.record(released)
             case _:
                 self._on_host_watcher(message)
 
@@ -334,6 +336,13 @@ class Supervisor:
                 self.end(Ending("failed", "error", words))
             case Stopped(reason, within_s):
                 self.end(replace(Ending.stopped(reason), stopped_within_s=within_s))
+
+
+def record_ending(log: SessionLog, ending: Ending, seconds: float) -> Ending:
+    """Returns the ending as it was recorded, without secrets."""
+    message = log.redact(log.secrets.scrub_suspects(ending.message) if ending.outcome == "finished" else ending.message)
+    log.record(events.Ended(outcome=ending.outcome, reason=ending.reason, message=message, seconds=round(seconds, 1)))
+    return replace(ending, message=message)
 
 
 def _after_death_of(agent: asyncio.Task[None]) -> Ending:

@@ -7,9 +7,10 @@ from PIL import Image
 
 from app.config import paths
 from safety.geometry import Size
+from safety.journal import events
 from safety.journal.writer import SessionLog
-from safety.session.limits import Usage
 from safety.session.state import Ending
+from safety.supervisor import record_ending
 from safety.view.picture import Picture
 from tests.support.session_config import config
 
@@ -40,25 +41,27 @@ class Recorder:
             step |= {"category": "send", "why": "This may send something.", "decision": "ask"} | details
             question = {key: step[key] for key in ("step", "sentence", "category", "why")}
             self.log.record(
-                "question", id="q", type="approval", command="", **question, image=self.log.store(picture())
+                events.Question(id="q", type="approval", command="", **question, image=self.log.store(picture()))
             )
-            self.log.record("answer", id="q", type="approval", yes=answer, times=1, text="", by="person")
+            self.log.record(events.Answer(id="q", type="approval", yes=answer, times=1, text="", by="person"))
             step["allowed_by"], status = ("person", status) if answer else (None, "refused")
         if status != "refused":
-            self.log.record("intent", **step, image=self.log.store(before))
+            self.log.record(events.Intent(**step, image=self.log.store(before)))
         if status:
             result = "OK" if status == "done" else "Not done. The person said no."
-            self.log.record("outcome", **step, status=status, result=result, image=self.log.store(after))
+            self.log.record(events.Outcome(**step, status=status, result=result, image=self.log.store(after)))
 
     def send(self, *pictures, cost_usd=0.25):
-        self.log.record("request", host=config().host, model=config().model, sent=list(map(self.log.store, pictures)))
-        self.log.record("reply", cost_usd=cost_usd, tokens={})
+        self.log.record(
+            events.Request(host=config().host, model=config().model, sent=list(map(self.log.store, pictures)))
+        )
+        self.log.record(events.Reply(cost_usd=cost_usd, tokens={}))
 
 
 @contextlib.contextmanager
 def recording(task, ending=FINISHED, **changed_config):
     with contextlib.closing(SessionLog(paths.journal_folder(), task, [], lambda _: None)) as log:
-        log.record("consent", **config(**changed_config).as_record())
+        log.record(events.Consent(**config(**changed_config).as_record()))
         yield Recorder(log)
         if ending:
-            log.finish(ending, Usage())
+            record_ending(log, ending, 0)

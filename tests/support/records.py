@@ -7,9 +7,10 @@ import sqlite3
 from PIL import Image
 
 from safety.geometry import Size
+from safety.journal import events
 from safety.journal.writer import SessionLog
-from safety.session.limits import Usage
 from safety.session.state import Ending
+from safety.supervisor import record_ending
 from safety.view.picture import Picture
 
 
@@ -25,7 +26,7 @@ def session(folder, task="task", outcome="finished", message="Done"):
     with contextlib.closing(SessionLog(folder, task, [], lambda _: None)) as log:
         yield log
         if outcome:
-            log.finish(Ending(outcome, None, message), Usage())
+            record_ending(log, Ending(outcome, None, message), 0)
 
 
 def fields(number, **changes):
@@ -39,9 +40,9 @@ def typing(text):
 
 def step(log, number, before=None, after=None, status="done", **changes):
     data = fields(number, **changes)
-    log.record("intent", **data, image=log.store(before))
+    log.record(events.Intent(**data, image=log.store(before)))
     if status:
-        log.record("outcome", **data, status=status, result=f"OK: {data['sentence']}.", image=log.store(after))
+        log.record(events.Outcome(**data, status=status, result=f"OK: {data['sentence']}.", image=log.store(after)))
 
 
 def alter(folder, script):

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from app.history import wording
+from app.history.notes import ASKED, note_for
 from safety import text
+from safety.journal import events
 from safety.journal.records import Event
 from safety.journal.refusers import Refuser, refuser_of
 from safety.journal.secrets import shorten_withheld
@@ -31,43 +33,21 @@ REFUSALS: dict[Refuser, str] = {
     "circumstances": "Could not be done",
 }
 _STATUS = {"done": "Done", "interrupted": "Cut short", "refused": "Not done", "skipped": "Not done"}
-_PAUSES = {
-    "person": "Paused: you took over",
-    "holding": "Paused: you took over",
-    "focus_outside": "Paused: the keyboard focus is on another monitor",
-    "focus_private": "Paused: the keyboard focus is in a private app or a password field",
-    "focus_unknown": "Paused: Handrail cannot tell which app has the keyboard focus",
-    "asked": "Paused until you resume",
-    "menu": "Paused while Handrail's menu is open",
-    "elevated": "Paused: a window with administrator rights is in front, and Windows shields it from Handrail",
-    "repeating": "Paused: the agent was repeating an action to no effect",
-    "refusals": "Paused: the agent was refused five times running",
-}
-_ASKED = "You were asked: "
-_QUESTIONS = {"question": "The agent asks: ", "hand_over": "Your turn, with nothing captured: "}
-_NO_BY = {
-    "person": "You said no",
-    "timeout": "No answer in time, which means no",
-    "takeover": "You used the computer instead, so the question was withdrawn",
-    "nobody": "Nobody could be asked, which means no",
-    "stop": "The session ended without an answer",
-    "cancelled": "The agent withdrew the question",
-}
 _ALLOWED_BY = {"allowed_ahead": "you allowed this ahead", "app_allowed": "you allowed this app, which cannot be read"}
 _DOUBTS = ("unreadable", "unnamed", "no_answer")
-_NOTE_MARKS: dict[str, Mark] = {
-    "paused": "paused",
-    "question": "asked",
-    "retry": "error",
-    "released": "error",
-    "damaged": "error",
+_NOTE_MARKS: dict[type[events.EventBody], Mark] = {
+    events.Paused: "paused",
+    events.Question: "asked",
+    events.Retry: "error",
+    events.Released: "error",
+    events.Damaged: "error",
 }
 _ENDING_MARKS: dict[str, Mark] = {"failed": "error", "interrupted": "error", "stopped": "stopped", "limit": "stopped"}
 
 
 @dataclass(eq=False)
 class Row:
-    """All of its text is fit to be shown."""
+    """One line of the log: a step, or a note between steps. All of its text is fit to be shown."""
 
     time: str
     sentence: str
@@ -107,11 +87,15 @@ class Row:
 
 def ending_row(time: str, outcome: str, message: str) -> Row:
     marks = [_ENDING_MARKS[outcome]] if outcome in _ENDING_MARKS else []
-    return Row(wording.clock_time(time), wording.OUTCOMES[outcome], detail=text.lines(message), marks=marks)
+    return Row(
+        wording.clock_time(time), wording.OUTCOMES.get(outcome, "Ended"), detail=text.lines(message), marks=marks
+    )
 
 
 class LogRows:
-    def __init__(self, events: Iterable[Event] = ()) -> None:
+    """The rows of one session's log. Events can be added as they are written."""
+
+    def __init__(self, stored: Iterable[Event] = ()) -> None:
         self.rows: list[Row] = []
         self.sent: list[Row] = []  # one for each image that left the computer
         self.ending: Row | None = None
@@ -120,160 +104,150 @@ class LogRows:
         self._screen: str | None = None
         self._taken_in: dict[str, int] = {}
         self._asking: list[Row] = []  # the questions and answers of the current step
-        self._last_answer: dict[str, Any] | None = None  # in the current step
+        self._last_answer: events.Answer | None = None  # in the current step
         self._pause: Row | None = None
-        for event in events:
+        for event in stored:
             self.add(event)
 
     def add(self, event: Event) -> Row | None:
         """Returns the row of `rows` that the event made or changed."""
-        try:
-            return self._add(event)
-        except (AttributeError, LookupError, TypeError, ValueError):  # a damaged record must not hide the others
-            self.rows.append(Row("", f"Event {event.seq} cannot be read", marks=["error"]))
-            return self.rows[-1]
+        time = wording.clock_time(event.time)
+        match body := event.body:
+            case events.StepFields():
+                return self._step(body, time)
+            case events.Remark(before_step=None):
+                self._remark = text.lines(body.text)
+            case events.Remark():
+                if row := next((row for row in reversed(self.rows) if row.step == body.before_step), None):
+                    row.remark = text.lines(body.text)
+            case events.Request():
+                self.sent += [self._sent(time, name, body) for name in body.sent]
+            case events.Ended():
+                self.ending = ending_row(event.time, body.outcome, body.message)
+                self.ending.before = self._screen
+                self.ending.image = self._screen
+            case events.EventBody() if sentence := note_for(event):
+                return self._between_steps(body, Row(time, text.one_line(sentence)))
+        return None
 
     def refusals(self) -> dict[Refuser, int]:
         """How many steps each refused."""
         counts = Counter(row.refused_by for row in self.rows)
         return {refuser: counts[refuser] for refuser in REFUSALS if counts[refuser]}
 
-    def _add(self, event: Event) -> Row | None:
-        data = event.data
-        time = wording.clock_time(event.time)
-        if event.kind in ("intent", "outcome"):
-            return self._step(event, time)
-        if event.kind == "remark" and "before_step" in data:
-            # Held back until it was known to hold no password.
-            if row := next((row for row in reversed(self.rows) if row.step == data["before_step"]), None):
-                row.remark = text.lines(data["text"])
-        elif event.kind == "remark":
-            self._remark = text.lines(data["text"])
-        elif event.kind == "request":
-            self.sent += [self._sent(time, name, data["host"], data["model"]) for name in data["sent"]]
-        elif event.kind == "ended":
-            self.ending = ending_row(event.time, data["outcome"], data["message"])
-            self.ending.before = self.ending.image = self._screen
-        elif note := _note(event):
-            return self._between_steps(event, Row(time, text.one_line(note), image=data.get("image")))
-        return None
-
-    def _sent(self, time: str, image: str, host: str, model: str) -> Row:
+    def _sent(self, time: str, image: str, request: events.Request) -> Row:
         origin = f"Taken in step {self._taken_in[image]}" if image in self._taken_in else "From an earlier session"
-        detail = text.one_line(f"{origin}, for {model}")
-        return Row(time, text.one_line(f"Image {len(self.sent) + 1} to {host}"), detail=detail, image=image)
+        detail = text.one_line(f"{origin}, for {request.model}")
+        return Row(time, text.one_line(f"Image {len(self.sent) + 1} to {request.host}"), detail=detail, image=image)
 
-    def _between_steps(self, event: Event, row: Row) -> Row:
-        row.marks = [_NOTE_MARKS[event.kind]] if event.kind in _NOTE_MARKS else []
-        match event.kind:
-            case "question":
-                row.shown = row.image
+    def _between_steps(self, body: events.EventBody, row: Row) -> Row:
+        row.marks = [_NOTE_MARKS[type(body)]] if type(body) in _NOTE_MARKS else []
+        match body:
+            case events.Question():
+                row.image = body.image
+                row.shown = body.image
                 self._asking.append(row)
-            case "answer" if self._asking:
+            case events.Answer() if self._asking:
                 self._asking[-1].detail = row.sentence
                 row.is_folded = True
-                self._last_answer = event.data
-                if event.data["by"] == "nobody":
-                    self._asking[-1].sentence = self._asking[-1].sentence.replace(_ASKED, "This needed a yes: ", 1)
-            case "paused":
+                self._last_answer = body
+                if body.by == "nobody":
+                    self._asking[-1].sentence = self._asking[-1].sentence.replace(ASKED, "This needed a yes: ", 1)
+            case events.Paused():
                 self._pause = row
                 row.before = self._screen
-            case "resumed" if self._pause:
+            case events.Resumed() if self._pause:
                 self._pause.detail = f"Resumed at {row.time}"
                 row.is_folded = True
-            case "released":
+            case events.Released():
                 row.before = self._screen
                 row.image = self._screen
-                row.points = _points(event.data)
+                row.points = [list(point) for point in body.points]
         self.rows.append(row)
         return row
 
-    def _step(self, event: Event, time: str) -> Row:
-        data = event.data
+    def _step(self, step: events.StepFields, time: str) -> Row:
         row = self._unfinished
         if row is None:
-            row = Row(time, "", int(data["step"]), remark=self._remark)
+            row = Row(time, "", step.step, remark=self._remark)
             self.rows.append(row)
             self._remark = ""
-        self._unfinished = row if event.kind == "intent" else None
-        is_cut_short = data.get("status") == "interrupted"
-        row.sentence = text.one_line(shorten_withheld(data["sentence"], is_cut_short=is_cut_short))
-        row.points = _points(data)
-        row.target = _target(data)
-        row.reason = text.one_line(data.get("why") or "")
-        if check := data.get("safety_check"):
-            row.reason = text.one_line(f"{row.reason} The provider's safety check says: {check}".strip())
-        if data.get("action") == "type" and isinstance(data["input"], dict):
-            row.typed = text.lines(shorten_withheld(data["input"]["text"], is_cut_short=is_cut_short))
-        self._take_images(row, event)
-        self._take_answer(row, data)
-        if event.kind == "outcome":
-            row.status = data["status"]
-            self._asking = []
-            # The rest of a result is advice for the model.
-            detail = re.split(" Take a screenshot| Do not look for| Open it again", _without_sentence(data))[0]
-            row.refused_by = refuser_of(data, self._last_answer)
-            self._last_answer = None
-            if row.status == "refused" and row.refused_by in ("person", "timeout", "nobody"):
-                detail = ""  # it would only repeat the answer
-            row.detail = text.one_line(detail or _covered_by(data))
-        row.marks = _marks(row, data)
+        self._unfinished = row if isinstance(step, events.Intent) else None
+        is_cut_short = isinstance(step, events.Outcome) and step.status == "interrupted"
+        row.sentence = text.one_line(shorten_withheld(step.sentence, is_cut_short=is_cut_short))
+        row.points = [list(point) for point in step.points]
+        row.target = _target(step)
+        row.reason = text.one_line(step.why or "")
+        if step.safety_check:
+            row.reason = text.one_line(f"{row.reason} The provider's safety check says: {step.safety_check}".strip())
+        if step.typed_text:
+            row.typed = text.lines(shorten_withheld(step.typed_text, is_cut_short=is_cut_short))
+        self._take_images(row, step)
+        self._take_answer(row, step)
+        if isinstance(step, events.Outcome):
+            self._take_outcome(row, step)
+        row.marks = _marks(row, step)
         return row
 
-    def _take_images(self, row: Row, event: Event) -> None:
-        image = event.data["image"]
-        if event.kind == "intent":
-            row.before = row.before or image
+    def _take_images(self, row: Row, step: events.StepFields) -> None:
+        if isinstance(step, events.Intent):
+            row.before = row.before or step.image
         else:
-            row.after = image
+            row.after = step.image
             if not row.before and (row.points or row.target):
                 row.before = self._screen
         # A click is marked on what it was aimed at; anything else shows what it led to.
         row.image = row.before if row.points else row.after or row.before
-        if image:
-            self._taken_in[image] = event.data["step"]
-            self._screen = self._screen if event.data.get("action") == "zoom" else image
+        if step.image:
+            self._taken_in[step.image] = step.step
+            self._screen = self._screen if step.action == "zoom" else step.image
 
-    def _take_answer(self, row: Row, data: dict[str, Any]) -> None:
+    def _take_answer(self, row: Row, step: events.StepFields) -> None:
         for question in self._asking:
             # Of a question in the agent's own words, the step does not repeat the words.
             question.is_folded = bool(question.shown and question.detail)
             row.shown = question.shown or row.shown
             row.answer = question.detail
-        if not row.answer and data.get("allowed_by"):
-            row.answer = (_covered_by(data) or "you allowed it").capitalize()
+        if not row.answer and step.allowed_by:
+            row.answer = (_covered_by(step) or "you allowed it").capitalize()
+
+    def _take_outcome(self, row: Row, outcome: events.Outcome) -> None:
+        row.status = outcome.status
+        row.refused_by = refuser_of(outcome, self._last_answer)
+        self._asking = []
+        self._last_answer = None
+        # The rest of a result is advice for the model.
+        detail = re.split(" Take a screenshot| Do not look for| Open it again", _without_sentence(outcome))[0]
+        if row.status == "refused" and row.refused_by in ("person", "timeout", "nobody"):
+            detail = ""  # it would only repeat the answer
+        row.detail = text.one_line(detail or _covered_by(outcome))
 
 
-def _covered_by(data: dict[str, Any]) -> str:
+def _covered_by(step: events.StepFields) -> str:
     """Why a step needed no question of its own."""
-    if step := data.get("confirms_step"):
-        return f"it confirms step {int(step)}, which you allowed"
-    return _ALLOWED_BY.get(data.get("allowed_by", ""), "")
+    if step.confirms_step:
+        return f"it confirms step {step.confirms_step}, which you allowed"
+    return _ALLOWED_BY.get(step.allowed_by or "", "")
 
 
-def _points(data: dict[str, Any]) -> list[list[int]]:
-    return [[int(x), int(y)] for x, y in data["points"]]
-
-
-def _target(data: dict[str, Any]) -> str:
-    if not data.get("app"):
+def _target(step: events.StepFields) -> str:
+    if not step.app:
         return ""
-    role = "" if data.get("role") in (None, "other") else data["role"].replace("_", " ").capitalize()
-    control = f"{role} “{data['name']}”".strip() if data.get("name") else role
+    role = "" if step.role in (None, "other") else step.role.replace("_", " ").capitalize()
+    control = f"{role} “{step.name}”".strip() if step.name else role
     parts = (
-        control + (" (could not be read)" if data.get("unreadable") else ""),
-        data["app"],
-        data.get("site"),
-        f"window “{data['window']}”" if data.get("window") else "",
+        control + (" (could not be read)" if step.unreadable else ""),
+        step.app,
+        step.site,
+        f"window “{step.window}”" if step.window else "",
     )
     return text.one_line(" · ".join(part.strip() for part in parts if part))
 
 
-def _marks(row: Row, data: dict[str, Any]) -> list[Mark]:
-    category = data.get("category")
-    is_unasked = category and category not in _DOUBTS and data.get("decision") == "allow"
+def _marks(row: Row, step: events.StepFields) -> list[Mark]:
+    is_unasked = step.category and step.category not in _DOUBTS and step.decision == "allow"
     applies: dict[Mark, object] = {
-        "approved": data.get("allowed_by"),
+        "approved": step.allowed_by,
         "unasked": is_unasked and row.status not in ("refused", "skipped"),
         "refused": row.refused_by,
         "unknown": row.status == "interrupted",
@@ -281,68 +255,8 @@ def _marks(row: Row, data: dict[str, Any]) -> list[Mark]:
     return [mark for mark, does in applies.items() if does]
 
 
-def _without_sentence(outcome: dict[str, Any]) -> str:
-    result: str = outcome["result"]
-    for opening in (f"OK: {outcome['sentence']}.", f"Not done: {outcome['sentence']}.", "Not done.", "OK"):
-        if result.startswith(opening):
-            return result.removeprefix(opening).strip()
-    return result
-
-
-def _answer(data: dict[str, Any]) -> str:
-    words = f": {data['text']}" if data["text"] else ""
-    if not data["yes"]:
-        return _NO_BY[data["by"]] + words
-    allowed = "You allowed it" + (f" up to {data['times']} times" if data["times"] > 1 else "")
-    return {"approval": allowed, "question": f"You answered{words}", "hand_over": "You handed back"}[data["type"]]
-
-
-def _consent(data: dict[str, Any]) -> str:
-    agent = data["model"] or "the practice script"
-    place = "a virtual desktop" if data.get("desktop") == "virtual" else f"monitor {data['monitor']['number']}"
-    sent = f"screenshots go to {data['host']}" if data["model"] else "nothing is sent"
-    if data.get("headless"):
-        return f"Started {agent} on {place}, with no screen to ask anybody on; {sent}"
-    return f"You allowed {agent} on {place}; {sent}"
-
-
-def _note(event: Event) -> str | None:
-    data = event.data
-    match event.kind:
-        case "consent":
-            return _consent(data)
-        case "title":
-            return f"The agent calls its task: {data['title']}"
-        case "resting":
-            return "Resting: the agent has asked for nothing in a while"
-        case "refocused":
-            return f"Giving the focus back to {data['app']}, from the agent's own window"
-        case "woke":
-            return "The agent is back"
-        case "paused":
-            return _PAUSES.get(data["cause"], "Paused")
-        case "resumed":
-            return "Resumed"
-        case "question" if data["type"] == "approval":
-            return f"{_ASKED}{shorten_withheld(data['sentence'])}. {data['why']} {data['command']}".strip()
-        case "question":
-            return _QUESTIONS[data["type"]] + str(data["text"])
-        case "answer":
-            return _answer(data)
-        case "told":
-            return f"You told the agent: {data['text']}"
-        case "revoked" if data.get("by") == "refusal":
-            return "What you had allowed ahead in that app has ended, since this was not allowed"
-        case "revoked":
-            return "You revoked what you had allowed ahead"
-        case "released":
-            return "Handrail had to let go of the left button, so a click may have happened there"
-        case "damaged":
-            return f"Event {event.seq} cannot be read"
-        case "accessibility":
-            return "Accessibility is switched on until the session ends"
-        case "retry":
-            return f"{data['cause']}; trying again in {data['seconds']:g} s"
-        case "skipped":
-            return f"Left out after that: {', '.join(data['actions'])}"
-    return None
+def _without_sentence(outcome: events.Outcome) -> str:
+    for opening in (f"OK: {outcome.sentence}.", f"Not done: {outcome.sentence}.", "Not done.", "OK"):
+        if outcome.result.startswith(opening):
+            return outcome.result.removeprefix(opening).strip()
+    return outcome.result

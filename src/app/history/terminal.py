@@ -7,6 +7,7 @@ from app.errors import EXIT_STATUS, WRONG_CALL
 from app.history import wording
 from app.history.log_rows import LogRows, Row
 from safety import text
+from safety.journal import events
 from safety.journal.records import Event
 from safety.system.local_socket import Message
 
@@ -42,4 +43,4 @@ class StepLines:
 
     def after(self, event: Event) -> str | None:
         row = self._rows.add(event)
-        return row_lines(row) if row and event.kind != "intent" else None
+        return row_lines(row) if row and not isinstance(event.body, events.Intent) else None

@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from agent.providers.models import known_models
+from safety.journal.events import Ended
 from safety.journal.records import Event, Summary
 from safety.text import one_line
 
@@ -24,10 +25,8 @@ _INTERRUPTED = "Handrail was ended during this session. An action without a resu
 
 def conclusion(session: Summary, events: list[Event]) -> tuple[str, float]:
     """The final answer or the reason for the end, and the seconds that the session ran."""
-    if events and events[-1].kind == "ended":
-        match events[-1].data:
-            case {"message": str(message), "seconds": float(seconds) | int(seconds)}:
-                return message, seconds
+    if events and isinstance(ended := events[-1].body, Ended):
+        return ended.message, ended.seconds
     last = events[-1].time if events else session.started
     seconds = (datetime.fromisoformat(last) - datetime.fromisoformat(session.started)).total_seconds()
     unrecorded = {None: "The session has not ended yet.", "interrupted": _INTERRUPTED}

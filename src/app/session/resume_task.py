@@ -15,6 +15,7 @@ from app.history.wording import CONTINUE, CONTINUE_FROM_RECORD
 from app.session.request import Request
 from safety.errors import DesktopError
 from safety.journal.digest import digest
+from safety.journal.events import Consent, Told
 from safety.journal.reader import Journal
 from safety.journal.records import Event, Summary
 from safety.text import one_line
@@ -33,18 +34,19 @@ _RESULTS = {"done": "done", "refused": "not done", "skipped": "not done"}
 
 @dataclass(frozen=True)
 class Past:
+    """A past session with its events."""
+
     session: Summary
     events: list[Event] = field(repr=False)
 
     @property
-    def consent(self) -> dict[str, Any]:
-        """Empty if it was never given."""
-        return next((event.data for event in self.events if event.kind == "consent"), {})
+    def consent(self) -> Consent | None:
+        return next((event.body for event in self.events if isinstance(event.body, Consent)), None)
 
     @property
     def can_repeat(self) -> bool:
         """An outside agent's task is known to that agent alone. Without a consent, only a model says whose it was."""
-        return not self.consent.get("client") and bool(self.consent or self.session.model)
+        return not self.consent.client if self.consent else bool(self.session.model)
 
     @property
     def can_continue(self) -> bool:
@@ -62,7 +64,7 @@ def repetition(journal: Journal, session_id: str) -> Request:
 def continuation(journal: Journal, session_id: str, words: str) -> tuple[Request, Conversation]:
     chain = _chain(journal, session_id)
     # With the task, since the record is data and holds no instructions.
-    told = [str(event.data.get("text")) for past in chain for event in past.events if event.kind == "told"]
+    told = [event.body.text for past in chain for event in past.events if isinstance(event.body, Told)]
     task = "\n\n".join([CONTINUE_FROM_RECORD + _task(chain), *(one for one in told if one not in _task(chain)), words])
     # As JSON, and with no tag in it, text from the screen cannot pose as the end of the record.
     record = json.dumps(_accounts(journal, chain[-1].session.id), ensure_ascii=False, indent=1).replace("<", "\\u003c")
@@ -75,8 +77,9 @@ def consent_to_compare(journal: Journal, request: Request) -> dict[str, Any] | N
     """The last one. But a session that is carried on takes its record along, so its own host is the one that counts."""
     last = journal.last_consent()
     if request.follows and (session := journal.session(request.follows)):
-        host = Past(session, journal.events(session.id)).consent.get("host")
-        return (last or {}) | {"host": host} if host else last
+        consent = Past(session, journal.events(session.id)).consent
+        if consent and consent.host:
+            return (last or {}) | {"host": consent.host}
     return last
 
 
@@ -86,7 +89,8 @@ def _chain(journal: Journal, session_id: str) -> list[Past]:
     earlier: str | None = session_id
     while earlier and len(chain) < _MOST_SESSIONS and (session := journal.session(earlier)):
         chain.insert(0, Past(session, journal.events(earlier)))
-        earlier = chain[0].consent.get("follows")
+        consent = chain[0].consent
+        earlier = consent.follows if consent else None
     if not chain:
         raise UsageError(DELETED)
     return chain
@@ -98,19 +102,17 @@ def _task(chain: list[Past]) -> str:
 
 
 def _request(past: Past, task: str | None, follows: str | None = None) -> Request:
-    provider = past.consent.get("provider") or "anthropic"  # older records name none
+    consent = past.consent or Consent(model=None)
+    provider = consent.provider or "anthropic"  # older records name none
     options = {"provider": provider, "model": past.session.model} if past.session.model else {}
-    desktop = past.consent.get("desktop", "host")
-    apps = past.consent.get("apps")
-    return Request(task, _monitor(past), options, follows=follows, desktop=desktop, apps=apps)
+    return Request(task, _monitor(consent), options, follows=follows, desktop=consent.desktop, apps=consent.apps)
 
 
-def _monitor(past: Past) -> int:
+def _monitor(consent: Consent) -> int:
     """The first, if the session's own is gone. The consent dialog names it."""
     with contextlib.suppress(DesktopError):  # starting the session will say so
-        match past.consent:
-            case {"monitor": {"number": int(number)}} if number <= len(previews.monitors()):
-                return number
+        if consent.monitor.number <= len(previews.monitors()):
+            return consent.monitor.number
     return 1
 
 

@@ -9,6 +9,7 @@ from safety.approval.provider_check import ProviderCheck
 from safety.guard import redaction
 from safety.guard.guard import Guard
 from safety.guard.step import StepResult
+from safety.journal import events
 from safety.session.context import SessionContext
 from safety.session.state import State
 from safety.view.picture import Picture
@@ -63,8 +64,9 @@ class AgentHandle:
         log = self._context.log
         new = {picture.name: picture for picture in pictures if picture.name not in self._sent_pictures}
         if self.config.host:
-            sent = [log.store(picture) for picture in new.values()]
-            log.record("request", host=self.config.host, model=self.config.model, sent=sent)
+            for picture in new.values():
+                log.store(picture)
+            log.record(events.Request(host=self.config.host, model=self.config.model, sent=list(new)))
         self._sent_pictures.update(new)
 
     def note_screenshot_seen(self) -> None:
@@ -75,7 +77,7 @@ class AgentHandle:
         """Counts a model's reply against the limits."""
         usage = self._context.session.usage
         usage.cost_usd = None if cost_usd is None or usage.cost_usd is None else usage.cost_usd + cost_usd
-        self._context.log.record("reply", cost_usd=cost_usd, tokens=tokens)
+        self._context.log.record(events.Reply(cost_usd=cost_usd, tokens=tokens))
 
     # The person's words
 
@@ -111,18 +113,18 @@ class AgentHandle:
             if is_idle:
                 context.interlock.interrupt()  # a button must not stay down for minutes
             context.interlock.set_idle(is_idle)
-            context.log.record("resting" if is_idle else "woke")
+            context.log.record(events.Idle() if is_idle else events.Active())
 
     def recording_remark(self, remark: str, calls: Sequence[tuple[str, object]]) -> AbstractContextManager[None]:
         """To be entered around the calls that a model's remark came with."""
         return redaction.recording_remark(self._context, remark, calls)
 
     def record_skipped(self, names: list[str]) -> None:
-        self._context.log.record("skipped", actions=names)
+        self._context.log.record(events.Skipped(actions=names))
 
     async def wait_before_retry(self, cause: str, seconds: float) -> None:
         context = self._context
-        context.log.record("retry", cause=cause, seconds=seconds)
+        context.log.record(events.Retry(cause=cause, seconds=seconds))
         context.doing = f"{cause}. Trying again"
         context.doing_until = asyncio.get_running_loop().time() + seconds
         try:

@@ -18,6 +18,7 @@ from safety.guard.prompter import Prompter
 from safety.guard.sentences import naming, where
 from safety.guard.step import Denied, Part, Refused, Step
 from safety.guard.target_checker import TargetChecker
+from safety.journal import events
 from safety.policy.concerns import Concern
 from safety.policy.decision import Rules, Verdict
 from safety.policy.target import Spot, Target
@@ -84,7 +85,7 @@ class ApprovalStage:
             verdict = step.check.added_to(verdict)
         step.judged(verdict)  # in case the session ends during the next read
         selected = await self._checker.selection(verdict.concern, target)
-        stakes = self._entered.at_stake(action, target, verdict.concern, selected) if verdict.concern else {}
+        stakes = self._entered.at_stake(action, target, verdict.concern, selected) if verdict.concern else None
         step.judged(verdict, stakes=stakes)
         if step.check and step.awaits_confirmation and verdict.concern:
             await self._confirm(self._request(step, action, target, verdict.concern, selected), step.check)
@@ -106,7 +107,7 @@ class ApprovalStage:
             self._store.note_allowed(AllowedAct(step.number, allowed_by, concern, target.spot, selected, self._now()))
             return Next.PERFORM
         if rules.confirm != "every" and (act := self._store.act_confirmed_by(concern, target.spot, self._now())):
-            step.judged(verdict, act.allowed_by, stakes | {"confirms_step": act.step})
+            step.judged(verdict, act.allowed_by, stakes, confirms_step=act.step)
             return Next.PERFORM
         await self._ask(request)
         return Next.GATHER_AGAIN
@@ -238,7 +239,7 @@ class ApprovalStage:
 
     def _note_no(self, request: _Request, subject: QuestionSubject) -> None:
         for grant in self._store.note_no(request.action, request.target, subject):
-            self._context.log.record("revoked", id=grant.question, by="refusal")
+            self._context.log.record(events.Revoked(id=grant.question, by="refusal"))
 
     def _why_yes_is_unused(self, asked: Spot, found: Target, touches: int) -> str:
         if self._context.interlock.activity.touches != touches:

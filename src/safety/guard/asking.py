@@ -2,25 +2,25 @@
 
 import asyncio
 import contextlib
-from typing import Any
 
-from safety.approval.questions import Answer, Approval, Handover, ModelQuestion, Question
+from safety.approval.questions import Answer, Approval, Handover, Question
+from safety.journal import events
 from safety.session.context import SessionContext
 from safety.session.state import PauseCause, SessionOver
 
 _POLL_S = 0.05
-_KINDS = {
-    Approval: ("approval", PauseCause.APPROVAL),
-    ModelQuestion: ("question", PauseCause.QUESTION),
-    Handover: ("hand_over", PauseCause.HANDED_OVER),
+_PAUSE_CAUSES = {
+    "approval": PauseCause.APPROVAL,
+    "question": PauseCause.QUESTION,
+    "hand_over": PauseCause.HANDED_OVER,
 }
 
 
-async def ask(context: SessionContext, question: Question, step: int, **details: Any) -> Answer:
-    kind, cause = _KINDS[type(question)]
-    context.log.record("question", id=question.id, step=step, type=kind, **details)
+async def ask(context: SessionContext, question: Question, record: events.Question) -> Answer:
+    """`record` is the question as the journal is to hold it."""
+    context.log.record(record)
     answer = Answer(question.id, is_yes=False, by="stop")
-    context.session.begin_question(cause)
+    context.session.begin_question(_PAUSE_CAUSES[record.type])
     try:
         answer = await _await_answer(context, question)
     except asyncio.CancelledError:
@@ -34,7 +34,9 @@ async def ask(context: SessionContext, question: Question, step: int, **details:
             asyncio.get_running_loop().time(), took_over=answer.by in ("takeover", "cancelled")
         )
         context.log.record(
-            "answer", id=question.id, type=kind, yes=answer.is_yes, times=answer.times, text=answer.words, by=answer.by
+            events.Answer(
+                id=question.id, type=record.type, yes=answer.is_yes, times=answer.times, text=answer.words, by=answer.by
+            )
         )
     return answer
 

@@ -3,6 +3,7 @@
 from safety.desktop.protocols import Window
 from safety.guard.freshness import Freshness
 from safety.interlock.messages import UserActivity
+from safety.journal import events
 from safety.session.context import SessionContext
 from safety.view.screen_capturer import NotRunningError
 
@@ -33,7 +34,7 @@ class FocusReturn:
             raise NotRunningError
         if self._freshness.objection(activity):
             return
-        context.log.record("refocused", app=window.app)
+        context.log.record(events.Refocused(app=window.app))
         if await context.give_focus(window.id, _ARRIVAL_S):
             self._freshness.agent_changed_screen(activity)
             self._freshness.acted_in(window)

@@ -2,7 +2,6 @@
 
 import asyncio
 from dataclasses import replace
-from typing import Any
 
 from safety import actions
 from safety.actions import QUOTED_CHARACTERS, InputAction
@@ -18,6 +17,7 @@ from safety.guard.sentences import describe, naming, where
 from safety.guard.step import Refused, Step
 from safety.guard.strokes import strokes_for
 from safety.interlock.messages import Inject
+from safety.journal import events
 from safety.journal.secrets import WITHHELD, shorten_withheld
 from safety.policy.concerns import Concern
 from safety.policy.target import Spot, Target
@@ -33,6 +33,8 @@ _FOCUS_RETURNS_S = 1.5
 
 
 class Prompter:
+    """Words an approval, and puts it to the person."""
+
     def __init__(self, context: SessionContext, observer: ScreenObserver, entered: EnteredText) -> None:
         self._context = context
         self._observer = observer
@@ -83,7 +85,7 @@ class Prompter:
         picture, _ = await self._observer.close_up(context.config.monitor.rect, None)
         seconds = None if context.config.is_away else context.config.approval_timeout_s
         approval = Approval(step.sentence(done=False), concern.reason, seconds, picture, purpose=self._purpose())
-        return await self._put(step, approval, concern, focus.id, {"command": "", "entered": [], "selected": ()})
+        return await self._put(step, approval, concern, focus.id, events.Stakes(command="", entered=[], selected=[]))
 
     def _purpose(self) -> str:
         log = self._context.log
@@ -101,27 +103,26 @@ class Prompter:
             return log.redact(text)
         return log.redact(shorten_withheld(masked)) if len(masked) > QUOTED_CHARACTERS else ""
 
-    async def _put(
-        self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: dict[str, Any]
-    ) -> Answer:
+    async def _put(self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: events.Stakes) -> Answer:
         context = self._context
         check = step.check if step.awaits_confirmation else None
         if check:
             then = tuple(context.log.redact(self._in_words(step, *later)) for later in check.then)
             approval = replace(approval, provider_says=context.log.redact(check.words), then=then)
-            stakes |= step.check_as_logged
         await self._close_menu(step)
-        answer = await ask(
-            context,
-            approval,
-            step.number,
+        record = events.Question(
+            id=approval.id,
+            step=step.number,
+            type="approval",
             sentence=approval.sentence,
             category=concern.kind,
             why=concern.reason,
             purpose=context.log.secrets.scrub_suspects(context.purpose),
-            **stakes,
             image=context.log.store(approval.picture),
+            **stakes.as_data(),
+            **(step.check_as_logged if check else {}),
         )
+        answer = await ask(context, approval, record)
         if check:
             check.is_confirmed = answer.is_yes
         if answer.by != "takeover":

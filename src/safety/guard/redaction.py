@@ -8,6 +8,7 @@ from safety import actions
 from safety.actions import InputAction
 from safety.desktop.program_kinds import is_kind
 from safety.guard.step import Step
+from safety.journal import events
 from safety.journal.secrets import CARD, LONGEST_PASSWORD, PASSWORD, pieces
 from safety.policy.cards import card_numbers
 from safety.policy.keyboard import is_for_passwords
@@ -40,12 +41,12 @@ def recording_remark(context: SessionContext, remark: str, calls: Sequence[tuple
     is_held_back = secrets.scrub_suspects(remark) != secrets.scrub(remark) and bool(calls)
     context.purpose = remark
     if remark and not is_held_back:
-        context.log.record("remark", text=secrets.scrub_suspects(remark))
+        context.log.record(events.Remark(text=secrets.scrub_suspects(remark)))
     try:
         yield
     finally:
         if is_held_back:
-            context.log.record("remark", text=secrets.scrub_suspects(remark), before_step=first_step)
+            context.log.record(events.Remark(text=secrets.scrub_suspects(remark), before_step=first_step))
 
 
 def classify(context: SessionContext, step: Step, rest: InputAction, target: Target, *, is_stale: bool) -> None:

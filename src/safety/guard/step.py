@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 from safety import actions
 from safety.actions import InputAction
@@ -10,6 +10,7 @@ from safety.actions.registry import Action
 from safety.approval.provider_check import ProviderCheck
 from safety.geometry import Point
 from safety.guard.sentences import describe
+from safety.journal import events
 from safety.journal.secrets import PASSWORD, WITHHELD, shorten_withheld
 from safety.journal.writer import SessionLog
 from safety.policy.concerns import Concern
@@ -35,7 +36,7 @@ class Denied(Refused):
 class StepResult:
     """What the agent is told about one action."""
 
-    status: Literal["done", "refused", "interrupted", "skipped"]
+    status: events.StepStatus
     text: str
     picture: Picture | None = None  # for the agent
     has_news: bool = False  # the text says more than that it was done
@@ -69,7 +70,7 @@ class Step:
         self.check = check
         self._name = one_line(name, 60)
         self._intent: dict[str, Any] | None = None
-        self._ruling: dict[str, Any] = {}
+        self._ruling = events.Ruling()
         self._is_cut_short = False
         self.action: Action | None = None
         self.target: Target | None = None  # of its first part; None for a window that the model may not know of
@@ -122,24 +123,37 @@ class Step:
                 part = actions.Type(self.text_ahead)
         return describe(part if concern.control else self._as_logged(part), self._masked(target), done=False)
 
-    def judged(self, verdict: Verdict, allowed_by: str | None = None, stakes: dict[str, Any] | None = None) -> None:
+    def judged(
+        self,
+        verdict: Verdict,
+        allowed_by: str | None = None,
+        stakes: events.Stakes | None = None,
+        confirms_step: int | None = None,
+    ) -> None:
         """The records keep the last ruling that was more than a plain allow."""
         self.verdict = verdict
-        if verdict.concern or verdict.decision == "deny" or not self._ruling:
-            category = verdict.concern and verdict.concern.kind
-            ruling = {"decision": verdict.decision, "why": verdict.reason, "category": category}
-            self._ruling = ruling | {"allowed_by": allowed_by} | (stakes or {})
+        if verdict.concern or verdict.decision == "deny" or not self._ruling.decision:
+            self._ruling = events.Ruling(
+                decision=verdict.decision,
+                why=verdict.reason,
+                category=verdict.concern.kind if verdict.concern else None,
+                allowed_by=allowed_by,
+                **(stakes.as_data() if stakes else {}),
+            )
+            if confirms_step:
+                self._ruling = self._ruling.model_copy(update={"confirms_step": confirms_step})
 
     def record_intent(self, before: Picture | None = None) -> None:
         """Returns once it is on disk. A later part gets a record of its own if there is more to say of it."""
         details = self._details(done=False)
         if details != self._intent or (self.verdict and self.verdict.concern and self.verdict.concern.is_consequential):
-            self._log.record("intent", **details, image=self._log.store(before))
+            self._log.record(events.Intent(**details, image=self._log.store(before)))
             self._intent = details
 
     def record_closing_of_menu(self) -> None:
-        closing = {"action": "key", "input": {"text": "Escape"}, "sentence": "Close the menu, so that you can answer"}
-        self._log.record("intent", **(self._details(done=False) | closing), image=None)
+        details = self._details(done=False)
+        details.update(action="key", input={"text": "Escape"}, sentence="Close the menu, so that you can answer")
+        self._log.record(events.Intent(**details, image=None))
 
     def record_outcome(self, result: StepResult, after: Picture | None = None) -> None:
         self._is_cut_short = result.status == "interrupted"
@@ -148,7 +162,7 @@ class Step:
         text = re.sub("(?s)'.*'", WITHHELD, result.text) if self._is_bad_keying else result.text
         if self.check:
             details["confirmed"] = self.check.is_confirmed
-        self._log.record("outcome", **details, status=result.status, result=text, image=image)
+        self._log.record(events.Outcome(**details, status=result.status, result=text, image=image))
 
     def _as_logged(self, action: Action) -> Action:
         match action:
@@ -156,7 +170,7 @@ class Step:
                 logged = self._log.secrets.as_logged(text)
                 return actions.Type(shorten_withheld(logged, is_cut_short=self._is_cut_short))
             case actions.Key(chord) | actions.HoldKey(chord) if self.hides_key and actions.is_character(chord):
-                is_password = self._ruling.get("category") == "password"
+                is_password = self._ruling.category == "password"
                 # Space presses buttons, so the person has to know of it.
                 if is_password or chord != (" ",):
                     return actions.Type(PASSWORD if is_password else WITHHELD)
@@ -179,6 +193,7 @@ class Step:
         return {"text": logged.text} if isinstance(logged, actions.Type) else self._fields
 
     def _details(self, *, done: bool) -> dict[str, Any]:
+        """The fields of events.StepFields."""
         spot = self.target and self._masked(self.target).spot
         return {
             "step": self.number,
@@ -190,10 +205,9 @@ class Step:
             "site": spot and spot.site,
             "role": spot and spot.element.role,
             "name": spot and spot.element.name,
-            "unreadable": bool(spot and spot.unreadable) or self._ruling.get("category") == "unnamed",
+            "unreadable": bool(spot and spot.unreadable) or self._ruling.category == "unnamed",
             "points": self.points,
-            # A run of withheld texts hides the keys between them.
             **({"has_enter": True} if isinstance(self.action, actions.Type) and "\n" in self.action.text else {}),
-            **self._ruling,
+            **self._ruling.as_data(),
             **self.check_as_logged,
         }

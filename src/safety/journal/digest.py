@@ -3,9 +3,10 @@
 import contextlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Literal
 
 from safety.actions.keys import ENTER_KEYS, parse_chord
+from safety.journal import events
 from safety.journal.records import Event
 from safety.journal.refusers import Refuser, refuser_of
 from safety.journal.secrets import shorten_withheld
@@ -20,6 +21,8 @@ Status = Literal["done", "refused", "unknown"]
 
 @dataclass(frozen=True)
 class Consequence:
+    """An act of a session that mattered, or that was refused and would have."""
+
     session: str
     step: int
     time: str
@@ -44,49 +47,50 @@ class Consequence:
 
 @dataclass(frozen=True)
 class Digest:
+    """The apps that a session worked in, and its consequences."""
+
     apps: tuple[str, ...]  # that were given input, in the order of their first
     consequences: tuple[Consequence, ...]
 
 
-def digest(events: Iterable[Event], session: str = "") -> Digest:
-    digester = DigestBuilder(session)
-    for event in events:
-        digester.add(event)
-    return Digest(tuple(digester.apps), tuple(digester.consequences))
+def digest(stored: Iterable[Event], session: str = "") -> Digest:
+    builder = DigestBuilder(session)
+    for event in stored:
+        builder.add(event)
+    return Digest(tuple(builder.apps), tuple(builder.consequences))
 
 
 class DigestBuilder:
-    """Takes the events one by one, as they are written."""
+    """Builds a digest from events that come one by one, as they are written."""
 
     def __init__(self, session: str) -> None:
         self._session = session
-        self._step = _Step(session, None)
+        self._step = _StepDigest(session, None)
         self._first_of_step = 0
         self._unseen: list[int] = []  # no picture has been taken since these
-        self.apps: dict[str, object] = {}  # with the step that first gave each one input
+        self.apps: dict[str, int] = {}  # with the step that first gave each one input
         self.consequences: list[Consequence] = []
 
     def add(self, event: Event) -> list[int]:
         """Returns the places in `consequences` that may have changed."""
-        if event.kind not in ("question", "answer", "intent", "outcome"):
+        body = event.body
+        if not isinstance(body, events.Question | events.Answer | events.StepFields):
             return []
-        data = event.data
         seen = []
-        if event.kind != "answer" and data.get("step") != self._step.number:
+        if not isinstance(body, events.Answer) and body.step != self._step.number:
             self._unseen += [place for place in self._of_step if _lacks_image(self.consequences[place])]
-            self._step = _Step(self._session, data.get("step"))
+            self._step = _StepDigest(self._session, body.step)
             self._first_of_step = len(self.consequences)
-        if event.kind == "intent" and data.get("app"):
-            self.apps.setdefault(str(data["app"]), data.get("step"))
-        if event.kind == "outcome" and data.get("status") == "refused":  # its intent came to nothing
-            self.apps = {app: step for app, step in self.apps.items() if step != data.get("step")}
-        if event.images and event.kind != "question" and data.get("action") != "zoom":
+        if isinstance(body, events.Intent) and body.app:
+            self.apps.setdefault(body.app, body.step)
+        if isinstance(body, events.Outcome) and body.status == "refused":  # its intent came to nothing
+            self.apps = {app: step for app, step in self.apps.items() if step != body.step}
+        if isinstance(body, events.StepFields) and body.image and body.action != "zoom":
             seen = self._unseen
             self._unseen = []
-        for place in seen:
-            self.consequences[place] = replace(self.consequences[place], image=event.images[0])
-        with contextlib.suppress(LookupError, TypeError, ValueError):  # a damaged record must not hide the others
-            self._step.take(event)
+            for place in seen:
+                self.consequences[place] = replace(self.consequences[place], image=body.image)
+        self._step.take(event.time, body)
         self.consequences[self._first_of_step :] = self._step.found
         return [*seen, *self._of_step]
 
@@ -99,60 +103,60 @@ def _lacks_image(one: Consequence) -> bool:
     return one.image is None and one.status != "refused"
 
 
-class _Step:
-    """Each of its records repeats the last ruling that was more than a plain allow."""
+class _StepDigest:
+    """The consequences of one step. Each of its records repeats the last ruling that was more than a plain allow."""
 
-    def __init__(self, session: str, number: object) -> None:
+    def __init__(self, session: str, number: int | None) -> None:
         self._session = session
         self.number = number
         self.found: list[Consequence] = []
-        self._question: Event | None = None  # not yet followed by an intent
-        self._answer: dict[str, Any] | None = None
-        self._intent: dict[str, Any] = {}
+        self._question: events.Question | None = None  # not yet followed by an intent
+        self._answer: events.Answer | None = None
+        self._intent: events.Intent | None = None
         self._is_open = False  # the last one found may still be under way
 
-    def take(self, event: Event) -> None:
-        match event.kind:
-            case "question" if event.data["type"] == "approval":
+    def take(self, time: str, body: events.EventBody) -> None:
+        match body:
+            case events.Question(type="approval"):
                 self._settle("done")
-                self._question = event
+                self._question = body
                 self._answer = None
-            case "answer":
-                self._answer = event.data
+            case events.Answer():
+                self._answer = body
             # An intent that still waits for a yes only closes a menu.
-            case "intent" if event.data.get("decision") != "ask" or event.data.get("allowed_by"):
-                if self._question or not self._continues(event.data):
+            case events.Intent() if body.decision != "ask" or body.allowed_by:
+                if self._question or not self._continues(body):
                     self._settle("done")
-                    unasked = "settings" if event.data.get("category") else None
-                    self._is_open = self._add(event, "unknown", event.data.get("allowed_by") or unasked)
-                self._intent = event.data
-            case "outcome":
-                self._end(event)
+                    unasked = "settings" if body.category else None
+                    self._is_open = self._add(time, body, "unknown", body.allowed_by or unasked)
+                self._intent = body
+            case events.Outcome():
+                self._end(time, body)
 
-    def _continues(self, data: dict[str, Any]) -> bool:
+    def _continues(self, intent: events.Intent) -> bool:
         """Whether an intent is more of the one before, or another try at it."""
         last = self._intent
-        if not last or not _has_same_ruling(data, last):
+        if not last or not _has_same_ruling(intent, last):
             return False
         # A consequential part is recorded even if nothing has changed. Any other, only if something has.
-        is_alike = all(data.get(key) == last.get(key) for key in ("input", "sentence"))
-        return not (is_alike and _may_be_in_parts(data) and data.get("category") in _ACTS)
+        is_alike = intent.input == last.input and intent.sentence == last.sentence
+        return not (is_alike and _may_be_in_parts(intent) and intent.category in _ACTS)
 
-    def _end(self, outcome: Event) -> None:
-        data = outcome.data
-        is_held_back = data.get("decision") == "deny" or (data.get("decision") == "ask" and not data.get("allowed_by"))
-        is_later_part = bool(self._question) or is_held_back or not _has_same_ruling(data, self._intent)
-        if data["status"] == "refused":  # nothing at all was injected
+    def _end(self, time: str, outcome: events.Outcome) -> None:
+        is_held_back = outcome.decision == "deny" or (outcome.decision == "ask" and not outcome.allowed_by)
+        has_new_ruling = not _has_same_ruling(outcome, self._intent or events.Ruling())
+        is_later_part = bool(self._question) or is_held_back or has_new_ruling
+        if outcome.status == "refused":  # nothing at all was injected
             self.found = [replace(one, status="refused") for one in self.found]
         else:
-            self._settle("done" if data["status"] == "done" or is_later_part else "unknown")
-        is_listed = data["status"] == "refused" and self.found
-        if data["status"] != "done" and (is_later_part or not self._intent) and not is_listed:
-            had_yes = self._question and self._answer and self._answer["yes"]
-            self._add(outcome, "refused", "person" if had_yes else data.get("allowed_by"))
-        refuser = refuser_of(data, self._answer) or "circumstances"
+            self._settle("done" if outcome.status == "done" or is_later_part else "unknown")
+        is_listed = outcome.status == "refused" and self.found
+        if outcome.status != "done" and (is_later_part or not self._intent) and not is_listed:
+            had_yes = self._question and self._answer and self._answer.yes
+            self._add(time, outcome, "refused", "person" if had_yes else outcome.allowed_by)
+        refuser = refuser_of(outcome, self._answer) or "circumstances"
         self.found = [
-            replace(one, image=data.get("image"), refused_by=refuser if one.status == "refused" else None)
+            replace(one, image=outcome.image, refused_by=refuser if one.status == "refused" else None)
             for one in self.found
         ]
 
@@ -161,68 +165,69 @@ class _Step:
             self.found[-1] = replace(self.found[-1], status=status)
             self._is_open = False
 
-    def _add(self, event: Event, status: Status, allowed_by: str | None) -> bool:
-        asked = self._question.data if self._question else {}
+    def _add(self, time: str, step: events.StepFields, status: Status, allowed_by: str | None) -> bool:
+        """False if the step is of no consequence."""
+        sentence = step.sentence
+        if question := self._question:
+            step = _completed_by(step, question)
+            sentence = question.sentence or sentence  # of a text, it names the very key that does it
         self._question = None
-        data = asked | event.data
-        is_blind = bool(data.get("unreadable")) and (str(data["action"]).endswith(_CLICKS) or _may_press(data))
-        is_blind |= data.get("category") == "unforeseen"  # such as a held Enter, which presses whatever comes up
-        category = data.get("category") if data.get("category") in (*_ACTS, *_ENTRIES) else is_blind and "unreadable"
-        if category:
-            self.found.append(
-                Consequence(
-                    session=self._session,
-                    step=int(data["step"]),
-                    time=event.time,
-                    # Of a text, the question names the very key that does it.
-                    sentence=shorten_withheld(str(asked.get("sentence") or data["sentence"])),
-                    category=category,
-                    app=data.get("app"),
-                    site=data.get("site"),
-                    entered=tuple((str(label), str(text)) for label, text in data.get("entered", ())),
-                    selected=tuple(map(str, data.get("selected", ()))),
-                    command=str(data.get("command", "")),
-                    image=None,
-                    status=status,
-                    allowed_by=allowed_by,
-                    unreadable=is_blind or bool(data.get("unreadable")),
-                    selected_count=_number(data.get("selected_count")),
-                    why=str(data.get("why") or ""),
-                    dialog=str(data.get("dialog") or ""),
-                    confirms_step=_number(data.get("confirms_step")),
-                )
+        is_blind = step.unreadable and (step.action.endswith(_CLICKS) or _may_press(step))
+        is_blind |= step.category == "unforeseen"  # such as a held Enter, which presses whatever comes up
+        if step.category in (*_ACTS, *_ENTRIES):
+            category = step.category
+        elif is_blind:
+            category = "unreadable"
+        else:
+            return False
+        self.found.append(
+            Consequence(
+                session=self._session,
+                step=step.step,
+                time=time,
+                sentence=shorten_withheld(sentence),
+                category=category,
+                app=step.app,
+                site=step.site,
+                entered=tuple(step.entered),
+                selected=tuple(step.selected),
+                command=step.command,
+                image=None,
+                status=status,
+                allowed_by=allowed_by,
+                unreadable=is_blind or step.unreadable,
+                selected_count=step.selected_count,
+                why=step.why or "",
+                dialog=step.dialog,
+                confirms_step=step.confirms_step,
             )
-        return bool(category)
+        )
+        return True
 
 
-def _number(value: object) -> int | None:
-    return value if isinstance(value, int) else None
+def _completed_by(step: events.StepFields, question: events.Question) -> events.StepFields:
+    """In the first journals, only the question says what was at stake."""
+    missing = (question.model_fields_set - step.model_fields_set) & events.Ruling.model_fields.keys()
+    return step.model_copy(update={name: getattr(question, name) for name in missing})
 
 
-def _given(data: dict[str, Any]) -> dict[str, Any]:
-    return data["input"] if isinstance(data.get("input"), dict) else {}
+def _may_be_in_parts(step: events.StepFields) -> bool:
+    if step.action == "key":
+        return step.given("repeat") not in (None, 1)
+    return len(step.typed_text) > 1 or step.action in ("double_click", "triple_click")
 
 
-def _may_be_in_parts(data: dict[str, Any]) -> bool:
-    match data.get("action"):
-        case "key":
-            return _given(data).get("repeat") not in (None, 1)
-        case "type":
-            return len(_given(data).get("text", "")) > 1
-    return data.get("action") in ("double_click", "triple_click")
-
-
-def _may_press(data: dict[str, Any]) -> bool:
+def _may_press(step: events.StepFields) -> bool:
     """Enter and Space send a message or a form as readily as a click does."""
-    text = str(_given(data).get("text", ""))
-    if data["action"] == "type":
+    if step.action == "type":
         # A terminal is unreadable too, but its Enter is judged, and listed, as a command.
-        return ("\n" in text or bool(data.get("has_enter"))) and data.get("category") in ("unreadable", "no_answer")
+        return ("\n" in step.typed_text or step.has_enter) and step.category in ("unreadable", "no_answer")
     with contextlib.suppress(ValueError):
-        return data["action"] in ("key", "hold_key") and parse_chord(text)[-1] in (*ENTER_KEYS, " ")
+        is_key = step.action in ("key", "hold_key")
+        return is_key and parse_chord(str(step.given("text") or ""))[-1] in (*ENTER_KEYS, " ")
     return False
 
 
-def _has_same_ruling(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    keys = _RULING if one.get("category") in _ACTS else ("category",)
-    return all(one.get(key) == other.get(key) for key in keys)
+def _has_same_ruling(one: events.Ruling, other: events.Ruling) -> bool:
+    names = _RULING if one.category in _ACTS else ("category",)
+    return all(getattr(one, name) == getattr(other, name) for name in names)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import zip_longest
 from pathlib import Path
 
-from safety.journal import chain
+from safety.journal import chain, events
 from safety.journal.index import Index, add_spending
 from safety.journal.records import Event
 from safety.system.private_files import open_private
@@ -90,18 +90,18 @@ def _to_2(database: sqlite3.Connection, images: Path) -> None:
             raise ValueError("a session cannot be found by its id")
         summary = sealed[0]
         head = chain.Head()
-        events = []
+        stored = []
         for *row, _ in chain.read_rows(database, session):
             head = head.after(session, *row)
             event = Event.from_row(*row)
             database.execute("UPDATE events SET hash = ? WHERE session = ? AND seq = ?", (head.hash, session, head.seq))
-            events.append(event)
-            if event.kind == "consent":
-                summary = replace(summary, model=event.data.get("model"))
-            if event.kind == "reply":
-                add_spending(database, event)
+            stored.append(event)
+            if isinstance(event.body, events.Consent):
+                summary = replace(summary, model=event.body.model)
+            if isinstance(event.body, events.Reply):
+                add_spending(database, event.time, event.body)
         chain.write_sealed(database, summary, head)
-        Index(database, session).rebuild(summary.task, events)
+        Index(database, session).rebuild(summary.task, stored)
 
 
 _STEPS = (_to_1, _to_2)

@@ -3,11 +3,16 @@
 import json
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
+from functools import cached_property
 from typing import Any, Self
+
+from safety.journal import events
 
 
 @dataclass(frozen=True)
 class Event:
+    """One event as it is stored. Read it through `body`; `data` is for hashing, redaction and exports."""
+
     seq: int
     time: str
     kind: str
@@ -22,6 +27,11 @@ class Event:
         except (TypeError, ValueError):
             return cls(seq, UNKNOWN_TIME, "damaged", {})
 
+    @cached_property
+    def body(self) -> events.EventBody | None:
+        """None for a kind that this release does not know."""
+        return events.parse(self.kind, self.data)
+
     def as_json(self) -> dict[str, Any]:
         return {"seq": self.seq, "time": self.time, "kind": self.kind, **self.data}
 
@@ -34,6 +44,8 @@ class Event:
 
 @dataclass(frozen=True)
 class Summary:
+    """A session's own row: its task, times, totals and outcome."""
+
     id: str
     task: str
     outcome: str | None  # None while the session runs

@@ -1,4 +1,4 @@
-"""Writes one session's record. Each call returns only when its event is on disk."""
+"""The writing side of the journal. Each call returns only when its event is on disk."""
 
 import contextlib
 import json
@@ -10,14 +10,12 @@ from secrets import token_hex
 from typing import Any
 
 from safety.errors import JournalError
-from safety.journal import chain
+from safety.journal import chain, events
 from safety.journal.images import uncommitted_marker, write_image
 from safety.journal.index import Index, add_spending
 from safety.journal.records import Event, Summary, local_day, timestamp
 from safety.journal.secrets import Secrets
 from safety.journal.store import BUSY_REBUILDING_MS, Store
-from safety.session.limits import Usage
-from safety.session.state import Ending
 from safety.system.private_files import try_lock
 from safety.view.picture import Picture
 
@@ -32,6 +30,8 @@ _SHOWN_KEY_CHARACTERS = 16  # a key that a sentence cuts off is still most of a 
 
 
 class SessionLog:
+    """Writes one session's events and images, with secrets and API keys taken out."""
+
     def __init__(
         self,
         folder: Path,
@@ -72,11 +72,11 @@ class SessionLog:
         was = chain.Head()
         head = chain.Head()
         with self._store.writing() as database:
-            events = []
+            redacted = []
             for seq, time, kind, old, stored in chain.read_rows(database, self.id):
                 event = Event.from_row(seq, time, kind, old)
-                events.append(replace(event, data=self._redact_all(event.data)))
-                new = json.dumps(events[-1].data, ensure_ascii=False)
+                redacted.append(replace(event, data=self._redact_all(event.data)))
+                new = json.dumps(redacted[-1].data, ensure_ascii=False)
                 was = was.after(self.id, seq, time, kind, old)
                 head = head.after(self.id, seq, time, kind, new)
                 if head != was:
@@ -87,7 +87,7 @@ class SessionLog:
                 return
             head = head if was == self._head else self._head
             chain.write_sealed(database, summary, head)
-            self._index.rebuild(summary.task, events)
+            self._index.rebuild(summary.task, redacted)
             self._store.note_erasure()
         self._summary = summary
         self._head = head
@@ -109,9 +109,9 @@ class SessionLog:
                 raise
         return picture.name
 
-    def record(self, kind: str, **data: Any) -> None:
-        event = Event(self._head.seq + 1, timestamp(), kind, self._redact_all(data))
-        row = (self.id, event.seq, event.time, kind, json.dumps(event.data, ensure_ascii=False))
+    def record(self, body: events.EventBody) -> None:
+        event = Event(self._head.seq + 1, timestamp(), body.kind, self._redact_all(body.as_data()))
+        row = (self.id, event.seq, event.time, event.kind, json.dumps(event.data, ensure_ascii=False))
         summary = _summed_up(self._summary, event)
         head = self._head.after(*row)
         with self._store.writing() as database:
@@ -120,8 +120,8 @@ class SessionLog:
             # With every event, so that the totals and the seal outlive a crash.
             chain.write_sealed(database, summary, head)
             self._index.add(event)
-            if kind == "reply":
-                add_spending(database, event)
+            if isinstance(body, events.Reply):
+                add_spending(database, event.time, body)
         self._summary = summary
         self._head = head
         for name in event.images:
@@ -132,20 +132,12 @@ class SessionLog:
 
     def retitle(self, title: str) -> None:
         self._task = title
-        self.record("title", title=title)
+        self.record(events.Title(title=title))
 
     def spent_today(self) -> float:
         with self._store.explaining_faults():
             query = "SELECT total(usd) FROM spending WHERE day = ?"
             return float(self._store.database.execute(query, (local_day(timestamp()),)).fetchone()[0])
-
-    def finish(self, ending: Ending, usage: Usage) -> Ending:
-        """Returns the ending as it was recorded."""
-        message = self.secrets.scrub_suspects(ending.message) if ending.outcome == "finished" else ending.message
-        ending = replace(ending, message=self.redact(message))
-        seconds = round(usage.seconds, 1)
-        self.record("ended", outcome=ending.outcome, reason=ending.reason, message=ending.message, seconds=seconds)
-        return ending
 
     def close(self) -> None:
         if self._store.erasures:
@@ -165,16 +157,17 @@ class SessionLog:
 
 
 def _summed_up(summary: Summary, event: Event) -> Summary:
-    data = event.data
-    match event.kind:
-        case "consent":
-            return replace(summary, model=data.get("model"), cost_usd=None if data.get("client") else summary.cost_usd)
-        case "title":
-            return replace(summary, task=data["title"])
-        case "reply":
+    match body := event.body:
+        case events.Consent():
+            return replace(summary, model=body.model, cost_usd=None if body.client else summary.cost_usd)
+        case events.Title():
+            return replace(summary, task=body.title)
+        case events.Reply():
             so_far = summary.cost_usd
-            usd = data["cost_usd"]
+            usd = body.cost_usd
             return replace(summary, cost_usd=None if so_far is None or usd is None else so_far + usd)
-        case "ended":
-            return replace(summary, outcome=data["outcome"], reason=data["reason"], ended=event.time)
-    return replace(summary, steps=data.get("step", summary.steps))
+        case events.Ended():
+            return replace(summary, outcome=body.outcome, reason=body.reason, ended=event.time)
+        case events.StepFields() | events.Question():
+            return replace(summary, steps=body.step)
+    return summary

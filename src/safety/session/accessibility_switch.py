@@ -5,6 +5,7 @@ import contextlib
 from collections.abc import AsyncIterator
 
 from safety.desktop.protocols import AccessibilitySwitch
+from safety.journal import events
 from safety.journal.writer import SessionLog
 
 
@@ -15,7 +16,7 @@ async def switched_on(switch: AccessibilitySwitch, log: SessionLog) -> AsyncIter
     try:
         if await asyncio.to_thread(switch.is_on) is False:
             was_off.touch(mode=0o600)
-            log.record("accessibility")
+            log.record(events.AccessibilityOn())
             await asyncio.to_thread(switch.turn, on=True)
         yield
     finally:

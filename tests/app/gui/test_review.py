@@ -20,6 +20,7 @@ from app.gui.timeline import images
 from app.gui.timeline.picture import EXPIRED, MISSING, PicturePane
 from app.gui.timeline.view import Timeline
 from app.history.user_journal import open_journal
+from safety.journal import events
 from safety.journal.images import image_path
 from safety.journal.reader import Journal
 from safety.session.state import Ending
@@ -37,11 +38,11 @@ CHANGED = picture((800, 400, 960, 480), (96, 96, 160, 128))
 def mail():
     with recording("Answer the mail", Ending.stopped("hotkey")) as past:
         past.send(BLANK)
-        past.log.record("remark", text="<i>I will open it.</i>")
+        past.log.record(events.Remark(text="<i>I will open it.</i>"))
         past.act("Open the letter", before=BLANK, after=CHANGED, role="link", name=DISGUISE, why="It is harmless.")
         past.act("Type", action="type", input={"text": "Dear Grace"}, points=[], before=CHANGED, after=CHANGED)
-        past.log.record("paused", cause="person")
-        past.log.record("resumed")
+        past.log.record(events.Paused(cause="person"))
+        past.log.record(events.Resumed())
         past.act("Click Delete", answer=False, category="delete")
         past.act("Click Send", answer=True, before=CHANGED, after=BLANK, entered=[["To", "<b>grace</b>"]])
     return past

@@ -46,7 +46,7 @@ def test_its_buttons_follow_the_state(bar, qtbot):
 
 
 def test_it_unfolds_into_the_log_where_text_stays_text(bar):
-    step = {"step": 1, "sentence": DISGUISE, "points": [], "image": None}
+    step = {"step": 1, "action": "left_click", "input": {}, "sentence": DISGUISE, "points": [], "image": None}
     bar.add_event(Event(1, timestamp(), "remark", {"text": "<i>I will click.</i>"}))
     bar.add_event(Event(2, timestamp(), "intent", step))
     assert "I will click" not in words(bar)
@@ -118,7 +118,7 @@ def test_the_bar_does_not_rise_over_a_menu_that_the_person_may_have_opened(bar, 
     bar.show_status(Status(State.PAUSED, pause_cause=PauseCause.PERSON))
     bar.show_status(Status(State.RUNNING))
     assert not raised
-    click_of_agent = {"step": 1, "action": "left_click", "sentence": "Click", "points": [], "image": None}
+    click_of_agent = {"step": 1, "action": "left_click", "input": {}, "sentence": "Click", "points": [], "image": None}
     bar.add_event(Event(1, timestamp(), "intent", click_of_agent))
     assert raised
 

@@ -17,6 +17,7 @@ from PIL import Image
 from app.cli.main import main
 from app.history.export import FORMATS, export
 from safety.errors import HandrailError
+from safety.journal import events
 from safety.journal.images import image_path
 from safety.journal.reader import Journal
 from tests.support.colours import colours_of
@@ -43,12 +44,12 @@ def exported(journal, tmp_path):
 
 def everywhere(folder, text):
     with session(folder, text, message=text) as log:
-        log.record("remark", text=text)
+        log.record(events.Remark(text=text))
         target = dict.fromkeys(("app", "window", "site", "name", "why", "command"), text)
         stakes = {"category": "send", "entered": [[text, text]], "selected": [text]}
         step(log, 1, picture(1), picture(2), **target, **stakes, sentence=text)
         step(log, 2, picture(2), **typing(text))
-        log.record("request", host=text, model=text, sent=[picture(1).name])
+        log.record(events.Request(host=text, model=text, sent=[picture(1).name]))
 
 
 def test_the_report_in_chromium_shows_its_images_and_style_and_runs_nothing(journal, exported, tmp_path):
@@ -110,15 +111,17 @@ def test_a_spreadsheet_finds_no_formula_and_no_number_in_text(text, journal, exp
 def test_without_content_what_was_typed_is_nowhere(kind, journal, exported):
     letter = "Dear Xyzzy' in 東京都庁\nPIN 4711, " + "and so on " * 20 + "plugh"
     with session(journal.folder, "Write to xyzzy", message="I sent PLUGH the number 4711.") as log:
-        log.record("remark", text="Now for 都庁, and Xyzzy's letter.")
+        log.record(events.Remark(text="Now for 都庁, and Xyzzy's letter."))
         step(log, 1, picture(1), picture(2), **typing(letter) | {"sentence": f"Type '{letter[:16]}…' in Mail"})
         step(log, 2, action="key", input={"text": "§"}, sentence="Press § in Mail")
         stakes = {"category": "send", "entered": [["To", "frobozz"]], "command": "qqq", "selected": ["Xyzzy.txt"]}
         sentence = 'Click the button "Send to Xyzzy" in Mail, on plugh.example'
-        log.record("question", step=3, type="approval", sentence=sentence, why="", purpose="For frobozz", **stakes)
+        log.record(
+            events.Question(id="q", step=3, type="approval", sentence=sentence, why="", purpose="For frobozz", **stakes)
+        )
         step(log, 3, sentence=sentence, name="Send to Xyzzy", window="Xyzzy - Mail", site="plugh.example", **stakes)
         invalid = fields(4, action="key", input="{'text': 'zork'}", sentence="An invalid 'key' action")
-        log.record("outcome", **invalid, status="refused", result="Not done. 'zork' is no key.", image=None)
+        log.record(events.Outcome(**invalid, status="refused", result="Not done. 'zork' is no key.", image=None))
 
     def found(text):
         text = str([json.loads(line) for line in text.splitlines()]) if kind == "jsonl" else text

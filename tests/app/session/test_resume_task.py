@@ -4,6 +4,7 @@ import json
 
 from app.history.user_journal import open_journal
 from app.session import resume_task
+from safety.journal import events
 from safety.session.state import Ending
 from tests.support.past import recording
 
@@ -18,7 +19,7 @@ def continued(session_id, words=""):
 
 def test_it_gets_what_was_done_refused_and_left_in_doubt_but_not_its_own_claims():
     with recording("Pay the bill", None, model="claude-opus-5-6") as past:
-        past.log.record("remark", text="I have paid already.")
+        past.log.record(events.Remark(text="I have paid already."))
         past.act("Click Delete", answer=False)
         for _ in range(60):
             past.act("Click Next")
@@ -99,6 +100,6 @@ def test_the_host_to_compare_with_is_that_of_the_session_that_is_carried_on():
 
 def test_what_the_person_said_meanwhile_stays_with_the_task():
     with recording("Mail the report", Ending.stopped("button")) as past:
-        past.log.record("told", text="Not to Bob")
+        past.log.record(events.Told(text="Not to Bob"))
     with open_journal() as journal:
         assert resume_task.continuation(journal, past.id, "")[0].task.endswith("Mail the report\n\nNot to Bob")

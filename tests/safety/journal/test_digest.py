@@ -6,9 +6,10 @@ from tests.support.records import fields, typing
 
 SEND = {"category": "send", "decision": "ask"}
 ALLOWED = SEND | {"allowed_by": "person"}
-ASKED = ("question", {"type": "approval", "category": "send"})
-YES = ("answer", {"yes": True})
-NO = ("answer", {"yes": False})
+ASKED = ("question", {"id": "q", "type": "approval", "category": "send"})
+ANSWER = {"id": "q", "type": "approval", "times": 1, "text": "", "by": "person"}
+YES = ("answer", ANSWER | {"yes": True})
+NO = ("answer", ANSWER | {"yes": False})
 LS = typing("ls\nls\nrm\n") | {"category": "command", "decision": "ask", "allowed_by": "person", "command": "ls"}
 RETURN = ALLOWED | {"action": "key", "input": {"text": "Return"}}
 TWICE = RETURN | {"input": {"text": "Return", "repeat": 2}}
@@ -21,7 +22,7 @@ def intent(data, **more):
 
 
 def outcome(status, data, **more):
-    return "outcome", data | {"status": status} | more
+    return "outcome", data | {"status": status, "result": ""} | more
 
 
 def digested(*records):

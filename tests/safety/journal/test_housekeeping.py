@@ -7,6 +7,7 @@ import pytest
 
 from safety.errors import JournalError
 from safety.geometry import Size
+from safety.journal import events
 from safety.journal.reader import Journal
 from safety.view.picture import Picture
 from tests.support.records import files_holding, picture, session, step, typing
@@ -97,7 +98,9 @@ def test_delete_reaches_what_rows_left_behind_as_they_moved(is_put_off, journal,
     for number in range(8):
         with session(tmp_path) as log:
             for count in range(1, 25):
-                log.record("intent", step=count, **typing(f"{chance.random()} mark{number}x " * chance.randint(1, 20)))
+                log.record(
+                    events.Intent(step=count, **typing(f"{chance.random()} mark{number}x " * chance.randint(1, 20)))
+                )
         logs.append((number, log))
     monkeypatch.setattr("safety.journal.store._REBUILT_IN_A_MOMENT", 0)
     for number, log in chance.sample(logs, 6):
@@ -108,7 +111,7 @@ def test_delete_reaches_what_rows_left_behind_as_they_moved(is_put_off, journal,
 
 def test_delete_refuses_a_running_session_and_gives_no_money_back(journal, tmp_path):
     with session(tmp_path) as log:
-        log.record("reply", cost_usd=7)
+        log.record(events.Reply(cost_usd=7))
         with pytest.raises(JournalError, match="still running"):
             journal.delete(log.id)
     journal.delete(log.id)

@@ -5,6 +5,7 @@ import sqlite3
 import pytest
 
 from app.cli.main import main
+from safety.journal import events
 from safety.journal.images import image_path
 from safety.journal.reader import Journal
 from safety.journal.secrets import PASSWORD
@@ -74,11 +75,11 @@ def test_a_secret_leaves_every_file_and_the_chain_holds(journal, tmp_path):
 
 def test_a_secret_that_a_reader_held_on_to_goes_with_the_next_event(tmp_path):
     with session(tmp_path) as log, contextlib.closing(sqlite3.connect(tmp_path / "journal.sqlite")) as reader:
-        log.record("remark", text="tr0ub4dor")
+        log.record(events.Remark(text="tr0ub4dor"))
         reader.executescript("BEGIN; SELECT * FROM events")
         log.keep_secret("tr0ub4dor", PASSWORD)
         reader.rollback()
-        log.record("resumed")
+        log.record(events.Resumed())
         assert not files_holding(tmp_path, "tr0ub4dor")
 
 
@@ -87,7 +88,7 @@ def test_a_secret_that_a_reader_held_on_to_goes_with_the_next_event(tmp_path):
 )
 def test_taking_a_secret_out_does_not_cover_up_a_change(change, journal, tmp_path):
     with session(tmp_path, outcome=None) as log:
-        log.record("remark", text="tr0ub4dor")
+        log.record(events.Remark(text="tr0ub4dor"))
         step(log, 1)
         alter(tmp_path, change)
         log.keep_secret("tr0ub4dor", PASSWORD)

@@ -4,12 +4,13 @@ import sqlite3
 import pytest
 
 from safety.errors import JournalError
+from safety.journal import events
 from safety.journal.migrations import SCHEMA_VERSION
 from safety.journal.reader import Journal
 from safety.journal.writer import SessionLog
-from safety.session.limits import Usage
 from safety.session.state import Ending
-from tests.support.records import picture
+from safety.supervisor import record_ending
+from tests.support.records import fields, picture
 
 KEY = "dummy-key-for-loopback-0123456789"
 
@@ -28,15 +29,15 @@ def open_log(tmp_path):
 def test_text_stays_text(open_log, journal):
     awkward = "'); DROP TABLE events; -- \"\0 <b>Zoë 🙂"
     with open_log(awkward) as log:
-        log.record("remark", text=awkward)
+        log.record(events.Remark(text=awkward))
     assert journal.session("last").task == journal.events(log.id)[0].data["text"] == awkward
     assert journal.session("' OR 1 --") is None
 
 
 def test_a_session_without_an_ending_runs_while_its_writer_lives_and_is_interrupted_afterwards(open_log, journal):
     with open_log() as log:
-        log.record("reply", cost_usd=0.25)
-        log.record("intent", step=1)
+        log.record(events.Reply(cost_usd=0.25))
+        log.record(events.Intent(**fields(1)))
         assert journal.session(log.id).outcome is None
     session = journal.session(log.id)
     assert (session.outcome, session.steps, session.cost_usd) == ("interrupted", 1, 0.25)
@@ -46,25 +47,26 @@ def test_a_session_without_an_ending_runs_while_its_writer_lives_and_is_interrup
 def test_sessions_are_listed_newest_first(open_log, journal):
     for task in "abc":
         with open_log(task) as log:
-            log.finish(Ending("finished", None, "Done"), Usage())
+            record_ending(log, Ending("finished", None, "Done"), 0)
     assert [(session.task, session.outcome) for session in journal.sessions()] == [(task, "finished") for task in "cba"]
 
 
 def test_an_unknown_cost_never_becomes_a_figure_and_the_day_adds_up_the_known(open_log, journal):
     with open_log() as log:
-        log.record("reply", cost_usd=None)
-        log.record("reply", cost_usd=1)
+        log.record(events.Reply(cost_usd=None))
+        log.record(events.Reply(cost_usd=1))
     with open_log() as later:
-        later.record("reply", cost_usd=2)
+        later.record(events.Reply(cost_usd=2))
         assert later.spent_today() == 3
     assert journal.session(log.id).cost_usd is None
 
 
 def test_the_key_is_left_out_at_any_depth_and_when_cut_short(open_log, journal):
     with open_log(KEY) as log:
-        log.record("intent", input={"text": [f"a {KEY} b"]}, sentence=KEY[:20] + "…")
+        log.record(events.Intent(step=1, action="type", input={"text": [f"a {KEY} b"]}, sentence=KEY[:20] + "…"))
     assert journal.session(log.id).task == "[API key]"
-    assert journal.events(log.id)[0].data == {"input": {"text": ["a [API key] b"]}, "sentence": "[API key]…"}
+    redacted = {"input": {"text": ["a [API key] b"]}, "sentence": "[API key]…"}
+    assert journal.events(log.id)[0].data == {"step": 1, "action": "type", **redacted}
 
 
 def test_a_journal_from_a_later_version_is_refused_and_left_alone(tmp_path):

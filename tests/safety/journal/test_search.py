@@ -3,6 +3,7 @@ from datetime import date, timedelta
 
 import pytest
 
+from safety.journal import events
 from safety.journal.reader import Journal
 from safety.journal.records import DayCost
 from tests.support.records import session, step, typing
@@ -76,11 +77,11 @@ def test_consequences_of_all_sessions_come_newest_first(journal, tmp_path):
 
 def test_the_model_and_the_cost_of_a_day(journal, tmp_path):
     with session(tmp_path) as log:
-        log.record("consent", model="claude-sonnet-5-6")
-        log.record("reply", cost_usd=0.5)
+        log.record(events.Consent(model="claude-sonnet-5-6"))
+        log.record(events.Reply(cost_usd=0.5))
     assert journal.cost_per_day() == [DayCost(date.today(), 0.5, has_unknown=False)]
     with session(tmp_path) as log:
-        log.record("consent", model=None)
-        log.record("reply", cost_usd=None)
+        log.record(events.Consent(model=None))
+        log.record(events.Reply(cost_usd=None))
     assert journal.cost_per_day() == [DayCost(date.today(), 0.5, has_unknown=True)]
     assert [one.model for one in journal.sessions()] == [None, "claude-sonnet-5-6"]

@@ -123,8 +123,8 @@ def test_a_started_program_is_named_but_not_in_an_export_without_content():
     event = Event(1, timestamp(), "intent", data)
     (started,) = digest([event]).consequences
     assert "/opt/zork" in dict(words.stakes(started))["Effect"]
-    blanker = TypedTextRemover([event])
-    assert "zork" not in str([blanker.event(event), blanker.consequence(started)])
+    remover = TypedTextRemover([event])
+    assert "zork" not in str([remover.event(event), remover.consequence(started)])
 
 
 def test_a_dialogs_words_are_logged_without_secrets(scene):

@@ -43,6 +43,8 @@ def test_it_opens_and_all_works(name, tmp_path):
         killed, finished = journal.sessions()
         assert (killed.outcome, finished.outcome, finished.model) == ("interrupted", "finished", "claude-sonnet-5-6")
         assert journal.verify(killed.id) is None and journal.verify(finished.id) is None
+        for event in (*journal.events(killed.id), *journal.events(finished.id)):
+            assert event.body.kind == event.kind
         assert journal.sessions("東京") == [finished]
         found = [(one.category, one.status, one.allowed_by, one.command, one.entered) for one in journal.consequences()]
         assert found[::-1] == ([] if "without-approvals" in name else RECORDED)

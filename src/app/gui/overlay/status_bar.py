@@ -12,7 +12,9 @@ from app.gui.overlay.border import OVERLAY
 from app.gui.overlay.stacking import OwnMenus, raise_overlays
 from app.gui.overlay.status_panel import StatusPanel
 from app.gui.overlay.status_words import waits_for_resume
+from safety import actions
 from safety.geometry import Point, Rect
+from safety.journal import events
 from safety.journal.records import Event
 from safety.session.config import SessionConfig
 from safety.session.state import PauseCause, State
@@ -84,7 +86,7 @@ class StatusBar(StatusPanel):
 
     def add_event(self, event: Event) -> None:
         super().add_event(event)
-        if event.kind == "intent" and event.data.get("action") != "wait":
+        if isinstance(event.body, events.Intent) and actions.is_input(event.body.action):
             self._person_may_have_menu = False
             raise_overlays(self)
 

@@ -13,6 +13,7 @@ from app.history import wording
 from safety import text
 from safety.actions.keys import spell
 from safety.geometry import Point, Rect
+from safety.journal import events
 from safety.journal.records import Event
 from safety.session.config import SessionConfig
 from safety.session.state import PauseCause, State
@@ -97,10 +98,10 @@ class StatusPanel(QFrame):
 
     def add_event(self, event: Event) -> None:
         self._log.add_event(event)
-        if event.kind == "outcome":
-            mark = "✓" if event.data["status"] == "done" else "✕"
+        if isinstance(outcome := event.body, events.Outcome):
+            mark = "✓" if outcome.status == "done" else "✕"
             self._recent[1].setText(self._recent[0].text())
-            self._recent[0].setText(f"{mark} {text.one_line(event.data['sentence'])}")
+            self._recent[0].setText(f"{mark} {text.one_line(outcome.sentence)}")
 
     def come_forward(self) -> None:
         self.raise_()

@@ -12,6 +12,7 @@ from app.gui.timeline.picture import PicturePane, View
 from app.history import wording
 from app.history.log_rows import Row
 from app.session.resume_task import Past
+from safety.journal import events
 from safety.text import one_line
 
 
@@ -37,8 +38,8 @@ class SentPane(QWidget):
         layout.addLayout(body, 1)
 
     def show_session(self, past: Past, sent: list[Row], expired: Collection[str]) -> None:
-        hosts = [str(event.data.get("host")) for event in past.events if event.kind == "request"]
-        earlier = tr(", and an account of the earlier session") if past.consent.get("follows") else ""
+        hosts = [event.body.host for event in past.events if isinstance(event.body, events.Request)]
+        earlier = tr(", and an account of the earlier session") if past.consent and past.consent.follows else ""
         account = tr(
             "{sent} went to {hosts} in {hosts2}. These are the very files; each is listed when it first went "
             "out. With them went the task, your answers, each step's result with the names that it "

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row
 from app.gui.welcome.checklist import Checklist
+from safety.journal.events import Answer, Paused, Resumed
 from safety.journal.records import Event
 from safety.session.state import Ending
 from safety.view import previews
@@ -53,10 +54,11 @@ class DrillStep(QWidget):
         self._refresh()
 
     def take_result(self, events: list[Event], ending: Ending) -> None:
-        kinds = [(event.kind, event.data.get("cause") or event.data.get("by")) for event in events]
-        if ("resumed", None) in kinds and {("paused", "person"), ("paused", "holding")} & set(kinds):
+        bodies = [event.body for event in events]
+        took_over = any(isinstance(body, Paused) and body.cause in ("person", "holding") for body in bodies)
+        if took_over and Resumed() in bodies:
             self._done["take_over"] = tr("Done. The agent waited until you had let go.")
-        if ("answer", "person") in kinds:
+        if any(isinstance(body, Answer) and body.by == "person" for body in bodies):
             self._done["answer"] = tr("Done. Nothing was pressed before you had answered.")
         if ending.reason in ("corner", "hotkey") and ending.stopped_within_s is not None:
             milliseconds = math.ceil(ending.stopped_within_s * 1000)

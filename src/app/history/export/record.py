@@ -52,8 +52,8 @@ def read_record(journal: Journal, session_id: str, *, with_content: bool) -> Rec
     flaw = journal.verify(session.id)
     found = digest(events, session.id)
     if not with_content:
-        blanker = TypedTextRemover(events)
-        session = replace(session, task=blanker.text(session.task))
-        events = list(map(blanker.event, events))
-        found = replace(found, consequences=tuple(map(blanker.consequence, found.consequences)))
+        remover = TypedTextRemover(events)
+        session = replace(session, task=remover.text(session.task))
+        events = list(map(remover.event, events))
+        found = replace(found, consequences=tuple(map(remover.consequence, found.consequences)))
     return Record(session, events, found, flaw, journal.expired_images(session.id), journal.folder, with_content)

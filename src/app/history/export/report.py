@@ -12,6 +12,7 @@ from app.history.export import words
 from app.history.export.record import Record
 from app.history.log_rows import LogRows
 from safety import text
+from safety.journal import events
 
 
 @dataclass(frozen=True)
@@ -33,7 +34,7 @@ def write(record: Record, file: TextIO) -> None:
     log = LogRows(record.events)
     session = record.session
     message, seconds = wording.conclusion(session, record.events)
-    requests = [event.data for event in record.events if event.kind == "request"]
+    requests = [event.body for event in record.events if isinstance(event.body, events.Request)]
     page = environment.from_string((folder / "page.html").read_text("utf-8")).generate(
         record=record,
         session=session,
@@ -41,7 +42,7 @@ def write(record: Record, file: TextIO) -> None:
         totals=wording.totals(session.steps, seconds, session.cost_usd),
         rows=[row for row in log.rows if not row.is_folded],
         sent=log.sent,
-        hosts=list(dict.fromkeys(request.get("host") for request in requests)),
+        hosts=list(dict.fromkeys(request.host for request in requests)),
         requests=len(requests),
         pictures=_pictures(record),
         style=style,

@@ -7,6 +7,7 @@ from typing import Any, TextIO
 
 from app.history.export.record import Record
 from app.history.log_rows import LogRows
+from safety.journal import events
 from safety.journal.records import Event
 from safety.text import one_line
 
@@ -28,8 +29,8 @@ def write(record: Record, file: TextIO) -> None:
     about |= {"model": session.model, "flaw": record.flaw.sentence if record.flaw else None}
     refusers = {row.step: row.refused_by for row in LogRows(record.events).rows if row.refused_by}
     for event in (Event(0, session.started, "session", about), *record.events):
-        step = event.data.get("step") if event.kind == "outcome" else None
-        table.writerow(_row(event, refusers.get(step) if isinstance(step, int) else None))
+        refused_by = refusers.get(event.body.step) if isinstance(event.body, events.Outcome) else None
+        table.writerow(_row(event, refused_by))
 
 
 def _row(event: Event, refused_by: str | None) -> dict[str, Any]:

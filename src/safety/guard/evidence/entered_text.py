@@ -1,13 +1,13 @@
 """What the agent has entered since an app's last consequential action, and which of it the next one puts at stake."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from safety import actions
 from safety.actions import InputAction
 from safety.actions.keys import spell
 from safety.approval.refusals import app_of
 from safety.desktop.elements import Selection
+from safety.journal import events
 from safety.journal.secrets import CARD, PASSWORD
 from safety.policy.cards import card_numbers
 from safety.policy.concerns import Concern
@@ -62,21 +62,20 @@ class EnteredText:
             return self._secrets.withhold_unknown(field.text)
         return self._secrets.scrub_suspects(field.text)
 
-    def at_stake(self, part: InputAction, target: Target, concern: Concern, selected: Selection) -> dict[str, Any]:
+    def at_stake(self, part: InputAction, target: Target, concern: Concern, selected: Selection) -> events.Stakes:
         """For the log. Of a command, only what the agent typed: the line as read may hold the person's keys."""
         scrub = self._secrets.scrub_suspects
         typing = (part.text + target.upcoming).partition("\n")[0] if isinstance(part, actions.Type) else ""
         reading = target.spot.reading
-        return {
-            "command": scrub(target.typed + typing) if concern.command else "",
-            "entered": [list(pair) for pair in self.values(target.spot, concern)],
-            "selected": selected.names,
-            "selected_count": selected.count,
-            # OCR reads the fields' content along with the rest, and may misspell a secret past recognition.
-            "dialog": self._for_log(reading.question)
-            if concern.is_consequential and not reading.is_from_pixels
-            else "",
-        }
+        # OCR reads the fields' content along with the rest, and may misspell a secret past recognition.
+        has_dialog = concern.is_consequential and not reading.is_from_pixels
+        return events.Stakes(
+            command=scrub(target.typed + typing) if concern.command else "",
+            entered=list(self.values(target.spot, concern)),
+            selected=list(selected.names),
+            selected_count=selected.count,
+            dialog=self._for_log(reading.question) if has_dialog else "",
+        )
 
     def _for_log(self, dialog: str) -> str:
         """A dialog may repeat a text whose field was never known, or a card number that the person typed."""

@@ -7,6 +7,7 @@ from safety.guard.freshness import LOOK_AGAIN
 from safety.guard.handlers.base import Handler, Services, handles
 from safety.guard.step import BUTTON_IS_DOWN, Denied, Part, Refused, Step, StepResult
 from safety.interlock.messages import UserActivity
+from safety.journal import events
 
 
 @handles(actions.AskPerson)
@@ -32,8 +33,14 @@ async def _ask(services: Services, step: Step, kind: type[ModelQuestion | Handov
     context = services.context
     if context.interlock.holds_button:
         raise Refused(BUTTON_IS_DOWN)
-    words = context.log.redact(words)
-    answer = await ask(context, kind(words), step.number, text=context.log.secrets.scrub_suspects(words))
+    question = kind(context.log.redact(words))
+    record = events.Question(
+        id=question.id,
+        step=step.number,
+        type="hand_over" if kind is Handover else "question",
+        text=context.log.secrets.scrub_suspects(question.words),
+    )
+    answer = await ask(context, question, record)
     if kind is Handover or context.misses_touches:
         services.freshness.outdate("The person has had the computer.")
     if not answer.is_yes:
