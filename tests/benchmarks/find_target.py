@@ -7,7 +7,7 @@ import signal
 import statistics
 import time
 
-from safety.desktop.atspi.vocabulary import Kind
+from safety.desktop.accessibility.atspi.constants import Kind
 from safety.desktop.elements import Reading
 from tests.support.programs import Desk, open_desk
 

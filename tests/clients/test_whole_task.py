@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 from app.config.client_configs import configs
-from safety.desktop.atspi.vocabulary import Kind
+from safety.desktop.accessibility.atspi.constants import Kind
 from tests.clients.clients import Codex, GeminiCli
 from tests.clients.shop import Shop
 from tests.e2e.conftest import desk  # noqa: F401

@@ -7,7 +7,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from safety.desktop.atspi.vocabulary import Kind
+from safety.desktop.accessibility.atspi.constants import Kind
 from tests.support.claude import LOOK, Say, do
 from tests.support.programs import PAGES
 from tests.support.waiting import wait_for

@@ -13,7 +13,8 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from safety.desktop.macos import keymap, surroundings, windows
+from safety.desktop.accessibility.macos import surroundings
+from safety.desktop.macos import keymap, windows
 from safety.desktop.macos.system import EventType
 
 ROOT = Path(__file__).resolve().parents[2]

@@ -11,9 +11,9 @@ from unittest import mock
 
 from safety.actions.keys import parse_chord
 from safety.desktop import open_inspector, open_reader
-from safety.desktop.atspi.bus import Bus, NoAnswerError, Node
-from safety.desktop.atspi.tree import CHILDREN, EXTENTS, KIND, NAME, ROOT_PATH, STATES, Tree
-from safety.desktop.atspi.vocabulary import State
+from safety.desktop.accessibility.atspi.bus import Bus, NoAnswerError, ObjectRef
+from safety.desktop.accessibility.atspi.constants import State
+from safety.desktop.accessibility.atspi.tree import CHILDREN, EXTENTS, KIND, NAME, ROOT_PATH, STATES, Tree
 from safety.desktop.elements import Reading
 from safety.geometry import Point, Rect
 from tests.support.folders import FIXTURES
@@ -211,7 +211,7 @@ class Desk:
 
     def walk(self):
         tree = Tree(self._bus, time.monotonic() + 10)
-        programs = tree.children(Node("org.a11y.atspi.Registry", ROOT_PATH))
+        programs = tree.children(ObjectRef("org.a11y.atspi.Registry", ROOT_PATH))
         level = [window for program in programs for window in tree.children(program)]
         while level:
             tree.load(level, STATES)

@@ -61,7 +61,7 @@ def test_the_field_in_focus_is_read_but_never_a_password(classic, human):
 
 def test_ui_automation_gives_the_same_node(classic):
     """By its window, since Wine can find no element by its place and cannot walk the tree."""
-    from safety.desktop.windows.elements import com, uia
+    from safety.desktop.accessibility.windows import com, uia
 
     def read(window):
         com.join_apartment()

@@ -118,7 +118,7 @@ def open_reader() -> ElementReader:
         from safety.desktop.wayland.reader import WaylandReader
 
         return WaylandReader()
-    from safety.desktop.atspi.reader import AtspiReader
+    from safety.desktop.accessibility.atspi.reader import AtspiReader
 
     return AtspiReader()
 
@@ -143,11 +143,11 @@ def accessibility_switch() -> AccessibilitySwitch:
 
         return backend.AlwaysOn()
     if sys.platform == "darwin":
-        from safety.desktop.macos.reader import AlwaysOn
+        from safety.desktop.accessibility.macos.reader import AlwaysOn
 
         return AlwaysOn()
     _require_x11()
-    from safety.desktop.atspi.switch import AtspiSwitch
+    from safety.desktop.accessibility.atspi.switch import AtspiSwitch
 
     return AtspiSwitch()
 

@@ -141,6 +141,6 @@ class VirtualDesktop:
         return X11Capture(self.environment["DISPLAY"])
 
     def _open_reader(self) -> ElementReader:
-        from safety.desktop.atspi.reader import AtspiReader
+        from safety.desktop.accessibility.atspi.reader import AtspiReader
 
         return AtspiReader(self.environment["DBUS_SESSION_BUS_ADDRESS"])

@@ -4,7 +4,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from safety.desktop import ocr
-from safety.desktop.atspi.vocabulary import Kind
+from safety.desktop.accessibility.atspi.constants import Kind
 from safety.geometry import Point, Rect
 from tests.support.programs import open_desk
 from tests.support.waiting import wait_for_value

@@ -9,7 +9,7 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from safety.approval.questions import Answer
-from safety.desktop.atspi.vocabulary import Kind
+from safety.desktop.accessibility.atspi.constants import Kind
 from safety.policy.scope import Scope
 from tests.support.programs import PAGES, open_desk
 from tests.support.puppet import Puppet

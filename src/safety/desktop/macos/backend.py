@@ -3,6 +3,7 @@
 import os
 import platform
 
+from safety.desktop.accessibility.macos.reader import MacReader
 from safety.desktop.macos import permissions
 from safety.desktop.macos.capture import MacCapture
 from safety.desktop.macos.hotkey import MacHotkeyGrab
@@ -20,7 +21,6 @@ from safety.desktop.macos.native import (
 )
 from safety.desktop.macos.native.events import QuartzEvents
 from safety.desktop.macos.native.recorder import ScreenCaptureKitRecorder
-from safety.desktop.macos.reader import MacReader
 from safety.desktop.macos.watch import MacWatcher
 from safety.desktop.macos.windows import MacInspector
 from safety.desktop.protocols import Devices

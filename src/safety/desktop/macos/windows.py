@@ -2,6 +2,7 @@
 
 import contextlib
 
+from safety.desktop.macos.attributes import Tree
 from safety.desktop.macos.system import (
     Accessibility,
     NoAnswerError,
@@ -11,7 +12,6 @@ from safety.desktop.macos.system import (
     Surface,
     WindowServer,
 )
-from safety.desktop.macos.tree import Tree
 from safety.desktop.program_kinds import is_kind
 from safety.desktop.protocols import Layer, Window
 from safety.errors import DesktopError

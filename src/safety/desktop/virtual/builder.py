@@ -15,8 +15,8 @@ from typing import Any
 
 from Xlib import X
 
-from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, Query
-from safety.desktop.atspi.switch import AtspiSwitch, accessibility_bus_address
+from safety.desktop.accessibility.atspi.bus import BUS_ITSELF, DAEMON, Bus, Query
+from safety.desktop.accessibility.atspi.switch import AtspiSwitch, accessibility_bus_address
 from safety.desktop.virtual import parts
 from safety.desktop.x11.connection import Connection
 from safety.errors import DesktopError

@@ -4,20 +4,20 @@ import contextlib
 import time
 from typing import NamedTuple
 
-from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, NoAnswerError, Node, Query
-from safety.desktop.atspi.switch import accessibility_bus_address
-from safety.desktop.atspi.tree import CHILDREN, NAME, PREFIX, ROOT_PATH, STATES, as_node
-from safety.desktop.atspi.vocabulary import State
+from safety.desktop.accessibility.atspi.bus import BUS_ITSELF, DAEMON, Bus, NoAnswerError, ObjectRef, Query
+from safety.desktop.accessibility.atspi.constants import State
+from safety.desktop.accessibility.atspi.switch import accessibility_bus_address
+from safety.desktop.accessibility.atspi.tree import CHILDREN, NAME, PREFIX, ROOT_PATH, STATES, as_ref
 from safety.desktop.protocols import Waiting
 from safety.desktop.wayland.portal import until
 
-_REGISTRY = Node(PREFIX + "Registry", ROOT_PATH)
+_REGISTRY = ObjectRef(PREFIX + "Registry", ROOT_PATH)
 _ROUND_S = 0.15
 _CONNECTING_S = 0.5
 
 
 class Claim(NamedTuple):
-    top: Node
+    top: ObjectRef
     app: str
     title: str
     pid: int | None
@@ -67,7 +67,7 @@ class Focus:
     def _find(self, bus: Bus) -> Claim | None:
         roots = self._answering_roots(bus)
         listed = bus.gather([(root, CHILDREN) for root in roots], _soon())
-        tops = [(roots[index], top) for index, found in listed.items() for top in map(as_node, found or ()) if top]
+        tops = [(roots[index], top) for index, found in listed.items() for top in map(as_ref, found or ()) if top]
         states = bus.gather([(top, STATES) for _, top in tops], _soon())
         active = [tops[index] for index, words in states.items() if words and words[0] >> State.ACTIVE & 1]
         if not active and self._is_silent(self._last):
@@ -80,9 +80,9 @@ class Focus:
             return self._last
         return Claim(top, str(names.get(0) or ""), str(names.get(1) or ""), self._pids[root.owner])
 
-    def _answering_roots(self, bus: Bus) -> list[Node]:
+    def _answering_roots(self, bus: Bus) -> list[ObjectRef]:
         deadline = time.monotonic() + _CONNECTING_S
-        roots = [Node(*root) for root in bus.ask([(_REGISTRY, CHILDREN)], deadline)[0] or ()]
+        roots = [ObjectRef(*root) for root in bus.ask([(_REGISTRY, CHILDREN)], deadline)[0] or ()]
         new = [root.owner for root in roots if root.owner not in self._pids]
         calls = [(BUS_ITSELF, Query(DAEMON, "GetConnectionUnixProcessID", "s", (owner,))) for owner in new]
         self._pids.update(zip(new, bus.ask(calls, deadline), strict=True))

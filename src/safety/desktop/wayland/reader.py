@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from safety.actions.keys import Chord
-from safety.desktop.atspi.reader import AtspiReader
+from safety.desktop.accessibility.atspi.reader import AtspiReader
 from safety.desktop.elements import Reading, Unreadable
 from safety.desktop.protocols import Window
 

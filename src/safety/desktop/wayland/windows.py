@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from Xlib import X
 
-from safety.desktop.atspi.matching import id_of
+from safety.desktop.accessibility.atspi.matching import id_of
 from safety.desktop.protocols import Layer, Window
 from safety.desktop.wayland import mutter
 from safety.desktop.wayland.focus import Focus

@@ -36,7 +36,7 @@ def open_devices(own_window: int | None) -> Devices:
 
 
 def open_reader() -> ElementReader:
-    from safety.desktop.windows.elements.reader import WindowsReader
+    from safety.desktop.accessibility.windows.reader import WindowsReader
 
     screen.require_device_pixels()
     return WindowsReader()

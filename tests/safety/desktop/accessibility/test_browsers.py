@@ -7,7 +7,7 @@ from unittest import mock
 
 import pytest
 
-from safety.desktop.atspi.vocabulary import Kind
+from safety.desktop.accessibility.atspi.constants import Kind
 from safety.geometry import Point
 from tests.support.programs import SHOP, gist, open_desk
 from tests.support.waiting import wait_for, wait_for_value

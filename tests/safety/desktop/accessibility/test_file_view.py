@@ -4,7 +4,7 @@ import pytest
 
 pytest.importorskip("jeepney")
 
-from safety.desktop.atspi.file_view import selection_in_status_bar
+from safety.desktop.accessibility.atspi.file_view import selection_in_status_bar
 from safety.desktop.elements import Selection
 
 

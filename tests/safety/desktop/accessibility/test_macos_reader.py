@@ -7,8 +7,8 @@ import pytest
 
 from safety import actions
 from safety.actions.keys import parse_chord
-from safety.desktop.macos import tree
-from safety.desktop.macos.reader import MacReader
+from safety.desktop.accessibility.macos.reader import MacReader
+from safety.desktop.macos import attributes as tree
 from safety.desktop.macos.system import Program, Surface
 from safety.geometry import Point, Rect
 from safety.policy.decision import decide

@@ -5,7 +5,7 @@ import contextlib
 import pytest
 
 from safety.desktop import ocr, open_capture
-from safety.desktop.atspi.vocabulary import Kind
+from safety.desktop.accessibility.atspi.constants import Kind
 from safety.geometry import Point
 from safety.guard.evidence.highlighted_names import highlighted_names
 from tests.support.programs import open_desk

@@ -2,7 +2,7 @@
 
 import pytest
 
-from safety.desktop.atspi.vocabulary import Kind
+from safety.desktop.accessibility.atspi.constants import Kind
 from safety.geometry import Point
 from tests.support.programs import gist, open_desk
 from tests.support.waiting import wait_for, wait_for_value

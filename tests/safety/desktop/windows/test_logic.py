@@ -8,11 +8,11 @@ import pytest
 
 from safety import actions
 from safety.actions.keys import MODIFIERS, NAMED_KEYS
+from safety.desktop.accessibility.windows.nodes import Kind, NothingExposedError, State, Walker
+from safety.desktop.accessibility.windows.reading import reading_of, selection_of, text_of
 from safety.desktop.protocols import Window
 from safety.desktop.windows import virtual_keys
 from safety.desktop.windows.coordinates import confined, normalised
-from safety.desktop.windows.elements.nodes import Kind, NothingExposedError, State, Walker
-from safety.desktop.windows.elements.reading import reading_of, selection_of, text_of
 from safety.geometry import Point, Rect
 from safety.policy.concerns import strictest
 from safety.policy.keyboard import keyboard_concerns

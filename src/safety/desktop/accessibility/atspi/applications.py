@@ -5,8 +5,8 @@ from collections import deque
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, Node, Query, property_of
-from safety.desktop.atspi.tree import ATTRIBUTES, CHILDREN, NAME, PREFIX, ROOT_PATH, Tree, UnsettledError
+from safety.desktop.accessibility.atspi.bus import BUS_ITSELF, DAEMON, Bus, ObjectRef, Query, property_of
+from safety.desktop.accessibility.atspi.tree import ATTRIBUTES, CHILDREN, NAME, PREFIX, ROOT_PATH, Tree, UnsettledError
 
 Toolkit = Literal["gtk", "gtk4", "qt", "office", "chromium", "gecko", "other"]
 
@@ -17,13 +17,13 @@ _TOOLKITS: dict[str, Toolkit] = {"gtk": "gtk", "GTK": "gtk4", "Qt": "qt", "Chrom
 
 @dataclass
 class Application:
-    root: Node
+    root: ObjectRef
     toolkit: Toolkit
     # Qt's context menus and the menus of GTK's buttons are nobody's children, and known only by their signals.
-    lately_shown: deque[Node] = field(default_factory=lambda: deque(maxlen=24))
-    menu_bars: dict[Node, list[Node]] = field(default_factory=dict)
+    lately_shown: deque[ObjectRef] = field(default_factory=lambda: deque(maxlen=24))
+    menu_bars: dict[ObjectRef, list[ObjectRef]] = field(default_factory=dict)
     # With its ancestors as they were found from above: going up, LibreOffice's lead to a window that it does not list.
-    last_focus: list[Node] = field(default_factory=list)
+    last_focus: list[ObjectRef] = field(default_factory=list)
 
     @property
     def is_browser(self) -> bool:
@@ -36,11 +36,11 @@ class Applications:
         self._met: dict[str, Application] = {}
         bus.on_signal = self._note_signal
         event = Query(_REGISTRY, "RegisterEvent", "s", ("object:state-changed:showing",))
-        bus.ask([(Node(_REGISTRY, "/org/a11y/atspi/registry"), event)], deadline)
+        bus.ask([(ObjectRef(_REGISTRY, "/org/a11y/atspi/registry"), event)], deadline)
 
-    def pids(self, tree: Tree) -> dict[Node, int]:
+    def pids(self, tree: Tree) -> dict[ObjectRef, int]:
         """Of all but this process, which could not answer while it waits. Only the bus is asked, so none can hang."""
-        roots = [Node(*root) for root in tree.get(Node(_REGISTRY, ROOT_PATH), CHILDREN) or ()]
+        roots = [ObjectRef(*root) for root in tree.get(ObjectRef(_REGISTRY, ROOT_PATH), CHILDREN) or ()]
         new = [root.owner for root in roots if root.owner not in self._pids]
         calls = [(BUS_ITSELF, Query(DAEMON, "GetConnectionUnixProcessID", "s", (owner,))) for owner in new]
         self._pids.update(zip(new, tree.bus.ask(calls, tree.deadline), strict=True))
@@ -48,7 +48,7 @@ class Applications:
         self._met = {owner: application for owner, application in self._met.items() if owner in self._pids}
         return {root: pid for root in roots if (pid := self._pids[root.owner]) and pid != os.getpid()}
 
-    def meet(self, tree: Tree, root: Node) -> Application:
+    def meet(self, tree: Tree, root: ObjectRef) -> Application:
         if known := self._met.get(root.owner):
             return known
         # Chromium exposes its controls once somebody has asked for attributes.
@@ -62,7 +62,7 @@ class Applications:
         self._met[root.owner] = application
         return application
 
-    def _note_signal(self, node: Node, body: tuple[Any, ...]) -> None:
+    def _note_signal(self, node: ObjectRef, body: tuple[Any, ...]) -> None:
         if (application := self._met.get(node.owner)) and len(body) > 1:
             if node in application.lately_shown:
                 application.lately_shown.remove(node)

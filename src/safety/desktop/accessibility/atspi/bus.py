@@ -20,7 +20,7 @@ class NoAnswerError(Exception):
     """The time is up."""
 
 
-class Node(NamedTuple):
+class ObjectRef(NamedTuple):
     owner: str
     path: str
 
@@ -32,8 +32,8 @@ class Query(NamedTuple):
     arguments: tuple[Any, ...] = ()
 
 
-Call = tuple[Node, Query]
-BUS_ITSELF = Node(DAEMON, "/org/freedesktop/DBus")
+Call = tuple[ObjectRef, Query]
+BUS_ITSELF = ObjectRef(DAEMON, "/org/freedesktop/DBus")
 
 
 def property_of(interface: str, name: str) -> Query:
@@ -41,7 +41,7 @@ def property_of(interface: str, name: str) -> Query:
 
 
 @functools.lru_cache(maxsize=4096)
-def _encoded(node: Node, query: Query) -> bytes:
+def _encoded(node: ObjectRef, query: Query) -> bytes:
     address = DBusAddress(node.path, node.owner, query.interface)
     arguments = tuple(_with_lists(argument) for argument in query.arguments)
     return bytes(new_method_call(address, query.method, query.signature or None, arguments).serialise(serial=1))
@@ -70,7 +70,7 @@ class Bus:
         self._parser = Parser()
         self._serials = itertools.count(1)
         self._awaited: dict[int, str] = {}
-        self.on_signal: Callable[[Node, tuple[Any, ...]], None] = lambda *_: None
+        self.on_signal: Callable[[ObjectRef, tuple[Any, ...]], None] = lambda *_: None
         try:
             self.ask([(BUS_ITSELF, Query(DAEMON, "Hello"))], deadline)
         except (OSError, NoAnswerError):
@@ -138,7 +138,7 @@ class Bus:
             self._parser.add_data(data)
         fields = message.header.fields
         if message.header.message_type is MessageType.signal:
-            self.on_signal(Node(fields[HeaderFields.sender], fields[HeaderFields.path]), message.body)
+            self.on_signal(ObjectRef(fields[HeaderFields.sender], fields[HeaderFields.path]), message.body)
         serial = fields.get(HeaderFields.reply_serial)
         self._awaited.pop(serial, None)
         return serial, _value(message)

@@ -5,10 +5,10 @@ import re
 import time
 from pathlib import Path
 
-from safety.desktop.atspi.bus import BUS_ITSELF, DAEMON, Bus, NoAnswerError, Node, Query
-from safety.desktop.atspi.scene import Scene
-from safety.desktop.atspi.vocabulary import BUTTONS, LISTS, Kind
-from safety.desktop.atspi.words import contents_of
+from safety.desktop.accessibility.atspi.bus import BUS_ITSELF, DAEMON, Bus, NoAnswerError, ObjectRef, Query
+from safety.desktop.accessibility.atspi.constants import BUTTONS, LISTS, Kind
+from safety.desktop.accessibility.atspi.toplevel import Toplevel
+from safety.desktop.accessibility.atspi.words import contents_of
 from safety.desktop.elements import MOST_SELECTED_NAMES, Selection
 from safety.desktop.program_kinds import is_named, listed
 from safety.desktop.protocols import Window
@@ -18,7 +18,7 @@ _PATH_BUTTON_NODES = 6
 _WIDEST_SIDE_BAR = 0.4  # of the window
 _QUOTED_FIRST = re.compile(r"""["'“„«»「](.+)["'”“»«」]""")
 _LABELLED = re.compile(r"(\w+)\s*[:：.]\s*(.+)")
-_XFCONF = Node("org.xfce.Xfconf", "/org/xfce/Xfconf")
+_XFCONF = ObjectRef("org.xfce.Xfconf", "/org/xfce/Xfconf")
 _SESSION_BUS_SECONDS = 0.2
 _SINGLE_CLICK_SETTINGS = {
     "thunar": ("thunar", "/misc-single-click"),
@@ -26,15 +26,15 @@ _SINGLE_CLICK_SETTINGS = {
 }
 
 
-def folder_of(scene: Scene, nodes: list[Node]) -> Path | None:
+def folder_of(toplevel: Toplevel, nodes: list[ObjectRef]) -> Path | None:
     """The folder in the location bar. It counts only if the title names it too, since anybody can type there."""
-    tree = scene.tree
+    tree = toplevel.tree
     if sum(tree.kind(node) == Kind.DIRECTORY_PANE for node in nodes) > 1:
         return None  # a split view shows two folders
     fields = [node for node in nodes if tree.kind(node) in (Kind.TEXT, Kind.ENTRY)]
-    paths = [Path(tree.text(field, _LONGEST_PATH)) for field in fields] or _paths_of_buttons(scene, nodes)
-    paths.append(Path(scene.window.title))
-    titled = {path for path in paths if path.is_absolute() and _is_titled(scene.window, path) and path.is_dir()}
+    paths = [Path(tree.text(field, _LONGEST_PATH)) for field in fields] or _paths_of_buttons(toplevel, nodes)
+    paths.append(Path(toplevel.window.title))
+    titled = {path for path in paths if path.is_absolute() and _is_titled(toplevel.window, path) and path.is_dir()}
     return titled.pop() if len(titled) == 1 else None
 
 
@@ -51,13 +51,13 @@ def selection_in_status_bar(text: str, folder: Path | None) -> Selection:
     return Selection(_names_if_all(folder, count), count) if count else Selection()
 
 
-def is_in_side_bar(scene: Scene, line: list[Node]) -> bool:
+def is_in_side_bar(toplevel: Toplevel, lineage: list[ObjectRef]) -> bool:
     """Whether an item is in the narrow list of places at the window's left edge."""
-    tree = scene.tree
-    holder = next((node for node in line if tree.kind(node) in LISTS), None)
-    if holder is None or any(tree.kind(node) == Kind.DIRECTORY_PANE for node in line):
+    tree = toplevel.tree
+    holder = next((node for node in lineage if tree.kind(node) in LISTS), None)
+    if holder is None or any(tree.kind(node) == Kind.DIRECTORY_PANE for node in lineage):
         return False
-    window = tree.extents(scene.top)
+    window = tree.extents(toplevel.top)
     return tree.extents(holder).right - window.left < _WIDEST_SIDE_BAR * window.width
 
 
@@ -82,7 +82,7 @@ def has_trash(window: Window, folders: tuple[Path, ...], session_bus: str) -> bo
     return None
 
 
-def _is_true(session_bus: str, node: Node, query: Query) -> bool | None:
+def _is_true(session_bus: str, node: ObjectRef, query: Query) -> bool | None:
     """None if there is no answer in time. A refusal counts as False, as for a setting that was never changed."""
     deadline = time.monotonic() + _SESSION_BUS_SECONDS
     with contextlib.suppress(OSError, NoAnswerError), contextlib.closing(Bus(session_bus, deadline)) as bus:
@@ -95,17 +95,17 @@ def _is_titled(window: Window, folder: Path) -> bool:
     return folder == Path("/") or not {title, window.title}.isdisjoint({folder.name, str(folder)})
 
 
-def _paths_of_buttons(scene: Scene, nodes: list[Node]) -> list[Path]:
+def _paths_of_buttons(toplevel: Toplevel, nodes: list[ObjectRef]) -> list[Path]:
     """A row of buttons has one for each folder on the way, starting at the root or at the home folder."""
-    tree = scene.tree
-    rows: dict[Node | None, list[Node]] = {}
+    tree = toplevel.tree
+    rows: dict[ObjectRef | None, list[ObjectRef]] = {}
     for node in nodes:
         if tree.kind(node) in BUTTONS - {Kind.PUSH_BUTTON}:
             rows.setdefault(tree.parent(node), []).append(node)
     paths = []
     for row in rows.values():
         row.sort(key=lambda button: tree.extents(button).left)
-        names = [tree.name(button) or contents_of(scene, button, _PATH_BUTTON_NODES).text for button in row]
+        names = [tree.name(button) or contents_of(toplevel, button, _PATH_BUTTON_NODES).text for button in row]
         for start in (Path("/"), Path.home().parent):
             paths += [start.joinpath(*names[:end]) for end in range(1, len(names) + 1) if names[end - 1]]
     return paths

@@ -3,11 +3,11 @@
 import hashlib
 import time
 
-from safety.desktop.atspi.applications import Application, Applications
-from safety.desktop.atspi.bus import Node
-from safety.desktop.atspi.scene import Scene, Units
-from safety.desktop.atspi.tree import CHILDREN, EXTENTS, NAME, STATES, NothingExposedError, Tree, as_node
-from safety.desktop.atspi.vocabulary import State
+from safety.desktop.accessibility.atspi.applications import Application, Applications
+from safety.desktop.accessibility.atspi.bus import ObjectRef
+from safety.desktop.accessibility.atspi.constants import State
+from safety.desktop.accessibility.atspi.toplevel import Toplevel, Units
+from safety.desktop.accessibility.atspi.tree import CHILDREN, EXTENTS, NAME, STATES, NothingExposedError, Tree, as_ref
 from safety.desktop.protocols import Window
 from safety.geometry import Rect
 
@@ -38,38 +38,38 @@ def units_of(extents: Rect, actual: Rect, *, may_be_shifted: bool = False) -> Un
     return None
 
 
-def windows_of(tree: Tree, application: Application) -> list[Node]:
+def windows_of(tree: Tree, application: Application) -> list[ObjectRef]:
     tops = tree.children(application.root)
     tree.load(tops, STATES, EXTENTS)
     return tree.showing(tops)
 
 
-def id_of(top: Node) -> int:
+def id_of(top: ObjectRef) -> int:
     """For a window that is known only from this bus. It is the same in every process, and no X window's."""
     return 1 << 63 | int.from_bytes(hashlib.sha256(repr(top).encode()).digest()[:7])
 
 
-def scene_of(tree: Tree, applications: list[Application], window: Window) -> Scene | None:
+def toplevel_of(tree: Tree, applications: list[Application], window: Window) -> Toplevel | None:
     if window.rect is None:
         return None
     if not window.is_placed:
         tops = [(application, top) for application in applications for top in tree.children(application.root)]
-        return next((Scene(tree, one, window, top, Units()) for one, top in tops if id_of(top) == window.id), None)
-    scenes = [
-        Scene(tree, application, window, top, units)
+        return next((Toplevel(tree, one, window, top, Units()) for one, top in tops if id_of(top) == window.id), None)
+    toplevels = [
+        Toplevel(tree, application, window, top, units)
         for application in applications
         for top in windows_of(tree, application)
         if (units := units_of(tree.extents(top), window.rect, may_be_shifted=application.toolkit == "qt"))
     ]
-    if len(scenes) > 1:
+    if len(toplevels) > 1:
         title = " ".join(window.title.split())
-        scenes = [scene for scene in scenes if tree.name(scene.top) == title] or scenes
-    if len(scenes) > 1:
+        toplevels = [toplevel for toplevel in toplevels if tree.name(toplevel.top) == title] or toplevels
+    if len(toplevels) > 1:
         # Of windows with one place and title, the active one is in front.
-        scenes = [scene for scene in scenes if tree.has(scene.top, State.ACTIVE)]
-        if len(scenes) != 1:
+        toplevels = [toplevel for toplevel in toplevels if tree.has(toplevel.top, State.ACTIVE)]
+        if len(toplevels) != 1:
             raise NothingExposedError
-    return next(iter(scenes), None)
+    return next(iter(toplevels), None)
 
 
 class Owners:
@@ -77,7 +77,7 @@ class Owners:
 
     def __init__(self, applications: Applications) -> None:
         self._applications = applications
-        self._sandboxed: dict[int | None, Node] = {}
+        self._sandboxed: dict[int | None, ObjectRef] = {}
 
     def of(self, tree: Tree, window: Window) -> list[Application]:
         pids = self._applications.pids(tree)
@@ -90,14 +90,14 @@ class Owners:
         return [self._applications.meet(tree, root) for root in roots]
 
 
-def _only_lookalike(tree: Tree, roots: list[Node], window: Window) -> Node | None:
+def _only_lookalike(tree: Tree, roots: list[ObjectRef], window: Window) -> ObjectRef | None:
     """The one program that has a window of this title in this place. Those that hang are hardly waited for."""
     if not window.title or window.rect is None:
         return None
     silent = tree.bus.silent_owners()
     roots = [root for root in roots if root.owner not in silent]
     listed = tree.bus.gather([(root, CHILDREN) for root in roots], _soon(tree))
-    tops = [(roots[index], top) for index, found in listed.items() for top in map(as_node, found or ()) if top]
+    tops = [(roots[index], top) for index, found in listed.items() for top in map(as_ref, found or ()) if top]
     facts = tree.bus.gather([(top, query) for _, top in tops for query in (NAME, EXTENTS)], _soon(tree))
     alike = {
         root

@@ -1,19 +1,27 @@
 """The innermost node at a point."""
 
-from safety.desktop.atspi.bus import Node
-from safety.desktop.atspi.renderer import as_rendered
-from safety.desktop.atspi.scene import Scene
-from safety.desktop.atspi.tree import (
+from safety.desktop.accessibility.atspi.bus import ObjectRef
+from safety.desktop.accessibility.atspi.constants import (
+    BUTTONS,
+    CHECKS,
+    CONTROLS,
+    MENU_ITEMS,
+    PRESSABLE,
+    Kind,
+    Relation,
+)
+from safety.desktop.accessibility.atspi.renderer import as_rendered
+from safety.desktop.accessibility.atspi.toplevel import Toplevel
+from safety.desktop.accessibility.atspi.tree import (
     CHILDREN,
     EXTENTS,
     KIND,
     STATES,
     NothingExposedError,
     UnsettledError,
-    as_node,
+    as_ref,
     hit_test,
 )
-from safety.desktop.atspi.vocabulary import BUTTONS, CHECKS, CONTROLS, MENU_ITEMS, PRESSABLE, Kind, Relation
 from safety.geometry import Point
 
 _SETTLED_WITH_S_LEFT = 0.25
@@ -21,23 +29,23 @@ _GTK_CELL_GAP = 3  # around each cell, where a click still reaches it
 _WITHOUT_PARTS = BUTTONS | MENU_ITEMS | {Kind.TABLE_CELL}
 
 
-def node_at(scene: Scene, point: Point) -> Node:
-    if scene.toolkit == "gtk4":
+def node_at(toplevel: Toplevel, point: Point) -> ObjectRef:
+    if toplevel.toolkit == "gtk4":
         raise NothingExposedError  # it gives no places on the screen
-    return _in_browser(scene, point) if scene.is_browser else by_extents(scene, scene.top, point)
+    return _in_browser(toplevel, point) if toplevel.is_browser else by_extents(toplevel, toplevel.top, point)
 
 
-def by_extents(scene: Scene, node: Node, point: Point) -> Node:
+def by_extents(toplevel: Toplevel, node: ObjectRef, point: Point) -> ObjectRef:
     """GTK's and Qt's own hit tests stop at containers, and of two widgets that overlap they take the lower."""
-    tree = scene.tree
+    tree = toplevel.tree
     if tree.is_endless(node):
-        cell = as_node(tree.get(node, hit_test(scene.point_for(node, point))))
+        cell = as_ref(tree.get(node, hit_test(toplevel.point_for(node, point))))
         if cell is None or cell == node:
             return node
-        gap = round(_GTK_CELL_GAP * scene.units.scale) if scene.toolkit == "gtk" else 0
-        if not scene.rect(cell).grown(gap).contains(point):
+        gap = round(_GTK_CELL_GAP * toplevel.units.scale) if toplevel.toolkit == "gtk" else 0
+        if not toplevel.rect(cell).grown(gap).contains(point):
             raise NothingExposedError
-        return by_extents(scene, cell, point) if _has_parts(scene, cell) else cell
+        return by_extents(toplevel, cell, point) if _has_parts(toplevel, cell) else cell
     children = tree.children(node)
     tree.load(children, EXTENTS)
     if tree.kind(node) == Kind.PAGE_TAB_LIST:
@@ -45,24 +53,24 @@ def by_extents(scene: Scene, node: Node, point: Point) -> Node:
         tree.load(children, CHILDREN)
         children = children + [page for tab in children for page in tree.children(tab)]
         tree.load(children, EXTENTS)
-    there = [child for child in children if scene.rect(child).contains(point)]
+    there = [child for child in children if toplevel.rect(child).contains(point)]
     tree.load(there, STATES, KIND)
     there = tree.showing(there)
     if len(there) > 1:
         there = [child for child in there if tree.related(child, Relation.POPUP_FOR)] or there
-    found = [by_extents(scene, child, point) if _has_parts(scene, child) else child for child in there]
-    return _uppermost(scene, node, list(dict.fromkeys(found))) if found else node
+    found = [by_extents(toplevel, child, point) if _has_parts(toplevel, child) else child for child in there]
+    return _uppermost(toplevel, node, list(dict.fromkeys(found))) if found else node
 
 
-def _has_parts(scene: Scene, node: Node) -> bool:
-    return scene.tree.kind(node) not in _WITHOUT_PARTS or scene.is_whole_menu(node)
+def _has_parts(toplevel: Toplevel, node: ObjectRef) -> bool:
+    return toplevel.tree.kind(node) not in _WITHOUT_PARTS or toplevel.is_whole_menu(node)
 
 
-def _uppermost(scene: Scene, parent: Node, found: list[Node]) -> Node:
+def _uppermost(toplevel: Toplevel, parent: ObjectRef, found: list[ObjectRef]) -> ObjectRef:
     """Later siblings are drawn later as a rule, but that is not relied on to rule out a button."""
     if len(found) == 1:
         return found[0]
-    tree = scene.tree
+    tree = toplevel.tree
     kinds = {node: {tree.kind(part) for part in tree.lineage(node, until=parent)[:-1]} for node in found}
     controls = [node for node in found if kinds[node] & CONTROLS]
     if any(kinds[node] & PRESSABLE for node in controls[:-1]):
@@ -70,60 +78,62 @@ def _uppermost(scene: Scene, parent: Node, found: list[Node]) -> Node:
     return (controls or [max(found, key=lambda node: len(tree.lineage(node, until=parent)))])[-1]
 
 
-def _in_browser(scene: Scene, point: Point) -> Node:
-    tree = scene.tree
-    if not (layers := tree.children(scene.top)):
+def _in_browser(toplevel: Toplevel, point: Point) -> ObjectRef:
+    tree = toplevel.tree
+    if not (layers := tree.children(toplevel.top)):
         raise UnsettledError
-    start = scene.top
-    if scene.toolkit == "chromium":
+    start = toplevel.top
+    if toplevel.toolkit == "chromium":
         # Dialogs and bubbles follow the window's content, and its hit test looks through them.
-        start = next((layer for layer in tree.showing(layers[:0:-1]) if scene.rect(layer).contains(point)), start)
-    node = _innermost(scene, start, point)
-    line = scene.lineage(node)
-    if scene.toolkit == "gecko" and scene.units.scale != 1 and not scene.rect(node).grown(4).contains(point):
+        start = next((layer for layer in tree.showing(layers[:0:-1]) if toplevel.rect(layer).contains(point)), start)
+    node = _innermost(toplevel, start, point)
+    lineage = toplevel.lineage(node)
+    if toplevel.toolkit == "gecko" and toplevel.units.scale != 1 and not toplevel.rect(node).grown(4).contains(point):
         raise NothingExposedError  # this version counts in other units
-    documents = [part for part in line if tree.kind(part) == Kind.DOCUMENT_WEB]
-    if documents and scene.toolkit == "chromium":
-        node = as_rendered(scene, documents[-1], point)
-        if node == documents[-1] and (found := by_extents(scene, node, point)) != node:
+    documents = [part for part in lineage if tree.kind(part) == Kind.DOCUMENT_WEB]
+    if documents and toplevel.toolkit == "chromium":
+        node = as_rendered(toplevel, documents[-1], point)
+        if node == documents[-1] and (found := by_extents(toplevel, node, point)) != node:
             # Its hit test never finds the button of a file field.
-            if tree.seconds_left() > _SETTLED_WITH_S_LEFT or not any(map(scene.is_control, scene.lineage(found))):
+            if tree.seconds_left() > _SETTLED_WITH_S_LEFT or not any(map(toplevel.is_control, toplevel.lineage(found))):
                 raise UnsettledError
             node = found
         if tree.kind(node) == Kind.DATE_EDITOR:
             # Its hit test stops at a date or time field, and never names the day or the hour inside.
-            return by_extents(scene, node, point)
-        if not scene.is_control(node):
-            node = _with_hidden_label(scene, node, point) or node
-        line = scene.lineage(node)
-    if any(map(scene.is_control, line)) and (documents or not scene.is_whole_menu(node)):
+            return by_extents(toplevel, node, point)
+        if not toplevel.is_control(node):
+            node = _with_hidden_label(toplevel, node, point) or node
+        lineage = toplevel.lineage(node)
+    if any(map(toplevel.is_control, lineage)) and (documents or not toplevel.is_whole_menu(node)):
         return node
-    if not documents and scene.toolkit == "chromium":
+    if not documents and toplevel.toolkit == "chromium":
         # Its hit test misses the buttons of its title bar, and the rows of a menu that hold buttons.
-        found = by_extents(scene, start, point)
-        if any(map(scene.is_control, found_line := scene.lineage(found))) and not scene.is_web(found_line):
+        found = by_extents(toplevel, start, point)
+        if any(map(toplevel.is_control, found_lineage := toplevel.lineage(found))) and not toplevel.is_web(
+            found_lineage
+        ):
             return found
     # A browser that has not yet worked out what is where answers with a container.
-    if any(map(scene.is_control, tree.lineage(by_extents(scene, node, point), until=node))):
+    if any(map(toplevel.is_control, tree.lineage(by_extents(toplevel, node, point), until=node))):
         raise UnsettledError
     return node
 
 
-def _innermost(scene: Scene, start: Node, point: Point) -> Node:
+def _innermost(toplevel: Toplevel, start: ObjectRef, point: Point) -> ObjectRef:
     """Browsers take the point in pixels, whatever units they answer in."""
-    if (node := as_node(scene.tree.get(start, hit_test(point)))) is None:
+    if (node := as_ref(toplevel.tree.get(start, hit_test(point)))) is None:
         raise UnsettledError
     return node
 
 
-def _with_hidden_label(scene: Scene, holder: Node, point: Point) -> Node | None:
+def _with_hidden_label(toplevel: Toplevel, holder: ObjectRef, point: Point) -> ObjectRef | None:
     """Chromium leaves out the label of a tick box, so a point on it is in a gap between the holder's children."""
-    tree = scene.tree
+    tree = toplevel.tree
     tree.load(children := tree.children(holder), KIND)
     if not any(tree.kind(child) in CHECKS for child in children):
         return None
     tree.load(children, EXTENTS)
-    rects = {child: scene.rect(child) for child in children}
+    rects = {child: toplevel.rect(child) for child in children}
     row = [child for child, rect in rects.items() if abs(rect.centre.y - point.y) <= rect.height]
     before = [child for child in row if rects[child].left <= point.x]
     after = [child for child in row if child not in before]

@@ -8,23 +8,23 @@ from dataclasses import replace
 from typing import TypeVar
 
 from safety.actions.keys import ENTER_KEYS, Chord
-from safety.desktop.atspi import file_view, surroundings
-from safety.desktop.atspi.applications import Application, Applications
-from safety.desktop.atspi.bus import Bus, NoAnswerError, Node
-from safety.desktop.atspi.controls import blank, control_of, describe
-from safety.desktop.atspi.fields import line_at_caret, text_of
-from safety.desktop.atspi.focus import current_item, focused_node
-from safety.desktop.atspi.matching import Owners, scene_of, windows_of
-from safety.desktop.atspi.menus import highlighted, open_menus
-from safety.desktop.atspi.pointing import node_at
-from safety.desktop.atspi.popups import node_in_popup
-from safety.desktop.atspi.scene import Scene, Units
-from safety.desktop.atspi.selection import selection_of
-from safety.desktop.atspi.shortcuts import Accelerators
-from safety.desktop.atspi.switch import accessibility_bus_address
-from safety.desktop.atspi.tree import NothingExposedError, Tree, UnsettledError
-from safety.desktop.atspi.triggers import buttons_by_field, triggered_by, triggered_in_menu
-from safety.desktop.atspi.vocabulary import State
+from safety.desktop.accessibility.atspi import file_view, surroundings
+from safety.desktop.accessibility.atspi.applications import Application, Applications
+from safety.desktop.accessibility.atspi.bus import Bus, NoAnswerError, ObjectRef
+from safety.desktop.accessibility.atspi.constants import State
+from safety.desktop.accessibility.atspi.controls import blank, control_of, describe
+from safety.desktop.accessibility.atspi.fields import line_at_caret, text_of
+from safety.desktop.accessibility.atspi.focus import current_item, focused_node
+from safety.desktop.accessibility.atspi.matching import Owners, toplevel_of, windows_of
+from safety.desktop.accessibility.atspi.menus import highlighted, open_menus
+from safety.desktop.accessibility.atspi.pointing import node_at
+from safety.desktop.accessibility.atspi.popups import node_in_popup
+from safety.desktop.accessibility.atspi.selection import selection_of
+from safety.desktop.accessibility.atspi.shortcuts import Accelerators
+from safety.desktop.accessibility.atspi.switch import accessibility_bus_address
+from safety.desktop.accessibility.atspi.toplevel import Toplevel, Units
+from safety.desktop.accessibility.atspi.tree import NothingExposedError, Tree, UnsettledError
+from safety.desktop.accessibility.atspi.triggers import buttons_by_field, triggered_by, triggered_in_menu
 from safety.desktop.elements import Element, Reading, Selection, Unreadable
 from safety.desktop.program_kinds import is_kind
 from safety.desktop.protocols import Window
@@ -43,45 +43,47 @@ class AtspiReader:
         self._bus: Bus | None = None
         self._owners: Owners
         self._accelerators = Accelerators()
-        self._last_units: dict[Node, Units] = {}
+        self._last_units: dict[ObjectRef, Units] = {}
 
     def at(self, window: Window, point: Point) -> Reading | Unreadable:
         def read(tree: Tree, applications: list[Application]) -> Reading:
             if window.rect is None or not window.rect.contains(point):
                 raise NothingExposedError  # the window manager's frame, with its button that closes the window
-            scene = self._scene(tree, applications, window)
-            if scene and (tree.children(scene.top) or not window.is_menu):
-                node = node_at(scene, point)
+            toplevel = self._toplevel(tree, applications, window)
+            if toplevel and (tree.children(toplevel.top) or not window.is_menu):
+                node = node_at(toplevel, point)
             else:
                 application = applications[0]
-                units = scene.units if scene else self._last_units.get(application.root, Units())
-                scene, node = node_in_popup(tree, application, window, point, units)
-            control, element = control_of(scene, scene.lineage(node))
-            return _reading(scene, control, element)
+                units = toplevel.units if toplevel else self._last_units.get(application.root, Units())
+                toplevel, node = node_in_popup(tree, application, window, point, units)
+            control, element = control_of(toplevel, toplevel.lineage(node))
+            return _reading(toplevel, control, element)
 
         return self._read(window, read)
 
     def in_focus(self, window: Window, chord: Chord = ()) -> Reading | Unreadable:
         def read(tree: Tree, applications: list[Application]) -> Reading:
-            scene = self._main_scene(tree, applications, window)
-            if menus := open_menus(scene):
-                return _reading_in_menu(scene, menus[-1], chord)
-            control, element = control_of(scene, scene.lineage(current_item(scene, focused_node(scene))))
-            triggered = triggered_by(scene, scene.lineage(control), element, chord, self._accelerators)
-            reading = _reading(scene, control, element, triggered)
+            toplevel = self._main_toplevel(tree, applications, window)
+            if menus := open_menus(toplevel):
+                return _reading_in_menu(toplevel, menus[-1], chord)
+            control, element = control_of(toplevel, toplevel.lineage(current_item(toplevel, focused_node(toplevel))))
+            triggered = triggered_by(toplevel, toplevel.lineage(control), element, chord, self._accelerators)
+            reading = _reading(toplevel, control, element, triggered)
             if not (chord and chord[-1] in ENTER_KEYS and element.is_one_line_field):
                 return reading
-            line = scene.lineage(control)
-            beside = (describe(scene, button, is_web=scene.is_web(line)) for button in buttons_by_field(scene, line))
+            line = toplevel.lineage(control)
+            beside = (
+                describe(toplevel, button, is_web=toplevel.is_web(line)) for button in buttons_by_field(toplevel, line)
+            )
             return replace(reading, beside=tuple(beside))
 
         return self._read(window, read)
 
     def text_in_focus(self, window: Window) -> str | None:
         def read(tree: Tree, applications: list[Application]) -> list[str]:
-            scene = self._main_scene(tree, applications, window)
-            node = focused_node(scene)
-            _, element = control_of(scene, scene.lineage(node))
+            toplevel = self._main_toplevel(tree, applications, window)
+            node = focused_node(toplevel)
+            _, element = control_of(toplevel, toplevel.lineage(node))
             if element.role not in ("text_field", "terminal") or not tree.offers(node, "Text"):
                 return []
             return [line_at_caret(tree, node) if element.role == "terminal" else text_of(tree, node)]
@@ -90,7 +92,7 @@ class AtspiReader:
         return found[0] if isinstance(found, list) and found else None
 
     def selection(self, window: Window) -> Selection:
-        found = self._read(window, lambda tree, owners: selection_of(self._main_scene(tree, owners, window)))
+        found = self._read(window, lambda tree, owners: selection_of(self._main_toplevel(tree, owners, window)))
         selection = found if isinstance(found, Selection) else Selection()
         return replace(
             selection,
@@ -147,42 +149,47 @@ class AtspiReader:
         self._bus = bus
         return bus
 
-    def _scene(self, tree: Tree, applications: list[Application], window: Window) -> Scene | None:
-        if scene := scene_of(tree, applications, window):
-            self._last_units[scene.application.root] = scene.units
-        return scene
+    def _toplevel(self, tree: Tree, applications: list[Application], window: Window) -> Toplevel | None:
+        if toplevel := toplevel_of(tree, applications, window):
+            self._last_units[toplevel.application.root] = toplevel.units
+        return toplevel
 
-    def _main_scene(self, tree: Tree, applications: list[Application], window: Window) -> Scene:
+    def _main_toplevel(self, tree: Tree, applications: list[Application], window: Window) -> Toplevel:
         """For a menu, the window that it was opened from."""
-        if not window.is_menu and (scene := self._scene(tree, applications, window)):
-            return scene
+        if not window.is_menu and (toplevel := self._toplevel(tree, applications, window)):
+            return toplevel
         application = applications[0]
         tops = [top for top in windows_of(tree, application) if tree.name(top)]
         tops = [top for top in tops if tree.has(top, State.ACTIVE)] or tops
         if not window.is_menu or len(tops) != 1:
             raise NothingExposedError
-        return Scene(tree, application, window, tops[0], self._last_units.get(application.root, Units()))
+        return Toplevel(tree, application, window, tops[0], self._last_units.get(application.root, Units()))
 
 
 def _reading(
-    scene: Scene, control: Node, element: Element, triggered: Node | None = None, *, in_menu: bool = False
+    toplevel: Toplevel,
+    control: ObjectRef,
+    element: Element,
+    triggered: ObjectRef | None = None,
+    *,
+    in_menu: bool = False,
 ) -> Reading:
-    line = scene.lineage(control)
-    if element.is_item and is_kind(scene.window, "file_manager"):
-        element = replace(element, is_place=file_view.is_in_side_bar(scene, line))
+    line = toplevel.lineage(control)
+    if element.is_item and is_kind(toplevel.window, "file_manager"):
+        element = replace(element, is_place=file_view.is_in_side_bar(toplevel, line))
     return Reading(
         element,
-        in_menu=in_menu or surroundings.is_in_menu(scene, line),
-        question=surroundings.question_of(scene, line),
-        in_file_chooser=surroundings.is_in_file_chooser(scene, line),
-        address=surroundings.address_of(scene, line),
-        frames=surroundings.frames_of(scene, line),
-        in_page=surroundings.is_in_page(scene, line),
-        triggered=triggered and describe(scene, triggered, is_web=scene.is_web(scene.lineage(triggered))),
+        in_menu=in_menu or surroundings.is_in_menu(toplevel, line),
+        question=surroundings.question_of(toplevel, line),
+        in_file_chooser=surroundings.is_in_file_chooser(toplevel, line),
+        address=surroundings.address_of(toplevel, line),
+        frames=surroundings.frames_of(toplevel, line),
+        in_page=surroundings.is_in_page(toplevel, line),
+        triggered=triggered and describe(toplevel, triggered, is_web=toplevel.is_web(toplevel.lineage(triggered))),
     )
 
 
-def _reading_in_menu(scene: Scene, menu: Node, chord: Chord) -> Reading:
-    item = highlighted(scene.tree, menu)
-    element = describe(scene, item, is_web=False) if item else blank(scene, menu)
-    return _reading(scene, item or menu, element, triggered_in_menu(scene, menu, chord), in_menu=True)
+def _reading_in_menu(toplevel: Toplevel, menu: ObjectRef, chord: Chord) -> Reading:
+    item = highlighted(toplevel.tree, menu)
+    element = describe(toplevel, item, is_web=False) if item else blank(toplevel, menu)
+    return _reading(toplevel, item or menu, element, triggered_in_menu(toplevel, menu, chord), in_menu=True)

@@ -5,11 +5,11 @@ import time
 from dataclasses import dataclass, field
 
 from safety.actions.keys import Chord, parse_chord
-from safety.desktop.atspi.bus import Node
-from safety.desktop.atspi.menus import menu_bars
-from safety.desktop.atspi.scene import Scene
-from safety.desktop.atspi.tree import CHILDREN, INTERFACES, KEY_BINDING, KIND, Tree
-from safety.desktop.atspi.vocabulary import MENU_ITEMS, MENUS, Kind
+from safety.desktop.accessibility.atspi.bus import ObjectRef
+from safety.desktop.accessibility.atspi.constants import MENU_ITEMS, MENUS, Kind
+from safety.desktop.accessibility.atspi.menus import menu_bars
+from safety.desktop.accessibility.atspi.toplevel import Toplevel
+from safety.desktop.accessibility.atspi.tree import CHILDREN, INTERFACES, KEY_BINDING, KIND, Tree
 
 _BATCH = 24
 _KEPT_SECONDS = 60
@@ -24,7 +24,7 @@ def _parsed(binding: str) -> Chord | None:
         return None
 
 
-def bindings(tree: Tree, nodes: list[Node]) -> dict[Node, list[Chord]]:
+def bindings(tree: Tree, nodes: list[ObjectRef]) -> dict[ObjectRef, list[Chord]]:
     """A mnemonic comes first and an accelerator last."""
     tree.load(nodes, INTERFACES)
     nodes = [node for node in nodes if tree.offers(node, "Action")]
@@ -39,8 +39,8 @@ def bindings(tree: Tree, nodes: list[Node]) -> dict[Node, list[Chord]]:
 
 @dataclass
 class _Index:
-    unread: list[Node]
-    items: dict[Chord, Node] = field(default_factory=dict)
+    unread: list[ObjectRef]
+    items: dict[Chord, ObjectRef] = field(default_factory=dict)
     begun: float = field(default_factory=time.monotonic)
 
 
@@ -48,20 +48,20 @@ class Accelerators:
     """Large programs have more menu items than can be read in one go, so each search goes on from the last."""
 
     def __init__(self) -> None:
-        self._indexes: dict[Node, _Index] = {}
+        self._indexes: dict[ObjectRef, _Index] = {}
 
-    def item_for(self, scene: Scene, chord: Chord) -> Node | None:
+    def item_for(self, toplevel: Toplevel, chord: Chord) -> ObjectRef | None:
         now = time.monotonic()
         self._indexes = {top: index for top, index in self._indexes.items() if now - index.begun < _KEPT_SECONDS}
-        if scene.top not in self._indexes:
-            self._indexes[scene.top] = _Index(list(menu_bars(scene)))
-        index = self._indexes[scene.top]
+        if toplevel.top not in self._indexes:
+            self._indexes[toplevel.top] = _Index(list(menu_bars(toplevel)))
+        index = self._indexes[toplevel.top]
         while index.unread and chord not in index.items:
-            _read_on(scene.tree, index)
+            _read_on(toplevel.tree, index)
         item = index.items.get(chord)
-        if item and chord not in bindings(scene.tree, [item]).get(item, ()):
-            del self._indexes[scene.top]  # the menus have been rebuilt
-            return self.item_for(scene, chord)
+        if item and chord not in bindings(toplevel.tree, [item]).get(item, ()):
+            del self._indexes[toplevel.top]  # the menus have been rebuilt
+            return self.item_for(toplevel, chord)
         return item
 
 

@@ -4,9 +4,9 @@ import contextlib
 import time
 from typing import Any
 
-from safety.desktop.atspi.bus import Bus, NoAnswerError, Node, Query, property_of
+from safety.desktop.accessibility.atspi.bus import Bus, NoAnswerError, ObjectRef, Query, property_of
 
-_LAUNCHER = Node("org.a11y.Bus", "/org/a11y/bus")
+_LAUNCHER = ObjectRef("org.a11y.Bus", "/org/a11y/bus")
 _SETTING = ("org.a11y.Status", "IsEnabled")
 _SECONDS = 1.0
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
-from safety.desktop.atspi.applications import Application, Toolkit
-from safety.desktop.atspi.bus import Node
-from safety.desktop.atspi.tree import EXTENTS, Tree
-from safety.desktop.atspi.vocabulary import CONTROLS, MENUS, Kind, Relation
+from safety.desktop.accessibility.atspi.applications import Application, Toolkit
+from safety.desktop.accessibility.atspi.bus import ObjectRef
+from safety.desktop.accessibility.atspi.constants import CONTROLS, MENUS, Kind, Relation
+from safety.desktop.accessibility.atspi.tree import EXTENTS, Tree
 from safety.desktop.protocols import Window
 from safety.geometry import Point, Rect
 
@@ -29,11 +29,11 @@ class Units:
 
 
 @dataclass
-class Scene:
+class Toplevel:
     tree: Tree
     application: Application
     window: Window
-    top: Node
+    top: ObjectRef
     units: Units
 
     @cached_property
@@ -47,52 +47,52 @@ class Scene:
         return self.toolkit in ("chromium", "gecko")
 
     @cached_property
-    def page(self) -> Node | None:
+    def page(self) -> ObjectRef | None:
         """The document in a browser window's current tab."""
         if not self.is_browser:
             return None
         return next(iter(self.tree.related(self.top, Relation.EMBEDS)), None)
 
-    def lineage(self, node: Node) -> list[Node]:
+    def lineage(self, node: ObjectRef) -> list[ObjectRef]:
         return self.tree.lineage(node, until=self.page)
 
-    def is_web(self, line: list[Node]) -> bool:
-        return any(self.tree.kind(node) == Kind.DOCUMENT_WEB for node in line)
+    def is_web(self, lineage: list[ObjectRef]) -> bool:
+        return any(self.tree.kind(node) == Kind.DOCUMENT_WEB for node in lineage)
 
-    def is_whole_menu(self, node: Node) -> bool:
+    def is_whole_menu(self, node: ObjectRef) -> bool:
         """GTK and Firefox also give the role to an item that opens a submenu, which is harmless to press."""
         if self.tree.kind(node) != Kind.MENU:
             return False
         parent = None if self.toolkit == "chromium" else self.tree.parent(node)
         return parent is None or self.tree.kind(parent) not in MENUS | {Kind.MENU_BAR}
 
-    def is_control(self, node: Node) -> bool:
+    def is_control(self, node: ObjectRef) -> bool:
         return self.tree.kind(node) in CONTROLS and not self.is_whole_menu(node)
 
-    def rect(self, node: Node) -> Rect:
+    def rect(self, node: ObjectRef) -> Rect:
         if self.toolkit == "chromium" and self.units.scale != 1 and self.is_web(self.lineage(node)):
             return self.tree.extents(node)  # it scales only its own controls, and gives a page's in pixels
         extents = self.tree.extents(node)
         error = self._error_in_place(node)
         return self.units.to_pixels(extents._replace(left=extents.left - error.x, top=extents.top - error.y))
 
-    def point_for(self, node: Node, point: Point) -> Point:
+    def point_for(self, node: ObjectRef, point: Point) -> Point:
         """The screen's point as this node would give it."""
         converted = self.units.from_pixels(point)
         error = self._error_in_place(node)
         return Point(converted.x + error.x, converted.y + error.y)
 
-    def _error_in_place(self, node: Node) -> Point:
+    def _error_in_place(self, node: ObjectRef) -> Point:
         """LibreOffice places its own widgets as if GTK's menu bar were not there.
 
         Where one toolkit's widget is wrapped in the other's, the two have the same size, and must have the same place.
         """
         if self.application.toolkit != "office":
             return Point(0, 0)
-        line = [node]
-        while line[-1] != self.top and (parent := self.tree.parent(line[-1])) and parent not in line:
-            line.append(parent)
-        self.tree.load(line, EXTENTS)
-        rects = [self.tree.extents(part) for part in line]
+        lineage = [node]
+        while lineage[-1] != self.top and (parent := self.tree.parent(lineage[-1])) and parent not in lineage:
+            lineage.append(parent)
+        self.tree.load(lineage, EXTENTS)
+        rects = [self.tree.extents(part) for part in lineage]
         wrapped = [(inner, outer) for inner, outer in pairwise(rects) if inner[2:] == outer[2:]]
         return Point(*(sum(inner[axis] - outer[axis] for inner, outer in wrapped) for axis in (0, 1)))

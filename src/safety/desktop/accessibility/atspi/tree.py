@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from safety.desktop.atspi.bus import Array, Bus, NoAnswerError, Node, Query, property_of
-from safety.desktop.atspi.vocabulary import LISTS, Kind, Relation, State
+from safety.desktop.accessibility.atspi.bus import Array, Bus, NoAnswerError, ObjectRef, Query, property_of
+from safety.desktop.accessibility.atspi.constants import LISTS, Kind, Relation, State
 from safety.geometry import Point, Rect
 
 PREFIX = "org.a11y.atspi."
@@ -45,12 +45,12 @@ def hit_test(point: Point) -> Query:
     return Query(PREFIX + "Component", "GetAccessibleAtPoint", "iiu", (*point, _ON_SCREEN))
 
 
-def as_node(reference: tuple[str, str] | None) -> Node | None:
-    return Node(*reference) if reference and reference[0] and not reference[1].endswith("/null") else None
+def as_ref(reference: tuple[str, str] | None) -> ObjectRef | None:
+    return ObjectRef(*reference) if reference and reference[0] and not reference[1].endswith("/null") else None
 
 
-def _nodes(references: Iterable[tuple[str, str]] | None) -> list[Node]:
-    return [node for reference in references or () if (node := as_node(reference))]
+def _nodes(references: Iterable[tuple[str, str]] | None) -> list[ObjectRef]:
+    return [node for reference in references or () if (node := as_ref(reference))]
 
 
 def _bit_set(numbers: Iterable[int], words: int) -> Array:
@@ -63,95 +63,95 @@ class Tree:
     def __init__(self, bus: Bus, deadline: float) -> None:
         self.bus = bus
         self.deadline = deadline
-        self._known: dict[tuple[Node, Query], Any] = {}
-        self._reached_from: dict[Node, Node] = {}
+        self._known: dict[tuple[ObjectRef, Query], Any] = {}
+        self._reached_from: dict[ObjectRef, ObjectRef] = {}
 
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
 
-    def load(self, nodes: Iterable[Node], *queries: Query) -> None:
+    def load(self, nodes: Iterable[ObjectRef], *queries: Query) -> None:
         """Ask in one go what will be wanted one by one."""
         wanted = dict.fromkeys((node, query) for node in nodes for query in queries)
         if calls := [call for call in wanted if call not in self._known]:
             self._known.update(zip(calls, self.bus.ask(calls, self.deadline), strict=True))
 
-    def get(self, node: Node, query: Query) -> Any:
+    def get(self, node: ObjectRef, query: Query) -> Any:
         if (node, query) not in self._known:
             self.load([node], query)
         return self._known[node, query]
 
-    def kind(self, node: Node) -> int:
+    def kind(self, node: ObjectRef) -> int:
         if (kind := self.get(node, KIND)) is None:
             raise UnsettledError
         return int(kind)
 
-    def has(self, node: Node, state: State) -> bool:
+    def has(self, node: ObjectRef, state: State) -> bool:
         words = self.get(node, STATES) or (0, 0)
         return bool(words[state // 32] >> state % 32 & 1)
 
-    def name(self, node: Node) -> str:
+    def name(self, node: ObjectRef) -> str:
         return " ".join((self.get(node, NAME) or "").split())
 
-    def description(self, node: Node) -> str:
+    def description(self, node: ObjectRef) -> str:
         return " ".join((self.get(node, DESCRIPTION) or "").split())
 
-    def attributes(self, node: Node) -> dict[str, str]:
+    def attributes(self, node: ObjectRef) -> dict[str, str]:
         return self.get(node, ATTRIBUTES) or {}
 
-    def offers(self, node: Node, interface: str) -> bool:
+    def offers(self, node: ObjectRef, interface: str) -> bool:
         """To be checked first, since a call to an interface that is not there makes programs log errors."""
         return PREFIX + interface in (self.get(node, INTERFACES) or ())
 
-    def extents(self, node: Node) -> Rect:
+    def extents(self, node: ObjectRef) -> Rect:
         """In the program's own units."""
         return Rect(*(self.get(node, EXTENTS) or (0, 0, 0, 0)))
 
-    def related(self, node: Node, relation: Relation) -> list[Node]:
+    def related(self, node: ObjectRef, relation: Relation) -> list[ObjectRef]:
         found = self.get(node, RELATIONS) or ()
         return [target for kind, targets in found if kind == relation for target in _nodes(targets)]
 
-    def first_action(self, node: Node) -> str:
+    def first_action(self, node: ObjectRef) -> str:
         return (self.offers(node, "Action") and self.get(node, FIRST_ACTION)) or ""
 
-    def text(self, node: Node, limit: int) -> str:
+    def text(self, node: ObjectRef, limit: int) -> str:
         if not self.offers(node, "Text") or not (length := min(self.get(node, TEXT_LENGTH) or 0, limit)):
             return ""
         return self.get(node, Query(PREFIX + "Text", "GetText", "ii", (0, length))) or ""
 
-    def children(self, node: Node) -> list[Node]:
+    def children(self, node: ObjectRef) -> list[ObjectRef]:
         children = _nodes(self.get(node, CHILDREN))
         self._reached_from.update(dict.fromkeys(children, node))
         return children
 
-    def showing(self, nodes: list[Node]) -> list[Node]:
+    def showing(self, nodes: list[ObjectRef]) -> list[ObjectRef]:
         self.load(nodes, STATES)
         return [node for node in nodes if self.has(node, State.SHOWING)]
 
-    def parent(self, node: Node) -> Node | None:
-        parent = self._reached_from.get(node) or as_node(self.get(node, PARENT))
+    def parent(self, node: ObjectRef) -> ObjectRef | None:
+        parent = self._reached_from.get(node) or as_ref(self.get(node, PARENT))
         return None if parent is None or parent.path == ROOT_PATH else parent
 
-    def lineage(self, node: Node, until: Node | None = None) -> list[Node]:
+    def lineage(self, node: ObjectRef, until: ObjectRef | None = None) -> list[ObjectRef]:
         """The node and its ancestors, up to its window."""
-        line = [node]
-        while line[-1] != until and (parent := self.parent(line[-1])):
-            if len(line) > _DEEPEST:
+        lineage = [node]
+        while lineage[-1] != until and (parent := self.parent(lineage[-1])):
+            if len(lineage) > _DEEPEST:
                 raise NothingExposedError
-            line.append(parent)
-        self.load(line, KIND)
-        return line
+            lineage.append(parent)
+        self.load(lineage, KIND)
+        return lineage
 
-    def retrace(self, line: list[Node]) -> None:
+    def retrace(self, lineage: list[ObjectRef]) -> None:
         """Take over a lineage from an earlier reading."""
-        self._reached_from.update(pairwise(line))
+        self._reached_from.update(pairwise(lineage))
 
-    def is_endless(self, node: Node) -> bool:
+    def is_endless(self, node: ObjectRef) -> bool:
         """Whether it makes children on demand: to ask a spreadsheet for all of them would freeze it."""
         if not self.has(node, State.MANAGES_DESCENDANTS):
             return False
         return self.kind(node) in LISTS or not 0 <= (self.get(node, CHILD_COUNT) or 0) <= 100
 
-    def levels(self, root: Node, enter: Callable[[Node], bool]) -> Iterator[list[Node]]:
+    def levels(self, root: ObjectRef, enter: Callable[[ObjectRef], bool]) -> Iterator[list[ObjectRef]]:
         """What shows below the root, a generation at a time."""
         level = [root]
         for _ in range(_DEEPEST):
@@ -164,7 +164,7 @@ class Tree:
                 return
             yield level
 
-    def search(self, root: Node, states: Collection[State] = (), kinds: Collection[Kind] = ()) -> list[Node]:
+    def search(self, root: ObjectRef, states: Collection[State] = (), kinds: Collection[Kind] = ()) -> list[ObjectRef]:
         """Has the program search by itself. Only for browsers, since it would go through every cell of a table."""
         every = 1
         any_one = 2

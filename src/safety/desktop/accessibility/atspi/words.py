@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass
 
-from safety.desktop.atspi.bus import Node
-from safety.desktop.atspi.scene import Scene
-from safety.desktop.atspi.tree import EXTENTS, INTERFACES, NAME
-from safety.desktop.atspi.vocabulary import CHILD_HERE, CONTROLS, Kind, State
-from safety.desktop.layout import in_reading_order
+from safety.desktop.accessibility.atspi.bus import ObjectRef
+from safety.desktop.accessibility.atspi.constants import CHILD_HERE, CONTROLS, Kind, State
+from safety.desktop.accessibility.atspi.toplevel import Toplevel
+from safety.desktop.accessibility.atspi.tree import EXTENTS, INTERFACES, NAME
+from safety.desktop.accessibility.layout import in_reading_order
 
 _LONGEST = 1000
 
@@ -14,31 +14,31 @@ _LONGEST = 1000
 @dataclass(frozen=True)
 class Contents:
     text: str  # without the controls' labels
-    controls: list[Node]
-    nodes: list[Node]
+    controls: list[ObjectRef]
+    nodes: list[ObjectRef]
     is_whole: bool
 
 
-def contents_of(scene: Scene, root: Node, most_nodes: int) -> Contents:
-    tree = scene.tree
+def contents_of(toplevel: Toplevel, root: ObjectRef, most_nodes: int) -> Contents:
+    tree = toplevel.tree
 
-    def is_control(node: Node) -> bool:
+    def is_control(node: ObjectRef) -> bool:
         # Qt gives some labels the role of text.
         is_label = tree.kind(node) == Kind.TEXT and not tree.has(node, State.FOCUSABLE)
         return tree.has(node, State.EDITABLE) or (tree.kind(node) in CONTROLS - {Kind.LINK} and not is_label)
 
-    nodes: list[Node] = []
-    leaves: list[Node] = []
+    nodes: list[ObjectRef] = []
+    leaves: list[ObjectRef] = []
     for level in tree.levels(root, lambda node: not is_control(node)):
         if len(nodes) + len(level) > most_nodes:
             leaves = level
             break
         nodes += level
     wordy = {node for node in (root, *nodes) if node == root or not is_control(node)}
-    is_gecko = scene.toolkit == "gecko"
+    is_gecko = toplevel.toolkit == "gecko"
     tree.load(wordy, INTERFACES if is_gecko else NAME)
 
-    def read(node: Node) -> str:
+    def read(node: ObjectRef) -> str:
         if node not in wordy:
             return " "
         children = [] if tree.is_endless(node) else tree.children(node)
@@ -48,7 +48,7 @@ def contents_of(scene: Scene, root: Node, most_nodes: int) -> Contents:
             return (
                 f" {first}" + "".join((read(part) if (part := next(parts, None)) else "") + run for run in rest) + " "
             )
-        if len(children) > 1 and not scene.is_browser:
+        if len(children) > 1 and not toplevel.is_browser:
             # GTK lists a grid's parts last first, and any toolkit may list them in the order of their making.
             tree.load(shown := [child for child in children if child in wordy], EXTENTS)
             return " " + " ".join(map(read, in_reading_order(shown, tree.extents))) + " "

@@ -3,10 +3,10 @@
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
+from safety.desktop.accessibility.layout import in_reading_order
 from safety.desktop.elements import Element, Role
-from safety.desktop.layout import in_reading_order
+from safety.desktop.macos.attributes import Tree
 from safety.desktop.macos.system import Node
-from safety.desktop.macos.tree import Tree
 
 _ROLES: dict[str, Role] = {
     **dict.fromkeys(("AXButton", "AXPopUpButton", "AXMenuButton", "AXDisclosureTriangle"), "button"),

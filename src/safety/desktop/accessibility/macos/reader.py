@@ -9,11 +9,11 @@ from dataclasses import replace
 from typing import TypeVar
 
 from safety.actions.keys import ENTER_KEYS, Chord
+from safety.desktop.accessibility.macos import surroundings
+from safety.desktop.accessibility.macos.controls import NothingExposedError, control_of, describe, identity, role_of
 from safety.desktop.elements import MOST_SELECTED_NAMES, Element, Reading, Selection, Unreadable
-from safety.desktop.macos import surroundings
-from safety.desktop.macos.controls import NothingExposedError, control_of, describe, identity, role_of
+from safety.desktop.macos.attributes import Tree
 from safety.desktop.macos.system import Accessibility, NoAnswerError, Node, NotTrustedError, WindowServer
-from safety.desktop.macos.tree import Tree
 from safety.desktop.macos.windows import MENU_LEVEL
 from safety.desktop.program_kinds import is_kind
 from safety.desktop.protocols import Window

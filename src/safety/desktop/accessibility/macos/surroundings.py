@@ -1,10 +1,10 @@
 """What around a control gives it its meaning: a dialog, a page, and the control that a key would press."""
 
 from safety.actions.keys import ENTER_KEYS, MODIFIERS, Chord
-from safety.desktop.layout import buttons_beside
-from safety.desktop.macos.controls import words_in
+from safety.desktop.accessibility.layout import buttons_beside
+from safety.desktop.accessibility.macos.controls import words_in
+from safety.desktop.macos.attributes import Tree
 from safety.desktop.macos.system import Node
-from safety.desktop.macos.tree import Tree
 
 _DIALOG_SUBROLES = ("AXDialog", "AXSystemDialog", "AXApplicationDialog", "AXApplicationAlertDialog")
 _BULKY = frozenset({"AXTable", "AXOutline", "AXBrowser", "AXList", "AXButton", "AXPopUpButton", "AXMenu"})

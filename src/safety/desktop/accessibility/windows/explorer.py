@@ -12,8 +12,8 @@ import platformdirs
 
 assert sys.platform == "win32"
 
+from safety.desktop.accessibility.windows.com import Interface, Variant
 from safety.desktop.elements import MOST_SELECTED_NAMES, Selection
-from safety.desktop.windows.elements.com import Interface, Variant
 from safety.desktop.windows.programs import class_of
 from safety.system.windows.api import library
 

@@ -9,9 +9,9 @@ from functools import cached_property
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.elements.com import Interface, Variant, guid
-from safety.desktop.windows.elements.native_controls import is_multiline_edit
-from safety.desktop.windows.elements.nodes import Kind, Node, State
+from safety.desktop.accessibility.windows.com import Interface, Variant, guid
+from safety.desktop.accessibility.windows.native_controls import is_multiline_edit
+from safety.desktop.accessibility.windows.nodes import Kind, Node, State
 from safety.desktop.windows.inspector import foreground_thread, open_menu
 from safety.desktop.windows.programs import class_of
 from safety.geometry import Point, Rect

@@ -13,14 +13,14 @@ from typing import Protocol, TypeVar
 assert sys.platform == "win32"
 
 from safety.actions.keys import Chord
+from safety.desktop.accessibility.windows import com, explorer, reading
+from safety.desktop.accessibility.windows.msaa import ActiveAccessibility
+from safety.desktop.accessibility.windows.native_controls import closes_window
+from safety.desktop.accessibility.windows.nodes import Node, NothingExposedError, Walker
+from safety.desktop.accessibility.windows.uia import Automation
 from safety.desktop.elements import Element, Reading, Selection, Unreadable
 from safety.desktop.protocols import Window
 from safety.desktop.windows import stack
-from safety.desktop.windows.elements import com, explorer, reading
-from safety.desktop.windows.elements.msaa import ActiveAccessibility
-from safety.desktop.windows.elements.native_controls import closes_window
-from safety.desktop.windows.elements.nodes import Node, NothingExposedError, Walker
-from safety.desktop.windows.elements.uia import Automation
 from safety.desktop.windows.inspector import open_menu
 from safety.desktop.windows.programs import FILE_EXPLORER
 from safety.geometry import Point

@@ -3,11 +3,11 @@
 import re
 
 from safety.actions.keys import ENTER_KEYS, Chord
+from safety.desktop.accessibility.layout import in_reading_order
+from safety.desktop.accessibility.windows.nodes import BUTTONS, ITEMS, Kind, Node, NothingExposedError, State, Walker
+from safety.desktop.accessibility.windows.triggers import buttons_by_field, triggered_by
 from safety.desktop.elements import MOST_SELECTED_NAMES, Element, Reading, Role, Selection
-from safety.desktop.layout import in_reading_order
 from safety.desktop.protocols import Window
-from safety.desktop.windows.elements.nodes import BUTTONS, ITEMS, Kind, Node, NothingExposedError, State, Walker
-from safety.desktop.windows.elements.triggers import buttons_by_field, triggered_by
 
 _ROLES: dict[Kind, Role] = {
     **dict.fromkeys((*BUTTONS, Kind.COMBO_BOX), "button"),

@@ -1,9 +1,17 @@
 """The control other than the focused one that a chord would press."""
 
 from safety.actions.keys import ENTER_KEYS, Chord, parse_chord
+from safety.desktop.accessibility.layout import buttons_after, buttons_beside
+from safety.desktop.accessibility.windows.nodes import (
+    BUTTONS,
+    PRESSABLE,
+    Kind,
+    Node,
+    NothingExposedError,
+    State,
+    Walker,
+)
 from safety.desktop.elements import Element
-from safety.desktop.layout import buttons_after, buttons_beside
-from safety.desktop.windows.elements.nodes import BUTTONS, PRESSABLE, Kind, Node, NothingExposedError, State, Walker
 
 _NODES = 150
 _BESIDE_LEVELS = 4

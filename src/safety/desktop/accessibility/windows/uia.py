@@ -8,9 +8,9 @@ from typing import Any
 
 assert sys.platform == "win32"
 
-from safety.desktop.windows.elements.com import Interface
-from safety.desktop.windows.elements.native_controls import is_multiline_edit
-from safety.desktop.windows.elements.nodes import Kind, Node, State
+from safety.desktop.accessibility.windows.com import Interface
+from safety.desktop.accessibility.windows.native_controls import is_multiline_edit
+from safety.desktop.accessibility.windows.nodes import Kind, Node, State
 from safety.geometry import Point, Rect
 from safety.system.windows.api import user32
 
