@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from agent.provider import MAX_PICTURES
 from safety.approval.provider_check import ProviderCheck
 from safety.geometry import Size
 from safety.guard.step import StepResult
 from safety.journal.secrets import Secrets
 from safety.view.picture import Picture
 
+MAX_PICTURES = 40
 MAX_PICTURE_BYTES = 6_000_000  # 8 MB once encoded for a request
 KEPT_PICTURES = 3
 _REMOVED = "(An old screenshot, removed to save room.)"

@@ -1,14 +1,10 @@
 """What the loop needs from a model, and the ways in which asking can fail."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
+from agent.conversation import Conversation, Reply
 from safety.errors import HandrailError
-
-if TYPE_CHECKING:
-    from agent.conversation import Conversation, Reply
-
-MAX_PICTURES = 40
 
 
 class Tokens(NamedTuple):
@@ -40,5 +36,5 @@ class TransientError(Exception):
 
 
 class Provider(Protocol):
-    async def ask(self, conversation: "Conversation", on_tokens: Callable[[Tokens], None]) -> "Reply":
+    async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         """Returns only a complete reply. Tokens are reported for a broken one too, if need be by estimate."""

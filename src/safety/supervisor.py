@@ -22,9 +22,9 @@ from safety.session import accessibility_switch, limits, wayland_requirements
 from safety.session.backend import Backend, own_screen
 from safety.session.config import SessionConfig
 from safety.session.context import SessionContext
+from safety.session.heartbeat import HangDetector
 from safety.session.state import Ending, PauseCause, SessionOver, SessionStateMachine, State, unexpected
 from safety.session.ui import SessionUI, Status
-from safety.system.hang_detector import HangDetector
 
 _TICK_S = 0.05
 _KEEP_AWAKE_S = 0.5

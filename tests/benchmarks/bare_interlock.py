@@ -9,7 +9,8 @@ from Xlib import display
 from Xlib.ext import xinput
 
 from safety.geometry import stop_corners
-from safety.interlock.client import InterlockClient, launch_process
+from safety.interlock.channel import launch_interlock
+from safety.interlock.client import InterlockClient
 from safety.interlock.messages import Setup
 from safety.view import previews
 
@@ -24,7 +25,7 @@ async def armed_interlock(heard):
             interlock.beat()
             await asyncio.sleep(0.2)
 
-    interlock = InterlockClient(heard.append, launch_process)
+    interlock = InterlockClient(heard.append, launch_interlock)
     monitors = previews.monitors()
     corners = stop_corners(monitors, top_left_only=False)
     await interlock.start(Setup(monitors[0].rect, ("ctrl", "alt", "shift", "k"), corners, None))

@@ -11,7 +11,8 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 
-from agent.provider import MAX_PICTURES, Tokens
+from agent.conversation import MAX_PICTURES
+from agent.provider import Tokens
 from agent.providers.services import SERVICES, ProviderId
 from safety.errors import HandrailError
 from safety.text import one_line

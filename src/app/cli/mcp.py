@@ -16,7 +16,7 @@ from app.session.client_blocker import SHUT_OUT, ClientBlocker
 from safety.errors import HandrailError
 from safety.session import client_processes
 from safety.session.state import Ending
-from safety.system import child_processes, local_socket, private_files
+from safety.system import child_processes, local_socket, platforms, private_files
 
 if TYPE_CHECKING:
     from app.cli.headless import Headless
@@ -64,7 +64,7 @@ class _Way:
         private_files.require_writable(paths.control_folder())  # the app would fail where nobody reads its output
         if ClientBlocker(paths.control_folder()).is_shut:  # the person has quit Handrail to be rid of an agent
             raise HandrailError(SHUT_OUT)
-        if self._request["desktop"] == "virtual" and not previews.has_screen():
+        if self._request["desktop"] == "virtual" and not platforms.has_screen():
             if self._has_met_app:  # whoever supervised there does not expect the agent to go on without them
                 raise HandrailError(_WAS_CLOSED)
             with contextlib.suppress(local_socket.AlreadyRunning):

@@ -13,7 +13,7 @@ from app.config.settings import load_settings
 from app.history.terminal import say_report
 from app.session.request import Request
 from safety.errors import DesktopError, HandrailError, NoDisplayError
-from safety.system import local_socket
+from safety.system import local_socket, platforms
 from safety.view import previews
 
 _OPTIONS = ("provider", "model", "confirm", "max_steps", "max_minutes", "max_cost_usd")
@@ -43,7 +43,7 @@ def start(arguments: argparse.Namespace) -> int:
 def _become_the_app(
     server: local_socket.Server, keys: api_keys.ApiKeys, request: Request | None, *, is_hidden: bool
 ) -> NoReturn:
-    if request and not previews.has_screen():
+    if request and not platforms.has_screen():
         from app.cli import headless
 
         headless.run(server, keys, request)
@@ -76,7 +76,7 @@ def _check(request: Request | None) -> None:
         terms_for(request)
     else:
         load_settings()
-    if request and (request.desktop == "host" or not previews.has_screen()):
+    if request and (request.desktop == "host" or not platforms.has_screen()):
         return
     try:
         previews.monitors()

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from safety import desktop
 from safety.desktop.macos import permissions
 from safety.errors import DesktopError, JournalError
+from safety.system import platforms
 from safety.system.private_files import make_private_folder
 
 UNTRIED = (
@@ -36,7 +37,7 @@ class Permission(NamedTuple):
 
 def is_untried() -> bool:
     """Whether this system's backend has never run on the real thing."""
-    return sys.platform == "darwin"
+    return platforms.IS_UNTRIED
 
 
 def needed_permissions() -> list[Permission]:

@@ -13,38 +13,31 @@ from safety.interlock.channel import Channel
 from safety.interlock.core import Interlock
 from safety.interlock.messages import AllReleased, Failed, HeldInput, Setup
 from safety.system import child_processes, processes
+from safety.system.clocks import seconds_with_sleep
 
 _HOTKEY_QUIET_S = 2.0
 _HOTKEY_KEPT_AT_MOST_S = 30.0
 _POLL_S = 0.01
 
 
-def _now() -> float:
-    """It runs on while the computer sleeps, so that a sleep is a silence and stops the agent."""
-    if sys.platform == "win32":
-        return time.monotonic()
-    if sys.platform == "darwin":
-        return time.clock_gettime(time.CLOCK_MONOTONIC)
-    return time.clock_gettime(time.CLOCK_BOOTTIME)
-
-
-def _serve(line: Channel, setup: Setup) -> HotkeyGrab | None:
+def _serve(channel: Channel, setup: Setup) -> HotkeyGrab | None:
     """Returns once all is let go: with the hotkey's grab, if the hotkey was the stop."""
     devices = desktop.open_devices(setup.own_window)
-    interlock = Interlock(setup, devices, line.send, _now, processes.parents_processor_s)
+    # By this clock the computer's sleep is a silence, and so stops the agent.
+    interlock = Interlock(setup, devices, channel.send, seconds_with_sleep, processes.parents_processor_s)
     for number in child_processes.ENDING_SIGNALS:
-        signal.signal(number, lambda *_: setattr(line, "is_open", False))
+        signal.signal(number, lambda *_: setattr(channel, "is_open", False))
     try:
         while not interlock.stopped:
-            select.select([line.socket.fileno(), devices.watcher.fileno()], [], [], interlock.step())
-            line.flush()
-            messages = line.receive()
-            if not line.is_open:
+            select.select([channel.socket.fileno(), devices.watcher.fileno()], [], [], interlock.step())
+            channel.flush()
+            messages = channel.receive()
+            if not channel.is_open:
                 break
             for message in messages:
                 interlock.receive(message)
     except DesktopError as error:
-        line.send(Failed(str(error)))  # ahead of the stop, which gives no reason
+        channel.send(Failed(str(error)))  # ahead of the stop, which gives no reason
     finally:
         interlock.stop("watchdog")
         devices.injector.close()
@@ -53,11 +46,12 @@ def _serve(line: Channel, setup: Setup) -> HotkeyGrab | None:
 
 def _keep_hotkey(grab: HotkeyGrab) -> None:
     """Somebody in a hurry holds the hotkey down or presses it again, and that must reach no program either."""
-    began = last_used = _now()
+    began = seconds_with_sleep()
+    last_used = began
     with contextlib.suppress(DesktopError):
-        while _now() < min(last_used + _HOTKEY_QUIET_S, began + _HOTKEY_KEPT_AT_MOST_S):
+        while seconds_with_sleep() < min(last_used + _HOTKEY_QUIET_S, began + _HOTKEY_KEPT_AT_MOST_S):
             if grab.is_in_use():
-                last_used = _now()
+                last_used = seconds_with_sleep()
             time.sleep(_POLL_S)
 
 
@@ -72,26 +66,26 @@ def _recover(held_input: HeldInput) -> None:
 
 
 def main() -> int:
-    line = Channel()
+    channel = Channel()
     messages: list[object] = []
-    while line.is_open and not messages:
-        select.select([line.socket], [], [])
-        messages = line.receive()
+    while channel.is_open and not messages:
+        select.select([channel.socket], [], [])
+        messages = channel.receive()
     hotkey_grab = None
     try:
         match messages:
-            case [Setup() as setup, *_] if line.is_open:
-                hotkey_grab = _serve(line, setup)
+            case [Setup() as setup, *_] if channel.is_open:
+                hotkey_grab = _serve(channel, setup)
             case [HeldInput() as held_input]:
                 _recover(held_input)
             case _:
                 return 1
-        line.send(AllReleased())
+        channel.send(AllReleased())
     except DesktopError as error:
-        line.send(Failed(str(error)))
+        channel.send(Failed(str(error)))
         return 1
     finally:
-        line.part()
+        channel.close()
     if hotkey_grab:
         _keep_hotkey(hotkey_grab)
     return 0

@@ -1,61 +1,27 @@
-"""The interlock's end of the line: how its process is started with it, and how it is read."""
+"""The interlock's end of its socket to the main process, and how its process is started with it."""
 
 import asyncio
 import contextlib
 import socket
-import subprocess
-import sys
 from collections.abc import Sequence
 
 from safety.interlock.messages import Decoder, encode
-from safety.system import child_processes
+from safety.system import child_socket
 
 READ_BYTES = 1 << 20
-_PARTING_S = 1.0
 
 
-async def launch_with(
-    line: socket.socket, environment: dict[str, str] | None = None, passing: Sequence[int] = ()
+async def launch_interlock(
+    far_end: socket.socket, environment: dict[str, str] | None = None, passing: Sequence[int] = ()
 ) -> asyncio.subprocess.Process:
-    command = child_processes.command("safety.interlock")
-    nowhere = subprocess.DEVNULL
-    if sys.platform == "win32":
-        # Ctrl+C and closing the terminal must not reach it, and Windows removes a hook that is slow to answer.
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.HIGH_PRIORITY_CLASS
-        process = await asyncio.create_subprocess_exec(
-            *command,
-            stdin=subprocess.PIPE,
-            stdout=nowhere,
-            stderr=nowhere,
-            env=child_processes.environment(),
-            creationflags=flags,
-        )
-        assert process.stdin
-        # A socket is not reliably inherited there. This copy works in that one process.
-        process.stdin.write(line.share(process.pid))
-        process.stdin.close()
-        return process
-    # Ctrl+C and Ctrl+Z in the terminal must not reach it.
-    return await asyncio.create_subprocess_exec(
-        *command,
-        stdin=line.fileno(),
-        stdout=nowhere,
-        stderr=nowhere,
-        env=environment or child_processes.environment(),
-        start_new_session=True,
-        pass_fds=passing,
-    )
+    return await child_socket.launch("safety.interlock", far_end, environment, passing)
 
 
 class Channel:
-    """Never blocks on sending: a frozen main process must not freeze the interlock with it."""
+    """The interlock's end of the socket. It never blocks, since a frozen main process must not freeze it too."""
 
     def __init__(self) -> None:
-        if sys.platform == "win32":
-            self.socket = socket.fromshare(sys.stdin.buffer.read())
-            self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        else:
-            self.socket = socket.socket(fileno=sys.stdin.fileno())
+        self.socket = child_socket.open_in_child()
         self.socket.setblocking(False)
         self._decoder = Decoder()
         self._unsent = bytearray()
@@ -83,11 +49,5 @@ class Channel:
         self.is_open = False
         return messages
 
-    def part(self) -> None:
-        """On Windows the line is TCP, where leaving with a message unread throws away the reason for the stop too."""
-        with self.socket, contextlib.suppress(OSError):
-            self.socket.shutdown(socket.SHUT_WR)
-            if sys.platform == "win32":
-                self.socket.settimeout(_PARTING_S)
-                while self.socket.recv(READ_BYTES):
-                    pass
+    def close(self) -> None:
+        child_socket.close_in_child(self.socket)

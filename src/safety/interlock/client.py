@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 from safety.errors import DesktopError
-from safety.interlock.channel import READ_BYTES, launch_with
+from safety.interlock.channel import READ_BYTES
 from safety.interlock.messages import (
     SILENCE_LIMIT_S,
     ActivityReport,
@@ -47,7 +47,6 @@ class Process(Protocol):
 
 
 Launcher = Callable[[socket.socket], Awaitable[Process]]
-launch_process: Launcher = launch_with
 _still_exiting: set[asyncio.Task[int]] = set()  # asyncio would kill a process that nothing refers to
 
 

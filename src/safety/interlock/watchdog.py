@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from safety.interlock.messages import SILENCE_LIMIT_S
-from safety.system.hang_detector import Moment, Stall
+from safety.system.stalls import Stall, Times
 
 _LATE_S = 0.3
 
@@ -34,5 +34,5 @@ class Watchdog:
         if has_slept or not self.is_starting or silence_s < _LATE_S:
             return silence_s > SILENCE_LIMIT_S
         processor_s = self._main_processor_s()
-        self._stall = self._stall or Stall(Moment(self._last_beat, processor_s))
-        return self._stall.is_hang(Moment(now, processor_s)) and silence_s > SILENCE_LIMIT_S
+        self._stall = self._stall or Stall(Times(self._last_beat, processor_s))
+        return self._stall.is_hang(Times(now, processor_s)) and silence_s > SILENCE_LIMIT_S

@@ -5,7 +5,7 @@ import re
 import sqlite3
 from pathlib import Path
 
-from safety.system.private_files import open_private
+from safety.system.private_files import open_private, sync_folder
 
 _IMAGE_NAME = re.compile(r"[0-9a-f]{64}\.jpg")
 
@@ -42,12 +42,7 @@ def write_image(folder: Path, name: str, data: bytes) -> None:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
-    if os.name == "posix":  # or a power loss could keep the event and lose the file's name
-        handle = os.open(path.parent, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
+    sync_folder(path.parent)  # or a power loss could keep the event and lose the file's name
 
 
 def unknown_images(folder: Path, database: sqlite3.Connection) -> list[str]:

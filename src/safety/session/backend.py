@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from safety import desktop
 from safety.desktop.protocols import AccessibilitySwitch, AwayMode, Capture, ElementReader, Inspector, LabelReader
-from safety.interlock.channel import launch_with
-from safety.interlock.client import Launcher, Process, launch_process
+from safety.interlock.channel import launch_interlock
+from safety.interlock.client import Launcher, Process
 from safety.policy.scope import Scope
 
 
@@ -19,7 +19,7 @@ class Backend:
     label_reader: Callable[[], LabelReader] = desktop.label_reader
     accessibility_switch: Callable[[], AccessibilitySwitch] | None = desktop.accessibility_switch
     open_away_mode: Callable[[], AwayMode] = desktop.open_away_mode
-    launch_interlock: Launcher = launch_process
+    launch_interlock: Launcher = launch_interlock
     launch_host_watcher: Launcher | None = None  # for the person's own screen, where the agent works on another
     start_apps: Callable[[Sequence[str], Inspector], Awaitable[None]] | None = None  # where the desktop begins empty
     keyboard_is_grabbed: Callable[[], bool] | None = None  # where the inspector sees no menus
@@ -36,9 +36,9 @@ def own_screen(scope: Scope) -> Backend:
 
     frames = FrameChannel()
 
-    async def launch(line: socket.socket) -> Process:
+    async def launch(interlocks_end: socket.socket) -> Process:
         with frames.far_end as far_end:  # closed by the time that one is started to recover
-            return await launch_with(line, passing=[far_end.fileno()] if far_end.fileno() >= 0 else [])
+            return await launch_interlock(interlocks_end, passing=[far_end.fileno()] if far_end.fileno() >= 0 else [])
 
     return Backend(
         open_inspector=lambda own_window: WaylandInspector(own_window, frames.pointer, scope.is_private),

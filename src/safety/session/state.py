@@ -1,11 +1,11 @@
 """The states of a session. Pure: the time is passed in, and nothing here touches the desktop."""
 
-import sys
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
 from safety.session.limits import Usage
+from safety.system import platforms
 from safety.system.traces import trace_of
 
 HANDS_OFF_S = 1.0  # after the person has just said "go"
@@ -22,7 +22,7 @@ _STOPPED_BY = {
     "share": "The agent was stopped because the sharing of the screen was ended.",
     "watchdog": "The agent was stopped because a part of Handrail stopped responding, or the computer was asleep.",
 }
-if sys.platform == "win32":
+if platforms.HAS_SECURE_DESKTOP:
     _STOPPED_BY["screen_lock"] = (
         "The agent was stopped because Windows locked the screen, or showed a security prompt such as the one for "
         "administrator rights. Only you can answer that."

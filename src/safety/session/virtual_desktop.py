@@ -6,9 +6,7 @@ import json
 import os
 import shlex
 import shutil
-import signal
 import subprocess
-import sys
 import tempfile
 from collections.abc import AsyncIterator, Iterator, Sequence
 from pathlib import Path
@@ -19,9 +17,9 @@ from safety.desktop.protocols import Capture, ElementReader, Inspector
 from safety.desktop.virtual import parts
 from safety.errors import DesktopError
 from safety.geometry import Point
-from safety.interlock.channel import launch_with
+from safety.interlock.channel import launch_interlock
 from safety.session.backend import Backend
-from safety.system import child_processes
+from safety.system import child_processes, platforms
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -36,7 +34,7 @@ _NO_START = "The virtual desktop did not start. Try again, or run: handrail doct
 
 def require(apps: Sequence[str] = ()) -> None:
     """Raises DesktopError unless a virtual desktop with these programs could start."""
-    if sys.platform != "linux":
+    if not platforms.HAS_VIRTUAL_DESKTOP:
         raise DesktopError("A virtual desktop is only for Linux. Leave out --desktop virtual.")
     parts.find_all()
     for program, *_ in map(_words, apps):
@@ -58,8 +56,8 @@ class VirtualDesktop:
             open_capture=self._open_capture,
             open_reader=self._open_reader,
             accessibility_switch=None,
-            launch_interlock=lambda line: launch_with(line, self.environment),
-            launch_host_watcher=launch_with if has_person else None,
+            launch_interlock=lambda far_end: launch_interlock(far_end, self.environment),
+            launch_host_watcher=launch_interlock if has_person else None,
             start_apps=self._start_apps,
             is_stop_granted=has_person and desktop.is_wayland(),
         )
@@ -85,9 +83,8 @@ class VirtualDesktop:
             keeper.stdin.close()
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(keeper.wait(), _END_S)
-            if sys.platform == "linux" and keeper.returncode != 0:  # it was killed, or hangs
-                with contextlib.suppress(ProcessLookupError):
-                    os.killpg(keeper.pid, signal.SIGKILL)
+            if keeper.returncode != 0:  # it was killed, or hangs
+                child_processes.kill_group(keeper.pid)
                 await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
     async def _start_apps(self, apps: Sequence[str], inspector: Inspector) -> None:

@@ -1,5 +1,6 @@
 """How Handrail starts its own other processes."""
 
+import contextlib
 import os
 import signal
 import sys
@@ -36,6 +37,13 @@ def environment() -> dict[str, str]:
         name: value for name, value in os.environ.items() if name in _PASSED_ON or name.startswith(_PASSED_ON_PREFIXES)
     }
     return passed_on if _interpreter() == sys.executable else passed_on | {"__PYVENV_LAUNCHER__": sys.executable}
+
+
+def kill_group(leader: int) -> None:
+    """Kills a child that was started in a session of its own, with all that it has started. Not on Windows."""
+    if sys.platform != "win32":
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(leader, signal.SIGKILL)
 
 
 def _interpreter() -> str:

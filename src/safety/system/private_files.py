@@ -40,6 +40,16 @@ def open_private(path: Path, mode: str = "ab") -> BinaryIO:
     return open(path, mode, opener=lambda name, flags: os.open(name, flags, 0o600))  # type: ignore[return-value]
 
 
+def sync_folder(folder: Path) -> None:
+    """Returns once the names of its files are on disk. Windows has no such call."""
+    if sys.platform != "win32":
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
 def try_lock(path: Path, *, shared: bool = False) -> BinaryIO | None:
     """Held until the file is closed or the process dies. None if another holds it."""
     if sys.platform == "win32":

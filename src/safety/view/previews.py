@@ -1,8 +1,6 @@
 """Looks at the desktop outside a session. Nothing here is stored or sent."""
 
 import contextlib
-import os
-import sys
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -84,8 +82,3 @@ def bring_forward(own_window: int) -> None:
 def windows() -> list[Window]:
     with contextlib.closing(desktop.open_inspector(None)) as inspector:
         return [layer.window for layer in inspector.layers()]
-
-
-def has_screen() -> bool:
-    """Whether there is any at all, whether or not it can be supervised."""
-    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))

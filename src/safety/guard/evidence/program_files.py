@@ -4,7 +4,6 @@ import mimetypes
 import os
 import re
 import stat
-import sys
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from pathlib import Path
@@ -13,12 +12,12 @@ from urllib.parse import unquote, urlsplit
 from safety.desktop.program_kinds import listed
 from safety.policy.launching import has_program_suffix
 from safety.policy.target import FileFacts
+from safety.system import platforms
 
 # A script, ELF, a Windows program, and Mach-O in its two forms.
 _PROGRAM_HEADERS = (b"#!", b"\x7fELF", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe")
 _ADDRESS = re.compile(r"[a-z][a-z\d+.-]+://", re.IGNORECASE)
 _MOST_FILES = 20_000
-_HIDES_SUFFIXES = sys.platform == "win32"
 
 
 def is_program(path: Path) -> bool:
@@ -36,7 +35,7 @@ def is_program(path: Path) -> bool:
         return True
     is_executable = stat.S_ISREG(mode) and bool(mode & 0o111)
     if not suffixes.isdisjoint(listed("script_suffix")):
-        return is_executable or sys.platform == "win32"
+        return is_executable or not platforms.HAS_EXECUTE_PERMISSION
     # On a memory stick every document may be executed, so the mode alone says too little.
     return is_executable and ("" in suffixes or _has_program_header(path))
 
@@ -64,7 +63,9 @@ def facts_of_named(names: Sequence[str], folders: Sequence[Path]) -> FileFacts:
         else:
             # A launcher shows a name of its own choosing.
             has_launcher = any(file.suffix == ".desktop" for file in files or ())
-            may_be_program |= has_launcher or _HIDES_SUFFIXES or mimetypes.guess_type(Path(name))[0] is None
+            may_be_program |= (
+                has_launcher or platforms.HIDES_FILE_SUFFIXES or mimetypes.guess_type(Path(name))[0] is None
+            )
     return FileFacts(may_be_program=may_be_program)
 
 
@@ -73,7 +74,7 @@ def facts_of_location(text: str, folders: Sequence[Path], *, may_be_relative: bo
     if text.casefold().startswith("file:"):
         text = unquote(urlsplit(text).path)
     # To look up a server's address would already contact it.
-    if _ADDRESS.match(text) or text.startswith("\\\\") or (text.startswith("//") and sys.platform == "win32"):
+    if _ADDRESS.match(text) or text.startswith(platforms.NETWORK_PATH_PREFIXES):
         return FileFacts(program=text if has_program_suffix(text) else "")
     if text.startswith("$"):  # a variable, whose value only the file manager knows
         return FileFacts(may_be_program=True)
@@ -109,7 +110,7 @@ def _files_in(folders: Sequence[Path]) -> list[Path] | None:
 def _called(name: str, files: list[Path]) -> list[Path]:
     words = name.split()  # the readers do not keep runs of spaces
     exact = [file for file in files if file.name.split() == words]
-    if exact and not _HIDES_SUFFIXES:
+    if exact and not platforms.HIDES_FILE_SUFFIXES:
         return exact
     return exact + [file for file in files if file.stem.split() == words]
 

@@ -5,7 +5,8 @@ import math
 import pytest
 
 from safety.interlock.watchdog import Watchdog
-from safety.system.hang_detector import HangDetector, Moment
+from safety.session.heartbeat import HangDetector
+from safety.system.stalls import Times
 
 
 class Loop:
@@ -19,11 +20,11 @@ class Loop:
 def seconds_until_hung(share_of_a_core, work_s):
     """The loop answers after each piece of work. None if it is never found to hang."""
     loop = Loop()
-    now = Moment(0, 0)
+    now = Times(0, 0)
     done = 0
     detector = HangDetector(loop, lambda: now)
     for beat in range(500):
-        now = Moment(beat * 0.2, beat * 0.2 * share_of_a_core)
+        now = Times(beat * 0.2, beat * 0.2 * share_of_a_core)
         if now.processor_s - done >= work_s:
             done = now.processor_s
             while loop.waiting:

@@ -1,0 +1,19 @@
+"""Facts about this operating system, so that no other folder has to ask which one it is."""
+
+import os
+import sys
+
+NAME = {"win32": "Windows", "darwin": "macOS"}.get(sys.platform, "Linux")
+HAS_VIRTUAL_DESKTOP = sys.platform == "linux"
+# Its backend has never run on the real thing, so a self-test must pass before any session.
+IS_UNTRIED = sys.platform == "darwin"
+# A prompt for administrator rights is on a desktop of its own, and cannot be told from the lock screen.
+HAS_SECURE_DESKTOP = sys.platform == "win32"
+HIDES_FILE_SUFFIXES = sys.platform == "win32"
+HAS_EXECUTE_PERMISSION = sys.platform != "win32"  # without it, a script runs by its suffix alone
+NETWORK_PATH_PREFIXES = ("\\\\", "//") if sys.platform == "win32" else ("\\\\",)
+
+
+def has_screen() -> bool:
+    """Whether there is any screen at all, whether or not it can be supervised."""
+    return sys.platform != "linux" or any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY")))
