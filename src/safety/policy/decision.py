@@ -8,13 +8,13 @@ from safety import actions
 from safety.actions import InputAction
 from safety.actions.registry import Action
 from safety.desktop.program_kinds import is_kind
-from safety.policy.blind import blind_concerns, is_blind
 from safety.policy.boundaries import Boundaries
 from safety.policy.concerns import Concern, strictest
 from safety.policy.keyboard import keyboard_concerns
 from safety.policy.pointer import pointer_concerns
 from safety.policy.scope import Scope
 from safety.policy.target import Spot, Target
+from safety.policy.unknown_window import blind_concerns, is_blind
 
 _EVERY = Concern("every", "You chose to be asked before all input.")
 _NO_ANSWER = Concern("no_answer", "This app is not answering, so Handrail cannot tell what this would do.")
