@@ -18,6 +18,8 @@ _REMOVED = "(An old screenshot, removed to save room.)"
 
 @dataclass(frozen=True)
 class Call:
+    """One action that the model asks for, as yet unchecked."""
+
     id: str
     name: str
     fields: object
@@ -33,13 +35,15 @@ class Call:
 
 @dataclass(frozen=True)
 class UserMessage:
-    """By the person, or by Handrail."""
+    """A message to the model, by the person or by Handrail."""
 
     text: str
 
 
 @dataclass(frozen=True)
 class Reply:
+    """One complete reply of the model."""
+
     calls: tuple[Call, ...]
     remarks: str = ""
     answer: str = ""
@@ -49,6 +53,8 @@ class Reply:
 
 @dataclass
 class Results:
+    """What became of a reply's calls, by their ids."""
+
     by_call: dict[str, StepResult]
 
 
@@ -58,6 +64,8 @@ Outcomes = list[tuple[Call, StepResult]]
 
 @dataclass
 class Conversation:
+    """The turns so far. Old screenshots are pruned when there are too many."""
+
     turns: list[Turn] = field(default_factory=list)
     secrets: Secrets = field(default_factory=Secrets)
     screen: Size = field(default=Size(1, 1))  # of this session's screenshots
@@ -85,18 +93,18 @@ class Conversation:
     def prune_if_full(self) -> None:
         """Rarely and in bulk: each pruning voids the provider's cache and the model's earlier reasoning."""
         pictures = self.pictures
-        if len(pictures) > self.max_pictures or _weight(pictures) > self._max_bytes:
+        if len(pictures) > self.max_pictures or _total_bytes(pictures) > self._max_bytes:
             self._prune()
 
     def shrink(self) -> bool:
         """For a server that found the request too large. False if nothing more can go."""
-        self._max_bytes = _weight(self.pictures) * 3 // 4
+        self._max_bytes = _total_bytes(self.pictures) * 3 // 4
         return self._prune()
 
     def _prune(self) -> bool:
         pictures = self.pictures
         keep = max(1, min(KEPT_PICTURES, self.max_pictures // 2))
-        while keep > 1 and _weight(pictures[-keep:]) > self._max_bytes // 2:
+        while keep > 1 and _total_bytes(pictures[-keep:]) > self._max_bytes // 2:
             keep -= 1
         to_remove = len(pictures) - keep
         if to_remove <= 0:
@@ -113,5 +121,5 @@ class Conversation:
         return True
 
 
-def _weight(pictures: list[Picture]) -> int:
+def _total_bytes(pictures: list[Picture]) -> int:
     return sum(len(picture.data) for picture in pictures)

@@ -8,6 +8,8 @@ from safety.errors import HandrailError
 
 
 class Tokens(NamedTuple):
+    """The tokens of one request, by their price."""
+
     input: int
     cache_write: int
     cache_read: int
@@ -15,7 +17,7 @@ class Tokens(NamedTuple):
 
 
 class ModelError(HandrailError):
-    """Asking again would not help."""
+    """A failure for which asking again would not help."""
 
 
 class RequestTooLarge(ModelError):
@@ -27,7 +29,7 @@ class GaveUp(ModelError):
 
 
 class TransientError(Exception):
-    """Worth another try."""
+    """A failure that is worth another try."""
 
     def __init__(self, what: str, advice: str, retry_after_s: float | None = None) -> None:
         super().__init__(what)
@@ -36,5 +38,7 @@ class TransientError(Exception):
 
 
 class Provider(Protocol):
+    """A model's API, or a script in its place."""
+
     async def ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         """Returns only a complete reply. Tokens are reported for a broken one too, if need be by estimate."""

@@ -1,1 +1,1 @@
-"""The only door to the desktop: consent, the guard, the interlock and the journal."""
+"""All that reaches the desktop, and all that keeps it safe. Start reading at `supervisor.py`."""

@@ -2,7 +2,7 @@
 
 
 class HandrailError(Exception):
-    """The message says what went wrong and what to do about it."""
+    """An error whose message says what went wrong and what to do about it."""
 
 
 class DesktopError(HandrailError):

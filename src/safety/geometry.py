@@ -86,6 +86,8 @@ class Monitor(NamedTuple):
 
 
 class Corner(NamedTuple):
+    """A corner of a monitor in which the pointer stops the agent."""
+
     point: Point
     outward: Point  # (-1, -1) for a top-left corner
 

@@ -1,4 +1,4 @@
-"""Conducts one session: consent, the interlock, the agent's work, and an ending however it comes about."""
+"""Runs one session: the consent, the interlock, the agent's work, and an ending however it comes about."""
 
 import asyncio
 import contextlib
@@ -29,7 +29,7 @@ from safety.session.ui import SessionUI, Status
 _TICK_S = 0.05
 _KEEP_AWAKE_S = 0.5
 _LETTING_GO_S = 2.0
-_BY_HANDS = (PauseCause.STARTING, PauseCause.PERSON, PauseCause.HOLDING)
+_PERSONS_INPUT = (PauseCause.STARTING, PauseCause.PERSON, PauseCause.HOLDING)
 _NOT_ALLOWED = Ending("declined", None, "You did not allow this session. Nothing was done.")
 _NOT_TRIED = Ending("declined", None, "The stop hotkey was not seen to work, so no session started.")
 _NOT_SHARED = Ending("declined", None, "You did not share the screen in the system's dialog. Nothing was done.")
@@ -43,7 +43,10 @@ _NOT_RELEASED = " A key or button may still be down: tap Shift, Ctrl, Alt and th
 
 
 class Supervisor:
-    """stop() and beat() are safe from any thread. All else belongs to the thread of the event loop that runs run()."""
+    """Starts a session, watches over it while the agent works, and ends it.
+
+    stop() and beat() are safe from any thread. All else belongs to the thread of the event loop that runs run().
+    """
 
     def __init__(
         self, config: SessionConfig, ui: SessionUI, own_window: int | None, backend: Backend | None = None
@@ -64,7 +67,8 @@ class Supervisor:
         self._hang_detector: HangDetector | None = None
         self._kept_awake = 0.0
         self._letting_go_until = 0.0
-        self._activity = self._activity_while_running = UserActivity()
+        self._activity = UserActivity()
+        self._activity_while_running = UserActivity()
         self._status = Status()
         self._logged_pause = False
 
@@ -108,18 +112,19 @@ class Supervisor:
         self._allow_for_letting_go()
 
     def await_words(self, *, is_on: bool) -> None:
+        """The agent is paused, and cannot finish, while the person writes to it."""
         if self._context:
             self._context.is_person_writing = is_on
         if is_on:
             self.pause()
 
     def tell(self, words: str) -> None:
-        """What the agent has planned so far is void."""
+        """Passes the person's words to the agent. What it has planned so far is void."""
         with self._failing_closed():
             if self._context and self._guard and not self.ending:
                 self._context.log.record(events.Told(text=words))
                 self._context.messages.append(words)
-                self._guard.freshness.outdate("The person has said something new.")
+                self._guard.freshness.invalidate("The person has said something new.")
                 self.resume()
 
     async def catch_up_with_input(self) -> None:
@@ -127,23 +132,25 @@ class Supervisor:
         await self._interlock.refresh()
 
     def revoke(self, question: str) -> None:
+        """Takes back a yes for several presses, by the id of its question."""
         with self._failing_closed():
             if self._context and self._guard and not self.ending and self._guard.approvals.revoke(question):
                 self._context.log.record(events.Revoked(id=question))
 
     def own_menu(self, *, is_open: bool) -> None:
+        """Pauses while a menu of Handrail's is open."""
         self._session.own_menu(_now(), is_open=is_open)
         self._interlock.interrupt()
 
     async def run(self, log: SessionLog, work: Work) -> Ending:
         async with contextlib.AsyncExitStack() as opened:
-            agent = asyncio.create_task(self._conduct(log, work, opened))
+            agent = asyncio.create_task(self._start_and_work(log, work, opened))
             while not self._session.ending:
                 with self._failing_closed():
                     await self._tick(log)
                 await asyncio.wait([agent], timeout=_TICK_S)
                 if agent.done() and not self._session.ending:
-                    self.end(_after_death_of(agent))
+                    self.end(_ending_after_crash(agent))
             self._interlock.halt()
             agent.cancel()
             released, _ = await asyncio.gather(self._interlock.close(), asyncio.wait([agent]))
@@ -155,7 +162,7 @@ class Supervisor:
         except JournalError as error:
             return Ending("failed", "error", str(error)) if ending.outcome in ("finished", "failed") else ending
 
-    async def _conduct(self, log: SessionLog, work: Work, opened: contextlib.AsyncExitStack) -> None:
+    async def _start_and_work(self, log: SessionLog, work: Work, opened: contextlib.AsyncExitStack) -> None:
         with self._failing_closed():
             inspector = opened.enter_context(contextlib.closing(self._backend.open_inspector(self._own_window)))
             proposed = self._config
@@ -203,19 +210,20 @@ class Supervisor:
         if self._session.ending:
             raise SessionOver
         if self._backend.is_stop_granted:
-            self._go_on_if(await stop_trial.passes(self._host_watcher or self._interlock, self._ui), _NOT_TRIED)
+            self._require(await stop_trial.passes(self._host_watcher or self._interlock, self._ui), _NOT_TRIED)
         config = await self._ui.ask_consent()
-        self._go_on_if(config is not None, _NOT_ALLOWED)
+        self._require(config is not None, _NOT_ALLOWED)
         assert config
-        if (line := self._backend.frame_channel) is not None:
+        if (frame_socket := self._backend.frame_channel) is not None:
             wayland_requirements.require_enforceable(config)
-            self._go_on_if(await self._interlock.obtain(ShareScreen(line)), _NOT_SHARED)
+            self._require(await self._interlock.obtain(ShareScreen(frame_socket)), _NOT_SHARED)
         return config
 
     def _is_running(self) -> bool:
         return self._session.state is State.RUNNING
 
-    def _go_on_if(self, is_given: bool, otherwise: Ending) -> None:
+    def _require(self, is_given: bool, otherwise: Ending) -> None:
+        """Ends the session with `otherwise` unless the thing was given. Raises SessionOver."""
         if not is_given:
             self.end(otherwise)
         if self._session.ending:
@@ -228,6 +236,7 @@ class Supervisor:
 
     @contextlib.contextmanager
     def _failing_closed(self) -> Iterator[None]:
+        """Ends the session at any error."""
         try:
             yield
         except SessionOver:
@@ -238,6 +247,7 @@ class Supervisor:
             self.end(unexpected(error))
 
     async def _tick(self, log: SessionLog) -> None:
+        """The checks that run twenty times a second, whatever the agent is doing."""
         session = self._session
         context = self._context
         now = _now()
@@ -281,7 +291,7 @@ class Supervisor:
         state = self._session.state
         cause = self._session.pause_cause
         # Getting one's hands off after Allow or an answer is no takeover, and a hand-over has records of its own.
-        is_letting_go = self._session.was_told_to_go and cause in (*_BY_HANDS, PauseCause.HANDED_OVER)
+        is_letting_go = self._session.was_told_to_go and cause in (*_PERSONS_INPUT, PauseCause.HANDED_OVER)
         is_paused = state is State.PAUSED and (self._logged_pause or not is_letting_go)
         if is_paused != self._logged_pause and state is not State.IDLE and not self._session.is_idle:
             self._logged_pause = is_paused
@@ -321,8 +331,8 @@ class Supervisor:
             case OwnWindowPressed(point):
                 self._ui.own_window_pressed(point)
             case ForcedRelease(point) if self._context and self._guard:
-                self._guard.freshness.outdate(
-                    PERSON_ACTED if self._session.pause_cause in _BY_HANDS else _BUTTON_LET_GO
+                self._guard.freshness.invalidate(
+                    PERSON_ACTED if self._session.pause_cause in _PERSONS_INPUT else _BUTTON_LET_GO
                 )
                 released = events.Released(points=[self._guard.observer.viewport.to_screenshot(point)])
                 with self._failing_closed():
@@ -345,7 +355,7 @@ def record_ending(log: SessionLog, ending: Ending, seconds: float) -> Ending:
     return replace(ending, message=message)
 
 
-def _after_death_of(agent: asyncio.Task[None]) -> Ending:
+def _ending_after_crash(agent: asyncio.Task[None]) -> Ending:
     """For an agent's task that has left without an ending, as one does that a library cancels."""
     error = asyncio.CancelledError() if agent.cancelled() else agent.exception()
     return unexpected(error or SessionOver())

@@ -1,4 +1,4 @@
-"""The bridge's end of the local line to the app: one call at a time, each answered once."""
+"""The MCP server's end of the local socket to the app: one call at a time, each answered once."""
 
 import asyncio
 import contextlib
@@ -17,7 +17,10 @@ _AFTER_A_FAILURE = "Not done: it was sent along with an earlier call that failed
 
 
 class AppConnection:
-    """`connect` is given the client's name. It may block while the app starts, and raises a HandrailError."""
+    """Passes an MCP client's calls to the running app.
+
+    `connect` is given the client's name. It may block while the app starts, and raises a HandrailError.
+    """
 
     def __init__(self, connect: Callable[[str], Peer]) -> None:
         self._connect = connect

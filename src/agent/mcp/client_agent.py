@@ -1,4 +1,4 @@
-"""An agent outside Handrail: its calls come in one by one, and each goes through the guard."""
+"""The agent of a session that an MCP client drives."""
 
 import asyncio
 import contextlib
@@ -23,6 +23,8 @@ _NO_CALL = f"The agent asked for nothing in {END_AFTER_S // 60} minutes, so Hand
 
 @dataclass(frozen=True)
 class McpCall:
+    """One tool call of an MCP client, as an action's name and fields."""
+
     name: str
     fields: object
     seen: object = None  # the last look whose picture the agent had when it made the call

@@ -99,7 +99,7 @@ class AnthropicProvider(HttpProvider):
             raise api_errors.context_full(self._endpoint)
         is_older = self._model.tool in _OLDER_TOOLS
         calls = tuple(
-            Call(block.id, *act_for(block.toolset_name, block.name, block.input, is_older=is_older))
+            Call(block.id, *translate_action(block.toolset_name, block.name, block.input, is_older=is_older))
             for block in message.content
             if block.type == "tool_use"
         )
@@ -138,7 +138,7 @@ def _tokens(usage: Usage) -> Tokens:
     return Tokens(usage.input_tokens, written, read, usage.output_tokens)
 
 
-def act_for(toolset: str | None, name: str, fields: object, *, is_older: bool) -> TranslatedAction:
+def translate_action(toolset: str | None, name: str, fields: object, *, is_older: bool) -> TranslatedAction:
     if (toolset is None and name in OWN_TOOLS) or (toolset == _COMPUTER and name not in OWN_TOOLS and not is_older):
         return TranslatedAction(name, fields)
     if not is_older or (toolset, name) != (None, _COMPUTER):

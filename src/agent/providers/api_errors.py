@@ -45,7 +45,7 @@ def out_of_tokens() -> ModelError:
     )
 
 
-def flood(how: str) -> ModelError:
+def reply_too_long(how: str) -> ModelError:
     return ModelError(f"The model's reply {how}, so none of it was done. Continue, or try another model.")
 
 

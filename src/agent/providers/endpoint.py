@@ -36,6 +36,8 @@ def is_loopback(url: str) -> bool:
 
 @dataclass(frozen=True)
 class Endpoint:
+    """A model, with the address and the key at which it is reached."""
+
     model: Model
     url: str = field(repr=False)
     key: str = field(default="", repr=False)

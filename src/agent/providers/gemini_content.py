@@ -110,7 +110,7 @@ class GeminiProvider(HttpProvider):
     def _calls(self, place: int, asked: types.FunctionCall, screen: Size) -> list[Call]:
         arguments = dict(asked.args or {})
         check = self._check(arguments.pop("safety_decision", None))
-        acts = acts_for(asked.name, arguments, screen, is_grid=self._model.coordinates == "grid")
+        acts = translate_call(asked.name, arguments, screen, is_grid=self._model.coordinates == "grid")
         return translation.calls_for(place, acts, needs_picture=asked.name not in OWN_TOOLS, check=check)
 
     def _check(self, safety: object) -> str | None:
@@ -142,7 +142,7 @@ def _tokens(usage: types.GenerateContentResponseUsageMetadata) -> Tokens:
     return Tokens(max(0, fresh), 0, read, (usage.candidates_token_count or 0) + (usage.thoughts_token_count or 0))
 
 
-def acts_for(name: object, arguments: object, screen: Size, *, is_grid: bool = True) -> list[TranslatedAction]:
+def translate_call(name: object, arguments: object, screen: Size, *, is_grid: bool = True) -> list[TranslatedAction]:
     return translation.translate(name, arguments, lambda *both: _rules(*both, screen=screen), screen, is_grid=is_grid)
 
 

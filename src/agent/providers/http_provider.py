@@ -40,7 +40,7 @@ class _Bounded(httpx2.AsyncByteStream):
         size = 0
         async for chunk in self._stream:
             if (size := size + len(chunk)) > MAX_REPLY_BYTES:
-                raise api_errors.flood("is far too long")
+                raise api_errors.reply_too_long("is far too long")
             yield chunk
 
     async def aclose(self) -> None:
@@ -48,7 +48,10 @@ class _Bounded(httpx2.AsyncByteStream):
 
 
 class HttpProvider(ABC):
-    """Each switches its SDK's retries off: the loop's waits are visible, and a stop ends them."""
+    """The base of every provider that is reached through an SDK.
+
+    Each switches its SDK's retries off: the loop's waits are visible, and a stop ends them.
+    """
 
     sdk_errors: tuple[type[Exception], ...] = ()
 
@@ -118,7 +121,7 @@ class HttpProvider(ABC):
 def _within_limits(reply: Reply) -> Reply:
     """Or it would go back with every later request."""
     if len(reply.calls) > _MAX_CALLS:
-        raise api_errors.flood(f"has far too many actions ({len(reply.calls):,})")
+        raise api_errors.reply_too_long(f"has far too many actions ({len(reply.calls):,})")
     if len(repr(reply.as_received)) > _MAX_REPLY_CHARACTERS:
-        raise api_errors.flood("is far too long")
+        raise api_errors.reply_too_long("is far too long")
     return reply

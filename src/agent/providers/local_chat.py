@@ -123,7 +123,7 @@ def reply_from(message: dict[str, Any], screen: Size, *, is_grid: bool) -> Reply
             functions = []
     if not functions:
         return Reply((), answer=text, as_received={"role": "assistant", "content": text})
-    batches = [acts_for(name, arguments, screen, is_grid=is_grid) for name, arguments in functions]
+    batches = [translate_call(name, arguments, screen, is_grid=is_grid) for name, arguments in functions]
     last = max((place for place, (name, _) in enumerate(functions) if name not in OWN_TOOLS), default=None)
     calls = [translation.calls_for(place, acts, needs_picture=place == last) for place, acts in enumerate(batches)]
     as_received = {"role": "assistant", "content": text, "tool_calls": asked}
@@ -152,7 +152,7 @@ def _tool_call(call_id: object, function: object) -> dict[str, Any]:
     }
 
 
-def acts_for(function: str, arguments: object, screen: Size, *, is_grid: bool) -> list[TranslatedAction]:
+def translate_call(function: str, arguments: object, screen: Size, *, is_grid: bool) -> list[TranslatedAction]:
     if function in OWN_TOOLS:
         return [TranslatedAction(function, arguments)]
     if function != _TOOL:

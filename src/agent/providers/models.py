@@ -31,6 +31,8 @@ def any_case(value: object) -> object:
 
 
 class Model(BaseModel):
+    """One entry of a models file: its limits, prices and way of giving coordinates."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, strict=True, allow_inf_nan=False, defer_build=True)
 
     id: str = Field(max_length=200)  # empty while a local model is yet to be chosen

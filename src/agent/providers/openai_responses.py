@@ -128,7 +128,9 @@ def _calls(place: int, item: dict[str, Any], screen: Size) -> list[Call]:
     if item["type"] == "function_call":
         return translation.calls_for(place, [_own_tool(str(item["name"]), item["arguments"])], needs_picture=False)
     actions = _asked(item)
-    acts = [act for action in (actions if isinstance(actions, list) else [None]) for act in acts_for(action, screen)]
+    acts = [
+        act for action in (actions if isinstance(actions, list) else [None]) for act in translate_call(action, screen)
+    ]
     checks = item.get("pending_safety_checks") or ()
     words = "\n".join(str(check.get("message") or check.get("code") or "It gives no reason.") for check in checks)
     return translation.calls_for(place, acts, needs_picture=True, check=words if checks else None)
@@ -148,7 +150,7 @@ def _own_tool(name: str, arguments: str) -> TranslatedAction:
     return TranslatedAction(name, {}, "The arguments are not JSON.")
 
 
-def acts_for(action: object, screen: Size) -> list[TranslatedAction]:
+def translate_call(action: object, screen: Size) -> list[TranslatedAction]:
     fields = dict(action) if isinstance(action, dict) else {}
     return translation.translate(fields.pop("type", None), fields, _rules, screen, is_grid=False)
 

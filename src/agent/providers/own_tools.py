@@ -9,6 +9,8 @@ _COMMON_KEYWORDS = ("type", "description", "enum", "items")
 
 
 class OwnTool(NamedTuple):
+    """The description and JSON Schema of one function."""
+
     description: str
     schema: dict[str, Any]
 

@@ -8,6 +8,8 @@ ProviderId = Literal["anthropic", "openai", "gemini", "local"]
 
 @dataclass(frozen=True)
 class Service:
+    """One provider's name, address and source of keys."""
+
     id: ProviderId
     name: str
     url: str

@@ -23,7 +23,7 @@ _LONGEST_RETOLD_INPUT = 500
 
 
 class TranslatedAction(NamedTuple):
-    """In the words that the guard takes."""
+    """An action with the name and fields that the registry knows."""
 
     name: str
     fields: object

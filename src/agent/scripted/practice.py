@@ -17,6 +17,8 @@ _MAX_SETBACKS = 8  # in a row, without the script getting any further
 
 
 class FormState(NamedTuple):
+    """Where the practice form's controls are, and what they hold."""
+
     places: dict[str, Point]  # on the desktop
     values: dict[str, str | bool]
 

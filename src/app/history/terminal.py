@@ -36,7 +36,7 @@ def ending_line(outcome: str | None, message: str) -> str:
 
 
 class StepLines:
-    """Gives each row once, when it is complete."""
+    """Turns events into terminal lines, giving each row once, when it is complete."""
 
     def __init__(self) -> None:
         self._rows = LogRows()

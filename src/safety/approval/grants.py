@@ -26,7 +26,7 @@ class CountedGrant(NamedTuple):
 
 
 class ControlKey(NamedTuple):
-    """What "this control in this app or on this site" means."""
+    """Identifies one control in one app or on one site, for a counted grant."""
 
     app: str
     kind: str

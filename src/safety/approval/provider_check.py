@@ -12,6 +12,8 @@ _REFUSED_ANYWAY = "A yes only answers the provider: you have chosen to refuse al
 
 @dataclass
 class ProviderCheck:
+    """A provider's own request for the person's confirmation, and whether it has been given."""
+
     words: str  # the provider's
     then: tuple[tuple[str, object], ...] = ()  # the later actions that it covers, as yet unchecked
     is_earlier: bool = False  # raised for another action, and still open

@@ -17,6 +17,8 @@ class _Question:
 
 @dataclass(frozen=True)
 class Approval(_Question):
+    """A request for a yes to an action, with all that the dialog shows."""
+
     sentence: str
     reason: str
     seconds: float | None  # until the answer is no; None while the person is away
@@ -44,6 +46,8 @@ class ModelQuestion(_Question):
 
 @dataclass(frozen=True)
 class Handover(_Question):
+    """The agent's request that the person do something themselves."""
+
     words: str
 
 
@@ -52,6 +56,8 @@ Question = Approval | ModelQuestion | Handover
 
 @dataclass(frozen=True)
 class Answer:
+    """The person's answer, or the reason why there was none."""
+
     question: str  # its id
     is_yes: bool
     times: int = 1

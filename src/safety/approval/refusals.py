@@ -23,6 +23,8 @@ _EVERYDAY_SHORTCUTS = "acfltvxyz"  # with Ctrl or Cmd
 
 @dataclass(frozen=True)
 class Refusal:
+    """An input that was asked about and got no yes."""
+
     part: InputAction
     spot: Spot
     concern: Concern

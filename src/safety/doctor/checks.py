@@ -25,6 +25,8 @@ from safety.view import previews
 
 
 class Finding(NamedTuple):
+    """The result of one check."""
+
     subject: str
     verdict: Verdict
     words: str  # what was found, and how to mend it

@@ -25,10 +25,12 @@ NOT_TESTED = (
 
 
 class NotReadyError(DesktopError):
-    """The self-test's window shows the way out."""
+    """A permission or the self-test is missing. The self-test's window shows what to do."""
 
 
 class Permission(NamedTuple):
+    """A permission that the system has to give Handrail."""
+
     name: str
     purpose: str
     fault: str | None  # what is wrong, and how to mend it

@@ -52,6 +52,8 @@ _HANDS_OFF = "Keep your hands off the mouse and the keyboard."
 
 @dataclass(frozen=True)
 class CardState:
+    """Where the card is, and what input it has received."""
+
     pid: int
     stripes: Rect  # where the colours are, side by side
     clicks: int = 0
@@ -60,6 +62,8 @@ class CardState:
 
 
 class Card(Protocol):
+    """The window that the self-test clicks and types on."""
+
     @property
     def state(self) -> CardState | None:
         """None until it shows. Raises a HandrailError once it is gone."""
@@ -75,7 +79,7 @@ class SelfTestUI(Protocol):
 
 
 class SelfTest:
-    """To be run only once the person has pressed Start. stop() is safe from any thread."""
+    """One run of the self-test, only once the person has pressed Start. stop() is safe from any thread."""
 
     def __init__(
         self,
@@ -107,7 +111,7 @@ class SelfTest:
     async def run(self) -> list[Finding]:
         """One finding for each of SUBJECTS. It has passed only if all are "ok"."""
         async with contextlib.AsyncExitStack() as opened:
-            steps = asyncio.create_task(self._conduct(opened))
+            steps = asyncio.create_task(self._run_all(opened))
             try:
                 while not (steps.done() or self._stopped_by):
                     self._interlock.beat()
@@ -127,7 +131,7 @@ class SelfTest:
             self._find(Finding(subject, "skipped", why))
         return [self._findings[subject] for subject in SUBJECTS]
 
-    async def _conduct(self, opened: contextlib.AsyncExitStack) -> None:
+    async def _run_all(self, opened: contextlib.AsyncExitStack) -> None:
         try:
             await self._interlock.start(self._setup)
             self._subject = CAPTURE

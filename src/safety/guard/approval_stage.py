@@ -162,7 +162,7 @@ class ApprovalStage:
             return candidates[-1]
         self._store.drop_watched_yeses(candidates)
         if self._store.held_yes:
-            self._observer.doubt_plan()
+            self._observer.invalidate_plan()
             raise Refused(_CHANGED)
         return None
 
@@ -233,7 +233,7 @@ class ApprovalStage:
         if not answer.is_yes:
             self._note_no(request, subject)
             if self._context.misses_touches:
-                self._observer.doubt_plan()
+                self._observer.invalidate_plan()
         _require_yes(answer, in_menu=request.target.spot.in_menu)
         return answer
 

@@ -1,4 +1,4 @@
-"""The person answers an outside agent in its own window, often between its click on a field and its typing."""
+"""Gives the keyboard focus back to the window that the agent was working in."""
 
 from safety.desktop.protocols import Window
 from safety.guard.freshness import Freshness
@@ -11,6 +11,11 @@ _ARRIVAL_S = 1.0
 
 
 class FocusReturn:
+    """Undoes a move of the focus to an MCP client's window.
+
+    The person answers a client in that window, often between its click on a field and its typing.
+    """
+
     def __init__(self, context: SessionContext, freshness: Freshness) -> None:
         self._context = context
         self._freshness = freshness
@@ -32,7 +37,7 @@ class FocusReturn:
             return
         if not await context.is_running():
             raise NotRunningError
-        if self._freshness.objection(activity):
+        if self._freshness.why_stale(activity):
             return
         context.log.record(events.Refocused(app=window.app))
         if await context.give_focus(window.id, _ARRIVAL_S):

@@ -1,4 +1,4 @@
-"""Whether the agent's plan still rests on the screen as it is."""
+"""Decides whether the agent's plan still rests on the screen as it is."""
 
 from collections.abc import Hashable
 from dataclasses import dataclass, replace
@@ -16,7 +16,7 @@ _Arrangement = tuple[tuple[int, Rect], ...]  # other programs' windows, from the
 
 
 @dataclass(frozen=True)
-class _Scene:
+class _WindowState:
     activity: UserActivity
     focus: int
     arrangement: _Arrangement
@@ -24,49 +24,56 @@ class _Scene:
 
 
 @dataclass(frozen=True)
-class _View:
-    seen: _Scene  # in the screenshot
-    expected: _Scene  # after the agent's own actions since
+class _AgentsView:
+    """What the agent can know of the windows."""
+
+    seen: _WindowState  # in the screenshot
+    expected: _WindowState  # after the agent's own actions since
     last_app: str | None = None
     checked: Hashable = None  # the target that was last found fresh, until it gets its input
 
 
 class Freshness:
+    """Compares the windows and the person's input now with those of the agent's last screenshot."""
+
     def __init__(self, inspector: Inspector, monitor: Rect, client_processes: frozenset[int] = frozenset()) -> None:
         self._inspector = inspector
         self._monitor = monitor
         self._client_processes = client_processes
-        self._known: _View | None = None
+        self._known: _AgentsView | None = None
         # A screenshot helps only once the agent has it: the rest of its batch was planned without.
-        self._on_its_way: _View | None = None
+        self._on_its_way: _AgentsView | None = None
         self._why = "No screenshot has been seen in this session."
 
     def looked(self, activity: UserActivity) -> None:
-        scene = self._scene(activity)
-        self._on_its_way = _View(scene, scene)
+        """Notes a screenshot that has yet to reach the agent."""
+        state = self._window_state(activity)
+        self._on_its_way = _AgentsView(state, state)
 
     def delivered(self) -> None:
+        """Notes that the agent has the last screenshot."""
         self._known = self._on_its_way or self._known
         self._on_its_way = None
 
     def acted_in(self, window: Window) -> None:
         self._known, self._on_its_way = (
-            view and _View(view.seen, view.expected, window.app) for view in (self._known, self._on_its_way)
+            view and _AgentsView(view.seen, view.expected, window.app) for view in (self._known, self._on_its_way)
         )
 
     def agent_changed_screen(self, activity: UserActivity) -> None:
         """Only for a step that began fresh and was not disturbed."""
-        scene = self._scene(activity)
+        state = self._window_state(activity)
         self._known, self._on_its_way = (
-            view and _View(view.seen, scene, view.last_app) for view in (self._known, self._on_its_way)
+            view and _AgentsView(view.seen, state, view.last_app) for view in (self._known, self._on_its_way)
         )
 
-    def outdate(self, why: str) -> None:
+    def invalidate(self, why: str) -> None:
+        """Makes all input fail until the agent has seen a new screenshot."""
         self._known = None
         self._on_its_way = None
         self._why = why
 
-    def objection(self, activity: UserActivity, target: Target | None = None) -> str | None:
+    def why_stale(self, activity: UserActivity, target: Target | None = None) -> str | None:
         """Why the plan is void, if it is. Only the person's clicks and keys, and changes at the target, count."""
         if view := self._known:
             if why := self._change(view, activity, target):
@@ -80,7 +87,7 @@ class Freshness:
                 self._known = replace(view, expected=expected, checked=_identity(target))
         return None if self._known else f"{self._why} {LOOK_AGAIN}"
 
-    def _change(self, view: _View, activity: UserActivity, target: Target | None) -> str | None:
+    def _change(self, view: _AgentsView, activity: UserActivity, target: Target | None) -> str | None:
         expected = view.expected
         has_input = activity.count != expected.activity.count
         if activity.touches != expected.activity.touches:
@@ -95,7 +102,7 @@ class Freshness:
             return "The keyboard focus has moved to another window."
         if is_unchanged:
             return None
-        now = self._scene(activity)
+        now = self._window_state(activity)
         spots = (target.under_pointer or target.spots) if target else ()
         spots = tuple(spot for spot in spots if spot.window.is_on(self._monitor) and self._is_usable(spot.window))
         # Even a move can close a menu, and so can a click on Handrail.
@@ -110,46 +117,46 @@ class Freshness:
     def _is_usable(self, window: Window) -> bool:
         return not window.is_own_or_clients(self._client_processes)
 
-    def _scene(self, activity: UserActivity) -> _Scene:
+    def _window_state(self, activity: UserActivity) -> _WindowState:
         layers = [layer for layer in self._inspector.layers() if self._is_usable(layer.window)]
         arrangement = tuple((layer.window.id, layer.rect) for layer in layers if layer.rect.shared_area(self._monitor))
         popups = frozenset((layer.window.id, layer.window.app) for layer in layers if layer.window.is_menu)
-        return _Scene(activity, self._inspector.focused_id(), arrangement, popups)
+        return _WindowState(activity, self._inspector.focused_id(), arrangement, popups)
 
 
 def _identity(target: Target) -> Hashable:
     return tuple((spot.window.id, spot.window.rect, spot.point, spot.in_menu) for spot in target.spots)
 
 
-def _has_lost_window(before: _Scene, now: _Scene) -> bool:
+def _has_lost_window(before: _WindowState, now: _WindowState) -> bool:
     """Whether any window has closed, moved, or changed its place in the stack."""
     return tuple(window for window in now.arrangement if window in before.arrangement) != before.arrangement
 
 
-def _has_lost_at(spots: tuple[Spot, ...], before: _Scene, now: _Scene) -> bool:
+def _has_lost_at(spots: tuple[Spot, ...], before: _WindowState, now: _WindowState) -> bool:
     """Whether a window has gone that the input may have been meant for: over its point, or a pop-up that took keys."""
     for spot in spots:
         if spot.point is None:
             if any(app == spot.window.app for _, app in before.popups - now.popups):
                 return True
             continue
-        place, above = _standing(spot.window.id, spot.point, before.arrangement)
-        if place and not above <= _standing(spot.window.id, spot.point, now.arrangement)[1]:
+        place, above = _place_and_cover(spot.window.id, spot.point, before.arrangement)
+        if place and not above <= _place_and_cover(spot.window.id, spot.point, now.arrangement)[1]:
             return True
     return False
 
 
-def _is_foreseen(spot: Spot, view: _View, now: _Scene) -> bool:
+def _is_foreseen(spot: Spot, view: _AgentsView, now: _WindowState) -> bool:
     """The agent can count on what its own action opened in an app. Any other window it must have seen there."""
-    scenes = [view.seen, *([view.expected] if spot.window.app == view.last_app else [])]
+    states = [view.seen, *([view.expected] if spot.window.app == view.last_app else [])]
     if spot.point is None:
         return spot.window.app == view.last_app or spot.window.id == view.seen.focus
-    place, above = _standing(spot.window.id, spot.point, now.arrangement)
-    earlier = [_standing(spot.window.id, spot.point, scene.arrangement) for scene in scenes]
+    place, above = _place_and_cover(spot.window.id, spot.point, now.arrangement)
+    earlier = [_place_and_cover(spot.window.id, spot.point, state.arrangement) for state in states]
     return any(old_place == place and old_above <= above for old_place, old_above in earlier)
 
 
-def _standing(window: int, point: Point, arrangement: _Arrangement) -> tuple[Rect | None, set[int]]:
+def _place_and_cover(window: int, point: Point, arrangement: _Arrangement) -> tuple[Rect | None, set[int]]:
     """The window's place, and those that lie over it at the point: they let clicks through, or it was not on top."""
     above: set[int] = set()
     for other, rect in reversed(arrangement):

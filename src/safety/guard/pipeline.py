@@ -43,7 +43,7 @@ class Pipeline:
             result = self._refuse(step, error)
         except (SessionOver, asyncio.CancelledError):
             context.interlock.interrupt()
-            self._services.freshness.outdate("An action was cancelled.")
+            self._services.freshness.invalidate("An action was cancelled.")
             step.record_outcome(result or interruptions.abandoned(step, context.session.ending))
             raise
         step.record_outcome(result, picture_after)
@@ -73,5 +73,5 @@ class Pipeline:
             self._context.session.pause(PauseCause.REFUSALS)
         if not step.sent:
             return interruptions.not_done(step, str(error))
-        self._services.freshness.outdate("An action was cut short.")
+        self._services.freshness.invalidate("An action was cut short.")
         return interruptions.partly_done(step, str(error))

@@ -37,7 +37,7 @@ class _Entry:
 
 
 class ReadBack:
-    """The check of one action's text. It comes before each Tab and Enter, so that no wrong text is submitted."""
+    """Checks that one action's text has arrived. It does so before each Tab and Enter, so no wrong text is sent."""
 
     def __init__(self, context: SessionContext, finder: TargetFinder) -> None:
         self._context = context

@@ -1,4 +1,4 @@
-"""The guard's looking: only while the session runs, and with a note of what the agent has seen."""
+"""Takes the pipeline's screenshots."""
 
 import asyncio
 import contextlib
@@ -29,6 +29,8 @@ _MOTION_S = 0.4
 
 
 class ScreenObserver:
+    """Captures the screen while the session runs, and tells Freshness what the agent has seen."""
+
     def __init__(self, context: SessionContext, freshness: Freshness, capture: Capture) -> None:
         self._context = context
         self._freshness = freshness
@@ -40,19 +42,19 @@ class ScreenObserver:
         return self._capturer.take_changes()
 
     async def watch_for_noise(self, seconds: float) -> Cells:
-        return await self._undisturbed(lambda: self._capturer.watch_for_noise(seconds))
+        return await self._while_running(lambda: self._capturer.watch_for_noise(seconds))
 
     async def screenshot(self) -> Picture:
-        picture = await self._undisturbed(self._capturer.look)
+        picture = await self._while_running(self._capturer.capture_settled)
         self._freshness.looked(self._context.interlock.activity)
         return picture
 
     async def zoom(self, region: Rect) -> Picture:
         await self.make_room([region])
-        return await self._undisturbed(lambda: self._capturer.zoom(region))
+        return await self._while_running(lambda: self._capturer.zoom(region))
 
-    async def glance(self) -> Picture:
-        return await self._capturer.glance()
+    async def capture_now(self) -> Picture:
+        return await self._capturer.capture_now()
 
     async def pixels(self, region: Rect) -> Image.Image:
         return await self._capturer.pixels(region)
@@ -92,17 +94,17 @@ class ScreenObserver:
         await asyncio.sleep(_MOTION_S)
         return earlier.is_like(await self.masked_frame(), first)
 
-    def doubt_plan(self) -> None:
-        self._freshness.outdate("The person may have used the computer.")
+    def invalidate_plan(self) -> None:
+        self._freshness.invalidate("The person may have used the computer.")
 
     async def wait(self, seconds: float, activity: UserActivity) -> None:
-        is_fresh = not self._freshness.objection(activity)
+        is_fresh = not self._freshness.why_stale(activity)
         await asyncio.sleep(seconds)
         if is_fresh:
             self._accept_changes(activity)
 
     async def make_room(self, areas: list[Rect]) -> None:
-        """Whatever of Handrail's stays in the way is refused as a target, and is black in pictures."""
+        """Moves Handrail's windows off these areas. What stays in the way is refused as a target, and is black."""
         if areas and await self._context.ui.make_room(areas):
             await asyncio.sleep(_REPAINT_S)
 
@@ -110,7 +112,7 @@ class ScreenObserver:
         if self._context.interlock.activity == activity:
             self._freshness.agent_changed_screen(activity)
 
-    async def _undisturbed(self, take: Callable[[], Awaitable[T]]) -> T:
+    async def _while_running(self, take: Callable[[], Awaitable[T]]) -> T:
         while True:
             await self._context.wait_for_person()
             with contextlib.suppress(NotRunningError):

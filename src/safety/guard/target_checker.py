@@ -28,6 +28,8 @@ _SHADOW_PX = 24
 
 
 class TargetChecker:
+    """Takes fingerprints and snapshots of a question's target, and compares them after the answer."""
+
     def __init__(self, context: SessionContext, observer: ScreenObserver, finder: TargetFinder) -> None:
         self._context = context
         self._observer = observer

@@ -1,4 +1,4 @@
-"""The main process's end of the line to the interlock."""
+"""The main process's end of its socket to the interlock."""
 
 import asyncio
 import contextlib
@@ -41,6 +41,8 @@ _ANSWERS = (Result, ActivityReport, GrantResult)
 
 
 class Process(Protocol):
+    """What the client needs of the interlock's process."""
+
     async def wait(self) -> int: ...
 
     def kill(self) -> None: ...
@@ -51,7 +53,10 @@ _still_exiting: set[asyncio.Task[int]] = set()  # asyncio would kill a process t
 
 
 class InterlockClient(asyncio.Protocol):
-    """`on_message` gets all that the interlock says; a lost interlock counts as stopped by the watchdog."""
+    """Starts the interlock's process, and talks to it.
+
+    `on_message` gets all that the interlock says. A lost interlock counts as stopped by the watchdog.
+    """
 
     def __init__(
         self, on_message: Callable[[object], None], launch: Launcher, may_inject: Callable[[], bool] = lambda: True
@@ -122,7 +127,7 @@ class InterlockClient(asyncio.Protocol):
             raise DesktopError(f"The watcher for your mouse and keyboard did not start, so no session can. {reason}")
 
     async def obtain(self, request: GrantRequest) -> bool:
-        """It takes as long as the person does."""
+        """Whether the desktop grants the request. It takes as long as the person does."""
         try:
             return await self._ask(request, GrantResult) == GrantResult(is_granted=True)
         except asyncio.CancelledError:
@@ -151,6 +156,7 @@ class InterlockClient(asyncio.Protocol):
             self._send(Heartbeat())
 
     def interrupt(self) -> None:
+        """Cuts the running input short, and releases every key and button."""
         if self._last_heard is not None:
             self._send(CancelInput())
 
@@ -158,7 +164,7 @@ class InterlockClient(asyncio.Protocol):
         self._send(SetIdle(is_idle))
 
     def halt(self) -> None:
-        """Safe from any thread. A hang-up needs no event loop, and waits behind no message."""
+        """Stops the interlock for good by hanging up, which waits behind no message. Safe from any thread."""
         with self._sending, contextlib.suppress(OSError):
             self._halted = True
             if self._channel:
@@ -169,8 +175,8 @@ class InterlockClient(asyncio.Protocol):
         was_silent = self._is_armed and self._misses_beats
         self.halt()
         is_released = await self._await_release(0.1 if was_silent else _EXIT_LIMIT_S)
-        if line := self._transport or self._channel:
-            line.close()
+        if end := self._transport or self._channel:
+            end.close()
         return is_released or not self._is_armed or await self._recover()
 
     async def _await_release(self, seconds: float) -> bool:
@@ -191,11 +197,12 @@ class InterlockClient(asyncio.Protocol):
         return await exiting == 0
 
     async def _recover(self) -> bool:
+        """Has a new process release what a dead one last reported as held."""
         if origin := self._held_input.drag_origin:
             self._on_message(ForcedRelease(origin))
-        line, far_end = socket.socketpair()
-        with line, far_end:
-            line.sendall(encode(self._held_input))
+        near_end, far_end = socket.socketpair()
+        with near_end, far_end:
+            near_end.sendall(encode(self._held_input))
             try:
                 return await _exits_cleanly(await self._launch(far_end), _START_LIMIT_S)
             except OSError:

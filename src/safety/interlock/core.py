@@ -35,6 +35,8 @@ _BEAT_S = 0.2
 
 
 class Interlock:
+    """The logic of the second process: injects input for as long as no stop, takeover or silence forbids it."""
+
     def __init__(
         self,
         setup: Setup,
@@ -53,13 +55,14 @@ class Interlock:
         self._person = UserInputTracker(setup, devices.inspector, lambda point: send(OwnWindowPressed(point)))
         self._executor = InputExecutor(devices, setup.monitor, lambda: self._person.is_nudging(clock()))
         self._work: Waiting[bool] | None = None
-        self._errand: Waiting[bool] | None = None
+        self._grant_request: Waiting[bool] | None = None
         self._due = 0.0
         self._lock_checked = 0.0
-        self._beat_sent = self._polled_at = clock()
+        self._beat_sent = clock()
+        self._polled_at = self._beat_sent
         self._watchdog = Watchdog(clock, main_processor_s)
-        self._told_presence: UserActivity | None = None
-        self._told_leftovers: HeldInput | None = None
+        self._reported_activity: UserActivity | None = None
+        self._reported_held_input: HeldInput | None = None
         self._is_armed = False
         self.stop_reason: str | None = None
 
@@ -72,15 +75,15 @@ class Interlock:
             return
         match message:
             case BindHotkey() if self._grants:
-                self._errand = self._grants.bind_hotkey(self._setup.hotkey)
+                self._grant_request = self._grants.bind_hotkey(self._setup.hotkey)
             case AwaitHotkey() if self._grants:
-                self._errand = self._grants.await_hotkey()
-                self._run_errand(self._errand)
-            case ShareScreen(line) if self._grants:
-                self._errand = self._grants.share(self._setup.monitor, line)
-            case CancelGrantRequest() if self._errand:
-                self._errand.close()
-                self._errand = None
+                self._grant_request = self._grants.await_hotkey()
+                self._advance_grant_request(self._grant_request)
+            case ShareScreen(frame_socket) if self._grants:
+                self._grant_request = self._grants.share(self._setup.monitor, frame_socket)
+            case CancelGrantRequest() if self._grant_request:
+                self._grant_request.close()
+                self._grant_request = None
                 self._send(GrantResult(is_granted=False))
             case Arm():
                 self._watch()  # what the person did on the way to Allow is no stop
@@ -94,7 +97,7 @@ class Interlock:
                 self._watch()  # what came before is judged as before
                 self._person.is_idle = is_idle
             case CancelInput():
-                self._break_off()
+                self._interrupt()
             case QueryActivity():
                 self._watch()
                 self._send(ActivityReport(self._activity()))
@@ -116,11 +119,11 @@ class Interlock:
         self._watch()
         if self._hotkey_grab and not self.stopped:
             self._hotkey_grab.hold(self._setup.hotkey)
-        if self._errand and not self.stopped:
-            self._run_errand(self._errand)
+        if self._grant_request and not self.stopped:
+            self._advance_grant_request(self._grant_request)
         if self._work and self._clock() >= self._due:
             self._advance(self._work)
-        self._tell_leftovers()
+        self._report_held_input()
         if self._clock() - self._beat_sent >= _BEAT_S:
             self._beat_sent = self._clock()
             self._send(Heartbeat())
@@ -132,16 +135,16 @@ class Interlock:
         """Latches: nothing is injected by this process again."""
         if not self.stopped:
             self.stop_reason = reason
-            self._let_go()
+            self._release_all()
             # Ahead of the action's result, so that the cause is known by the time that is recorded.
             self._send(Stopped(reason, self._clock() - self._polled_at))
             self._end_work()
 
-    def _run_errand(self, errand: Waiting[bool]) -> None:
+    def _advance_grant_request(self, request: Waiting[bool]) -> None:
         try:
-            next(errand)
+            next(request)
         except StopIteration as finished:
-            self._errand = None
+            self._grant_request = None
             self._send(GrantResult(finished.value))
 
     def _check_silence(self) -> None:
@@ -149,6 +152,7 @@ class Interlock:
             self.stop("watchdog")
 
     def _watch(self) -> None:
+        """Takes in the person's input and the screen's lock, and stops or interrupts if need be."""
         if (now := self._clock()) - self._lock_checked >= _LOCK_CHECK_S:
             self._lock_checked = now
             if self._watcher.screen_is_locked():
@@ -159,30 +163,30 @@ class Interlock:
         if self._person.stop_reason:
             self.stop(self._person.stop_reason)
         elif self._person.activity.count != count:
-            self._break_off()
+            self._interrupt()
         self._polled_at = now
-        self._tell_presence()
+        self._report_activity()
 
     def _advance(self, work: Waiting[bool]) -> None:
         try:
             self._due = next(work) + self._clock()
         except StopIteration as finished:
             self._work = None
-            self._tell_leftovers()
+            self._report_held_input()
             self._send(Result("done", self._executor.sent, self._executor.typed, is_taken=finished.value))
         except InputError as error:
-            self._break_off(blocked_by=str(error))
+            self._interrupt(blocked_by=str(error))
 
-    def _break_off(self, blocked_by: str = "") -> None:
-        self._let_go()
+    def _interrupt(self, blocked_by: str = "") -> None:
+        self._release_all()
         self._end_work(blocked_by)
 
-    def _let_go(self) -> None:
-        point = self._executor.let_go()
-        self._tell_presence()  # first, since it may be the cause
+    def _release_all(self) -> None:
+        point = self._executor.release_all()
+        self._report_activity()  # first, since it may be the cause
         if point:
             self._send(ForcedRelease(point))
-        self._tell_leftovers()
+        self._report_held_input()
 
     def _end_work(self, blocked_by: str = "") -> None:
         if work := self._work:
@@ -194,12 +198,14 @@ class Interlock:
     def _activity(self) -> UserActivity:
         return replace(self._person.activity, holding=self._watcher.person_holds())
 
-    def _tell_presence(self) -> None:
-        if (activity := self._activity()) != self._told_presence:
-            self._told_presence = activity
+    def _report_activity(self) -> None:
+        if (activity := self._activity()) != self._reported_activity:
+            self._reported_activity = activity
             self._send(activity)
 
-    def _tell_leftovers(self) -> None:
-        if (held_input := HeldInput(self._injector.held_input(), self._executor.drag_origin)) != self._told_leftovers:
-            self._told_leftovers = held_input
+    def _report_held_input(self) -> None:
+        if (
+            held_input := HeldInput(self._injector.held_input(), self._executor.drag_origin)
+        ) != self._reported_held_input:
+            self._reported_held_input = held_input
             self._send(held_input)

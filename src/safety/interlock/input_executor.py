@@ -29,6 +29,8 @@ _KEY_FOR = {"\n": "Return", "\t": "Tab"}
 
 
 class InputExecutor:
+    """Turns one Inject message into presses and moves, and knows which keys and buttons it holds."""
+
     def __init__(self, devices: Devices, monitor: Rect, is_nudged: Callable[[], bool]) -> None:
         self._watcher = devices.watcher
         self._injector = devices.injector
@@ -37,7 +39,7 @@ class InputExecutor:
         self._monitor = monitor
         self._is_nudged = is_nudged
         self._request = Inject((), 0, None, None)
-        self._aim: Point | None = None
+        self._destination: Point | None = None
         self._keys: list[str] = []
         self._button: str | None = None
         # By window, and across actions: one that was cut short, or found the program busy, leaves keys unread.
@@ -53,8 +55,11 @@ class InputExecutor:
         self.typed = 0
         return self._perform_all()
 
-    def let_go(self) -> Point | None:
-        """Letting go of a button drops what it drags, so that is done where it was picked up. Returns that place."""
+    def release_all(self) -> Point | None:
+        """Releases every key and button, and returns the place where a button was released.
+
+        Letting go of a button drops what it drags, so that is done where it was picked up.
+        """
         origin = self.drag_origin if self._button else None
         if self._button and origin:
             if self._inspector.pointer() != origin:
@@ -98,14 +103,14 @@ class InputExecutor:
             case MoveTo(point, seconds):
                 yield from self._glide(point, seconds)
             case ButtonDown(button):
-                self.drag_origin = self._aim  # before the yields, so that it is reported before the press
-                yield from self._aim_exactly(self._check_pointer_window)
+                self.drag_origin = self._destination  # before the yields, so that it is reported before the press
+                yield from self._arrive_at_destination(self._check_pointer_window)
                 self._injector.button(button, down=True)
                 self._button = button
                 self.sent = True
             case ButtonUp(button):
-                if self._aim != self.drag_origin:
-                    yield from self._aim_exactly(lambda: self._check_open(self._inspector.pointer()))
+                if self._destination != self.drag_origin:
+                    yield from self._arrive_at_destination(lambda: self._check_open(self._inspector.pointer()))
                 self._injector.button(button, down=False)
                 self._button = None
                 self.drag_origin = None
@@ -126,7 +131,7 @@ class InputExecutor:
                     if self._keys and seconds > 0.1:  # a held key repeats into whatever has the focus
                         self._check_focus()
 
-    def _clear_to_act(self, check: Callable[[], None]) -> Waiting[None]:
+    def _await_safe_moment(self, check: Callable[[], None]) -> Waiting[None]:
         """Returns at an instant when the check has just passed and nothing of the person's is pending."""
         yield 0
         while True:
@@ -142,24 +147,24 @@ class InputExecutor:
         for frame in range(1, frames):
             between = Point(*(round(a + (b - a) * frame / frames) for a, b in zip(start, point, strict=True)))
             if self._monitor.contains(between) and not self._inspector.window_at(between).is_own:
-                yield from self._clear_to_act(lambda: None)
+                yield from self._await_safe_moment(lambda: None)
                 self._injector.move(between)
             yield _FRAME_S
-        yield from self._clear_to_act(lambda: self._check_open(point))
+        yield from self._await_safe_moment(lambda: self._check_open(point))
         self._injector.move(point)
-        self._aim = point
+        self._destination = point
 
-    def _aim_exactly(self, check: Callable[[], None]) -> Waiting[None]:
+    def _arrive_at_destination(self, check: Callable[[], None]) -> Waiting[None]:
         """A nudge may have shifted the pointer, or a busy window manager may be holding our move back."""
-        assert self._aim is not None
+        assert self._destination is not None
         for _ in range(_ARRIVAL_FRAMES):
-            yield from self._clear_to_act(lambda: None)
-            if self._inspector.pointer() == self._aim:
+            yield from self._await_safe_moment(lambda: None)
+            if self._inspector.pointer() == self._destination:
                 check()
                 if not self._watcher.has_news():
                     return
             else:
-                yield from self._glide(self._aim, 0)
+                yield from self._glide(self._destination, 0)
             yield _FRAME_S
         raise InputError("The pointer would not go there: a program is confining it.")
 
@@ -174,7 +179,7 @@ class InputExecutor:
         yield from grabs.await_keyboard(self._inspector, request.focus_window, chord, is_for_menu=request.is_for_menu)
         with_shifts = [part for named in chord for part in (*self._injector.shifts_for(named), named)]
         for key in dict.fromkeys(with_shifts):
-            yield from self._clear_to_act(self._check_focus)
+            yield from self._await_safe_moment(self._check_focus)
             self._keys.append(key)
             self._injector.key(key, down=True)
             self.sent = True
@@ -220,8 +225,8 @@ class InputExecutor:
             raise InputError("That place is closed to the agent.")
 
     def _check_pointer_window(self) -> None:
-        assert self._aim is not None
-        window = self._inspector.window_at(self._aim)
+        assert self._destination is not None
+        window = self._inspector.window_at(self._destination)
         if window.is_own or window.id != self._request.pointer_window:
             raise InputError("Another window came under the pointer.")
 

@@ -34,17 +34,21 @@ class KeysDown:
 
 @dataclass(frozen=True)
 class KeysUp:
-    pass
+    """Releases the keys of the last KeysDown."""
 
 
 @dataclass(frozen=True)
 class Text:
+    """A text to type."""
+
     text: str
     gap_s: float
 
 
 @dataclass(frozen=True)
 class Delay:
+    """A wait between two strokes."""
+
     seconds: float
 
 
@@ -53,6 +57,8 @@ Stroke = MoveTo | ButtonDown | ButtonUp | KeysDown | KeysUp | Text | Delay
 
 @dataclass(frozen=True)
 class Setup:
+    """The first message: what the interlock is to watch."""
+
     monitor: Rect
     hotkey: Chord
     corners: tuple[Corner, ...]
@@ -62,17 +68,19 @@ class Setup:
 
 @dataclass(frozen=True)
 class BindHotkey:
-    pass
+    """Asks the desktop to reserve the hotkey, where it is the desktop's to give."""
 
 
 @dataclass(frozen=True)
 class AwaitHotkey:
-    pass
+    """Waits until the reserved hotkey has been pressed once."""
 
 
 @dataclass(frozen=True)
 class ShareScreen:
-    line: int  # a socket that the interlock has inherited, for the frames
+    """Asks the desktop to share the screen."""
+
+    frame_socket: int  # a file descriptor that the interlock has inherited
 
 
 GrantRequest = BindHotkey | AwaitHotkey | ShareScreen
@@ -80,28 +88,32 @@ GrantRequest = BindHotkey | AwaitHotkey | ShareScreen
 
 @dataclass(frozen=True)
 class CancelGrantRequest:
-    pass
+    """Withdraws the open GrantRequest."""
 
 
 @dataclass(frozen=True)
 class GrantResult:
+    """The answer to a GrantRequest."""
+
     is_granted: bool
 
 
 @dataclass(frozen=True)
 class Arm:
-    """The person has consented. Until then the interlock only watches, so that no stop after the Allow is missed."""
+    """Says that the person has consented. Until then the interlock only watches, so that no stop is missed."""
 
 
 @dataclass(frozen=True)
 class SetIdle:
-    """While an outside agent asks for nothing, the corners are the person's to use. The hotkey still stops."""
+    """Says whether an MCP client is idle. Meanwhile the corners are the person's to use; the hotkey still stops."""
 
     is_idle: bool
 
 
 @dataclass(frozen=True)
 class Inject:
+    """Asks for input, and names the conditions under which it was allowed."""
+
     strokes: tuple[Stroke, ...]
     person_count: int  # the count of the person's input that the guard's judgement rests on
     pointer_window: int | None  # where buttons may be pressed
@@ -112,12 +124,12 @@ class Inject:
 
 @dataclass(frozen=True)
 class Heartbeat:
-    pass
+    """A sign of life, in either direction."""
 
 
 @dataclass(frozen=True)
 class CancelInput:
-    """Break off the action, and let go of everything."""
+    """Interrupts the action, and releases every key and button."""
 
 
 @dataclass(frozen=True)
@@ -136,11 +148,15 @@ class UserActivity:
 
 @dataclass(frozen=True)
 class ActivityReport:
+    """The answer to Setup and to QueryActivity."""
+
     activity: UserActivity
 
 
 @dataclass(frozen=True)
 class Result:
+    """The answer to Inject."""
+
     end: Literal["done", "interrupted", "blocked"]  # the interlock does not know why it was told to pause
     sent: bool  # whether anything was pressed
     typed: int = 0
@@ -165,11 +181,15 @@ class HeldInput:
 
 @dataclass(frozen=True)
 class OwnWindowPressed:
+    """The person has pressed the primary button on a window of Handrail's."""
+
     point: Point
 
 
 @dataclass(frozen=True)
 class Stopped:
+    """The interlock has stopped for good, and has released everything."""
+
     reason: str
     within_s: float | None = field(default=None, compare=False)  # from before the person's input until all was let go
 
@@ -181,6 +201,8 @@ class AllReleased:
 
 @dataclass(frozen=True)
 class Failed:
+    """The interlock cannot go on. The message is for the person."""
+
     message: str
 
 
@@ -193,6 +215,8 @@ def encode(message: object) -> bytes:
 
 
 class Decoder:
+    """Splits a stream of bytes into messages."""
+
     def __init__(self) -> None:
         self._buffer = bytearray()
 

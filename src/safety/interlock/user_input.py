@@ -14,6 +14,8 @@ _LEAST_MOVE_PX = 0.25  # a mouse pushed against the edge of the screen is still 
 
 
 class UserInputTracker:
+    """Counts the person's input, and notices the hotkey and the corners."""
+
     def __init__(self, setup: Setup, inspector: Inspector, on_own_press: Callable[[Point], None]) -> None:
         self._setup = setup
         self._inspector = inspector

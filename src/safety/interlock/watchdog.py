@@ -9,7 +9,7 @@ _LATE_S = 0.3
 
 
 class Watchdog:
-    """Trips when the heartbeats fail.
+    """Tells when the main process's heartbeats have failed.
 
     Until the first input is asked for, nothing can be held, and the main process has the most to load. So until then
     it is given more time for as long as it is working.
@@ -18,12 +18,14 @@ class Watchdog:
     def __init__(self, clock: Callable[[], float], main_processor_s: Callable[[], float]) -> None:
         self._clock = clock
         self._main_processor_s = main_processor_s
-        self._last_beat = self._last_check = clock()
+        self._last_beat = clock()
+        self._last_check = self._last_beat
         self._stall: Stall | None = None
         self.is_starting = True
 
     def beat(self) -> None:
-        self._last_beat = self._last_check = self._clock()
+        self._last_beat = self._clock()
+        self._last_check = self._last_beat
         self._stall = None
 
     def has_tripped(self) -> bool:

@@ -15,6 +15,8 @@ SUMMARY_COLUMNS = "id, task, outcome, reason, started, ended, steps, cost_usd, m
 
 @dataclass(frozen=True)
 class Head:
+    """The number and hash of a session's last event."""
+
     seq: int = 0
     hash: str = ""
 
@@ -24,6 +26,8 @@ class Head:
 
 @dataclass(frozen=True)
 class Flaw:
+    """The first thing in a session that is not as it was written."""
+
     sentence: str
     seq: int | None = None  # None for the session's own row
 

@@ -172,11 +172,11 @@ class _StepDigest:
             step = _completed_by(step, question)
             sentence = question.sentence or sentence  # of a text, it names the very key that does it
         self._question = None
-        is_blind = step.unreadable and (step.action.endswith(_CLICKS) or _may_press(step))
-        is_blind |= step.category == "unforeseen"  # such as a held Enter, which presses whatever comes up
+        is_unknown_press = step.unreadable and (step.action.endswith(_CLICKS) or _may_press(step))
+        is_unknown_press |= step.category == "unforeseen"  # such as a held Enter, which presses whatever comes up
         if step.category in (*_ACTS, *_ENTRIES):
             category = step.category
-        elif is_blind:
+        elif is_unknown_press:
             category = "unreadable"
         else:
             return False
@@ -195,7 +195,7 @@ class _StepDigest:
                 image=None,
                 status=status,
                 allowed_by=allowed_by,
-                unreadable=is_blind or step.unreadable,
+                unreadable=is_unknown_press or step.unreadable,
                 selected_count=step.selected_count,
                 why=step.why or "",
                 dialog=step.dialog,

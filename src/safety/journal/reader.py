@@ -24,7 +24,10 @@ _PAGE = "LIMIT :limit OFFSET :offset"
 
 
 class Journal:
-    """A search finds what holds every one of its words, anywhere. `since` and `until` are local days, both included."""
+    """The reading side of the journal, which also verifies and deletes sessions.
+
+    A search finds what holds every one of its words, anywhere. `since` and `until` are local days, both included.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.folder = folder

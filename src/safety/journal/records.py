@@ -59,6 +59,8 @@ class Summary:
 
 @dataclass(frozen=True)
 class DayCost:
+    """What the models cost on one day."""
+
     day: date
     usd: float
     has_unknown: bool  # some replies had no price, so it was more

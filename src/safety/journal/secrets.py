@@ -18,7 +18,7 @@ _SHORT = 4  # anything shorter is replaced only as a whole word
 
 
 def pieces(text: str) -> list[str]:
-    """Each can go to a field of its own."""
+    """The parts of a text between its tabs and newlines. Each can go to a field of its own."""
     return re.findall(r"[^\t\n]+", text)
 
 
@@ -29,7 +29,10 @@ def shorten_withheld(logged: str, *, is_cut_short: bool = False) -> str:
 
 
 class Secrets:
-    """What the agent means to type is suspect until its field is known to be no password field."""
+    """The passwords and card numbers that the agent has typed, and the texts that may be such.
+
+    What the agent means to type is suspect until its field is known to be no password field.
+    """
 
     def __init__(self) -> None:
         self._known: dict[str, str] = {}

@@ -30,7 +30,7 @@ class DiskFullError(JournalError):
 
 
 class Store:
-    """For use by one thread."""
+    """An open connection to the journal's database, for use by one thread."""
 
     def __init__(self, folder: Path, *, is_exclusive: bool = False) -> None:
         """An exclusive store keeps all others out until it is closed, and needs no room on the disk to be opened."""

@@ -19,6 +19,8 @@ _IN_THE_SHELL = (
 
 @dataclass(frozen=True)
 class Boundaries:
+    """The fixed rules of a session: the shared monitor, Handrail's and the client's windows, and the hotkey."""
+
     monitor: Rect
     hotkey: Chord
     only_process: int | None = None

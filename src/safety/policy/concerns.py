@@ -45,6 +45,8 @@ _DELETING: dict[Fate | None, str] = {
 
 @dataclass(frozen=True)
 class Concern:
+    """One reason to ask before an action, such as that it may buy something."""
+
     kind: ConcernKind
     reason: str
     control: Element | None = None  # the one whose name gave rise to it
@@ -58,7 +60,7 @@ class Concern:
 
     @property
     def is_consequential(self) -> bool:
-        """As against a step on the way to such an act, or mere doubt."""
+        """Whether it is the act itself, as against a step on the way to one, or mere doubt."""
         return self.kind in (*_WOULD, "command", "script")
 
     @property

@@ -14,7 +14,7 @@ from safety.policy.keyboard import keyboard_concerns
 from safety.policy.pointer import pointer_concerns
 from safety.policy.scope import Scope
 from safety.policy.target import Spot, Target
-from safety.policy.unknown_window import blind_concerns, is_blind
+from safety.policy.unknown_window import is_window_unknown, unknown_window_concerns
 
 _EVERY = Concern("every", "You chose to be asked before all input.")
 _NO_ANSWER = Concern("no_answer", "This app is not answering, so Handrail cannot tell what this would do.")
@@ -34,6 +34,8 @@ _BROWSER_KEYS = [
 
 @dataclass(frozen=True)
 class Rules:
+    """All of a session's configuration that the policy reads."""
+
     boundaries: Boundaries
     scope: Scope
     confirm: str
@@ -41,13 +43,15 @@ class Rules:
 
 @dataclass(frozen=True)
 class Verdict:
+    """The policy's decision on one part of an action, with its reason."""
+
     decision: Literal["allow", "ask", "deny"]
     reason: str
     concern: Concern | None = None
 
 
 def decide(action: Action, target: Target | None, rules: Rules) -> Verdict:
-    """`target` is None for an action that is no input."""
+    """Judges one part of an action. `target` is None for an action that is no input."""
     if not isinstance(action, InputAction):
         return Verdict("allow", "This makes no input.")
     if target is None:
@@ -83,8 +87,8 @@ def _concerns(action: InputAction, target: Target) -> Iterator[Concern]:
     else:
         found = list(pointer_concerns(action, target))
     yield from found
-    if is_blind(target):
-        yield from blind_concerns(action, target, is_explained=bool(found))
+    if is_window_unknown(target):
+        yield from unknown_window_concerns(action, target, is_explained=bool(found))
         return
     is_passing_over = isinstance(action, actions.Move | actions.Scroll) and not target.drag_from
     if is_passing_over or _needs_no_target(action, target.spot):

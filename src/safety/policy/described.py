@@ -22,6 +22,8 @@ _STRICTNESS = ("allow", "ask", "deny")
 
 @dataclass(frozen=True)
 class DescribedTarget:
+    """A target as `handrail policy explain` is given it."""
+
     app: str
     role: Role = "other"
     name: str = ""

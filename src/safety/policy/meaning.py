@@ -14,6 +14,8 @@ _SENTENCE_END = re.compile(r"(?<=[?？。])|(?<=[.!]\s)")
 
 
 class Meaning(NamedTuple):
+    """The kind of act that some words stand for."""
+
     kind: Kind
     is_permanent: bool = False
 

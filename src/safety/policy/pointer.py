@@ -47,8 +47,8 @@ def _clicking(click: actions.Click, spot: Spot, typed: str) -> Iterator[Concern]
         yield PASSWORD
     if role == "other" and is_run_dialog(spot):
         yield command(spot.element.name or typed, "a run dialog")
-    is_blind = spot.unreadable and not spot.element.name
-    if (click.times > 1 or is_blind) and role == "other" and is_upload_dialog(spot):
+    is_window_unknown = spot.unreadable and not spot.element.name
+    if (click.times > 1 or is_window_unknown) and role == "other" and is_upload_dialog(spot):
         yield act("upload")
     is_closing_tab = (click.button, role) == ("middle", "tab") and not spot.reading.in_page
     if is_closing_tab or _is_own_close_button(spot):

@@ -14,6 +14,8 @@ _EMPTY_PAGE = re.compile(r"about:(blank|newtab|home)|(chrome|edge|brave)://(newt
 
 @dataclass(frozen=True)
 class Scope:
+    """The lists of apps and sites that are private, blocked or allowed."""
+
     allowed_apps: tuple[str, ...] = ()
     blocked_apps: tuple[str, ...] = ()
     private_apps: tuple[str, ...] = ()

@@ -27,6 +27,8 @@ class FileFacts:
 
 @dataclass(frozen=True)
 class Spot:
+    """One place that an input reaches: a window, and what was read of the control there."""
+
     window: Window
     reading: Reading = BLANK  # for an unreadable program, whatever its pixels gave
     unreadable: Unreadable | None = None
@@ -64,6 +66,8 @@ class Spot:
 
 @dataclass(frozen=True)
 class Target:
+    """The evidence about an input: its spots under the pointer or in focus, and what the agent has typed there."""
+
     under_pointer: tuple[Spot, ...] = ()  # at each of the action's points
     in_focus: Spot | None = None  # if the action presses keys
     drag_from: Spot | None = None  # while the agent holds the button

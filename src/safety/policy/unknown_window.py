@@ -18,11 +18,11 @@ _NO_APP = Concern("unforeseen", "Handrail cannot tell which app is in front, so 
 _NO_PLACE = Concern("unforeseen", "Handrail cannot tell which apps this drags from and to.")
 
 
-def is_blind(target: Target) -> bool:
+def is_window_unknown(target: Target) -> bool:
     return not target.spot.window.is_identified
 
 
-def blind_concerns(action: InputAction, target: Target, *, is_explained: bool) -> Iterator[Concern]:
+def unknown_window_concerns(action: InputAction, target: Target, *, is_explained: bool) -> Iterator[Concern]:
     """`is_explained` says that the action has raised a concern already, beside which mere doubt adds nothing."""
     found = []
     if isinstance(action, actions.PointerAction):

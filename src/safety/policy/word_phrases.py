@@ -15,7 +15,7 @@ _KEY_LENGTH = 3
 
 
 class Hit(NamedTuple):
-    """`text[start:end]` is what was found, without the spaces and breaks around it."""
+    """A phrase that was found, at `text[start:end]`, without the spaces and breaks around it."""
 
     start: int
     end: int
@@ -32,7 +32,7 @@ class _Phrase(NamedTuple):
 
 
 class Phrases:
-    """Plain strings filed under their first word: as regular expressions the lists would take too long to compile."""
+    """A set of phrases, filed under their first word. As regular expressions they would take too long to compile."""
 
     def __init__(self) -> None:
         self._by_key: defaultdict[str, list[_Phrase]] = defaultdict(list)

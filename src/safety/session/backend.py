@@ -13,6 +13,8 @@ from safety.policy.scope import Scope
 
 @dataclass(frozen=True)
 class Backend:
+    """How to open each part of one desktop: the person's own screen, or a virtual one."""
+
     open_inspector: Callable[[int | None], Inspector] = desktop.open_inspector
     open_capture: Callable[[], Capture] = desktop.open_capture
     open_reader: Callable[[], ElementReader] = desktop.open_reader

@@ -12,13 +12,15 @@ from safety.view.viewport import ImageLimits
 
 @dataclass(frozen=True)
 class InputSpeed:
+    """How slowly input is made, so that a person can follow it."""
+
     key_gap_s: float = 0
     glide_s: float = 0
 
 
 @dataclass(frozen=True)
 class Client:
-    """An outside agent. All of this is its own word."""
+    """An MCP client. All of this is its own word."""
 
     name: str
     processes: frozenset[int] = frozenset()  # whose windows are its own
@@ -26,6 +28,8 @@ class Client:
 
 @dataclass(frozen=True)
 class SessionConfig:
+    """All that the consent dialog shows and the person allows."""
+
     task: str
     model: str | None  # None for the practice script, which sends nothing anywhere
     host: str | None

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Limits:
+    """The most steps, time and money that a session may use."""
+
     max_steps: int
     max_minutes: float
     max_cost_usd: float
@@ -13,6 +15,8 @@ class Limits:
 
 @dataclass
 class Usage:
+    """The steps, time and money that a session has used."""
+
     steps: int = 0
     seconds: float = 0  # without the time spent waiting for the person
     cost_usd: float | None = 0  # None when the model's price is unknown

@@ -30,6 +30,8 @@ if platforms.HAS_SECURE_DESKTOP:
 
 
 class State(StrEnum):
+    """A session's state, as `handrail status` names it."""
+
     IDLE = "idle"
     AWAITING_CONSENT = "awaiting_consent"
     RUNNING = "running"
@@ -56,6 +58,8 @@ class PauseCause(StrEnum):
 
 @dataclass(frozen=True)
 class Ending:
+    """How a session ended."""
+
     outcome: Outcome
     reason: str | None
     message: str  # the final answer, or a sentence on why there is none
@@ -68,10 +72,12 @@ class Ending:
 
 
 class SessionOver(Exception):
-    """Unwinds the agent."""
+    """Raised in the agent's task once the session has ended, to unwind it."""
 
 
 class SessionStateMachine:
+    """Works out from the consent, the person's input and open questions whether the agent may run."""
+
     def __init__(self, resume_after_s: float) -> None:
         self._resume_after_s = resume_after_s
         self._consented = False
@@ -138,7 +144,7 @@ class SessionStateMachine:
         self._quiet_until = now + (HANDS_OFF_S if self.was_told_to_go else self._resume_after_s)
 
     def own_menu(self, now: float, *, is_open: bool) -> None:
-        """An open menu takes all keys, wherever the focus is."""
+        """Pauses while a menu of Handrail's is open, since that takes all keys, wherever the focus is."""
         self._menu_open = is_open
         self._quiet_until = max(self._quiet_until or 0, now + HANDS_OFF_S)
 
@@ -151,7 +157,7 @@ class SessionStateMachine:
             self._go(now)
 
     def begin_question(self, cause: PauseCause) -> None:
-        """Answering is no takeover."""
+        """Pauses for a question. The input that answers it is no takeover."""
         self._question = cause
         self.was_told_to_go = True
 

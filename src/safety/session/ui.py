@@ -13,6 +13,8 @@ from safety.session.state import PauseCause, State
 
 @dataclass(frozen=True)
 class Status:
+    """What the status bar and `handrail status` show of a session."""
+
     state: State = State.IDLE
     session: str | None = None
     pause_cause: PauseCause | None = None
@@ -27,8 +29,10 @@ class Status:
 
 
 class SessionUI(Protocol):
+    """The windows or the terminal of a session, as the supervisor and the guard use them."""
+
     async def ask_consent(self) -> SessionConfig | None:
-        """The terms as the person allowed them, or None. Returns with only the session's own windows showing."""
+        """The configuration as the person allowed it, or None. Returns with only the session's own windows showing."""
 
     async def ask(self, question: Question) -> Answer | None:
         """None if nobody can be asked. Cancelling it withdraws the question."""
@@ -41,4 +45,4 @@ class SessionUI(Protocol):
         """Move Handrail's windows off these areas where that can be done, and say whether any moved."""
 
     def own_window_pressed(self, point: Point) -> None:
-        """Told separately, since another program's open menu swallows the click itself."""
+        """Reports a click on a window of Handrail's, which another program's open menu may have swallowed."""

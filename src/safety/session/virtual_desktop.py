@@ -48,9 +48,11 @@ def _words(app: str) -> list[str]:
 
 
 class VirtualDesktop:
+    """Starts and ends the process that holds a virtual desktop, and gives the Backend for it."""
+
     def __init__(self, *, has_person: bool) -> None:
         self.environment: dict[str, str] = {}  # for a program that is to appear there
-        self._keeper: asyncio.subprocess.Process | None = None
+        self._process: asyncio.subprocess.Process | None = None
         self.backend = Backend(
             open_inspector=lambda _: self._open_inspector(),
             open_capture=self._open_capture,
@@ -66,7 +68,7 @@ class VirtualDesktop:
     async def running(self) -> AsyncIterator[None]:
         """It is empty until the session has its consent."""
         folder = tempfile.mkdtemp(prefix="handrail-")
-        self._keeper = keeper = await asyncio.create_subprocess_exec(
+        self._process = process = await asyncio.create_subprocess_exec(
             *child_processes.command("safety.desktop.virtual"),
             folder,
             stdin=subprocess.PIPE,
@@ -75,16 +77,16 @@ class VirtualDesktop:
             env=child_processes.environment(),
             start_new_session=True,
         )
-        assert keeper.stdin
+        assert process.stdin
         try:
             self.environment = (await self._answer())["environment"]
             yield
         finally:
-            keeper.stdin.close()
+            process.stdin.close()
             with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(keeper.wait(), _END_S)
-            if keeper.returncode != 0:  # it was killed, or hangs
-                child_processes.kill_group(keeper.pid)
+                await asyncio.wait_for(process.wait(), _END_S)
+            if process.returncode != 0:  # it was killed, or hangs
+                child_processes.kill_group(process.pid)
                 await asyncio.to_thread(shutil.rmtree, folder, ignore_errors=True)
 
     async def _start_apps(self, apps: Sequence[str], inspector: Inspector) -> None:
@@ -112,14 +114,14 @@ class VirtualDesktop:
                 yield capture.grab(MONITOR.rect), inspector.pointer()
 
     async def _ask(self, command: list[str] | None) -> None:
-        assert self._keeper and self._keeper.stdin
-        self._keeper.stdin.write(json.dumps(command).encode() + b"\n")
+        assert self._process and self._process.stdin
+        self._process.stdin.write(json.dumps(command).encode() + b"\n")
         await self._answer()
 
     async def _answer(self) -> dict[str, Any]:
-        assert self._keeper and self._keeper.stdout
+        assert self._process and self._process.stdout
         try:
-            answer: dict[str, Any] = json.loads(await asyncio.wait_for(self._keeper.stdout.readline(), _START_S))
+            answer: dict[str, Any] = json.loads(await asyncio.wait_for(self._process.stdout.readline(), _START_S))
         except (TimeoutError, ValueError):
             raise DesktopError(_NO_START) from None
         if "problem" in answer:

@@ -1,4 +1,4 @@
-"""The local line to the running app: one JSON object a line. It can ask and stop, and can never give consent."""
+"""The local socket to the running app: one JSON object a line. It can ask and stop, and can never give consent."""
 
 import contextlib
 import json
@@ -25,7 +25,9 @@ _RETRY_S = 0.05
 
 
 class Peer:
-    def __init__(self, line: transport.Line) -> None:
+    """The other end of one connection, which sends and receives JSON objects."""
+
+    def __init__(self, line: transport.Connection) -> None:
         self._line = line
 
     def send(self, message: Message) -> None:
@@ -57,11 +59,14 @@ def connect(folder: Path) -> Peer | None:
 
 
 class AlreadyRunning(Exception):
-    pass
+    """Another instance of the app holds the socket."""
 
 
 class Server:
-    """Being the server is being the single instance. Each peer has a thread, so a stop needs no window to be awake."""
+    """Accepts connections, and so makes this the single instance.
+
+    Each peer has a thread, so a stop needs no window to be awake.
+    """
 
     def __init__(self, folder: Path) -> None:
         self._is_closed = threading.Event()

@@ -8,6 +8,8 @@ import psutil
 
 
 class Ancestor(NamedTuple):
+    """A process that this one descends from."""
+
     pid: int
     name: str
     environment: dict[str, str]  # only the variables that were asked for

@@ -8,6 +8,8 @@ _LONGEST_STALL_S = 30.0
 
 
 class Times(NamedTuple):
+    """The time on the clock, and the processor time that has been used."""
+
     wall_s: float
     processor_s: float  # used by what is being watched
 

@@ -1,4 +1,4 @@
-"""The control line on Linux and macOS: a socket in a folder that only this user can enter."""
+"""The local socket on Linux and macOS. It lies in a folder that only this user can enter."""
 
 import contextlib
 import os
@@ -33,7 +33,7 @@ def _address(folder: Path) -> Iterator[str]:
             yield f"{short}/run/{_SOCKET_NAME}"
 
 
-class Line:
+class Connection:
     def __init__(self, connection: socket.socket) -> None:
         self._socket = connection
         self._lines = connection.makefile("rb")
@@ -52,7 +52,7 @@ class Line:
         self._socket.close()
 
 
-def connect(folder: Path, seconds: float) -> Line | None:
+def connect(folder: Path, seconds: float) -> Connection | None:
     connection = socket.socket(socket.AF_UNIX)
     connection.settimeout(seconds)
     try:
@@ -64,7 +64,7 @@ def connect(folder: Path, seconds: float) -> Line | None:
     except OSError:
         connection.close()
         raise
-    return Line(connection)
+    return Connection(connection)
 
 
 class Listener:
@@ -76,9 +76,9 @@ class Listener:
             self._socket.bind(address)
         self._socket.listen()
 
-    def accept(self) -> Line:
+    def accept(self) -> Connection:
         """Raises OSError once it is closed."""
-        return Line(self._socket.accept()[0])
+        return Connection(self._socket.accept()[0])
 
     def close(self) -> None:
         self._path.unlink(missing_ok=True)

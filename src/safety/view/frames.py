@@ -22,7 +22,7 @@ _JPEG_QUALITY = 80
 
 @dataclass(frozen=True)
 class Change:
-    """It is false if a blinking caret could be all of it."""
+    """Where two frames differ. It is false if a blinking caret could be all of it."""
 
     box: Box | None = None
     _difference: Image.Image | None = None  # within the box
@@ -61,7 +61,7 @@ class Change:
 
 
 class Comparer:
-    """Several parts ask about each new frame, and the answer is worked out once."""
+    """Compares frames, and keeps the last answer, since several parts ask about each new frame."""
 
     def __init__(self) -> None:
         self._last: tuple[Image.Image, Image.Image, Change] | None = None
@@ -77,7 +77,7 @@ class Comparer:
 
 
 class Encoder:
-    """For one monitor's frames. It scales only what has changed since the last, and encodes none twice."""
+    """Makes pictures of one monitor's frames. It scales only what has changed, and encodes no frame twice."""
 
     def __init__(self, size: Size, compare: Comparer) -> None:
         self._size = size

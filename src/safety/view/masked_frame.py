@@ -17,11 +17,13 @@ _SCROLL_BAR = 0.005
 
 
 class MaskedFrame(NamedTuple):
+    """The monitor's pixels, and which areas of them are blacked out."""
+
     frame: Image.Image
     masked: list[Rect]  # from the frame's corner
 
     def is_like(self, now: "MaskedFrame", a_moment_ago: "MaskedFrame") -> bool:
-        """What is changing by itself, such as a video, does not count."""
+        """Whether the screen still looks like this. What is changing by itself, such as a video, does not count."""
         width, height = self.frame.size
         moving = _difference(now, a_moment_ago).reduce(_CELL_PX).point(lambda level: 255 * bool(level))
         moving = moving.filter(ImageFilter.MaxFilter(3)).resize((width, height), Image.Resampling.NEAREST)

@@ -8,7 +8,7 @@ from safety.policy.scope import Scope
 LINGER_S = 0.7
 
 
-def showing(layers: tuple[Layer, ...], scope: Scope) -> list[Rect]:
+def private_areas(layers: tuple[Layer, ...], scope: Scope) -> list[Rect]:
     """Where hidden windows can be seen."""
     areas: list[Rect] = []
     for layer in layers:
@@ -23,6 +23,8 @@ def showing(layers: tuple[Layer, ...], scope: Scope) -> list[Rect]:
 
 
 class Masks:
+    """Tracks the areas to black out: private windows, where they have just been, and Handrail's own."""
+
     def __init__(self, inspector: Inspector, scope: Scope) -> None:
         self._inspector = inspector
         self._scope = scope
@@ -42,7 +44,7 @@ class Masks:
             hidden = {layer.frame for layer in (*self._layers, *layers) if self._scope.hides(layer.window)}
             past = [*self._current, *(rect for frame, rect in moves if frame in hidden)]
             self._layers = layers
-            self._current = showing(layers, self._scope)
+            self._current = private_areas(layers, self._scope)
             for rect in self._current:
                 past = [part for area in past for part in area.minus(rect)]
             self._lingering |= dict.fromkeys(past, now + LINGER_S)

@@ -8,7 +8,7 @@ from safety import desktop
 from safety.desktop.protocols import Layer, Weakness, Window
 from safety.geometry import Monitor, Rect, Size
 from safety.policy.scope import Scope
-from safety.view.masks import showing
+from safety.view.masks import private_areas
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -36,7 +36,7 @@ def preview(monitor: Monitor, within: Size) -> "Image | None":
 
 @dataclass(frozen=True)
 class Preview:
-    """What the consent dialog needs to know."""
+    """The screen and its apps as the consent dialog shows them."""
 
     monitor: Rect
     image: "Image"
@@ -53,7 +53,7 @@ class Preview:
 
     def as_shown(self, scope: Scope, within: Size) -> "Image":
         image = self.image.copy()
-        for area in (*showing(self.layers, scope), *self.own_areas):
+        for area in (*private_areas(self.layers, scope), *self.own_areas):
             image.paste(0, area.box_in(self.monitor))
         image.thumbnail(within)
         return image

@@ -22,10 +22,12 @@ _WATCH_POLL_S = 0.1
 
 
 class NotRunningError(Exception):
-    """The session is not running, so nothing may be captured."""
+    """The session is paused or waits for an answer, so nothing may be captured or injected."""
 
 
 class ScreenCapturer:
+    """Captures the shared monitor with its masks, only while the session runs, and waits for it to settle."""
+
     def __init__(
         self, viewport: Viewport, capture: Capture, masks: Masks, may_look: Callable[[], Awaitable[bool]]
     ) -> None:
@@ -62,12 +64,12 @@ class ScreenCapturer:
             before = frame
         return with_margin(cells)
 
-    async def glance(self) -> Picture:
+    async def capture_now(self) -> Picture:
         """The screen as it is, settled or not. Input follows, so no frame before this is current any more."""
         self._settled_at = float("-inf")
         return self._keep(await self._grab())
 
-    async def look(self) -> Picture:
+    async def capture_settled(self) -> Picture:
         return self._keep(await self._steady_frame())
 
     async def after_input(self, control: Rect | None) -> Picture:

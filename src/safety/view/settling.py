@@ -13,7 +13,10 @@ _PROMPT_S = 0.15
 
 
 class Settling:
-    """Programs often react late. So it is not over while nothing has changed but `controls`."""
+    """Decides when the screen has stopped changing after an action.
+
+    Programs often react late, so it is not over while nothing has changed but `controls`.
+    """
 
     def __init__(self, now: float, *, expects_reaction: bool, controls: Sequence[Box] = ()) -> None:
         """`controls` are the one that was clicked, and the one that the pointer has left."""

@@ -11,6 +11,8 @@ MAX_EDGE = 1920
 
 
 class ImageLimits(NamedTuple):
+    """The largest picture that a model takes."""
+
     max_edge: int = MAX_EDGE
     max_pixels: int | None = None
     multiple_of: int = 1  # a server would resize any other side, and the model would aim at what it then sees
@@ -22,6 +24,8 @@ class ImageLimits(NamedTuple):
 
 
 class Viewport:
+    """Converts between points of the screenshot and points of the desktop."""
+
     def __init__(self, monitor: Rect, limits: ImageLimits | None = None) -> None:
         self.monitor = monitor
         scale = min(1, math.sqrt(MAX_PIXELS / monitor.area), MAX_EDGE / max(monitor.width, monitor.height))

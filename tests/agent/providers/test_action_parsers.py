@@ -16,11 +16,13 @@ from safety.geometry import Point, Size
 SCREEN = Size(1280, 720)
 PARSERS = {
     "older": lambda name, fields: [
-        anthropic_messages.act_for(None, "computer", fields | {"action": name}, is_older=True)
+        anthropic_messages.translate_action(None, "computer", fields | {"action": name}, is_older=True)
     ],
-    "openai": lambda name, fields: openai_responses.acts_for(fields | {"type": name}, SCREEN),
-    "gemini": lambda name, fields: gemini_content.acts_for(name, fields, SCREEN),
-    "local": lambda name, fields: local_chat.acts_for("computer_use", fields | {"action": name}, SCREEN, is_grid=True),
+    "openai": lambda name, fields: openai_responses.translate_call(fields | {"type": name}, SCREEN),
+    "gemini": lambda name, fields: gemini_content.translate_call(name, fields, SCREEN),
+    "local": lambda name, fields: local_chat.translate_call(
+        "computer_use", fields | {"action": name}, SCREEN, is_grid=True
+    ),
 }
 MIDDLE = Point(640, 360)
 CORNER = Point(1279, 719)

@@ -17,6 +17,8 @@ from safety.text import one_line
 
 @dataclass(frozen=True)
 class Record:
+    """One session, read and verified for an export."""
+
     session: Summary
     events: list[Event]
     digest: Digest

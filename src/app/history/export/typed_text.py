@@ -27,6 +27,8 @@ _OWN_WORDS = {
 
 
 class TypedTextRemover:
+    """Learns from a session's events what was typed, and blanks that in each of them."""
+
     def __init__(self, events: Iterable[Event]) -> None:
         typed = {text for event in events for text in _typed_in(event.data)}
         self._terms = {term.lower() for text in typed for term in _search_terms(text)}

@@ -30,6 +30,8 @@ class _Field:
 
 
 class EnteredText:
+    """Remembers the agent's text by field, for the policy and for the question before it is submitted."""
+
     def __init__(self, context: SessionContext) -> None:
         self._secrets = context.log.secrets
         self._inspector = context.inspector

@@ -28,6 +28,8 @@ _DISK_S = 2.0
 
 
 class FileInspector:
+    """Gathers the FileFacts of a target from the accessibility tree, the pixels and the disk."""
+
     def __init__(self, selection_of: Callable[[Spot], Awaitable[Selection]]) -> None:
         self._selection_of = selection_of
         self._presses: deque[tuple[InputAction, Point]] = deque(maxlen=_REMEMBERED_PRESSES)

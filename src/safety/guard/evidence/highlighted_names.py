@@ -27,7 +27,10 @@ Colour = tuple[int, ...]
 
 @dataclass(frozen=True)
 class SeenSelection(Selection):
-    """Its names are those in sight. A menu or a lost focus changes them, and the selection is still the same."""
+    """A selection that was read from pixels, so its names are only those in sight.
+
+    A menu or a lost focus changes them, and the selection is still the same.
+    """
 
     names: tuple[str, ...] = field(default=(), compare=False)
 

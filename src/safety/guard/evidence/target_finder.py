@@ -39,6 +39,8 @@ _LARGEST_QUESTION = Rect(0, 0, 1200, 500)
 
 
 class TargetFinder:
+    """Reads the window and the control at a point or in focus, by accessibility or else by OCR."""
+
     def __init__(
         self, context: SessionContext, observer: ScreenObserver, reader: ElementReader, labels: LabelReader
     ) -> None:
@@ -56,7 +58,7 @@ class TargetFinder:
         self._seen_names: dict[tuple[Rect, int], tuple[str, ...]] = {}  # for that action, by icon area and count
 
     async def find(self, action: InputAction, points: list[Point]) -> Target:
-        """Raises NotRunningError if the session is not running."""
+        """The target of an input at these points. Raises NotRunningError if the session is not running."""
         if action is not self._action:
             self._action = action
             self._seen_names.clear()
@@ -104,7 +106,7 @@ class TargetFinder:
         return await self._read(lambda: self._reader.text_in_focus(field.window))
 
     async def await_focus_change(self, left: Spot, *, is_certain: bool) -> None:
-        """For after a key that may have moved it."""
+        """Waits for the focus to move, after a key that may have moved it."""
         clock = asyncio.get_running_loop().time
         deadline = clock() + (_BUSY_PAGE_S if is_certain else _FOCUS_LAG_S)
         while not left.unreadable and clock() < deadline and await self._context.is_running():
@@ -113,7 +115,7 @@ class TargetFinder:
             await asyncio.sleep(_POLL_S)
 
     async def reason_to_wait(self, *, was_touched: bool) -> PauseCause | None:
-        """Whether the person left the focus where they may only be thinking."""
+        """Why the agent should not resume yet, if the person left the focus where they may only be thinking."""
         window = self._inspector.focused_window()
         if window.pid in self._context.config.client_processes:
             return None
@@ -136,7 +138,7 @@ class TargetFinder:
 
     async def _at(self, point: Point, *, is_pressing: bool) -> Spot:
         look = partial(self._spot_at, point)
-        spot = await (self._patiently(look) if is_pressing else look())
+        spot = await (self._retrying(look) if is_pressing else look())
         if not is_pressing or not self._is_open(spot.window):
             return spot
         if not spot.window.is_identified:
@@ -156,12 +158,12 @@ class TargetFinder:
             return replace(spot, reading=replace(BLANK, address=inside.reading.address))
         return replace(_spot(window, await self._read(lambda: self._reader.at(window, point))), point=point)
 
-    async def _patiently(self, look: Callable[[], Awaitable[Spot]]) -> Spot:
+    async def _retrying(self, look: Callable[[], Awaitable[Spot]]) -> Spot:
         """Looks again while a program is busy or is still building its controls. Raises NotRunningError."""
         clock = asyncio.get_running_loop().time
         start = clock()
         spot = await look()
-        while clock() - start < self._patience_with(spot):
+        while clock() - start < self._seconds_to_retry(spot):
             await asyncio.sleep(_LOOK_AGAIN_S)
             if not await self._context.is_running():
                 raise NotRunningError
@@ -172,7 +174,7 @@ class TargetFinder:
             self._exposing_nothing.discard(spot.window.id)
         return spot
 
-    def _patience_with(self, spot: Spot) -> float:
+    def _seconds_to_retry(self, spot: Spot) -> float:
         if not spot.unreadable or spot.is_terminal or not spot.window.is_identified:
             return 0
         if spot.unreadable == "no_answer":
@@ -193,8 +195,8 @@ class TargetFinder:
 
     async def _in_focus(self, action: actions.KeyboardAction) -> Target:
         *earlier, last = single_key_chords(chord_of(action)) or [chord_of(action)]
-        spot = await self._patiently(partial(self._focused_spot, last))
-        others = [await self._patiently(partial(self._focused_spot, chord)) for chord in earlier]
+        spot = await self._retrying(partial(self._focused_spot, last))
+        others = [await self._retrying(partial(self._focused_spot, chord)) for chord in earlier]
         # If any of the keys cannot be judged, neither can the chord.
         unreadable = next(filter(None, (one.unreadable for one in (spot, *others))), None)
         beside = next(filter(None, (one.reading.beside for one in (spot, *others))), ())

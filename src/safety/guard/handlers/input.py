@@ -46,11 +46,11 @@ class InputHandler(Handler[InputAction]):
         step = self.step
         action = self._unsent
         target = await self._find_target(action, activity)
-        objection = self.services.freshness.objection(activity, target)
+        why_stale = self.services.freshness.why_stale(activity, target)
         if isinstance(action, actions.KeyboardAction):
-            redaction.classify(self.context, step, action, target, is_stale=bool(objection))
-        if objection:
-            raise Refused(objection)
+            redaction.classify(self.context, step, action, target, is_stale=bool(why_stale))
+        if why_stale:
+            raise Refused(why_stale)
         if step.target and step.sent and step.target.spot.window.id != target.spot.window.id:
             raise Refused("Another window took the place of the one that this was meant for.")
         if not step.sent:
@@ -64,7 +64,7 @@ class InputHandler(Handler[InputAction]):
     async def capture_before(self, part: Part) -> Picture | None:
         action, target = part.as_input()
         await self._read_back.before_part(action, target.spot)
-        return None if self.step.has_intent else await self.services.observer.glance()
+        return None if self.step.has_intent else await self.services.observer.capture_now()
 
     async def perform(self, part: Part, activity: UserActivity) -> StepResult | None:
         action, target = part.as_input()
@@ -103,7 +103,7 @@ class InputHandler(Handler[InputAction]):
         if self.context.interlock.activity.count != activity.count:
             raise NotRunningError
         if notice := take_release_notice(self.context):
-            raise Refused(f"{notice} {services.freshness.objection(activity) or ''}".strip())
+            raise Refused(f"{notice} {services.freshness.why_stale(activity) or ''}".strip())
         points = self._points(action)
         if presses_keys(action) and not self.step.sent:
             await services.focus_return.before_keys(activity)

@@ -42,7 +42,7 @@ async def _ask(services: Services, step: Step, kind: type[ModelQuestion | Handov
     )
     answer = await ask(context, question, record)
     if kind is Handover or context.misses_touches:
-        services.freshness.outdate("The person has had the computer.")
+        services.freshness.invalidate("The person has had the computer.")
     if not answer.is_yes:
         raise Denied("The person chose not to." if answer.by == "person" else "The person cannot be asked.")
     return answer

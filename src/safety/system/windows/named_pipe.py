@@ -1,4 +1,4 @@
-"""The control line on Windows: a named pipe that only this user can open, and only from this computer."""
+"""The local socket on Windows: a named pipe that only this user can open, and only from this computer."""
 
 import contextlib
 import secrets
@@ -46,7 +46,7 @@ class _End:
             _winapi.CloseHandle(self.handle)
 
 
-class Line(_End):
+class Connection(_End):
     def __init__(self, handle: int) -> None:
         super().__init__(handle)
         self._unread = b""
@@ -65,7 +65,7 @@ class Line(_End):
         return line
 
 
-def connect(folder: Path, seconds: float) -> Line | None:
+def connect(folder: Path, seconds: float) -> Connection | None:
     access = _winapi.GENERIC_READ | _winapi.GENERIC_WRITE
     flags = _winapi.FILE_FLAG_OVERLAPPED | _WITHOUT_IMPERSONATION
     deadline = time.monotonic() + seconds
@@ -73,7 +73,7 @@ def connect(folder: Path, seconds: float) -> Line | None:
         try:
             if not (name := (folder / _NAME_FILE).read_text("ascii")):  # the app is just starting
                 return None
-            line = Line(_winapi.CreateFile(name, access, 0, 0, _winapi.OPEN_EXISTING, flags, 0))
+            line = Connection(_winapi.CreateFile(name, access, 0, 0, _winapi.OPEN_EXISTING, flags, 0))
             break
         except FileNotFoundError:
             return None
@@ -96,7 +96,7 @@ class Listener:
         self._waiting = self._new_end(_winapi.FILE_FLAG_FIRST_PIPE_INSTANCE)
         self._name_file.write_text(self._name, "ascii")
 
-    def accept(self) -> Line:
+    def accept(self) -> Connection:
         """Raises OSError once it is closed."""
         line = self._waiting
         # A client that has already left shows in the first read.
@@ -114,8 +114,8 @@ class Listener:
         with contextlib.suppress(OSError):  # a client may be reading it
             self._name_file.unlink()
 
-    def _new_end(self, flags: int) -> Line:
+    def _new_end(self, flags: int) -> Connection:
         mode = _winapi.PIPE_ACCESS_DUPLEX | _winapi.FILE_FLAG_OVERLAPPED | flags
         sizes = (_winapi.PIPE_UNLIMITED_INSTANCES, _BUFFER_BYTES, _BUFFER_BYTES)
         with security.for_this_user() as attributes:
-            return Line(_winapi.CreateNamedPipe(self._name, mode, _REJECT_REMOTE_CLIENTS, *sizes, 0, attributes))
+            return Connection(_winapi.CreateNamedPipe(self._name, mode, _REJECT_REMOTE_CLIENTS, *sizes, 0, attributes))
