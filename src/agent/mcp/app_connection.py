@@ -81,8 +81,10 @@ class AppConnection:
 
     async def _open(self, client: str) -> Peer:
         loop = asyncio.get_running_loop()
-        self._peer = peer = await asyncio.to_thread(self._connect, client)
-        self._heard = heard = asyncio.Queue[Message | None]()
+        peer = await asyncio.to_thread(self._connect, client)
+        heard = asyncio.Queue[Message | None]()
+        self._peer = peer
+        self._heard = heard
 
         def hung_up() -> None:
             self._peer = None

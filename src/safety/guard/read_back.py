@@ -77,7 +77,8 @@ class ReadBack:
 
     async def _await_text(self, entry: _Entry) -> Finding:
         clock = asyncio.get_running_loop().time
-        began = changed = clock()
+        began = clock()
+        changed = began
         last = entry.before
         while (text := await self._read(entry.field)) is not None:
             finding = compare(entry.typed, entry.before, text, autocorrects=is_kind(entry.field.window, "office"))

@@ -111,13 +111,13 @@ class InterlockClient(asyncio.Protocol):
 
     async def start(self, setup: Setup) -> None:
         """Returns once the person's input is being watched."""
-        self._loop = loop = asyncio.get_running_loop()
+        self._loop = asyncio.get_running_loop()
         self._channel, far_end = socket.socketpair()
         if self._channel.family == socket.AF_INET:  # as on Windows, where a cut could wait behind an earlier message
             self._channel.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         with far_end:
             self._process = await self._launch(far_end)
-        self._transport, _ = await loop.create_connection(lambda: self, sock=self._channel)
+        self._transport, _ = await self._loop.create_connection(lambda: self, sock=self._channel)
         try:
             answer = await asyncio.wait_for(self._ask(setup, ActivityReport), _START_LIMIT_S)
         except TimeoutError:

@@ -68,7 +68,7 @@ class VirtualDesktop:
     async def running(self) -> AsyncIterator[None]:
         """It is empty until the session has its consent."""
         folder = tempfile.mkdtemp(prefix="handrail-")
-        self._process = process = await asyncio.create_subprocess_exec(
+        process = await asyncio.create_subprocess_exec(
             *child_processes.command("safety.desktop.virtual"),
             folder,
             stdin=subprocess.PIPE,
@@ -77,6 +77,7 @@ class VirtualDesktop:
             env=child_processes.environment(),
             start_new_session=True,
         )
+        self._process = process
         assert process.stdin
         try:
             self.environment = (await self._answer())["environment"]

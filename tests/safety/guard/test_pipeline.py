@@ -1,0 +1,87 @@
+"""Every action takes the same way, also one that is no input."""
+
+import contextlib
+from dataclasses import dataclass
+
+import pytest
+
+from safety.actions import fields
+from safety.actions.registry import ACTIONS, Action, Wording, define
+from safety.guard import pipeline
+from safety.guard.handlers.base import HANDLERS, Handler, handles
+from safety.guard.step import StepResult
+from safety.policy.concerns import Concern
+from safety.policy.decision import Verdict
+from tests.support.paper_scene import PaperScene
+
+DOUBT = Concern("command", "This may ring very loudly.")
+
+
+@pytest.fixture
+def scene(tmp_path):
+    with contextlib.closing(PaperScene(tmp_path)) as scene:
+        scene.events.clear()
+        yield scene
+
+
+@pytest.fixture
+def rings(scene):
+    """A new tool: its definition and its handler. Gives the kinds of event on disk at each ring."""
+    rings = []
+
+    @define("ring", "Ring a bell.", times=fields.CountField("times"))
+    @dataclass(frozen=True)
+    class Ring(Action):
+        times: int
+
+        def wording(self):
+            return Wording("Ring", "Rang", f"{self.times} times")
+
+    @handles(Ring)
+    class RingHandler(Handler[Ring]):
+        async def perform(self, part, activity):
+            rings.append([event.kind for event in scene.events])
+            return StepResult("done", "OK")
+
+    yield rings
+    del ACTIONS["ring"], HANDLERS[Ring]
+
+
+def test_every_action_has_a_handler():
+    assert {definition.action_class for definition in ACTIONS.values()} == HANDLERS.keys()
+
+
+def test_a_new_tool_is_validated_recorded_and_worded(scene, rings):
+    assert scene.do("ring", times=2).status == "done"
+    assert rings == [["intent"]]
+    assert [event.body.sentence for event in scene.events] == ["Ring 2 times", "Rang 2 times"]
+    assert "times must be a whole number" in scene.do("ring", times=0).text
+    assert len(rings) == 1
+
+
+def test_it_waits_while_the_session_is_paused(scene, rings):
+    scene.loop.call_soon(scene.supervisor.pause)
+    ringing = scene.loop.create_task(scene.handle.perform("ring", {"times": 1}))
+    scene.loop.run_for(5)
+    assert rings == []
+    scene.loop.call_soon(scene.supervisor.resume)
+    assert scene.loop.run_until_complete(ringing).status == "done"
+
+
+@pytest.mark.parametrize("name", ["screenshot", "cursor_position", "ring"])
+def test_the_policy_can_refuse_an_action_that_is_no_input(scene, rings, monkeypatch, name):
+    monkeypatch.setattr(pipeline, "decide", lambda *_: Verdict("deny", "Not today."))
+    result = scene.do(name, **({"times": 1} if name == "ring" else {}))
+    assert (result.status, result.text, result.picture) == ("refused", "Not done. Not today.", None)
+    assert rings == []
+
+
+def test_a_yes_to_one_covers_that_step_alone(scene, rings, monkeypatch):
+    monkeypatch.setattr(pipeline, "decide", lambda *_: Verdict("ask", DOUBT.reason, DOUBT))
+    assert scene.do("ring", times=1).status == "done"
+    assert rings == [["question", "answer", "intent"]]
+    assert scene.events[-1].body.allowed_by == "person"
+    scene.answer = False
+    assert "said no" in scene.do("ring", times=1).text
+    assert len(rings) == 1
+    assert len(scene.questions) == 2
