@@ -7,11 +7,14 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from tests.support.claude import Claude
+from tests.support.installed import Handrail
 from tests.support.notepad import Notepad
 from tests.support.puppet import Puppet
 
 _BACKEND_SUITE = Path(__file__).parent / "safety" / "desktop" / "test_backend.py"
 _IS_GNOME = os.environ.get("HANDRAIL_TEST_DESKTOP") == "gnome"  # as tests/wayland/inside.sh says
+_IS_X11 = sys.platform == "linux" and not _IS_GNOME
 
 if _IS_GNOME:
     from tests.wayland.dialogs import Dialogs
@@ -22,6 +25,7 @@ elif sys.platform == "win32":
 elif sys.platform == "darwin":
     from tests.support.mac_screen import Human, Screen
 else:
+    from tests.support import fork_server, tuning
     from tests.support.human import Human, Tape
     from tests.support.screen import Screen
 
@@ -38,13 +42,28 @@ os.environ["PYTHON_KEYRING_BACKEND"] = "keyring.backends.fail.Keyring"
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "cold_start: starts Handrail as a shell does, and not through the fork server")
+    is_worker = hasattr(config, "workerinput")
+    if _IS_X11 and not is_worker:
+        started = contextlib.ExitStack()
+        config.add_cleanup(started.close)
+        started.enter_context(fork_server.running())
+
+
+def pytest_sessionstart():
+    if _IS_X11:
+        tuning.keep_freed_memory()
+        tuning.remove_pyside_import_hook()
+
+
 def pytest_ignore_collect(collection_path):
     """Off X11 only the backend suite runs, and the system's own tests."""
     for folder, is_here in (("windows", sys.platform == "win32"), ("wayland", _IS_GNOME)):
         if Path(__file__).with_name(folder) in (collection_path, collection_path.parent):
             return not is_here or None
     is_portable = collection_path in (_BACKEND_SUITE, *_BACKEND_SUITE.parents)
-    return ((sys.platform != "linux" or _IS_GNOME) and not is_portable) or None
+    return not (_IS_X11 or is_portable) or None
 
 
 @pytest.fixture(autouse=True)
@@ -59,7 +78,8 @@ def screen(request):
     # Not under tmp_path: the addresses of the buses must be short.
     # On Windows a child of a killed process can keep a file for a moment.
     folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=sys.platform == "win32")
-    with folder as home, Screen(Path(home), getattr(request, "param", (1600, 900))) as screen:
+    options = {"uses_fork_server": not request.node.get_closest_marker("cold_start")} if _IS_X11 else {}
+    with folder as home, Screen(Path(home), getattr(request, "param", (1600, 900)), **options) as screen:
         yield screen
 
 
@@ -106,15 +126,11 @@ def agent(notepad, start_agent):
 
 @pytest.fixture
 def claude():
-    from tests.support.claude import Claude  # the SDK loads slowly, and the backend suite does without
-
     with Claude() as claude:
         yield claude
 
 
 @pytest.fixture
 def handrail(screen, human, claude):
-    from tests.support.installed import Handrail
-
     claude.monitor = (0, 0, *screen.size)
     return Handrail(screen, human, claude)

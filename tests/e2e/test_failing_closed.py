@@ -33,6 +33,7 @@ def holding(handrail, claude, notepad, screen, human):
     notepad.shows("mouse", ["left down canvas_start", "left up canvas_start"])
 
 
+@pytest.mark.cold_start
 def test_the_stop_command(holding, handrail):
     assert handrail.state() == "running"
     assert handrail.call("stop").stdout == "Stopped.\n"
@@ -107,6 +108,7 @@ def test_a_stop_does_not_wait_for_a_retry(handrail, claude, human):
     assert len(claude.received) == 2
 
 
+@pytest.mark.cold_start
 def test_a_start_with_a_twentieth_of_a_core_is_no_hang(handrail, claude):
     claude.will([LOOK])
     handrail.run()

@@ -1,11 +1,14 @@
 """`handrail doctor --live`, on a real desktop."""
 
+import pytest
+
 from tests.support.human import HOTKEY
 from tests.support.waiting import wait_for
 
 TITLE = "Handrail self-test"
 
 
+@pytest.mark.cold_start
 def test_it_waits_for_start_then_shows_capture_input_takeover_and_stop(handrail, screen, human, tape, claude):
     handrail.open("doctor", "--live")
     start = handrail.prompt(TITLE)

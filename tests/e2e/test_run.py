@@ -18,6 +18,7 @@ from tests.support.installed import CONSENT
 from tests.support.waiting import stays, wait_for
 
 
+@pytest.mark.cold_start
 def test_a_task_is_done_printed_and_logged(handrail, claude, notepad):
     batch = [do("left_click", notepad.at("line")), do("type", text="Zoë"), LOOK, do("zoom", region=[0, 0, 300, 200])]
     claude.will(Say(batch, thought="I will enter the name."))

@@ -9,7 +9,6 @@ import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import anthropic.types
 from PIL import Image
 
 DUMMY_KEY = "dummy-key-for-loopback-0123456789"
@@ -162,7 +161,6 @@ class Claude(ThreadingHTTPServer):
                 fields = {"action": name} | fields
             elif not is_own:
                 call["toolset_name"] = "computer"
-            anthropic.types.ToolUseBlock.model_validate(call)
             blocks.append((call, {"partial_json": json.dumps(fields)}))
         usage = {"input_tokens": 1000, "cache_read_input_tokens": 10_000, "output_tokens": 1}
         message = {"id": "msg", "type": "message", "role": "assistant", "model": received.json["model"]}

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 from safety.session import state
+from tests.support import tuning
 from tests.support.puppet import Puppet
 
 _ADOPT_ORPHANS = 36  # PR_SET_CHILD_SUBREAPER
@@ -47,5 +48,8 @@ def _kill_one(folder, actions, stage, seconds):
 if __name__ == "__main__":
     ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
     state.HANDS_OFF_S = 0  # nobody has a hand to take off the mouse
+    tuning.keep_freed_memory()
+    tuning.load_word_lists()
+    tuning.import_all("safety")
     for line in sys.stdin:
         print(json.dumps(_kill_one(Path(sys.argv[1]), *json.loads(line))), flush=True)

@@ -45,13 +45,16 @@ class Notepad:
 
 def _main(title, left, top, colour):
     from PySide6.QtCore import QEvent, QObject, Qt, QTimer
-    from PySide6.QtGui import QKeySequence
+    from PySide6.QtGui import QFont, QKeySequence
     from PySide6.QtWidgets import QApplication, QLabel, QLineEdit, QMenu, QPlainTextEdit, QPushButton, QWidget
 
     from app.gui.common import parent_pipe
 
     application = QApplication([title])
     application.setApplicationName(title)
+    font = application.font()
+    font.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)  # Qt shapes a whole paragraph again for each key
+    application.setFont(font, "QPlainTextEdit")
     window = QWidget(windowTitle=title, styleSheet=f"background: {colour}")
     scale = 1 if application.platformName() == "wayland" else window.devicePixelRatioF()
     seen = {"clicks": [], "keys": [], "mouse": [], "wheel": [0, 0]}
@@ -91,7 +94,7 @@ def _main(title, left, top, colour):
             if kind == QEvent.Type.KeyPress and not event.isAutoRepeat():
                 seen["keys"].append([QKeySequence(event.keyCombination()).toString(), -event.timestamp()])
             elif kind == QEvent.Type.KeyRelease and not event.isAutoRepeat():
-                if down := next((key for key in reversed(seen["keys"]) if key[1] < 0), None):
+                if down := next((key for key in reversed(seen["keys"][-10:]) if key[1] < 0), None):
                     down[1] += event.timestamp()
             elif kind in (QEvent.Type.MouseButtonPress, QEvent.Type.MouseButtonRelease):
                 under = window.childAt(event.position().toPoint())

@@ -12,6 +12,7 @@ from jeepney.io.blocking import open_dbus_connection
 from jeepney.wrappers import unwrap_msg
 from PIL import Image
 
+from tests.support import fork_server
 from tests.support.waiting import wait_for
 
 _BUS_CONFIG = """<busconfig><listen>unix:dir={folder}</listen><policy context="default">
@@ -30,8 +31,9 @@ def _is_served(bus, name):
 
 
 class Screen:
-    def __init__(self, home, size=(1600, 900), *, accessibility=True):
+    def __init__(self, home, size=(1600, 900), *, accessibility=True, uses_fork_server=False):
         """With `accessibility` there is a bus for it, but the desktop's switch is off, as it is for most people."""
+        self.uses_fork_server = uses_fork_server
         self.home = home
         self.size = size
         self._has_accessibility = accessibility
@@ -43,7 +45,8 @@ class Screen:
             on_failure.push(self)
             geometry = "{}x{}x24".format(*self.size)
             server = ("Xvfb", "-displayfd", "1", "-noreset", "-nolisten", "tcp", "-s", "0", "-screen", "0", geometry)
-            self.name = self.env["DISPLAY"] = ":" + self._announcement(*server)
+            # No test draws with OpenGL, and loading it is most of the server's start.
+            self.name = self.env["DISPLAY"] = ":" + self._announcement(*server, "-extension", "GLX")
             # A bus that starts no services, so that each test has only those that it asks for.
             config = self.home / "bus.conf"
             config.write_text(_BUS_CONFIG.format(folder=self.home))
@@ -62,7 +65,8 @@ class Screen:
         for process in reversed(self._started):
             if process.poll() is None:
                 # The X server removes its socket only if it is asked to end.
-                os.killpg(process.pid, signal.SIGTERM if process.args[0] == "Xvfb" else signal.SIGKILL)
+                with contextlib.suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGTERM if process.args[0] == "Xvfb" else signal.SIGKILL)
             process.wait()
             for pipe in (process.stdin, process.stdout):
                 if pipe:
@@ -89,8 +93,13 @@ class Screen:
     def start(self, *command, env=None, **options):
         options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
         env = self.env | (env or {})
-        self._started.append(subprocess.Popen(command, env=env, text=True, start_new_session=True, **options))
-        return self._started[-1]
+        if self.uses_fork_server and fork_server.can_start(command, env):
+            process = fork_server.ForkedProcess(command, env, **options)
+        else:
+            # Not a session of its own: Linux shares the cores out by session, and the test's own would starve.
+            process = subprocess.Popen(command, env=env, text=True, process_group=0, **options)
+        self._started.append(process)
+        return process
 
     def kill(self, program):
         for process in self._started:
@@ -100,6 +109,8 @@ class Screen:
 
     def run(self, *command, check=True, **options):
         options = {"env": self.env, "capture_output": True, "text": True, "timeout": 60} | options
+        if self.uses_fork_server and not check and fork_server.can_start(command, options["env"]):
+            return fork_server.run(command, options["env"], options["timeout"])
         return subprocess.run(command, check=check, **options)
 
     def start_panel(self):
@@ -149,4 +160,4 @@ class Screen:
     def picture(self):
         with mss.MSS(display=self.name) as screen:
             shot = screen.grab(screen.monitors[0])
-            return Image.frombytes("RGB", shot.size, shot.rgb)
+            return Image.frombytes("RGB", shot.size, shot.raw, "raw", "BGRX")

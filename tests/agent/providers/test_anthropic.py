@@ -10,7 +10,7 @@ from agent.providers.endpoint import Endpoint
 from agent.providers.models import known_models
 from safety.guard.step import StepResult
 from tests.support import providers
-from tests.support.claude import DUMMY_KEY, LOOK, Claude, Refuse, Say
+from tests.support.claude import DUMMY_KEY, LOOK, OLDER_TOOL, Claude, Received, Refuse, Say, do
 
 
 def ask(claude, conversation=None, key=DUMMY_KEY, on_tokens=lambda _: None):
@@ -69,3 +69,13 @@ def test_the_prompt_and_the_latest_turns_are_marked_for_the_cache_and_the_histor
     marked = [index for index, message in enumerate(last["messages"]) if "cache_control" in json.dumps(message)]
     assert marked == [4, 6]
     assert last["messages"][:2] == earlier["messages"][:2] and last["messages"][3:5] == earlier["messages"][3:5]
+
+
+@pytest.mark.parametrize("computer", ["computer_toolset_20260801", OLDER_TOOL])
+def test_the_loopback_servers_calls_have_the_shape_that_the_sdk_declares(computer, claude):
+    from anthropic.types import ToolUseBlock  # here, since every worker imports this file and the SDK loads slowly
+
+    request = {"model": "any", "system": "", "messages": [], "tools": [{"type": computer}, {"name": "ask_person"}]}
+    events = claude.events(Received(json.dumps(request)), Say([LOOK, do("ask_person", text="Which one?")]))
+    _thought, *calls = (event["content_block"] for event in events if "content_block" in event)
+    assert [ToolUseBlock.model_validate(call).type for call in calls] == ["tool_use"] * 2
