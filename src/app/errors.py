@@ -1,4 +1,4 @@
-"""Exit statuses."""
+"""The app's own errors, and the exit status for each error and outcome."""
 
 from safety.errors import HandrailError
 
@@ -12,3 +12,10 @@ class UsageError(HandrailError):
 
 def exit_status(error: HandrailError) -> int:
     return WRONG_CALL if isinstance(error, UsageError) else EXIT_STATUS["failed"]
+
+
+def describe_journal_error(error: BaseException) -> str:
+    """A sentence for the person. Of an unexpected error it names only the kind, since its text could hold anything."""
+    if isinstance(error, HandrailError):
+        return str(error)
+    return f"Handrail met an unexpected error in the log ({type(error).__name__}). The record may be damaged."

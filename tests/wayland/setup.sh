@@ -35,7 +35,7 @@ build_packages() {
   timeout 300 uv pip install "${into[@]}" --no-deps --editable "$root"
   # inside.sh mounts whichever checkout it belongs to there.
   printf '%s\n' /project/src /project | tee "$cache/root$site"/*handrail*.pth
-  printf '%s\n' '#!/venv/bin/python' 'from app.cli import main' 'raise SystemExit(main())' >"$cache/root/venv/bin/handrail"
+  printf '%s\n' '#!/venv/bin/python' 'from app.cli.main import main' 'raise SystemExit(main())' >"$cache/root/venv/bin/handrail"
   chmod +x "$cache/root/venv/bin/handrail"
   # Some packages ship templates that are not Python.
   in_root /venv/bin/python -m compileall -qq "$site" || true

@@ -14,7 +14,7 @@ pytestmark = pytest.mark.timeout(600)
 
 # Wine cannot read the field, and a short text for such a one is kept out of the log.
 TEXT = "Zoë in São Paulo, Привет 日本語 🙂 and enough words that it is no password"
-_MAIN = ("-P", "-c", "import sys, app.cli; sys.exit(app.cli.main())")
+_MAIN = ("-P", "-c", "import sys, app.cli.main; sys.exit(app.cli.main.main())")
 
 
 class FromSource(Handrail):

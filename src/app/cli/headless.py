@@ -1,4 +1,4 @@
-"""Sessions on a computer with no screen: on a virtual desktop, with no dialog, and a no to whatever would ask."""
+"""The front end for a computer with no screen: a virtual desktop, no dialog, and a no to whatever would ask."""
 
 import asyncio
 import os
@@ -6,47 +6,54 @@ import queue
 import signal
 import threading
 from collections.abc import Callable
-from concurrent.futures import Future
-from dataclasses import replace
 from typing import NoReturn
 
-from agent.conversation import Conversation
-from app.cli.remote import NO_WINDOW
 from app.config.api_keys import ApiKeys
 from app.errors import UsageError
-from app.history.retention import retain
 from app.history.terminal import say, say_report
-from app.history.user_journal import open_journal
 from app.ipc.server import CommandService, start_reporting
-from app.session.caller import BUSY, Caller, status_of
-from app.session.client_blocker import OCCUPIED, ClientBlocker
-from app.session.proposed_config import terms_for
+from app.session.manager import SessionManager
 from app.session.request import Request
 from app.session.runner import SessionRunner
 from app.session.worker import Worker
 from safety.approval.questions import Question
-from safety.errors import HandrailError
-from safety.geometry import Point, Rect
+from safety.geometry import Monitor, Point, Rect
 from safety.journal.records import Event
 from safety.session.config import SessionConfig
 from safety.session.state import Ending
 from safety.session.ui import Status
-from safety.supervisor import Supervisor
 from safety.system.child_processes import ENDING_SIGNALS
 from safety.system.local_socket import Message, Server
 
-_BEAT_S = 0.2
 _NO_KEY = (
     "There is no API key, and no screen to ask for one on. Put it in the provider's variable: see handrail doctor."
 )
 
 
-class _Nobody:
-    """The supervisor's host."""
+class _HeadlessView:
+    """The SessionView where nobody can be asked. It consents only to a virtual desktop, and shows nothing."""
 
-    def __init__(self, config: SessionConfig, on_event: Callable[[Event], None]) -> None:
+    own_window = None
+
+    def __init__(self, config: SessionConfig) -> None:
         self._config = config
-        self._on_event = on_event
+        self._session: SessionRunner | None = None
+
+    @property
+    def was_allowed(self) -> bool:
+        return self._session is not None and self._session.supervisor.has_started
+
+    def open(self, session: SessionRunner) -> None:
+        self._session = session
+
+    def close(self) -> None:
+        pass
+
+    async def ask_for_key(self) -> NoReturn:
+        raise UsageError(_NO_KEY)
+
+    def accept_stop_trial(self) -> bool:
+        return False
 
     async def ask_consent(self) -> SessionConfig | None:
         return self._config if self._config.is_virtual else None
@@ -58,7 +65,7 @@ class _Nobody:
         pass
 
     def show_event(self, event: Event) -> None:
-        self._on_event(event)
+        pass
 
     async def make_room(self, areas: list[Rect]) -> bool:
         return False
@@ -67,90 +74,68 @@ class _Nobody:
         pass
 
 
-class Headless:
+class HeadlessApp:
+    """The session manager's FrontEnd without Qt. A thread of its own stands in for the window's."""
+
+    has_screen = False
+
     def __init__(self, server: Server, keys: ApiKeys) -> None:
         self._server = server
-        self._keys = keys
-        self._worker = Worker()
-        # With no window in which to open it again, a stop lasts until the person restarts their client.
-        self._blocker = ClientBlocker(None)
-        self._job: SessionRunner | None = None
-        self._work: Future[None] | None = None
-        self._changing = threading.Lock()
-        server.serve(CommandService(self, self._blocker, self._worker).handle)
-
-    def launch(self, request: Request, caller: Caller) -> Supervisor:
-        if request.desktop != "virtual":
-            raise HandrailError(NO_WINDOW)
-        with self._changing:
-            if self._job:
-                raise HandrailError(OCCUPIED if caller.agent else BUSY)
-            config = replace(terms_for(request, caller.client)[0], is_headless=True)
-            if caller.agent:
-                self._blocker.let_in()
-            self._job = job = SessionRunner(
-                request, config, Conversation(), _Nobody(config, caller.on_event), None, caller.agent
-            )
-            self._work = self._worker.submit(self._run(job, caller))
-        return job.supervisor
-
-    def status(self) -> Message:
-        return status_of(self._job)
-
-    def stop(self, reason: str) -> None:
-        if job := self._job:
-            job.supervisor.stop(reason)
-
-    def show(self) -> bool:
-        return False
+        self._thread = Worker("front end")
+        self._is_settled = threading.Event()  # no session runs, and the retention after the last one is done
+        self._is_settled.set()
+        self.manager = SessionManager(self, Worker(), keys)
+        server.serve(CommandService(self.manager).handle)
 
     def close(self, ending: Ending) -> None:
-        if job := self._job:
-            job.supervisor.end(ending)
-        if self._work:
-            self._work.result()
+        """Ends a running session, and returns when the process may exit."""
+        self.manager.close(ending)
+        self._is_settled.wait()
         self._server.close()
 
-    async def _run(self, job: SessionRunner, caller: Caller) -> None:
-        async def ask_for_key() -> NoReturn:
-            raise UsageError(_NO_KEY)
+    def is_own_thread(self) -> bool:
+        return self._thread.is_current_thread()
 
-        def beat() -> None:
-            while not is_over.wait(_BEAT_S):
-                job.supervisor.beat()
+    def call_soon(self, function: Callable[[], object]) -> None:
+        self._thread.call(function)
 
-        is_over = threading.Event()
-        threading.Thread(target=beat, name="heartbeat", daemon=True).start()
-        try:
-            ending = await job.run(self._keys, ask_for_key)
-        finally:
-            is_over.set()
-        with self._changing:
-            self._job = None
-            self._blocker.after(
-                ending, was_outside_agents=caller.agent is not None, has_started=job.supervisor.has_started
-            )
-        caller.on_end(ending)
-        await asyncio.to_thread(_apply_retention)
+    def repeat(self, seconds: float, function: Callable[[], None]) -> Callable[[], object]:
+        async def forever() -> None:
+            while True:
+                await asyncio.sleep(seconds)
+                self.call_soon(function)
 
+        return self._thread.submit(forever()).cancel
 
-def _apply_retention() -> None:
-    try:
-        with open_journal() as journal:
-            retain(journal)
-    except HandrailError as error:
-        say(f"Old images were not removed. {error}", is_error=True)
+    def come_forward(self) -> None:
+        pass
+
+    def create_view(self, request: Request, config: SessionConfig, monitors: tuple[Monitor, ...]) -> _HeadlessView:
+        return _HeadlessView(config)
+
+    def on_session_started(self, session: SessionRunner) -> None:
+        self._is_settled.clear()
+
+    def on_session_ended(self, session: SessionRunner, ending: Ending) -> None:
+        pass
+
+    def on_retention_applied(self, problem: str) -> None:
+        if problem:
+            say(problem, is_error=True)
+        if not self.manager.session:
+            self._is_settled.set()
 
 
 def run(server: Server, keys: ApiKeys, request: Request) -> NoReturn:
-    sessions = Headless(server, keys)
+    """Runs one session, prints its steps, and exits with its status."""
+    app = HeadlessApp(server, keys)
     reports = queue.SimpleQueue[Message]()
     for number in ENDING_SIGNALS:
-        signal.signal(number, lambda *_: sessions.stop("command"))
-    start_reporting(sessions, request, reports.put)
+        signal.signal(number, lambda *_: app.manager.stop("command"))
+    start_reporting(app.manager, request, reports.put)
     report: Message = {}
     while "status" not in report:
         report = reports.get()
         say_report(report)
-    sessions.close(Ending.stopped("command"))
+    app.close(Ending.stopped("command"))
     os._exit(report["status"])  # a keyring that waits for its password would hold up an orderly exit

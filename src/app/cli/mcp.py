@@ -12,14 +12,14 @@ from typing import TYPE_CHECKING, Any
 from agent.mcp.app_connection import AppConnection
 from agent.mcp.server import serve
 from app.config import api_keys, paths
-from app.session.client_blocker import SHUT_OUT, ClientBlocker
+from app.session.client_blocker import BLOCKED, ClientBlocker
 from safety.errors import HandrailError
 from safety.session import client_processes
 from safety.session.state import Ending
 from safety.system import child_processes, local_socket, platforms, private_files
 
 if TYPE_CHECKING:
-    from app.cli.headless import Headless
+    from app.cli.headless import HeadlessApp
 
 _START_S = 30
 _POLL_S = 0.05
@@ -41,7 +41,7 @@ class _Way:
     def __init__(self, arguments: argparse.Namespace) -> None:
         self._request = {"monitor": arguments.monitor, "desktop": arguments.desktop, "apps": arguments.app}
         self._keys = api_keys.ApiKeys(api_keys.take_from_environment())
-        self._headless: Headless | None = None
+        self._headless: HeadlessApp | None = None
         self._has_met_app = False
 
     def connect(self, client: str) -> local_socket.Peer:
@@ -57,18 +57,18 @@ class _Way:
             self._headless.close(_CLOSED)
 
     def _start_app(self) -> local_socket.Peer:
-        from app.cli.headless import Headless
+        from app.cli.headless import HeadlessApp
         from safety.view import previews
 
         app = None
         private_files.require_writable(paths.control_folder())  # the app would fail where nobody reads its output
-        if ClientBlocker(paths.control_folder()).is_shut:  # the person has quit Handrail to be rid of an agent
-            raise HandrailError(SHUT_OUT)
+        if ClientBlocker(paths.control_folder()).is_blocked:  # the person has quit Handrail to be rid of an agent
+            raise HandrailError(BLOCKED)
         if self._request["desktop"] == "virtual" and not platforms.has_screen():
             if self._has_met_app:  # whoever supervised there does not expect the agent to go on without them
                 raise HandrailError(_WAS_CLOSED)
             with contextlib.suppress(local_socket.AlreadyRunning):
-                self._headless = Headless(local_socket.Server(paths.control_folder()), self._keys)
+                self._headless = HeadlessApp(local_socket.Server(paths.control_folder()), self._keys)
         else:
             previews.monitors()  # says what is wrong, where Qt would only abort
             app = _start_detached()

@@ -7,7 +7,6 @@ from app.config import paths
 from safety.errors import HandrailError
 from safety.system import local_socket
 
-NO_WINDOW = "Handrail is running without a screen, for a virtual desktop. End that first, and start it again here."
 _IDLE = {"state": "idle", "session": None}
 _STATES = {
     "idle": "No session is running.",

@@ -7,10 +7,10 @@ import time
 from dataclasses import asdict, replace
 from typing import NoReturn
 
-from app.cli.remote import NO_WINDOW
 from app.config import api_keys, paths
 from app.config.settings import load_settings
 from app.history.terminal import say_report
+from app.session.manager import NO_WINDOW
 from app.session.request import Request
 from safety.errors import DesktopError, HandrailError, NoDisplayError
 from safety.system import local_socket, platforms
@@ -71,9 +71,9 @@ def _request(arguments: argparse.Namespace) -> Request | None:
 def _check(request: Request | None) -> None:
     """Before Qt starts, which would abort where there is no screen."""
     if request:
-        from app.session.proposed_config import terms_for
+        from app.session.proposed_config import propose_config
 
-        terms_for(request)
+        propose_config(request)
     else:
         load_settings()
     if request and (request.desktop == "host" or not platforms.has_screen()):

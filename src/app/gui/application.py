@@ -26,6 +26,7 @@ from safety.system.local_socket import Message, Server
 from safety.system.traces import trace_of
 
 Place = Literal["window", "tray", "background"]
+_LAST_RECORD_S = 5
 
 
 def run(server: Server, keys: ApiKeys, request: Request | None, *, place: Place = "window") -> NoReturn:
@@ -35,7 +36,7 @@ def run(server: Server, keys: ApiKeys, request: Request | None, *, place: Place 
     bridge = ThreadBridge(Worker())
     controller = Controller(bridge, keys, with_window=request is None)
     controller.done.connect(application.exit)
-    service = CommandService(controller, controller.blocker, bridge.worker)
+    service = CommandService(controller.manager)
     status = 0
 
     def report(message: Message) -> None:
@@ -49,7 +50,7 @@ def run(server: Server, keys: ApiKeys, request: Request | None, *, place: Place 
     _quit_on_signals(application, controller)
     if request is None and place != "background":
         controller.wait_in_tray() if place == "tray" else controller.come_forward()
-    if request is None or start_reporting(controller, request, report):
+    if request is None or start_reporting(controller.manager, request, report):
         server.serve(service.handle)
         application.exec()
     controller.tray.hide()
@@ -74,8 +75,8 @@ def _end_with_the_screen(controller: Controller) -> None:
     def on_message(_kind: QtMsgType, _context: object, words: str) -> None:
         if not words.startswith("The X11 connection broke"):
             return say(words, is_error=True)
-        if controller.session:
-            controller.session.end_without_windows(Ending("failed", "error", SCREEN_LOST))
+        if controller.manager.session:
+            controller.manager.close(Ending("failed", "error", SCREEN_LOST), _LAST_RECORD_S)
             say(SCREEN_LOST, is_error=True)
         os._exit(1)
 

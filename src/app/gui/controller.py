@@ -1,4 +1,4 @@
-"""Holds the app together: one session at a time, the tray, and the main window if there is one.
+"""The front end on a screen: connects the session manager with the tray, the main window and a session's windows.
 
 What only a session needs is loaded on first use, so that the window opens sooner.
 """
@@ -7,27 +7,23 @@ from __future__ import annotations
 
 import gc
 import threading
-from concurrent.futures import Future
+from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from app.config import paths
 from app.config.api_keys import ApiKeys
 from app.config.settings import load_settings
-from app.gui.common.journal_tasks import JournalTask
 from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.error_dialog import ErrorReporter
 from app.gui.key_dialog.dialog import KeyDialog
 from app.gui.main_window.window import MainWindow
 from app.gui.tray import Tray
 from app.history import wording
-from app.history.retention import retain
 from app.history.terminal import say
 from app.history.user_journal import open_journal
-from app.session.caller import BUSY, BUSY_TESTING, Caller, status_of
-from app.session.client_blocker import OCCUPIED, ClientBlocker
+from app.session.manager import SessionManager
 from app.session.model_choice import with_same_model
 from app.session.request import Request
 from safety.actions.keys import parse_chord
@@ -35,15 +31,15 @@ from safety.doctor.readiness import NotReadyError
 from safety.errors import HandrailError
 from safety.session.state import Ending, unexpected
 from safety.session.ui import Status
-from safety.system.local_socket import Message
 from safety.system.traces import trace_of
 from safety.view import previews
 
 if TYPE_CHECKING:
     from agent.conversation import Conversation
-    from app.gui.self_test.window import SelfTestWindow
     from app.gui.session_windows import SessionWindows
-    from safety.supervisor import Supervisor
+    from app.session.runner import SessionRunner
+    from safety.geometry import Monitor
+    from safety.session.config import SessionConfig
 
 _AFTER_DELETION_MS = 500
 _PANEL_MS = 10_000
@@ -51,25 +47,24 @@ _RETENTION_AT_EXIT_MS = 5000  # what is left by then is done at the next start
 
 
 class Controller(QObject):
+    """The session manager's FrontEnd in Qt. Without a main window, the app quits after its one session."""
+
     done = Signal()
+    has_screen = True
 
     def __init__(self, bridge: ThreadBridge, keys: ApiKeys, *, with_window: bool) -> None:
         super().__init__()
+        self.manager = SessionManager(self, bridge.worker, keys)
         self._bridge = bridge
         self._keys = keys
-        self._quitting = not with_window
-        self._is_leaving = False
+        self._quits_after_session = not with_window
         self._lives_in_tray = False
-        self._troubles = ErrorReporter()
-        self._retention = JournalTask(self, lambda why: self._after_retention(f"Old images were not removed. {why}"))
+        self._errors = ErrorReporter()
         self._open_to_follow_up: tuple[Request, Conversation] | None = None
-        self.session: SessionWindows | None = None
-        self._self_test: SelfTestWindow | None = None
         self._was_window_showing = False
-        self.blocker = ClientBlocker(paths.control_folder())
         self.tray = Tray()
-        self.tray.let_ask_chosen.connect(self._let_agents_ask)
-        self.tray.stop_chosen.connect(lambda: self.stop("tray"))
+        self.tray.let_ask_chosen.connect(self._unblock_clients)
+        self.tray.stop_chosen.connect(lambda: self.manager.stop("tray"))
         self.tray.show_chosen.connect(self.come_forward)
         self.tray.quit_chosen.connect(lambda: self.quit("tray"))
         self.window = MainWindow(keys) if with_window else None
@@ -81,120 +76,105 @@ class Controller(QObject):
             self.window.self_test_requested.connect(self._open_self_test)
             self.window.closed.connect(self._on_window_closed)
             self.window.welcome_if_due()
-            self.window.let_ask_requested.connect(self._let_agents_ask)
-        self._show_door()
-        QTimer.singleShot(0, self, self._apply_retention)  # once this thread has made or migrated the journal
+            self.window.let_ask_requested.connect(self._unblock_clients)
+        self._show_client_block()
+        QTimer.singleShot(0, self, self.manager.apply_retention)  # once this thread has made or migrated the journal
 
-    def status(self) -> Message:
-        """Safe from any thread."""
-        return status_of(session.job if (session := self.session) else None)
+    # What the session manager calls.
 
-    def stop(self, reason: str) -> None:
-        """Safe from any thread."""
-        if (session := self.session) and not (reason == "command" and session.takes_as_trial()):
-            session.supervisor.stop(reason)
-        if self_test := self._self_test:
-            self_test.stop(reason)
+    def is_own_thread(self) -> bool:
+        return threading.current_thread() is threading.main_thread()
 
-    def show(self) -> bool:
-        """Safe from any thread."""
-        self._bridge.to_qt(self.come_forward)
-        return True
+    def call_soon(self, function: Callable[[], object]) -> None:
+        self._bridge.to_qt(function)
 
-    def launch(self, request: Request, caller: Caller) -> Supervisor:
-        """Safe from any thread."""
-        started: Future[Supervisor] = Future()
+    def repeat(self, seconds: float, function: Callable[[], None]) -> Callable[[], object]:
+        def cancel() -> None:
+            timer.stop()
+            timer.deleteLater()
 
-        def start() -> None:
-            try:
-                started.set_result(self.start(request, caller=caller).supervisor)
-            except Exception as error:
-                started.set_exception(error)
+        timer = QTimer(self, interval=round(seconds * 1000))
+        timer.timeout.connect(lambda: function())  # Qt would hold a bound method's object only weakly
+        timer.start()
+        return cancel
 
-        if threading.current_thread() is threading.main_thread():
-            start()
-        else:
-            self._bridge.to_qt(start)
-        return started.result()
+    def come_forward(self) -> None:
+        if session := self.manager.session:
+            _windows_of(session).come_forward()
+        elif self.window:
+            self.window.come_forward()
 
-    def start(
-        self, request: Request, conversation: Conversation | None = None, caller: Caller | None = None
-    ) -> SessionWindows:
-        """Raises a HandrailError if the session cannot even be proposed."""
-        outside = caller.agent if caller else None
-        if self.session or self._is_leaving:
-            raise HandrailError(OCCUPIED if outside else BUSY)
-        if self._self_test:
-            raise HandrailError(BUSY_TESTING)
-        from agent.conversation import Conversation
+    def create_view(self, request: Request, config: SessionConfig, monitors: tuple[Monitor, ...]) -> SessionWindows:
         from app.gui.alerts import Alerts
         from app.gui.session_windows import SessionWindows
         from app.session import resume_task
-        from app.session.proposed_config import terms_for
 
         settings = load_settings()
-        config, monitors = terms_for(request, caller.client if caller else None)
         with open_journal() as journal:
             last_consent = resume_task.consent_to_compare(journal, request)
-        if outside:
-            self.blocker.let_in()
-        conversation = conversation or Conversation()
-        try:
-            session = SessionWindows(self._bridge, request, config, monitors, last_consent, conversation, outside)
-        except Exception:
-            if outside:  # no session will end, which is what lets agents ask again
-                self.blocker.open()
-            raise
-        self.session = session
-        self._troubles.close()
-        self._show_door()
-        session.status_changed.connect(self.tray.show_status)
-        alerts = Alerts(self.tray, settings, session)
-        session.status_changed.connect(alerts.follow)
-        session.ended.connect(alerts.ended)
-        session.ended.connect(self._on_ended)
-        self.tray.can_tell = bool(config.model)
-        self.tray.tell_chosen.connect(session.let_person_tell)
-        if caller:
-            session.recorded.connect(caller.on_event)
-            session.ended.connect(caller.on_end)
-        self.tray.pause_chosen.connect(session.pause)
-        self.tray.resume_chosen.connect(session.resume)
-        self.tray.menu_shown.connect(session.own_menu)
+        windows = SessionWindows(self._bridge, request, config, monitors, last_consent, self._keys)
+        self._alerts = Alerts(self.tray, settings, windows)
+        return windows
+
+    def on_session_started(self, session: SessionRunner) -> None:
+        windows = _windows_of(session)
+        self._errors.close()
+        self._show_client_block()
+        windows.status_changed.connect(self.tray.show_status)
+        windows.status_changed.connect(self._alerts.follow)
+        self.tray.can_tell = bool(session.config.model)
+        self.tray.tell_chosen.connect(windows.let_person_tell)
+        self.tray.pause_chosen.connect(windows.pause)
+        self.tray.resume_chosen.connect(windows.resume)
+        self.tray.menu_shown.connect(windows.own_menu)
         if self.window:
             self._was_window_showing = self.window.isVisible() and not self.window.isMinimized()
             self.window.set_busy(True)
             # Hidden, not minimised: with no entry in the task bar, the agent cannot bring it back.
-            session.needs_the_screen.connect(self.window.hide)
-        session.begin(self._keys)
-        return session
+            windows.needs_the_screen.connect(self.window.hide)
+
+    def on_session_ended(self, session: SessionRunner, ending: Ending) -> None:
+        self.manager.is_closing |= self._quits_after_session
+        self._alerts.ended(ending)
+        _windows_of(session).deleteLater()
+        self._show_client_block()
+        self.tray.show_status(Status())
+        QTimer.singleShot(_AFTER_DELETION_MS, self, gc.collect)  # its frames are large, and are held in cycles
+        if self._quits_after_session:
+            # Never at once: the caller has yet to hear of the ending.
+            QTimer.singleShot(0 if self.window else _RETENTION_AT_EXIT_MS, self, self.done.emit)
+        else:
+            self._show_ending(session, ending)
+
+    def on_retention_applied(self, problem: str) -> None:
+        if self.window:
+            self.window.after_retention(problem)
+        elif self.manager.is_closing:
+            if problem:
+                say(problem, is_error=True)
+            self.done.emit()
+
+    # What the application calls.
 
     def wait_in_tray(self) -> None:
-        """At login the panel may come up after Handrail. Where none comes, there would be no way to it."""
+        """Stays in the tray, but opens the window if no tray appears. At login the panel may come up after Handrail."""
         self._lives_in_tray = True
         QTimer.singleShot(_PANEL_MS, self, lambda: None if self.tray.isSystemTrayAvailable() else self.come_forward())
 
-    def come_forward(self) -> None:
-        if self.session:
-            self.session.come_forward()
-        elif self.window:
-            self.window.come_forward()
-
     def quit(self, reason: str) -> None:
-        self._quitting = True
+        self._quits_after_session = True
         if self.window:
             self.window.remember()
-        if self.session:
-            self.session.supervisor.stop(reason)
+        if self.manager.session:
+            self.manager.end(Ending.stopped(reason))
         else:
             self.done.emit()
 
     def on_unexpected(self, error: BaseException) -> None:
-        """Safe from any thread."""
+        """Ends the session, and reports the error once no session runs. Safe from any thread."""
         trace = trace_of(error)
-        if session := self.session:
-            session.supervisor.end(unexpected(error))
-        self._bridge.to_qt(lambda: self._troubles.put_off(trace) if self.session else self._troubles.report(trace))
+        self.manager.end(unexpected(error))
+        self._bridge.to_qt(lambda: self._errors.put_off(trace) if self.manager.session else self._errors.report(trace))
 
     def _on_window_closed(self) -> None:
         if not (self._lives_in_tray and self.tray.isSystemTrayAvailable()):
@@ -202,7 +182,7 @@ class Controller(QObject):
 
     def _start_from_window(self, request: Request) -> None:
         try:
-            self.start(request)
+            self.manager.start(request)
         except HandrailError as error:
             self._show_why_not(error)
 
@@ -218,7 +198,7 @@ class Controller(QObject):
                     request = replace(request, task=words or wording.CONTINUE)
                 else:
                     request, conversation = resume_task.continuation(journal, session_id, words)
-            self.start(request, conversation)
+            self.manager.start(request, conversation)
         except HandrailError as error:
             self._show_why_not(error)
 
@@ -232,13 +212,13 @@ class Controller(QObject):
         from app.gui.self_test.window import SelfTestWindow
 
         def closed() -> None:
-            self._self_test = None
+            self.manager.self_test = None
             if window.has_passed and self.window:
                 self.window.after_self_test()
             window.deleteLater()
 
         assert self.window
-        if self.session or self._self_test:
+        if self.manager.session or self.manager.self_test:
             return
         try:
             monitor = previews.monitors()[0].rect
@@ -246,7 +226,7 @@ class Controller(QObject):
         except HandrailError as error:
             self.window.show_problem(str(error))
             return
-        self._self_test = window = SelfTestWindow(self._bridge, monitor, hotkey)
+        self.manager.self_test = window = SelfTestWindow(self._bridge, monitor, hotkey)
         window.finished.connect(closed)
         window.show()
 
@@ -254,70 +234,43 @@ class Controller(QObject):
         if self._open_to_follow_up and self._open_to_follow_up[0].follows == session_id:
             self._open_to_follow_up = None
 
-    def _apply_retention(self) -> None:
-        self._retention.start(retain, lambda _: self._after_retention(""))
-
-    def _after_retention(self, problem: str) -> None:
-        if self.window:
-            self.window.after_retention(problem)
-        elif self._is_leaving:
-            if problem:
-                say(problem, is_error=True)
-            self.done.emit()
-
     def _ask_for_key(self, request: Request) -> None:
         dialog = KeyDialog(self._bridge, self._keys, request, self.window)
         dialog.finished.connect(dialog.deleteLater)
         dialog.finished.connect(dialog.take_key)
         dialog.open()
 
-    def _let_agents_ask(self) -> None:
-        if not self.session:
-            self.blocker.open()
-            self._show_door()
+    def _unblock_clients(self) -> None:
+        self.manager.unblock_clients()
+        self._show_client_block()
 
-    def _show_door(self) -> None:
-        is_shut = self.blocker.is_shut and not self.session
-        self.tray.show_shut_out(is_shut)
+    def _show_client_block(self) -> None:
+        is_blocked = self.manager.are_clients_blocked
+        self.tray.show_shut_out(is_blocked)
         if self.window:
-            self.window.show_shut_out(is_shut)
+            self.window.show_shut_out(is_blocked)
 
-    def _on_ended(self, ending: Ending) -> None:
-        session = self.session
-        self.session = None
-        assert session
-        session.deleteLater()
-        self.blocker.after(
-            ending,
-            was_outside_agents=bool(session.config.client),
-            was_resting=session.supervisor.is_idle,
-            has_started=session.was_allowed,
-        )
-        self._show_door()
-        self.tray.show_status(Status())
-        self._is_leaving = self._quitting
-        self._apply_retention()
-        QTimer.singleShot(_AFTER_DELETION_MS, self, gc.collect)  # its frames are large, and are held in cycles
-        if self._quitting:
-            # Never at once: others listen for the ending too.
-            QTimer.singleShot(0 if self.window else _RETENTION_AT_EXIT_MS, self, self.done.emit)
-            return
+    def _show_ending(self, session: SessionRunner, ending: Ending) -> None:
         assert self.window
         self.window.set_busy(False)
         if session.request.drill:
-            self.window.show_drill_result(session.session_id, ending)
-        elif session.was_allowed and session.session_id:
+            self.window.show_drill_result(session.id, ending)
+        elif session.view.was_allowed and session.id:
             can_follow_up = bool(session.config.model and session.conversation.turns)
-            request = replace(with_same_model(session.request, session.config), follows=session.session_id)
+            request = replace(with_same_model(session.request, session.config), follows=session.id)
             self._open_to_follow_up = (request, session.conversation) if can_follow_up else None
-            self.window.show_ended(session.session_id, ending, can_follow_up=can_follow_up)
+            self.window.show_ended(session.id, ending, can_follow_up=can_follow_up)
         else:
             self.window.refresh_sessions()
             if ending.outcome == "failed":
                 self.window.show_problem(ending.message)
-        # An outside agent's session can end while the person types elsewhere, and it tells them itself how it went.
+        # An MCP client's session can end while the person types elsewhere, and it tells them itself how it went.
         if not session.config.client or ending.outcome != "finished":
             self.window.come_forward()
         elif self._was_window_showing or not self.tray.isSystemTrayAvailable():
             self.window.show_without_focus()
-        self._troubles.after_session(ending, session.job.diagnostics)
+        self._errors.after_session(ending, session.diagnostics)
+
+
+def _windows_of(session: SessionRunner) -> SessionWindows:
+    return cast("SessionWindows", session.view)

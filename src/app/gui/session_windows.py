@@ -1,16 +1,12 @@
-"""The windows of one session, and its heartbeat. This is the supervisor's host."""
+"""The windows of one session."""
 
 import asyncio
-import concurrent.futures
 import contextlib
 from collections.abc import Callable
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDialog
 
-from agent.conversation import Conversation
-from agent.mcp.client_agent import McpAgent
-from app.config import paths
 from app.config.api_keys import ApiKeys
 from app.gui.common import mac_windows, screens
 from app.gui.common.prompt_window import PromptWindow
@@ -26,25 +22,25 @@ from app.gui.virtual_view import VirtualView
 from app.session.request import Request
 from app.session.runner import SessionRunner
 from safety.approval.questions import Answer, Handover, Question
-from safety.doctor import readiness
 from safety.geometry import Monitor, Point, Rect, stop_corners
 from safety.journal.records import Event
 from safety.session.config import SessionConfig
-from safety.session.state import Ending, State
+from safety.session.state import State
 from safety.session.ui import Status
 from safety.view import previews
 
-_BEAT_MS = 200
-_HUNG_AFTER_BEATS = 20
-_LAST_RECORD_S = 5
 _UNCOVERING_S = 0.25  # for the programs that the main window covered
 
 
 class SessionWindows(QObject):
+    """The SessionView on a screen: the consent dialog, the border, the status bar and the questions.
+
+    The supervisor calls it on the worker thread, and it passes each call on to the Qt thread.
+    """
+
     needs_the_screen = Signal()
     status_changed = Signal(Status)
     recorded = Signal(Event)
-    ended = Signal(Ending)
 
     def __init__(
         self,
@@ -53,15 +49,13 @@ class SessionWindows(QObject):
         config: SessionConfig,
         monitors: tuple[Monitor, ...],
         last_consent: dict[str, object] | None,
-        conversation: Conversation,
-        outside: McpAgent | None,
+        keys: ApiKeys,
     ) -> None:
-        readiness.require(paths.self_test_record())
         super().__init__()
         self._while_supervising = contextlib.ExitStack()
-        self.request = request
-        self.config = config
-        self.conversation = conversation
+        self._request = request
+        self._config = config
+        self._keys = keys
         self._bridge = bridge
         self._last_consent = last_consent
         self._dialog: QDialog | None = None
@@ -69,18 +63,15 @@ class SessionWindows(QObject):
         self._telling: TellDialog | None = None
         self._is_over = False
         self.was_allowed = False
-        self._unanswered_beats = 0
         self._bar = VirtualView(config) if config.is_virtual else StatusBar(config)
         corners = stop_corners(monitors, top_left_only=config.corners == "top-left")
         self._border = None if config.is_virtual else Border(config.monitor, corners)
         self._questions = QuestionPresenter(screens.place_for(config))
-        self._own_window = int(self._bar.winId())
-        self.job = SessionRunner(request, config, conversation, self, self._own_window, outside)
-        self.supervisor = self.job.supervisor
-        self._bar.stop_pressed.connect(lambda: self.supervisor.stop("button"))
+        self.own_window = int(self._bar.winId())
+        self._bar.stop_pressed.connect(lambda: self._supervisor.stop("button"))
         self._questions.stop_pressed.connect(self._bar.stop_pressed)
         self._questions.appeared.connect(self._bring_forward)
-        self._bar.revoke_pressed.connect(lambda question: bridge.worker.call(lambda: self.supervisor.revoke(question)))
+        self._bar.revoke_pressed.connect(lambda question: bridge.worker.call(lambda: self._supervisor.revoke(question)))
         self._bar.pause_pressed.connect(self.pause)
         self._bar.tell_pressed.connect(self.let_person_tell)
         self._bar.resume_pressed.connect(self.resume)
@@ -88,35 +79,32 @@ class SessionWindows(QObject):
         self.status_changed.connect(self._bar.show_status)
         if self._border:
             self.status_changed.connect(self._border.show_status)
-        self._heart = QTimer(self, interval=_BEAT_MS)
-        self._heart.timeout.connect(self._beat)
 
-    @property
-    def session_id(self) -> str | None:
-        return self.job.session_id
-
-    def begin(self, keys: ApiKeys) -> None:
-        async def ask_for_key() -> str | None:
-            return await self._bridge.ask_qt(lambda give: self._open_key_dialog(keys, give))
-
+    def open(self, session: SessionRunner) -> None:
+        self._session = session
+        self._supervisor = session.supervisor
         self._while_supervising.enter_context(mac_windows.supervising())
-        self._heart.start()
         self.status_changed.emit(Status(State.AWAITING_CONSENT))
-        self._running = self._bridge.in_background(self.job.run(keys, ask_for_key), self._finish)
 
-    def end_without_windows(self, ending: Ending) -> None:
-        """For when Qt is about to end the process. Returns once the ending is on record."""
-        self.supervisor.end(ending)
-        concurrent.futures.wait([self._running], _LAST_RECORD_S)
+    def close(self) -> None:
+        self._is_over = True
+        if self._border:
+            self._border.close()
+        self._questions.clear()
+        for window in (self._telling, self._dialog, self._bar):
+            if window:
+                window.close()
+                window.deleteLater()
+        self._while_supervising.close()
 
     def pause(self) -> None:
-        self._bridge.worker.call(self.supervisor.pause)
+        self._bridge.worker.call(self._supervisor.pause)
 
     def resume(self) -> None:
         if self._telling:
             self._telling.accept()
         else:
-            self._bridge.worker.call(self.supervisor.resume)
+            self._bridge.worker.call(self._supervisor.resume)
 
     def let_person_tell(self) -> None:
         def closed(is_resuming: int) -> None:
@@ -124,20 +112,20 @@ class SessionWindows(QObject):
             self._telling = None
             dialog.deleteLater()
             if is_resuming:
-                self._bridge.worker.call(lambda: self.supervisor.tell(words) if words else self.supervisor.resume())
-            self._bridge.worker.call(lambda: self.supervisor.await_words(is_on=False))
+                self._bridge.worker.call(lambda: self._supervisor.tell(words) if words else self._supervisor.resume())
+            self._bridge.worker.call(lambda: self._supervisor.await_words(is_on=False))
 
         if self._questions.window or self._telling:
             return self.come_forward()
-        self._bridge.worker.call(lambda: self.supervisor.await_words(is_on=True))
-        self._telling = dialog = TellDialog(screens.place_for(self.config), can_be_told=bool(self.config.model))
+        self._bridge.worker.call(lambda: self._supervisor.await_words(is_on=True))
+        self._telling = dialog = TellDialog(screens.place_for(self._config), can_be_told=bool(self._config.model))
         dialog.appeared.connect(lambda: self._bring_forward(dialog))
         dialog.stop_pressed.connect(self._bar.stop_pressed)
         dialog.finished.connect(closed)
         return dialog.show()
 
     def own_menu(self, is_open: bool) -> None:
-        self._bridge.worker.call(lambda: self.supervisor.own_menu(is_open=is_open))
+        self._bridge.worker.call(lambda: self._supervisor.own_menu(is_open=is_open))
 
     def come_forward(self) -> None:
         if (dialog := self._questions.window or self._telling or self._dialog) and dialog.isVisible():
@@ -149,12 +137,15 @@ class SessionWindows(QObject):
         else:
             self._bar.come_forward()
 
-    def takes_as_trial(self) -> bool:
+    def accept_stop_trial(self) -> bool:
         """For `handrail stop`, which the person may have bound to the hotkey. Safe from any thread."""
         if (trial := self._trial) and trial.has_keyboard:
             self._while_open(trial.accept)
             return True
         return False
+
+    async def ask_for_key(self) -> str | None:
+        return await self._bridge.ask_qt(self._open_key_dialog)
 
     async def try_stop(self, *, is_bound: bool) -> bool:
         try:
@@ -165,20 +156,20 @@ class SessionWindows(QObject):
     async def ask_consent(self) -> SessionConfig | None:
         self._while_open(self.needs_the_screen.emit)
         glimpse = None
-        if not self.config.is_virtual:
+        if not self._config.is_virtual:
             await asyncio.sleep(_UNCOVERING_S)
-            glimpse = await asyncio.to_thread(previews.glimpse, self.config.monitor.rect, self._own_window)
+            glimpse = await asyncio.to_thread(previews.glimpse, self._config.monitor.rect, self.own_window)
         return await self._bridge.ask_qt(lambda give: self._open_consent_dialog(glimpse, give))
 
     async def ask(self, question: Question) -> Answer | None:
-        if self.config.is_virtual and isinstance(question, Handover):  # they can only watch it
+        if self._config.is_virtual and isinstance(question, Handover):  # they can only watch it
             return None
         try:
             answer: Answer = await self._bridge.ask_qt(
                 lambda give: None if self._is_over else self._questions.put(question, give)
             )
             # While the window is still there, or the answering key would seem to have gone to the one under it.
-            await self.supervisor.catch_up_with_input()
+            await self._supervisor.catch_up_with_input()
             return answer
         finally:
             self._while_open(self._questions.clear)
@@ -198,17 +189,17 @@ class SessionWindows(QObject):
     def _while_open(self, function: Callable[[], None]) -> None:
         self._bridge.to_qt(lambda: None if self._is_over else function())
 
-    def _open_key_dialog(self, keys: ApiKeys, give: Callable[[str | None], None]) -> None:
+    def _open_key_dialog(self, give: Callable[[str | None], None]) -> None:
         if not self._is_over:
-            self._dialog = dialog = KeyDialog(self._bridge, keys, self.request)
+            self._dialog = dialog = KeyDialog(self._bridge, self._keys, self._request)
             dialog.finished.connect(lambda: give(dialog.take_key()))
-            screens.centre_on(dialog, screens.place_for(self.config))
+            screens.centre_on(dialog, screens.place_for(self._config))
             dialog.show()
             mac_windows.activate()
 
     def _open_trial(self, give: Callable[[bool], None], *, is_bound: bool) -> None:
         if not self._is_over:
-            self._dialog = self._trial = dialog = StopTrialDialog(self.config, is_bound=is_bound)
+            self._dialog = self._trial = dialog = StopTrialDialog(self._config, is_bound=is_bound)
             dialog.appeared.connect(lambda: self._bring_forward(dialog))
             dialog.finished.connect(lambda result: give(bool(result)))
             dialog.show()
@@ -229,7 +220,7 @@ class SessionWindows(QObject):
             give(dialog.allowed_terms)
 
         if not self._is_over:
-            self._dialog = dialog = ConsentDialog(self.config, glimpse, self._last_consent)
+            self._dialog = dialog = ConsentDialog(self._config, glimpse, self._last_consent)
             dialog.appeared.connect(lambda: self._bring_forward(dialog))
             dialog.finished.connect(answered)
             dialog.show()
@@ -237,8 +228,8 @@ class SessionWindows(QObject):
     def _show_windows(self) -> None:
         if self._border:
             self._border.show()
-        if isinstance(self._bar, VirtualView) and self.job.virtual:
-            self._bar.watch(self.job.virtual)
+        if isinstance(self._bar, VirtualView) and self._session.virtual:
+            self._bar.watch(self._session.virtual)
         self._bar.show()
         mac_windows.keep_in_sight(self._bar)
         mac_windows.step_back()
@@ -250,30 +241,3 @@ class SessionWindows(QObject):
             if not window.testAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating):
                 mac_windows.activate()
                 previews.bring_forward(int(window.winId()))
-
-    def _beat(self) -> None:
-        def answer() -> None:
-            self._unanswered_beats = 0
-
-        self.supervisor.beat()
-        if ending := self.supervisor.ending:
-            self._unanswered_beats += 1
-            self._bridge.worker.call(answer)
-            # Input has ended, and the worker hangs. The windows must not go on saying otherwise.
-            if self._unanswered_beats > _HUNG_AFTER_BEATS:
-                self._finish(ending)
-
-    def _finish(self, ending: Ending) -> None:
-        if self._is_over:
-            return
-        self._is_over = True
-        self._heart.stop()
-        if self._border:
-            self._border.close()
-        self._questions.clear()
-        for window in (self._telling, self._dialog, self._bar):
-            if window:
-                window.close()
-                window.deleteLater()
-        self._while_supervising.close()
-        self.ended.emit(ending)

@@ -1,4 +1,4 @@
-"""The app's end of one MCP bridge's line. It can propose actions, and never give a consent or an answer."""
+"""The app's end of one MCP bridge's connection. It can propose actions, and never give a consent or an answer."""
 
 import concurrent.futures
 import queue
@@ -8,10 +8,10 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from agent.mcp.client_agent import END_SESSION, McpAgent, McpCall
-from app.session.caller import Caller, Sessions
-from app.session.client_blocker import SHUT_OUT, ClientBlocker
+from app.session.caller import Caller
+from app.session.client_blocker import BLOCKED
+from app.session.manager import SessionManager
 from app.session.request import Request
-from app.session.worker import Worker
 from safety.errors import HandrailError
 from safety.guard.step import StepResult
 from safety.session import client_processes
@@ -27,8 +27,10 @@ _WAITING_FOR = {
     State.AWAITING_APPROVAL: "Waiting for the person's answer in Handrail.",
     State.PAUSED: "Paused: the person has the computer.",
 }
-_LEFT = Ending("finished", None, "The agent's program closed its connection without saying whether the task is done.")
-_LOST = Ending(
+_CLOSED_BETWEEN_CALLS = Ending(
+    "finished", None, "The agent's program closed its connection without saying whether the task is done."
+)
+_CLOSED_DURING_CALL = Ending(
     "failed", "error", "The agent's program went away before its last call was done, which ended the session."
 )
 
@@ -39,38 +41,37 @@ class _Session(NamedTuple):
     ended: Future[Ending]
 
 
-class _Pending(NamedTuple):
+class _PendingCall(NamedTuple):
     call: McpCall
     cancelled: Future[None]
 
 
 class McpConnection:
-    """One thread listens and another answers, so that a client that is slow to read delays nothing else."""
+    """Passes one client's calls to its session, which the first call starts, and sends back the results.
+
+    One thread listens and another answers, so that a client that is slow to read delays nothing else.
+    """
 
     def __init__(
         self,
         peer: Peer,
-        sessions: Sessions,
-        blocker: ClientBlocker,
-        worker: Worker,
+        manager: SessionManager,
         name: str,
         ancestors: list[int],
         request: Request,
     ) -> None:
-        self._blocker = blocker
         self._peer = peer
-        self._sessions = sessions
-        self._worker = worker
+        self._manager = manager
         self._name = name
         self._ancestors = ancestors
         self._request = request
-        self._calls: queue.SimpleQueue[_Pending | None] = queue.SimpleQueue()
-        self._pending: _Pending | None = None
+        self._calls: queue.SimpleQueue[_PendingCall | None] = queue.SimpleQueue()
+        self._pending: _PendingCall | None = None
         self._session: _Session | None = None
-        self._parting: Ending | None = None
+        self._disconnect_ending: Ending | None = None
 
     def serve(self) -> None:
-        """Until the client is gone."""
+        """Answers calls until the client is gone."""
         threading.Thread(target=self._listen, daemon=True).start()
         while pending := self._calls.get():
             try:
@@ -92,7 +93,7 @@ class McpConnection:
             pending = self._pending
             match message:
                 case {"call": str(name), "fields": fields, "seen": seen} if not pending:
-                    self._pending = _Pending(McpCall(name, fields, seen), Future())
+                    self._pending = _PendingCall(McpCall(name, fields, seen), Future())
                     self._calls.put(self._pending)
                     was_cancelled = False
                 case {"cancel": True}:
@@ -101,23 +102,23 @@ class McpConnection:
                         was_cancelled = True
                 case _:
                     break
-        self._parting = _LOST if pending or was_cancelled else _LEFT
-        self._end_if_parted()
+        self._disconnect_ending = _CLOSED_DURING_CALL if pending or was_cancelled else _CLOSED_BETWEEN_CALLS
+        self._end_if_disconnected()
         self._calls.put(None)
 
-    def _end_if_parted(self) -> None:
-        if self._parting and (session := self._session):
+    def _end_if_disconnected(self) -> None:
+        if self._disconnect_ending and (session := self._session):
             has_begun = session.supervisor.state is not State.AWAITING_CONSENT
-            session.supervisor.end(self._parting if has_begun else _LOST)
+            session.supervisor.end(self._disconnect_ending if has_begun else _CLOSED_DURING_CALL)
 
-    def _answer(self, pending: _Pending) -> StepResult:
+    def _answer(self, pending: _PendingCall) -> StepResult:
         if (session := self._session) and session.supervisor.ending:
             self._session = None
             return self._after_ending(pending, session.ended.result())
         if not session and pending.call.name == END_SESSION:
             return StepResult("done", "No session is running.")
         session = session or self._launch(pending.call)
-        result = self._worker.submit(session.agent.call(pending.call))
+        result = self._manager.worker.submit(session.agent.call(pending.call))
         awaited: list[Future[Any]] = [result, session.ended, pending.cancelled]
         while not concurrent.futures.wait(awaited, _PROGRESS_S, concurrent.futures.FIRST_COMPLETED).done:
             self._peer.send({"progress": _WAITING_FOR.get(session.supervisor.state, "Handrail is at work.")})
@@ -130,14 +131,14 @@ class McpConnection:
         if pending.call.name == END_SESSION and ending.outcome == "finished":
             return StepResult("done", "The session has ended.")
         extent = "was not done" if ending.outcome == "declined" else "may have happened in part"
-        return StepResult("interrupted", f"The session ended during this call, which {extent}. {self._why(ending)}")
+        return StepResult("interrupted", f"The session ended during this call, which {extent}. {self._explain(ending)}")
 
-    def _after_ending(self, pending: _Pending, ending: Ending) -> StepResult:
-        """The agent has yet to hear of it. After a stop, the door decides: the person may have opened it since."""
-        is_still_stopped = ending.outcome == "stopped" and self._is_shut_out()
+    def _after_ending(self, pending: _PendingCall, ending: Ending) -> StepResult:
+        """Answers the first call after an ending. A stop counts only while the person has not lifted the block."""
+        is_still_stopped = ending.outcome == "stopped" and self._is_blocked()
         if ending.outcome not in ("failed", "limit") and not is_still_stopped:
             return self._answer(pending)
-        return StepResult("refused", f"Not done: the session has ended. {self._why(ending)}")
+        return StepResult("refused", f"Not done: the session has ended. {self._explain(ending)}")
 
     def _launch(self, first: McpCall) -> _Session:
         shares_screen = self._request.desktop == "host"
@@ -145,15 +146,15 @@ class McpConnection:
         agent = McpAgent(Client(self._name, processes))
         ended = Future[Ending]()
         request = replace(self._request, task=first.title or self._request.task)
-        supervisor = self._sessions.launch(request, Caller(ended.set_result, agent=agent))
+        supervisor = self._manager.launch(request, Caller(ended.set_result, mcp_agent=agent))
         self._session = _Session(agent, supervisor, ended)
-        self._end_if_parted()
+        self._end_if_disconnected()
         return self._session
 
-    def _why(self, ending: Ending) -> str:
+    def _explain(self, ending: Ending) -> str:
         told = f"Handrail told the person: “{ending.message}”"
-        return f"{told} {SHUT_OUT}" if self._is_shut_out() else f"{told} Ask them before you go on."
+        return f"{told} {BLOCKED}" if self._is_blocked() else f"{told} Ask them before you go on."
 
-    def _is_shut_out(self) -> bool:
-        """The door is also shut during another client's session, which is no more than being busy."""
-        return self._blocker.is_shut and self._sessions.status()["state"] == State.IDLE
+    def _is_blocked(self) -> bool:
+        """The block is also in place during another client's session, but that only means busy."""
+        return self._manager.blocker.is_blocked and self._manager.status()["state"] == State.IDLE

@@ -9,10 +9,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from app.errors import EXIT_STATUS, WRONG_CALL, exit_status
 from app.history.terminal import StepLines, ending_line
-from app.session.caller import Caller, Sessions
-from app.session.client_blocker import ClientBlocker
+from app.session.caller import Caller
+from app.session.manager import SessionManager
 from app.session.request import Request
-from app.session.worker import Worker
 from safety.errors import HandrailError
 from safety.journal.records import Event
 from safety.session.state import Ending
@@ -26,8 +25,10 @@ _LONGEST_CLIENT_NAME = 40
 _NOT_UNDERSTOOD = {"line": "The open Handrail did not understand this. Quit it, and try again.", "status": WRONG_CALL}
 
 
-def start_reporting(sessions: Sessions, request: Request, report: Callable[[Message], None]) -> "Supervisor | None":
-    """Each report has a `line`, and the last one has the exit `status` too."""
+def start_reporting(
+    manager: SessionManager, request: Request, report: Callable[[Message], None]
+) -> "Supervisor | None":
+    """Launches a session for a terminal. Each report has a `line`, and the last one has the exit `status` too."""
     lines = StepLines()
 
     def recorded(event: Event) -> None:
@@ -38,28 +39,26 @@ def start_reporting(sessions: Sessions, request: Request, report: Callable[[Mess
         report({"line": ending_line(ending.outcome, ending.message), "status": EXIT_STATUS[ending.outcome]})
 
     try:
-        return sessions.launch(request, Caller(ended, recorded))
+        return manager.launch(request, Caller(ended, recorded))
     except HandrailError as error:
         report({"line": str(error), "status": exit_status(error)})
         return None
 
 
 class CommandService:
-    """Runs on the socket's threads."""
+    """Answers each message on the local socket by way of the session manager. It runs on the socket's threads."""
 
-    def __init__(self, sessions: Sessions, blocker: ClientBlocker, worker: Worker) -> None:
-        self._sessions = sessions
-        self._blocker = blocker
-        self._worker = worker
+    def __init__(self, manager: SessionManager) -> None:
+        self._manager = manager
         self._reporting = threading.Lock()
 
     def handle(self, message: Message, peer: Peer) -> None:
-        status = self._sessions.status()
+        status = self._manager.status()
         match message:
             case {"op": "stop"}:
-                self._sessions.stop("command")
+                self._manager.stop("command")
             case {"op": "show"}:
-                status |= {"has_window": self._sessions.show()}
+                status |= {"has_window": self._manager.show_window()}
             case {"op": "run", "request": dict(fields)}:
                 return self._run(request, peer) if (request := _request_of(fields)) else peer.send(_NOT_UNDERSTOOD)
             case {"op": "agent", "name": str(name), "ancestors": list(ancestors), "request": dict(fields)}:
@@ -71,21 +70,21 @@ class CommandService:
         return peer.send(status)
 
     def finish_reports(self, seconds: float) -> None:
-        """So that a terminal learns how its session ended, also when that was by Quit."""
+        """Waits until a terminal has been told how its session ended, also when that was by Quit."""
         self._reporting.acquire(timeout=seconds)
 
     def _serve_client(self, peer: Peer, name: str, ancestors: list[int], request: Request) -> None:
         from app.ipc.mcp_connection import McpConnection
 
-        self._blocker.clients.add(peer)
+        self._manager.blocker.clients.add(peer)
         try:
-            McpConnection(peer, self._sessions, self._blocker, self._worker, name, ancestors, request).serve()
+            McpConnection(peer, self._manager, name, ancestors, request).serve()
         finally:
-            self._blocker.clients.discard(peer)
+            self._manager.blocker.clients.discard(peer)
 
     def _run(self, request: Request, peer: Peer) -> None:
         reports: queue.SimpleQueue[Message] = queue.SimpleQueue()
-        if not (supervisor := start_reporting(self._sessions, request, reports.put)):
+        if not (supervisor := start_reporting(self._manager, request, reports.put)):
             peer.send(reports.get())
             return
 

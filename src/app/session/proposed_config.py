@@ -22,7 +22,7 @@ _NO_APPS = (
 )
 
 
-def terms_for(request: Request, client: Client | None = None) -> tuple[SessionConfig, tuple[Monitor, ...]]:
+def propose_config(request: Request, client: Client | None = None) -> tuple[SessionConfig, tuple[Monitor, ...]]:
     """Raises a HandrailError where no session can start."""
     settings = load_settings(request.options)
     task = (drill.TASK if request.drill else practice.TASK) if request.task is None else _checked_task(request.task)

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,16 +14,17 @@ from agent.scripted.practice import PracticeAgent
 from app.config import paths
 from app.config.api_keys import ApiKeys
 from app.session import diagnostics
+from app.session.front_end import SessionView
 from app.session.garbage_collection import with_short_collections
 from app.session.model_access import ModelAccess
 from app.session.practice_form import open_form
 from app.session.request import Request
 from safety.errors import HandrailError
 from safety.guard.agent_handle import AgentHandle, Work
+from safety.journal.records import Event
 from safety.journal.writer import SessionLog
 from safety.session.config import SessionConfig
 from safety.session.state import Ending, unexpected
-from safety.session.ui import SessionUI
 from safety.session.virtual_desktop import VirtualDesktop
 from safety.supervisor import Supervisor
 
@@ -31,41 +32,45 @@ _POLL_S = 0.05
 
 
 class SessionRunner:
+    """One session: gets the API key, opens the virtual desktop and the log, and runs the agent under the supervisor."""
+
     def __init__(
         self,
         request: Request,
         config: SessionConfig,
         conversation: Conversation,
-        host: SessionUI,
-        own_window: int | None,
-        outside: McpAgent | None = None,
+        view: SessionView,
+        on_event: Callable[[Event], None],
+        mcp_agent: McpAgent | None = None,
     ) -> None:
-        """`own_window` is None where the person has no screen."""
-        self._request = request
-        self._config = config
-        self._conversation = conversation
-        self._host = host
-        self._outside = outside
-        self.virtual = VirtualDesktop(has_person=own_window is not None) if config.is_virtual else None
-        backend, own_window = (self.virtual.backend, None) if self.virtual else (None, own_window)
-        self.supervisor = Supervisor(config, host, own_window, backend)
-        self.session_id: str | None = None
-        self.diagnostics: Path | None = None
+        self.request = request
+        self.config = config
+        self.conversation = conversation
+        self.view = view
+        self.id: str | None = None  # known once the log is open
+        self.diagnostics: Path | None = None  # written after an unexpected error
+        self._on_event = on_event
+        self._mcp_agent = mcp_agent
+        self.virtual = VirtualDesktop(has_person=view.own_window is not None) if config.is_virtual else None
+        if self.virtual:
+            self.supervisor = Supervisor(config, view, None, self.virtual.backend)
+        else:
+            self.supervisor = Supervisor(config, view, view.own_window)
 
-    async def run(self, keys: ApiKeys, ask_for_key: Callable[[], Awaitable[str | None]]) -> Ending:
-        ending = await self._run(keys, ask_for_key)
+    async def run(self, keys: ApiKeys) -> Ending:
+        ending = await self._run(keys)
         if ending.trace and (file := await asyncio.to_thread(diagnostics.write, ending.trace)):
             self.diagnostics = file
             return replace(ending, message=f"{ending.message} For a report, see {file}")
         return ending
 
-    async def _run(self, keys: ApiKeys, ask_for_key: Callable[[], Awaitable[str | None]]) -> Ending:
-        access = ModelAccess(self._request, self._config, keys)
-        work: Work = self._outside.run if self._outside else self._practise
-        has_model = self._config.model and not self._outside
+    async def _run(self, keys: ApiKeys) -> Ending:
+        access = ModelAccess(self.request, self.config, keys)
+        work: Work = self._mcp_agent.run if self._mcp_agent else self._practise
+        has_model = self.config.model and not self._mcp_agent
         try:
             if has_model:
-                await self._obtain_key(access, ask_for_key)
+                await self._obtain_key(access)
             async with contextlib.AsyncExitStack() as opened:
                 if self.virtual and not self.supervisor.ending:
                     await opened.enter_async_context(self.virtual.running())
@@ -73,7 +78,7 @@ class SessionRunner:
                     return ending
                 log = opened.enter_context(contextlib.closing(self._open_log(access.known_keys)))
                 if has_model:
-                    work = await opened.enter_async_context(access.working(self._conversation))
+                    work = await opened.enter_async_context(access.working(self.conversation))
                 return await self.supervisor.run(log, with_short_collections(work))
         except HandrailError as error:
             return Ending("failed", "error", str(error))
@@ -81,13 +86,13 @@ class SessionRunner:
             return unexpected(error)
 
     def _open_log(self, keys: list[str]) -> SessionLog:
-        secrets = self._conversation.secrets
-        log = SessionLog(paths.journal_folder(), self._config.task, keys, self._host.show_event, secrets)
-        self.session_id = log.id
+        secrets = self.conversation.secrets
+        log = SessionLog(paths.journal_folder(), self.config.task, keys, self._on_event, secrets)
+        self.id = log.id
         return log
 
-    async def _obtain_key(self, access: ModelAccess, ask_for_key: Callable[[], Awaitable[str | None]]) -> None:
-        obtaining = asyncio.create_task(access.obtain_key(ask_for_key))
+    async def _obtain_key(self, access: ModelAccess) -> None:
+        obtaining = asyncio.create_task(access.obtain_key(self.view.ask_for_key))
         while not obtaining.done():
             if self.supervisor.ending:
                 obtaining.cancel()
@@ -99,8 +104,8 @@ class SessionRunner:
     async def _practise(self, handle: AgentHandle) -> str:
         async with open_form(handle.config.monitor, self.virtual.environment if self.virtual else None) as form:
             handle.confine_to(form.process_id)
-            exercises = self._request.drill
+            exercises = self.request.drill
             script = (
                 DrillAgent(form.read, exercises, handle) if exercises else PracticeAgent(form.read, handle.viewport)
             )
-            return await AgentLoop(script, self._conversation, handle).run()
+            return await AgentLoop(script, self.conversation, handle).run()

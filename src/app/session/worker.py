@@ -10,9 +10,11 @@ T = TypeVar("T")
 
 
 class Worker:
-    def __init__(self) -> None:
+    """An asyncio event loop on a daemon thread. Its methods are safe from any thread."""
+
+    def __init__(self, name: str = "worker") -> None:
         self._loop = asyncio.new_event_loop()
-        self._thread = threading.Thread(target=self._loop.run_forever, name="worker", daemon=True)
+        self._thread = threading.Thread(target=self._loop.run_forever, name=name, daemon=True)
         self._thread.start()
 
     def submit(self, work: Coroutine[Any, Any, T]) -> Future[T]:
@@ -20,6 +22,9 @@ class Worker:
 
     def call(self, function: Callable[[], object]) -> None:
         self._loop.call_soon_threadsafe(function)
+
+    def is_current_thread(self) -> bool:
+        return threading.current_thread() is self._thread
 
     def close(self) -> None:
         self._loop.call_soon_threadsafe(self._loop.stop)

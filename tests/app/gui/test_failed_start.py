@@ -4,6 +4,7 @@ from agent.mcp.client_agent import McpAgent
 from app.config.api_keys import ApiKeys
 from app.gui.controller import Controller
 from app.session.caller import Caller
+from app.session.manager import SessionManager
 from app.session.request import Request
 from safety.errors import DesktopError
 from safety.session.config import Client
@@ -16,11 +17,11 @@ def test_a_start_that_fails_leaves_agents_free_to_ask(bridge, monkeypatch, handr
         raise DesktopError("No windows.")
 
     make_private_folder(handrail_home / "run")
-    monkeypatch.setattr(Controller, "_apply_retention", lambda _: None)
+    monkeypatch.setattr(SessionManager, "apply_retention", lambda _: None)
     monkeypatch.setattr("safety.view.previews.monitors", lambda: (MONITOR,))
-    monkeypatch.setattr("app.gui.session_windows.SessionRunner", fail)
+    monkeypatch.setattr("app.gui.session_windows.StatusBar", fail)
     controller = Controller(bridge, ApiKeys(None), with_window=False)
-    caller = Caller(lambda _: None, agent=McpAgent(Client("Test")))
+    caller = Caller(lambda _: None, mcp_agent=McpAgent(Client("Test")))
     with pytest.raises(DesktopError, match="No windows"):
-        controller.start(Request("A task"), caller=caller)
-    assert not controller.blocker.is_shut and not controller.session
+        controller.manager.start(Request("A task"), caller=caller)
+    assert not controller.manager.blocker.is_blocked and not controller.manager.session

@@ -5,6 +5,7 @@ from app.config.api_keys import ApiKeys
 from app.gui.controller import Controller
 from app.history.user_journal import open_journal
 from app.session import resume_task
+from app.session.manager import SessionManager
 from app.session.request import Request
 from tests.support.past import recording
 
@@ -12,11 +13,11 @@ from tests.support.past import recording
 def test_a_session_deleted_from_a_terminal_is_not_sent_again(bridge, show, monkeypatch):
     with recording("Pay the bill") as past:
         pass
-    monkeypatch.setattr(Controller, "_apply_retention", lambda _: None)
+    monkeypatch.setattr(SessionManager, "apply_retention", lambda _: None)
     controller = Controller(bridge, ApiKeys(None), with_window=True)
     started = []
     problems = []
-    monkeypatch.setattr(controller, "start", lambda *arguments: started.append(arguments))
+    monkeypatch.setattr(controller.manager, "start", lambda *arguments: started.append(arguments))
     monkeypatch.setattr(show(controller.window), "show_problem", problems.append)
     controller._open_to_follow_up = (Request("Pay the bill", follows=past.id), Conversation([UserMessage("Private")]))
     controller.window.follow_up_requested.emit(past.id, "And then?")

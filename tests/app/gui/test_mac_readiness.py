@@ -5,13 +5,14 @@ import platform
 
 import pytest
 
-from agent.conversation import Conversation
 from app.cli import doctor
 from app.config import paths
+from app.config.api_keys import ApiKeys
 from app.gui.consent.dialog import ConsentDialog
+from app.gui.controller import Controller
 from app.gui.self_test import window as window_module
 from app.gui.self_test.window import SelfTestWindow
-from app.gui.session_windows import SessionWindows
+from app.session.manager import SessionManager
 from app.session.request import Request
 from safety import desktop
 from safety.doctor import checks, readiness
@@ -53,16 +54,20 @@ def privacy(monkeypatch):
 
 
 @pytest.fixture
-def propose(bridge):
+def propose(bridge, monkeypatch):
+    """Starts a session as far as its windows, and does not run it."""
+    monkeypatch.setattr(SessionManager, "apply_retention", lambda _: None)
+    monkeypatch.setattr(SessionManager, "_run", lambda *_: None)
+    monkeypatch.setattr("safety.view.previews.monitors", lambda: (config().monitor,))
     request = Request("A task", base_url="http://127.0.0.1:9")
-    return lambda: SessionWindows(bridge, request, config(), (config().monitor,), None, Conversation(), None)
+    return lambda: Controller(bridge, ApiKeys(), with_window=False).manager.start(request)
 
 
 def test_no_session_is_even_proposed_until_this_installation_has_passed(propose, monkeypatch):
     with pytest.raises(NotReadyError, match="doctor --live"):
         propose()
     readiness.note_self_test(paths.self_test_record(), passed=True)
-    assert propose().config == config()
+    assert propose().config.task == "A task"
     monkeypatch.setattr(platform, "release", lambda: "a later one")
     with pytest.raises(NotReadyError, match="doctor --live"):
         propose()

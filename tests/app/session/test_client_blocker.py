@@ -6,7 +6,7 @@ from safety.session.state import Ending
 
 
 @pytest.mark.parametrize(
-    ("ending", "was_resting", "has_screen", "stays_shut"),
+    ("ending", "was_idle", "has_screen", "stays_blocked"),
     [
         (Ending("finished", None, ""), False, True, False),
         (Ending("declined", None, ""), False, True, True),
@@ -17,15 +17,15 @@ from safety.session.state import Ending
         (Ending("limit", "max_steps", ""), False, False, True),
     ],
 )
-def test_which_endings_shut_agents_out(tmp_path, ending, was_resting, has_screen, stays_shut):
+def test_which_endings_shut_agents_out(tmp_path, ending, was_idle, has_screen, stays_blocked):
     blocker = ClientBlocker(tmp_path if has_screen else None)
-    blocker.let_in()
-    blocker.after(ending, was_outside_agents=True, was_resting=was_resting)
-    assert blocker.is_shut is stays_shut
+    blocker.admit()
+    blocker.after_session(ending, was_client_session=True, was_idle=was_idle)
+    assert blocker.is_blocked is stays_blocked
 
 
 @pytest.mark.parametrize(
-    ("ending", "stays_shut"),
+    ("ending", "stays_blocked"),
     [
         (Ending("failed", "error", ""), False),
         (Ending.stopped("watchdog"), False),
@@ -34,23 +34,23 @@ def test_which_endings_shut_agents_out(tmp_path, ending, was_resting, has_screen
         (Ending("declined", None, ""), True),
     ],
 )
-def test_before_the_consent_only_the_person_shuts_agents_out(tmp_path, ending, stays_shut):
+def test_before_the_consent_only_the_person_shuts_agents_out(tmp_path, ending, stays_blocked):
     blocker = ClientBlocker(tmp_path)
-    blocker.let_in()
-    blocker.after(ending, was_outside_agents=True, has_started=False)
-    assert blocker.is_shut is stays_shut
+    blocker.admit()
+    blocker.after_session(ending, was_client_session=True, has_started=False)
+    assert blocker.is_blocked is stays_blocked
 
 
 def test_agents_may_ask_again_after_the_folder_could_not_be_written(tmp_path):
     blocker = ClientBlocker(tmp_path / "run")
     with pytest.raises(HandrailError, match="cannot write"):
-        blocker.let_in()
+        blocker.admit()
     (tmp_path / "run").mkdir()
-    blocker.let_in()
-    assert blocker.is_shut
+    blocker.admit()
+    assert blocker.is_blocked
 
 
 def test_a_kill_during_a_session_leaves_it_shut(tmp_path):
-    ClientBlocker(tmp_path).let_in()
+    ClientBlocker(tmp_path).admit()
     with pytest.raises(HandrailError, match="only they can"):
-        ClientBlocker(tmp_path).let_in()
+        ClientBlocker(tmp_path).admit()

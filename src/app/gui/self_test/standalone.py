@@ -6,7 +6,7 @@ from collections.abc import Callable
 from app.gui.common import theme
 from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.self_test.window import SelfTestWindow
-from app.session.caller import BUSY_TESTING
+from app.session.manager import BUSY_TESTING
 from app.session.worker import Worker
 from safety.actions.keys import Chord
 from safety.doctor.checks import Finding
