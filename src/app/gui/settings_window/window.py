@@ -9,7 +9,7 @@ from agent.providers.models import default_model
 from app.config import autostart, paths
 from app.config.api_keys import ApiKeys
 from app.config.settings import Fault, Settings, faults_in, read_file
-from app.config.settings_file import ChangedByHandError, InvalidError, save_changes
+from app.config.settings_writer import ChangedByHandError, InvalidError, save_changes
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row
 from app.gui.settings_window.agent_panel import AgentPanel

@@ -5,7 +5,7 @@ import stat
 import pytest
 
 from app.config.settings import Price, Settings, load_settings, read_file
-from app.config.settings_file import ChangedByHandError, InvalidError, save_changes
+from app.config.settings_writer import ChangedByHandError, InvalidError, save_changes
 from app.errors import UsageError
 
 BY_HAND = """\
