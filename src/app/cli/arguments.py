@@ -1,6 +1,7 @@
 """The commands and their options."""
 
 import argparse
+import sys
 from pathlib import Path
 
 
@@ -27,12 +28,7 @@ def _parser() -> argparse.ArgumentParser:
     practice = commands.add_parser("practice", help="watch a script fill in a form; needs no key and no network")
     mcp = commands.add_parser("mcp", help="serve an outside agent, such as Claude Code, on standard input and output")
     run.add_argument("task", metavar="TASK", help="what the agent should do")
-    run.add_argument(
-        "--confirm", metavar="MODE", help="for consequential actions: ask, deny or off; every asks before all input"
-    )
-    run.add_argument("--max-steps", metavar="N", help="end the session after this many actions")
-    run.add_argument("--max-minutes", metavar="N", help="end it after this long, not counting pauses")
-    run.add_argument("--max-cost-usd", metavar="N", help="end it at this cost")
+    _add_setting_flags(run, "run", shared_with_doctor=False)
     for session in (run, practice, mcp):
         session.add_argument("--monitor", type=int, default=1, metavar="N", help="the monitor to share, from 1")
         session.add_argument(
@@ -48,9 +44,8 @@ def _parser() -> argparse.ArgumentParser:
     doctor.add_argument(
         "--test-connection", action="store_true", help="try the key too, and whether a local model calls tools"
     )
-    for chooser in (run, doctor):
-        chooser.add_argument("--provider", help="anthropic, openai, gemini or local")
-        chooser.add_argument("--model", help="a model's id, such as claude-sonnet-5-6")
+    for command, chooser in (("run", run), ("doctor", doctor)):
+        _add_setting_flags(chooser, command, shared_with_doctor=True)
         chooser.add_argument("--base-url", metavar="URL", help="where requests go, in place of the provider's address")
     policy = commands.add_parser("policy", help="see what would be asked").add_subparsers(dest="action", required=True)
     policy.add_parser("explain", help="answer each JSON line on standard input with allow, ask or deny")
@@ -61,8 +56,27 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _add_setting_flags(parser: argparse.ArgumentParser, command: str, *, shared_with_doctor: bool) -> None:
+    """Adds the flags that stand for settings, but only if their command is named: the settings are slow to load."""
+    if command not in sys.argv:
+        return
+    from app.config.setting_info import flag_for
+    from app.config.settings import FLAGS
+
+    for key, flag in FLAGS.items():
+        if flag.is_for_doctor_too == shared_with_doctor:
+            parser.add_argument(flag_for(key), metavar=flag.metavar, help=flag.help)
+
+
+def chosen_settings(arguments: argparse.Namespace) -> dict[str, str]:
+    """The settings that were given as flags, as yet unchecked."""
+    from app.config.settings import FLAGS
+
+    return {key: value for key in FLAGS if (value := getattr(arguments, key, None)) is not None}
+
+
 def _add_sessions(parser: argparse.ArgumentParser) -> list[argparse.ArgumentParser]:
-    """Returns those that can print JSON."""
+    """Adds the subcommands of `sessions`, and returns those that can print JSON."""
     sessions = parser.add_subparsers(dest="action", required=True)
     listing = sessions.add_parser("list", help="all sessions, newest first")
     listing.add_argument("--search", default="", metavar="WORDS", help="in tasks, targets and typed text")

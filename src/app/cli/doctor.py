@@ -10,7 +10,9 @@ from agent.providers.endpoint import Endpoint
 from agent.providers.tool_check import calls_tools
 from app.config import api_keys, paths
 from app.config.api_keys import ApiKeys
-from app.config.settings import Settings, faults_in, load_settings
+from app.config.setting_faults import faults_in
+from app.config.settings import Settings
+from app.config.settings_file import load_settings
 from app.errors import UsageError
 from app.history.terminal import say
 from app.session import readiness_checks
@@ -26,9 +28,8 @@ from safety.text import one_line
 from safety.view import previews
 
 
-def run(*, live: bool, connect: bool = False, base_url: str | None = None, **choice: str | None) -> int:
-    """`choice` is a provider and a model, in place of those in the settings."""
-    options = {name: value for name, value in choice.items() if value is not None}
+def run(*, live: bool, connect: bool = False, base_url: str | None = None, **options: str) -> int:
+    """Prints each finding, and returns the exit status. `options` are flags that win over the settings."""
     if faults := faults_in(options):
         raise UsageError(f"--{faults[0].name} {faults[0].complaint}")
     request = Request(None, options=options, base_url=base_url)

@@ -12,7 +12,7 @@ def _dispatch() -> int:
         from app.cli import remote
 
         return remote.stop()
-    from app.cli.arguments import parse
+    from app.cli.arguments import chosen_settings, parse
 
     arguments = parse()
     if arguments.version:
@@ -31,8 +31,8 @@ def _dispatch() -> int:
     if arguments.command == "doctor":
         from app.cli import doctor
 
-        choice = {name: getattr(arguments, name) for name in ("provider", "model", "base_url")}
-        return doctor.run(live=arguments.live, connect=arguments.test_connection, **choice)
+        choice = chosen_settings(arguments)
+        return doctor.run(live=arguments.live, connect=arguments.test_connection, base_url=arguments.base_url, **choice)
     if arguments.command == "policy":
         from app.cli import policy
 

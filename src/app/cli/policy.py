@@ -6,7 +6,7 @@ from typing import Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from app.config.settings import load_settings
+from app.config.settings_file import load_settings
 from app.history.terminal import say
 from safety.actions.fields import BadAction
 from safety.actions.keys import parse_chord

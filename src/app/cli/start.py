@@ -7,16 +7,15 @@ import time
 from dataclasses import asdict, replace
 from typing import NoReturn
 
+from app.cli.arguments import chosen_settings
 from app.config import api_keys, paths
-from app.config.settings import load_settings
+from app.config.settings_file import load_settings
 from app.history.terminal import say_report
 from app.session.manager import NO_WINDOW
 from app.session.request import Request
 from safety.errors import DesktopError, HandrailError, NoDisplayError
 from safety.system import local_socket, platforms
 from safety.view import previews
-
-_OPTIONS = ("provider", "model", "confirm", "max_steps", "max_minutes", "max_cost_usd")
 
 
 def start(arguments: argparse.Namespace) -> int:
@@ -56,11 +55,10 @@ def _request(arguments: argparse.Namespace) -> Request | None:
     if arguments.command == "practice":
         return Request(None, arguments.monitor, desktop=arguments.desktop)
     if arguments.command == "run":
-        options = {name: value for name in _OPTIONS if (value := getattr(arguments, name)) is not None}
         return Request(
             arguments.task,
             arguments.monitor,
-            options,
+            chosen_settings(arguments),
             arguments.base_url,
             desktop=arguments.desktop,
             apps=arguments.app,

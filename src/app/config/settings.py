@@ -1,29 +1,57 @@
-"""settings.toml: each key's type, bounds and default. docs/reference.md explains them."""
+"""Every setting, declared once: its type, limits, default, label, group, help and flag.
 
-import difflib
-import ipaddress
-import re
-import shlex
-import tomllib
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, fields
-from typing import Annotated, Any, Literal
-from urllib.parse import urlsplit
+Validation, the settings window, the flags and the table in docs/reference.md all come from here. After a change, run:
+python -m app.config.settings_reference docs/reference.md
+"""
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
+from dataclasses import fields
+from typing import Annotated, Literal
 
-from agent.providers.endpoint import host_of
-from agent.providers.models import any_case, default_model, known_models
+from pydantic import BaseModel, ConfigDict, Field
+
+from agent.providers.models import default_model
 from agent.providers.services import SERVICES, ProviderId
-from app.config import paths
-from app.errors import UsageError
-from safety.actions.keys import MODIFIERS, parse_chord
+from app.config.setting_info import Flag, Group, Info
+from app.config.setting_types import (
+    Amount,
+    AnyCase,
+    Apps,
+    Commands,
+    Hotkey,
+    ModelId,
+    NotBool,
+    Prices,
+    QuietTime,
+    ServerUrl,
+    Sites,
+)
 from safety.policy.scope import Scope
-from safety.policy.sites import ascii_host
 from safety.session.limits import Limits
-from safety.text import one_line
 
-MOST = Limits(max_steps=100_000, max_minutes=10_000, max_cost_usd=10_000, daily_cost_usd=100_000)
+Bound = Literal["gt", "ge", "le"]
+
+_AGENT = Group("Agent", "Who does the work. The provider gets the task and the screenshots.")
+_PRICES = Group("Prices", "How a session's cost is counted. No cost limit applies to a model without a price.")
+_STOPPING = Group("Stopping and pausing", "Using the mouse or the keyboard pauses the agent. A stop ends the session.")
+_QUESTIONS = Group(
+    "Questions",
+    "Consequential actions are those such as paying, sending, deleting or installing. Handrail knows them by their "
+    "words on the screen, and can miss one.",
+)
+_LIMITS = Group("Limits", "The agent stops at the first limit that it reaches. You can then let it go on.", columns=2)
+_SCOPE = Group(
+    "Apps and sites",
+    "Where the agent may click and type. Write one on each line. An empty allowed list allows any, and blocked wins "
+    "over allowed.",
+    columns=2,
+)
+_VIRTUAL = Group(
+    "Virtual desktop",
+    "On Linux the agent can have a screen of its own, while you keep working on yours. It is no sandbox.",
+)
+_PRIVACY = Group("Privacy and log", "What the agent never sees, and how long the log keeps its screenshots.")
+_ALERTS = Group("Alerts and login", "For when a session ends by itself, or needs your answer.")
+GROUPS = (_AGENT, _PRICES, _STOPPING, _QUESTIONS, _LIMITS, _SCOPE, _VIRTUAL, _PRIVACY, _ALERTS)
 
 _PASSWORD_MANAGERS = (
     *("1Password", "Bitwarden", "Buttercup", "Dashlane", "Enpass", "KeePass", "KeePass2", "KeePassX", "KeePassXC"),
@@ -36,161 +64,286 @@ _KEY_STORES = (
     *("com.apple.Passwords", "com.apple.keychainaccess", "com.apple.SecurityAgent"),
     "CredentialUIBroker",
 )
-_HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
-_PLAIN_WORDS = {
-    "float_parsing": "it must be a number, such as 2 or 2.5",
-    "float_type": "it must be a number",
-    "int_parsing": "it must be a whole number",
-    "bool_parsing": "it must be true or false",
-    "bool_type": "it must be true or false",
-    "int_type": "it must be a whole number",
-    "int_from_float": "it must be a whole number",
-    "string_type": "it must be text, in quotes",
-    "string_too_short": "it must not be empty",
-    "list_type": 'it must be a list, such as ["one", "another"]',
-    "dict_type": "it must be a table of models and their prices",
-    "model_type": "it must be a table, such as { input = 3, output = 15 }",
-}
-
-
-def _not_a_switch(value: object) -> object:
-    if isinstance(value, bool):
-        raise ValueError("it must be a number")
-    return value
-
-
-def _hotkey(text: str) -> str:
-    chord = parse_chord(text)
-    others = [key for key in chord if key not in MODIFIERS]
-    is_rare = {"ctrl", "alt", "super"} & set(chord) or chord[-1] == "Pause" or chord[-1][1:].isdigit()
-    if len(others) != 1 or not is_rare:
-        raise ValueError('it must be one key with Ctrl, Alt or Super, such as "ctrl+alt+shift+k"')
-    return text
-
-
-def _quiet_time(seconds: float) -> float:
-    if seconds and not 1 <= seconds <= 60:
-        raise ValueError("it must be from 1 to 60, or 0 to wait for Resume")
-    return seconds
-
-
-def _known_spelling(model: str) -> str:
-    """An unknown id keeps its case, which may matter to whoever serves it."""
-    return model.lower() if model.lower() in known_models() else model
-
-
-def _server(url: str) -> str:
-    try:
-        host_of(url)
-    except ValueError:
-        raise ValueError(f"it must be a web address, such as {SERVICES['local'].url}") from None
-    return url
-
-
-def _app(name: str) -> str:
-    # Such an entry would match no app, and so block none.
-    if not any(character.isalnum() for character in name) or re.search(r"[,;*\n]", name):
-        raise ValueError("each entry must be the name of one app, such as Firefox")
-    return name
-
-
-def _command(line: str) -> str:
-    try:
-        if shlex.split(line):
-            return line
-    except ValueError:
-        pass
-    raise ValueError("each entry must be one command, such as firefox, with its quotes closed")
-
-
-def _site(entry: str) -> str:
-    try:
-        host = _host_in(entry)
-    except ValueError:
-        raise ValueError("each entry must be the address of one site, such as example.com") from None
-    # A bare "amazon" is a host too, but not the one that was meant.
-    if entry.lower() == host != "localhost" and not re.search("[.:]", host):
-        raise ValueError(f"it needs its ending, as in {host}.com; or write http://{host} for a computer of that name")
-    return host.removeprefix("www.") if host.count(".") > 1 else host
-
-
-def _host_in(entry: str) -> str:
-    if entry.count(":") > 1 and "/" not in entry and "[" not in entry:
-        return str(ipaddress.IPv6Address(entry))
-    has_scheme = bool(re.match(r"(?i)(https?|\*)://", entry))
-    address = urlsplit("//" + (entry.partition("://")[2] if has_scheme else entry))
-    is_mail_address = "@" in address.netloc and not has_scheme
-    if re.search(r"[\s\\]", entry) or is_mail_address or address.netloc.endswith(":") or address.port == 0:
-        raise ValueError(entry)
-    if ":" in (host := address.hostname or ""):
-        return str(ipaddress.IPv6Address(host))
-    host = ascii_host(host).removeprefix("*.")
-    if not _HOST.fullmatch(host):
-        raise ValueError(entry)
-    return str(ipaddress.IPv4Address(host)) if host.rpartition(".")[2].isdigit() else host
-
-
-def _with_cache_prices(price: object) -> object:
-    if isinstance(price, dict) and "input" in price:
-        return price | {kind: price["input"] for kind in ("cache_write", "cache_read") if kind not in price}
-    return price
-
-
-def _each_model_once(prices: object) -> object:
-    if isinstance(prices, dict) and len({str(model).strip().lower() for model in prices}) < len(prices):
-        raise ValueError("a model is in it twice")
-    return prices
-
-
-_AnyCase = BeforeValidator(any_case)
-_Amount = Annotated[float, Field(gt=0, allow_inf_nan=False), BeforeValidator(_not_a_switch)]
-_Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False), BeforeValidator(_not_a_switch)]
-_ModelId = Annotated[str, Field(min_length=1, max_length=200), AfterValidator(_known_spelling)]
-_Apps = list[Annotated[str, AfterValidator(_app)]]
-_Sites = list[Annotated[str, AfterValidator(_site)]]
-
-
-class Price(BaseModel):
-    """US dollars for a million tokens."""
-
-    model_config = ConfigDict(extra="forbid", frozen=True)
-
-    input: _Dollars
-    output: _Dollars
-    cache_write: _Dollars
-    cache_read: _Dollars
-
-
-_Prices = dict[_ModelId, Annotated[Price, BeforeValidator(_with_cache_prices)]]
 
 
 class Settings(BaseModel):
+    """The checked contents of settings.toml."""
+
     model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
-    provider: Annotated[ProviderId, _AnyCase] = "anthropic"
-    model: _ModelId = Field(default_factory=lambda earlier: default_model(earlier.get("provider", "")))
-    local_url: Annotated[str, AfterValidator(_server)] = SERVICES["local"].url
-    prices: Annotated[_Prices, BeforeValidator(_each_model_once)] = {}
-    hotkey: Annotated[str, AfterValidator(_hotkey)] = "ctrl+alt+shift+k"
-    corners: Annotated[Literal["any", "top-left"], _AnyCase] = "any"
-    resume_after_s: Annotated[float, BeforeValidator(_not_a_switch), AfterValidator(_quiet_time)] = 3
-    confirm: Annotated[Literal["ask", "deny", "off", "every"], _AnyCase] = "ask"
-    approval_timeout_s: Annotated[float, Field(ge=1, le=3600), BeforeValidator(_not_a_switch)] = 60
-    max_steps: Annotated[int, Field(gt=0, le=MOST.max_steps), BeforeValidator(_not_a_switch)] = 500
-    max_minutes: Annotated[_Amount, Field(le=MOST.max_minutes)] = 60
-    max_cost_usd: Annotated[_Amount, Field(le=MOST.max_cost_usd)] = 5
-    daily_cost_usd: Annotated[_Amount, Field(le=MOST.daily_cost_usd)] = 20
-    typing_delay_ms: Annotated[float, Field(ge=0, le=200), BeforeValidator(_not_a_switch)] = 0
-    allowed_apps: _Apps = []
-    blocked_apps: _Apps = []
-    allowed_sites: _Sites = []
-    blocked_sites: _Sites = []
-    private_apps: _Apps = [*_PASSWORD_MANAGERS, "Window previews", *_KEY_STORES]
-    virtual_apps: list[Annotated[str, AfterValidator(_command)]] = []
-    notifications: bool = True
-    sound: bool = False
-    keep_days: _Amount = 30
-    keep_gib: _Amount = 2
+    provider: Annotated[
+        ProviderId,
+        AnyCase,
+        Info(
+            _AGENT,
+            "Provider",
+            reference="See [Providers](providers.md).",
+            flag=Flag("anthropic, openai, gemini or local", is_for_doctor_too=True),
+        ),
+    ] = "anthropic"
+
+    model: Annotated[
+        ModelId,
+        Info(
+            _AGENT,
+            "Model",
+            "Choose one, or type the id of another.",
+            reference="Any that can use a computer. A local server has no default. "
+            "`--provider` for another provider sets this key aside.",
+            default_in_words="The provider's default, at first `{default}`",
+            flag=Flag("a model's id, such as claude-sonnet-5-6", is_for_doctor_too=True),
+        ),
+    ] = Field(default_factory=lambda earlier: default_model(earlier.get("provider", "")))
+
+    local_url: Annotated[
+        ServerUrl,
+        Info(
+            _AGENT,
+            "Address of the local server",
+            "For Ollama, llama.cpp, vLLM or another OpenAI-compatible server. Test connection lists its models.",
+            reference="The local server's address. Without a path, `/v1` is added.",
+        ),
+    ] = SERVICES["local"].url
+
+    prices: Annotated[
+        Prices,
+        Info(
+            _PRICES,
+            "Your own prices",
+            "In US dollars for a million tokens. Only needed if you pay other prices than the list prices, or use a "
+            "model whose price Handrail does not know.",
+            reference="Your own, in dollars for a million tokens: `prices.my-model = { input = 3, output = 15 }`. "
+            "`cache_write` and `cache_read` default to `input`. No cost limit applies to a model without a price.",
+            default_in_words="none",
+        ),
+    ] = {}
+
+    hotkey: Annotated[
+        Hotkey,
+        Info(
+            _STOPPING,
+            "Stop keys",
+            "One key with Ctrl, Alt or Super. Press Record, and then those keys.",
+            reference="One key with Ctrl, Alt or Super; or Pause or a function key.",
+        ),
+    ] = "ctrl+alt+shift+k"
+
+    corners: Annotated[
+        Literal["any", "top-left"],
+        AnyCase,
+        Info(
+            _STOPPING,
+            "Stop corners",
+            "Push the pointer into one to stop.",
+            reference="Only outer corners that trap the pointer count.",
+            choices={"any": "Any outer corner of the screen", "top-left": "Only the top left corner"},
+        ),
+    ] = "any"
+
+    resume_after_s: Annotated[
+        QuietTime,
+        Info(
+            _STOPPING,
+            "Quiet time",
+            "The agent goes on when your hands have been off for this long, from 1 to 60. With 0 it waits until you "
+            "press Resume.",
+            unit="seconds",
+        ),
+    ] = 3
+
+    confirm: Annotated[
+        Literal["ask", "deny", "off", "every"],
+        AnyCase,
+        Info(
+            _QUESTIONS,
+            "When to ask",
+            reference="For [consequential actions](approvals.md). `every` asks before all input.",
+            choices={
+                "every": "Ask me before every click and key press",
+                "ask": "Ask me before consequential actions",
+                "deny": "Refuse consequential actions",
+                "off": "Do not ask me, except before terminal commands",
+            },
+            flag=Flag("for consequential actions: ask, deny or off; every asks before all input", "MODE"),
+        ),
+    ] = "ask"
+
+    approval_timeout_s: Annotated[
+        float,
+        Field(ge=1, le=3600),
+        NotBool,
+        Info(
+            _QUESTIONS,
+            "Time to answer",
+            "From {least} to {most}. If you have not answered by then, the answer is no.",
+            reference="If you have not answered by then, the answer is no.",
+            unit="seconds",
+        ),
+    ] = 60
+
+    max_steps: Annotated[
+        int,
+        Field(gt=0, le=100_000),
+        NotBool,
+        Info(
+            _LIMITS,
+            "Steps in a session",
+            "A step is one action, such as a click.",
+            unit="steps",
+            flag=Flag("end the session after this many actions", "N"),
+        ),
+    ] = 500
+
+    max_minutes: Annotated[
+        Amount,
+        Field(le=10_000),
+        Info(
+            _LIMITS,
+            "Time for a session",
+            "Waiting for you does not count.",
+            unit="minutes",
+            flag=Flag("end it after this long, not counting pauses", "N"),
+        ),
+    ] = 60
+
+    max_cost_usd: Annotated[
+        Amount,
+        Field(le=10_000),
+        Info(
+            _LIMITS,
+            "Cost of a session",
+            "The last reply can go over it.",
+            reference="Checked before each request and action, so one reply can go over.",
+            unit="US dollars",
+            flag=Flag("end it at this cost", "N"),
+        ),
+    ] = 5
+
+    daily_cost_usd: Annotated[
+        Amount,
+        Field(le=100_000),
+        Info(
+            _LIMITS,
+            "Cost in a day",
+            "For all sessions together.",
+            reference="For all sessions together, and checked in the same way.",
+            unit="US dollars",
+        ),
+    ] = 20
+
+    typing_delay_ms: Annotated[
+        float,
+        Field(ge=0, le=200),
+        NotBool,
+        Info(
+            _AGENT,
+            "Pause after each character",
+            "From {least} to {most}. Try 20 if a program, such as a remote desktop, loses what the agent types.",
+            reference="For programs that drop keys.",
+            unit="milliseconds",
+        ),
+    ] = 0
+
+    allowed_apps: Annotated[
+        Apps,
+        Info(
+            _SCOPE,
+            "Allowed apps",
+            "By name, such as Firefox. If you list any, all others are blacked out.",
+            reference="An empty list means any. A name matches whole words of the app's display name, window class or "
+            "executable, whatever the case, and must match from the start.",
+            when_empty="Any app",
+        ),
+    ] = []
+
+    blocked_apps: Annotated[
+        Apps,
+        Info(
+            _SCOPE,
+            "Blocked apps",
+            "The agent cannot click or type in these.",
+            reference="Blocked wins over allowed. A name matches in the same way, but need not match from the start.",
+        ),
+    ] = []
+
+    allowed_sites: Annotated[
+        Sites,
+        Info(
+            _SCOPE,
+            "Allowed sites",
+            "An address stands for its whole site: example.com includes shop.example.com.",
+            reference="For the page in a browser, subdomains included. An empty list means any.",
+            when_empty="Any site",
+        ),
+    ] = []
+
+    blocked_sites: Annotated[
+        Sites,
+        Info(
+            _SCOPE,
+            "Blocked sites",
+            "With any site listed, a page whose address cannot be read is blocked too.",
+            reference="Blocked wins over allowed, and includes subdomains too.",
+        ),
+    ] = []
+
+    private_apps: Annotated[
+        Apps,
+        Info(
+            _PRIVACY,
+            "Private apps",
+            "Blacked out in every screenshot, and closed to the agent's clicks and keys. One on each line.",
+            reference="Blacked out, and closed to input. A list of yours replaces the default.",
+            default_in_words="Common password managers and key stores, and `Window previews` on Windows",
+            lines=9,
+        ),
+    ] = [*_PASSWORD_MANAGERS, "Window previews", *_KEY_STORES]
+
+    virtual_apps: Annotated[
+        Commands,
+        Info(
+            _VIRTUAL,
+            "Programs to start there",
+            "One command on each line, such as firefox. They start with an empty home folder.",
+            reference="The commands that a [virtual desktop](virtual-desktop.md) starts with.",
+        ),
+    ] = []
+
+    notifications: Annotated[
+        bool,
+        Info(
+            _ALERTS,
+            "Notification",
+            "It needs a tray, and says nothing of the task.",
+            reference="An [alert](usage.md#alerts-and-starting-at-login) when a session ends or needs you.",
+            checkbox="Show a notification",
+        ),
+    ] = True
+
+    sound: Annotated[
+        bool,
+        Info(
+            _ALERTS,
+            "Sound",
+            reference="The system's alert sound at the same moments.",
+            checkbox="Play the system's alert sound",
+        ),
+    ] = False
+
+    keep_days: Annotated[
+        Amount,
+        Info(
+            _PRIVACY,
+            "Keep screenshots for",
+            "The written log stays until you delete it.",
+            reference="For [images](journal.md). Events stay until you delete the session.",
+            unit="days",
+        ),
+    ] = 30
+
+    keep_gib: Annotated[
+        Amount, Info(_PRIVACY, "Space for screenshots", "Beyond this, the oldest are deleted.", unit="GiB")
+    ] = 2
 
     @property
     def limits(self) -> Limits:
@@ -201,65 +354,16 @@ class Settings(BaseModel):
         return Scope(**{field.name: tuple(getattr(self, field.name)) for field in fields(Scope)})
 
 
-@dataclass(frozen=True)
-class Fault:
-    path: tuple[str, ...]  # the key; within the prices, also the model and the kind of token
-    complaint: str  # the rest of a sentence that begins with the setting's name
-
-    @property
-    def name(self) -> str:
-        return one_line(".".join(self.path), 80)
+INFO = {
+    key: next(part for part in field.metadata if isinstance(part, Info)) for key, field in Settings.model_fields.items()
+}
+FLAGS = {key: info.flag for key, info in INFO.items() if info.flag}
 
 
-def faults_in(values: Mapping[str, Any]) -> list[Fault]:
-    try:
-        Settings.model_validate(values)
-    except ValidationError as error:
-        return [_fault(details) for details in error.errors() if details["type"] != "default_factory_not_called"]
-    return []
+def keys_in(group: Group) -> list[str]:
+    return [key for key, info in INFO.items() if info.group is group]
 
 
-def _fault(details: Mapping[str, Any]) -> Fault:
-    path = tuple(part for part in details["loc"] if isinstance(part, str) and part != "[key]")
-    if path[0] == "prices" and path[-1] in Settings.model_fields and len(path) > 1:
-        return Fault(path, f"is no price. Move {path[-1]} up, above the prices.")
-    if details["type"] == "missing":
-        return Fault(path, "is missing.")
-    if details["type"] == "extra_forbidden":
-        known = Settings.model_fields if len(path) == 1 else Price.model_fields
-        similar = difflib.get_close_matches(path[-1].lower(), known, n=1)
-        return Fault(path, "is not a setting. " + (f"Did you mean {similar[0]}?" if similar else "Remove it."))
-    why = details["msg"].removeprefix("Value error, ").replace("Input should", "it must").rstrip(".")
-    verb = "hold" if isinstance(details["loc"][-1], int) else "be"
-    shown = one_line(repr(details["input"]), 60)
-    return Fault(path, f"cannot {verb} {shown}: {_PLAIN_WORDS.get(details['type'], why)}.")
-
-
-def read_file() -> tuple[str, dict[str, Any]]:
-    """Its exact text, and its values as yet unchecked."""
-    path = paths.settings_file()
-    try:
-        text = path.read_bytes().decode()
-        return text, tomllib.loads(text.removeprefix("\ufeff"))
-    except FileNotFoundError:
-        return "", {}
-    except UnicodeDecodeError:
-        raise UsageError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
-    except (OSError, tomllib.TOMLDecodeError) as error:
-        raise UsageError(f"{path} cannot be read: {error}. Mend it, or remove it to use the defaults.") from None
-
-
-def load_settings(options: Mapping[str, Any] | None = None) -> Settings:
-    """`options` come from the command line or the window, and win over the file."""
-    _, values = read_file()
-    in_file = _validated(values, lambda name: f"{name} in {paths.settings_file()}")
-    options = dict(options or {})
-    if any_case(options.get("provider", in_file.provider)) != in_file.provider:
-        values.pop("model", None)  # it is the other provider's
-    return _validated(values | options, lambda name: "--" + name.replace("_", "-"))
-
-
-def _validated(values: dict[str, Any], place: Callable[[str], str]) -> Settings:
-    if faults := faults_in(values):
-        raise UsageError(f"{place(faults[0].name)} {faults[0].complaint}")
-    return Settings.model_validate(values)
+def bound(key: str, kind: Bound) -> float | None:
+    """One of a number's limits, by pydantic's name for it. None if it has no such limit."""
+    return next((getattr(part, kind) for part in Settings.model_fields[key].metadata if hasattr(part, kind)), None)

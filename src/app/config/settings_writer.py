@@ -12,7 +12,9 @@ from tomlkit.exceptions import TOMLKitError
 
 from agent.providers.models import default_model
 from app.config import paths
-from app.config.settings import Fault, Settings, faults_in, read_file
+from app.config.setting_faults import Fault, faults_in
+from app.config.settings import Settings
+from app.config.settings_file import read_file
 from app.errors import UsageError
 
 _BYTE_ORDER_MARK = "\ufeff"

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, cast
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from app.config.api_keys import ApiKeys
-from app.config.settings import load_settings
+from app.config.settings_file import load_settings
 from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.error_dialog import ErrorReporter
 from app.gui.key_dialog.dialog import KeyDialog

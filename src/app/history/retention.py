@@ -1,6 +1,6 @@
 """Removes the images that the settings no longer keep."""
 
-from app.config.settings import load_settings
+from app.config.settings_file import load_settings
 from safety.journal.reader import Journal
 
 

@@ -3,7 +3,9 @@
 from dataclasses import replace
 
 from agent.scripted import drill, practice
-from app.config.settings import Settings, faults_in, load_settings
+from app.config.setting_faults import faults_in
+from app.config.settings import Settings
+from app.config.settings_file import load_settings
 from app.errors import UsageError
 from app.history import wording
 from app.session.model_choice import with_model

@@ -5,7 +5,8 @@ from typing import TypeVar
 
 from app.config import paths
 from app.config.api_keys import MEMORY_HOURS, ApiKeys
-from app.config.settings import Settings, load_settings
+from app.config.settings import Settings
+from app.config.settings_file import load_settings
 from app.daemon_thread import on_own_thread
 from safety.actions.keys import Chord, parse_chord
 from safety.doctor import checks, readiness

@@ -1,8 +1,11 @@
-import re
+from typing import get_args
 
 import pytest
 
-from app.config.settings import Settings, load_settings
+from app.cli import arguments
+from app.config import settings_reference
+from app.config.settings import INFO, Settings
+from app.config.settings_file import load_settings
 from app.errors import UsageError
 from app.gui.consent.loosened import loosened
 from safety.session.limits import Limits
@@ -56,9 +59,34 @@ def test_a_fault_is_named(content, message, file):
         load_settings()
 
 
-def test_the_reference_lists_every_setting():
-    reference = (ROOT / "docs" / "reference.md").read_text()
-    assert set(Settings.model_fields) <= set(re.findall(r"`(\w+)`", reference))
+def test_the_reference_has_the_generated_table():
+    reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
+    assert settings_reference.table() in reference, "run: python -m app.config.settings_reference docs/reference.md"
+    assert all(f"| `{key}` |" in reference for key in Settings.model_fields)
+
+
+def test_regenerating_the_table_leaves_the_rest_of_the_page():
+    page = "| a |\n\n## Settings\n\nWords.\n\n{}\n## Next\n\n| b |\n"
+    assert settings_reference.with_current_table(page.format("| old |\n|---|\n")) == page.format(
+        settings_reference.table()
+    )
+
+
+@pytest.mark.parametrize("key", [key for key, info in INFO.items() if info.choices])
+def test_each_choice_has_its_words(key):
+    assert set(INFO[key].choices) == set(get_args(Settings.model_fields[key].annotation))
+
+
+@pytest.mark.parametrize(
+    ("words", "chosen"),
+    [
+        (["run", "A task", "--max-cost-usd", "2", "--model", "m"], {"max_cost_usd": "2", "model": "m"}),
+        (["doctor", "--provider", "local"], {"provider": "local"}),
+    ],
+)
+def test_flags_stand_for_their_settings(words, chosen, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["handrail", *words])
+    assert arguments.chosen_settings(arguments.parse()) == chosen
 
 
 @pytest.mark.parametrize(

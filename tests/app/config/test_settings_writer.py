@@ -4,7 +4,9 @@ import stat
 
 import pytest
 
-from app.config.settings import Price, Settings, load_settings, read_file
+from app.config.setting_types import Price
+from app.config.settings import Settings
+from app.config.settings_file import load_settings, read_file
 from app.config.settings_writer import ChangedByHandError, InvalidError, save_changes
 from app.errors import UsageError
 

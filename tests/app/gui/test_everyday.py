@@ -8,7 +8,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from app.config import autostart, paths
-from app.config.settings import Settings, load_settings
+from app.config.settings import Settings
+from app.config.settings_file import load_settings
 from app.gui import alerts
 from app.gui.connect.dialog import ConnectDialog
 from app.gui.main_window.window import MainWindow

@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit
 
 from app.config.api_keys import ApiKeys
-from app.config.settings import load_settings
+from app.config.settings_file import load_settings
 from app.gui.key_dialog.dialog import KeyDialog
 from app.gui.main_window.start_page import StartPage
 from app.gui.questions.approval import ApprovalDialog

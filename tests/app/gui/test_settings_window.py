@@ -2,9 +2,9 @@ import pytest
 from PySide6.QtCore import QLocale, Qt
 from PySide6.QtWidgets import QLineEdit, QScrollArea
 
-from app.config.settings import Settings, load_settings
+from app.config.settings import GROUPS, INFO, Settings, keys_in
+from app.config.settings_file import load_settings
 from app.gui.main_window.window import MainWindow
-from app.gui.settings_window.fields import PAGES
 from app.gui.settings_window.window import SettingsWindow
 from tests.support.widgets import button, click, named, retype, words
 
@@ -16,7 +16,7 @@ def file(handrail_home):
 
 def box(window, name):
     """Turns to its page."""
-    (number,) = [number for number, page in enumerate(PAGES) if name in [field.name for field in page.fields]]
+    (number,) = [GROUPS.index(info.group) for info in INFO.values() if info.label == name]
     named(window, "Sections").setCurrentRow(number)
     return named(window, name)
 
@@ -29,7 +29,7 @@ def test_every_setting_can_be_reached_by_keyboard_on_a_small_screen(file, show, 
     file.write_text("prices.mine = {input = 1, output = 2}")
     window = show(SettingsWindow())
     reached = []
-    for page in PAGES:
+    for page in GROUPS:
         sections = named(window, "Sections")
         stops = []
         assert sections.currentItem().text() == page.title
@@ -37,7 +37,7 @@ def test_every_setting_can_be_reached_by_keyboard_on_a_small_screen(file, show, 
             stops.append(window.focusWidget())
         assert [stop.text() for stop in stops[-3:]] == ["&Restore defaults", "Cancel", "&Save"]
         assert all(stop.accessibleName() or stop.text() for stop in stops)
-        reached += [field.key for field in page.fields if any(map(named(window, field.name).isAncestorOf, stops))]
+        reached += [key for key in keys_in(page) if any(map(named(window, INFO[key].label).isAncestorOf, stops))]
         assert not any(area.horizontalScrollBar().isVisible() for area in window.findChildren(QScrollArea))
         qtbot.keyClick(sections, Qt.Key.Key_Down)
     assert sorted(reached) == sorted(Settings.model_fields)

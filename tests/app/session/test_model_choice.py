@@ -7,7 +7,7 @@ import pytest
 
 from agent.providers.models import default_model
 from app.cli import doctor
-from app.config.settings import load_settings
+from app.config.settings_file import load_settings
 from app.errors import UsageError
 from app.gui.consent.loosened import loosened
 from app.gui.consent.model_facts import has_price, model_facts

@@ -1,11 +1,12 @@
 """The session's limits, as boxes that the person can change."""
 
+import math
 from dataclasses import replace
 
 from PySide6.QtCore import QLocale, Signal
 from PySide6.QtWidgets import QDoubleSpinBox, QGridLayout, QWidget
 
-from app.config.settings import MOST
+from app.config.settings import bound
 from app.gui.common.translation import tr
 from app.gui.common.widgets import label
 from safety.session.limits import Limits
@@ -42,7 +43,7 @@ class LimitsEditor(QWidget):
                 box.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
                 box.setAccessibleName(name)
                 box.setDecimals(0 if key == "max_steps" else 4)
-                box.setRange(10 ** -box.decimals(), getattr(MOST, key))
+                box.setRange(10 ** -box.decimals(), bound(key, "le") or math.inf)
                 box.setValue(getattr(limits, key))
                 box.valueChanged.connect(self.changed)
                 layout.addWidget(label(name, "muted", wrap=False), 0, column)

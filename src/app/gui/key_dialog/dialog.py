@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout, QWidget
 
 from agent.providers.endpoint import Endpoint, list_models
 from app.config.api_keys import MEMORY_HOURS, ApiKeys, looks_like_a_key
-from app.config.settings import load_settings
+from app.config.settings_file import load_settings
 from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row

@@ -20,7 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from app.config.api_keys import ApiKeys
-from app.config.settings import Settings, load_settings
+from app.config.settings import Settings
+from app.config.settings_file import load_settings
 from app.gui.common import saved_state
 from app.gui.common.journal_tasks import JournalTask
 from app.gui.common.translation import tr

@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 from agent.providers.models import default_model, known_models, offered_by
 from app.config import paths
 from app.config.api_keys import ApiKeys
-from app.config.settings import Settings, faults_in
+from app.config.setting_faults import faults_in
+from app.config.settings import Settings
 from app.gui.common.connection_task import ConnectionTask
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row
 from app.gui.settings_window.editors import Editor, ModelBox, ProviderBox, TextBox
-from app.gui.settings_window.fields import FIELDS
+from app.gui.settings_window.form import label_of
 from app.session.connection_test import Connection
 from app.session.model_choice import all_models
 from safety.errors import HandrailError
@@ -72,7 +73,7 @@ class AgentPanel(QWidget):
         values = {"provider": self._provider.value(), "local_url": self._address.value()}
         values |= {"model": model} if (model := self._model.value()) else {}
         if faults := faults_in(values):
-            self._problem.say(f"“{FIELDS[faults[0].path[0]].name}” {faults[0].complaint}")
+            self._problem.say(f"“{label_of(faults[0].path[0])}” {faults[0].complaint}")
         else:
             self._status.setText(tr("Testing…"))
             self._task.start(Settings.model_validate(values))

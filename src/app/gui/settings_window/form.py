@@ -1,18 +1,30 @@
-"""The settings' pages, and the list to choose one by."""
+"""The form of the settings window, built from the settings' declarations."""
 
-from typing import cast
+from collections.abc import Callable
+from typing import cast, get_origin
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
+from app.config.setting_info import Group
+from app.config.settings import GROUPS, INFO, Settings, bound, keys_in
 from app.gui.common.translation import tr
 from app.gui.common.widgets import label, row
-from app.gui.settings_window.editors import Editor
-from app.gui.settings_window.fields import PAGES, Field, Page
+from app.gui.settings_window.editors import Choices, Editor, ListBox, ModelBox, NumberBox, ProviderBox, Switch, TextBox
 from app.gui.settings_window.hotkey import HotkeyBox
+from app.gui.settings_window.prices import PriceTable
+
+_OWN_EDITORS: dict[str, Callable[[], Editor]] = {
+    "provider": ProviderBox,
+    "model": ModelBox,
+    "prices": PriceTable,
+    "hotkey": HotkeyBox,
+}
 
 
-class Form(QWidget):
+class SettingsForm(QWidget):
+    """A page for each group of settings, and the list to choose a page by."""
+
     def __init__(self) -> None:
         super().__init__()
         self.editors: dict[str, Editor] = {}
@@ -30,58 +42,81 @@ class Form(QWidget):
         layout.setSpacing(0)
         layout.addWidget(self._titles)
         layout.addWidget(self._pages)
-        for page in PAGES:
-            self._pages.addWidget(self._page(page))
-            self._titles.addItem(page.title)
+        for group in GROUPS:
+            self._pages.addWidget(self._page(group))
+            self._titles.addItem(tr(group.title))
         self._titles.setCurrentRow(0)
         self.setFocusProxy(self._titles)
 
     def go_to(self, key: str) -> None:
         editor = cast(QWidget, self.editors[key])
-        number = next(number for number, page in enumerate(PAGES) if any(field.key == key for field in page.fields))
-        self._titles.setCurrentRow(number)
+        self._titles.setCurrentRow(GROUPS.index(INFO[key].group))
         editor.setFocus()
         cast(QScrollArea, self._pages.currentWidget()).ensureWidgetVisible(editor)
 
     def add_below(self, key: str, part: QWidget) -> None:
-        """At the end of the page that this setting is on."""
+        """Adds a widget at the end of the page that this setting is on."""
         grid = self._grids[key]
         grid.addWidget(part, grid.rowCount(), 0)
 
-    def _page(self, page: Page) -> QScrollArea:
+    def _page(self, group: Group) -> QScrollArea:
         content = QWidget()
         layout = QVBoxLayout(content)
         layout.setContentsMargins(24, 18, 24, 16)
         layout.setSpacing(4)
-        layout.addWidget(label(page.title, "title"))
-        layout.addWidget(label(page.introduction, "muted"))
+        layout.addWidget(label(tr(group.title), "title"))
+        layout.addWidget(label(tr(group.introduction), "muted"))
         layout.addSpacing(12)
         grid = QGridLayout()
         grid.setHorizontalSpacing(20)
         grid.setVerticalSpacing(16)
         layout.addLayout(grid)
         layout.addStretch(1)
-        for index, field in enumerate(page.fields):
-            line, column = divmod(index, page.columns)
-            grid.addLayout(self._field(field), line, column)
+        for index, key in enumerate(keys_in(group)):
+            line, column = divmod(index, group.columns)
+            grid.addLayout(self._field(key), line, column)
             grid.setColumnStretch(column, 1)
-            self._grids[field.key] = grid
+            self._grids[key] = grid
         area = QScrollArea(widgetResizable=True)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setWidget(content)
         return area
 
-    def _field(self, field: Field) -> QVBoxLayout:
-        self.editors[field.key] = field.editor()
-        editor = cast(QWidget, self.editors[field.key])
-        editor.setAccessibleName(field.name)
-        editor.setAccessibleDescription(f"{field.unit}. {field.hint}".strip(". "))
+    def _field(self, key: str) -> QVBoxLayout:
+        info = INFO[key]
+        hint = tr(info.hint).format(least=bound(key, "ge"), most=bound(key, "le"))
+        unit = tr(info.unit)
+        self.editors[key] = _editor_for(key)
+        editor = cast(QWidget, self.editors[key])
+        editor.setAccessibleName(label_of(key))
+        editor.setAccessibleDescription(f"{unit}. {hint}".strip(". "))
         beside = [editor.companion] if isinstance(editor, HotkeyBox) else []
         layout = QVBoxLayout()
         layout.setSpacing(4)
-        layout.addWidget(label(field.name, "strong"))
-        layout.addLayout(row(editor, label(field.unit, wrap=False), None) if field.unit else row(editor, *beside))
-        if field.hint:
-            layout.addWidget(label(field.hint, "muted"))
+        layout.addWidget(label(label_of(key), "strong"))
+        layout.addLayout(row(editor, label(unit, wrap=False), None) if info.unit else row(editor, *beside))
+        if info.hint:
+            layout.addWidget(label(hint, "muted"))
         layout.addStretch()
         return layout
+
+
+def label_of(key: str) -> str:
+    return tr(INFO[key].label)
+
+
+def _editor_for(key: str) -> Editor:
+    """Chosen by the setting's type, unless the setting has an editor of its own."""
+    info = INFO[key]
+    kind = Settings.model_fields[key].annotation
+    if key in _OWN_EDITORS:
+        return _OWN_EDITORS[key]()
+    if info.choices:
+        return Choices({choice: tr(words) for choice, words in info.choices.items()})
+    if kind is bool:
+        return Switch(tr(info.checkbox))
+    if kind in (int, float):
+        return NumberBox()
+    if get_origin(kind) is list:
+        return ListBox(tr(info.when_empty), info.lines)
+    return TextBox()

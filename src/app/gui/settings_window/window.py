@@ -8,13 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QDialog, QFrame, QVBoxLayout, QWidget
 from agent.providers.models import default_model
 from app.config import autostart, paths
 from app.config.api_keys import ApiKeys
-from app.config.settings import Fault, Settings, faults_in, read_file
+from app.config.setting_faults import Fault, faults_in
+from app.config.settings import INFO, Settings
+from app.config.settings_file import read_file
 from app.config.settings_writer import ChangedByHandError, InvalidError, save_changes
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row
 from app.gui.settings_window.agent_panel import AgentPanel
-from app.gui.settings_window.fields import FIELDS
-from app.gui.settings_window.form import Form
+from app.gui.settings_window.form import SettingsForm, label_of
 from app.gui.settings_window.prices import KINDS
 from safety.errors import HandrailError
 from safety.text import one_line
@@ -32,7 +33,7 @@ class SettingsWindow(QDialog):
         self._in_file: dict[str, Any] = {}
         self._as_shown: dict[str, Any] = {}
         self._strangers: set[str] = set()
-        self._form = Form()
+        self._form = SettingsForm()
         self._problem = Notice("problem")
         self._form.add_below("provider", AgentPanel(self._form.editors, keys or ApiKeys()))
         self._at_login = QCheckBox(tr("Start Handrail in the tray when I &log in"))
@@ -77,7 +78,7 @@ class SettingsWindow(QDialog):
             _, self._in_file = read_file()
         except HandrailError as error:
             self._problem.say(str(error))
-        for key in FIELDS:
+        for key in self._form.editors:
             self._show_from_file(key)
         if faults := faults_in(self._in_file):
             self._name_faults(
@@ -126,22 +127,22 @@ class SettingsWindow(QDialog):
             sentences[_MOST_FAULTS_SHOWN:] = [tr("And {left_out} more.").format(left_out=left_out)]
         self._problem.say("\n".join([lead, *sentences]))
         # A misspelt key may be a safeguard, so it goes only once it has been named, and at the person's word.
-        strangers = {fault.path[0] for fault in faults[:_MOST_FAULTS_SHOWN]} - FIELDS.keys()
+        strangers = {fault.path[0] for fault in faults[:_MOST_FAULTS_SHOWN]} - INFO.keys()
         if self._drop_strangers.isChecked() and not strangers <= self._strangers:
             self._drop_strangers.setChecked(False)
         self._strangers |= strangers
         self._drop_strangers.setVisible(bool(self._strangers))
-        if faults[0].path[0] in FIELDS:
+        if faults[0].path[0] in INFO:
             self._form.go_to(faults[0].path[0])
 
     def _take_over(self, by_hand: dict[str, Any]) -> None:
         self._in_file = {key: value for key, value in (self._in_file | by_hand).items() if value is not None}
-        for key in filter(by_hand.__contains__, FIELDS):
+        for key in filter(by_hand.__contains__, self._form.editors):
             self._show_from_file(key)
             if key == "provider":
                 self._show_from_file("model")
             self._form.go_to(key)
-        names = ", ".join(f"“{FIELDS[key].name}”" if key in FIELDS else one_line(key, 60) for key in by_hand)
+        names = ", ".join(f"“{label_of(key)}”" if key in INFO else one_line(key, 60) for key in by_hand)
         self._problem.say(
             tr(
                 "Nothing was saved: {names} changed in the file while this window was open. You now see what the "
@@ -152,6 +153,6 @@ class SettingsWindow(QDialog):
 
 def _name_of(fault: Fault) -> str:
     key, *within = fault.path
-    if key not in FIELDS:
+    if key not in INFO:
         return fault.name
-    return "“" + ": ".join([FIELDS[key].name, *(one_line(KINDS.get(part, part), 60) for part in within if part)]) + "”"
+    return "“" + ": ".join([label_of(key), *(one_line(KINDS.get(part, part), 60) for part in within if part)]) + "”"
