@@ -1,10 +1,10 @@
 """The `handrail` command. Each command loads only what it needs, so that `stop` is quick."""
 
-import io
 import sys
 
 from app.errors import exit_status
 from safety.errors import HandrailError
+from safety.system import standard_streams
 
 
 def _dispatch() -> int:
@@ -47,11 +47,7 @@ def _dispatch() -> int:
 
 
 def main() -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):  # where a pipe gets an old code page
-            stream.reconfigure(encoding="utf-8", errors=stream.errors)
+    standard_streams.accept_any_text()
     try:
         return _dispatch()
     except HandrailError as error:

@@ -5,9 +5,8 @@ import asyncio
 import contextlib
 import os
 import subprocess
-import sys
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from agent.mcp.app_connection import AppConnection
 from agent.mcp.server import serve
@@ -16,7 +15,7 @@ from app.session.client_blocker import BLOCKED, ClientBlocker
 from safety.errors import HandrailError
 from safety.session import client_processes
 from safety.session.state import Ending
-from safety.system import child_processes, local_socket, platforms, private_files
+from safety.system import child_processes, local_socket, platforms, private_files, programs
 
 if TYPE_CHECKING:
     from app.cli.headless import HeadlessApp
@@ -81,13 +80,8 @@ class _Way:
 
 
 def _start_detached() -> subprocess.Popen[bytes]:
-    """It outlives the client, and gets none of the client's keys."""
+    """Starts the app so that it outlives the client, and gets none of the client's keys."""
     environment = child_processes.environment() | {
         name: os.environ[name] for name in ["HANDRAIL_HOME"] if name in os.environ
     }
-    options: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
-    if sys.platform == "win32":
-        options["creationflags"] = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
-    return subprocess.Popen(
-        child_processes.command("app.cli.background"), env=environment, start_new_session=True, **options
-    )
+    return programs.start_detached(child_processes.command("app.cli.background"), environment)

@@ -1,13 +1,12 @@
 """The lines that make each client start `handrail mcp`."""
 
 import json
-import shlex
-import sys
 from typing import Any, NamedTuple
 
 import tomlkit
 
 from app.config import paths
+from safety.system import programs
 
 # A call waits for as long as the person keeps a pause or a hand-over. A client that gave up sooner would tell its
 # model that the call had failed, and Codex does not cancel it, so it could still run afterwards.
@@ -38,7 +37,7 @@ def configs(*, is_virtual: bool) -> dict[str, Config]:
     variables = [word for name, value in server.get("env", {}).items() for word in ("--env", f"{name}={value}")]
     adding = ["claude", "mcp", "add", *variables, "--scope", "user", "handrail", "--", program, *server["args"]]
     return {
-        "Claude Code": Config("Run this in a terminal:", _command_line(adding)),
+        "Claude Code": Config("Run this in a terminal:", programs.command_line(adding)),
         "Claude Desktop": Config(
             "Add this to claude_desktop_config.json, under Settings, Developer, Edit Config:", usual
         ),
@@ -62,11 +61,3 @@ def configs(*, is_virtual: bool) -> dict[str, Config]:
 
 def _json(config: dict[str, Any]) -> str:
     return json.dumps(config, indent=2, ensure_ascii=False)
-
-
-def _command_line(words: list[str]) -> str:
-    if sys.platform == "win32":
-        import subprocess
-
-        return subprocess.list2cmdline(words)
-    return shlex.join(words)

@@ -44,11 +44,13 @@ def diagnostics_folder() -> Path:
 
 
 def program() -> Path:
-    """By its whole path, since whoever starts it may have another PATH."""
+    """The `handrail` command by its whole path, since whoever starts it may have another PATH."""
     import sysconfig
 
+    from safety.system import programs
+
     folder = Path(sys.executable).parent if getattr(sys, "frozen", False) else Path(sysconfig.get_path("scripts"))
-    return folder / ("handrail.exe" if sys.platform == "win32" else "handrail")
+    return folder / programs.file_name("handrail")
 
 
 def control_folder() -> Path:

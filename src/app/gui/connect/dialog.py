@@ -1,12 +1,11 @@
 """Shows one client's config at a time, ready to copy."""
 
-import sys
-
 from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QDialog, QPlainTextEdit, QVBoxLayout, QWidget
 
 from app.config.client_configs import configs
 from app.gui.common.translation import tr
 from app.gui.common.widgets import button, label, row
+from safety.system.platforms import HAS_VIRTUAL_DESKTOP
 
 TITLE = tr("Connect an agent")
 _WHY = tr(
@@ -40,7 +39,7 @@ class ConnectDialog(QDialog):
         layout.setSpacing(12)
         layout.addWidget(label(TITLE, "title"))
         layout.addWidget(label(_WHY))
-        layout.addLayout(row(self._client, *([self._virtual] if sys.platform == "linux" else []), None))
+        layout.addLayout(row(self._client, *([self._virtual] if HAS_VIRTUAL_DESKTOP else []), None))
         layout.addWidget(self._where)
         layout.addWidget(self._text, 1)
         layout.addWidget(label(_THEN, "muted"))

@@ -1,6 +1,5 @@
 """The screen for a session: a picture of each monitor, which stays in memory, and on Linux a virtual desktop."""
 
-import sys
 from dataclasses import replace
 
 from PySide6.QtCore import QSize, Qt
@@ -13,6 +12,7 @@ from app.gui.common.translation import tr
 from app.gui.common.widgets import label, pixmap
 from app.session.request import Request
 from safety.geometry import Monitor, Size
+from safety.system.platforms import HAS_VIRTUAL_DESKTOP
 from safety.text import one_line
 from safety.view import previews
 
@@ -74,7 +74,7 @@ class MonitorPicker(QWidget):
             for monitor in previews.monitors():
                 self._add_monitor(monitor)
         finally:
-            if sys.platform == "linux":
+            if HAS_VIRTUAL_DESKTOP:
                 self._add(_VIRTUAL, theme.icon("virtual"), tr("Virtual desktop"), tr("Virtual desktop"))
             if choice := self._choices.button(chosen) or next(iter(self._choices.buttons()), None):
                 choice.setChecked(True)
