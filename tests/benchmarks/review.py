@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.gui.common import theme
 from app.gui.main_window.window import MainWindow
-from app.gui.review.badge import Badge
+from app.gui.review.integrity_badge import Badge
 from tests.support.past import picture, recording
 from tests.support.widgets import button, named
 

@@ -4,7 +4,7 @@ import os
 import threading
 
 from app.gui.error_dialog import TITLE as TROUBLE
-from app.gui.questions.tell import TITLE as TELL
+from app.gui.questions.message_dialog import TITLE as TELL
 from tests.support.claude import DUMMY_KEY, LOOK, Say, do
 from tests.support.human import ALT, HOTKEY
 from tests.support.waiting import wait_for

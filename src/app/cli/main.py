@@ -9,9 +9,9 @@ from safety.system import standard_streams
 
 def _dispatch() -> int:
     if sys.argv[1:] == ["stop"]:  # without even the parser
-        from app.cli import remote
+        from app.cli import stop_and_status
 
-        return remote.stop()
+        return stop_and_status.stop()
     from app.cli.arguments import chosen_settings, parse
 
     arguments = parse()
@@ -21,9 +21,9 @@ def _dispatch() -> int:
         print(f"handrail {metadata.version('handrail')}")
         return 0
     if arguments.command in ("stop", "status"):
-        from app.cli import remote
+        from app.cli import stop_and_status
 
-        return remote.stop() if arguments.command == "stop" else remote.status(as_json=arguments.json)
+        return stop_and_status.stop() if arguments.command == "stop" else stop_and_status.status(as_json=arguments.json)
     if arguments.command == "sessions":
         from app.cli import sessions
 

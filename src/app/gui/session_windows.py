@@ -16,8 +16,8 @@ from app.gui.consent.stop_trial import StopTrialDialog
 from app.gui.key_dialog.dialog import KeyDialog
 from app.gui.overlay.border import Border
 from app.gui.overlay.status_bar import StatusBar
+from app.gui.questions.message_dialog import TellDialog
 from app.gui.questions.presenter import QuestionPresenter
-from app.gui.questions.tell import TellDialog
 from app.gui.virtual_view import VirtualView
 from app.session.request import Request
 from app.session.runner import SessionRunner

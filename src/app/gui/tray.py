@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from app.gui.common import theme
 from app.gui.common.translation import tr
-from app.gui.overlay.status_words import headline, look, waits_for_resume
+from app.gui.overlay.status_text import headline, look, waits_for_resume
 from safety.session.state import State
 from safety.session.ui import Status
 

@@ -7,7 +7,7 @@ from app.config import settings_reference
 from app.config.settings import INFO, Settings
 from app.config.settings_file import load_settings
 from app.errors import UsageError
-from app.gui.consent.loosened import loosened
+from app.gui.consent.weakened_safeguards import loosened
 from safety.session.limits import Limits
 from tests.support.folders import ROOT
 from tests.support.session_config import config

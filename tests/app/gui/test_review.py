@@ -15,7 +15,7 @@ from app.config import paths
 from app.gui.common import theme
 from app.gui.main_window.window import MainWindow
 from app.gui.overlay.status_bar import StatusBar
-from app.gui.review.badge import Badge
+from app.gui.review.integrity_badge import Badge
 from app.gui.timeline import images
 from app.gui.timeline.picture import EXPIRED, MISSING, PicturePane
 from app.gui.timeline.view import Timeline

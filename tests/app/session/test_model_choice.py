@@ -9,8 +9,8 @@ from agent.providers.models import default_model
 from app.cli import doctor
 from app.config.settings_file import load_settings
 from app.errors import UsageError
-from app.gui.consent.loosened import loosened
 from app.gui.consent.model_facts import has_price, model_facts
+from app.gui.consent.weakened_safeguards import loosened
 from app.session.model_choice import endpoint_for, with_model, with_same_model
 from app.session.request import Request
 from safety.geometry import Point, Rect

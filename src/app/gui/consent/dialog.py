@@ -13,8 +13,8 @@ from app.gui.common.widgets import Notice, Passage, button, label, row
 from app.gui.consent.app_picker import AppPicker
 from app.gui.consent.facts import facts, ways_to_stop, weaker_here
 from app.gui.consent.limits_editor import LimitsEditor
-from app.gui.consent.loosened import loosened
 from app.gui.consent.model_facts import has_price
+from app.gui.consent.weakened_safeguards import loosened
 from safety.doctor import readiness
 from safety.session.config import SessionConfig
 from safety.view.previews import Preview

@@ -14,7 +14,7 @@ from app.gui.common.translation import tr
 from app.gui.common.widgets import button, card, label, row
 from app.gui.main_window.model_picker import ModelPicker
 from app.gui.main_window.monitor_picker import MonitorPicker
-from app.gui.main_window.task_shelf import TaskShelf
+from app.gui.main_window.task_menus import TaskShelf
 from app.session.request import Request
 
 

@@ -11,7 +11,7 @@ from app.gui.common.widgets import button
 from app.gui.overlay.border import OVERLAY
 from app.gui.overlay.stacking import OwnMenus, raise_overlays
 from app.gui.overlay.status_panel import StatusPanel
-from app.gui.overlay.status_words import waits_for_resume
+from app.gui.overlay.status_text import waits_for_resume
 from safety import actions
 from safety.geometry import Point, Rect
 from safety.journal import events

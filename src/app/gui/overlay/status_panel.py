@@ -6,8 +6,8 @@ from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
 from app.gui.common import theme
 from app.gui.common.translation import tr
 from app.gui.common.widgets import OneLine, button, label, row
-from app.gui.overlay.allowances import CountedGrantList
-from app.gui.overlay.status_words import detail, headline, look, waits_for_resume
+from app.gui.overlay.counted_grants import CountedGrantList
+from app.gui.overlay.status_text import detail, headline, look, waits_for_resume
 from app.gui.timeline.view import Timeline
 from app.history import wording
 from safety import text

@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Passage, button, label, row
-from app.gui.questions.base import LONGEST_ANSWER, QuestionWindow
 from app.gui.questions.close_up import CloseUp
+from app.gui.questions.question_window import LONGEST_ANSWER, QuestionWindow
 from app.history.export.words import selection
 from safety.approval.questions import MOST_TIMES_AHEAD, Approval
 from safety.geometry import Rect

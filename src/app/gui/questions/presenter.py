@@ -5,8 +5,8 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from app.gui.questions.approval import ApprovalDialog
-from app.gui.questions.base import QuestionWindow
-from app.gui.questions.turns import HandoverDialog, QueryDialog
+from app.gui.questions.model_question import HandoverDialog, QueryDialog
+from app.gui.questions.question_window import QuestionWindow
 from safety.approval.questions import Answer, Approval, ModelQuestion, Question
 from safety.geometry import Rect
 

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QLineEdit, QTabWidget, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, OneLine, Passage, button, label, row
-from app.gui.review.badge import Badge
 from app.gui.review.delete_dialog import DeleteDialog
 from app.gui.review.export_dialog import ExportDialog
+from app.gui.review.integrity_badge import Badge
 from app.gui.review.sent import SentPane
 from app.gui.review.summary import SummaryPane
 from app.gui.timeline import images

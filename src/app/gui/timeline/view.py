@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
 from app.gui.common.widgets import button, row
+from app.gui.timeline.details import Panes
 from app.gui.timeline.lists import RowList, Strip
 from app.gui.timeline.model import RowModel
-from app.gui.timeline.panes import Panes
-from app.gui.timeline.track import Track
+from app.gui.timeline.slider import Track
 from app.history.log_rows import LogRows, Row
 from safety.journal.records import Event
 

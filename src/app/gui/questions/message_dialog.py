@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit
 from app.gui.common.prompt_window import PromptWindow
 from app.gui.common.translation import tr
 from app.gui.common.widgets import button, label, row
-from app.gui.questions.base import LONGEST_ANSWER
+from app.gui.questions.question_window import LONGEST_ANSWER
 from safety.geometry import Rect
 
 TITLE = tr("The agent is paused")

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from app.gui.common.translation import tr
 from app.gui.common.widgets import button, label, row
-from app.gui.questions.base import LONGEST_ANSWER, QuestionWindow
+from app.gui.questions.question_window import LONGEST_ANSWER, QuestionWindow
 from safety.approval.questions import Handover, ModelQuestion
 from safety.geometry import Rect
 
