@@ -1,1 +1,1 @@
-"""What the person sees: the command line and the windows."""
+"""The application: the command line, the windows, the settings, and the manager that runs sessions."""

@@ -1,4 +1,7 @@
-"""Work that may never end, such as a question to a locked keyring. A pool's thread would keep the process alive."""
+"""Runs work that may never end, such as a question to a locked keyring, on a daemon thread.
+
+A pool's thread would keep the process alive.
+"""
 
 import threading
 from collections.abc import Callable

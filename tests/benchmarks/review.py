@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication
 
 from app.gui.common import theme
 from app.gui.main_window.window import MainWindow
-from app.gui.review.integrity_badge import Badge
+from app.gui.review.integrity_badge import IntegrityBadge
 from tests.support.past import picture, recording
 from tests.support.widgets import button, named
 
@@ -81,7 +81,7 @@ def measure():
     acts = lists("Sent, paid or deleted", SESSIONS - 1 + STEPS // 50)
     report("List what was sent, paid or deleted", timed(lambda: named(window, "History").setCurrentIndex(1), acts))
     report(f"Open a session of {STEPS} steps", timed(lambda: named(window, "Past sessions").setCurrentRow(0)))
-    badge = window.findChild(Badge)
+    badge = window.findChild(IntegrityBadge)
     report("Its badge, after that", timed(lambda: None, lambda: badge.accessibleName() == "Record intact"))
     timed(lambda: named(window, "Review").setCurrentIndex(1))
     log = named(window, "Action log")

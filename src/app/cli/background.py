@@ -12,5 +12,5 @@ if __name__ == "__main__":
             local_socket.Server(paths.control_folder()),
             api_keys.ApiKeys(api_keys.take_from_environment()),
             None,
-            place="background",
+            mode="background",
         )

@@ -18,7 +18,7 @@ from app.history.terminal import say
 from app.session import readiness_checks
 from app.session.connection_test import try_with_key
 from app.session.model_choice import endpoint_for, require_fitting_model
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.actions.keys import parse_chord
 from safety.doctor import readiness
 from safety.doctor.checks import Answer, Finding, Verdict
@@ -32,7 +32,7 @@ def run(*, live: bool, connect: bool = False, base_url: str | None = None, **opt
     """Prints each finding, and returns the exit status. `options` are flags that win over the settings."""
     if faults := faults_in(options):
         raise UsageError(f"--{faults[0].name} {faults[0].complaint}")
-    request = Request(None, options=options, base_url=base_url)
+    request = SessionRequest(None, options=options, base_url=base_url)
     findings = []
     for finding in _findings(request, live=live, connect=connect):
         _show(finding)
@@ -76,7 +76,7 @@ def _passes_self_test() -> bool:
         return standalone.run(server, previews.monitors()[0].rect, parse_chord(load_settings().hotkey), _show)
 
 
-def _findings(request: Request, *, live: bool, connect: bool) -> Iterator[Finding]:
+def _findings(request: SessionRequest, *, live: bool, connect: bool) -> Iterator[Finding]:
     from_environment = api_keys.take_from_environment()
     has_keyring = False
     for finding in readiness_checks.computer_findings(before_self_test=live):
@@ -115,8 +115,8 @@ def _tool_calls(endpoint: Endpoint, if_bad: Verdict) -> Answer:
     )
 
 
-def _settings_or_defaults(request: Request) -> Settings:
-    """A bad file has a finding of its own, and must not hide the state of the key."""
+def _settings_or_defaults(request: SessionRequest) -> Settings:
+    """Falls back on the defaults: a bad file has a finding of its own, and must not hide the state of the key."""
     try:
         load_settings()
     except HandrailError:
@@ -139,7 +139,8 @@ def _key(endpoint: Endpoint, variables: Mapping[str, str], *, ask_keyring: bool)
     except TimeoutError:
         return "", ("warning", "The keyring is locked, or does not answer. Unlock it, and run this again.")
     variable = api_keys.variable_for(service.id, variables) or service.key_variables[0]
-    key, place = (from_keyring, "the keyring") if from_keyring else (variables.get(variable, ""), variable)
+    key = from_keyring or variables.get(variable, "")
+    place = "the keyring" if from_keyring else variable
     if not key and service.is_local:
         return "", ("ok", "None, and most local servers need none.")
     if not key:

@@ -13,7 +13,7 @@ from app.errors import UsageError
 from app.history.terminal import say, say_report
 from app.ipc.server import CommandService, start_reporting
 from app.session.manager import SessionManager
-from app.session.request import Request
+from app.session.request import SessionRequest
 from app.session.runner import SessionRunner
 from app.session.worker import Worker
 from safety.approval.questions import Question
@@ -110,7 +110,9 @@ class HeadlessApp:
     def come_forward(self) -> None:
         pass
 
-    def create_view(self, request: Request, config: SessionConfig, monitors: tuple[Monitor, ...]) -> _HeadlessView:
+    def create_view(
+        self, request: SessionRequest, config: SessionConfig, monitors: tuple[Monitor, ...]
+    ) -> _HeadlessView:
         return _HeadlessView(config)
 
     def on_session_started(self, session: SessionRunner) -> None:
@@ -126,7 +128,7 @@ class HeadlessApp:
             self._is_settled.set()
 
 
-def run(server: Server, keys: ApiKeys, request: Request) -> NoReturn:
+def run(server: Server, keys: ApiKeys, request: SessionRequest) -> NoReturn:
     """Runs one session, prints its steps, and exits with its status."""
     app = HeadlessApp(server, keys)
     reports = queue.SimpleQueue[Message]()

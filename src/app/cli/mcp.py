@@ -29,23 +29,26 @@ _CLOSED = Ending("failed", "error", "The MCP client that Handrail was started fo
 
 def run(arguments: argparse.Namespace) -> int:
     client_processes.adopt_desktop()
-    with contextlib.closing(_Way(arguments)) as way, contextlib.suppress(KeyboardInterrupt):
-        asyncio.run(serve(AppConnection(way.connect)))
+    with contextlib.closing(_AppConnector(arguments)) as connector, contextlib.suppress(KeyboardInterrupt):
+        asyncio.run(serve(AppConnection(connector.connect)))
     return 0
 
 
-class _Way:
-    """To the app. Nothing is started before the first call, since clients start all their servers at once."""
+class _AppConnector:
+    """Connects to the running app, and starts it if need be.
+
+    Nothing is started before the first call, since clients start all their servers at once.
+    """
 
     def __init__(self, arguments: argparse.Namespace) -> None:
         self._request = {"monitor": arguments.monitor, "desktop": arguments.desktop, "apps": arguments.app}
         self._keys = api_keys.ApiKeys(api_keys.take_from_environment())
         self._headless: HeadlessApp | None = None
-        self._has_met_app = False
+        self._has_connected = False
 
     def connect(self, client: str) -> local_socket.Peer:
         peer = local_socket.connect(paths.control_folder()) or self._start_app()
-        self._has_met_app = True
+        self._has_connected = True
         peer.send(
             {"op": "agent", "name": client, "ancestors": client_processes.possible_clients(), "request": self._request}
         )
@@ -64,7 +67,7 @@ class _Way:
         if ClientBlocker(paths.control_folder()).is_blocked:  # the person has quit Handrail to be rid of an agent
             raise HandrailError(BLOCKED)
         if self._request["desktop"] == "virtual" and not platforms.has_screen():
-            if self._has_met_app:  # whoever supervised there does not expect the agent to go on without them
+            if self._has_connected:  # whoever supervised there does not expect the agent to go on without them
                 raise HandrailError(_WAS_CLOSED)
             with contextlib.suppress(local_socket.AlreadyRunning):
                 self._headless = HeadlessApp(local_socket.Server(paths.control_folder()), self._keys)

@@ -43,7 +43,7 @@ class _Line(BaseModel):
 
 
 def explain() -> int:
-    """A line that cannot be understood is denied, so that answers and lines still pair up."""
+    """Answers each line of standard input. A bad line is denied, so that answers and lines still pair up."""
     settings = load_settings()
     status = 0
     rules = rules_for_described(parse_chord(settings.hotkey), settings.scope, settings.confirm)

@@ -12,7 +12,7 @@ from app.config import api_keys, paths
 from app.config.settings_file import load_settings
 from app.history.terminal import say_report
 from app.session.manager import NO_WINDOW
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.errors import DesktopError, HandrailError, NoDisplayError
 from safety.system import local_socket, platforms
 from safety.view import previews
@@ -35,12 +35,12 @@ def start(arguments: argparse.Namespace) -> int:
         except local_socket.AlreadyRunning:  # it is just starting, or just quitting
             time.sleep(0.1)
         else:
-            _become_the_app(server, api_keys.ApiKeys(keys), request, is_hidden=arguments.tray)
+            _run_app(server, api_keys.ApiKeys(keys), request, is_hidden=arguments.tray)
     raise HandrailError(local_socket.NOT_ANSWERING)
 
 
-def _become_the_app(
-    server: local_socket.Server, keys: api_keys.ApiKeys, request: Request | None, *, is_hidden: bool
+def _run_app(
+    server: local_socket.Server, keys: api_keys.ApiKeys, request: SessionRequest | None, *, is_hidden: bool
 ) -> NoReturn:
     if request and not platforms.has_screen():
         from app.cli import headless
@@ -48,14 +48,14 @@ def _become_the_app(
         headless.run(server, keys, request)
     from app.gui import application
 
-    application.run(server, keys, request, place="tray" if is_hidden else "window")
+    application.run(server, keys, request, mode="tray" if is_hidden else "window")
 
 
-def _request(arguments: argparse.Namespace) -> Request | None:
+def _request(arguments: argparse.Namespace) -> SessionRequest | None:
     if arguments.command == "practice":
-        return Request(None, arguments.monitor, desktop=arguments.desktop)
+        return SessionRequest(None, arguments.monitor, desktop=arguments.desktop)
     if arguments.command == "run":
-        return Request(
+        return SessionRequest(
             arguments.task,
             arguments.monitor,
             chosen_settings(arguments),
@@ -66,8 +66,8 @@ def _request(arguments: argparse.Namespace) -> Request | None:
     return None
 
 
-def _check(request: Request | None) -> None:
-    """Before Qt starts, which would abort where there is no screen."""
+def _check(request: SessionRequest | None) -> None:
+    """Raises what would keep the app from starting. It comes before Qt, which aborts where there is no screen."""
     if request:
         from app.session.proposed_config import propose_config
 
@@ -93,7 +93,8 @@ def _raise_window(peer: local_socket.Peer) -> int:
     return 0
 
 
-def _hand_over(peer: local_socket.Peer, request: Request) -> int:
+def _hand_over(peer: local_socket.Peer, request: SessionRequest) -> int:
+    """Has the open app run the session, prints its steps, and returns its exit status."""
     peer.send({"op": "run", "request": asdict(request)})
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: peer.send({"op": "stop"}))

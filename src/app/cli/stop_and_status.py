@@ -18,7 +18,7 @@ _STATES = {
 
 
 def ask(operation: str) -> local_socket.Message:
-    """The status before the operation."""
+    """Sends an operation to the running app, and returns its status from before the operation."""
     if not (peer := local_socket.connect(paths.control_folder())):
         return _IDLE
     with contextlib.closing(peer):

@@ -18,7 +18,7 @@ _VARIABLES = ("ANTHROPIC_AUTH_TOKEN", *(name for service in SERVICES.values() fo
 
 
 def take_from_environment() -> dict[str, str]:
-    """By variable. Removes every key, so that no program that a library starts inherits one."""
+    """Returns the keys by variable, and removes them, so that no program that a library starts inherits one."""
     return {name: key for name in _VARIABLES if (key := os.environ.pop(name, "").strip())}
 
 
@@ -31,25 +31,29 @@ def looks_like_a_key(text: str) -> bool:
 
 
 def require_key_shape(key: str) -> None:
-    """An HTTP library would refuse it with an error that quotes it."""
+    """Raises unless this looks like a key. An HTTP library would refuse it with an error that quotes it."""
     if key and not looks_like_a_key(key):
         raise HandrailError("The API key holds a space or another character that no key has. Copy it again.")
 
 
-class _Held(NamedTuple):
+class _KeyInMemory(NamedTuple):
     key: str
     expires: float
     timer: threading.Timer
 
 
 class ApiKeys:
-    """Any call can wait on the keyring's unlock prompt, so none is made on the Qt thread."""
+    """Finds and stores API keys: in memory, in the keyring, or from the environment.
+
+    Any call can wait on the keyring's unlock prompt, so none is made on the Qt thread.
+    """
 
     def __init__(self, from_environment: Mapping[str, str] | None = None) -> None:
         self.from_environment = from_environment or {}
-        self._in_memory: dict[str, _Held] = {}
+        self._in_memory: dict[str, _KeyInMemory] = {}
 
     def find(self, account: str, handed_over: Mapping[str, str] | None = None) -> str | None:
+        """The key for an account. `handed_over` holds the variables of a terminal that asked for the session."""
         # The timer stands still while the computer sleeps; the clock does not.
         if (held := self._in_memory.get(account)) and time.time() < held.expires:
             return held.key
@@ -65,12 +69,12 @@ class ApiKeys:
         return _keyring() is not None
 
     def keep(self, account: str, key: str) -> bool:
-        """False if it could only be kept in memory."""
+        """Stores a key. Returns False if it could only be kept in memory."""
         self._forget(account)
         if _to_keyring(account, key):
             return True
         timer = threading.Timer(MEMORY_HOURS * 3600, self._forget, [account])
-        self._in_memory[account] = _Held(key, time.time() + MEMORY_HOURS * 3600, timer)
+        self._in_memory[account] = _KeyInMemory(key, time.time() + MEMORY_HOURS * 3600, timer)
         timer.daemon = True
         timer.start()
         return False
@@ -106,7 +110,7 @@ def _to_keyring(account: str, key: str) -> bool:
 
 
 def _may_hold_key(backend: "KeyringBackend", account: str) -> bool:
-    """A plain read would make the person unlock, or even create, a keyring that holds nothing of ours."""
+    """Looks without unlocking. A plain read would make the person unlock a keyring that holds nothing of ours."""
     if type(backend).__module__ != "keyring.backends.SecretService":
         return True
     import secretstorage

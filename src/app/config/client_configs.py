@@ -1,4 +1,4 @@
-"""The lines that make each client start `handrail mcp`."""
+"""The configuration that makes each MCP client start `handrail mcp`."""
 
 import json
 from typing import Any, NamedTuple
@@ -23,12 +23,14 @@ _GEMINI_OPTIONS = {
 }
 
 
-class Config(NamedTuple):
+class ClientConfig(NamedTuple):
+    """The text for one client, and the instruction that says where it goes."""
+
     where: str
     text: str
 
 
-def configs(*, is_virtual: bool) -> dict[str, Config]:
+def configs(*, is_virtual: bool) -> dict[str, ClientConfig]:
     program = str(paths.program())
     server: dict[str, Any] = {"command": program, "args": ["mcp", *(["--desktop", "virtual"] * is_virtual)]}
     if home := paths.chosen_home():
@@ -37,25 +39,25 @@ def configs(*, is_virtual: bool) -> dict[str, Config]:
     variables = [word for name, value in server.get("env", {}).items() for word in ("--env", f"{name}={value}")]
     adding = ["claude", "mcp", "add", *variables, "--scope", "user", "handrail", "--", program, *server["args"]]
     return {
-        "Claude Code": Config("Run this in a terminal:", programs.command_line(adding)),
-        "Claude Desktop": Config(
+        "Claude Code": ClientConfig("Run this in a terminal:", programs.command_line(adding)),
+        "Claude Desktop": ClientConfig(
             "Add this to claude_desktop_config.json, under Settings, Developer, Edit Config:", usual
         ),
-        "Codex": Config(
+        "Codex": ClientConfig(
             "Add this to ~/.codex/config.toml. Codex then leaves the questions about these tools to Handrail:",
             tomlkit.dumps({"mcp_servers": {"handrail": server | _CODEX_OPTIONS}}),
         ),
-        "Cursor": Config("Add this to ~/.cursor/mcp.json:", usual),
-        "Gemini CLI": Config(
+        "Cursor": ClientConfig("Add this to ~/.cursor/mcp.json:", usual),
+        "Gemini CLI": ClientConfig(
             "Add this to ~/.gemini/settings.json, and start Gemini CLI in a folder that it trusts. "
             "It then leaves the questions about these tools to Handrail:",
             _json({"mcpServers": {"handrail": server | _GEMINI_OPTIONS}}),
         ),
-        "VS Code": Config(
+        "VS Code": ClientConfig(
             "Run the command “MCP: Open User Configuration”, and add this:",
             _json({"servers": {"handrail": {"type": "stdio", **server}}}),
         ),
-        "Another client": Config("Most clients take a stdio server in this form:", usual),
+        "Another client": ClientConfig("Most clients take a stdio server in this form:", usual),
     }
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 
 
 def chosen_home() -> Path | None:
+    """The folder in HANDRAIL_HOME, if that is set."""
     home = os.environ.get("HANDRAIL_HOME")
     return Path(home).expanduser().absolute() if home else None
 
@@ -54,5 +55,6 @@ def program() -> Path:
 
 
 def control_folder() -> Path:
+    """The folder of the local socket, and of the block on MCP clients."""
     # Not the runtime folder: that depends on a variable which many terminals lack, and `stop` must work in all.
     return _folder("data") / "run"

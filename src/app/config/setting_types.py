@@ -39,7 +39,7 @@ def _quiet_time(seconds: float) -> float:
 
 
 def _known_spelling(model: str) -> str:
-    """An unknown id keeps its case, which may matter to whoever serves it."""
+    """Lowers the case of a known id. An unknown one keeps its case, which may matter to whoever serves it."""
     return model.lower() if model.lower() in known_models() else model
 
 

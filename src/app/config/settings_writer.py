@@ -21,18 +21,25 @@ _BYTE_ORDER_MARK = "\ufeff"
 _ENTRIES_ON_ONE_LINE = 4
 
 
-class InvalidError(Exception):
+class InvalidSettingsError(Exception):
+    """The changes would leave the file with faults."""
+
     def __init__(self, faults: list[Fault]) -> None:
         self.faults = faults
 
 
 class ChangedByHandError(Exception):
+    """A setting that is being changed was also edited in the file meanwhile."""
+
     def __init__(self, values: dict[str, Any]) -> None:
         self.values = values  # what the file now holds for each such key; None if it is gone
 
 
 def save_changes(changes: Mapping[str, Any], seen: Mapping[str, Any]) -> Settings:
-    """`seen` is what the file held when the changes were begun. A change to None takes the key out."""
+    """Checks and saves changes, and returns the new settings.
+
+    `seen` is what the file held when the changes were begun. A change to None takes the key out.
+    """
     text, current = read_file()
     # Compared as text, since nan differs from itself and true equals 1.
     if clashes := [
@@ -41,7 +48,7 @@ def save_changes(changes: Mapping[str, Any], seen: Mapping[str, Any]) -> Setting
         raise ChangedByHandError({key: current.get(key) for key in clashes})
     wanted = {key: value for key, value in (current | dict(changes)).items() if value is not None}
     if faults := faults_in(wanted):
-        raise InvalidError(faults)
+        raise InvalidSettingsError(faults)
     defaults = Settings().model_dump() | {"model": default_model(Settings.model_validate(wanted).provider)}
     wanted = {key: value for key, value in wanted.items() if key in current or value != defaults[key]}
     if wanted != current or faults_in(current):
@@ -80,7 +87,7 @@ def _update_table(table: MutableMapping[str, Any], current: dict[str, Any], want
 
 
 def _update_list(array: list[Any], current: list[Any], wanted: list[Any]) -> None:
-    """Entry by entry, since each may have a comment."""
+    """Edits a list entry by entry, since each entry may have a comment."""
     kept = list(current)
     for index in reversed(range(len(kept))):
         if kept[index] not in wanted:

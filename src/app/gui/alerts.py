@@ -1,4 +1,4 @@
-"""Calls the person back when a session needs them or has ended. It says nothing of the task, which others may see."""
+"""The sound and the notification that call the person back."""
 
 from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QApplication, QSystemTrayIcon
@@ -18,6 +18,8 @@ _STUCK = (PauseCause.REPEATING, PauseCause.REFUSALS)
 
 
 class Alerts(QObject):
+    """Alerts the person when a session needs them or has ended. It says nothing of the task, which others may see."""
+
     def __init__(self, tray: QSystemTrayIcon, settings: Settings, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._tray = tray
@@ -26,7 +28,7 @@ class Alerts(QObject):
         self._unanswered = QTimer(self, singleShot=True, interval=UNANSWERED_MS)
         self._unanswered.timeout.connect(lambda: self._notify(tr("The agent is waiting for you.")))
 
-    def follow(self, status: Status) -> None:
+    def on_status(self, status: Status) -> None:
         is_waiting = status.pause_cause in (*_QUESTIONS, *_STUCK)
         if is_waiting and not self._is_waiting:
             self._sound()
@@ -35,7 +37,7 @@ class Alerts(QObject):
             self._unanswered.stop()
         self._is_waiting = is_waiting
 
-    def ended(self, ending: Ending) -> None:
+    def on_ended(self, ending: Ending) -> None:
         self._unanswered.stop()
         is_persons_doing = ending.outcome == "declined" or (ending.outcome == "stopped" and ending.reason != "watchdog")
         if not is_persons_doing:
@@ -48,6 +50,6 @@ class Alerts(QObject):
         if self._settings.sound:
             QApplication.beep()
 
-    def _notify(self, words: str) -> None:
+    def _notify(self, text: str) -> None:
         if self._settings.notifications:
-            self._tray.showMessage("Handrail", words, QSystemTrayIcon.MessageIcon.NoIcon, _SHOWN_MS)
+            self._tray.showMessage("Handrail", text, QSystemTrayIcon.MessageIcon.NoIcon, _SHOWN_MS)

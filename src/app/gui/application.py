@@ -17,7 +17,7 @@ from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.controller import Controller
 from app.history.terminal import say, say_report
 from app.ipc.server import CommandService, start_reporting
-from app.session.request import Request
+from app.session.request import SessionRequest
 from app.session.worker import Worker
 from safety.errors import SCREEN_LOST
 from safety.session.state import Ending
@@ -25,12 +25,12 @@ from safety.system.child_processes import ENDING_SIGNALS
 from safety.system.local_socket import Message, Server
 from safety.system.traces import trace_of
 
-Place = Literal["window", "tray", "background"]
+StartMode = Literal["window", "tray", "background"]
 _LAST_RECORD_S = 5
 
 
-def run(server: Server, keys: ApiKeys, request: Request | None, *, place: Place = "window") -> NoReturn:
-    """With a request there is no main window, and the app ends with the session."""
+def run(server: Server, keys: ApiKeys, request: SessionRequest | None, *, mode: StartMode = "window") -> NoReturn:
+    """Runs Qt until the app quits. With a request there is no main window, and the app ends with the session."""
     application = theme.create_application("Handrail")
     application.setQuitOnLastWindowClosed(False)
     bridge = ThreadBridge(Worker())
@@ -48,8 +48,10 @@ def run(server: Server, keys: ApiKeys, request: Request | None, *, place: Place 
     if sys.platform == "linux":
         _end_with_the_screen(controller)
     _quit_on_signals(application, controller)
-    if request is None and place != "background":
-        controller.wait_in_tray() if place == "tray" else controller.come_forward()
+    if request is None and mode == "tray":
+        controller.wait_in_tray()
+    elif request is None and mode == "window":
+        controller.come_forward()
     if request is None or start_reporting(controller.manager, request, report):
         server.serve(service.handle)
         application.exec()
@@ -70,11 +72,11 @@ def _stop_on_unexpected_errors(controller: Controller) -> None:
 
 
 def _end_with_the_screen(controller: Controller) -> None:
-    """A warning is all that Qt gives before it exits."""
+    """Records the session's ending when the X server goes. A warning is all that Qt gives before it exits."""
 
-    def on_message(_kind: QtMsgType, _context: object, words: str) -> None:
-        if not words.startswith("The X11 connection broke"):
-            return say(words, is_error=True)
+    def on_message(_kind: QtMsgType, _context: object, text: str) -> None:
+        if not text.startswith("The X11 connection broke"):
+            return say(text, is_error=True)
         if controller.manager.session:
             controller.manager.close(Ending("failed", "error", SCREEN_LOST), _LAST_RECORD_S)
             say(SCREEN_LOST, is_error=True)
@@ -84,7 +86,7 @@ def _end_with_the_screen(controller: Controller) -> None:
 
 
 def _quit_on_signals(application: QApplication, controller: Controller) -> None:
-    """Python handles a signal only when Python code runs, so the signal has to wake Qt."""
+    """Quits on Ctrl+C and the like. Python handles a signal only when Python code runs, so it has to wake Qt."""
     reader, writer = socket.socketpair()
     writer.setblocking(False)
     signal.set_wakeup_fd(writer.detach())

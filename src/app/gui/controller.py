@@ -25,7 +25,7 @@ from app.history.terminal import say
 from app.history.user_journal import open_journal
 from app.session.manager import SessionManager
 from app.session.model_choice import with_same_model
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.actions.keys import parse_chord
 from safety.doctor.readiness import NotReadyError
 from safety.errors import HandrailError
@@ -58,12 +58,12 @@ class Controller(QObject):
         self._bridge = bridge
         self._keys = keys
         self._quits_after_session = not with_window
-        self._lives_in_tray = False
+        self._stays_in_tray = False
         self._errors = ErrorReporter()
-        self._open_to_follow_up: tuple[Request, Conversation] | None = None
+        self._last_conversation: tuple[SessionRequest, Conversation] | None = None
         self._was_window_showing = False
         self.tray = Tray()
-        self.tray.let_ask_chosen.connect(self._unblock_clients)
+        self.tray.unblock_chosen.connect(self._unblock_clients)
         self.tray.stop_chosen.connect(lambda: self.manager.stop("tray"))
         self.tray.show_chosen.connect(self.come_forward)
         self.tray.quit_chosen.connect(lambda: self.quit("tray"))
@@ -72,11 +72,11 @@ class Controller(QObject):
             self.window.start_requested.connect(self._start_from_window)
             self.window.follow_up_requested.connect(self._follow_up)
             self.window.key_requested.connect(self._ask_for_key)
-            self.window.deleted.connect(self._forget)
+            self.window.deleted.connect(self._forget_conversation)
             self.window.self_test_requested.connect(self._open_self_test)
             self.window.closed.connect(self._on_window_closed)
             self.window.welcome_if_due()
-            self.window.let_ask_requested.connect(self._unblock_clients)
+            self.window.unblock_requested.connect(self._unblock_clients)
         self._show_client_block()
         QTimer.singleShot(0, self, self.manager.apply_retention)  # once this thread has made or migrated the journal
 
@@ -104,7 +104,9 @@ class Controller(QObject):
         elif self.window:
             self.window.come_forward()
 
-    def create_view(self, request: Request, config: SessionConfig, monitors: tuple[Monitor, ...]) -> SessionWindows:
+    def create_view(
+        self, request: SessionRequest, config: SessionConfig, monitors: tuple[Monitor, ...]
+    ) -> SessionWindows:
         from app.gui.alerts import Alerts
         from app.gui.session_windows import SessionWindows
         from app.session import resume_task
@@ -121,12 +123,12 @@ class Controller(QObject):
         self._errors.close()
         self._show_client_block()
         windows.status_changed.connect(self.tray.show_status)
-        windows.status_changed.connect(self._alerts.follow)
-        self.tray.can_tell = bool(session.config.model)
-        self.tray.tell_chosen.connect(windows.let_person_tell)
+        windows.status_changed.connect(self._alerts.on_status)
+        self.tray.accepts_messages = bool(session.config.model)
+        self.tray.message_chosen.connect(windows.open_message_dialog)
         self.tray.pause_chosen.connect(windows.pause)
         self.tray.resume_chosen.connect(windows.resume)
-        self.tray.menu_shown.connect(windows.own_menu)
+        self.tray.menu_shown.connect(windows.on_tray_menu)
         if self.window:
             self._was_window_showing = self.window.isVisible() and not self.window.isMinimized()
             self.window.set_busy(True)
@@ -135,7 +137,7 @@ class Controller(QObject):
 
     def on_session_ended(self, session: SessionRunner, ending: Ending) -> None:
         self.manager.is_closing |= self._quits_after_session
-        self._alerts.ended(ending)
+        self._alerts.on_ended(ending)
         _windows_of(session).deleteLater()
         self._show_client_block()
         self.tray.show_status(Status())
@@ -158,13 +160,13 @@ class Controller(QObject):
 
     def wait_in_tray(self) -> None:
         """Stays in the tray, but opens the window if no tray appears. At login the panel may come up after Handrail."""
-        self._lives_in_tray = True
+        self._stays_in_tray = True
         QTimer.singleShot(_PANEL_MS, self, lambda: None if self.tray.isSystemTrayAvailable() else self.come_forward())
 
     def quit(self, reason: str) -> None:
         self._quits_after_session = True
         if self.window:
-            self.window.remember()
+            self.window.save_state()
         if self.manager.session:
             self.manager.end(Ending.stopped(reason))
         else:
@@ -174,30 +176,30 @@ class Controller(QObject):
         """Ends the session, and reports the error once no session runs. Safe from any thread."""
         trace = trace_of(error)
         self.manager.end(unexpected(error))
-        self._bridge.to_qt(lambda: self._errors.put_off(trace) if self.manager.session else self._errors.report(trace))
+        self._bridge.to_qt(lambda: self._errors.defer(trace) if self.manager.session else self._errors.report(trace))
 
     def _on_window_closed(self) -> None:
-        if not (self._lives_in_tray and self.tray.isSystemTrayAvailable()):
+        if not (self._stays_in_tray and self.tray.isSystemTrayAvailable()):
             self.quit("button")
 
-    def _start_from_window(self, request: Request) -> None:
+    def _start_from_window(self, request: SessionRequest) -> None:
         try:
             self.manager.start(request)
         except HandrailError as error:
             self._show_why_not(error)
 
-    def _follow_up(self, session_id: str, words: str) -> None:
+    def _follow_up(self, session_id: str, text: str) -> None:
         from app.session import resume_task
 
         try:
             with open_journal() as journal:
                 if not journal.session(session_id):  # deleted from a terminal; going on would store its images again
-                    self._forget(session_id)
-                if self._open_to_follow_up and self._open_to_follow_up[0].follows == session_id:
-                    request, conversation = self._open_to_follow_up
-                    request = replace(request, task=words or wording.CONTINUE)
+                    self._forget_conversation(session_id)
+                if self._last_conversation and self._last_conversation[0].follows == session_id:
+                    request, conversation = self._last_conversation
+                    request = replace(request, task=text or wording.CONTINUE)
                 else:
-                    request, conversation = resume_task.continuation(journal, session_id, words)
+                    request, conversation = resume_task.continuation(journal, session_id, text)
             self.manager.start(request, conversation)
         except HandrailError as error:
             self._show_why_not(error)
@@ -230,11 +232,11 @@ class Controller(QObject):
         window.finished.connect(closed)
         window.show()
 
-    def _forget(self, session_id: str) -> None:
-        if self._open_to_follow_up and self._open_to_follow_up[0].follows == session_id:
-            self._open_to_follow_up = None
+    def _forget_conversation(self, session_id: str) -> None:
+        if self._last_conversation and self._last_conversation[0].follows == session_id:
+            self._last_conversation = None
 
-    def _ask_for_key(self, request: Request) -> None:
+    def _ask_for_key(self, request: SessionRequest) -> None:
         dialog = KeyDialog(self._bridge, self._keys, request, self.window)
         dialog.finished.connect(dialog.deleteLater)
         dialog.finished.connect(dialog.take_key)
@@ -246,9 +248,9 @@ class Controller(QObject):
 
     def _show_client_block(self) -> None:
         is_blocked = self.manager.are_clients_blocked
-        self.tray.show_shut_out(is_blocked)
+        self.tray.show_clients_blocked(is_blocked)
         if self.window:
-            self.window.show_shut_out(is_blocked)
+            self.window.show_clients_blocked(is_blocked)
 
     def _show_ending(self, session: SessionRunner, ending: Ending) -> None:
         assert self.window
@@ -258,7 +260,7 @@ class Controller(QObject):
         elif session.view.was_allowed and session.id:
             can_follow_up = bool(session.config.model and session.conversation.turns)
             request = replace(with_same_model(session.request, session.config), follows=session.id)
-            self._open_to_follow_up = (request, session.conversation) if can_follow_up else None
+            self._last_conversation = (request, session.conversation) if can_follow_up else None
             self.window.show_ended(session.id, ending, can_follow_up=can_follow_up)
         else:
             self.window.refresh_sessions()

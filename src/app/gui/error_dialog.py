@@ -7,7 +7,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog, QLayout, QVBoxLayout
 
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Passage, button, label, row
+from app.gui.common.widgets import TextBlock, button, label, row
 from app.session import diagnostics
 from safety.session.state import Ending
 
@@ -15,6 +15,8 @@ TITLE = tr("Something went wrong in Handrail")
 
 
 class ErrorDialog(QDialog):
+    """Says that something went wrong, and where the diagnostics file is."""
+
     def __init__(self, file: Path | None, *, ended_session: bool) -> None:
         super().__init__()
         self.setWindowTitle(TITLE)
@@ -37,8 +39,8 @@ class ErrorDialog(QDialog):
                     )
                 )
             )
-            layout.addWidget(path := Passage(tr("The diagnostics file"), most_lines=3, style="code"))
-            path.say(str(file))
+            layout.addWidget(path := TextBlock(tr("The diagnostics file"), most_lines=3, style="code"))
+            path.set_text(str(file))
             show.clicked.connect(lambda: QDesktopServices.openUrl(QUrl.fromLocalFile(file)))
         layout.addLayout(row(None, *([show] if file else []), close))
         close.clicked.connect(self.accept)
@@ -46,22 +48,25 @@ class ErrorDialog(QDialog):
 
 
 class ErrorReporter:
-    """No message appears while the agent can act, and only one at a time: an error in each painting would never end."""
+    """Decides when an ErrorDialog appears.
+
+    None does while the agent can act, and only one at a time, since an error in each painting would never end.
+    """
 
     def __init__(self) -> None:
         self._dialog: ErrorDialog | None = None
-        self._put_off = ""
+        self._deferred_trace = ""
 
-    def put_off(self, trace: str) -> None:
-        self._put_off = trace
+    def defer(self, trace: str) -> None:
+        self._deferred_trace = trace
 
     def report(self, trace: str) -> None:
         if not (self._dialog and self._dialog.isVisible()):
             self._show(diagnostics.write(trace), ended_session=False)
 
     def after_session(self, ending: Ending, file: Path | None) -> None:
-        trace = self._put_off
-        self._put_off = ""
+        trace = self._deferred_trace
+        self._deferred_trace = ""
         if ending.trace:
             self._show(file, ended_session=True)
         elif trace:

@@ -16,10 +16,10 @@ from app.gui.consent.stop_trial import StopTrialDialog
 from app.gui.key_dialog.dialog import KeyDialog
 from app.gui.overlay.border import Border
 from app.gui.overlay.status_bar import StatusBar
-from app.gui.questions.message_dialog import TellDialog
+from app.gui.questions.message_dialog import MessageDialog
 from app.gui.questions.presenter import QuestionPresenter
 from app.gui.virtual_view import VirtualView
-from app.session.request import Request
+from app.session.request import SessionRequest
 from app.session.runner import SessionRunner
 from safety.approval.questions import Answer, Handover, Question
 from safety.geometry import Monitor, Point, Rect, stop_corners
@@ -45,7 +45,7 @@ class SessionWindows(QObject):
     def __init__(
         self,
         bridge: ThreadBridge,
-        request: Request,
+        request: SessionRequest,
         config: SessionConfig,
         monitors: tuple[Monitor, ...],
         last_consent: dict[str, object] | None,
@@ -60,7 +60,7 @@ class SessionWindows(QObject):
         self._last_consent = last_consent
         self._dialog: QDialog | None = None
         self._trial: StopTrialDialog | None = None
-        self._telling: TellDialog | None = None
+        self._message_dialog: MessageDialog | None = None
         self._is_over = False
         self.was_allowed = False
         self._bar = VirtualView(config) if config.is_virtual else StatusBar(config)
@@ -73,7 +73,7 @@ class SessionWindows(QObject):
         self._questions.appeared.connect(self._bring_forward)
         self._bar.revoke_pressed.connect(lambda question: bridge.worker.call(lambda: self._supervisor.revoke(question)))
         self._bar.pause_pressed.connect(self.pause)
-        self._bar.tell_pressed.connect(self.let_person_tell)
+        self._bar.message_pressed.connect(self.open_message_dialog)
         self._bar.resume_pressed.connect(self.resume)
         self.recorded.connect(self._bar.add_event)
         self.status_changed.connect(self._bar.show_status)
@@ -91,7 +91,7 @@ class SessionWindows(QObject):
         if self._border:
             self._border.close()
         self._questions.clear()
-        for window in (self._telling, self._dialog, self._bar):
+        for window in (self._message_dialog, self._dialog, self._bar):
             if window:
                 window.close()
                 window.deleteLater()
@@ -101,44 +101,46 @@ class SessionWindows(QObject):
         self._bridge.worker.call(self._supervisor.pause)
 
     def resume(self) -> None:
-        if self._telling:
-            self._telling.accept()
+        if self._message_dialog:
+            self._message_dialog.accept()
         else:
             self._bridge.worker.call(self._supervisor.resume)
 
-    def let_person_tell(self) -> None:
+    def open_message_dialog(self) -> None:
         def closed(is_resuming: int) -> None:
-            words = dialog.words
-            self._telling = None
+            text = dialog.message
+            self._message_dialog = None
             dialog.deleteLater()
             if is_resuming:
-                self._bridge.worker.call(lambda: self._supervisor.tell(words) if words else self._supervisor.resume())
+                self._bridge.worker.call(lambda: self._supervisor.tell(text) if text else self._supervisor.resume())
             self._bridge.worker.call(lambda: self._supervisor.await_words(is_on=False))
 
-        if self._questions.window or self._telling:
+        if self._questions.window or self._message_dialog:
             return self.come_forward()
         self._bridge.worker.call(lambda: self._supervisor.await_words(is_on=True))
-        self._telling = dialog = TellDialog(screens.place_for(self._config), can_be_told=bool(self._config.model))
+        self._message_dialog = dialog = MessageDialog(
+            screens.place_for(self._config), accepts_messages=bool(self._config.model)
+        )
         dialog.appeared.connect(lambda: self._bring_forward(dialog))
         dialog.stop_pressed.connect(self._bar.stop_pressed)
         dialog.finished.connect(closed)
         return dialog.show()
 
-    def own_menu(self, is_open: bool) -> None:
+    def on_tray_menu(self, is_open: bool) -> None:
         self._bridge.worker.call(lambda: self._supervisor.own_menu(is_open=is_open))
 
     def come_forward(self) -> None:
-        if (dialog := self._questions.window or self._telling or self._dialog) and dialog.isVisible():
+        if (dialog := self._questions.window or self._message_dialog or self._dialog) and dialog.isVisible():
             mac_windows.activate()
             dialog.raise_()
             dialog.activateWindow()
         elif self._bar.waits_for_resume:  # the way there by keyboard, since the bar takes no keys
-            self.let_person_tell()
+            self.open_message_dialog()
         else:
             self._bar.come_forward()
 
     def accept_stop_trial(self) -> bool:
-        """For `handrail stop`, which the person may have bound to the hotkey. Safe from any thread."""
+        """Passes an open stop trial on `handrail stop`, which may be bound to the hotkey. Safe from any thread."""
         if (trial := self._trial) and trial.has_keyboard:
             self._while_open(trial.accept)
             return True
@@ -149,24 +151,24 @@ class SessionWindows(QObject):
 
     async def try_stop(self, *, is_bound: bool) -> bool:
         try:
-            return await self._bridge.ask_qt(lambda give: self._open_trial(give, is_bound=is_bound))
+            return await self._bridge.ask_qt(lambda set_answer: self._open_trial(set_answer, is_bound=is_bound))
         finally:
             self._while_open(self._close_trial)
 
     async def ask_consent(self) -> SessionConfig | None:
         self._while_open(self.needs_the_screen.emit)
-        glimpse = None
+        preview = None
         if not self._config.is_virtual:
             await asyncio.sleep(_UNCOVERING_S)
-            glimpse = await asyncio.to_thread(previews.glimpse, self._config.monitor.rect, self.own_window)
-        return await self._bridge.ask_qt(lambda give: self._open_consent_dialog(glimpse, give))
+            preview = await asyncio.to_thread(previews.glimpse, self._config.monitor.rect, self.own_window)
+        return await self._bridge.ask_qt(lambda set_answer: self._open_consent_dialog(preview, set_answer))
 
     async def ask(self, question: Question) -> Answer | None:
         if self._config.is_virtual and isinstance(question, Handover):  # they can only watch it
             return None
         try:
             answer: Answer = await self._bridge.ask_qt(
-                lambda give: None if self._is_over else self._questions.put(question, give)
+                lambda set_answer: None if self._is_over else self._questions.show_question(question, set_answer)
             )
             # While the window is still there, or the answering key would seem to have gone to the one under it.
             await self._supervisor.catch_up_with_input()
@@ -181,27 +183,28 @@ class SessionWindows(QObject):
         self._while_open(lambda: self.recorded.emit(event))
 
     async def make_room(self, areas: list[Rect]) -> bool:
-        return await self._bridge.ask_qt(lambda give: give(not self._is_over and self._bar.move_off(areas)))
+        return await self._bridge.ask_qt(lambda set_answer: set_answer(not self._is_over and self._bar.move_off(areas)))
 
     def own_window_pressed(self, point: Point) -> None:
         self._while_open(lambda: self._bar.pressed_at(point))
 
     def _while_open(self, function: Callable[[], None]) -> None:
+        """Runs a function on the Qt thread, unless the session is over by then."""
         self._bridge.to_qt(lambda: None if self._is_over else function())
 
-    def _open_key_dialog(self, give: Callable[[str | None], None]) -> None:
+    def _open_key_dialog(self, set_answer: Callable[[str | None], None]) -> None:
         if not self._is_over:
             self._dialog = dialog = KeyDialog(self._bridge, self._keys, self._request)
-            dialog.finished.connect(lambda: give(dialog.take_key()))
+            dialog.finished.connect(lambda: set_answer(dialog.take_key()))
             screens.centre_on(dialog, screens.place_for(self._config))
             dialog.show()
             mac_windows.activate()
 
-    def _open_trial(self, give: Callable[[bool], None], *, is_bound: bool) -> None:
+    def _open_trial(self, set_answer: Callable[[bool], None], *, is_bound: bool) -> None:
         if not self._is_over:
             self._dialog = self._trial = dialog = StopTrialDialog(self._config, is_bound=is_bound)
             dialog.appeared.connect(lambda: self._bring_forward(dialog))
-            dialog.finished.connect(lambda result: give(bool(result)))
+            dialog.finished.connect(lambda result: set_answer(bool(result)))
             dialog.show()
 
     def _close_trial(self) -> None:
@@ -211,16 +214,16 @@ class SessionWindows(QObject):
             trial.hide()
 
     def _open_consent_dialog(
-        self, glimpse: previews.Preview | None, give: Callable[[SessionConfig | None], None]
+        self, preview: previews.Preview | None, set_answer: Callable[[SessionConfig | None], None]
     ) -> None:
         def answered() -> None:
-            if dialog.allowed_terms and not self._is_over:
+            if dialog.allowed_config and not self._is_over:
                 self.was_allowed = True
                 self._show_windows()
-            give(dialog.allowed_terms)
+            set_answer(dialog.allowed_config)
 
         if not self._is_over:
-            self._dialog = dialog = ConsentDialog(self._config, glimpse, self._last_consent)
+            self._dialog = dialog = ConsentDialog(self._config, preview, self._last_consent)
             dialog.appeared.connect(lambda: self._bring_forward(dialog))
             dialog.finished.connect(answered)
             dialog.show()

@@ -5,32 +5,34 @@ from PySide6.QtWidgets import QMenu, QSystemTrayIcon
 
 from app.gui.common import theme
 from app.gui.common.translation import tr
-from app.gui.overlay.status_text import headline, look, waits_for_resume
+from app.gui.overlay.status_text import headline, icon_state, waits_for_resume
 from safety.session.state import State
 from safety.session.ui import Status
 
 
 class Tray(QSystemTrayIcon):
+    """The tray icon and its menu. It only emits signals, which the controller acts on."""
+
     stop_chosen = Signal()
     pause_chosen = Signal()
     resume_chosen = Signal()
-    tell_chosen = Signal()
+    message_chosen = Signal()
     show_chosen = Signal()
-    let_ask_chosen = Signal()
+    unblock_chosen = Signal()
     quit_chosen = Signal()
     menu_shown = Signal(bool)
 
     def __init__(self) -> None:
         super().__init__()
         self._menu = QMenu()
-        self.can_tell = False
+        self.accepts_messages = False
         self._stop = self._menu.addAction(tr("Stop"), self.stop_chosen.emit)
         self._pause = self._menu.addAction(tr("Pause"), self.pause_chosen.emit)
         self._resume = self._menu.addAction(tr("Resume"), self.resume_chosen.emit)
         self._show = self._menu.addAction("", self.show_chosen.emit)
-        self._tell = self._menu.addAction(tr("Tell the agent something…"), self.tell_chosen.emit)
-        self._let_ask = self._menu.addAction(tr("Let agents ask again"), self.let_ask_chosen.emit)
-        self._let_ask.setVisible(False)
+        self._message = self._menu.addAction(tr("Tell the agent something…"), self.message_chosen.emit)
+        self._unblock = self._menu.addAction(tr("Let agents ask again"), self.unblock_chosen.emit)
+        self._unblock.setVisible(False)
         self._menu.addSeparator()
         self._menu.addAction(tr("Quit"), self.quit_chosen.emit)
         self._menu.installEventFilter(self)
@@ -41,19 +43,19 @@ class Tray(QSystemTrayIcon):
         self.show()
 
     def show_status(self, status: Status) -> None:
-        if look(status) is not self._state:
-            self._state = look(status)
+        if icon_state(status) is not self._state:
+            self._state = icon_state(status)
             self.setIcon(theme.icon(self._state))
         self.setToolTip(tr("Handrail: {status}").format(status=headline(status)))
         self._show.setText(tr("Open Handrail") if status.state is State.IDLE else tr("Show log"))
-        self._tell.setVisible(self.can_tell and status.state in (State.RUNNING, State.PAUSED))
+        self._message.setVisible(self.accepts_messages and status.state in (State.RUNNING, State.PAUSED))
         self._stop.setEnabled(status.state is not State.IDLE)
         self._pause.setEnabled(status.state in (State.RUNNING, State.PAUSED))
         self._pause.setVisible(not waits_for_resume(status))
         self._resume.setVisible(waits_for_resume(status))
 
-    def show_shut_out(self, is_shut: bool) -> None:
-        self._let_ask.setVisible(is_shut)
+    def show_clients_blocked(self, is_blocked: bool) -> None:
+        self._unblock.setVisible(is_blocked)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         # Not aboutToShow: a panel that draws the menu itself sends that, and never says when it has closed.

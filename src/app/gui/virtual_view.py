@@ -24,8 +24,8 @@ _FRAME_MS = 200
 _POINTER_PX = 7
 
 
-class _Feed:
-    """On a thread of its own, so that a hung X server cannot hang the Stop button."""
+class _FrameFeed:
+    """Fetches frames on a thread of its own, so that a hung X server cannot hang the Stop button."""
 
     def __init__(self, desktop: VirtualDesktop) -> None:
         self.latest: tuple[Image, Point] | None = None
@@ -78,12 +78,14 @@ class _Screen(QWidget):
 
 
 class VirtualView(StatusPanel):
+    """The live picture of a virtual desktop, beside the status panel. Closing it stops the session."""
+
     def __init__(self, config: SessionConfig) -> None:
         super().__init__(config, Qt.WindowType.Window)
         self.setObjectName("page")
         self.setWindowTitle(TITLE)
         self._screen = _Screen()
-        self._feed: _Feed | None = None
+        self._feed: _FrameFeed | None = None
         self._timer = QTimer(self, interval=_FRAME_MS)
         panel = QWidget()
         left = QVBoxLayout()
@@ -106,7 +108,7 @@ class VirtualView(StatusPanel):
                 self._screen.show_frame(*feed.latest)
                 feed.ask_for_more()
 
-        self._feed = feed = _Feed(desktop)
+        self._feed = feed = _FrameFeed(desktop)
         self._timer.timeout.connect(next_frame)
         self._timer.start()
 

@@ -11,7 +11,7 @@ from agent.mcp.client_agent import END_SESSION, McpAgent, McpCall
 from app.session.caller import Caller
 from app.session.client_blocker import BLOCKED
 from app.session.manager import SessionManager
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.errors import HandrailError
 from safety.guard.step import StepResult
 from safety.session import client_processes
@@ -58,7 +58,7 @@ class McpConnection:
         manager: SessionManager,
         name: str,
         ancestors: list[int],
-        request: Request,
+        request: SessionRequest,
     ) -> None:
         self._peer = peer
         self._manager = manager

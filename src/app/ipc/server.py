@@ -11,7 +11,7 @@ from app.errors import EXIT_STATUS, WRONG_CALL, exit_status
 from app.history.terminal import StepLines, ending_line
 from app.session.caller import Caller
 from app.session.manager import SessionManager
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.errors import HandrailError
 from safety.journal.records import Event
 from safety.session.state import Ending
@@ -26,7 +26,7 @@ _NOT_UNDERSTOOD = {"line": "The open Handrail did not understand this. Quit it, 
 
 
 def start_reporting(
-    manager: SessionManager, request: Request, report: Callable[[Message], None]
+    manager: SessionManager, request: SessionRequest, report: Callable[[Message], None]
 ) -> "Supervisor | None":
     """Launches a session for a terminal. Each report has a `line`, and the last one has the exit `status` too."""
     lines = StepLines()
@@ -73,7 +73,7 @@ class CommandService:
         """Waits until a terminal has been told how its session ended, also when that was by Quit."""
         self._reporting.acquire(timeout=seconds)
 
-    def _serve_client(self, peer: Peer, name: str, ancestors: list[int], request: Request) -> None:
+    def _serve_client(self, peer: Peer, name: str, ancestors: list[int], request: SessionRequest) -> None:
         from app.ipc.mcp_connection import McpConnection
 
         self._manager.blocker.clients.add(peer)
@@ -82,7 +82,7 @@ class CommandService:
         finally:
             self._manager.blocker.clients.discard(peer)
 
-    def _run(self, request: Request, peer: Peer) -> None:
+    def _run(self, request: SessionRequest, peer: Peer) -> None:
         reports: queue.SimpleQueue[Message] = queue.SimpleQueue()
         if not (supervisor := start_reporting(self._manager, request, reports.put)):
             peer.send(reports.get())
@@ -99,9 +99,9 @@ class CommandService:
                 peer.send(report := reports.get())
 
 
-def _request_of(fields: Message) -> Request | None:
+def _request_of(fields: Message) -> SessionRequest | None:
     try:
-        request = TypeAdapter(Request).validate_python(fields)
+        request = TypeAdapter(SessionRequest).validate_python(fields)
     except ValidationError:
         return None
     return request if request.desktop in ("host", "virtual") else None

@@ -15,7 +15,7 @@ _MOST_FILES = 20
 
 
 def write(trace: str) -> Path | None:
-    """None if it cannot be written."""
+    """Writes a diagnostics file, and returns its path, or None if it cannot be written."""
     now = datetime.now(UTC)
     try:
         folder = make_private_folder(paths.diagnostics_folder())

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Protocol
 from safety.session.ui import SessionUI
 
 if TYPE_CHECKING:
-    from app.session.request import Request
+    from app.session.request import SessionRequest
     from app.session.runner import SessionRunner
     from safety.geometry import Monitor
     from safety.session.config import SessionConfig
@@ -59,7 +59,9 @@ class FrontEnd(Protocol):
     def come_forward(self) -> None:
         """Raises the window that the person needs now."""
 
-    def create_view(self, request: Request, config: SessionConfig, monitors: tuple[Monitor, ...]) -> SessionView: ...
+    def create_view(
+        self, request: SessionRequest, config: SessionConfig, monitors: tuple[Monitor, ...]
+    ) -> SessionView: ...
 
     def on_session_started(self, session: SessionRunner) -> None: ...
 

@@ -1,4 +1,7 @@
-"""A full collection holds every thread up, the Qt thread too: for 0.1 to 0.3 s, if it has to walk a model's SDK."""
+"""Keeps garbage collections short during a session.
+
+A full collection holds every thread up, the Qt thread too: for 0.1 to 0.3 s, if it has to walk a model's SDK.
+"""
 
 import asyncio
 import contextlib
@@ -21,7 +24,7 @@ def with_short_collections(work: Work) -> Work:
 
 @contextlib.asynccontextmanager
 async def _short_collections(handle: AgentHandle) -> AsyncIterator[None]:
-    """An SDK goes on loading until its first reply. Until then there is no full one; later ones leave it out."""
+    """Puts off full collections until the first step, by when the SDK has loaded, and then freezes what there is."""
     usual = gc.get_threshold()
 
     async def leave_out_what_has_loaded() -> None:

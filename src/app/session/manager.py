@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from agent.conversation import Conversation
     from app.config.api_keys import ApiKeys
     from app.session.front_end import FrontEnd
-    from app.session.request import Request
+    from app.session.request import SessionRequest
     from app.session.runner import SessionRunner
     from app.session.worker import Worker
     from safety.journal.records import Event
@@ -66,7 +66,7 @@ class SessionManager:
 
     # Safe from any thread.
 
-    def launch(self, request: Request, caller: Caller) -> Supervisor:
+    def launch(self, request: SessionRequest, caller: Caller) -> Supervisor:
         """Has the front end's thread call start(), and waits for its result or its error."""
         started: Future[Supervisor] = Future()
 
@@ -115,7 +115,7 @@ class SessionManager:
     # Only on the front end's thread.
 
     def start(
-        self, request: Request, conversation: Conversation | None = None, caller: Caller | None = None
+        self, request: SessionRequest, conversation: Conversation | None = None, caller: Caller | None = None
     ) -> SessionRunner:
         """Starts a session, which first asks for consent. Raises a HandrailError if it cannot get that far."""
         caller = caller or Caller()
@@ -152,7 +152,7 @@ class SessionManager:
         self._retention = retention = on_own_thread(remove_old_images)
         retention.add_done_callback(lambda _: self._front_end.call_soon(report))
 
-    def _require_free(self, request: Request, caller: Caller) -> None:
+    def _require_free(self, request: SessionRequest, caller: Caller) -> None:
         if request.desktop != "virtual" and not self._front_end.has_screen:
             raise HandrailError(NO_WINDOW)
         if self.session or self.is_closing:
@@ -160,7 +160,9 @@ class SessionManager:
         if self.self_test:
             raise HandrailError(BUSY_TESTING)
 
-    def _create_session(self, request: Request, conversation: Conversation | None, caller: Caller) -> SessionRunner:
+    def _create_session(
+        self, request: SessionRequest, conversation: Conversation | None, caller: Caller
+    ) -> SessionRunner:
         from agent.conversation import Conversation
         from app.session.proposed_config import propose_config
         from app.session.runner import SessionRunner

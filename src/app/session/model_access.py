@@ -1,4 +1,4 @@
-"""The way to the chosen model during one session: its key and its provider."""
+"""One session's access to its model."""
 
 import asyncio
 import contextlib
@@ -12,13 +12,15 @@ from agent.providers.endpoint import Endpoint, open_provider
 from agent.providers.models import model_for
 from app.config.api_keys import ApiKeys, require_key_shape
 from app.session.model_choice import all_models
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.guard.agent_handle import AgentHandle, Work
 from safety.session.config import SessionConfig
 
 
 class ModelAccess:
-    def __init__(self, request: Request, config: SessionConfig, keys: ApiKeys) -> None:
+    """Obtains the API key for a session's model, and opens its provider."""
+
+    def __init__(self, request: SessionRequest, config: SessionConfig, keys: ApiKeys) -> None:
         self._request = request
         self._config = config
         self._keys = keys
@@ -26,11 +28,11 @@ class ModelAccess:
 
     @property
     def known_keys(self) -> list[str]:
-        """For the log to leave out."""
+        """Every key that this session could have seen, for the log to redact."""
         return [*filter(None, [self._key]), *self._keys.from_environment.values(), *self._request.api_keys.values()]
 
     async def obtain_key(self, ask_for_key: Callable[[], Awaitable[str | None]]) -> bool:
-        """False if one is needed, and the person gives none."""
+        """Finds the key, or asks for it. Returns False if one is needed, and the person gives none."""
         is_optional = self._endpoint.service.is_local
         found = await asyncio.to_thread(self._keys.find, self._endpoint.account, self._request.api_keys)
         self._key = found or ("" if is_optional else await ask_for_key()) or ""
@@ -38,7 +40,8 @@ class ModelAccess:
         return bool(self._key) or is_optional
 
     @contextlib.asynccontextmanager
-    async def working(self, conversation: Conversation) -> AsyncIterator[Work]:
+    async def open_agent(self, conversation: Conversation) -> AsyncIterator[Work]:
+        """Gives the agent loop for the supervisor to run, and closes the provider afterwards."""
         endpoint = replace(self._endpoint, key=self._key)
         # Loads while the person reads the consent dialog.
         opening = asyncio.create_task(open_provider(endpoint))
@@ -54,6 +57,6 @@ class ModelAccess:
 
     @cached_property
     def _endpoint(self) -> Endpoint:
-        """Without its key."""
+        """The model and its address, without the key."""
         assert self._config.provider and self._config.model
         return Endpoint(model_for(all_models(), self._config.provider, self._config.model), self._config.base_url)

@@ -1,4 +1,4 @@
-"""From a request and the settings to one model at one address, and to what the person is told of it."""
+"""Chooses the model and its address, from a request and the settings."""
 
 from dataclasses import replace
 from urllib.parse import urlsplit
@@ -9,7 +9,7 @@ from agent.providers.services import SERVICES
 from app.config import paths
 from app.config.settings import Settings
 from app.errors import UsageError
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.session.config import SessionConfig
 from safety.text import one_line
 
@@ -27,8 +27,8 @@ def all_models() -> dict[str, Model]:
         raise UsageError(str(error)) from None
 
 
-def endpoint_for(request: Request, settings: Settings) -> Endpoint:
-    """As yet without its key. Raises UsageError."""
+def endpoint_for(request: SessionRequest, settings: Settings) -> Endpoint:
+    """The model and its address, as yet without the key. Raises UsageError."""
     service = SERVICES[settings.provider]
     usual = settings.local_url if service.is_local else service.url
     url = request.base_url or request.default_urls.get(service.id) or usual
@@ -41,7 +41,7 @@ def endpoint_for(request: Request, settings: Settings) -> Endpoint:
 
 
 def require_fitting_model(endpoint: Endpoint) -> None:
-    """Behind a base URL, and on a local server, a model can go by any name."""
+    """Raises if the model is another provider's. Behind a base URL, and on a local server, any name will do."""
     service = endpoint.service
     known = all_models().get(endpoint.model.id)
     if not endpoint.model.id:
@@ -53,7 +53,8 @@ def require_fitting_model(endpoint: Endpoint) -> None:
         )
 
 
-def with_model(config: SessionConfig, request: Request, settings: Settings) -> SessionConfig:
+def with_model(config: SessionConfig, request: SessionRequest, settings: Settings) -> SessionConfig:
+    """Adds the model, and what the consent dialog says of it, to a configuration."""
     endpoint = endpoint_for(request, settings)
     require_fitting_model(endpoint)
     model = endpoint.model
@@ -71,8 +72,8 @@ def with_model(config: SessionConfig, request: Request, settings: Settings) -> S
     )
 
 
-def with_same_model(request: Request, config: SessionConfig) -> Request:
-    """A conversation is in its provider's format, so it must not follow a later change of the settings."""
+def with_same_model(request: SessionRequest, config: SessionConfig) -> SessionRequest:
+    """Pins a request to a session's model. A conversation is in its provider's format, so it cannot switch."""
     if not config.model:
         return request
     options = request.options | {"provider": config.provider, "model": config.model}
@@ -80,7 +81,7 @@ def with_same_model(request: Request, config: SessionConfig) -> Request:
 
 
 def _own_price(model: Model, settings: Settings) -> dict[str, float] | None:
-    """From either of the person's files. The consent dialog points it out, since it weakens the cost limits."""
+    """The price from the person's settings or models file, if any. It can weaken the cost limits."""
     if price := settings.prices.get(model.id):
         return price.model_dump()
     listed = model_for(known_models(), model.provider, model.id).usd_per_million

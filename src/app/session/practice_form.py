@@ -14,12 +14,15 @@ from safety.system import child_processes
 _ANSWER_TIME_S = 20
 
 
-class Form:
+class PracticeFormProcess:
+    """The running practice form."""
+
     def __init__(self, process: asyncio.subprocess.Process) -> None:
         self._process = process
         self.process_id = process.pid
 
     async def read(self, instruction: str) -> FormState:
+        """Shows an instruction on the form, and returns the form's state."""
         assert self._process.stdin and self._process.stdout
         try:
             self._process.stdin.write(json.dumps(instruction).encode() + b"\n")
@@ -30,7 +33,7 @@ class Form:
 
 
 @contextlib.asynccontextmanager
-async def open_form(monitor: Monitor, environment: dict[str, str] | None) -> AsyncIterator[Form]:
+async def open_form(monitor: Monitor, environment: dict[str, str] | None) -> AsyncIterator[PracticeFormProcess]:
     process = await asyncio.create_subprocess_exec(
         *child_processes.command("app.gui.practice.form"),
         *map(str, monitor.rect),
@@ -40,7 +43,7 @@ async def open_form(monitor: Monitor, environment: dict[str, str] | None) -> Asy
         env=environment or child_processes.environment(),
     )
     try:
-        yield Form(process)
+        yield PracticeFormProcess(process)
     finally:
         with contextlib.suppress(ProcessLookupError):
             process.kill()

@@ -1,4 +1,4 @@
-"""The terms that the person is asked to allow, from a request and the settings."""
+"""Builds the configuration that the person is asked to allow, from a request and the settings."""
 
 from dataclasses import replace
 
@@ -9,7 +9,7 @@ from app.config.settings_file import load_settings
 from app.errors import UsageError
 from app.history import wording
 from app.session.model_choice import with_model
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.actions.keys import parse_chord
 from safety.geometry import Monitor
 from safety.policy.scope import Scope
@@ -24,8 +24,8 @@ _NO_APPS = (
 )
 
 
-def propose_config(request: Request, client: Client | None = None) -> tuple[SessionConfig, tuple[Monitor, ...]]:
-    """Raises a HandrailError where no session can start."""
+def propose_config(request: SessionRequest, client: Client | None = None) -> tuple[SessionConfig, tuple[Monitor, ...]]:
+    """Returns the configuration and all monitors. Raises a HandrailError where no session can start."""
     settings = load_settings(request.options)
     task = (drill.TASK if request.drill else practice.TASK) if request.task is None else _checked_task(request.task)
     is_virtual = request.desktop == "virtual"
@@ -59,7 +59,7 @@ def propose_config(request: Request, client: Client | None = None) -> tuple[Sess
     return config, monitors
 
 
-def _apps(request: Request, settings: Settings) -> tuple[str, ...]:
+def _apps(request: SessionRequest, settings: Settings) -> tuple[str, ...]:
     named = settings.virtual_apps if request.apps is None else request.apps
     if faults := faults_in({"virtual_apps": named}):
         raise UsageError(f"--app {faults[0].complaint}")
@@ -71,7 +71,7 @@ def _apps(request: Request, settings: Settings) -> tuple[str, ...]:
 
 
 def _for_practice(config: SessionConfig) -> SessionConfig:
-    """The script can reach only its own form, where nothing is at stake."""
+    """Drops the questions and lists: the script can reach only its own form, where nothing is at stake."""
     return replace(config, confirm="off", scope=Scope(private_apps=config.scope.private_apps), pace=practice.PACE)
 
 

@@ -63,5 +63,5 @@ def _keyring() -> Answer:
 
 
 def without_hanging(ask: Callable[[], T]) -> T:
-    """Raises TimeoutError if it takes too long."""
+    """Calls a function that may wait on the keyring. Raises TimeoutError if it takes too long."""
     return on_own_thread(ask).result(_KEYRING_WAIT_S)

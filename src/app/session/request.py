@@ -1,4 +1,4 @@
-"""A wish for a session, from the window or the command line."""
+"""A request for a session."""
 
 import os
 from dataclasses import dataclass, field
@@ -12,7 +12,9 @@ def _urls_in_environment() -> dict[str, str]:
 
 
 @dataclass(frozen=True)
-class Request:
+class SessionRequest:
+    """What the window, a terminal or an MCP client asks for. The settings supply all that it leaves out."""
+
     task: str | None  # None for practice
     monitor: int = 1
     options: dict[str, Any] = field(default_factory=dict)

@@ -18,7 +18,7 @@ from app.session.front_end import SessionView
 from app.session.garbage_collection import with_short_collections
 from app.session.model_access import ModelAccess
 from app.session.practice_form import open_form
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.errors import HandrailError
 from safety.guard.agent_handle import AgentHandle, Work
 from safety.journal.records import Event
@@ -36,7 +36,7 @@ class SessionRunner:
 
     def __init__(
         self,
-        request: Request,
+        request: SessionRequest,
         config: SessionConfig,
         conversation: Conversation,
         view: SessionView,
@@ -78,7 +78,7 @@ class SessionRunner:
                     return ending
                 log = opened.enter_context(contextlib.closing(self._open_log(access.known_keys)))
                 if has_model:
-                    work = await opened.enter_async_context(access.working(self.conversation))
+                    work = await opened.enter_async_context(access.open_agent(self.conversation))
                 return await self.supervisor.run(log, with_short_collections(work))
         except HandrailError as error:
             return Ending("failed", "error", str(error))

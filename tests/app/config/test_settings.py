@@ -7,7 +7,7 @@ from app.config import settings_reference
 from app.config.settings import INFO, Settings
 from app.config.settings_file import load_settings
 from app.errors import UsageError
-from app.gui.consent.weakened_safeguards import loosened
+from app.gui.consent.weakened_safeguards import weakened_safeguards
 from safety.session.limits import Limits
 from tests.support.folders import ROOT
 from tests.support.session_config import config
@@ -101,11 +101,15 @@ def test_flags_stand_for_their_settings(words, chosen, monkeypatch):
         ({"host": "127.0.0.1:2"}, "now go to 127.0.0.1:2"),
     ],
 )
-def test_each_loosened_safeguard_is_named(change, warning):
-    (found,) = loosened(config().as_record(), config(**change).as_record())
+def test_each_weakened_safeguard_is_named(change, warning):
+    (found,) = weakened_safeguards(config().as_record(), config(**change).as_record())
     assert warning in found
 
 
-def test_stricter_terms_raise_no_warning():
+def test_a_stricter_configuration_raises_no_warning():
     stricter = config(limits=Limits(5, 5, 1, 1), confirm="every", resume_after_s=0)
-    assert loosened(config().as_record(), stricter.as_record()) == loosened(None, config().as_record()) == []
+    assert (
+        weakened_safeguards(config().as_record(), stricter.as_record())
+        == weakened_safeguards(None, config().as_record())
+        == []
+    )

@@ -7,7 +7,7 @@ import pytest
 from app.config.setting_types import Price
 from app.config.settings import Settings
 from app.config.settings_file import load_settings, read_file
-from app.config.settings_writer import ChangedByHandError, InvalidError, save_changes
+from app.config.settings_writer import ChangedByHandError, InvalidSettingsError, save_changes
 from app.errors import UsageError
 
 BY_HAND = """\
@@ -158,7 +158,9 @@ def test_a_change_by_hand_is_never_lost(file):
     assert file.read_text() == "blocked_apps = ['Mail']\nmax_steps = 8\n"
 
 
-@pytest.mark.parametrize(("content", "refusal"), [("confirm = ask", UsageError), ("max_step = 1", InvalidError)])
+@pytest.mark.parametrize(
+    ("content", "refusal"), [("confirm = ask", UsageError), ("max_step = 1", InvalidSettingsError)]
+)
 def test_a_broken_file_is_left_alone(content, refusal, file):
     file.write_text(content)
     with pytest.raises(refusal):

@@ -60,10 +60,10 @@ def test_yes_is_dead_at_first(show, qtbot):
 
     def click_takes():
         click(dialog, "Allow")
-        return dialog.allowed_terms is not None
+        return dialog.allowed_config is not None
 
     qtbot.waitUntil(click_takes)
-    assert time.monotonic() - began >= 0.7 and dialog.allowed_terms == config()
+    assert time.monotonic() - began >= 0.7 and dialog.allowed_config == config()
 
 
 def test_no_key_reaches_allow_from_anywhere_in_the_dialog(open_dialog, qtbot):
@@ -74,7 +74,7 @@ def test_no_key_reaches_allow_from_anywhere_in_the_dialog(open_dialog, qtbot):
             qtbot.keyClick(dialog.focusWidget(), key)
             assert dialog.focusWidget() is not button(dialog, "Allow")
     qtbot.wait(200)  # a mnemonic clicks only after an animation
-    assert dialog.allowed_terms is None
+    assert dialog.allowed_config is None
 
 
 @pytest.mark.parametrize("way", ["escape", "close", "button"])
@@ -85,7 +85,7 @@ def test_each_way_out_means_no(way, open_dialog, qtbot):
             qtbot.keyClick(dialog, Qt.Key.Key_Escape)
         else:
             dialog.close() if way == "close" else click(dialog, "Don't allow")
-    assert dialog.allowed_terms is None
+    assert dialog.allowed_config is None
 
 
 def test_limits_can_be_edited_and_a_raised_one_is_pointed_out(open_dialog):
@@ -94,7 +94,7 @@ def test_limits_can_be_edited_and_a_raised_one_is_pointed_out(open_dialog):
     retype(named(dialog, "Cost ($)"), "0.5")
     assert "step limit rose from 500 to 900" in words(dialog) and "cost limit rose" not in words(dialog)
     click(dialog, "Allow")
-    assert dialog.allowed_terms.limits == replace(LIMITS, max_steps=900, max_cost_usd=0.5)
+    assert dialog.allowed_config.limits == replace(LIMITS, max_steps=900, max_cost_usd=0.5)
 
 
 def test_a_task_cannot_disguise_itself_or_push_the_buttons_off_the_screen(open_dialog):
@@ -126,7 +126,7 @@ def test_the_preview_and_the_session_follow_the_ticks(allowed, ticks, seen, sees
         tick(dialog, text)
     assert previewed(dialog) == seen
     click(dialog, "Allow")
-    scope = dialog.allowed_terms.scope
+    scope = dialog.allowed_config.scope
     assert [one.window.app for one in LAYERS if not scope.hides(one.window)] == seen
     assert scope.hides(layer(3, "Chat").window) != sees_a_new_app
 
@@ -138,7 +138,7 @@ def test_stepping_away_warns_of_the_open_screen(can_lock, promise, open_dialog):
     tick(dialog, "I am stepping away")
     assert "unlocked" in words(dialog) and promise in words(dialog)
     click(dialog, "Allow")
-    assert dialog.allowed_terms.is_away
+    assert dialog.allowed_config.is_away
 
 
 def test_it_says_when_accessibility_will_be_switched_on(open_dialog):

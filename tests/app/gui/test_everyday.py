@@ -101,11 +101,11 @@ def test_alerts_come_for_an_unanswered_question_and_an_end_that_the_person_did_n
     monkeypatch.setattr(QApplication, "beep", lambda: heard.append("beep"))
     loud = alerts.Alerts(Tray(), Settings(sound=True))
     for _ in range(2):
-        loud.follow(Status(State.AWAITING_APPROVAL, pause_cause=PauseCause.APPROVAL))
+        loud.on_status(Status(State.AWAITING_APPROVAL, pause_cause=PauseCause.APPROVAL))
     qtbot.waitUntil(lambda: heard == ["beep", "The agent is waiting for you."])
-    loud.ended(Ending.stopped("hotkey"))
-    alerts.Alerts(Tray(), Settings(notifications=False)).ended(Ending("finished", None, "Private"))
-    loud.ended(Ending("finished", None, "Private"))
+    loud.on_ended(Ending.stopped("hotkey"))
+    alerts.Alerts(Tray(), Settings(notifications=False)).on_ended(Ending("finished", None, "Private"))
+    loud.on_ended(Ending("finished", None, "Private"))
     assert heard[2:] == ["beep", "The session has ended: Finished."]
 
 

@@ -5,7 +5,7 @@ from app.config.api_keys import ApiKeys
 from app.gui.controller import Controller
 from app.session.caller import Caller
 from app.session.manager import SessionManager
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.errors import DesktopError
 from safety.session.config import Client
 from safety.system.private_files import make_private_folder
@@ -23,5 +23,5 @@ def test_a_start_that_fails_leaves_agents_free_to_ask(bridge, monkeypatch, handr
     controller = Controller(bridge, ApiKeys(None), with_window=False)
     caller = Caller(lambda _: None, mcp_agent=McpAgent(Client("Test")))
     with pytest.raises(DesktopError, match="No windows"):
-        controller.manager.start(Request("A task"), caller=caller)
+        controller.manager.start(SessionRequest("A task"), caller=caller)
     assert not controller.manager.blocker.is_blocked and not controller.manager.session

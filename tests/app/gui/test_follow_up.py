@@ -6,7 +6,7 @@ from app.gui.controller import Controller
 from app.history.user_journal import open_journal
 from app.session import resume_task
 from app.session.manager import SessionManager
-from app.session.request import Request
+from app.session.request import SessionRequest
 from tests.support.past import recording
 
 
@@ -19,7 +19,10 @@ def test_a_session_deleted_from_a_terminal_is_not_sent_again(bridge, show, monke
     problems = []
     monkeypatch.setattr(controller.manager, "start", lambda *arguments: started.append(arguments))
     monkeypatch.setattr(show(controller.window), "show_problem", problems.append)
-    controller._open_to_follow_up = (Request("Pay the bill", follows=past.id), Conversation([UserMessage("Private")]))
+    controller._last_conversation = (
+        SessionRequest("Pay the bill", follows=past.id),
+        Conversation([UserMessage("Private")]),
+    )
     controller.window.follow_up_requested.emit(past.id, "And then?")
     with open_journal() as journal:
         journal.delete(past.id)

@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QLineEdit
 
 from app.config.api_keys import ApiKeys
 from app.gui.key_dialog.dialog import KeyDialog
-from app.session.request import Request
+from app.session.request import SessionRequest
 from tests.support.claude import DUMMY_KEY
 from tests.support.widgets import click, named, retype, words
 
@@ -15,7 +15,7 @@ def keys():
 
 @pytest.fixture
 def dialog(show, qtbot, bridge, keys, claude):
-    dialog = show(KeyDialog(bridge, keys, Request("", base_url=claude.url)))
+    dialog = show(KeyDialog(bridge, keys, SessionRequest("", base_url=claude.url)))
     qtbot.waitUntil(lambda: "no keyring" in words(dialog) and "8 hours" in words(dialog))
     return dialog
 

@@ -13,7 +13,7 @@ from app.gui.controller import Controller
 from app.gui.self_test import window as window_module
 from app.gui.self_test.window import SelfTestWindow
 from app.session.manager import SessionManager
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety import desktop
 from safety.doctor import checks, readiness
 from safety.doctor.checks import Finding
@@ -59,7 +59,7 @@ def propose(bridge, monkeypatch):
     monkeypatch.setattr(SessionManager, "apply_retention", lambda _: None)
     monkeypatch.setattr(SessionManager, "_run", lambda *_: None)
     monkeypatch.setattr("safety.view.previews.monitors", lambda: (config().monitor,))
-    request = Request("A task", base_url="http://127.0.0.1:9")
+    request = SessionRequest("A task", base_url="http://127.0.0.1:9")
     return lambda: Controller(bridge, ApiKeys(), with_window=False).manager.start(request)
 
 

@@ -12,7 +12,7 @@ from app.gui.key_dialog.dialog import KeyDialog
 from app.gui.main_window.start_page import StartPage
 from app.gui.questions.approval import ApprovalDialog
 from app.gui.settings_window.window import SettingsWindow
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.approval.questions import Approval
 from tests.support.claude import DUMMY_KEY
 from tests.support.gemini import Gemini
@@ -50,7 +50,7 @@ def pick(window, name, text):
 
 def test_the_start_page_offers_each_providers_models_and_asks_a_local_server_for_its_own(local, show, qtbot, until):
     page = show(StartPage(ApiKeys()))
-    page.follow(load_settings())
+    page.apply_settings(load_settings())
     pick(page, "Provider", "Gemini")
     assert page.request().options == {"provider": "gemini", "model": "gemini-3.8-flash"}
     pick(page, "Provider", "Local server")
@@ -61,7 +61,7 @@ def test_the_start_page_offers_each_providers_models_and_asks_a_local_server_for
     pick(page, "Provider", "Local server")
     until(page, "Start the model server")
     assert page.request().options == {"provider": "local", "model": PIXEL_MODEL}
-    page.fill_in(Request("Again", options={"provider": "openai", "model": "mine"}))
+    page.fill_in(SessionRequest("Again", options={"provider": "openai", "model": "mine"}))
     assert page.request().options == {"provider": "openai", "model": "mine"} and "server" not in words(page)
 
 
@@ -115,7 +115,7 @@ def test_the_window_lives_while_a_server_is_slow_and_shows_its_names_as_text(loc
 def test_the_key_dialog_keeps_the_key_for_the_requests_provider_alone(show, qtbot, bridge):
     with Gemini() as server:
         keys = ApiKeys()
-        request = Request("", options={"provider": "gemini"}, base_url=server.url)
+        request = SessionRequest("", options={"provider": "gemini"}, base_url=server.url)
         dialog = show(KeyDialog(bridge, keys, request))
         qtbot.waitUntil(lambda: "no keyring" in words(dialog))
         assert dialog.windowTitle() == "Gemini API key" and f"sent to 127.0.0.1:{server.server_port}" in words(dialog)
@@ -128,7 +128,7 @@ def test_the_key_dialog_keeps_the_key_for_the_requests_provider_alone(show, qtbo
 
 def test_with_bad_settings_the_key_dialog_sends_nothing(file, show, bridge):
     file.write_text("provider = 'llama'")
-    dialog = show(KeyDialog(bridge, ApiKeys(), Request("")))
+    dialog = show(KeyDialog(bridge, ApiKeys(), SessionRequest("")))
     assert "provider in" in words(dialog) and not button(dialog, "Test and save").isEnabled()
 
 

@@ -24,18 +24,18 @@ def answers():
 
 
 @pytest.fixture
-def desk():
-    desk = QuestionPresenter(Rect(0, 0, 800, 600))
-    yield desk
-    desk.clear()
+def presenter():
+    presenter = QuestionPresenter(Rect(0, 0, 800, 600))
+    yield presenter
+    presenter.clear()
 
 
 @pytest.fixture
-def put(desk, answers, qtbot):
+def put(presenter, answers, qtbot):
     def put(question):
-        desk.put(question, answers.append)
-        with qtbot.waitSignal(desk.window.came_to_life):
-            return desk.window
+        presenter.show_question(question, answers.append)
+        with qtbot.waitSignal(presenter.window.yes_enabled):
+            return presenter.window
 
     return put
 
@@ -72,10 +72,10 @@ def test_long_texts_leave_the_answers_on_the_screen(put):
 
 
 @pytest.mark.parametrize("yes", ["Allow once", "Allow up to"])
-def test_each_yes_is_dead_at_first(yes, desk, answers, qtbot):
+def test_each_yes_is_dead_at_first(yes, presenter, answers, qtbot):
     began = time.monotonic()
-    desk.put(approval(ahead="this"), answers.append)
-    qtbot.waitUntil(lambda: click(desk.window, yes) or bool(answers))
+    presenter.show_question(approval(ahead="this"), answers.append)
+    qtbot.waitUntil(lambda: click(presenter.window, yes) or bool(answers))
     assert time.monotonic() - began >= 0.7 and answers[0].is_yes
 
 
@@ -112,11 +112,11 @@ def test_a_yes_ahead_is_offered_only_where_the_guard_offers_it(put, answers):
 @pytest.mark.parametrize(
     "question", [approval(), ModelQuestion("Which?"), Handover("Log in")], ids=lambda one: type(one).__name__
 )
-def test_each_has_stop_and_goes_without_an_answer_when_withdrawn(question, put, desk, answers, qtbot):
+def test_each_has_stop_and_goes_without_an_answer_when_withdrawn(question, put, presenter, answers, qtbot):
     dialog = put(question)
-    with qtbot.waitSignal(desk.stop_pressed):
+    with qtbot.waitSignal(presenter.stop_pressed):
         click(dialog, "Stop")
-    desk.clear()
+    presenter.clear()
     assert not dialog.isVisible() and not answers
 
 

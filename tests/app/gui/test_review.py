@@ -15,7 +15,7 @@ from app.config import paths
 from app.gui.common import theme
 from app.gui.main_window.window import MainWindow
 from app.gui.overlay.status_bar import StatusBar
-from app.gui.review.integrity_badge import Badge
+from app.gui.review.integrity_badge import IntegrityBadge
 from app.gui.timeline import images
 from app.gui.timeline.picture import EXPIRED, MISSING, PicturePane
 from app.gui.timeline.view import Timeline
@@ -146,7 +146,7 @@ def test_an_image_removed_by_retention_says_so_and_is_no_flaw(mail, opened, qtbo
         journal.apply_retention(keep_days=30, keep_gib=1e-9)
     window = opened(1)
     assert [pane.accessibleDescription() for pane in pictures(window)] == [EXPIRED, EXPIRED]
-    qtbot.waitUntil(lambda: window.findChild(Badge).accessibleName() == "Record intact")
+    qtbot.waitUntil(lambda: window.findChild(IntegrityBadge).accessibleName() == "Record intact")
 
 
 def test_a_missing_image_says_so_and_the_badge_names_it_without_holding_up_the_window(mail, opened, qtbot, monkeypatch):
@@ -158,7 +158,7 @@ def test_a_missing_image_says_so_and_the_badge_names_it_without_holding_up_the_w
     assert [pane.accessibleDescription() for pane in pictures(window)] == ["", MISSING]
     qtbot.waitUntil(lambda: "(step 1) is missing" in words(window))
     assert threads and threading.main_thread() not in threads
-    window.findChild(Badge).click()
+    window.findChild(IntegrityBadge).click()
     assert dialog(window).windowTitle() == "Record changed" and "proves nothing against" in words(dialog(window))
 
 

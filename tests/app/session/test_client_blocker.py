@@ -17,7 +17,7 @@ from safety.session.state import Ending
         (Ending("limit", "max_steps", ""), False, False, True),
     ],
 )
-def test_which_endings_shut_agents_out(tmp_path, ending, was_idle, has_screen, stays_blocked):
+def test_which_endings_block_clients(tmp_path, ending, was_idle, has_screen, stays_blocked):
     blocker = ClientBlocker(tmp_path if has_screen else None)
     blocker.admit()
     blocker.after_session(ending, was_client_session=True, was_idle=was_idle)
@@ -34,7 +34,7 @@ def test_which_endings_shut_agents_out(tmp_path, ending, was_idle, has_screen, s
         (Ending("declined", None, ""), True),
     ],
 )
-def test_before_the_consent_only_the_person_shuts_agents_out(tmp_path, ending, stays_blocked):
+def test_before_the_consent_only_the_person_blocks_clients(tmp_path, ending, stays_blocked):
     blocker = ClientBlocker(tmp_path)
     blocker.admit()
     blocker.after_session(ending, was_client_session=True, has_started=False)
@@ -50,7 +50,7 @@ def test_agents_may_ask_again_after_the_folder_could_not_be_written(tmp_path):
     assert blocker.is_blocked
 
 
-def test_a_kill_during_a_session_leaves_it_shut(tmp_path):
+def test_a_kill_during_a_session_leaves_clients_blocked(tmp_path):
     ClientBlocker(tmp_path).admit()
     with pytest.raises(HandrailError, match="only they can"):
         ClientBlocker(tmp_path).admit()

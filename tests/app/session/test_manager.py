@@ -12,7 +12,7 @@ from agent.mcp.client_agent import McpAgent
 from app.config.api_keys import ApiKeys
 from app.session.caller import Caller
 from app.session.manager import SessionManager
-from app.session.request import Request
+from app.session.request import SessionRequest
 from app.session.runner import SessionRunner
 from app.session.worker import Worker
 from safety.errors import HandrailError
@@ -21,7 +21,7 @@ from safety.session.state import Ending
 from safety.system.private_files import make_private_folder
 from tests.support.session_config import config
 
-REQUEST = Request("A task", base_url="http://127.0.0.1:9")
+REQUEST = SessionRequest("A task", base_url="http://127.0.0.1:9")
 
 
 class FrontEnd:

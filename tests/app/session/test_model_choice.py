@@ -10,9 +10,9 @@ from app.cli import doctor
 from app.config.settings_file import load_settings
 from app.errors import UsageError
 from app.gui.consent.model_facts import has_price, model_facts
-from app.gui.consent.weakened_safeguards import loosened
+from app.gui.consent.weakened_safeguards import weakened_safeguards
 from app.session.model_choice import endpoint_for, with_model, with_same_model
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.geometry import Point, Rect
 from safety.view.viewport import Viewport
 from tests.support.claude import DUMMY_KEY, LOOK, Refuse, Say
@@ -33,7 +33,7 @@ def models_file(handrail_home):
 
 def proposed(base_url=None, **options):
     """Nothing is sent: these are only the terms for the consent dialog."""
-    return with_model(config(), Request("Task", options=options, base_url=base_url), load_settings(options))
+    return with_model(config(), SessionRequest("Task", options=options, base_url=base_url), load_settings(options))
 
 
 def test_a_provider_brings_its_own_model_and_address(settings_file, monkeypatch):
@@ -48,10 +48,10 @@ def test_a_provider_brings_its_own_model_and_address(settings_file, monkeypatch)
 
 def test_a_handed_over_request_and_a_follow_up_keep_their_address(settings_file, monkeypatch):
     monkeypatch.setenv("OPENAI_BASE_URL", "http://127.0.0.1:1/v1")
-    sent = json.dumps(asdict(Request("Task")))
+    sent = json.dumps(asdict(SessionRequest("Task")))
     monkeypatch.delenv("OPENAI_BASE_URL")
     settings_file.write_text("provider = 'openai'")
-    request = Request(**json.loads(sent))
+    request = SessionRequest(**json.loads(sent))
     first = with_model(config(), request, load_settings())
     settings_file.write_text("provider = 'gemini'")
     later = with_same_model(request, first)
@@ -92,7 +92,7 @@ def test_consent_says_that_nothing_leaves_only_of_a_local_model_on_loopback(prov
 
 def test_a_local_models_family_decides_its_coordinates_and_image_size():
     def model(model_id):
-        return endpoint_for(Request(None), load_settings({"provider": "local", "model": model_id})).model
+        return endpoint_for(SessionRequest(None), load_settings({"provider": "local", "model": model_id})).model
 
     assert [model(one).coordinates for one in ("Qwen/Qwen3-VL-8B", PIXEL_MODEL)] == ["grid", "pixels"]
     viewport = Viewport(Rect(0, 0, 1920, 1080), proposed(provider="local", model=PIXEL_MODEL).image_limits)
@@ -108,13 +108,13 @@ def test_the_persons_file_adds_and_changes_models_and_its_prices_are_pointed_out
     )
     mine = proposed(provider="local", model="Mine:latest")
     assert (mine.model, mine.image_limits.max_edge, mine.guesses_coordinates) == ("Mine:latest", 800, False)
-    assert "a price that you have set" in loosened(None, proposed().as_record())[0]
-    assert not loosened(None, proposed(model="claude-opus-5-6").as_record())
+    assert "a price that you have set" in weakened_safeguards(None, proposed().as_record())[0]
+    assert not weakened_safeguards(None, proposed(model="claude-opus-5-6").as_record())
 
 
 def test_the_models_file_takes_its_choices_in_any_case(models_file):
     models_file.write_text('[Mine]\nname = ""\nprovider = "LOCAL"\ncoordinates = " Grid"')
-    model = endpoint_for(Request(None), load_settings({"provider": "local", "model": "Mine"})).model
+    model = endpoint_for(SessionRequest(None), load_settings({"provider": "local", "model": "Mine"})).model
     assert (model.name, model.coordinates, model.max_images) == ("Mine", "grid", 3)
 
 

@@ -13,7 +13,10 @@ _POLL_MS = 10
 
 
 class BackgroundTask(QObject):
-    """Reports only the latest piece of work. The thread never holds a Qt object, so its window can close any time."""
+    """Runs work on a thread, and reports the result of the latest piece on the Qt thread.
+
+    The thread never holds a Qt object, so its window can close at any time.
+    """
 
     def __init__(self, parent: QObject, failed: Callable[[BaseException], None]) -> None:
         super().__init__(parent)
@@ -24,13 +27,13 @@ class BackgroundTask(QObject):
         self._poll.timeout.connect(self._advance)
 
     def start(self, work: Callable[[], T], then: Callable[[T], None]) -> None:
-        """Once the work before it has ended."""
+        """Runs `work` once the work before it has ended, and then calls `then` with its result."""
         self._next = (work, then)
         self._poll.start()
         self._advance()
 
     def drop(self) -> None:
-        """Nothing is reported of the work so far, and the next does not wait for it."""
+        """Abandons the work so far: nothing is reported of it, and the next does not wait for it."""
         self._running = None
         self._next = None
         self._poll.stop()
@@ -41,7 +44,7 @@ class BackgroundTask(QObject):
         finished = self._running
         self._running = None
         if self._next:
-            (work, then) = self._next
+            work, then = self._next
             self._next = None
             self._running = (on_own_thread(work), then)
         elif finished:

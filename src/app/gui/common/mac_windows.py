@@ -16,7 +16,7 @@ def is_mac() -> bool:
 
 
 def prepare() -> None:
-    """Before Qt starts."""
+    """Sets what Qt needs on a Mac. It must be called before Qt starts."""
     if sys.platform == "darwin":
         # Otherwise raising the border would take the keyboard from the program that the agent types in.
         os.environ["QT_MAC_SET_RAISE_PROCESS"] = "0"
@@ -26,7 +26,7 @@ def prepare() -> None:
 
 
 def keep_in_sight(window: QWidget) -> None:
-    """A tool window would vanish whenever another app is in front."""
+    """Keeps a window showing while another app is in front, when a tool window would otherwise vanish."""
     if is_mac():
         window.setAttribute(Qt.WidgetAttribute.WA_MacAlwaysShowToolWindow)
         own_windows.keep_in_sight(int(window.winId()), over_menu_bar=window.windowType() == Qt.WindowType.Tool)

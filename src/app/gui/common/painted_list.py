@@ -1,4 +1,4 @@
-"""A list that paints its own items, all of one size, so that its length costs nothing."""
+"""A list that paints its own items, all of one size, so that a long one is as quick as a short one."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, TypeVar
@@ -21,10 +21,12 @@ from app.gui.common import theme
 T = TypeVar("T")
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
-SPOKEN = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
+TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 
 
-class Items(QAbstractListModel, Generic[T]):
+class ListModel(QAbstractListModel, Generic[T]):
+    """A Qt model over a sequence of any kind of item."""
+
     def __init__(self, parent: QObject, spoken: Callable[[T], str]) -> None:
         super().__init__(parent)
         self._spoken = spoken
@@ -34,7 +36,7 @@ class Items(QAbstractListModel, Generic[T]):
         return 0 if parent.isValid() else len(self.items)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        return self._spoken(self.items[index.row()]) if role in SPOKEN else None
+        return self._spoken(self.items[index.row()]) if role in TEXT_ROLES else None
 
     def at(self, index: Index) -> T | None:
         return self.items[index.row()] if index.isValid() else None
@@ -45,16 +47,16 @@ class Items(QAbstractListModel, Generic[T]):
         self.endResetModel()
 
 
-def paint_if_empty(view: QAbstractItemView, words: str) -> None:
+def paint_if_empty(view: QAbstractItemView, text: str) -> None:
     if not view.model().rowCount():
         with QPainter(view.viewport()) as painter:
             painter.setPen(QColor(theme.colours().muted))
             centred = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(view.viewport().rect().adjusted(12, 0, -12, 0), centred, words)
+            painter.drawText(view.viewport().rect().adjusted(12, 0, -12, 0), centred, text)
 
 
 class PaintedList(QListView):
-    """The model's text is for screen readers."""
+    """The base of lists that paint their items. The model's text is only for screen readers."""
 
     when_empty = ""
 

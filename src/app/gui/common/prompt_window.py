@@ -14,19 +14,22 @@ _FRAME_AND_PANELS_PX = 90
 
 
 class PromptWindow(QDialog):
-    """Stays on top. Its body scrolls where the monitor is too small, so that the answers are always in reach."""
+    """The base of the windows that ask the person. It stays on top, and its yes buttons are disabled at first.
+
+    Its body scrolls where the monitor is too small, so that the answers are always in reach.
+    """
 
     appeared = Signal()
-    came_to_life = Signal()
+    yes_enabled = Signal()
 
     def __init__(self, title: str, monitor: Rect, width_characters: int) -> None:
         super().__init__(None, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
         self.setWindowTitle(title)
-        self._room = screens.put_on(self, monitor)
+        self._available_area = screens.put_on(self, monitor)
         self._has_appeared = False
         self._yes_buttons: list[QPushButton] = []
         self._dead_time = QTimer(self, singleShot=True, interval=DEAD_TIME_MS, timerType=Qt.TimerType.PreciseTimer)
-        self._dead_time.timeout.connect(self._bring_yes_to_life)
+        self._dead_time.timeout.connect(self._enable_yes_buttons)
         self._body = QWidget()
         self._footer = QFrame()
         self._footer.setObjectName("footer")
@@ -44,25 +47,28 @@ class PromptWindow(QDialog):
         whole.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         whole.addWidget(self._scroll, 1)
         whole.addWidget(self._footer)
-        self.setFixedWidth(min(self.fontMetrics().averageCharWidth() * width_characters, self._room.width()))
+        self.setFixedWidth(min(self.fontMetrics().averageCharWidth() * width_characters, self._available_area.width()))
         self._body.installEventFilter(self)
         self._footer.installEventFilter(self)
         self._scroll.setFocus()  # where stray typing does nothing
 
-    def yes_button(self, words: str, style: str = "primary") -> QPushButton:
-        """Dead at first, and never in focus, so that no run of Tab and Space can reach it."""
-        made = button(words, style)
-        made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        made.setEnabled(False)
-        self._yes_buttons.append(made)
-        return made
+    def yes_button(self, text: str, style: str = "primary") -> QPushButton:
+        """Makes a button that is disabled at first and never takes the focus, so that Tab and Space cannot reach it."""
+        yes = button(text, style)
+        yes.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        yes.setEnabled(False)
+        self._yes_buttons.append(yes)
+        return yes
 
     def place(self, *, at_top_right: bool = False) -> None:
         self._fit_height()
         if at_top_right:
-            self.move(self._room.right() - self.width() - 2 * _MARGIN_PX, self._room.top() + 2 * _MARGIN_PX)
+            self.move(
+                self._available_area.right() - self.width() - 2 * _MARGIN_PX,
+                self._available_area.top() + 2 * _MARGIN_PX,
+            )
         else:
-            self.move(self._room.center() - self.rect().center())
+            self.move(self._available_area.center() - self.rect().center())
 
     def showEvent(self, event: QShowEvent) -> None:
         mac_windows.keep_in_sight(self)
@@ -82,10 +88,10 @@ class PromptWindow(QDialog):
             QTimer.singleShot(0, self, self._fit_height)
         return False
 
-    def _bring_yes_to_life(self) -> None:
+    def _enable_yes_buttons(self) -> None:
         for yes in self._yes_buttons:
             yes.setEnabled(True)
-        self.came_to_life.emit()
+        self.yes_enabled.emit()
 
     def _fit_height(self) -> None:
         # As if the scroll bar were there: once it is, the text wraps anew and keeps it there.
@@ -94,4 +100,4 @@ class PromptWindow(QDialog):
             layout.totalHeightForWidth(width) if layout.hasHeightForWidth() else layout.totalSizeHint().height()
             for layout in (self.body, self.footer)
         )
-        self.setFixedHeight(min(sum(heights) + 2, self._room.height() - _FRAME_AND_PANELS_PX))
+        self.setFixedHeight(min(sum(heights) + 2, self._available_area.height() - _FRAME_AND_PANELS_PX))

@@ -15,8 +15,8 @@ def _file() -> QSettings:
     return QSettings(str(paths.window_file()), QSettings.Format.IniFormat)
 
 
-def recall(name: str, default: T) -> T:
-    """The default also stands for a value that is damaged."""
+def load(name: str, default: T) -> T:
+    """The saved value, or the default if there is none or it is damaged."""
     try:
         value = json.loads(str(_file().value(name)))
     except ValueError:
@@ -24,8 +24,8 @@ def recall(name: str, default: T) -> T:
     return value if isinstance(value, type(default)) else default
 
 
-def keep(name: str, value: Any) -> bool:
-    """Whether it could be written."""
+def save(name: str, value: Any) -> bool:
+    """Saves a value, and returns whether it could be written."""
     try:
         make_private_folder(paths.window_file().parent)
     except OSError:

@@ -1,4 +1,4 @@
-"""Between the desktop's device pixels and Qt's, which are scaled from each screen's top-left corner."""
+"""Converts between the desktop's device pixels and Qt's, which are scaled from each screen's top-left corner."""
 
 import math
 
@@ -47,7 +47,7 @@ def to_device(point: QPoint, screen: QScreen) -> Point:
 
 
 def put_on(window: QWidget, monitor: Rect) -> QRect:
-    """Returns the monitor's area in Qt's pixels."""
+    """Assigns a window to a monitor, and returns the monitor's area in Qt's pixels."""
     screen = screen_at(monitor.centre)
     window.setScreen(screen)
     return to_qt(monitor, screen)

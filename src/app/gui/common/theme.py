@@ -19,6 +19,8 @@ PAUSED = "#2563eb"
 
 @dataclass(frozen=True)
 class Colours:
+    """The colours that the style sheet and the painted widgets use. The defaults are the light theme."""
+
     page: str = "#f5f6f7"
     card: str = "#ffffff"
     selected: str = "#e3f1ef"

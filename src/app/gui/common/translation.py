@@ -3,5 +3,5 @@
 from PySide6.QtCore import QCoreApplication
 
 
-def tr(words: str) -> str:
-    return QCoreApplication.translate("Handrail", words)
+def tr(text: str) -> str:
+    return QCoreApplication.translate("Handrail", text)

@@ -19,23 +19,23 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QFrame, QHBoxLayout, QLabel, QPlainTextEdit, QPushButton, QSizePolicy, QTextEdit, QWidget
 
 from app.gui.common import theme
-from safety import text
+from safety.text import lines, one_line
 
 if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-def label(words: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
-    made = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
-    made.setText(words)
-    made.setObjectName(style)
-    return made
+def label(text: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
+    widget = QLabel(textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    widget.setText(text)
+    widget.setObjectName(style)
+    return widget
 
 
-def button(words: str, style: str = "") -> QPushButton:
-    made = QPushButton(words, autoDefault=False)
-    made.setObjectName(style)
-    return made
+def button(text: str, style: str = "") -> QPushButton:
+    widget = QPushButton(text, autoDefault=False)
+    widget.setObjectName(style)
+    return widget
 
 
 def pixmap(picture: "Image") -> QPixmap:
@@ -44,7 +44,7 @@ def pixmap(picture: "Image") -> QPixmap:
 
 
 def row(*parts: QWidget | None) -> QHBoxLayout:
-    """None stands for the space that is left."""
+    """Lays widgets out side by side. None stands for the space that is left."""
     layout = QHBoxLayout()
     layout.setSpacing(8)
     for part in parts:
@@ -55,31 +55,32 @@ def row(*parts: QWidget | None) -> QHBoxLayout:
     return layout
 
 
-def card(words: str, action: QPushButton) -> QFrame:
-    made = QFrame()
-    layout = row(label(words), action)
-    made.setObjectName("card")
+def card(text: str, action: QPushButton) -> QFrame:
+    """A framed sentence with a button beside it."""
+    widget = QFrame()
+    layout = row(label(text), action)
+    widget.setObjectName("card")
     layout.setContentsMargins(14, 10, 10, 10)
     layout.setStretch(0, 1)
-    made.setLayout(layout)
-    return made
+    widget.setLayout(layout)
+    return widget
 
 
 class Notice(QLabel):
-    """Takes no room while it has nothing to say."""
+    """A label for a warning or a problem, which is hidden while it is empty."""
 
     def __init__(self, style: str) -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText, wordWrap=True)
         self.setObjectName(style)
         self.hide()
 
-    def say(self, words: str) -> None:
-        self.setText(text.lines(words))
-        self.setVisible(bool(words))
+    def set_text(self, text: str) -> None:
+        self.setText(lines(text))
+        self.setVisible(bool(text))
 
 
-class OneLine(QLabel):
-    """Cuts its text off rather than make its window wider."""
+class ElidedLabel(QLabel):
+    """A label of one line, which cuts its text off rather than make its window wider."""
 
     def __init__(self, style: str = "") -> None:
         super().__init__(textFormat=Qt.TextFormat.PlainText)
@@ -92,7 +93,7 @@ class OneLine(QLabel):
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignVCenter, shown)
 
 
-class Passage(QPlainTextEdit):
+class TextBlock(QPlainTextEdit):
     """Text to read and copy: as high as it needs up to a number of lines, and scrolling beyond that."""
 
     def __init__(self, name: str, most_lines: int, style: str = "bare") -> None:
@@ -103,8 +104,8 @@ class Passage(QPlainTextEdit):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(0)
 
-    def say(self, words: str) -> None:
-        self.setPlainText(text.lines(words))
+    def set_text(self, text: str) -> None:
+        self.setPlainText(lines(text))
         self._fit()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -122,19 +123,19 @@ class Passage(QPlainTextEdit):
         self.setFixedHeight(round(min(height, most)) + margins.top() + margins.bottom() + 2)
 
 
-class Facts(QTextEdit):
+class FactsView(QTextEdit):
     """A heading and named values, to read and copy. They are inserted as text, never parsed."""
 
     def __init__(self, name: str) -> None:
         super().__init__(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
-        self._said: tuple[str, dict[str, str]] = ("", {})
+        self._shown: tuple[str, dict[str, str]] = ("", {})
         self.setAccessibleName(name)
         self.setObjectName("facts")
 
-    def say(self, heading: str, facts: dict[str, str]) -> None:
-        """A fact without a value is left out."""
-        if (heading, facts) != self._said:  # or a live update would scroll it back
-            self._said = (heading, facts)
+    def set_text(self, heading: str, facts: dict[str, str]) -> None:
+        """Shows the heading and the facts. A fact without a value is left out."""
+        if (heading, facts) != self._shown:  # or a live update would scroll it back
+            self._shown = (heading, facts)
             self._write()
 
     def event(self, event: QEvent) -> bool:
@@ -143,7 +144,7 @@ class Facts(QTextEdit):
         return super().event(event)
 
     def _write(self) -> None:
-        heading, facts = self._said
+        heading, facts = self._shown
         facts = {name: value for name, value in facts.items() if value}
         strong = QTextCharFormat()
         muted = QTextCharFormat()
@@ -158,10 +159,10 @@ class Facts(QTextEdit):
         self.clear()
         cursor = QTextCursor(self.document())
         cursor.beginEditBlock()
-        cursor.insertText(text.one_line(heading), strong)
+        cursor.insertText(one_line(heading), strong)
         for name, value in facts.items():
             cursor.insertBlock(entry)
             cursor.insertText(f"{name}\t", muted)
-            cursor.insertText(text.lines(value).replace("\n", "\u2028"), QTextCharFormat())
+            cursor.insertText(lines(value).replace("\n", "\u2028"), QTextCharFormat())
         cursor.endEditBlock()
         self.moveCursor(QTextCursor.MoveOperation.Start)

@@ -19,6 +19,8 @@ _THEN = tr(
 
 
 class ConnectDialog(QDialog):
+    """“Connect an agent”: a choice of MCP client, and its configuration."""
+
     def __init__(self, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.setWindowTitle(TITLE)

@@ -1,1 +1,1 @@
-"""The question before every session."""
+"""The consent dialog, which comes before every session, and its parts."""

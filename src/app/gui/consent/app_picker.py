@@ -17,11 +17,13 @@ _NO_APP = tr("(no app)")  # an empty list would allow them all
 
 
 class AppPicker(QWidget):
+    """Lets the person choose which apps the model may see, with a preview of the masked screen."""
+
     changed = Signal()
 
-    def __init__(self, glimpse: Preview, scope: Scope) -> None:
+    def __init__(self, preview: Preview, scope: Scope) -> None:
         super().__init__()
-        self._glimpse = glimpse
+        self._preview = preview
         self._proposed = scope
         self._picture = QLabel()
         self._picture.setAccessibleName(tr("What the model will see"))
@@ -35,7 +37,7 @@ class AppPicker(QWidget):
         layout.addWidget(label(tr("What the model will see"), "strong"))
         layout.addWidget(self._picture)
         layout.addWidget(label(tr("An app without a tick is blacked out, and gets no input."), "muted"))
-        for window in glimpse.apps:
+        for window in preview.apps:
             is_private = scope.is_private(window)
             remark = " (private)" if is_private else tr(" (blocked: seen, but no input)") * scope.is_blocked(window)
             box = QCheckBox(one_line(window.app, 30).replace("&", "&&") + remark)
@@ -71,6 +73,6 @@ class AppPicker(QWidget):
 
     def _show_preview(self) -> None:
         scale = self.devicePixelRatioF()
-        shown = pixmap(self._glimpse.as_shown(self.scope(), Size(*(round(side * scale) for side in _PICTURE))))
+        shown = pixmap(self._preview.as_shown(self.scope(), Size(*(round(side * scale) for side in _PICTURE))))
         shown.setDevicePixelRatio(scale)
         self._picture.setPixmap(shown)

@@ -9,12 +9,12 @@ from PySide6.QtWidgets import QCheckBox, QGridLayout, QHBoxLayout, QVBoxLayout, 
 from app.gui.common import screens
 from app.gui.common.prompt_window import PromptWindow
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Notice, Passage, button, label, row
+from app.gui.common.widgets import Notice, TextBlock, button, label, row
 from app.gui.consent.app_picker import AppPicker
 from app.gui.consent.facts import facts, ways_to_stop, weaker_here
 from app.gui.consent.limits_editor import LimitsEditor
 from app.gui.consent.model_facts import has_price
-from app.gui.consent.weakened_safeguards import loosened
+from app.gui.consent.weakened_safeguards import weakened_safeguards
 from safety.doctor import readiness
 from safety.session.config import SessionConfig
 from safety.view.previews import Preview
@@ -25,29 +25,31 @@ _WIDTH_WITH_PREVIEW = 140
 
 
 class ConsentDialog(PromptWindow):
-    def __init__(self, config: SessionConfig, glimpse: Preview | None, last_consent: dict[str, Any] | None) -> None:
-        has_preview = bool(config.model and glimpse)
+    """Asks whether a session may start. After a yes, `allowed_config` holds what the person allowed."""
+
+    def __init__(self, config: SessionConfig, preview: Preview | None, last_consent: dict[str, Any] | None) -> None:
+        has_preview = bool(config.model and preview)
         super().__init__(TITLE, screens.place_for(config), _WIDTH_WITH_PREVIEW if has_preview else _WIDTH_CHARACTERS)
-        self.allowed_terms: SessionConfig | None = None
+        self.allowed_config: SessionConfig | None = None
         self._config = config
         self._last_consent = last_consent
-        self._can_lock = bool(glimpse and glimpse.can_lock)
+        self._can_lock = bool(preview and preview.can_lock)
         self._limits = LimitsEditor(config.limits, with_cost=not config.client and has_price(config))
-        self._apps = AppPicker(glimpse, config.scope) if glimpse and has_preview else None
+        self._apps = AppPicker(preview, config.scope) if preview and has_preview else None
         self._away = QCheckBox(tr("&I am stepping away"))
         self._away.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._loosened = Notice("warning")
+        self._weakened_warning = Notice("warning")
         self._away_warning = Notice("warning")
         allow = self.yes_button(tr("&Allow"))
         decline = button(tr("Don't allow"))
         allow.clicked.connect(self._on_allow)
         decline.clicked.connect(self.reject)
 
-        task = Passage(tr("Task"), most_lines=5, style="")
-        task.say(config.task)
+        task = TextBlock(tr("Task"), most_lines=5, style="")
+        task.set_text(config.task)
         left = QVBoxLayout()
         columns = QHBoxLayout()
-        left.addLayout(_table({**facts(config, glimpse), tr("Limits"): self._limits, **ways_to_stop(config)}))
+        left.addLayout(_table({**facts(config, preview), tr("Limits"): self._limits, **ways_to_stop(config)}))
         left.addStretch()
         columns.setSpacing(24)
         columns.addLayout(left, 1)
@@ -59,10 +61,10 @@ class ConsentDialog(PromptWindow):
         self.body.addLayout(columns)
         # By the button, where no scrolling can hide them.
         self.footer.addWidget(untried := Notice("warning"))
-        untried.say(readiness.UNTRIED if readiness.is_untried() else "")
+        untried.set_text(readiness.UNTRIED if readiness.is_untried() else "")
         self.footer.addWidget(weaker := Notice("warning"))
-        weaker.say(weaker_here(config))
-        self.footer.addWidget(self._loosened)
+        weaker.set_text(weaker_here(config))
+        self.footer.addWidget(self._weakened_warning)
         self.footer.addWidget(self._away_warning)
         hint = label(tr("Alt+A allows, Esc does not."), "muted", wrap=False)
         self.footer.addLayout(row(*([self._away] if has_preview else []), None, hint, decline, allow))
@@ -77,13 +79,13 @@ class ConsentDialog(PromptWindow):
 
     def _on_allow(self) -> None:
         if self.isVisible():  # Alt+A clicks after a short animation, which Esc can overtake
-            self.allowed_terms = self._chosen()
+            self.allowed_config = self._chosen()
             self.accept()
 
     def _show_warnings(self) -> None:
-        changes = loosened(self._last_consent, self._chosen().as_record())
+        changes = weakened_safeguards(self._last_consent, self._chosen().as_record())
         since = tr("in your last session") if self._last_consent else tr("by default")
-        self._loosened.say(
+        self._weakened_warning.set_text(
             "\n•  ".join([tr("Less strict than {since}:").format(since=since), *changes]) if changes else ""
         )
         ending = (
@@ -93,7 +95,7 @@ class ConsentDialog(PromptWindow):
             "The screen stays awake and unlocked while the agent works, so anyone here can use it. {ending}. "
             "A question waits until you are back."
         ).format(ending=ending)
-        self._away_warning.say(warning if self._away.isChecked() else "")
+        self._away_warning.set_text(warning if self._away.isChecked() else "")
 
 
 def _table(entries: dict[str, str | QWidget]) -> QGridLayout:

@@ -43,8 +43,8 @@ _NO_OWN_WINDOW = tr(
 )
 
 
-def facts(config: SessionConfig, glimpse: Preview | None) -> dict[str, str]:
-    """There is no glimpse of a virtual desktop."""
+def facts(config: SessionConfig, preview: Preview | None) -> dict[str, str]:
+    """The dialog's rows, by their headings. A virtual desktop has no preview."""
     found = _agent(config)
     found[tr("Screen")] = (
         _NO_SANDBOX
@@ -55,8 +55,8 @@ def facts(config: SessionConfig, glimpse: Preview | None) -> dict[str, str]:
         found[tr("Screen")] += f" {_SYSTEM_ASKS}"
     if config.apps:
         found[tr("Programs")] = f"{one_line(', '.join(config.apps), 400)}. {_THROWN_AWAY}"
-    if config.client and glimpse:
-        own = {layer.window.app: None for layer in glimpse.layers if layer.window.pid in config.client.processes}
+    if config.client and preview:
+        own = {layer.window.app: None for layer in preview.layers if layer.window.pid in config.client.processes}
         found[tr("Its own window")] = (
             one_line(tr("{own}: the agent gets no input there.").format(own=", ".join(own))) if own else _NO_OWN_WINDOW
         )
@@ -66,12 +66,13 @@ def facts(config: SessionConfig, glimpse: Preview | None) -> dict[str, str]:
         lists |= {tr("Only sites"): scope.allowed_sites, tr("Blocked sites"): scope.blocked_sites}
         found[tr("Confirm mode")] = f"“{config.confirm}”. {_CONFIRM[config.confirm]}"
         found |= {name: one_line(", ".join(entries), 200) for name, entries in lists.items() if entries}
-    if glimpse and not glimpse.accessibility_is_on:
-        found[tr("Accessibility")] = _ACCESSIBILITY[glimpse.accessibility_is_on]
+    if preview and not preview.accessibility_is_on:
+        found[tr("Accessibility")] = _ACCESSIBILITY[preview.accessibility_is_on]
     return found
 
 
 def weaker_here(config: SessionConfig) -> str:
+    """The warning about safeguards that this desktop holds less well, if there are any."""
     weaknesses = () if config.is_virtual else previews.weaknesses()
     lines = [f"{weakness.safeguard}: {weakness.words}" for weakness in weaknesses]
     return "\n•  ".join([_WEAKER, *lines]) if lines else ""

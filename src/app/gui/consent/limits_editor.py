@@ -27,6 +27,8 @@ class _Box(QDoubleSpinBox):
 
 
 class LimitsEditor(QWidget):
+    """A box for each limit, which applies to this session alone."""
+
     changed = Signal()
 
     def __init__(self, limits: Limits, *, with_cost: bool) -> None:

@@ -21,8 +21,8 @@ def model_facts(config: SessionConfig) -> dict[str, str]:
     model = _as_shipped(config)
     name = model.id if model.name == model.id else f"{model.name} ({model.id})"
     caveats = " ".join([_NO_PRICE] * (not has_price(config)) + [_GUESS] * config.guesses_coordinates)
-    sent = tr("Go to {host}{value}, and into the log on this computer.").format(
-        host=config.host, value=", unencrypted" if config.is_unencrypted else ""
+    sent = tr("Go to {host}{unencrypted}, and into the log on this computer.").format(
+        host=config.host, unencrypted=", unencrypted" if config.is_unencrypted else ""
     )
     if config.stays_here:
         sent = tr(

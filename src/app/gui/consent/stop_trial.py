@@ -25,6 +25,8 @@ _UNBOUND = tr(
 
 
 class StopTrialDialog(PromptWindow):
+    """Waits for the person to press the stop hotkey, before a session on Wayland."""
+
     def __init__(self, config: SessionConfig, *, is_bound: bool) -> None:
         super().__init__(TITLE, screens.place_for(config), _WIDTH_CHARACTERS)
         # Then `handrail stop` came from a shortcut, not from a terminal. Any thread may read it.
@@ -49,6 +51,6 @@ class StopTrialDialog(PromptWindow):
 
 
 def _stop_command() -> str:
-    """A shortcut has neither this PATH nor this environment."""
+    """The whole command for a desktop's shortcut, which has neither this PATH nor this environment."""
     home = ("env", f"HANDRAIL_HOME={paths.settings_file().parent}") if os.environ.get("HANDRAIL_HOME") else ()
     return shlex.join([*home, str(paths.program()), "stop"])

@@ -8,13 +8,13 @@ from app.gui.common.translation import tr
 from safety.actions.keys import parse_chord, spell
 from safety.text import one_line
 
-_HIGHER_IS_LOOSER = {
+_HIGHER_IS_WEAKER = {
     "max_steps": tr("The step limit rose from {:g} to {:g}."),
     "max_minutes": tr("The time limit rose from {:g} to {:g} minutes."),
     "max_cost_usd": tr("The cost limit rose from ${:g} to ${:g}."),
     "daily_cost_usd": tr("The daily cost limit rose from ${:g} to ${:g}."),
 }
-_FEWER_IS_LOOSER = {
+_FEWER_IS_WEAKER = {
     "private_apps": tr("No longer blacked out: {}."),
     "blocked_apps": tr("No longer blocked: {}."),
     "blocked_sites": tr("No longer blocked: {}."),
@@ -22,10 +22,10 @@ _FEWER_IS_LOOSER = {
 _STRICTEST_FIRST = ("every", "deny", "ask", "off")
 
 
-def loosened(last: dict[str, Any] | None, now: dict[str, Any]) -> list[str]:
-    """Both are records of terms. Before the first session, the defaults stand for the last."""
+def weakened_safeguards(last: dict[str, Any] | None, now: dict[str, Any]) -> list[str]:
+    """A sentence for each. Both arguments are consent records; before the first, the defaults stand for `last`."""
     last = Settings().model_dump() | (last or {})
-    found = [words.format(last[key], now[key]) for key, words in _HIGHER_IS_LOOSER.items() if now[key] > last[key]]
+    found = [text.format(last[key], now[key]) for key, text in _HIGHER_IS_WEAKER.items() if now[key] > last[key]]
     if now["model"]:  # the practice script can use only its own form
         found += _wider_reach(last, now)
     if (last["corners"], now["corners"]) == ("any", "top-left"):
@@ -44,18 +44,20 @@ def loosened(last: dict[str, Any] | None, now: dict[str, Any]) -> list[str]:
     if (old := parse_chord(last["hotkey"])) != (new := parse_chord(now["hotkey"])):
         found.append(tr("The hotkey is now {new}, not {old}.").format(new=spell(new), old=spell(old)))
     if now["host"] and last.get("host") not in (None, now["host"]):
-        found.append(tr("Screenshots now go to {host}, not to {host2}.").format(host=now["host"], host2=last["host"]))
+        found.append(
+            tr("Screenshots now go to {host}, not to {last_host}.").format(host=now["host"], last_host=last["host"])
+        )
     return found
 
 
 def _wider_reach(last: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
     if last["confirm"] in _STRICTEST_FIRST[: _STRICTEST_FIRST.index(now["confirm"])]:
-        yield tr("The confirm mode went from “{confirm}” to “{confirm2}”.").format(
-            confirm=last["confirm"], confirm2=now["confirm"]
+        yield tr("The confirm mode went from “{before}” to “{after}”.").format(
+            before=last["confirm"], after=now["confirm"]
         )
-    for key, words in _FEWER_IS_LOOSER.items():
+    for key, text in _FEWER_IS_WEAKER.items():
         if gone := _missing(last[key], now[key]):
-            yield words.format(gone)
+            yield text.format(gone)
     for key, thing in (("allowed_apps", "app"), ("allowed_sites", "site")):
         if last[key] and not now[key]:
             yield tr("Any {thing} is allowed now.").format(thing=thing)

@@ -23,6 +23,8 @@ def total(days: Sequence[DayCost]) -> str:
 
 
 class CostTable(Table[DayCost]):
+    """A row for each day, with its cost and a bar."""
+
     def __init__(self, chosen: Callable[[date], None]) -> None:
         columns: list[Column[DayCost]] = [
             Column(tr("Day"), lambda one: f"{one.day}  {one.day:%A}", "2000-00-00  Wednesday"),

@@ -14,14 +14,16 @@ _PERIODS = {tr("Any time"): None, tr("Today"): 1, tr("Last 7 days"): 7, tr("Last
 _BETWEEN = tr("Between…")
 
 
-class Wanted(NamedTuple):
+class FilterValues(NamedTuple):
+    """What the filters are set to. None stands for any."""
+
     search: str
     outcome: str | None
     since: date | None
     until: date | None
 
 
-class Filters(QWidget):
+class HistoryFilters(QWidget):
     changed = Signal()
 
     def __init__(self) -> None:
@@ -32,9 +34,9 @@ class Filters(QWidget):
         self._days = (QDateEdit(QDate.currentDate().addDays(-7)), QDateEdit(QDate.currentDate()))
         self.search.setPlaceholderText(tr("Search tasks, targets and typed text"))
         self.outcome.addItem(tr("Any outcome"))
-        for outcome, words in wording.OUTCOMES.items():
+        for outcome, text in wording.OUTCOMES.items():
             if outcome:
-                self.outcome.addItem(words, outcome)
+                self.outcome.addItem(text, outcome)
         self._period.addItems([*_PERIODS, _BETWEEN])
         parts = (self.search, self.outcome, self._period, *self._days)
         for part, name in zip(
@@ -53,14 +55,14 @@ class Filters(QWidget):
         self.setLayout(layout)
         self._on_change()
 
-    def wanted(self) -> Wanted:
+    def values(self) -> FilterValues:
         since = None
         until = None
         if self._period.currentText() == _BETWEEN:
             since, until = sorted(date(day.date().year(), day.date().month(), day.date().day()) for day in self._days)
         elif days := _PERIODS[self._period.currentText()]:
             since = date.today() - timedelta(days=days - 1)
-        return Wanted(self.search.text().strip(), self.outcome.currentData(), since, until)
+        return FilterValues(self.search.text().strip(), self.outcome.currentData(), since, until)
 
     def choose_day(self, day: date) -> None:
         with QSignalBlocker(self):

@@ -9,9 +9,9 @@ from app.gui.common.journal_tasks import JournalTask
 from app.gui.common.translation import tr
 from app.gui.common.widgets import label
 from app.gui.history_page.costs import CostTable, total
-from app.gui.history_page.filters import Filters
+from app.gui.history_page.filters import HistoryFilters
 from app.gui.history_page.table import Column, Table
-from app.gui.review.consequences import Consequences
+from app.gui.review.consequences import ConsequencesPane
 from app.history import wording
 from app.history.export.words import NOTHING
 from safety.journal.digest import Consequence
@@ -29,17 +29,19 @@ _COLUMNS: list[Column[Summary]] = [
 
 
 class HistoryPage(QWidget):
+    """Three tabs over all sessions: the sessions, their consequential actions, and the cost per day."""
+
     session_chosen = Signal(str)
     step_chosen = Signal(str, int)
     failed = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
-        self._filters = Filters()
+        self._filters = HistoryFilters()
         self._tabs = QTabWidget()
-        self._tally = label(style="muted")
+        self._totals = label(style="muted")
         self._sessions = Table(tr("Sessions"), _COLUMNS, lambda one: self.session_chosen.emit(one.id))
-        self._consequences = Consequences()
+        self._consequences = ConsequencesPane()
         self._costs = CostTable(self._show_day)
         self._reading = JournalTask(self, self.failed.emit)
         self._tabs.setAccessibleName(tr("History"))
@@ -55,7 +57,7 @@ class HistoryPage(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(8)
-        for part in (label(tr("History"), "title"), self._filters, self._tabs, self._tally):
+        for part in (label(tr("History"), "title"), self._filters, self._tabs, self._totals):
             layout.addWidget(part)
 
     def focus_search(self) -> None:
@@ -68,13 +70,13 @@ class HistoryPage(QWidget):
         self._tabs.currentWidget().setFocus()
 
     def clear(self) -> None:
-        """So that nothing of a deleted session is seen again while a list loads."""
+        """Empties the lists, so that nothing of a deleted session is seen again while they load."""
         self._sessions.show_all([], "")
         self._consequences.show_all([], "")
 
     def refresh(self) -> None:
         shown = self._tabs.currentWidget()
-        (search, outcome, since, until) = self._filters.wanted()
+        search, outcome, since, until = self._filters.values()
         self._filters.search.setEnabled(shown is not self._costs)
         self._filters.outcome.setEnabled(shown is self._sessions)
         if shown is self._sessions:
@@ -86,15 +88,15 @@ class HistoryPage(QWidget):
 
     def _show_sessions(self, sessions: list[Summary]) -> None:
         self._sessions.show_all(
-            sessions, _NO_MATCH if any(self._filters.wanted()) else tr("There are no sessions yet.")
+            sessions, _NO_MATCH if any(self._filters.values()) else tr("There are no sessions yet.")
         )
-        self._tally.setText(wording.count(len(sessions), "session"))
+        self._totals.setText(wording.count(len(sessions), "session"))
 
     def _show_consequences(self, found: list[Consequence]) -> None:
-        wanted = self._filters.wanted()
-        self._consequences.show_all(found, _NO_MATCH if wanted.search or wanted.since else NOTHING)
+        values = self._filters.values()
+        self._consequences.show_all(found, _NO_MATCH if values.search or values.since else NOTHING)
         statuses = [one.status for one in found]
-        self._tally.setText(
+        self._totals.setText(
             tr(
                 "{done} done  ·  {refused} refused  ·  {unknown} may have happened  ·  {unread} could not be read"
             ).format(
@@ -106,10 +108,10 @@ class HistoryPage(QWidget):
         )
 
     def _show_costs(self, days: list[DayCost]) -> None:
-        wanted = self._filters.wanted()
-        days = [one for one in days if (wanted.since or date.min) <= one.day <= (wanted.until or date.max)]
+        values = self._filters.values()
+        days = [one for one in days if (values.since or date.min) <= one.day <= (values.until or date.max)]
         self._costs.show_all(days, tr("Nothing was spent in this time."))
-        self._tally.setText(
+        self._totals.setText(
             tr("In all: {days}, by Handrail's list of prices. Deleted sessions still count.").format(days=total(days))
         )
 

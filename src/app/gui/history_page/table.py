@@ -1,4 +1,4 @@
-"""A table of plain text whose length costs nothing: a cell is worded only when it is seen."""
+"""A table of plain text that stays quick when it is long: a cell's text is made only when it is seen."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
@@ -7,14 +7,16 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from app.gui.common.painted_list import ROOT, SPOKEN, Index, paint_if_empty
+from app.gui.common.painted_list import ROOT, TEXT_ROLES, Index, paint_if_empty
 
 T = TypeVar("T")
 
 
 class Column(NamedTuple, Generic[T]):
+    """A column's title, and how its text is made from an item."""
+
     title: str
-    words: Callable[[T], str]
+    text: Callable[[T], str]
     widest: str = ""  # a sample; without one, the column takes the room that is left
     is_figure: bool = False
 
@@ -33,12 +35,12 @@ class _Model(QAbstractTableModel, Generic[T]):
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         column = self._columns[index.column()]
-        return column.words(self.items[index.row()]) if role in SPOKEN else _alignment(column, role)
+        return column.text(self.items[index.row()]) if role in TEXT_ROLES else _alignment(column, role)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Qt.ItemDataRole.DisplayRole) -> object:
         if orientation is Qt.Orientation.Vertical:
             return None
-        return self._columns[section].title if role in SPOKEN else _alignment(self._columns[section], role)
+        return self._columns[section].title if role in TEXT_ROLES else _alignment(self._columns[section], role)
 
 
 def _alignment(column: Column[T], role: int) -> Qt.AlignmentFlag | None:
@@ -50,7 +52,7 @@ def _alignment(column: Column[T], role: int) -> Qt.AlignmentFlag | None:
 
 
 class Table(QTableView, Generic[T]):
-    """A click or Enter chooses a row."""
+    """A read-only table with a row for each item. A click or Enter chooses a row."""
 
     def __init__(self, name: str, columns: Sequence[Column[T]], chosen: Callable[[T], None]) -> None:
         super().__init__(showGrid=False, wordWrap=False)
@@ -78,7 +80,7 @@ class Table(QTableView, Generic[T]):
         return self._model.items
 
     def show_all(self, items: Sequence[T], when_empty: str) -> None:
-        """The selection stays with its item."""
+        """Replaces the items. The selection stays with its item."""
         place = self.currentIndex().row()
         self._when_empty = when_empty
         current = self.items[place] if place >= 0 else None

@@ -14,7 +14,7 @@ from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row
 from app.session.model_choice import endpoint_for
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.errors import HandrailError
 
 _OPTIONAL = tr("Most local servers need no key. If yours was started with one, enter it here.")
@@ -24,15 +24,17 @@ _IN_MEMORY = tr("Handrail holds the key in memory only, until you quit and for {
 _TEST = tr("Test and save")
 
 
-class _Tested(NamedTuple):
+class _TestResult(NamedTuple):
     problem: str = ""
     is_in_keyring: bool = False
 
 
 class KeyDialog(QDialog):
-    """For the provider that the request would use."""
+    """Asks for the API key of the provider that a request would use."""
 
-    def __init__(self, bridge: ThreadBridge, keys: ApiKeys, request: Request, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, bridge: ThreadBridge, keys: ApiKeys, request: SessionRequest, parent: QWidget | None = None
+    ) -> None:
         super().__init__(parent)
         self._bridge = bridge
         self._keys = keys
@@ -61,7 +63,7 @@ class KeyDialog(QDialog):
         self._pending: list[Future[Any]] = [bridge.in_background(asyncio.to_thread(keys.has_keyring), self._on_keyring)]
 
     def take_key(self) -> str | None:
-        """The tested key, once. Nothing of it stays in the dialog."""
+        """Returns the tested key, once. Nothing of it stays in the dialog."""
         key = self._key
         self._key = None
         self._field.setText("")
@@ -73,12 +75,12 @@ class KeyDialog(QDialog):
         self._pending = []
         super().done(result)
 
-    def _introduce(self, request: Request, layout: QVBoxLayout) -> None:
+    def _introduce(self, request: SessionRequest, layout: QVBoxLayout) -> None:
         try:
             self._endpoint = endpoint_for(request, load_settings(request.options))
         except HandrailError as error:
             self.setWindowTitle(tr("API key"))
-            self._problem.say(str(error))
+            self._problem.set_text(str(error))
             self._save.setEnabled(False)
             return
         self.setWindowTitle(tr("{name} API key").format(name=self._endpoint.service.name))
@@ -93,34 +95,34 @@ class KeyDialog(QDialog):
     def _say_memory_only(self, why: str) -> None:
         self._said_memory_only = True
         self._keeping.hide()
-        self._memory_only.say(f"{why} {_IN_MEMORY}")
+        self._memory_only.set_text(f"{why} {_IN_MEMORY}")
 
     def _on_save(self) -> None:
         key = self._field.text().strip()
         if self._key:
             self.accept()
         elif not looks_like_a_key(key):
-            self._problem.say(tr("That is not an API key. Paste the whole key, which has no spaces in it."))
+            self._problem.set_text(tr("That is not an API key. Paste the whole key, which has no spaces in it."))
         else:
-            self._problem.say("")
+            self._problem.set_text("")
             self._set_testing(True)
             self._pending.append(
                 self._bridge.in_background(self._test(key), lambda tested: self._on_tested(key, tested))
             )
 
-    async def _test(self, key: str) -> _Tested:
+    async def _test(self, key: str) -> _TestResult:
         try:
             await list_models(replace(self._endpoint, key=key))
         except HandrailError as error:
-            return _Tested(str(error))
-        return _Tested(is_in_keyring=await asyncio.to_thread(self._keys.keep, self._endpoint.account, key))
+            return _TestResult(str(error))
+        return _TestResult(is_in_keyring=await asyncio.to_thread(self._keys.keep, self._endpoint.account, key))
 
-    def _on_tested(self, key: str, tested: _Tested) -> None:
+    def _on_tested(self, key: str, tested: _TestResult) -> None:
         if not self._pending:
             return
         self._set_testing(False)
         if tested.problem:
-            self._problem.say(tested.problem)
+            self._problem.set_text(tested.problem)
             self._field.selectAll()
             return
         self._key = key

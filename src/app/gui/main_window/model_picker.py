@@ -11,13 +11,15 @@ from app.config.settings import Settings
 from app.gui.common.connection_task import ConnectionTask
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, row
-from app.session.connection_test import Connection
+from app.session.connection_test import ConnectionResult
 from app.session.model_choice import all_models
 from safety.errors import HandrailError
 from safety.text import one_line
 
 
 class ModelPicker(QWidget):
+    """Two boxes, for the provider and the model. A local server is asked for its models."""
+
     def __init__(self, keys: ApiKeys) -> None:
         super().__init__()
         self.problem = Notice("warning")  # for the page to place
@@ -38,7 +40,7 @@ class ModelPicker(QWidget):
         self._provider: str = self._settings.provider
         self._show(self._provider, self._settings.model)
 
-    def follow(self, settings: Settings) -> None:
+    def apply_settings(self, settings: Settings) -> None:
         before = self._settings
         self._settings = settings
         if (settings.provider, settings.model) != (before.provider, before.model):
@@ -64,7 +66,7 @@ class ModelPicker(QWidget):
         self._providers.setCurrentIndex(self._providers.findData(provider))
         self._listing.drop()
         if not self.problem.isHidden():
-            self.problem.say("")
+            self.problem.set_text("")
         try:
             models = all_models()
         except HandrailError:  # Start names the fault
@@ -74,10 +76,10 @@ class ModelPicker(QWidget):
             self._models.setPlaceholderText(tr("Asking the server…"))
             self._listing.start(self._settings.model_copy(update={"provider": provider, "model": model}))
 
-    def _on_listed(self, connection: Connection) -> None:
+    def _on_listed(self, connection: ConnectionResult) -> None:
         self._models.setPlaceholderText(tr("Choose a model") if connection.models else tr("No models"))
         self._offer({model: model for model in connection.models}, self._models.currentData() or "")
-        self.problem.say("" if connection.models else connection.words)
+        self.problem.set_text("" if connection.models else connection.words)
 
     def _offer(self, names: dict[str, str], chosen: str) -> None:
         self._models.clear()

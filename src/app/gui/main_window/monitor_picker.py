@@ -10,7 +10,7 @@ from app.config.settings import Settings
 from app.gui.common import theme
 from app.gui.common.translation import tr
 from app.gui.common.widgets import label, pixmap
-from app.session.request import Request
+from app.session.request import SessionRequest
 from safety.geometry import Monitor, Size
 from safety.system.platforms import HAS_VIRTUAL_DESKTOP
 from safety.text import one_line
@@ -22,6 +22,8 @@ _VIRTUAL = 0
 
 
 class MonitorPicker(QWidget):
+    """A button for each monitor and for a virtual desktop, with a box for that desktop's programs."""
+
     def __init__(self) -> None:
         super().__init__()
         self._choices = QButtonGroup(self)
@@ -46,25 +48,25 @@ class MonitorPicker(QWidget):
         self._about_apps.hide()
         self._choices.idToggled.connect(lambda: self._about_apps.setVisible(self._choices.checkedId() == _VIRTUAL))
 
-    def chosen_for(self, request: Request) -> Request:
+    def chosen_for(self, request: SessionRequest) -> SessionRequest:
         if self._choices.checkedId() != _VIRTUAL:
             return replace(request, monitor=max(self._choices.checkedId(), 1))
         apps = [line.strip() for line in self._apps.toPlainText().splitlines() if line.strip()]
         return replace(request, desktop="virtual", apps=apps)
 
-    def choose(self, request: Request) -> None:
+    def choose(self, request: SessionRequest) -> None:
         if request.desktop == "virtual":
             self._apps.setPlainText("\n".join(request.apps or ()))
         if choice := self._choices.button(_VIRTUAL if request.desktop == "virtual" else request.monitor):
             choice.setChecked(True)
 
-    def follow(self, settings: Settings) -> None:
+    def apply_settings(self, settings: Settings) -> None:
         if settings.virtual_apps != self._saved_apps:
             self._saved_apps = settings.virtual_apps
             self._apps.setPlainText("\n".join(settings.virtual_apps))
 
     def refresh(self) -> None:
-        """Raises DesktopError where no session could run on the person's own screen."""
+        """Lists the monitors anew. Raises DesktopError where no session could run on the person's own screen."""
         chosen = self._choices.checkedId()
         for old in self._choices.buttons():
             self._choices.removeButton(old)
@@ -81,17 +83,17 @@ class MonitorPicker(QWidget):
 
     def _add_monitor(self, monitor: Monitor) -> None:
         picture = previews.preview(monitor, Size(*(round(side * self.devicePixelRatioF()) for side in _PICTURE)))
-        words = f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}"
+        text = f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}"
         self._add(
-            monitor.number, QIcon(pixmap(picture)) if picture else theme.icon("monitor"), words, one_line(str(monitor))
+            monitor.number, QIcon(pixmap(picture)) if picture else theme.icon("monitor"), text, one_line(str(monitor))
         )
 
-    def _add(self, number: int, icon: QIcon, words: str, name: str) -> None:
+    def _add(self, number: int, icon: QIcon, text: str, name: str) -> None:
         choice = QToolButton(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         choice.setCheckable(True)
         choice.setIcon(icon)
         choice.setIconSize(QSize(*_PICTURE))
-        choice.setText(words)
+        choice.setText(text)
         choice.setAccessibleName(name)
         self._grid.addWidget(choice, *divmod(len(self._choices.buttons()), _PER_ROW))
         self._choices.addButton(choice, number)

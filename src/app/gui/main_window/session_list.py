@@ -38,6 +38,8 @@ class _TwoLines(QStyledItemDelegate):
 
 
 class SessionList(QListWidget):
+    """The recent sessions in the sidebar, each with its task, outcome and time."""
+
     chosen = Signal(str)
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""The main window's side: its places, the recent sessions, and the ways to set Handrail up."""
+"""The main window's sidebar."""
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QPushButton, QVBoxLayout
@@ -10,6 +10,8 @@ from app.gui.main_window.session_list import SessionList
 
 
 class Sidebar(QFrame):
+    """A button for each page, the recent sessions, and the ways to set Handrail up."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("sidebar")
@@ -28,16 +30,16 @@ class Sidebar(QFrame):
         self.self_test = self._entry(tr("Self-test…"), "self_test")
         self.settings = self._entry(tr("Se&ttings…"), "settings")
         self.welcome = self._entry(tr("Getting started"), "guide")
-        self._places = (self.new, self.history, self.welcome)
-        for place in self._places:
-            place.setCheckable(True)
+        self._page_buttons = (self.new, self.history, self.welcome)
+        for page_button in self._page_buttons:
+            page_button.setCheckable(True)
 
     def mark(self, current: QPushButton | None) -> None:
-        for place in self._places:
-            place.setChecked(place is current)
+        for page_button in self._page_buttons:
+            page_button.setChecked(page_button is current)
 
-    def _entry(self, words: str, icon: str) -> QPushButton:
-        entry = button(words, "place")
+    def _entry(self, text: str, icon: str) -> QPushButton:
+        entry = button(text, "place")
         entry.setIcon(theme.icon(icon))
         entry.setIconSize(QSize(22, 16))
         self._layout.addWidget(entry)

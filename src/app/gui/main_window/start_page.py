@@ -14,12 +14,14 @@ from app.gui.common.translation import tr
 from app.gui.common.widgets import button, card, label, row
 from app.gui.main_window.model_picker import ModelPicker
 from app.gui.main_window.monitor_picker import MonitorPicker
-from app.gui.main_window.task_menus import TaskShelf
-from app.session.request import Request
+from app.gui.main_window.task_menus import TaskMenus
+from app.session.request import SessionRequest
 
 
 class StartPage(QWidget):
-    start_requested = Signal(Request)
+    """The form from which a SessionRequest is made."""
+
+    start_requested = Signal(SessionRequest)
 
     def __init__(self, keys: ApiKeys) -> None:
         super().__init__()
@@ -31,14 +33,14 @@ class StartPage(QWidget):
         self.task.setMinimumHeight(70)
         self.task.setMaximumHeight(self.fontMetrics().height() * 16)
         self._model = ModelPicker(keys)
-        self.shelf = TaskShelf(self.task)
+        self.task_menus = TaskMenus(self.task)
         self._by_settings: list[str] = []
         self.monitors = MonitorPicker()
         self._start = button(tr("&Start session"), "primary")
         practice = button(tr("&Practice"))
         self._start.setEnabled(False)
         self._start.clicked.connect(self._on_start)
-        practice.clicked.connect(lambda: self.start_requested.emit(self.monitors.chosen_for(Request(None))))
+        practice.clicked.connect(lambda: self.start_requested.emit(self.monitors.chosen_for(SessionRequest(None))))
         self.task.textChanged.connect(lambda: self._start.setEnabled(bool(self.task.toPlainText().strip())))
         QShortcut(QKeySequence("Ctrl+Return"), self, self._start.click)
 
@@ -50,7 +52,7 @@ class StartPage(QWidget):
         layout.setSpacing(8)
         layout.addWidget(label(tr("What should the agent do?"), "title"))
         layout.addWidget(self.task, 10)
-        layout.addWidget(self.shelf)
+        layout.addWidget(self.task_menus)
         layout.addSpacing(4)
         layout.addWidget(label(tr("Screen that it may see and use"), "strong"))
         layout.addWidget(self.monitors)
@@ -62,36 +64,36 @@ class StartPage(QWidget):
         layout.addStretch(1)
         layout.addWidget(newcomer)
 
-    def follow(self, settings: Settings) -> None:
+    def apply_settings(self, settings: Settings) -> None:
         self._by_settings = [settings.provider, settings.model]
-        self._model.follow(settings)
-        self.monitors.follow(settings)
+        self._model.apply_settings(settings)
+        self.monitors.apply_settings(settings)
 
     def choose_provider(self, provider: str) -> None:
         self._model.choose({"provider": provider, "model": default_model(provider)})
-        self.keep_choices()
+        self.save_choices()
 
-    def keep_choices(self) -> None:
+    def save_choices(self) -> None:
         request = self.request()
         choices = {"monitor": request.monitor, "desktop": request.desktop, "apps": request.apps, **request.options}
-        saved_state.keep("choices", choices | {"settings": self._by_settings})
+        saved_state.save("choices", choices | {"settings": self._by_settings})
 
-    def recall_choices(self) -> None:
-        """A model that has been put in the settings since then wins."""
-        match choices := saved_state.recall("choices", dict[str, Any]()):
+    def restore_choices(self) -> None:
+        """Restores the last monitor and model. A model that has been put in the settings since then wins."""
+        match choices := saved_state.load("choices", dict[str, Any]()):
             case {"monitor": int(monitor), "desktop": str(desktop), "apps": list() | None as apps}:
-                self.monitors.choose(Request(None, monitor, desktop=desktop, apps=list(map(str, apps or ()))))
+                self.monitors.choose(SessionRequest(None, monitor, desktop=desktop, apps=list(map(str, apps or ()))))
         if choices.get("settings") == self._by_settings:
             self._model.choose({name: str(choices[name]) for name in ("provider", "model") if name in choices})
 
     def _on_start(self) -> None:
-        self.keep_choices()
+        self.save_choices()
         self.start_requested.emit(self.request())
 
-    def fill_in(self, request: Request) -> None:
+    def fill_in(self, request: SessionRequest) -> None:
         self.task.setPlainText(request.task or "")
         self.monitors.choose(request)
         self._model.choose(request.options)
 
-    def request(self) -> Request:
-        return self.monitors.chosen_for(Request(self.task.toPlainText(), options=self._model.options()))
+    def request(self) -> SessionRequest:
+        return self.monitors.chosen_for(SessionRequest(self.task.toPlainText(), options=self._model.options()))

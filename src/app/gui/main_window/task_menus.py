@@ -21,7 +21,9 @@ _EXAMPLES = (
 _MOST_RECENT = 10
 
 
-class TaskShelf(QWidget):
+class TaskMenus(QWidget):
+    """The Examples, Recent and Saved menus under the task's box, and the button that saves a task."""
+
     failed = Signal(str)
 
     def __init__(self, task: QPlainTextEdit) -> None:
@@ -29,7 +31,7 @@ class TaskShelf(QWidget):
         self.recent: list[str] = []
         self._task = task
         self._save = button("", "quiet")
-        self._saved = [one for one in saved_state.recall("saved_tasks", list[object]()) if isinstance(one, str)]
+        self._saved = [one for one in saved_state.load("saved_tasks", list[object]()) if isinstance(one, str)]
         menus = (
             self._menu(tr("E&xamples"), lambda: list(_EXAMPLES), ""),
             self._menu(
@@ -47,8 +49,8 @@ class TaskShelf(QWidget):
         def fill() -> None:
             menu.clear()
             for task in tasks():
-                words = one_line(" ".join(task[:1000].split()), 90).replace("&", "&&")
-                menu.addAction(words, functools.partial(self._take, task))
+                text = one_line(" ".join(task[:1000].split()), 90).replace("&", "&&")
+                menu.addAction(text, functools.partial(self._take, task))
             if menu.isEmpty():
                 menu.addAction(when_empty).setEnabled(False)
 
@@ -69,7 +71,7 @@ class TaskShelf(QWidget):
     def _toggle_saved(self) -> None:
         others = [task for task in self._saved if task != self._text]
         wanted = others if self._text in self._saved else [self._text, *others]
-        if saved_state.keep("saved_tasks", wanted):
+        if saved_state.save("saved_tasks", wanted):
             self._saved = wanted
         else:
             self.failed.emit(tr("The saved tasks cannot be written. Check that the disk has room."))

@@ -31,7 +31,8 @@ from app.gui.main_window.start_page import StartPage
 from app.gui.welcome import progress
 from app.history import wording
 from app.history.user_journal import open_journal
-from app.session.request import Request
+from app.session.past_session import PastSession
+from app.session.request import SessionRequest
 from safety.errors import HandrailError
 from safety.session.state import Ending
 
@@ -46,59 +47,61 @@ _FRAME = QSize(16, 48)
 
 
 class MainWindow(QMainWindow):
-    start_requested = Signal(Request)
+    """The sidebar and the pages. It asks for sessions by signals, which the controller acts on."""
+
+    start_requested = Signal(SessionRequest)
     follow_up_requested = Signal(str, str)  # the session, and the person's words if any
     deleted = Signal(str)
-    key_requested = Signal(Request)
+    key_requested = Signal(SessionRequest)
     self_test_requested = Signal()
-    let_ask_requested = Signal()
+    unblock_requested = Signal()
     closed = Signal()
 
     def __init__(self, keys: ApiKeys | None = None) -> None:
         super().__init__()
         self.setWindowTitle("Handrail")
         self._keys = keys or ApiKeys()
-        self._open_to_follow_up: str | None = None
+        self._session_in_memory: str | None = None
         self._expired: set[str] = set()  # of the session under review, whose panes share this set
         self._sidebar = Sidebar()
         self._problem = Notice("problem")
         self._sessions = self._sidebar.sessions
-        self._places = dict[QWidget, QPushButton]()
-        let_ask = button(tr("Let a&gents ask again"))
-        let_ask.clicked.connect(self.let_ask_requested)
-        self._shut_out = card(
-            tr("Since you stopped or declined a session, no outside agent can ask for another."), let_ask
+        self._sidebar_buttons = dict[QWidget, QPushButton]()
+        unblock = button(tr("Let a&gents ask again"))
+        unblock.clicked.connect(self.unblock_requested)
+        self._blocked_card = card(
+            tr("Since you stopped or declined a session, no outside agent can ask for another."), unblock
         )
-        self._shut_out.hide()
+        self._blocked_card.hide()
         self._start_page = StartPage(self._keys)
         self._reviewed: str | None = None
         self._deletion = JournalTask(self, self._after_deletion)
         self._start_page.start_requested.connect(lambda _: progress.note_as_seen())
         self._start_page.start_requested.connect(self.start_requested)
         self._sessions.chosen.connect(self._open_session)
-        self._start_page.shelf.failed.connect(self._problem.say)
-        self._places[self._start_page] = self._sidebar.new
+        self._start_page.task_menus.failed.connect(self._problem.set_text)
+        self._sidebar_buttons[self._start_page] = self._sidebar.new
         self._lay_out()
         self._connect_sidebar()
         QShortcut(QKeySequence.StandardKey.Find, self._body, self._open_history)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
-        self.restoreGeometry(QByteArray.fromHex(saved_state.recall("geometry", "").encode()))
+        self.restoreGeometry(QByteArray.fromHex(saved_state.load("geometry", "").encode()))
         with self._showing_problems():
-            self._start_page.follow(load_settings())
+            self._start_page.apply_settings(load_settings())
         self.refresh_sessions()
         self._open_start_page()
-        self._start_page.recall_choices()
+        self._start_page.restore_choices()
 
     @cached_property
     def _history(self) -> HistoryPage:
-        """Like all but the start page, it is loaded on first use, so that the window opens sooner."""
+        """The history page. Like all but the start page, it is loaded on first use, so that the window opens sooner."""
         from app.gui.history_page.page import HistoryPage
 
         self._pages.addWidget(page := HistoryPage())
-        self._places[page] = self._sidebar.history
+        self._sidebar_buttons[page] = self._sidebar.history
         page.session_chosen.connect(self._open_from_history)
         page.step_chosen.connect(self._open_from_history)
-        page.failed.connect(self._problem.say)
+        page.failed.connect(self._problem.set_text)
         return page
 
     @cached_property
@@ -107,17 +110,22 @@ class MainWindow(QMainWindow):
 
         def use(provider: str) -> None:
             self._start_page.choose_provider(provider)
-            finish() if provider == "local" else self.key_requested.emit(self._start_page.request())
+            if provider == "local":
+                finish()
+            else:
+                self.key_requested.emit(self._start_page.request())
 
         def finish() -> None:
             progress.note_as_seen()
             self._open_start_page()
 
         self._pages.addWidget(page := WelcomePage())
-        self._places[page] = self._sidebar.welcome
+        self._sidebar_buttons[page] = self._sidebar.welcome
         page.finished.connect(finish)
         page.checks.self_test_requested.connect(self.self_test_requested)
-        page.drill.drill_requested.connect(lambda exercises: self.start_requested.emit(Request(None, drill=exercises)))
+        page.drill.drill_requested.connect(
+            lambda exercises: self.start_requested.emit(SessionRequest(None, drill=exercises))
+        )
         page.agents.key_requested.connect(use)
         page.agents.local_chosen.connect(lambda: use("local"))
         page.agents.connect_requested.connect(self._open_connect_dialog)
@@ -129,7 +137,7 @@ class MainWindow(QMainWindow):
 
         self._pages.addWidget(page := ReviewPage())
         page.follow_up_requested.connect(self.follow_up_requested)
-        page.again_requested.connect(self._run_again)
+        page.rerun_requested.connect(self._rerun)
         page.delete_requested.connect(self._delete)
         QShortcut(QKeySequence.StandardKey.Back, page, self._back_to_history)
         return page
@@ -141,7 +149,7 @@ class MainWindow(QMainWindow):
         content = QVBoxLayout()
         content.setContentsMargins(20, 16, 20, 16)
         content.addWidget(self._problem)
-        content.addWidget(self._shut_out)
+        content.addWidget(self._blocked_card)
         content.addWidget(self._pages)
         self.setCentralWidget(self._body)
         whole = QHBoxLayout(self._body)
@@ -164,9 +172,9 @@ class MainWindow(QMainWindow):
         if progress.is_due(has_sessions=self._sessions.count() > 0):
             self.open_welcome()
 
-    def remember(self) -> None:
-        self._start_page.keep_choices()
-        saved_state.keep("geometry", self.saveGeometry().toHex().toStdString())
+    def save_state(self) -> None:
+        self._start_page.save_choices()
+        saved_state.save("geometry", self.saveGeometry().toHex().toStdString())
 
     def after_self_test(self) -> None:
         self.show_problem("")
@@ -195,31 +203,31 @@ class MainWindow(QMainWindow):
         self.show()
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating, on=False)
 
-    def show_shut_out(self, is_shut: bool) -> None:
-        self._shut_out.setVisible(is_shut)
+    def show_clients_blocked(self, is_blocked: bool) -> None:
+        self._blocked_card.setVisible(is_blocked)
 
     def set_busy(self, busy: bool) -> None:
         self._body.setEnabled(not busy)
         if busy:
-            self._problem.say("")
+            self._problem.set_text("")
             # A terminal can start a session at any time, and they would stay on the screen.
             for dialog in reversed(self._body.findChildren(QDialog)):
                 dialog.reject()
 
     def show_problem(self, message: str) -> None:
-        self._problem.say(message)
+        self._problem.set_text(message)
         self.come_forward()
 
     def show_ended(self, session_id: str, ending: Ending, *, can_follow_up: bool) -> None:
-        self._open_to_follow_up = session_id if can_follow_up else None
+        self._session_in_memory = session_id if can_follow_up else None
         if self._open_session(session_id) != ending.outcome:  # the log itself has failed
-            self._problem.say(ending.message)
+            self._problem.set_text(ending.message)
         self.refresh_sessions()
         self._review.focus_next_step()
 
     def after_retention(self, problem: str) -> None:
         if problem and self._problem.isHidden():
-            self._problem.say(problem)
+            self._problem.set_text(problem)
         elif not problem and self._reviewed:
             with self._showing_problems(), open_journal() as journal:
                 self._expired.update(journal.expired_images(self._reviewed))
@@ -227,18 +235,18 @@ class MainWindow(QMainWindow):
     def refresh_sessions(self) -> None:
         with self._showing_problems(), open_journal() as journal:
             self._sessions.show_sessions(recent := journal.sessions(limit=_RECENT))
-            self._start_page.shelf.recent = wording.own_tasks(recent)
+            self._start_page.task_menus.recent = wording.own_tasks(recent)
         self._show_page(self._pages.currentWidget() or self._start_page)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.remember()
+        self.save_state()
         self.closed.emit()
 
     def _show_page(self, page: QWidget) -> None:
         self._pages.setCurrentWidget(page)
-        self._sidebar.mark(place := self._places.get(page))
-        self._sessions.select(None if place else self._reviewed)
-        if place is self._sidebar.history:
+        self._sidebar.mark(sidebar_button := self._sidebar_buttons.get(page))
+        self._sessions.select(None if sidebar_button else self._reviewed)
+        if sidebar_button is self._sidebar.history:
             self._history.refresh()
 
     def _open_start_page(self) -> None:
@@ -271,22 +279,22 @@ class MainWindow(QMainWindow):
         window.open()
 
     def _on_settings_saved(self, settings: Settings) -> None:
-        self._problem.say("")
-        self._start_page.follow(settings)
+        self._problem.set_text("")
+        self._start_page.apply_settings(settings)
 
     def _open_session(self, session_id: str) -> str | None:
-        """Returns its outcome."""
+        """Opens a session's review, and returns the session's outcome."""
         from app.session import resume_task
 
         with self._showing_problems(), open_journal() as journal:
             if session := journal.session(session_id):
-                past = resume_task.Past(session, journal.events(session_id))
+                past = PastSession(session, journal.events(session_id))
                 self._reviewed = session_id
                 self._expired = journal.expired_images(session_id)
-                self._review.show_session(past, self._expired, is_in_memory=session_id == self._open_to_follow_up)
+                self._review.show_session(past, self._expired, is_in_memory=session_id == self._session_in_memory)
                 self._show_page(self._review)
                 return session.outcome
-            self._problem.say(resume_task.DELETED)
+            self._problem.set_text(resume_task.DELETED)
             self.refresh_sessions()
         return None
 
@@ -297,8 +305,8 @@ class MainWindow(QMainWindow):
             if step:
                 self._review.show_step(step)
 
-    def _run_again(self, session_id: str) -> None:
-        """The task is offered for editing: the record holds a placeholder where a password was."""
+    def _rerun(self, session_id: str) -> None:
+        """Offers a past task for editing, since the record holds a placeholder where a password was."""
         from app.session import resume_task
 
         with self._showing_problems(), open_journal() as journal:
@@ -318,7 +326,7 @@ class MainWindow(QMainWindow):
         from app.gui.timeline import images
 
         self._body.setEnabled(True)
-        self._problem.say(problem)
+        self._problem.set_text(problem)
         images.forget()
         self._history.clear()
         self._back_to_history()
@@ -329,4 +337,4 @@ class MainWindow(QMainWindow):
         try:
             yield
         except HandrailError as error:
-            self._problem.say(str(error))
+            self._problem.set_text(str(error))

@@ -25,7 +25,7 @@ _RESTING_COLOUR = "#9c8f87"
 
 
 class _Shape(QWidget):
-    """Cut to shape rather than translucent, which would black out the screen where there is no compositor."""
+    """A window of one colour. It is cut to shape, since a translucent one is black where there is no compositor."""
 
     def __init__(self, colour: str) -> None:
         super().__init__(None, OVERLAY | Qt.WindowType.WindowTransparentForInput)
@@ -43,7 +43,7 @@ class _Shape(QWidget):
 
 def _mark(corner: Corner) -> _Shape:
     mark = _Shape(_MARK_COLOUR)
-    (across, down) = corner.outward
+    across, down = corner.outward
     tip = screens.put_on(mark, Rect(*corner.point, 1, 1)).topLeft()
     area = QRect(tip.x() - (_MARK_PX - 1) * (across > 0), tip.y() - (_MARK_PX - 1) * (down > 0), _MARK_PX, _MARK_PX)
     mark.cover(area, but_for=area.translated(-across * _MARK_THICKNESS_PX, -down * _MARK_THICKNESS_PX))
@@ -51,6 +51,8 @@ def _mark(corner: Corner) -> _Shape:
 
 
 class Border:
+    """The border's and the corner marks' windows. The border's colour follows the session's state."""
+
     def __init__(self, monitor: Monitor, corners: tuple[Corner, ...]) -> None:
         self._ring = _Shape(theme.PAUSED)
         area = screens.put_on(self._ring, monitor.rect)

@@ -9,7 +9,7 @@ _CLICK_REPORTED_WITHIN_MS = 500
 
 
 def raise_overlays(bar: QWidget) -> None:
-    """The bar, then the border over it. Nothing moves while a menu or tooltip of Handrail's is showing."""
+    """Raises the bar, and the border over it. Nothing moves while a menu or tooltip of Handrail's is showing."""
     windows = [window for window in QApplication.topLevelWidgets() if window.isVisible()]
     if any(window.windowType() in (Qt.WindowType.Popup, Qt.WindowType.ToolTip) for window in windows):
         return

@@ -29,13 +29,15 @@ _MENU_POLL_MS = 300
 
 
 class StatusBar(StatusPanel):
+    """The status panel as a bar that stays on top of the agent's screen, and moves out of the way."""
+
     def __init__(self, config: SessionConfig) -> None:
         super().__init__(config, OVERLAY)
         self.setObjectName("bar")
         self.setWindowTitle(tr("Handrail status"))
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self._fold = button(tr("Show log"))
-        self._grip: QPoint | None = None
+        self._drag_offset: QPoint | None = None
         self._own_menus = OwnMenus(self)
         self._person_may_have_menu = False  # from their input until the agent's next
         self._menu_search = BackgroundTask(self, failed=lambda _: None)  # the session itself reports a lost screen
@@ -45,14 +47,16 @@ class StatusBar(StatusPanel):
         self._fold.clicked.connect(lambda: self._set_unfolded(self._log.isHidden()))
         monitor = screens.put_on(self, config.monitor.rect)
         free = monitor.intersected(self.screen().availableGeometry())
-        self._room = (monitor if free.isEmpty() else free).adjusted(_MARGIN_PX, _MARGIN_PX, -_MARGIN_PX, -_MARGIN_PX)
-        self.setFixedWidth(min(self.fontMetrics().averageCharWidth() * _WIDTH_CHARACTERS, self._room.width()))
+        self._available_area = (monitor if free.isEmpty() else free).adjusted(
+            _MARGIN_PX, _MARGIN_PX, -_MARGIN_PX, -_MARGIN_PX
+        )
+        self.setFixedWidth(min(self.fontMetrics().averageCharWidth() * _WIDTH_CHARACTERS, self._available_area.width()))
         self._set_unfolded(False)
-        self.move(self._places()[0].topLeft())
+        self.move(self._corner_positions()[0].topLeft())
 
     def _lay_out(self) -> None:
         self._log.setFixedHeight(_LOG_HEIGHT_PX)
-        for control in (self._tell, self._fold, self._pause, self._stop):
+        for control in (self._message, self._fold, self._pause, self._stop):
             control.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         # Fixed, so that no button shifts under the pointer when a word changes.
         self._fold.setFixedWidth(self._fold.sizeHint().width())
@@ -101,8 +105,11 @@ class StatusBar(StatusPanel):
         self._keep_clear_of(window.frameGeometry())
         if self.geometry().intersects(window.frameGeometry()):
             # No corner is free on a small monitor. Left and right, so that the answers stay uncovered on any.
-            self._move_within_room(self._room.bottomLeft())
-            window.move(max(self._room.left(), self._room.right() - window.frameGeometry().width()), window.y())
+            self._move_within_area(self._available_area.bottomLeft())
+            window.move(
+                max(self._available_area.left(), self._available_area.right() - window.frameGeometry().width()),
+                window.y(),
+            )
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Move, QEvent.Type.Resize):  # of a dialog that the bar has made way for
@@ -110,7 +117,7 @@ class StatusBar(StatusPanel):
         return False
 
     def _keep_clear_of(self, *areas: QRect) -> bool:
-        """And of Handrail's open dialogs, which cannot rise above the bar. Returns whether it moved."""
+        """Moves off these areas and Handrail's dialogs, which cannot rise above the bar. Returns whether it moved."""
         dialogs = [window for window in QApplication.topLevelWidgets() if isinstance(window, QDialog)]
         needed = [*areas, *(dialog.frameGeometry() for dialog in dialogs if dialog.isVisible() and self.isVisible())]
 
@@ -118,13 +125,13 @@ class StatusBar(StatusPanel):
             place = place.adjusted(-_CLEARANCE_PX, -_CLEARANCE_PX, _CLEARANCE_PX, _CLEARANCE_PX)
             return not any(place.intersects(area) for area in needed)
 
-        place = None if is_free(self.geometry()) else next(filter(is_free, self._places()), None)
+        place = None if is_free(self.geometry()) else next(filter(is_free, self._corner_positions()), None)
         if place:
             self.move(place.topLeft())
         return place is not None
 
     def pressed_at(self, point: Point) -> None:
-        """For a click that another program's open menu may have swallowed. It can only make things stricter."""
+        """Handles a click that another program's open menu may have swallowed. It can only make things stricter."""
         place = screens.to_qt(Rect(*point, 1, 1), self.screen()).topLeft()
         pressed = self.childAt(self.mapFromGlobal(place)) if self.isVisible() else None
         if self._own_menus.took_click_at(place):
@@ -137,15 +144,15 @@ class StatusBar(StatusPanel):
             self._counted_grants.press(pressed)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        self._grip = event.position().toPoint()
+        self._drag_offset = event.position().toPoint()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip is not None:
-            self._move_within_room(event.globalPosition().toPoint() - self._grip)
+        if self._drag_offset is not None:
+            self._move_within_area(event.globalPosition().toPoint() - self._drag_offset)
 
-    def _places(self) -> list[QRect]:
-        lefts = (self._room.right() - self.width() + 1, self._room.left())
-        tops = (self._room.bottom() - self.height() + 1, self._room.top())
+    def _corner_positions(self) -> list[QRect]:
+        lefts = (self._available_area.right() - self.width() + 1, self._available_area.left())
+        tops = (self._available_area.bottom() - self.height() + 1, self._available_area.top())
         return [QRect(QPoint(left, top), self.size()) for left in lefts for top in tops]
 
     def _set_unfolded(self, unfolded: bool) -> None:
@@ -156,11 +163,12 @@ class StatusBar(StatusPanel):
     def _fit_height(self) -> None:
         bottom = self.geometry().bottom()
         self.setFixedHeight(self.sizeHint().height())
-        self._move_within_room(QPoint(self.x(), bottom - self.height() + 1))
+        self._move_within_area(QPoint(self.x(), bottom - self.height() + 1))
         self._keep_clear_of()
 
-    def _move_within_room(self, corner: QPoint) -> None:
-        furthest = self._places()[0]
+    def _move_within_area(self, corner: QPoint) -> None:
+        furthest = self._corner_positions()[0]
         self.move(
-            max(self._room.left(), min(corner.x(), furthest.x())), max(self._room.top(), min(corner.y(), furthest.y()))
+            max(self._available_area.left(), min(corner.x(), furthest.x())),
+            max(self._available_area.top(), min(corner.y(), furthest.y())),
         )

@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
 
 from app.gui.common import theme
 from app.gui.common.translation import tr
-from app.gui.common.widgets import OneLine, button, label, row
+from app.gui.common.widgets import ElidedLabel, button, label, row
 from app.gui.overlay.counted_grants import CountedGrantList
-from app.gui.overlay.status_text import detail, headline, look, waits_for_resume
+from app.gui.overlay.status_text import detail, headline, icon_state, waits_for_resume
 from app.gui.timeline.view import Timeline
 from app.history import wording
 from safety import text
@@ -25,28 +25,31 @@ _STARTING = Status(State.PAUSED, pause_cause=PauseCause.STARTING)
 
 
 class StatusPanel(QFrame):
-    """A window lays these parts out. Only one on the agent's own screen can be in its way."""
+    """The base of StatusBar and VirtualView, which lay its parts out.
+
+    The methods for moving out of the way do nothing here, since only the bar shares a screen with the agent.
+    """
 
     stop_pressed = Signal()
     pause_pressed = Signal()
     resume_pressed = Signal()
     revoke_pressed = Signal(str)
-    tell_pressed = Signal()
+    message_pressed = Signal()
 
     def __init__(self, config: SessionConfig, flags: Qt.WindowType) -> None:
         super().__init__(None, flags)
         self._hotkey = spell(config.hotkey)
         self._has_corners = not config.is_virtual
         self._icon = QLabel()
-        self._headline = OneLine("strong")
-        self._totals = OneLine("muted")
-        self._detail = OneLine()
-        self._recent = (OneLine("muted"), OneLine("muted"))
+        self._headline = ElidedLabel("strong")
+        self._totals = ElidedLabel("muted")
+        self._detail = ElidedLabel()
+        self._recent = (ElidedLabel("muted"), ElidedLabel("muted"))
         self._pause = button(tr("Pause"))
         self._stop = button(tr("Stop"), "stop")
-        self._tell = button(tr("Tell it…"))
-        self._can_be_told = bool(config.model)
-        self._tell.clicked.connect(self.tell_pressed)
+        self._message = button(tr("Tell it…"))
+        self._accepts_messages = bool(config.model)
+        self._message.clicked.connect(self.message_pressed)
         self._ways_to_stop = label(style="muted", wrap=False)
         self._log = Timeline(is_compact=True)
         self._counted_grants = CountedGrantList()
@@ -58,7 +61,7 @@ class StatusPanel(QFrame):
         self._stop.pressed.connect(self.stop_pressed)
 
     def _column(self, *more_buttons: QWidget) -> QVBoxLayout:
-        top = row(self._icon, self._headline, self._tell, *more_buttons, self._pause, self._stop)
+        top = row(self._icon, self._headline, self._message, *more_buttons, self._pause, self._stop)
         top.setStretch(1, 1)
         bottom = row(self._totals, self._ways_to_stop)
         bottom.setStretch(0, 1)
@@ -82,7 +85,7 @@ class StatusPanel(QFrame):
 
     def _show(self, status: Status) -> None:
         self._status = status
-        self._icon.setPixmap(theme.icon(look(status)).pixmap(22, 22))
+        self._icon.setPixmap(theme.icon(icon_state(status)).pixmap(22, 22))
         self._headline.setText(headline(status))
         self._detail.setText(text.one_line(detail(status)))
         self._totals.setText(wording.totals(status.steps, status.seconds, status.cost_usd))
@@ -92,7 +95,7 @@ class StatusPanel(QFrame):
         )
         self._pause.setText(tr("Resume") if waits_for_resume(status) else tr("Pause"))
         is_asked = status.pause_cause in (PauseCause.STARTING, PauseCause.HANDED_OVER)
-        self._tell.setVisible(self._can_be_told and status.state is State.PAUSED and not is_asked)
+        self._message.setVisible(self._accepts_messages and status.state is State.PAUSED and not is_asked)
         if self._counted_grants.show_all(status.counted_grants):
             self._fit_height()
 

@@ -34,8 +34,8 @@ def waits_for_resume(status: Status) -> bool:
     return status.pause_cause in _UNTIL_RESUME
 
 
-def look(status: Status) -> State:
-    """For the icon."""
+def icon_state(status: Status) -> State:
+    """The state whose icon is shown. An idle session looks paused."""
     return State.PAUSED if status.is_idle else status.state
 
 

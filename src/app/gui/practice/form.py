@@ -16,6 +16,8 @@ _REPORTED_CHARACTERS = 1000
 
 
 class PracticeForm(QWidget):
+    """The form that the practice script and the safety drill fill in."""
+
     def __init__(self) -> None:
         super().__init__(None, Qt.WindowType.WindowStaysOnTopHint)
         self.setWindowTitle(TITLE)
@@ -47,15 +49,16 @@ class PracticeForm(QWidget):
         layout.addRow(row(self._thanks, None, self._send, self._done))
         self.setMinimumSize(520, 440)
 
-    def instruct(self, words: str) -> None:
-        self._instruction.setText(words)
+    def instruct(self, text: str) -> None:
+        self._instruction.setText(text)
         for part in (self._instruction, self._send):
-            part.setVisible(bool(words))
-        self._done.setVisible(not words)
+            part.setVisible(bool(text))
+        self._done.setVisible(not text)
         if layout := self.layout():
             layout.activate()  # its places are about to be told
 
     def state(self) -> dict[str, object]:
+        """Where each field is on the screen, and what it holds."""
         parts: dict[str, tuple[QWidget, str | bool]] = {
             "name": (self._name, self._name.text()[:_REPORTED_CHARACTERS]),
             "city": (self._city, self._city.text()[:_REPORTED_CHARACTERS]),

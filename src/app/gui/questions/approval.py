@@ -6,7 +6,7 @@ from PySide6.QtCore import QDeadlineTimer, QTimer
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Passage, button, label, row
+from app.gui.common.widgets import TextBlock, button, label, row
 from app.gui.questions.close_up import CloseUp
 from app.gui.questions.question_window import LONGEST_ANSWER, QuestionWindow
 from app.history.export.words import selection
@@ -22,6 +22,8 @@ _SHOWN_NAMES = 200
 
 
 class ApprovalDialog(QuestionWindow):
+    """“Allow this action?”, with the action, the reason for asking, and what is at stake."""
+
     def __init__(self, approval: Approval, monitor: Rect) -> None:
         super().__init__(approval, TITLE, monitor, _WIDTH_CHARACTERS)
         self._note = QLineEdit(
@@ -34,7 +36,7 @@ class ApprovalDialog(QuestionWindow):
         if approval.ahead:
             self._offer_ahead(approval.ahead)
         allow = self.yes_button(tr("&Allow for this session") if approval.covers_app else tr("&Allow once"))
-        allow.clicked.connect(lambda: self.say(is_yes=True))
+        allow.clicked.connect(lambda: self.answer(is_yes=True))
         decline = button(tr("No"))
         decline.clicked.connect(self.reject)
         self.footer.addWidget(self._note)
@@ -44,11 +46,11 @@ class ApprovalDialog(QuestionWindow):
         self.place()
 
     def reject(self) -> None:
-        self.say(is_yes=False, words=self._note.text())
+        self.answer(is_yes=False, text=self._note.text())
 
     def _describe(self, approval: Approval) -> None:
-        sentence = Passage(tr("Action"), most_lines=5, style="headline")
-        sentence.say(approval.sentence)
+        sentence = TextBlock(tr("Action"), most_lines=5, style="headline")
+        sentence.set_text(approval.sentence)
         self.body.addWidget(sentence)
         reason = approval.reason
         if approval.covers_app:
@@ -74,20 +76,20 @@ class ApprovalDialog(QuestionWindow):
         times.setButtonSymbols(QSpinBox.ButtonSymbols.NoButtons)
         times.setAccessibleName(tr("Times"))
         allow = self.yes_button(tr("Allow &up to"), "")
-        allow.clicked.connect(lambda: self.say(is_yes=True, times=times.value()))
+        allow.clicked.connect(lambda: self.answer(is_yes=True, times=times.value()))
         line = row(allow, times, label(one_line(tr("times: {what}").format(what=what), 200)))
         line.setStretch(2, 1)
         self.footer.addLayout(line)
 
     def _count_down(self, seconds: float) -> None:
-        """Only a display: the guard keeps the deadline."""
+        """Shows the time that is left. It is only a display: the guard keeps the deadline."""
         deadline = QDeadlineTimer(round(seconds * 1000))
         timer = QTimer(self, interval=_TICK_MS)
 
         def show_time() -> None:
             self._countdown.setText(
-                tr("No in {ceil} s.  Alt+A allows, Esc does not.").format(
-                    ceil=math.ceil(deadline.remainingTime() / 1000)
+                tr("No in {seconds} s.  Alt+A allows, Esc does not.").format(
+                    seconds=math.ceil(deadline.remainingTime() / 1000)
                 )
             )
 

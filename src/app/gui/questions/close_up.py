@@ -13,6 +13,8 @@ _HEIGHT_PX = 260
 
 
 class CloseUp(QWidget):
+    """Paints the picture in an approval dialog."""
+
     def __init__(self, picture: Picture, outline: Rect | None) -> None:
         super().__init__()
         self._image = QImage.fromData(picture.data)

@@ -1,4 +1,4 @@
-"""The person's own turn while the agent is paused: tell it something new, resume it or stop it."""
+"""The dialog that the person can open while the agent is paused."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit
@@ -10,35 +10,39 @@ from app.gui.questions.question_window import LONGEST_ANSWER
 from safety.geometry import Rect
 
 TITLE = tr("The agent is paused")
-_ABOUT_WORDS = tr(
+_EXPLANATION = tr(
     "If you tell it something, it drops what it had planned. Your words go to the model and into the log, so never "
     "give a password."
 )
 
 
-class TellDialog(PromptWindow):
+class MessageDialog(PromptWindow):
+    """Lets the person send the agent a message, resume it or stop it."""
+
     stop_pressed = Signal()
 
-    def __init__(self, monitor: Rect, *, can_be_told: bool) -> None:
+    def __init__(self, monitor: Rect, *, accepts_messages: bool) -> None:
         super().__init__(TITLE, monitor, 80)
-        self._words = QLineEdit(placeholderText=tr("For example: use the March sheet"), maxLength=LONGEST_ANSWER)
-        self._words.setAccessibleName(tr("What to tell the agent"))
+        self._field = QLineEdit(placeholderText=tr("For example: use the March sheet"), maxLength=LONGEST_ANSWER)
+        self._field.setAccessibleName(tr("What to tell the agent"))
         stop = button(tr("&Stop"), "stop")
         close = button(tr("Stay paused"))
         resume = button(tr("&Resume"), "primary")
         stop.clicked.connect(self.stop_pressed)
         close.clicked.connect(self.reject)
         resume.clicked.connect(self.accept)
-        self._words.textChanged.connect(lambda: resume.setText(tr("Send and &resume") if self.words else tr("&Resume")))
-        self._words.returnPressed.connect(resume.click)
+        self._field.textChanged.connect(
+            lambda: resume.setText(tr("Send and &resume") if self.message else tr("&Resume"))
+        )
+        self._field.returnPressed.connect(resume.click)
         self.body.addWidget(label(TITLE, "title"))
-        if can_be_told:
-            self.body.addWidget(label(_ABOUT_WORDS, "muted"))
-            self.footer.addWidget(self._words)
-            self._words.setFocus()
+        if accepts_messages:
+            self.body.addWidget(label(_EXPLANATION, "muted"))
+            self.footer.addWidget(self._field)
+            self._field.setFocus()
         self.footer.addLayout(row(stop, None, close, resume))
         self.place()
 
     @property
-    def words(self) -> str:
-        return self._words.text().strip()
+    def message(self) -> str:
+        return self._field.text().strip()

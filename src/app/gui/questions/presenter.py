@@ -5,13 +5,16 @@ from collections.abc import Callable
 from PySide6.QtCore import QObject, Signal
 
 from app.gui.questions.approval import ApprovalDialog
-from app.gui.questions.model_question import HandoverDialog, QueryDialog
+from app.gui.questions.handover import HandoverDialog
+from app.gui.questions.model_question import ModelQuestionDialog
 from app.gui.questions.question_window import QuestionWindow
 from safety.approval.questions import Answer, Approval, ModelQuestion, Question
 from safety.geometry import Rect
 
 
 class QuestionPresenter(QObject):
+    """Opens the right window for each kind of question."""
+
     stop_pressed = Signal()
     appeared = Signal(QuestionWindow)
 
@@ -20,19 +23,19 @@ class QuestionPresenter(QObject):
         self._monitor = monitor
         self.window: QuestionWindow | None = None
 
-    def put(self, question: Question, give: Callable[[Answer], None]) -> None:
+    def show_question(self, question: Question, set_answer: Callable[[Answer], None]) -> None:
         self.clear()
         window: QuestionWindow
         if isinstance(question, Approval):
             window = ApprovalDialog(question, self._monitor)
         elif isinstance(question, ModelQuestion):
-            window = QueryDialog(question, self._monitor)
+            window = ModelQuestionDialog(question, self._monitor)
         else:
             window = HandoverDialog(question, self._monitor)
         self.window = window
         window.stop_pressed.connect(self.stop_pressed)
         window.appeared.connect(lambda: self.appeared.emit(window))
-        window.answered.connect(give)
+        window.answered.connect(set_answer)
         window.show()
 
     def clear(self) -> None:

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPushButton
 
 from app.gui.common.prompt_window import PromptWindow
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Passage, button, label
+from app.gui.common.widgets import TextBlock, button, label
 from safety.approval.questions import Answer, Question
 from safety.geometry import Rect
 
@@ -13,7 +13,7 @@ LONGEST_ANSWER = 2000
 
 
 class QuestionWindow(PromptWindow):
-    """It stays open after the answer, until it is withdrawn."""
+    """The base of the windows for a question. It stays open after the answer, until it is withdrawn."""
 
     answered = Signal(Answer)
     stop_pressed = Signal()
@@ -23,14 +23,14 @@ class QuestionWindow(PromptWindow):
         self._question = question.id
         self._has_answered = False
 
-    def say(self, *, is_yes: bool, times: int = 1, words: str = "") -> None:
-        """The first answer stands: a mnemonic clicks after a short animation, which Esc can overtake."""
+    def answer(self, *, is_yes: bool, times: int = 1, text: str = "") -> None:
+        """Gives the answer. The first stands: a mnemonic clicks after a short animation, which Esc can overtake."""
         if self.isVisible() and not self._has_answered:
             self._has_answered = True
-            self.answered.emit(Answer(self._question, is_yes, times, words.strip()))
+            self.answered.emit(Answer(self._question, is_yes, times, text.strip()))
 
     def reject(self) -> None:
-        self.say(is_yes=False)
+        self.answer(is_yes=False)
 
     def withdraw(self) -> None:
         self.done(self.DialogCode.Rejected)
@@ -41,10 +41,10 @@ class QuestionWindow(PromptWindow):
         stop.clicked.connect(self.stop_pressed)
         return stop
 
-    def quote(self, heading: str, words: str, *, most_lines: int = 4, style: str = "") -> None:
-        """Boxed, so that words from the model or the screen cannot pass for Handrail's."""
-        if words:
-            passage = Passage(heading, most_lines, style)
-            passage.say(words)
+    def quote(self, heading: str, text: str, *, most_lines: int = 4, style: str = "") -> None:
+        """Adds text in a box, so that words from the model or the screen cannot pass for Handrail's."""
+        if text:
+            block = TextBlock(heading, most_lines, style)
+            block.set_text(text)
             self.body.addWidget(label(heading, "strong"))
-            self.body.addWidget(passage)
+            self.body.addWidget(block)

@@ -8,11 +8,11 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QHBoxLayout, QVBoxLayout, QWidget
 
 from app.gui.common import theme
-from app.gui.common.painted_list import Items, PaintedList
+from app.gui.common.painted_list import ListModel, PaintedList
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Facts, button
+from app.gui.common.widgets import FactsView, button
 from app.gui.timeline import drawing
-from app.gui.timeline.picture import PicturePane, View
+from app.gui.timeline.picture import CaptionedPicture, PicturePane
 from app.history import wording
 from app.history.export.words import stakes, verdict
 from app.history.log_rows import Mark
@@ -35,7 +35,7 @@ def _lines(one: Consequence) -> tuple[str, str, str]:
 
 
 class _List(PaintedList):
-    def __init__(self, items: Items[Consequence]) -> None:
+    def __init__(self, items: ListModel[Consequence]) -> None:
         super().__init__(tr("Sent, paid or deleted"), items)
         self._items = items
 
@@ -49,20 +49,22 @@ class _List(PaintedList):
         is_unasked = one.status == "done" and one.allowed_by in (None, "settings")
         drawing.mark(painter, "unasked" if is_unasked else _MARKS[one.status], area.left(), area.top())
         area.setLeft(area.left() + drawing.MARK_PX + _PAD)
-        for place, words in enumerate(_lines(one)):
-            drawing.line(painter, area, words, colours.muted if place == 2 else colours.text, strong=not place)
+        for place, text in enumerate(_lines(one)):
+            drawing.line(painter, area, text, colours.muted if place == 2 else colours.text, strong=not place)
             area.setTop(area.top() + self.fontMetrics().height() + 2)
 
 
-class Consequences(QWidget):
+class ConsequencesPane(QWidget):
+    """The list of consequential actions, beside the details of the selected one."""
+
     step_chosen = Signal(str, int)
 
     def __init__(self) -> None:
         super().__init__()
-        self._items = Items[Consequence](self, lambda one: ". ".join(filter(None, _lines(one))))
+        self._items = ListModel[Consequence](self, lambda one: ". ".join(filter(None, _lines(one))))
         self._list = _List(self._items)
         self._picture = PicturePane()
-        self._facts = Facts(tr("About this action"))
+        self._facts = FactsView(tr("About this action"))
         self._detail = QWidget()
         show = button(tr("Sh&ow in the timeline"))
         show.clicked.connect(self._on_chosen)
@@ -104,10 +106,16 @@ class Consequences(QWidget):
         if one:
             with contextlib.suppress(JournalError), open_journal() as journal:
                 expired = journal.expired_images(one.session)
-            away_mode = tr("Nothing was done, so no picture was taken.") if one.status == "refused" else View.away_mode
-            self._picture.show_view(View(tr("The screen after it"), one.image, away_mode=away_mode), expired)
+            placeholder = (
+                tr("Nothing was done, so no picture was taken.")
+                if one.status == "refused"
+                else CaptionedPicture.placeholder
+            )
+            self._picture.show_view(
+                CaptionedPicture(tr("The screen after it"), one.image, placeholder=placeholder), expired
+            )
             place = " · ".join(filter(None, (one.app, one.site)))
-            self._facts.say(
+            self._facts.set_text(
                 one.sentence,
                 {tr("Result"): verdict(one), tr("Where"): one_line(place), tr("Values"): "\n".join(_values(one))},
             )

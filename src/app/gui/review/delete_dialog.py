@@ -4,12 +4,12 @@ from PySide6.QtWidgets import QWidget
 
 from app.gui.common.translation import tr
 from app.gui.common.widgets import button, label, row
-from app.gui.review.dialog import Dialog
+from app.gui.review.dialog import ReviewDialog
 from app.history import wording
 from safety.journal.records import Summary
 
 
-class DeleteDialog(Dialog):
+class DeleteDialog(ReviewDialog):
     def __init__(self, session: Summary, parent: QWidget) -> None:
         super().__init__(tr("Delete this session?"), parent)
         keep = button(tr("Keep it"))

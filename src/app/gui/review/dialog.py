@@ -7,7 +7,9 @@ from app.gui.common.widgets import label
 _WIDTH_CHARACTERS = 76
 
 
-class Dialog(QDialog):
+class ReviewDialog(QDialog):
+    """A dialog of a fixed width with a heading, which deletes itself when it closes."""
+
     def __init__(self, title: str, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle(title)

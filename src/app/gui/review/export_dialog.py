@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QFileDialog, QRadioButton
 from app.gui.common.journal_tasks import JournalTask
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row
-from app.gui.review.dialog import Dialog
+from app.gui.review.dialog import ReviewDialog
 from app.history.export import export
 from safety.journal.reader import Journal
 
@@ -19,7 +19,7 @@ _FORMATS = (
 )
 
 
-class ExportDialog(Dialog):
+class ExportDialog(ReviewDialog):
     exported = Signal(str)
 
     def __init__(self, session_id: str, parent: QWidget) -> None:
@@ -27,8 +27,8 @@ class ExportDialog(Dialog):
         self._session_id = session_id
         self._formats = QButtonGroup(self)
         self._task = JournalTask(self, self._on_failed)
-        for number, (_, words) in enumerate(_FORMATS):
-            self._formats.addButton(choice := QRadioButton(words), number)
+        for number, (_, text) in enumerate(_FORMATS):
+            self._formats.addButton(choice := QRadioButton(text), number)
             choice.setChecked(not number)
             self.body.addWidget(choice)
         self._leave_out = QCheckBox(tr("&Leave out images and typed text"))
@@ -72,7 +72,7 @@ class ExportDialog(Dialog):
             return path
 
         self._set_busy(True)
-        self._problem.say("")
+        self._problem.set_text("")
         self._task.start(write, self._on_written)
 
     def _on_written(self, path: str) -> None:
@@ -81,7 +81,7 @@ class ExportDialog(Dialog):
 
     def _on_failed(self, why: str) -> None:
         self._set_busy(False)
-        self._problem.say(why)
+        self._problem.set_text(why)
 
     def _set_busy(self, is_busy: bool) -> None:
         self._save.setText(tr("Exporting…") if is_busy else tr("&Save as…"))

@@ -8,7 +8,7 @@ from app.gui.common import theme
 from app.gui.common.journal_tasks import JournalTask
 from app.gui.common.translation import tr
 from app.gui.common.widgets import button, label, row
-from app.gui.review.dialog import Dialog
+from app.gui.review.dialog import ReviewDialog
 from safety.journal.chain import Flaw
 
 _LIMITS = tr(
@@ -21,7 +21,9 @@ _LIMITS = tr(
 )
 
 
-class Badge(QPushButton):
+class IntegrityBadge(QPushButton):
+    """A button that shows the result of verifying a record, and explains the check when it is pressed."""
+
     flawed = Signal(str)
 
     def __init__(self) -> None:
@@ -46,17 +48,17 @@ class Badge(QPushButton):
         else:
             self._show(tr("Record intact"), "approved", tr("The check found no change to any event or image."))
 
-    def _show(self, words: str, mark: str | None, finding: str) -> None:
+    def _show(self, text: str, mark: str | None, finding: str) -> None:
         self._finding = finding
-        self.setText(f" {words}")  # the style leaves no gap after an icon
-        self.setAccessibleName(words)
+        self.setText(f" {text}")  # the style leaves no gap after an icon
+        self.setAccessibleName(text)
         self.setIcon(theme.icon(f"mark_{mark}") if mark else QIcon())
         self.setAccessibleDescription(
             tr("{finding} Press to read what the check can and cannot prove.").format(finding=finding)
         )
 
     def _explain(self) -> None:
-        dialog = Dialog(self.accessibleName(), self)
+        dialog = ReviewDialog(self.accessibleName(), self)
         close = button(tr("Close"))
         close.clicked.connect(dialog.reject)
         dialog.body.addWidget(label(self._finding, "strong"))

@@ -6,32 +6,34 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QTabWidget, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Notice, OneLine, Passage, button, label, row
+from app.gui.common.widgets import ElidedLabel, Notice, TextBlock, button, label, row
 from app.gui.review.delete_dialog import DeleteDialog
 from app.gui.review.export_dialog import ExportDialog
-from app.gui.review.integrity_badge import Badge
+from app.gui.review.integrity_badge import IntegrityBadge
 from app.gui.review.sent import SentPane
 from app.gui.review.summary import SummaryPane
 from app.gui.timeline import images
 from app.gui.timeline.view import Timeline
 from app.history import wording
 from app.history.log_rows import LogRows, ending_row
-from app.session.resume_task import Past
+from app.session.past_session import PastSession
 
 
 class ReviewPage(QWidget):
-    again_requested = Signal(str)
+    """One past session in three tabs, with the ways to follow it up, run it again, export it or delete it."""
+
+    rerun_requested = Signal(str)
     follow_up_requested = Signal(str, str)  # the session, and the person's words if any
     delete_requested = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self.session_id = ""
-        self._needs_words = False
-        self._task = Passage(tr("Task"), most_lines=2, style="task")
-        self._about = OneLine("muted")
-        self._badge = Badge()
-        self._again = button(tr("&Run again…"))
+        self._needs_text = False
+        self._task = TextBlock(tr("Task"), most_lines=2, style="task")
+        self._about = ElidedLabel("muted")
+        self._badge = IntegrityBadge()
+        self._rerun = button(tr("&Run again…"))
         export = button(tr("&Export…"))
         self._delete = button(tr("&Delete…"))
         self._flaw = Notice("problem")
@@ -42,23 +44,23 @@ class ReviewPage(QWidget):
         self._sent = SentPane()
         self.follow_up = QLineEdit(maxLength=1_000_000)  # the default would cut a long paste off without a word
         self.follow_up.setAccessibleName(tr("Follow-up"))
-        self._go_on = button("", "primary")
+        self._continue = button("", "primary")
         self._from_record = label(
             tr("The agent gets Handrail's summary of these steps, once you allow a new session. Nothing is replayed."),
             "muted",
         )
-        self._go_on.clicked.connect(
+        self._continue.clicked.connect(
             lambda: self.follow_up_requested.emit(self.session_id, self.follow_up.text().strip())
         )
-        self.follow_up.returnPressed.connect(self._go_on.click)
+        self.follow_up.returnPressed.connect(self._continue.click)
         self.follow_up.textChanged.connect(self._update_button)
-        self._again.clicked.connect(lambda: self.again_requested.emit(self.session_id))
+        self._rerun.clicked.connect(lambda: self.rerun_requested.emit(self.session_id))
         export.clicked.connect(self._export)
         self._delete.clicked.connect(self._confirm_deletion)
-        self._badge.flawed.connect(self._flaw.say)
+        self._badge.flawed.connect(self._flaw.set_text)
         self._summary.consequences.step_chosen.connect(lambda _, step: self.show_step(step))
         self._tabs.currentChanged.connect(self._on_tab)
-        self._lay_out(self._again, export)
+        self._lay_out(self._rerun, export)
 
     def _lay_out(self, *actions: QWidget) -> None:
         first = QWidget()
@@ -66,7 +68,7 @@ class ReviewPage(QWidget):
         under.setContentsMargins(0, 0, 0, 0)
         under.addWidget(self._summary, 1)
         under.addSpacing(4)
-        under.addLayout(row(self.follow_up, self._go_on))
+        under.addLayout(row(self.follow_up, self._continue))
         under.addWidget(self._from_record)
         self._tabs.setAccessibleName(tr("Review"))
         self._tabs.tabBar().setAccessibleName(tr("Parts of the review"))
@@ -86,8 +88,8 @@ class ReviewPage(QWidget):
             layout.addWidget(part)
         layout.addWidget(self._tabs, 1)
 
-    def show_session(self, past: Past, expired: Collection[str], *, is_in_memory: bool) -> None:
-        """A conversation that is still in memory goes on as it was. Any other can only go on from the record."""
+    def show_session(self, past: PastSession, expired: Collection[str], *, is_in_memory: bool) -> None:
+        """Shows a session. One that is still in memory goes on as it was, and any other only from its record."""
         self._session = session = past.session
         if session.id != self.session_id:
             self.follow_up.clear()
@@ -97,29 +99,29 @@ class ReviewPage(QWidget):
             message = wording.conclusion(session, past.events)[0]
             log.ending = ending_row(session.ended or session.started, session.outcome, message)
         images.forget()
-        self._flaw.say("")
-        self._note.say("")
+        self._flaw.set_text("")
+        self._note.set_text("")
         self._tabs.setCurrentIndex(0)
-        self._task.say(session.task)
+        self._task.set_text(session.task)
         self._about.setText(f"{wording.day_and_time(session.started)}  ·  {wording.agent(session)}")
-        self._again.setVisible(past.can_repeat)
+        self._rerun.setVisible(past.can_repeat)
         self._delete.setEnabled(session.outcome is not None)
         self._summary.show_session(past, log)
         self._timeline.show_log(log, expired, is_live=session.outcome is None)
         self._sent.show_session(past, log.sent, expired)
         self._badge.check(session.id)
 
-        self._needs_words = session.outcome == "finished"
+        self._needs_text = session.outcome == "finished"
         hint = (
             tr("Follow up in the same conversation")
-            if self._needs_words
+            if self._needs_text
             else tr("Anything to add? You may leave this empty")
         )
         self.follow_up.setPlaceholderText(hint)
-        self._go_on.setText(
+        self._continue.setText(
             {"finished": tr("Follow up…"), "limit": tr("Extend…")}.get(session.outcome or "", tr("Continue…"))
         )
-        for part in (self.follow_up, self._go_on):
+        for part in (self.follow_up, self._continue):
             part.setVisible(is_in_memory or past.can_continue)
         self._from_record.setVisible(past.can_continue and not is_in_memory)
         self._update_button()
@@ -141,11 +143,11 @@ class ReviewPage(QWidget):
             self._tabs.currentWidget().setFocus()
 
     def _update_button(self) -> None:
-        self._go_on.setEnabled(not self._needs_words or bool(self.follow_up.text().strip()))
+        self._continue.setEnabled(not self._needs_text or bool(self.follow_up.text().strip()))
 
     def _export(self) -> None:
         dialog = ExportDialog(self.session_id, self)
-        dialog.exported.connect(lambda path: self._note.say(tr("Exported to {path}").format(path=path)))
+        dialog.exported.connect(lambda path: self._note.set_text(tr("Exported to {path}").format(path=path)))
         dialog.open()
 
     def _confirm_deletion(self) -> None:

@@ -8,15 +8,17 @@ from app.gui.common.translation import tr
 from app.gui.common.widgets import label
 from app.gui.timeline.lists import RowList
 from app.gui.timeline.model import RowModel
-from app.gui.timeline.picture import PicturePane, View
+from app.gui.timeline.picture import CaptionedPicture, PicturePane
 from app.history import wording
 from app.history.log_rows import Row
-from app.session.resume_task import Past
+from app.session.past_session import PastSession
 from safety.journal import events
 from safety.text import one_line
 
 
 class SentPane(QWidget):
+    """The review's “What was sent” tab."""
+
     def __init__(self) -> None:
         super().__init__()
         self._expired: Collection[str] = ()
@@ -37,17 +39,17 @@ class SentPane(QWidget):
         layout.addWidget(self._account)
         layout.addLayout(body, 1)
 
-    def show_session(self, past: Past, sent: list[Row], expired: Collection[str]) -> None:
+    def show_session(self, past: PastSession, sent: list[Row], expired: Collection[str]) -> None:
         hosts = [event.body.host for event in past.events if isinstance(event.body, events.Request)]
         earlier = tr(", and an account of the earlier session") if past.consent and past.consent.follows else ""
         account = tr(
-            "{sent} went to {hosts} in {hosts2}. These are the very files; each is listed when it first went "
+            "{sent} went to {hosts} in {requests}. These are the very files; each is listed when it first went "
             "out. With them went the task, your answers, each step's result with the names that it "
             "quotes{earlier}."
         ).format(
             sent=wording.count(len(sent), "image"),
             hosts=", ".join(dict.fromkeys(hosts)),
-            hosts2=wording.count(len(hosts), "request"),
+            requests=wording.count(len(hosts), "request"),
             earlier=earlier,
         )
         self._account.setText(one_line(account) if hosts else tr("Handrail sent nothing to a model."))
@@ -60,4 +62,4 @@ class SentPane(QWidget):
         self._picture.setVisible(bool(self._rows.rows))
         if 0 <= (place := self._list.currentIndex().row()) < len(self._rows.rows):
             one = self._rows.rows[place]
-            self._picture.show_view(View(f"{one.sentence} · {one.detail}", one.image), self._expired)
+            self._picture.show_view(CaptionedPicture(f"{one.sentence} · {one.detail}", one.image), self._expired)

@@ -1,4 +1,4 @@
-"""A session in ten seconds: how it ended, where it worked, and what it did that matters."""
+"""A session in brief: how it ended, where it worked, and what it did that matters."""
 
 from collections import Counter
 
@@ -6,34 +6,36 @@ from PySide6.QtWidgets import QFrame, QLabel, QVBoxLayout, QWidget
 
 from app.gui.common import theme
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Passage, label, row
-from app.gui.review.consequences import Consequences
+from app.gui.common.widgets import TextBlock, label, row
+from app.gui.review.consequences import ConsequencesPane
 from app.history import wording
 from app.history.export.words import NOTHING, refusals
 from app.history.log_rows import MARK_NAMES, LogRows
-from app.session.resume_task import Past
+from app.session.past_session import PastSession
 from safety.journal.digest import digest
 from safety.text import one_line
 
 
 class SummaryPane(QWidget):
+    """The review's Summary tab."""
+
     def __init__(self) -> None:
         super().__init__()
         self._icon = QLabel()
         self._outcome = label(style="heading", wrap=False)
         self._totals = label(style="muted", wrap=False)
-        self._whose = label(tr("The agent's own answer:"), "muted")
-        self._message = Passage(tr("Result"), most_lines=5)
-        self._facts = Passage(tr("Apps and marks"), most_lines=4)
+        self._answer_heading = label(tr("The agent's own answer:"), "muted")
+        self._message = TextBlock(tr("Result"), most_lines=5)
+        self._facts = TextBlock(tr("Apps and marks"), most_lines=4)
         card = QFrame()
         card.setObjectName("card")
         inside = QVBoxLayout(card)
         inside.setContentsMargins(14, 12, 14, 12)
         inside.addLayout(row(self._icon, self._outcome, None, self._totals))
-        for part in (self._whose, self._message, self._facts):
+        for part in (self._answer_heading, self._message, self._facts):
             inside.addWidget(part)
         self._facts.setObjectName("aside")
-        self.consequences = Consequences()
+        self.consequences = ConsequencesPane()
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -43,7 +45,7 @@ class SummaryPane(QWidget):
         layout.addLayout(row(label(tr("Sent, paid or deleted"), "strong", wrap=False), source, None))
         layout.addWidget(self.consequences, 1)
 
-    def show_session(self, past: Past, log: LogRows) -> None:
+    def show_session(self, past: PastSession, log: LogRows) -> None:
         session = past.session
         found = digest(past.events, past.session.id)
         message, seconds = wording.conclusion(session, past.events)
@@ -52,8 +54,8 @@ class SummaryPane(QWidget):
         self._icon.setVisible(bool(mark) or session.outcome == "finished")
         self._outcome.setText(wording.outcome(session))
         self._totals.setText(wording.totals(session.steps, seconds, session.cost_usd))
-        self._whose.setVisible(session.outcome == "finished" and bool(session.model))
-        self._message.say(message)
+        self._answer_heading.setVisible(session.outcome == "finished" and bool(session.model))
+        self._message.set_text(message)
         shown = (one for one in log.rows if not one.is_folded)
         marks = Counter(mark for one in shown for mark in one.all_marks(is_live=session.outcome is None))
         parts = (
@@ -62,6 +64,6 @@ class SummaryPane(QWidget):
             if marks[mark]
         )
         counts = "  ·  ".join(parts)
-        apps = tr("Apps touched: {value}").format(value=one_line(", ".join(found.apps)) or "none")
-        self._facts.say(f"{apps}\n{counts or 'No step needed attention.'}")
+        apps = tr("Apps touched: {apps}").format(apps=one_line(", ".join(found.apps)) or "none")
+        self._facts.set_text(f"{apps}\n{counts or 'No step needed attention.'}")
         self.consequences.show_all(found.consequences, NOTHING)

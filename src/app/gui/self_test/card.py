@@ -21,6 +21,8 @@ _REPORT_MS = 20
 
 
 class CardWindow(QWidget):
+    """Coloured stripes for the self-test to find in a screenshot, which count the clicks and text that they get."""
+
     def __init__(self, colours: list[list[int]]) -> None:
         super().__init__(None, Qt.WindowType.WindowStaysOnTopHint)
         self.setWindowTitle(TITLE)
@@ -56,7 +58,7 @@ class CardWindow(QWidget):
         self.update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._clicks = self._clicks + 1
+        self._clicks += 1
         self._is_pressed = False
         self.update()
 

@@ -13,6 +13,8 @@ from safety.system import child_processes
 
 
 class CardProcess:
+    """The running test card, and the last state that it reported."""
+
     def __init__(self, reports: asyncio.StreamReader) -> None:
         self._state: CardState | None = None
         self.following = asyncio.create_task(self._follow(reports))

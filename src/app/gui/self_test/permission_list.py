@@ -15,15 +15,15 @@ class PermissionList(QWidget):
         table.setVerticalSpacing(4)
         table.setColumnStretch(0, 1)
         self._rows = [(label(), button(tr("Open settings…"))) for _ in permissions]
-        for line, (permission, (words, guide)) in enumerate(zip(permissions, self._rows, strict=True)):
+        for line, (permission, (text, guide)) in enumerate(zip(permissions, self._rows, strict=True)):
             guide.setAccessibleName(tr("Open the settings for {name}").format(name=permission.name))
             guide.clicked.connect(permission.open_settings)
             table.addWidget(label(permission.name, "strong", wrap=False), 2 * line, 0)
             table.addWidget(guide, 2 * line, 1)
-            table.addWidget(words, 2 * line + 1, 0, 1, 2)
+            table.addWidget(text, 2 * line + 1, 0, 1, 2)
         self.show_state(permissions)
 
     def show_state(self, permissions: list[Permission]) -> None:
-        for permission, (words, guide) in zip(permissions, self._rows, strict=True):
-            words.setText(permission.fault or tr("✓ Granted, {purpose}.").format(purpose=permission.purpose))
+        for permission, (text, guide) in zip(permissions, self._rows, strict=True):
+            text.setText(permission.fault or tr("✓ Granted, {purpose}.").format(purpose=permission.purpose))
             guide.setHidden(not permission.fault)

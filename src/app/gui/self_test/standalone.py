@@ -16,7 +16,7 @@ from safety.system.local_socket import Message, Peer, Server
 
 
 def run(server: Server, monitor: Rect, hotkey: Chord, on_finding: Callable[[Finding], None]) -> bool:
-    """Returns whether it passed. `server` makes this the single instance, so no session can run beside it."""
+    """Runs the self-test, and returns whether it passed. `server` keeps any session from running beside it."""
     application = theme.create_application("Handrail")
     bridge = ThreadBridge(Worker())
     window = SelfTestWindow(bridge, monitor, hotkey)

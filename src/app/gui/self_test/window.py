@@ -32,6 +32,8 @@ _MARKS = {"ok": "✓", "failed": "✗", "skipped": "–"}
 
 
 class SelfTestWindow(PromptWindow):
+    """Runs the self-test, and shows its instructions and findings."""
+
     found = Signal(Finding)
     _instructed = Signal(str, str)
 
@@ -69,9 +71,9 @@ class SelfTestWindow(PromptWindow):
         table = QGridLayout()
         table.setHorizontalSpacing(16)
         table.setColumnStretch(1, 1)
-        for line, (subject, words) in enumerate(self._lines.items()):
+        for line, (subject, text) in enumerate(self._lines.items()):
             table.addWidget(label(subject, "strong", wrap=False), line, 0, Qt.AlignmentFlag.AlignTop)
-            table.addWidget(words, line, 1)
+            table.addWidget(text, line, 1)
         self.body.addWidget(label(tr("Does Handrail work on this computer?"), "title"))
         self.body.addWidget(untried)
         self.body.addWidget(label(_WHAT_HAPPENS))
@@ -83,33 +85,33 @@ class SelfTestWindow(PromptWindow):
         self.footer.addWidget(self._problem)
         self.footer.addWidget(self._instruction)
         self.footer.addLayout(row(None, self._close, self._start))
-        untried.say(readiness.UNTRIED if readiness.is_untried() else "")
+        untried.set_text(readiness.UNTRIED if readiness.is_untried() else "")
 
     def stop(self, reason: str) -> None:
-        """Safe from any thread."""
+        """Stops a running test. Safe from any thread."""
         if test := self._test:
             test.stop(reason)
 
     def reject(self) -> None:
-        """Waits for a running test to have let go of everything."""
+        """Closes the window, once a running test has let go of everything."""
         self._is_closing = True
         if self._test:
             self.stop("button")
         else:
             super().reject()
 
-    def instruct(self, subject: str, words: str) -> None:
-        self._instructed.emit(subject, words)
+    def instruct(self, subject: str, text: str) -> None:
+        self._instructed.emit(subject, text)
 
     def report(self, finding: Finding) -> None:
         self.found.emit(finding)
 
     def _clear(self, instruction: str) -> None:
-        self._problem.say("")
+        self._problem.set_text("")
         self._instruction.setText(instruction)
-        for words in self._lines.values():
-            words.setText(tr("Not tried yet."))
-            words.setStyleSheet("")
+        for text in self._lines.values():
+            text.setText(tr("Not tried yet."))
+            text.setStyleSheet("")
 
     def _begin(self) -> None:
         if self._test or self._is_closing:  # Alt+S clicks after a short animation, which Esc can overtake
@@ -121,9 +123,9 @@ class SelfTestWindow(PromptWindow):
         self._test = SelfTest(self._monitor, self._hotkey, int(self.winId()), open_card, self)
         self._bridge.in_background(self._test.run(), self._conclude)
 
-    def _show_instruction(self, subject: str, words: str) -> None:
+    def _show_instruction(self, subject: str, text: str) -> None:
         self._lines[subject].setText(tr("Testing…"))
-        self._instruction.setText(words)
+        self._instruction.setText(text)
 
     def _show_finding(self, finding: Finding) -> None:
         colours = theme.colours()
@@ -140,7 +142,7 @@ class SelfTestWindow(PromptWindow):
                 readiness.note_self_test(paths.self_test_record(), passed=self.has_passed)
         except HandrailError as error:
             self.has_passed = False
-            self._problem.say(str(error))
+            self._problem.set_text(str(error))
         outcome = tr("Failed. Mend what is marked, and start again.") if has_failed else tr("Not finished.")
         self._instruction.setText(tr("Passed.") if self.has_passed else outcome)
         self._start.setEnabled(True)

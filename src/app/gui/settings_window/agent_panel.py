@@ -14,12 +14,14 @@ from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row
 from app.gui.settings_window.editors import Editor, ModelBox, ProviderBox, TextBox
 from app.gui.settings_window.form import label_of
-from app.session.connection_test import Connection
+from app.session.connection_test import ConnectionResult
 from app.session.model_choice import all_models
 from safety.errors import HandrailError
 
 
 class AgentPanel(QWidget):
+    """The “Test connection” button on the Agent page, which also fills the list of models."""
+
     def __init__(self, editors: dict[str, Editor], keys: ApiKeys) -> None:
         super().__init__()
         self._provider = cast(ProviderBox, editors["provider"])
@@ -61,25 +63,25 @@ class AgentPanel(QWidget):
         self._model.offer({model.id: model.name for model in offered_by(models, self._offered_for)})
         self._model.show_value(self._chosen.get(self._offered_for, default_model(self._offered_for)))
         self._forget_test()
-        self._problem.say(problem)
+        self._problem.set_text(problem)
 
     def _forget_test(self) -> None:
         self._task.drop()
         self._status.setText("")
-        self._problem.say("")
+        self._problem.set_text("")
 
     def _test(self) -> None:
         self._forget_test()
         values = {"provider": self._provider.value(), "local_url": self._address.value()}
         values |= {"model": model} if (model := self._model.value()) else {}
         if faults := faults_in(values):
-            self._problem.say(f"“{label_of(faults[0].path[0])}” {faults[0].complaint}")
+            self._problem.set_text(f"“{label_of(faults[0].path[0])}” {faults[0].complaint}")
         else:
             self._status.setText(tr("Testing…"))
             self._task.start(Settings.model_validate(values))
 
-    def _on_tested(self, connection: Connection) -> None:
+    def _on_tested(self, connection: ConnectionResult) -> None:
         if connection.models and self._provider.value() == "local":
             self._model.offer({model: model for model in connection.models})
         self._status.setText(connection.words if connection.is_good else "")
-        self._problem.say("" if connection.is_good else connection.words)
+        self._problem.set_text("" if connection.is_good else connection.words)

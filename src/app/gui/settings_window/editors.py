@@ -1,4 +1,4 @@
-"""A box for each kind of setting. Each can show a wrong value, and leaves the judging to the settings."""
+"""An editor for each kind of setting. Each can show a wrong value, and leaves the checking to the settings."""
 
 import contextlib
 import re
@@ -23,12 +23,16 @@ from safety.text import one_line
 
 
 class Editor(Protocol):
+    """A widget that shows one setting's value, and gives back what the person has made of it."""
+
     def show_value(self, value: Any) -> None: ...
 
     def value(self) -> Any: ...
 
 
 class TextBox(QLineEdit):
+    """The editor for a string."""
+
     def show_value(self, value: Any) -> None:
         self.setText(one_line(str(value)))
 
@@ -37,7 +41,7 @@ class TextBox(QLineEdit):
 
 
 class NumberBox(QLineEdit):
-    """Not a spin box, which would silently turn a mistyped limit into another."""
+    """The editor for a number. It is no spin box, which would silently turn a mistyped limit into another."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -52,8 +56,8 @@ class NumberBox(QLineEdit):
         text = self.text().strip()
         # Where the comma is the decimal sign, 1.000 could be one or a thousand. As text it is refused.
         if self.locale().groupSeparator() == "." and re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", text):
-            return tr("{text} ({replace} or {replace2}?)").format(
-                text=text, replace=text.replace(".", ""), replace2=text.replace(".", ",")
+            return tr("{text} ({thousands} or {decimal}?)").format(
+                text=text, thousands=text.replace(".", ""), decimal=text.replace(".", ",")
             )
         for kind in (int, float):
             with contextlib.suppress(ValueError):
@@ -62,6 +66,8 @@ class NumberBox(QLineEdit):
 
 
 class Switch(QCheckBox):
+    """The editor for a bool."""
+
     def show_value(self, value: Any) -> None:
         self.setChecked(str(value).strip().lower() in ("true", "yes", "on", "y", "t", "1"))
 
@@ -70,6 +76,8 @@ class Switch(QCheckBox):
 
 
 class Choices(QWidget):
+    """The editor for one of a few values, as radio buttons."""
+
     def __init__(self, words: Mapping[str, str]) -> None:
         super().__init__()
         self._given: Any = None
@@ -95,6 +103,8 @@ class Choices(QWidget):
 
 
 class ProviderBox(QComboBox):
+    """The editor for the provider."""
+
     def __init__(self) -> None:
         super().__init__()
         self._given: Any = None
@@ -110,13 +120,15 @@ class ProviderBox(QComboBox):
 
 
 class ModelBox(QComboBox):
+    """The editor for the model: a list of known ones, in which any id can be typed."""
+
     def __init__(self) -> None:
         super().__init__(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.setCompleter(None)  # type: ignore[arg-type]
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
 
     def offer(self, names: Mapping[str, str]) -> None:
-        """By id. What is in the box stays."""
+        """Replaces the list with these names, which are by id. What is in the box stays."""
         chosen = self.value()
         self.clear()
         for model, name in names.items():
@@ -135,7 +147,9 @@ class ModelBox(QComboBox):
 
 
 class ListBox(QPlainTextEdit):
-    def __init__(self, when_empty: str, lines: int = 6) -> None:
+    """The editor for a list of strings, one on each line."""
+
+    def __init__(self, when_empty: str, lines: int) -> None:
         super().__init__(tabChangesFocus=True, placeholderText=when_empty)
         self.setFixedHeight(self.fontMetrics().lineSpacing() * lines + 24)
 

@@ -112,7 +112,7 @@ def _editor_for(key: str) -> Editor:
     if key in _OWN_EDITORS:
         return _OWN_EDITORS[key]()
     if info.choices:
-        return Choices({choice: tr(words) for choice, words in info.choices.items()})
+        return Choices({choice: tr(text) for choice, text in info.choices.items()})
     if kind is bool:
         return Switch(tr(info.checkbox))
     if kind in (int, float):

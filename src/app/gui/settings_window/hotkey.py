@@ -11,12 +11,12 @@ from app.gui.settings_window.editors import TextBox
 from safety.actions.keys import parse_chord
 
 # On a Mac, Qt calls Command Control, and Control Meta.
-_CTRL, _SUPER = ("super", "ctrl") if sys.platform == "darwin" else ("ctrl", "super")
+_IS_MAC = sys.platform == "darwin"
 _MODIFIERS = {
-    Qt.KeyboardModifier.ControlModifier: _CTRL,
+    Qt.KeyboardModifier.ControlModifier: "super" if _IS_MAC else "ctrl",
     Qt.KeyboardModifier.AltModifier: "alt",
     Qt.KeyboardModifier.ShiftModifier: "shift",
-    Qt.KeyboardModifier.MetaModifier: _SUPER,
+    Qt.KeyboardModifier.MetaModifier: "ctrl" if _IS_MAC else "super",
 }
 _ONLY_MODIFY = (
     Qt.Key.Key_Control,
@@ -29,6 +29,8 @@ _ONLY_MODIFY = (
 
 
 class HotkeyBox(TextBox):
+    """The editor for the hotkey. Its `companion` is the button that records one."""
+
     def __init__(self) -> None:
         super().__init__()
         self.companion = _Recorder(self)

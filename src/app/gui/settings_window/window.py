@@ -11,7 +11,7 @@ from app.config.api_keys import ApiKeys
 from app.config.setting_faults import Fault, faults_in
 from app.config.settings import INFO, Settings
 from app.config.settings_file import read_file
-from app.config.settings_writer import ChangedByHandError, InvalidError, save_changes
+from app.config.settings_writer import ChangedByHandError, InvalidSettingsError, save_changes
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, label, row
 from app.gui.settings_window.agent_panel import AgentPanel
@@ -24,6 +24,8 @@ _MOST_FAULTS_SHOWN = 3
 
 
 class SettingsWindow(QDialog):
+    """The settings dialog. It saves only the settings that the person changed."""
+
     saved = Signal(Settings)
 
     def __init__(self, parent: QWidget | None = None, keys: ApiKeys | None = None) -> None:
@@ -32,7 +34,7 @@ class SettingsWindow(QDialog):
         self._defaults = Settings().model_dump()
         self._in_file: dict[str, Any] = {}
         self._as_shown: dict[str, Any] = {}
-        self._strangers: set[str] = set()
+        self._unknown_keys: set[str] = set()
         self._form = SettingsForm()
         self._problem = Notice("problem")
         self._form.add_below("provider", AgentPanel(self._form.editors, keys or ApiKeys()))
@@ -40,8 +42,8 @@ class SettingsWindow(QDialog):
         self._at_login.setChecked(autostart.is_on())
         self._form.add_below("sound", self._at_login)
         self._problem.setAccessibleName(tr("Problem"))
-        self._drop_strangers = QCheckBox(tr("Remove from the file what is not a setting"))
-        self._drop_strangers.hide()
+        self._drop_unknown_keys = QCheckBox(tr("Remove from the file what is not a setting"))
+        self._drop_unknown_keys.hide()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(0)
@@ -69,7 +71,7 @@ class SettingsWindow(QDialog):
         layout.setContentsMargins(12, 12, 12, 12)
         layout.setSpacing(8)
         layout.addWidget(self._problem)
-        layout.addWidget(self._drop_strangers)
+        layout.addWidget(self._drop_unknown_keys)
         layout.addLayout(buttons)
         return footer
 
@@ -77,7 +79,7 @@ class SettingsWindow(QDialog):
         try:
             _, self._in_file = read_file()
         except HandrailError as error:
-            self._problem.say(str(error))
+            self._problem.set_text(str(error))
         for key in self._form.editors:
             self._show_from_file(key)
         if faults := faults_in(self._in_file):
@@ -105,18 +107,18 @@ class SettingsWindow(QDialog):
         changes = {key: value for key, value in values.items() if value != self._as_shown[key] or key in faulty}
         if "provider" in changes:  # left out, the model would become the new provider's default
             changes["model"] = values["model"]
-        return changes | dict.fromkeys(self._strangers if self._drop_strangers.isChecked() else ())
+        return changes | dict.fromkeys(self._unknown_keys if self._drop_unknown_keys.isChecked() else ())
 
     def _save(self) -> None:
         try:
             settings = save_changes(self._changes(), self._in_file)
             autostart.turn(on=self._at_login.isChecked())
-        except InvalidError as error:
+        except InvalidSettingsError as error:
             self._name_faults(tr("Nothing was saved."), error.faults)
         except ChangedByHandError as error:
-            self._take_over(error.values)
+            self._adopt_file_changes(error.values)
         except HandrailError as error:
-            self._problem.say(str(error))
+            self._problem.set_text(str(error))
         else:
             self.saved.emit(settings)
             self.accept()
@@ -125,17 +127,17 @@ class SettingsWindow(QDialog):
         sentences = list(dict.fromkeys(f"{_name_of(fault)} {fault.complaint}" for fault in faults))
         if (left_out := len(sentences) - _MOST_FAULTS_SHOWN) > 0:
             sentences[_MOST_FAULTS_SHOWN:] = [tr("And {left_out} more.").format(left_out=left_out)]
-        self._problem.say("\n".join([lead, *sentences]))
+        self._problem.set_text("\n".join([lead, *sentences]))
         # A misspelt key may be a safeguard, so it goes only once it has been named, and at the person's word.
-        strangers = {fault.path[0] for fault in faults[:_MOST_FAULTS_SHOWN]} - INFO.keys()
-        if self._drop_strangers.isChecked() and not strangers <= self._strangers:
-            self._drop_strangers.setChecked(False)
-        self._strangers |= strangers
-        self._drop_strangers.setVisible(bool(self._strangers))
+        unknown_keys = {fault.path[0] for fault in faults[:_MOST_FAULTS_SHOWN]} - INFO.keys()
+        if self._drop_unknown_keys.isChecked() and not unknown_keys <= self._unknown_keys:
+            self._drop_unknown_keys.setChecked(False)
+        self._unknown_keys |= unknown_keys
+        self._drop_unknown_keys.setVisible(bool(self._unknown_keys))
         if faults[0].path[0] in INFO:
             self._form.go_to(faults[0].path[0])
 
-    def _take_over(self, by_hand: dict[str, Any]) -> None:
+    def _adopt_file_changes(self, by_hand: dict[str, Any]) -> None:
         self._in_file = {key: value for key, value in (self._in_file | by_hand).items() if value is not None}
         for key in filter(by_hand.__contains__, self._form.editors):
             self._show_from_file(key)
@@ -143,7 +145,7 @@ class SettingsWindow(QDialog):
                 self._show_from_file("model")
             self._form.go_to(key)
         names = ", ".join(f"“{label_of(key)}”" if key in INFO else one_line(key, 60) for key in by_hand)
-        self._problem.say(
+        self._problem.set_text(
             tr(
                 "Nothing was saved: {names} changed in the file while this window was open. You now see what the "
                 "file says. Check it, and save again."

@@ -8,9 +8,9 @@ from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QCheckBox, QComboBox, QHBoxLayout, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Facts, row
+from app.gui.common.widgets import FactsView, row
 from app.gui.timeline import images
-from app.gui.timeline.picture import PicturePane, View
+from app.gui.timeline.picture import CaptionedPicture, PicturePane
 from app.history.log_rows import Row
 
 _BOTH, _BEFORE, _AFTER, _SHOWN = _CHOICES = (
@@ -21,7 +21,9 @@ _BOTH, _BEFORE, _AFTER, _SHOWN = _CHOICES = (
 )
 
 
-class Panes(QWidget):
+class RowDetails(QWidget):
+    """The selected row's pictures, before and after, and its facts."""
+
     def __init__(self, *, is_compact: bool) -> None:
         super().__init__()
         self.expired: Collection[str] = ()
@@ -36,7 +38,7 @@ class Panes(QWidget):
         self._choice.currentIndexChanged.connect(self._refresh)
         self._close_up.toggled.connect(self._refresh)
         self._pictures = (PicturePane(), PicturePane())
-        self._facts = Facts(tr("About this step"))
+        self._facts = FactsView(tr("About this step"))
 
         pictures = QHBoxLayout()
         layout = QVBoxLayout(self)
@@ -67,23 +69,27 @@ class Panes(QWidget):
         if not self.isVisible():
             return
         shown = self._row
-        views = self._views(shown) if shown else [View("", None, away_mode=tr("There is nothing to show."))]
+        views = (
+            self._views(shown) if shown else [CaptionedPicture("", None, placeholder=tr("There is nothing to show."))]
+        )
         for picture, view in zip(self._pictures, views, strict=False):
             picture.show_view(view, self.expired)
         self._pictures[1].setVisible(len(views) > 1)
-        self._facts.say(shown.sentence if shown else "", self._about(shown) if shown else {})
+        self._facts.set_text(shown.sentence if shown else "", self._about(shown) if shown else {})
 
-    def _views(self, shown: Row) -> list[View]:
-        question = View(_SHOWN, shown.shown, away_mode=tr("You were not asked to allow this."))
+    def _views(self, shown: Row) -> list[CaptionedPicture]:
+        question = CaptionedPicture(_SHOWN, shown.shown, placeholder=tr("You were not asked to allow this."))
         if self._choice.currentText() == _SHOWN or (shown.shown and not shown.step):
             return [question]
         if not shown.step:
-            return [View(tr("The last picture before this") if shown.before else "", shown.before, shown.points)]
+            return [
+                CaptionedPicture(tr("The last picture before this") if shown.before else "", shown.before, shown.points)
+            ]
         regions = images.changed_regions(shown.before, shown.after) if shown.before and shown.after else None
         areas = [*(QRect(x, y, 1, 1) for x, y in shown.points), *(regions or ())]
         focus = reduce(QRect.united, areas) if areas and self._close_up.isChecked() else None
-        before = View(_BEFORE, shown.before, shown.points, focus=focus)
-        after = View(_AFTER, shown.after, regions=regions or (), focus=focus)
+        before = CaptionedPicture(_BEFORE, shown.before, shown.points, focus=focus)
+        after = CaptionedPicture(_AFTER, shown.after, regions=regions or (), focus=focus)
         if regions is not None:
             after = replace(after, caption="After: changes are outlined" if regions else "After: nothing changed")
         if shown.status == "refused":

@@ -1,4 +1,4 @@
-"""What the panes draw alike. Painted text cannot be taken for markup."""
+"""Drawing that the timeline's widgets share. Painted text cannot be taken for markup."""
 
 from collections.abc import Sequence
 
@@ -17,13 +17,13 @@ def mark(painter: QPainter, name: Mark, left: int, top: int, size: int = MARK_PX
     theme.icon(f"mark_{name}").paint(painter, QRect(left, top, size, size))
 
 
-def line(painter: QPainter, area: QRect, words: str, colour: str, *, strong: bool = False) -> None:
-    """At the top of the area, cut off at its right."""
+def line(painter: QPainter, area: QRect, text: str, colour: str, *, strong: bool = False) -> None:
+    """Draws one line of text at the top of the area, cut off at its right."""
     font = painter.font()
     font.setBold(strong)
     painter.setFont(font)
     painter.setPen(QColor(colour))
-    painter.drawText(area, 0, painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, area.width()))
+    painter.drawText(area, 0, painter.fontMetrics().elidedText(text, Qt.TextElideMode.ElideRight, area.width()))
 
 
 def gesture(painter: QPainter, points: Sequence[QPointF], radius: float) -> None:

@@ -18,7 +18,7 @@ _ABOVE_NOISE = [0] * _NOISE + [255] * (256 - _NOISE)
 
 @lru_cache(maxsize=4)
 def full(name: str) -> QImage:
-    """Null if the file is gone or damaged."""
+    """The whole image, or a null one if the file is gone or damaged."""
     try:
         with _open(name) as image:
             return _for_qt(image)
@@ -28,7 +28,7 @@ def full(name: str) -> QImage:
 
 @lru_cache(maxsize=64)
 def small(name: str, width: int, height: int) -> tuple[QImage, QSize]:
-    """With the size of the whole image."""
+    """A thumbnail, and the size of the whole image."""
     try:
         with _open(name) as image:
             size = QSize(*image.size)
@@ -40,7 +40,7 @@ def small(name: str, width: int, height: int) -> tuple[QImage, QSize]:
 
 @lru_cache(maxsize=2)
 def changed_regions(before: str, after: str) -> list[QRect] | None:
-    """None if the two cannot be compared."""
+    """The areas in which two images differ, or None if they cannot be compared."""
     if full(before).isNull() or full(before).size() != full(after).size():
         return None
     try:
@@ -57,13 +57,13 @@ def changed_regions(before: str, after: str) -> list[QRect] | None:
 
 
 def forget() -> None:
-    """Files may have been removed or changed since they were read."""
+    """Empties the caches, since files may have been removed or changed since they were read."""
     for cache in (full, small, changed_regions, _grey):
         cache.cache_clear()
 
 
 def _open(name: str) -> Image.Image:
-    """Pillow decodes in half the time that Qt takes."""
+    """Opens an image with Pillow, which decodes in half the time that Qt takes."""
     return Image.open(image_path(paths.journal_folder(), name), formats=["JPEG"])
 
 

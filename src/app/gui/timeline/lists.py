@@ -26,6 +26,8 @@ class _Rows(PaintedList):
 
 
 class RowList(_Rows):
+    """The log's rows as two lines each: the sentence, and the time and result."""
+
     def item_size(self) -> QSize:
         return QSize(1, 2 * self.fontMetrics().height() + 2 * _PAD + 2)
 
@@ -47,7 +49,9 @@ class RowList(_Rows):
         drawing.line(painter, area, f"{row.time}  {result}", colours.muted)
 
 
-class Strip(_Rows):
+class ScreenshotStrip(_Rows):
+    """The log's rows as thumbnails side by side."""
+
     def __init__(self, rows: RowModel, tile: QSize) -> None:
         self._tile = tile
         super().__init__(tr("Screenshots"), rows)

@@ -2,12 +2,14 @@
 
 from PySide6.QtCore import QAbstractListModel, QObject, Qt
 
-from app.gui.common.painted_list import ROOT, SPOKEN, Index
+from app.gui.common.painted_list import ROOT, TEXT_ROLES, Index
 from app.gui.common.translation import tr
 from app.history.log_rows import Mark, Row
 
 
 class RowModel(QAbstractListModel):
+    """A Qt model over log rows."""
+
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.rows: list[Row] = []
@@ -17,8 +19,8 @@ class RowModel(QAbstractListModel):
         return 0 if parent.isValid() else len(self.rows)
 
     def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> str | None:
-        """For screen readers: the panes paint from the rows themselves."""
-        if role not in SPOKEN:
+        """A row's text for screen readers. The widgets paint from the rows themselves."""
+        if role not in TEXT_ROLES:
             return None
         row = self.rows[index.row()]
         marks = [row.mark_name(mark) for mark in self.marks(row)]
@@ -39,7 +41,7 @@ class RowModel(QAbstractListModel):
         return row.result(is_live=self.is_live) if row.step else row.detail
 
     def show(self, rows: list[Row]) -> None:
-        """Rows at the start that stay the same keep their selection and their place."""
+        """Replaces the rows. Those at the start that stay the same keep their selection and their place."""
         pairs = enumerate(zip(self.rows, rows, strict=False))
         same = next((number for number, (old, new) in pairs if old is not new), min(len(self.rows), len(rows)))
         if same < len(self.rows):

@@ -13,7 +13,9 @@ _INSET = 10
 _MARK_PX = 14
 
 
-class Track(QSlider):
+class TimelineSlider(QSlider):
+    """A slider over all rows, with their marks drawn on it."""
+
     def __init__(self, rows: RowModel) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self._rows = rows

@@ -15,6 +15,8 @@ _HUNDRED_STEPS = Tokens(input=0, cache_write=100_000, cache_read=1_160_000, outp
 
 
 class AgentStep(QWidget):
+    """The welcome's last step: an API key, an MCP client or a local model."""
+
     key_requested = Signal(str)
     connect_requested = Signal()
     local_chosen = Signal()
@@ -53,32 +55,32 @@ class AgentStep(QWidget):
         layout.addWidget(
             label(tr("Handrail supervises; the agent comes from elsewhere. You can change this at any time."), "muted")
         )
-        layout.addWidget(_way(tr("Pay as you go, with an API key"), self._about_key, self._providers, key))
-        layout.addWidget(_way(tr("An agent that you already pay for"), subscription, connect))
-        layout.addWidget(_way(tr("A model on this computer"), on_this_computer, local))
+        layout.addWidget(_option_card(tr("Pay as you go, with an API key"), self._about_key, self._providers, key))
+        layout.addWidget(_option_card(tr("An agent that you already pay for"), subscription, connect))
+        layout.addWidget(_option_card(tr("A model on this computer"), on_this_computer, local))
         layout.addStretch()
         self._describe_key()
 
     def _describe_key(self) -> None:
         service = SERVICES[self._providers.currentData()]
         model = known_models()[default_model(service.id)]
-        words = tr(
+        text = tr(
             "Create a key at {console}. It is billed apart from any chat subscription, and your screenshots "
             "go to {name}."
         ).format(console=service.console, name=service.name)
         if usd := cost_usd(model.model_copy(update={"long_prompt_tokens": None}), _HUNDRED_STEPS):
-            words += " " + tr(
+            text += " " + tr(
                 "With {name}, a task of 100 clicks and looks costs roughly {usd}, and a short one much less. "
                 "Handrail stops at your cost limit."
             ).format(name=model.name, usd=wording.cost(round(usd, 1)))
-        self._about_key.setText(words)
+        self._about_key.setText(text)
 
 
-def _way(title: str, words: QWidget, *actions: QWidget) -> QFrame:
+def _option_card(title: str, text: QWidget, *actions: QWidget) -> QFrame:
     frame = QFrame()
     frame.setObjectName("card")
     layout = QVBoxLayout(frame)
     layout.setContentsMargins(16, 10, 12, 14)
     layout.addLayout(row(label(title, "heading", wrap=False), None, *actions))
-    layout.addWidget(words)
+    layout.addWidget(text)
     return frame

@@ -10,6 +10,8 @@ _MARK_PX = 18
 
 
 class Checklist(QFrame):
+    """A card of lines, by subject, for the welcome's steps."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("card")
@@ -20,7 +22,7 @@ class Checklist(QFrame):
         self._grid.setVerticalSpacing(9)
         self._grid.setColumnStretch(2, 1)
 
-    def put(self, subject: str, mark: str, state: str, words: str) -> None:
+    def set_line(self, subject: str, mark: str, state: str, words: str) -> None:
         if subject not in self._lines:
             self._lines[subject] = (QLabel(), label(subject, "strong", wrap=False), label())
             for column, part in enumerate(self._lines[subject]):

@@ -11,7 +11,7 @@ from app.session import readiness_checks
 from safety.doctor.checks import Finding
 from safety.text import one_line
 
-_LOOKS = {
+_ICON_AND_STATE = {
     "failed": ("mark_error", tr("Must be mended")),
     "warning": ("awaiting_approval", tr("Worth knowing")),
     "skipped": ("mark_open", tr("Not tried")),
@@ -20,23 +20,25 @@ _LOOKS = {
 
 
 class ChecksStep(QWidget):
+    """The welcome's second step, which runs the checks when it is first shown."""
+
     self_test_requested = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._verdict = label(style="strong")
         self._list = Checklist()
-        self._again = button(tr("&Check again"))
+        self._check_again = button(tr("&Check again"))
         self_test = button(tr("Try &input in the self-test…"))
         self._task = BackgroundTask(self, self._on_failure)
-        self._again.clicked.connect(self.check)
+        self._check_again.clicked.connect(self.check)
         self_test.clicked.connect(self.self_test_requested)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(10)
         layout.addWidget(label(tr("Is this computer ready?"), "title"))
         layout.addWidget(label(tr("These checks press nothing, keep no picture and send nothing."), "muted"))
-        layout.addLayout(top := row(self._verdict, self_test, self._again))
+        layout.addLayout(top := row(self._verdict, self_test, self._check_again))
         top.setStretch(0, 1)
         layout.addWidget(self._list)
         layout.addStretch()
@@ -52,10 +54,10 @@ class ChecksStep(QWidget):
 
     def _show(self, findings: list[Finding]) -> None:
         self._list.clear()
-        for finding in sorted(findings, key=lambda one: list(_LOOKS).index(one.verdict)):
-            mark, state = _LOOKS[finding.verdict]
-            words = one_line(finding.words)
-            self._list.put(finding.subject, mark, state, words if finding.verdict == "ok" else f"{state}: {words}")
+        for finding in sorted(findings, key=lambda one: list(_ICON_AND_STATE).index(one.verdict)):
+            mark, state = _ICON_AND_STATE[finding.verdict]
+            text = one_line(finding.words)
+            self._list.set_line(finding.subject, mark, state, text if finding.verdict == "ok" else f"{state}: {text}")
         self._list.show()
         verdicts = {finding.verdict for finding in findings}
         if "failed" in verdicts:

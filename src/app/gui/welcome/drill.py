@@ -22,6 +22,8 @@ _EXERCISES = {
 
 
 class DrillStep(QWidget):
+    """The welcome's third step, which starts the drill and lists its exercises."""
+
     drill_requested = Signal(list)
 
     def __init__(self) -> None:
@@ -67,7 +69,7 @@ class DrillStep(QWidget):
             ).format(milliseconds=milliseconds)
         if ending.reason == "command" and previews.weaknesses():  # on Wayland the hotkey may be bound to that
             self._done["hotkey"] = tr("Done, through your own shortcut.")
-        self._problem.say(ending.message if ending.outcome in ("failed", "finished") else "")
+        self._problem.set_text(ending.message if ending.outcome in ("failed", "finished") else "")
         self._refresh()
 
     def _on_start(self) -> None:
@@ -77,9 +79,9 @@ class DrillStep(QWidget):
         self.drill_requested.emit([name for name in _EXERCISES if name not in self._done])
 
     def _refresh(self) -> None:
-        for name, (subject, words) in _EXERCISES.items():
+        for name, (subject, text) in _EXERCISES.items():
             mark, state = ("mark_approved", tr("Done")) if name in self._done else ("mark_open", tr("To do"))
-            self._list.put(subject, mark, state, self._done.get(name, words))
+            self._list.set_line(subject, mark, state, self._done.get(name, text))
         if len(self._done) == len(_EXERCISES):
             action = tr("&Do it again")
             hint = tr("That is all four. They work the same way with a real agent.")

@@ -25,6 +25,8 @@ _PROMISES = (
 
 
 class WelcomePage(QWidget):
+    """“Getting started”, with a tab for each step."""
+
     finished = Signal()
 
     def __init__(self) -> None:
@@ -46,7 +48,7 @@ class WelcomePage(QWidget):
         self._next = button("", "primary")
         self._skip.clicked.connect(self.finished)
         self._back.clicked.connect(lambda: self._steps.setCurrentIndex(self._steps.currentIndex() - 1))
-        self._next.clicked.connect(self._go_on)
+        self._next.clicked.connect(self._go_to_next_step)
         self._steps.currentChanged.connect(self._update)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -66,7 +68,7 @@ class WelcomePage(QWidget):
     def _is_at_end(self) -> bool:
         return self._steps.currentIndex() == self._steps.count() - 1
 
-    def _go_on(self) -> None:
+    def _go_to_next_step(self) -> None:
         if self._is_at_end:
             self.finished.emit()
         else:
@@ -84,8 +86,8 @@ def _greeting() -> QWidget:
     logo = QLabel()
     logo.setPixmap(theme.icon("idle").pixmap(56, 56))
     logo.setAlignment(Qt.AlignmentFlag.AlignLeft)
-    for mark, subject, words in _PROMISES:
-        promises.put(subject, mark, subject, words)
+    for mark, subject, text in _PROMISES:
+        promises.set_line(subject, mark, subject, text)
     layout = QVBoxLayout(page)
     layout.setContentsMargins(0, 12, 0, 0)
     layout.setSpacing(10)

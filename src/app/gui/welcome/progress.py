@@ -7,12 +7,12 @@ _NAME = "is_welcome_due"
 
 
 def is_due(*, has_sessions: bool) -> bool:
-    """Decided once, since the drill leaves sessions behind."""
-    due = saved_state.recall(_NAME, not has_sessions and not paths.settings_file().exists())
+    """Whether to show the welcome. A yes is saved, since the drill leaves sessions behind."""
+    due = saved_state.load(_NAME, not has_sessions and not paths.settings_file().exists())
     if due:
-        saved_state.keep(_NAME, value=True)
+        saved_state.save(_NAME, value=True)
     return due
 
 
 def note_as_seen() -> None:
-    saved_state.keep(_NAME, value=False)
+    saved_state.save(_NAME, value=False)
