@@ -29,7 +29,7 @@ from safety.session.state import State
 from safety.session.ui import Status
 from safety.view import previews
 
-_UNCOVERING_S = 0.25  # for the programs that the main window covered
+_UNCOVERING_S = 0.25  # for the programs that the main window covered to repaint
 
 
 class SessionWindows(QObject):
@@ -140,7 +140,7 @@ class SessionWindows(QObject):
             self._bar.come_forward()
 
     def accept_stop_trial(self) -> bool:
-        """Passes an open stop trial on `handrail stop`, which may be bound to the hotkey. Safe from any thread."""
+        """Takes `handrail stop` as the hotkey of an open stop trial, since it may be bound so. Safe from any thread."""
         if (trial := self._trial) and trial.has_keyboard:
             self._while_open(trial.accept)
             return True

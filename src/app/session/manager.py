@@ -40,6 +40,8 @@ NO_WINDOW = "Handrail is running without a screen, for a virtual desktop. End th
 
 
 class Stoppable(Protocol):
+    """Something other than a session that a stop must reach."""
+
     def stop(self, reason: str) -> None:
         """Safe from any thread."""
 
@@ -104,8 +106,8 @@ class SessionManager:
         """Ends the session before the process exits, and waits until the ending is on record."""
         self.is_closing = True
         self.end(ending)
-        if self._running:
-            concurrent.futures.wait([self._running], seconds)
+        if running := self._running:
+            concurrent.futures.wait([running], seconds)
 
     def show_window(self) -> bool:
         """Raises the window. False where there is none."""
@@ -206,6 +208,7 @@ class SessionManager:
     def _finish(self, session: SessionRunner, caller: Caller, ending: Ending) -> None:
         session.view.close()
         self.session = None
+        self._running = None  # its callback holds the session, and so the conversation's screenshots
         self.blocker.after_session(
             ending,
             was_client_session=caller.mcp_agent is not None,

@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import gc
 import queue
 import threading
+import weakref
 from types import SimpleNamespace
 
 import pytest
@@ -167,6 +169,15 @@ def test_a_hung_worker_is_given_up_and_its_late_return_is_ignored(manager, front
     front_end.calls.get(timeout=30)()  # the retention's report and the worker's return, in either order
     front_end.calls.get(timeout=30)()
     assert len(endings) == 1 and front_end.heard == ["started", "closed", "stopped", "retained"]
+
+
+def test_nothing_of_an_ended_session_is_kept(manager, front_end):
+    conversation = weakref.ref(manager.start(REQUEST).conversation)
+    manager.stop("button")
+    front_end.run_until(lambda: "retained" in front_end.heard)
+    manager.worker.submit(asyncio.sleep(0)).result()  # by now the worker has let go of its task
+    gc.collect()
+    assert conversation() is None
 
 
 def test_a_session_whose_work_raises_still_ends(manager, front_end, monkeypatch):

@@ -24,6 +24,8 @@ class FilterValues(NamedTuple):
 
 
 class HistoryFilters(QWidget):
+    """The row of filters above the history's tabs."""
+
     changed = Signal()
 
     def __init__(self) -> None:

@@ -10,6 +10,8 @@ from safety.journal.records import Summary
 
 
 class DeleteDialog(ReviewDialog):
+    """Says what deleting a session removes and what it leaves. Keeping it is the default."""
+
     def __init__(self, session: Summary, parent: QWidget) -> None:
         super().__init__(tr("Delete this session?"), parent)
         keep = button(tr("Keep it"))

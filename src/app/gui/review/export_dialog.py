@@ -20,6 +20,8 @@ _FORMATS = (
 
 
 class ExportDialog(ReviewDialog):
+    """Offers the formats, and writes the export in the background."""
+
     exported = Signal(str)
 
     def __init__(self, session_id: str, parent: QWidget) -> None:

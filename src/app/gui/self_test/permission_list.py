@@ -8,6 +8,8 @@ from safety.doctor.readiness import Permission
 
 
 class PermissionList(QWidget):
+    """A row for each permission, with a button while it is missing."""
+
     def __init__(self, permissions: list[Permission]) -> None:
         super().__init__()
         table = QGridLayout(self)
