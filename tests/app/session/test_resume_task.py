@@ -3,7 +3,7 @@
 import json
 
 from app.history.user_journal import open_journal
-from app.session import resume_task
+from app.session import recap, resume_task
 from safety.journal import events
 from safety.session.state import Ending
 from tests.support.past import recording
@@ -70,14 +70,14 @@ def test_it_hears_that_a_session_is_missing_from_the_record(monkeypatch):
         journal.delete(ids[1])
     gap, *accounts = continued(ids[3])[1]
     assert gap["sessions_left_out"] == 1 and [account["task"] for account in accounts] == ["Second", "Third"]
-    monkeypatch.setattr(resume_task, "_MOST_SESSIONS", 1)
+    monkeypatch.setattr(recap, "MOST_SESSIONS", 1)
     gap, account = continued(ids[2])[1]
     assert gap["sessions_left_out"] == 2 and account["task"] == "Second"
 
 
 def test_a_payment_is_not_crowded_out_where_every_step_was_allowed(monkeypatch):
-    monkeypatch.setattr(resume_task, "_LAST_STEPS", 1)
-    monkeypatch.setattr(resume_task, "_MOST_MARKED_STEPS", 2)
+    monkeypatch.setattr(recap, "_LAST_STEPS", 1)
+    monkeypatch.setattr(recap, "_MOST_MARKED_STEPS", 2)
     with recording("Pay the bill", None) as past:
         past.act("Click Pay", answer=True, category="buy")
         for _ in range(3):
