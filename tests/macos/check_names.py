@@ -13,12 +13,13 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-from safety.desktop.accessibility.macos import surroundings
+from safety.desktop.accessibility.macos import node
 from safety.desktop.macos import keymap, windows
 from safety.desktop.macos.system import EventType
 
 ROOT = Path(__file__).resolve().parents[2]
 BACKEND = ROOT / "src" / "safety" / "desktop" / "macos"
+READER = BACKEND.parent / "accessibility" / "macos"
 # What each module gives, its own or passed on.
 FRAMEWORKS = {
     "Foundation": ["Foundation", "CoreFoundation"],
@@ -60,10 +61,10 @@ COPIES = {
     "NSMainMenuWindowLevel": windows._MENU_BAR_LEVEL,
     "NSStatusWindowLevel": windows._STATUS_LEVEL,
     "NSPopUpMenuWindowLevel": windows.MENU_LEVEL,
-    "kAXMenuItemModifierShift": surroundings._MENU_MODIFIERS["shift"],
-    "kAXMenuItemModifierOption": surroundings._MENU_MODIFIERS["alt"],
-    "kAXMenuItemModifierControl": surroundings._MENU_MODIFIERS["ctrl"],
-    "kAXMenuItemModifierNoCommand": surroundings._WITHOUT_COMMAND,
+    "kAXMenuItemModifierShift": node._MENU_MODIFIERS["shift"],
+    "kAXMenuItemModifierOption": node._MENU_MODIFIERS["alt"],
+    "kAXMenuItemModifierControl": node._MENU_MODIFIERS["ctrl"],
+    "kAXMenuItemModifierNoCommand": node._WITHOUT_COMMAND,
 }
 
 
@@ -116,7 +117,8 @@ def problems(site):
     for name, value in COPIES.items():
         if f"${name}@{int(value)}$" not in everything:
             yield f"{name} is not {int(value)}"
-    words = {word for path in BACKEND.rglob("*.py") for word in re.findall(r'"(AX\w+)"', path.read_text("utf-8"))}
+    sources = [*BACKEND.rglob("*.py"), *READER.glob("*.py")]
+    words = {word for path in sources for word in re.findall(r'"(AX\w+)"', path.read_text("utf-8"))}
     unlisted |= {word for word in words if f'"{word}"' not in everything}
     print(f"Checked {checked} imports and {len(COPIES)} constants. Not in the wheels: {', '.join(sorted(unlisted))}")
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from PIL import Image
 
+from safety.desktop.elements import NoAnswerError
 from safety.desktop.macos.hotkey import MacHotkeyGrab
 from safety.desktop.macos.inject import MacInjector
-from safety.desktop.macos.system import Display, Down, EventType, NoAnswerError, Pixels, Program, Seen, Surface
+from safety.desktop.macos.system import Display, Down, EventType, Pixels, Program, Seen, Surface
 from safety.desktop.macos.watch import MacWatcher
 from safety.desktop.macos.windows import MacInspector
 from safety.desktop.protocols import Devices

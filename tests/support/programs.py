@@ -11,10 +11,10 @@ from unittest import mock
 
 from safety.actions.keys import parse_chord
 from safety.desktop import open_inspector, open_reader
-from safety.desktop.accessibility.atspi.bus import Bus, NoAnswerError, ObjectRef
+from safety.desktop.accessibility.atspi.bus import Bus, ObjectRef
 from safety.desktop.accessibility.atspi.constants import State
 from safety.desktop.accessibility.atspi.tree import CHILDREN, EXTENTS, KIND, NAME, ROOT_PATH, STATES, Tree
-from safety.desktop.elements import Reading
+from safety.desktop.elements import NoAnswerError, Reading
 from safety.geometry import Point, Rect
 from tests.support.folders import FIXTURES
 from tests.support.human import Human

@@ -61,12 +61,13 @@ def test_the_field_in_focus_is_read_but_never_a_password(classic, human):
 
 def test_ui_automation_gives_the_same_node(classic):
     """By its window, since Wine can find no element by its place and cannot walk the tree."""
-    from safety.desktop.accessibility.windows import com, uia
+    from safety.desktop.accessibility.windows import com, uia, uia_com
 
     def read(window):
         com.join_apartment()
         from_handle = 6
-        node = uia._Node(com.Interface.create(uia._CLASS, uia._INTERFACE).interface(from_handle, window), None)
+        element = com.Interface.create(uia_com._CLASS, uia_com._INTERFACE).interface(from_handle, window)
+        node = uia.UiaAccessible(uia_com._Element(element, None))
         return node.class_name, node.rect, node.is_multiline, bool(node.id)
 
     place = classic.place("notes")

@@ -106,13 +106,16 @@ def open_devices(own_window: int | None) -> Devices:
 
 def open_reader() -> ElementReader:
     if sys.platform == "win32":
-        from safety.desktop.windows import backend
+        from safety.desktop.accessibility.windows.reader import WindowsReader
+        from safety.desktop.windows import screen
 
-        return backend.open_reader()
+        screen.require_device_pixels()
+        return WindowsReader()
     if sys.platform == "darwin":
-        from safety.desktop.macos import backend
+        from safety.desktop.accessibility.macos.reader import MacReader
+        from safety.desktop.macos.native import accessibility, window_server
 
-        return backend.open_reader()
+        return MacReader(accessibility, window_server)
     _require_x11()
     if is_wayland():
         from safety.desktop.wayland.reader import WaylandReader
@@ -137,15 +140,19 @@ def label_reader() -> LabelReader:
     return ocr
 
 
+class _AlwaysOn:
+    """The accessibility switch of Windows and macOS, which have none for the whole desktop."""
+
+    def is_on(self) -> bool | None:
+        return True
+
+    def turn(self, *, on: bool) -> None:
+        pass
+
+
 def accessibility_switch() -> AccessibilitySwitch:
-    if sys.platform == "win32":
-        from safety.desktop.windows import backend
-
-        return backend.AlwaysOn()
-    if sys.platform == "darwin":
-        from safety.desktop.accessibility.macos.reader import AlwaysOn
-
-        return AlwaysOn()
+    if sys.platform in ("win32", "darwin"):
+        return _AlwaysOn()
     _require_x11()
     from safety.desktop.accessibility.atspi.switch import AtspiSwitch
 

@@ -13,6 +13,8 @@ Role = Literal["button", "menu_item", "link", "checkbox", "tab", "text_field", "
 
 @dataclass(frozen=True)
 class Element:
+    """A control or other part of a window, as the policy judges it."""
+
     role: Role
     name: str  # as a person would call it; never the content of a field
     rect: Rect | None = None
@@ -61,3 +63,11 @@ class Selection:
 
 
 Unreadable = Literal["nothing_exposed", "no_answer"]
+
+
+class NothingExposedError(Exception):
+    """The program does not tell which control it is."""
+
+
+class NoAnswerError(Exception):
+    """The program did not answer in time."""

@@ -1,45 +1,48 @@
-"""What a key chooses among radio buttons, or in a drop-down list that is closed."""
+"""What a key chooses at once among radio buttons, or in a drop-down list that is closed."""
 
-from safety.desktop.accessibility.atspi.bus import ObjectRef
-from safety.desktop.accessibility.atspi.constants import Kind, Relation, State
-from safety.desktop.accessibility.atspi.toplevel import Toplevel
-from safety.desktop.accessibility.atspi.tree import KIND, NAME
+from collections.abc import Sequence
+
+from safety.desktop.accessibility.node import Matches, Node, Role, State, is_letter
 
 _STEPS = {"Down": 1, "Right": 1, "Up": -1, "Left": -1}
 _GROUP_LEVELS = 4
+_OPTIONS = frozenset({Role.MENU_ITEM, Role.ITEM})
 
 
-def chosen_by(toplevel: Toplevel, line: list[ObjectRef], key: str) -> ObjectRef | None:
-    kind = toplevel.tree.kind(line[0])
-    if kind == Kind.RADIO_BUTTON and key in _STEPS and line[0] in (group := _radio_group(toplevel, line)):
-        return group[(group.index(line[0]) + _STEPS[key]) % len(group)]
-    return _option(toplevel, line[0], key) if kind == Kind.COMBO_BOX and toplevel.is_web(line) else None
+def chosen_by(focus: Node, key: str) -> Node | None:
+    if focus.role is Role.RADIO and key in _STEPS and focus in (group := _radio_group(focus)):
+        return group[(group.index(focus) + _STEPS[key]) % len(group)]
+    if focus.role is Role.COMBO_BOX and (key in (*_STEPS, "Home", "End") or is_letter((key,))):
+        return _option(focus, key)
+    return None
 
 
-def _radio_group(toplevel: Toplevel, line: list[ObjectRef]) -> list[ObjectRef]:
-    tree = toplevel.tree
-    if toplevel.is_browser and len(members := tree.related(line[0], Relation.MEMBER_OF)) > 1:
-        return members
-    for holder in line[1 : _GROUP_LEVELS + 1]:
-        below = tree.search(holder, kinds=[Kind.RADIO_BUTTON]) if toplevel.is_browser else tree.children(holder)
-        tree.load(below, KIND)
-        if len(group := [node for node in below if tree.kind(node) == Kind.RADIO_BUTTON]) > 1:
+def _radio_group(radio: Node) -> Sequence[Node]:
+    if len(radio.radio_group) > 1 and radio in radio.radio_group:
+        return radio.radio_group
+    siblings = radio.parent.children if radio.parent and not radio.tree.is_browser else ()
+    radio.tree.prefetch(siblings, "role")
+    if len(group := [node for node in siblings if node.role is Role.RADIO]) > 1:
+        return group
+    for container in radio.lineage[1 : _GROUP_LEVELS + 1]:
+        if len(group := container.find({Role.RADIO}, None if radio.tree.is_browser else State.SHOWING).nodes) > 1:
             return group
-    return []
+    return ()
 
 
-def _option(toplevel: Toplevel, box: ObjectRef, key: str) -> ObjectRef | None:
-    tree = toplevel.tree
-    if not (key in (*_STEPS, "Home", "End") or (len(key) == 1 and key.isalnum())):
+def _option(box: Node, key: str) -> Node | None:
+    options, is_complete = box.find(_OPTIONS, None)
+    if not options:
         return None
-    if not (options := tree.search(box, kinds=[Kind.MENU_ITEM, Kind.LIST_ITEM])):
-        return None
-    if key in ("Home", "End"):
+    selected = box.find(_OPTIONS, State.SELECTED).first()
+    now = options.index(selected) if selected else 0
+    if key == "Home" or (key == "End" and is_complete):
         return options[0 if key == "Home" else -1]
-    selected = tree.search(box, [State.SELECTED], [Kind.MENU_ITEM, Kind.LIST_ITEM])
-    now = options.index(selected[0]) if selected else 0
     if key in _STEPS:
-        return options[now + _STEPS[key]] if 0 <= now + _STEPS[key] < len(options) else None
-    tree.load(options, NAME)
-    later = options[now + 1 :] + options[: now + 1]
-    return next((option for option in later if tree.name(option).lower().startswith(key.lower())), None)
+        index = now + _STEPS[key]
+        return Matches(options[index : index + 1], is_complete).first() if index >= 0 else None
+    box.tree.prefetch(options, "name")
+    # A letter goes round to the start only after the list's true end.
+    later = options[now + 1 :] + (options[: now + 1] if is_complete else [])
+    chosen = [option for option in later if key != "End" and option.name.lower().startswith(key.lower())]
+    return Matches(chosen, is_complete).first()

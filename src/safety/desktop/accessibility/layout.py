@@ -1,4 +1,4 @@
-"""What the places of controls say about them. All three accessibility readers use these rules."""
+"""What the places of controls say about them."""
 
 from collections.abc import Callable, Iterable
 from typing import TypeVar

@@ -1,109 +1,73 @@
 """What gives a control its meaning: the dialog, the menu and the web page that it is in."""
 
-from functools import partial
-
-from safety.desktop.accessibility.atspi.bus import ObjectRef, Query
-from safety.desktop.accessibility.atspi.constants import (
-    BUTTONS,
-    DIALOGS,
-    ITEMS,
-    MENU_ITEMS,
-    MENUS,
-    Kind,
-    Relation,
-    State,
-)
-from safety.desktop.accessibility.atspi.matching import windows_of
-from safety.desktop.accessibility.atspi.toplevel import Toplevel
-from safety.desktop.accessibility.atspi.tree import IDENTIFIER, PREFIX, Tree
-from safety.desktop.accessibility.atspi.words import contents_of
+from safety.desktop.accessibility.contents import contents_of
+from safety.desktop.accessibility.node import Node, Role, State
 
 _LONGEST_QUESTION = 600
 _QUESTION_NODES = 120
 _QUESTION_INPUTS = 4
-_DOCUMENT_ATTRIBUTES = Query(PREFIX + "Document", "GetAttributes")
-_QT_FILE_CHOOSERS = ("QFileDialog", "KFileWidget", "KDEPlatformFileDialog")
 
 
-def dialog_around(toplevel: Toplevel, line: list[ObjectRef]) -> ObjectRef | None:
-    tree = toplevel.tree
+def dialog_around(node: Node) -> Node | None:
+    top = node.tree.top
+    lineage = node.lineage
     # In a page an alert is any text that is announced, such as a warning inside the dialog that matters.
-    dialogs = sorted(filter(partial(_is_dialog, toplevel), line), key=lambda node: tree.kind(node) == Kind.ALERT)
-    if dialogs and tree.kind(dialogs[0]) == Kind.FILE_CHOOSER and toplevel.top in dialogs:
-        return toplevel.top  # GTK gives the role to the list of files too, which has neither the title nor the buttons
-    return next(iter(dialogs), toplevel.top if toplevel.top in line and tree.has(toplevel.top, State.MODAL) else None)
+    dialogs = sorted((part for part in lineage if part.is_dialog), key=lambda part: part.role is Role.ALERT)
+    if dialogs:
+        return dialogs[0]
+    return top if top in lineage and top.has(State.MODAL) else None
 
 
-def _is_dialog(toplevel: Toplevel, node: ObjectRef) -> bool:
-    tree = toplevel.tree
-    if toplevel.toolkit == "gecko" and tree.kind(node) == Kind.PANEL:
-        return tree.attributes(node).get("xml-roles") in ("dialog", "alertdialog")  # as a script's confirm() is
-    return tree.kind(node) in DIALOGS
+def is_within(node: Node, state: State) -> bool:
+    """Whether the node, one of its ancestors or its window has the state."""
+    return any(part.has(state) for part in (*node.lineage, node.tree.top))
 
 
-def is_in_file_chooser(toplevel: Toplevel, line: list[ObjectRef]) -> bool:
-    tree = toplevel.tree
-    if any(tree.kind(node) == Kind.FILE_CHOOSER for node in (*line, toplevel.top)):
-        return True
-    if toplevel.toolkit != "qt" or tree.kind(toplevel.top) != Kind.DIALOG:
-        return False
-    classes = f"{tree.get(toplevel.top, IDENTIFIER)} {tree.attributes(toplevel.top).get('class')}"
-    return any(name in classes for name in _QT_FILE_CHOOSERS)
-
-
-def question_of(toplevel: Toplevel, line: list[ObjectRef]) -> str:
-    tree = toplevel.tree
-    if (dialog := dialog_around(toplevel, line)) is None:
+def question_of(node: Node) -> str:
+    """The title and message of the dialog around a node. A file chooser or a page of settings has only its title."""
+    if (dialog := dialog_around(node)) is None:
         return ""
-    title = (toplevel.window.title if dialog == toplevel.top else "") or tree.name(dialog)
-    if is_in_file_chooser(toplevel, line):
+    title = (node.tree.window.title if dialog is node.tree.top else "") or dialog.name
+    if is_within(node, State.FILE_CHOOSER):
         return title[:_LONGEST_QUESTION]
-    contents = contents_of(toplevel, dialog, _QUESTION_NODES)
-    inputs = [node for node in contents.controls if tree.kind(node) not in BUTTONS]
-    is_settings = len(inputs) > _QUESTION_INPUTS or any(tree.kind(node) == Kind.PAGE_TAB for node in inputs)
-    message = "" if is_settings else contents.text or tree.description(dialog)
+    contents = contents_of(dialog, _QUESTION_NODES)
+    inputs = [control for control in contents.controls if control.role is not Role.BUTTON]
+    is_settings = len(inputs) > _QUESTION_INPUTS or any(control.role is Role.TAB for control in inputs)
+    message = "" if is_settings else contents.text or dialog.description
     return (message if message.startswith(title) else f"{title} {message}").strip()[:_LONGEST_QUESTION]
 
 
-def is_in_menu(toplevel: Toplevel, line: list[ObjectRef]) -> bool:
-    tree = toplevel.tree
-    if tree.kind(line[0]) in MENU_ITEMS and line[1:] and tree.kind(line[1]) == Kind.MENU_BAR:
+def is_in_menu(node: Node) -> bool:
+    """An open drop-down list counts as a menu, and a menu bar does not."""
+    # Firefox leaves the focus on a menu that has closed.
+    if node.tree.window.is_menu or (node.role is Role.MENU and not node.in_web and node.has(State.SHOWING)):
+        return True
+    above = [part.role for part in node.lineage[1:]]
+    if node.role is Role.MENU_ITEM and above[:1] == [Role.MENU_BAR]:
         return False
-    is_listed = tree.kind(line[0]) in ITEMS and any(tree.kind(node) == Kind.COMBO_BOX for node in line[1:])
-    return is_listed or any(tree.kind(node) in MENUS for node in line[1:])
+    # GTK and Firefox make one node of a submenu and the item that opens it.
+    return (node.role is Role.ITEM and Role.COMBO_BOX in above) or Role.MENU in above or Role.MENU_ITEM in above
 
 
-def is_in_page(toplevel: Toplevel, line: list[ObjectRef]) -> bool:
+def is_in_page(node: Node) -> bool:
     """A browser's own panels and developer tools are web documents too."""
-    return toplevel.page in line if toplevel.page else toplevel.is_web(line) and not _pages(toplevel)
+    tree = node.tree
+    return tree.page in node.lineage if tree.page else node.in_web and not tree.possible_pages()
 
 
-def address_of(toplevel: Toplevel, line: list[ObjectRef]) -> str | None:
-    tree = toplevel.tree
-    if toplevel.page:
-        return _address(tree, toplevel.page)
-    if pages := _pages(toplevel):
-        addresses = {_address(tree, page) for page in pages}
+def address_of(node: Node) -> str | None:
+    """The address of the page that the node's window shows. None where it could be one of several."""
+    tree = node.tree
+    if tree.page:
+        return tree.page.address
+    if pages := tree.possible_pages():
+        addresses = {page.address for page in pages}
         return addresses.pop() if len(addresses) == 1 else None
-    documents = [node for node in line if tree.kind(node) == Kind.DOCUMENT_WEB]
-    return _address(tree, documents[-1]) if documents else None
+    documents = [part for part in node.lineage if part.role is Role.PAGE]
+    return documents[-1].address if documents else None
 
 
-def frames_of(toplevel: Toplevel, line: list[ObjectRef]) -> tuple[str, ...]:
-    frames = [node for node in line if toplevel.tree.kind(node) == Kind.DOCUMENT_WEB and node != toplevel.page]
-    return tuple(filter(None, (_address(toplevel.tree, frame) for frame in frames)))
-
-
-def _pages(toplevel: Toplevel) -> list[ObjectRef]:
-    """Those that a browser's menu or dialog may belong to."""
-    tree = toplevel.tree
-    if not toplevel.application.is_browser:
-        return []
-    below = [top for top in windows_of(tree, toplevel.application) if tree.related(top, Relation.EMBEDS)]
-    below = [top for top in below if tree.has(top, State.ACTIVE)] or below
-    return [page for top in below for page in tree.related(top, Relation.EMBEDS)]
-
-
-def _address(tree: Tree, document: ObjectRef) -> str | None:
-    attributes = tree.get(document, _DOCUMENT_ATTRIBUTES) or {}
-    return attributes.get("URI") or attributes.get("DocURL") or None
+def frames_of(node: Node) -> tuple[str, ...]:
+    """The addresses of the frames around a node, innermost first."""
+    frames = [part for part in node.lineage if part.role is Role.PAGE and part is not node.tree.page]
+    return tuple(filter(None, (frame.address for frame in frames)))

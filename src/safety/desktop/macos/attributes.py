@@ -1,23 +1,26 @@
-"""Questions to programs' accessibility trees, all within one span of time."""
+"""Reads the attributes of programs' accessibility elements."""
 
 import time
-from collections import deque
-from collections.abc import Iterator
 from typing import Any
 
-from safety.desktop.macos.system import Accessibility, NoAnswerError, Node
+from safety.desktop.elements import NoAnswerError
+from safety.desktop.macos.system import Accessibility, AxElement
 from safety.geometry import Point, Rect
 
-# One round trip fetches them all. AXValue is not among them: it may be a password, or a whole document.
-_USUAL = ("AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXParent", "AXPosition", "AXSize")
-_DEEPEST = 120
+# One round trip fetches a whole batch. AXValue is in none: it may be a password, or a whole document.
+_BATCHES = (
+    ("AXRole", "AXSubrole", "AXTitle", "AXDescription", "AXParent", "AXPosition", "AXSize", "AXFilename", "AXFocused"),
+    ("AXPlaceholderValue", "AXHelp", "AXDOMIdentifier", "AXTitleUIElement", "AXDOMClassList", "AXHasPopup"),
+)
 
 
-class Tree:
+class Attributes:
+    """Asks for attributes until one deadline, and keeps the answers."""
+
     def __init__(self, accessibility: Accessibility, seconds: float) -> None:
         self._accessibility = accessibility
         self._deadline = time.monotonic() + seconds
-        self._known: dict[tuple[Node, str], Any] = {}
+        self._known: dict[tuple[AxElement, str], Any] = {}
 
     def seconds_left(self) -> float:
         """Never 0, which the system takes for its default of several seconds."""
@@ -25,51 +28,24 @@ class Tree:
             raise NoAnswerError
         return left
 
-    def load(self, node: Node, *names: str) -> list[Any]:
-        if missing := [name for name in names if (node, name) not in self._known]:
-            values = self._accessibility.values(node, missing, self.seconds_left())
-            self._known.update({(node, name): value for name, value in zip(missing, values, strict=True)})
-        return [self._known[node, name] for name in names]
+    def load(self, element: AxElement, *names: str) -> list[Any]:
+        if missing := [name for name in names if (element, name) not in self._known]:
+            values = self._accessibility.values(element, missing, self.seconds_left())
+            self._known.update({(element, name): value for name, value in zip(missing, values, strict=True)})
+        return [self._known[element, name] for name in names]
 
-    def get(self, node: Node, name: str) -> Any:
-        return self.load(node, name, *(other for other in _USUAL if name in _USUAL and other != name))[0]
+    def get(self, element: AxElement, name: str) -> Any:
+        if (element, name) not in self._known:
+            self.load(element, *next((batch for batch in _BATCHES if name in batch), (name,)))
+        return self._known[element, name]
 
-    def text(self, node: Node, name: str) -> str:
-        value = self.get(node, name)
-        return " ".join(value.split()) if isinstance(value, str) else ""
+    def elements(self, element: AxElement, name: str = "AXChildren") -> list[AxElement]:
+        return list(self.get(element, name) or ())
 
-    def nodes(self, node: Node, name: str = "AXChildren") -> list[Node]:
-        return list(self.get(node, name) or ())
-
-    def role(self, node: Node) -> str:
-        return self.text(node, "AXRole")
-
-    def subrole(self, node: Node) -> str:
-        return self.text(node, "AXSubrole")
-
-    def rect(self, node: Node) -> Rect | None:
-        place = self.get(node, "AXPosition")
-        size = self.get(node, "AXSize")
+    def rect(self, element: AxElement) -> Rect | None:
+        place = self.get(element, "AXPosition")
+        size = self.get(element, "AXSize")
         return Rect(*map(round, (*place, *size))) if place and size else None
 
-    def at(self, root: Node, point: Point) -> Node | None:
+    def at(self, root: AxElement, point: Point) -> AxElement | None:
         return self._accessibility.at(root, point, self.seconds_left())
-
-    def lineage(self, node: Node) -> list[Node]:
-        """From the node up to its program."""
-        line = [node]
-        while (parent := self.get(line[-1], "AXParent")) is not None:
-            if len(line) > _DEEPEST:
-                raise NoAnswerError
-            line.append(parent)
-        return line
-
-    def within(self, node: Node, most: int, closed: frozenset[str] = frozenset()) -> Iterator[Node]:
-        """The nearest first. What has a role in `closed` is not entered."""
-        waiting = deque(self.nodes(node)[:most])
-        for _ in range(most):
-            if not waiting:
-                return
-            yield (found := waiting.popleft())
-            if self.role(found) not in closed:
-                waiting.extend(self.nodes(found)[:most])

@@ -3,7 +3,6 @@
 import os
 import platform
 
-from safety.desktop.accessibility.macos.reader import MacReader
 from safety.desktop.macos import permissions
 from safety.desktop.macos.capture import MacCapture
 from safety.desktop.macos.hotkey import MacHotkeyGrab
@@ -57,10 +56,6 @@ def open_devices() -> Devices:
     watcher = MacWatcher(events, carbon, login_session, inspector.pointer())
     injector = MacInjector(events, carbon, watcher, inspector)
     return Devices(watcher, injector, inspector, hotkey_grab=MacHotkeyGrab(events, carbon))
-
-
-def open_reader() -> MacReader:
-    return MacReader(accessibility, window_server)
 
 
 def label_reader() -> VisionLabels:

@@ -145,11 +145,7 @@ class Recorder(Protocol):
         """Without this process's windows. Raises DesktopError."""
 
 
-Node = Hashable  # an element of a program's accessibility tree
-
-
-class NoAnswerError(Exception):
-    """The program is busy, or the time is up."""
+AxElement = Hashable  # an element of a program's accessibility tree
 
 
 class NotTrustedError(Exception):
@@ -157,21 +153,21 @@ class NotTrustedError(Exception):
 
 
 class Accessibility(Protocol):
-    """A call that takes `seconds` may raise either error above. What an element lacks is None."""
+    """A call that takes `seconds` may raise NoAnswerError or NotTrustedError. What an element lacks is None."""
 
-    def root(self, pid: int | None) -> Node:
+    def root(self, pid: int | None) -> AxElement:
         """Of a program, or of the whole system."""
 
-    def pid_of(self, node: Node) -> int: ...
+    def pid_of(self, node: AxElement) -> int: ...
 
-    def values(self, node: Node, names: Sequence[str], seconds: float) -> list[Any]:
+    def values(self, node: AxElement, names: Sequence[str], seconds: float) -> list[Any]:
         """Places, sizes and ranges are pairs, and addresses are text."""
 
-    def at(self, root: Node, point: Point, seconds: float) -> Node | None: ...
+    def at(self, root: AxElement, point: Point, seconds: float) -> AxElement | None: ...
 
-    def set(self, node: Node, name: str, value: bool, seconds: float) -> None: ...
+    def set(self, node: AxElement, name: str, value: bool, seconds: float) -> None: ...
 
-    def perform(self, node: Node, action: str, seconds: float) -> None: ...
+    def perform(self, node: AxElement, action: str, seconds: float) -> None: ...
 
 
 class LoginSession(Protocol):

@@ -2,11 +2,11 @@
 
 import contextlib
 
-from safety.desktop.macos.attributes import Tree
+from safety.desktop.elements import NoAnswerError
+from safety.desktop.macos.attributes import Attributes
 from safety.desktop.macos.system import (
     Accessibility,
-    NoAnswerError,
-    Node,
+    AxElement,
     NotTrustedError,
     Program,
     Surface,
@@ -40,7 +40,7 @@ class MacInspector:
         self._own_pid = own_pid
         self._programs: dict[tuple[int, str], Program] = {}
         self._pids: dict[int, int] = {}
-        self._last_focus: tuple[tuple[int, Node | None], int] | None = None
+        self._last_focus: tuple[tuple[int, AxElement | None], int] | None = None
         self._last_layers: tuple[object, tuple[Layer, ...]] = (None, ())
 
     def monitors(self) -> tuple[Monitor, ...]:
@@ -73,7 +73,7 @@ class MacInspector:
         own = [one for one in own if one.level < MENU_LEVEL and not _is_in_menu_bar(one)]
         place = None
         with contextlib.suppress(NoAnswerError, NotTrustedError):
-            place = None if node is None else Tree(self._accessibility, _ANSWER_S).rect(node)
+            place = None if node is None else Attributes(self._accessibility, _ANSWER_S).rect(node)
         # A browser's suggestions and tooltips are windows too, and lie above the one with the focus.
         exact = next((one for one in own if one.rect == place), None)
         surface = exact or next(iter(own), None)
@@ -107,14 +107,14 @@ class MacInspector:
         if pid <= 0 or pid == self._own_pid:
             return
         root = self._accessibility.root(pid)
-        tree = Tree(self._accessibility, 5 * _ANSWER_S)
+        attributes = Attributes(self._accessibility, 5 * _ANSWER_S)
         # Since macOS 14 an app cannot simply activate another, but an assistive one can.
         with contextlib.suppress(NoAnswerError, NotTrustedError):
-            for node in tree.nodes(root, "AXWindows"):
-                if surface and tree.rect(node) == surface.rect:
-                    self._accessibility.perform(node, "AXRaise", tree.seconds_left())
+            for node in attributes.elements(root, "AXWindows"):
+                if surface and attributes.rect(node) == surface.rect:
+                    self._accessibility.perform(node, "AXRaise", attributes.seconds_left())
                     break
-            self._accessibility.set(root, "AXFrontmost", True, tree.seconds_left())
+            self._accessibility.set(root, "AXFrontmost", True, attributes.seconds_left())
 
     def pass_focus_on(self) -> None:
         """To the topmost window of another app. macOS leaves an app in front when its last dialog closes."""
@@ -145,7 +145,7 @@ class MacInspector:
     def close(self) -> None:
         pass
 
-    def _focus(self) -> tuple[int, Node | None]:
+    def _focus(self) -> tuple[int, AxElement | None]:
         """The process that gets the keys, and its window."""
         pid = self._server.front_pid()
         if pid == self._own_pid:  # asking oneself would run Qt's code on the wrong thread
@@ -154,7 +154,7 @@ class MacInspector:
             pid = self._keyboard_owner() or pid
             if pid == self._own_pid:
                 return pid, None
-            return pid, Tree(self._accessibility, _ANSWER_S).get(self._accessibility.root(pid), "AXFocusedWindow")
+            return pid, Attributes(self._accessibility, _ANSWER_S).get(self._accessibility.root(pid), "AXFocusedWindow")
         except NoAnswerError:
             return pid, None
         except NotTrustedError:
@@ -164,7 +164,7 @@ class MacInspector:
         """A panel such as Spotlight's takes the keys while another app stays in front."""
         with contextlib.suppress(NoAnswerError):
             system = self._accessibility.root(None)
-            if (program := Tree(self._accessibility, _ANSWER_S).get(system, "AXFocusedApplication")) is not None:
+            if (program := Attributes(self._accessibility, _ANSWER_S).get(system, "AXFocusedApplication")) is not None:
                 return self._accessibility.pid_of(program)
         # The system often has no answer, as with Chromium in front. A launcher that shows must then be assumed.
         panels = [one for one in self._server.surfaces() if one.level > 0 and one.alpha and not _is_in_menu_bar(one)]

@@ -4,10 +4,11 @@ import contextlib
 import time
 from typing import NamedTuple
 
-from safety.desktop.accessibility.atspi.bus import BUS_ITSELF, DAEMON, Bus, NoAnswerError, ObjectRef, Query
+from safety.desktop.accessibility.atspi.bus import BUS_ITSELF, DAEMON, Bus, ObjectRef, Query
 from safety.desktop.accessibility.atspi.constants import State
 from safety.desktop.accessibility.atspi.switch import accessibility_bus_address
 from safety.desktop.accessibility.atspi.tree import CHILDREN, NAME, PREFIX, ROOT_PATH, STATES, as_ref
+from safety.desktop.elements import NoAnswerError
 from safety.desktop.protocols import Waiting
 from safety.desktop.wayland.portal import until
 

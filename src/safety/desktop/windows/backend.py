@@ -4,7 +4,7 @@ import sys
 
 assert sys.platform == "win32"
 
-from safety.desktop.protocols import AwayMode, Capture, Devices, ElementReader, Inspector, LabelReader
+from safety.desktop.protocols import AwayMode, Capture, Devices, Inspector, LabelReader
 from safety.desktop.windows import login, screen
 from safety.desktop.windows.inspector import WindowsInspector
 
@@ -35,13 +35,6 @@ def open_devices(own_window: int | None) -> Devices:
     return Devices(watcher, injector, inspector, hotkey_grab=WindowsHotkeyGrab())
 
 
-def open_reader() -> ElementReader:
-    from safety.desktop.accessibility.windows.reader import WindowsReader
-
-    screen.require_device_pixels()
-    return WindowsReader()
-
-
 def label_reader() -> LabelReader:
     from safety.desktop.windows.labels import SystemLabels
 
@@ -50,13 +43,3 @@ def label_reader() -> LabelReader:
 
 def open_away_mode() -> AwayMode:
     return login.WindowsAbsence()
-
-
-class AlwaysOn:
-    """Windows has no switch for accessibility."""
-
-    def is_on(self) -> bool | None:
-        return True
-
-    def turn(self, *, on: bool) -> None:
-        pass

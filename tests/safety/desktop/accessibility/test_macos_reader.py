@@ -1,4 +1,4 @@
-"""The macOS element reader, on made-up accessibility trees, and what the policy makes of its readings."""
+"""What only the macOS reader does, on made-up accessibility trees, and what the policy makes of its readings."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,7 +8,7 @@ import pytest
 from safety import actions
 from safety.actions.keys import parse_chord
 from safety.desktop.accessibility.macos.reader import MacReader
-from safety.desktop.macos import attributes as tree
+from safety.desktop.macos import attributes
 from safety.desktop.macos.system import Program, Surface
 from safety.geometry import Point, Rect
 from safety.policy.decision import decide
@@ -122,6 +122,26 @@ def test_in_a_browser_the_settled_answer_and_the_outermost_address_count():
     assert not app.root.attributes["AXEnhancedUserInterface"]
 
 
+def test_enter_in_a_web_form_and_an_arrow_key_among_its_radio_buttons_ask():
+    field = node("AXTextField", "Name")
+    radios = [node("AXRadioButton", name) for name in ("Keep", "Later", "Delete account")]
+    radios[0].attributes["AXLinkedUIElements"] = [radios[0], radios[2]]
+    submit = node("AXButton", "Place order", rect=(10, 200, 80, 20))
+    form = node("AXGroup", "", field, *radios, submit, AXSubrole="AXLandmarkForm")
+    app = App(node("AXWebArea", "", form, AXURL="https://shop.example/"), bundle="com.apple.Safari")
+    assert [app.press("Return", field), app.press("Down", radios[0]), app.press("Tab", field)] == [
+        "buy",
+        "delete",
+        None,
+    ]
+
+
+def test_escape_presses_the_cancel_button_that_the_window_names():
+    discard = node("AXButton", "Discard")
+    app = App(field := node("AXTextField"), discard, AXCancelButton=discard)
+    assert app.focus(field, ("Escape",)).triggered.name == "Discard"
+
+
 def test_the_open_panel_of_a_browser_uploads():
     choose = node("AXButton", "Open")
     assert (
@@ -133,7 +153,7 @@ def test_the_open_panel_of_a_browser_uploads():
 def test_selected_files_are_named():
     row = node("AXRow", "", node("AXCell", "", node("AXTextField", AXFilename="taxes.pdf")))
     app = App(files := node("AXOutline", "", row, AXSelectedRows=[row]), bundle="com.apple.finder")
-    assert app.focus(files).element.name == "" and app.reader.selection(app.window).names == ("taxes.pdf",)
+    assert app.focus(files).element.name == "taxes.pdf" and app.reader.selection(app.window).names == ("taxes.pdf",)
 
 
 def test_what_a_program_paints_itself_is_not_taken_for_empty_space():
@@ -148,7 +168,7 @@ def test_a_program_that_cannot_be_read_in_time_gives_no_answer(trouble, monkeypa
     if trouble == "busy":
         app.mac.busy.add(button.pid)
     elif trouble == "slow":
-        monkeypatch.setattr(tree, "time", type("Clock", (), {"monotonic": lambda: len(app.mac.asked) / 20}))
+        monkeypatch.setattr(attributes, "time", type("Clock", (), {"monotonic": lambda: len(app.mac.asked) / 20}))
     else:
         button.attributes |= {"AXParent": button} if trouble == "a loop" else {"AXSize": 7}
     assert app.at(button) == "no_answer"

@@ -11,21 +11,23 @@ from jeepney import DBusAddress, HeaderFields, MessageType, Parser, new_method_c
 from jeepney.bus import get_bus
 from jeepney.io.blocking import prep_socket
 
+from safety.desktop.elements import NoAnswerError
+
 DAEMON = "org.freedesktop.DBus"
 _SERIAL = slice(8, 12)
 _AT_ONCE = 64  # keeps a deadline from leaving a long queue of calls in a program, and of answers here
 
 
-class NoAnswerError(Exception):
-    """The time is up."""
-
-
 class ObjectRef(NamedTuple):
+    """The address of an object on the bus."""
+
     owner: str
     path: str
 
 
 class Query(NamedTuple):
+    """A method call that can be sent to any object."""
+
     interface: str
     method: str
     signature: str = ""
@@ -60,7 +62,7 @@ def _with_lists(value: Any) -> Any:
 
 
 class Bus:
-    """Raises OSError when the bus is not there, or no longer."""
+    """A connection to a D-Bus bus. Raises OSError when the bus is not there, or no longer."""
 
     def __init__(self, address: str, deadline: float) -> None:
         try:

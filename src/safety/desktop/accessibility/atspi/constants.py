@@ -98,8 +98,6 @@ class Relation(IntEnum):
     POPUP_FOR = 15
 
 
-CHILD_HERE = "\ufffc"  # in a node's text
-
 BUTTONS = frozenset({Kind.PUSH_BUTTON, Kind.TOGGLE_BUTTON, Kind.PUSH_BUTTON_MENU})
 CHECKS = frozenset({Kind.CHECK_BOX, Kind.RADIO_BUTTON, Kind.SWITCH})
 # GTK and Firefox make one node of a submenu and the item that opens it.

@@ -3,13 +3,15 @@
 import contextlib
 import re
 import time
+from collections.abc import Callable
 from pathlib import Path
 
-from safety.desktop.accessibility.atspi.bus import BUS_ITSELF, DAEMON, Bus, NoAnswerError, ObjectRef, Query
+from safety.desktop.accessibility.atspi.bus import BUS_ITSELF, DAEMON, Bus, ObjectRef, Query
 from safety.desktop.accessibility.atspi.constants import BUTTONS, LISTS, Kind
 from safety.desktop.accessibility.atspi.toplevel import Toplevel
-from safety.desktop.accessibility.atspi.words import contents_of
-from safety.desktop.elements import MOST_SELECTED_NAMES, Selection
+from safety.desktop.accessibility.contents import contents_of
+from safety.desktop.accessibility.node import Node
+from safety.desktop.elements import MOST_SELECTED_NAMES, NoAnswerError, Selection
 from safety.desktop.program_kinds import is_named, listed
 from safety.desktop.protocols import Window
 
@@ -26,13 +28,13 @@ _SINGLE_CLICK_SETTINGS = {
 }
 
 
-def folder_of(toplevel: Toplevel, nodes: list[ObjectRef]) -> Path | None:
+def folder_of(toplevel: Toplevel, nodes: list[ObjectRef], as_node: Callable[[ObjectRef], Node]) -> Path | None:
     """The folder in the location bar. It counts only if the title names it too, since anybody can type there."""
     tree = toplevel.tree
     if sum(tree.kind(node) == Kind.DIRECTORY_PANE for node in nodes) > 1:
         return None  # a split view shows two folders
     fields = [node for node in nodes if tree.kind(node) in (Kind.TEXT, Kind.ENTRY)]
-    paths = [Path(tree.text(field, _LONGEST_PATH)) for field in fields] or _paths_of_buttons(toplevel, nodes)
+    paths = [Path(tree.text(field, _LONGEST_PATH)) for field in fields] or _paths_of_buttons(toplevel, nodes, as_node)
     paths.append(Path(toplevel.window.title))
     titled = {path for path in paths if path.is_absolute() and _is_titled(toplevel.window, path) and path.is_dir()}
     return titled.pop() if len(titled) == 1 else None
@@ -95,7 +97,7 @@ def _is_titled(window: Window, folder: Path) -> bool:
     return folder == Path("/") or not {title, window.title}.isdisjoint({folder.name, str(folder)})
 
 
-def _paths_of_buttons(toplevel: Toplevel, nodes: list[ObjectRef]) -> list[Path]:
+def _paths_of_buttons(toplevel: Toplevel, nodes: list[ObjectRef], as_node: Callable[[ObjectRef], Node]) -> list[Path]:
     """A row of buttons has one for each folder on the way, starting at the root or at the home folder."""
     tree = toplevel.tree
     rows: dict[ObjectRef | None, list[ObjectRef]] = {}
@@ -105,7 +107,7 @@ def _paths_of_buttons(toplevel: Toplevel, nodes: list[ObjectRef]) -> list[Path]:
     paths = []
     for row in rows.values():
         row.sort(key=lambda button: tree.extents(button).left)
-        names = [tree.name(button) or contents_of(toplevel, button, _PATH_BUTTON_NODES).text for button in row]
+        names = [tree.name(button) or contents_of(as_node(button), _PATH_BUTTON_NODES).text for button in row]
         for start in (Path("/"), Path.home().parent):
             paths += [start.joinpath(*names[:end]) for end in range(1, len(names) + 1) if names[end - 1]]
     return paths

@@ -1,6 +1,6 @@
 """The node that has the keyboard's focus."""
 
-from safety.desktop.accessibility.atspi.bus import ObjectRef, Query, property_of
+from safety.desktop.accessibility.atspi.bus import ObjectRef, Query
 from safety.desktop.accessibility.atspi.constants import (
     DIALOGS,
     FIELDS,
@@ -13,9 +13,9 @@ from safety.desktop.accessibility.atspi.constants import (
 )
 from safety.desktop.accessibility.atspi.renderer import await_page
 from safety.desktop.accessibility.atspi.toplevel import Toplevel
-from safety.desktop.accessibility.atspi.tree import KIND, PREFIX, NothingExposedError, Tree, UnsettledError, as_ref
+from safety.desktop.accessibility.atspi.tree import KIND, PREFIX, Tree, UnsettledError, as_ref
+from safety.desktop.elements import NothingExposedError
 
-SELECTED_COUNT = property_of(PREFIX + "Selection", "NSelectedChildren")
 _NEVER_HOLD_THE_FOCUS = MENU_ITEMS | {Kind.MENU_BAR, Kind.STATUS_BAR, Kind.LABEL, Kind.PUSH_BUTTON}
 
 

@@ -7,7 +7,8 @@ from safety.desktop.accessibility.atspi.applications import Application, Applica
 from safety.desktop.accessibility.atspi.bus import ObjectRef
 from safety.desktop.accessibility.atspi.constants import State
 from safety.desktop.accessibility.atspi.toplevel import Toplevel, Units
-from safety.desktop.accessibility.atspi.tree import CHILDREN, EXTENTS, NAME, STATES, NothingExposedError, Tree, as_ref
+from safety.desktop.accessibility.atspi.tree import CHILDREN, EXTENTS, NAME, STATES, Tree, as_ref
+from safety.desktop.elements import NothingExposedError
 from safety.desktop.protocols import Window
 from safety.geometry import Rect
 

@@ -17,11 +17,11 @@ from safety.desktop.accessibility.atspi.tree import (
     EXTENTS,
     KIND,
     STATES,
-    NothingExposedError,
     UnsettledError,
     as_ref,
     hit_test,
 )
+from safety.desktop.elements import NothingExposedError
 from safety.geometry import Point
 
 _SETTLED_WITH_S_LEFT = 0.25

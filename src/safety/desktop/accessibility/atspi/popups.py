@@ -7,7 +7,8 @@ from safety.desktop.accessibility.atspi.matching import windows_of
 from safety.desktop.accessibility.atspi.menus import items_of, open_menus
 from safety.desktop.accessibility.atspi.pointing import by_extents
 from safety.desktop.accessibility.atspi.toplevel import Toplevel, Units
-from safety.desktop.accessibility.atspi.tree import EXTENTS, NothingExposedError, Tree
+from safety.desktop.accessibility.atspi.tree import EXTENTS, Tree
+from safety.desktop.elements import NothingExposedError
 from safety.desktop.protocols import Window
 from safety.geometry import Point, Rect
 

@@ -1,43 +1,41 @@
 """Reads the control at a point or in focus."""
 
-import logging
 import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TypeVar
 
-from safety.actions.keys import ENTER_KEYS, Chord
-from safety.desktop.accessibility.atspi import file_view, surroundings
+from safety.actions.keys import Chord
+from safety.desktop.accessibility.atspi import file_view
 from safety.desktop.accessibility.atspi.applications import Application, Applications
-from safety.desktop.accessibility.atspi.bus import Bus, NoAnswerError, ObjectRef
+from safety.desktop.accessibility.atspi.bus import Bus, ObjectRef
 from safety.desktop.accessibility.atspi.constants import State
-from safety.desktop.accessibility.atspi.controls import blank, control_of, describe
-from safety.desktop.accessibility.atspi.fields import line_at_caret, text_of
 from safety.desktop.accessibility.atspi.focus import current_item, focused_node
 from safety.desktop.accessibility.atspi.matching import Owners, toplevel_of, windows_of
 from safety.desktop.accessibility.atspi.menus import highlighted, open_menus
+from safety.desktop.accessibility.atspi.node import AtspiTree
 from safety.desktop.accessibility.atspi.pointing import node_at
 from safety.desktop.accessibility.atspi.popups import node_in_popup
 from safety.desktop.accessibility.atspi.selection import selection_of
 from safety.desktop.accessibility.atspi.shortcuts import Accelerators
 from safety.desktop.accessibility.atspi.switch import accessibility_bus_address
 from safety.desktop.accessibility.atspi.toplevel import Toplevel, Units
-from safety.desktop.accessibility.atspi.tree import NothingExposedError, Tree, UnsettledError
-from safety.desktop.accessibility.atspi.triggers import buttons_by_field, triggered_by, triggered_in_menu
-from safety.desktop.elements import Element, Reading, Selection, Unreadable
-from safety.desktop.program_kinds import is_kind
+from safety.desktop.accessibility.atspi.tree import Tree, UnsettledError
+from safety.desktop.accessibility.reading import READING_SECONDS, reading_in_menu, reading_of, text_of, why_unreadable
+from safety.desktop.elements import NoAnswerError, NothingExposedError, Reading, Selection, Unreadable
 from safety.desktop.protocols import Window
 from safety.geometry import Point
 
 T = TypeVar("T")
 
-_SECONDS = 0.45
 _BACKLOG_SECONDS = 0.05
 _RETRY_SECONDS = 0.02
 
 
 class AtspiReader:
+    """The element reader for Linux. It finds the node at a point or in focus, and the shared rules do the rest."""
+
     def __init__(self, session_bus: str = "SESSION") -> None:
         self._session_bus = session_bus
         self._bus: Bus | None = None
@@ -56,43 +54,35 @@ class AtspiReader:
                 application = applications[0]
                 units = toplevel.units if toplevel else self._last_units.get(application.root, Units())
                 toplevel, node = node_in_popup(tree, application, window, point, units)
-            control, element = control_of(toplevel, toplevel.lineage(node))
-            return _reading(toplevel, control, element)
+            return reading_of(AtspiTree(toplevel, self._accelerators).node(node))
 
         return self._read(window, read)
 
     def in_focus(self, window: Window, chord: Chord = ()) -> Reading | Unreadable:
         def read(tree: Tree, applications: list[Application]) -> Reading:
             toplevel = self._main_toplevel(tree, applications, window)
+            as_node = AtspiTree(toplevel, self._accelerators).node
             if menus := open_menus(toplevel):
-                return _reading_in_menu(toplevel, menus[-1], chord)
-            control, element = control_of(toplevel, toplevel.lineage(current_item(toplevel, focused_node(toplevel))))
-            triggered = triggered_by(toplevel, toplevel.lineage(control), element, chord, self._accelerators)
-            reading = _reading(toplevel, control, element, triggered)
-            if not (chord and chord[-1] in ENTER_KEYS and element.is_one_line_field):
-                return reading
-            line = toplevel.lineage(control)
-            beside = (
-                describe(toplevel, button, is_web=toplevel.is_web(line)) for button in buttons_by_field(toplevel, line)
-            )
-            return replace(reading, beside=tuple(beside))
+                item = highlighted(tree, menus[-1])
+                return reading_in_menu(as_node(menus[-1]), as_node(item) if item else None, chord)
+            return reading_of(as_node(current_item(toplevel, focused_node(toplevel))), chord)
 
         return self._read(window, read)
 
     def text_in_focus(self, window: Window) -> str | None:
-        def read(tree: Tree, applications: list[Application]) -> list[str]:
+        def read(tree: Tree, applications: list[Application]) -> list[str | None]:
             toplevel = self._main_toplevel(tree, applications, window)
-            node = focused_node(toplevel)
-            _, element = control_of(toplevel, toplevel.lineage(node))
-            if element.role not in ("text_field", "terminal") or not tree.offers(node, "Text"):
-                return []
-            return [line_at_caret(tree, node) if element.role == "terminal" else text_of(tree, node)]
+            return [text_of(AtspiTree(toplevel, self._accelerators).node(focused_node(toplevel)))]
 
         found = self._read(window, read)
-        return found[0] if isinstance(found, list) and found else None
+        return found[0] if isinstance(found, list) else None
 
     def selection(self, window: Window) -> Selection:
-        found = self._read(window, lambda tree, owners: selection_of(self._main_toplevel(tree, owners, window)))
+        def read(tree: Tree, applications: list[Application]) -> Selection:
+            toplevel = self._main_toplevel(tree, applications, window)
+            return selection_of(toplevel, AtspiTree(toplevel, self._accelerators).node)
+
+        found = self._read(window, read)
         selection = found if isinstance(found, Selection) else Selection()
         return replace(
             selection,
@@ -108,7 +98,7 @@ class AtspiReader:
     def _read(self, window: Window, read: Callable[[Tree, list[Application]], T]) -> T | Unreadable:
         if window.is_own or window.pid == os.getpid() or window.rect is None:
             return "nothing_exposed"
-        deadline = time.monotonic() + _SECONDS
+        deadline = time.monotonic() + READING_SECONDS
         try:
             bus = self._connected(deadline)
             while True:
@@ -121,18 +111,14 @@ class AtspiReader:
                     if tree.seconds_left() < 2 * _RETRY_SECONDS:
                         raise
                     time.sleep(_RETRY_SECONDS)
-        except NothingExposedError:
-            return "nothing_exposed"
-        except NoAnswerError:
-            return "no_answer"
+        except (NothingExposedError, NoAnswerError) as error:
+            return why_unreadable(error)
         except OSError:
             self.close()
             return "nothing_exposed"
         except Exception as error:
-            # Any program may answer anything. Its words are left out, since they may be private.
-            logging.getLogger(__name__).warning("A program's accessibility tree was unusable: %s", type(error).__name__)
             self.close()
-            return "no_answer"
+            return why_unreadable(error)
 
     def _connected(self, deadline: float) -> Bus:
         if self._bus and self._bus.catch_up(time.monotonic() + _BACKLOG_SECONDS):
@@ -164,32 +150,3 @@ class AtspiReader:
         if not window.is_menu or len(tops) != 1:
             raise NothingExposedError
         return Toplevel(tree, application, window, tops[0], self._last_units.get(application.root, Units()))
-
-
-def _reading(
-    toplevel: Toplevel,
-    control: ObjectRef,
-    element: Element,
-    triggered: ObjectRef | None = None,
-    *,
-    in_menu: bool = False,
-) -> Reading:
-    line = toplevel.lineage(control)
-    if element.is_item and is_kind(toplevel.window, "file_manager"):
-        element = replace(element, is_place=file_view.is_in_side_bar(toplevel, line))
-    return Reading(
-        element,
-        in_menu=in_menu or surroundings.is_in_menu(toplevel, line),
-        question=surroundings.question_of(toplevel, line),
-        in_file_chooser=surroundings.is_in_file_chooser(toplevel, line),
-        address=surroundings.address_of(toplevel, line),
-        frames=surroundings.frames_of(toplevel, line),
-        in_page=surroundings.is_in_page(toplevel, line),
-        triggered=triggered and describe(toplevel, triggered, is_web=toplevel.is_web(toplevel.lineage(triggered))),
-    )
-
-
-def _reading_in_menu(toplevel: Toplevel, menu: ObjectRef, chord: Chord) -> Reading:
-    item = highlighted(toplevel.tree, menu)
-    element = describe(toplevel, item, is_web=False) if item else blank(toplevel, menu)
-    return _reading(toplevel, item or menu, element, triggered_in_menu(toplevel, menu, chord), in_menu=True)

@@ -4,7 +4,8 @@ import contextlib
 import time
 from typing import Any
 
-from safety.desktop.accessibility.atspi.bus import Bus, NoAnswerError, ObjectRef, Query, property_of
+from safety.desktop.accessibility.atspi.bus import Bus, ObjectRef, Query, property_of
+from safety.desktop.elements import NoAnswerError
 
 _LAUNCHER = ObjectRef("org.a11y.Bus", "/org/a11y/bus")
 _SETTING = ("org.a11y.Status", "IsEnabled")

@@ -1,12 +1,14 @@
-"""The programs' trees of controls for the length of one reading, in which nothing is asked twice."""
+"""The queries of AT-SPI, and a cache that sends them in batches and never asks twice within one reading."""
 
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from safety.desktop.accessibility.atspi.bus import Array, Bus, NoAnswerError, ObjectRef, Query, property_of
+from safety.desktop.accessibility.atspi.bus import Array, Bus, ObjectRef, Query, property_of
 from safety.desktop.accessibility.atspi.constants import LISTS, Kind, Relation, State
+from safety.desktop.accessibility.node import DEEPEST
+from safety.desktop.elements import NoAnswerError, NothingExposedError
 from safety.geometry import Point, Rect
 
 PREFIX = "org.a11y.atspi."
@@ -30,15 +32,9 @@ FIRST_ACTION = Query(PREFIX + "Action", "GetName", "i", (0,))
 KEY_BINDING = Query(PREFIX + "Action", "GetKeyBinding", "i", (0,))
 TEXT_LENGTH = property_of(PREFIX + "Text", "CharacterCount")
 
-_DEEPEST = 200
-
 
 class UnsettledError(NoAnswerError):
     """The tree is changing or still being built, so another try may succeed."""
-
-
-class NothingExposedError(Exception):
-    """The program does not tell which control it is."""
 
 
 def hit_test(point: Point) -> Query:
@@ -60,6 +56,8 @@ def _bit_set(numbers: Iterable[int], words: int) -> Array:
 
 
 class Tree:
+    """Asks objects on the bus, and keeps their answers for the length of one reading."""
+
     def __init__(self, bus: Bus, deadline: float) -> None:
         self.bus = bus
         self.deadline = deadline
@@ -91,6 +89,11 @@ class Tree:
 
     def name(self, node: ObjectRef) -> str:
         return " ".join((self.get(node, NAME) or "").split())
+
+    def name_of_cell(self, cell: ObjectRef) -> str:
+        """GTK draws a cell with several parts, some of which repeat the others or take up no room."""
+        self.load(parts := self.children(cell), NAME)
+        return " ".join(dict.fromkeys(filter(None, map(self.name, parts))))
 
     def description(self, node: ObjectRef) -> str:
         return " ".join((self.get(node, DESCRIPTION) or "").split())
@@ -135,7 +138,7 @@ class Tree:
         """The node and its ancestors, up to its window."""
         lineage = [node]
         while lineage[-1] != until and (parent := self.parent(lineage[-1])):
-            if len(lineage) > _DEEPEST:
+            if len(lineage) > DEEPEST:
                 raise NothingExposedError
             lineage.append(parent)
         self.load(lineage, KIND)
@@ -151,16 +154,19 @@ class Tree:
             return False
         return self.kind(node) in LISTS or not 0 <= (self.get(node, CHILD_COUNT) or 0) <= 100
 
+    def showing_children(self, parents: list[ObjectRef]) -> list[ObjectRef]:
+        self.load(parents, STATES)
+        parents = [node for node in parents if not self.is_endless(node)]
+        self.load(parents, CHILDREN)
+        children = [child for node in parents for child in self.children(node)]
+        self.load(children, STATES, KIND)
+        return self.showing(children)
+
     def levels(self, root: ObjectRef, enter: Callable[[ObjectRef], bool]) -> Iterator[list[ObjectRef]]:
         """What shows below the root, a generation at a time."""
         level = [root]
-        for _ in range(_DEEPEST):
-            self.load(level, STATES)
-            parents = [node for node in level if not self.is_endless(node) and (node == root or enter(node))]
-            self.load(parents, CHILDREN)
-            children = [child for node in parents for child in self.children(node)]
-            self.load(children, STATES, KIND)
-            if not (level := self.showing(children)):
+        for _ in range(DEEPEST):
+            if not (level := self.showing_children([node for node in level if node == root or enter(node)])):
                 return
             yield level
 

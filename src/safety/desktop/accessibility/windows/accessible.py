@@ -1,15 +1,17 @@
-"""A control as either interface shows it, in MSAA's terms, which UI Automation also speaks."""
+"""A control as UI Automation or MSAA shows it, in MSAA's terms, which UI Automation also speaks."""
 
-import time
-from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from enum import IntEnum, IntFlag
 from typing import Protocol
 
 from safety.geometry import Rect
 
+MOST_CHILDREN = 256
+
 
 class Kind(IntEnum):
+    """What MSAA calls a role."""
+
     OTHER = 0
     TITLE_BAR = 1
     MENU_BAR = 2
@@ -21,6 +23,7 @@ class Kind(IntEnum):
     PANE = 16
     DIALOG = 18
     GROUP = 20
+    TOOL_BAR = 22
     TABLE = 24
     ROW = 28
     CELL = 29
@@ -46,36 +49,45 @@ class Kind(IntEnum):
         return cls.OTHER
 
 
-class State(IntFlag):
+class Flag(IntFlag):
+    """What MSAA calls a state."""
+
     SELECTED = 0x2
-    FOCUSED = 0x4
     READ_ONLY = 0x40
-    HOT = 0x80
     DEFAULT = 0x100
     INVISIBLE = 0x8000
+    SELECTABLE = 0x200000
     PROTECTED = 0x20000000
     HAS_POPUP = 0x40000000
 
 
-BUTTONS = {Kind.BUTTON, Kind.DROP_DOWN_BUTTON, Kind.MENU_BUTTON, Kind.SPLIT_BUTTON}
-PRESSABLE = BUTTONS | {Kind.MENU_ITEM, Kind.LINK, Kind.CHECKBOX, Kind.RADIO}
-ITEMS = {Kind.LIST_ITEM, Kind.TREE_ITEM, Kind.ROW, Kind.CELL}
-
-
-class Node(Protocol):
-    """Each member may ask the other program, and raise OSError."""
+class Accessible(Protocol):
+    """One control of another program. Each member may ask that program, and raise OSError."""
 
     @property
     def kind(self) -> Kind: ...
 
     @property
-    def state(self) -> State: ...
+    def flags(self) -> Flag: ...
 
     @property
     def name(self) -> str: ...
 
     @property
-    def hints(self) -> str: ...
+    def description(self) -> str: ...
+
+    @property
+    def automation_id(self) -> str: ...
+
+    @property
+    def default_action(self) -> str: ...
+
+    @property
+    def is_form(self) -> bool: ...
+
+    @property
+    def has_suggestions(self) -> bool:
+        """Whether a page's combo box takes text, for which it offers completions."""
 
     @property
     def rect(self) -> Rect | None: ...
@@ -100,47 +112,7 @@ class Node(Protocol):
     def selected_count(self) -> int | None:
         """Of a list, where the program states it."""
 
-    def parent(self) -> "Node | None":
+    def parent(self) -> "Accessible | None":
         """None for a top-level window."""
 
-    def children(self) -> Iterator["Node"]: ...
-
-
-class NothingExposedError(Exception):
-    pass
-
-
-class Walker:
-    """Bounds all searches of one reading, since each step is a call into another program."""
-
-    def __init__(self, deadline: float) -> None:
-        self._deadline = deadline
-        self.was_cut = False
-
-    def lineage(self, node: Node) -> list[Node]:
-        line = [node]
-        while parent := line[-1].parent():
-            self._check_time()
-            line.append(parent)
-        return line
-
-    def below(
-        self, root: Node, most: int, enters: Callable[[Node], bool] = lambda _: True, *, hidden_too: bool = False
-    ) -> Iterator[Node]:
-        """What shows, nearest first. `was_cut` then says whether there was more."""
-        waiting = deque([root])
-        self.was_cut = False
-        while waiting:
-            for child in waiting.popleft().children():
-                self._check_time()
-                if (most := most - 1) < 0:
-                    self.was_cut = True
-                    return
-                if hidden_too or State.INVISIBLE not in child.state:
-                    yield child
-                    if child.kind not in PRESSABLE | ITEMS and enters(child):
-                        waiting.append(child)
-
-    def _check_time(self) -> None:
-        if time.monotonic() > self._deadline:
-            raise TimeoutError
+    def children(self) -> Iterator["Accessible"]: ...

@@ -1,4 +1,4 @@
-"""Nodes from Microsoft Active Accessibility, the older interface."""
+"""Reads controls through Microsoft Active Accessibility, the older interface."""
 
 import contextlib
 import ctypes
@@ -9,9 +9,9 @@ from functools import cached_property
 
 assert sys.platform == "win32"
 
+from safety.desktop.accessibility.windows.accessible import MOST_CHILDREN, Accessible, Flag, Kind
 from safety.desktop.accessibility.windows.com import Interface, Variant, guid
 from safety.desktop.accessibility.windows.native_controls import is_multiline_edit
-from safety.desktop.accessibility.windows.nodes import Kind, Node, State
 from safety.desktop.windows.inspector import foreground_thread, open_menu
 from safety.desktop.windows.programs import class_of
 from safety.geometry import Point, Rect
@@ -27,12 +27,12 @@ _ROLE = 13
 _STATE = 14
 _SHORTCUT = 17
 _FOCUS = 18
+_DEFAULT_ACTION = 20
 _LOCATION = 22
 _ITSELF = 0
 _CLIENT_OBJECT = -4
 _PARENT_WINDOW = 1
 _HRESULT = ctypes.HRESULT  # a failure raises OSError
-_MOST_CHILDREN = 256
 _DEEPEST_FOCUS = 32
 _UNSUPPORTED = (0x80004001, 0x80020003)  # E_NOTIMPL, DISP_E_MEMBERNOTFOUND
 
@@ -46,17 +46,19 @@ _oleacc = library(
 
 
 class ActiveAccessibility:
-    def at(self, point: Point) -> Node | None:
+    """Finds controls through MSAA."""
+
+    def at(self, point: Point) -> Accessible | None:
         found = c_void_p()
         child = Variant()
         _oleacc.AccessibleObjectFromPoint(wintypes.POINT(*point), byref(found), byref(child))
-        return _Node(Interface(found.value), child.take() or _ITSELF) if found.value else None
+        return _MsaaAccessible(Interface(found.value), child.take() or _ITSELF) if found.value else None
 
-    def in_focus(self) -> Node | None:
+    def in_focus(self) -> Accessible | None:
         if not (window := open_menu() or foreground_thread().focus):
             return None
         _oleacc.AccessibleObjectFromWindow(window, _CLIENT_OBJECT, guid(_ACCESSIBLE), byref(found := c_void_p()))
-        node = _Node(Interface(found.value), _ITSELF) if found.value else None
+        node = _MsaaAccessible(Interface(found.value), _ITSELF) if found.value else None
         for _ in range(_DEEPEST_FOCUS):
             if not node or not (inner := node.focused_part()):
                 break
@@ -73,7 +75,13 @@ def _if_supported() -> Iterator[None]:
             raise
 
 
-class _Node:
+class _MsaaAccessible:
+    # MSAA tells none of these.
+    automation_id = ""
+    is_form = False
+    has_suggestions = False
+    selected_count = None
+
     def __init__(self, accessible: Interface, child: int) -> None:
         self._accessible = accessible
         self._child = child
@@ -83,17 +91,21 @@ class _Node:
         return Kind(self._number(_ROLE, Kind.OTHER))
 
     @cached_property
-    def state(self) -> State:
+    def flags(self) -> Flag:
         # A field whose state is unknown may be one for a password.
-        return State(self._number(_STATE, State.PROTECTED if self.kind == Kind.FIELD else 0) & sum(State))
+        return Flag(self._number(_STATE, Flag.PROTECTED if self.kind == Kind.FIELD else 0) & sum(Flag))
 
     @cached_property
     def name(self) -> str:
         return self._text(_NAME)
 
     @property
-    def hints(self) -> str:
+    def description(self) -> str:
         return self._text(_DESCRIPTION)
+
+    @property
+    def default_action(self) -> str:
+        return self._text(_DEFAULT_ACTION)
 
     @cached_property
     def rect(self) -> Rect | None:
@@ -124,32 +136,28 @@ class _Node:
     def is_multiline(self) -> bool:
         return self.kind == Kind.DOCUMENT or is_multiline_edit(self._window)
 
-    @property
-    def selected_count(self) -> int | None:
-        return None
-
-    def parent(self) -> Node | None:
+    def parent(self) -> Accessible | None:
         if self._child != _ITSELF:
-            return _Node(self._accessible, _ITSELF)
+            return _MsaaAccessible(self._accessible, _ITSELF)
         if self.kind == Kind.WINDOW and user32.GetAncestor(self._window, _PARENT_WINDOW) == user32.GetDesktopWindow():
             return None
         with _if_supported():
             return self._node(self._accessible.interface(_PARENT))
         return None
 
-    def children(self) -> Iterator[Node]:
+    def children(self) -> Iterator[Accessible]:
         if self._child != _ITSELF:
             return
         count = c_long()
         obtained = c_long()
         with _if_supported():
             self._accessible.call(_CHILD_COUNT, byref(count))
-        parts = (Variant * min(max(count.value, 0), _MOST_CHILDREN))()
+        parts = (Variant * min(max(count.value, 0), MOST_CHILDREN))()
         if len(parts):
             _oleacc.AccessibleChildren(self._accessible.pointer, 0, len(parts), parts, byref(obtained))
         yield from filter(None, map(self._node, [part.take() for part in parts[: obtained.value]]))
 
-    def focused_part(self) -> "_Node | None":
+    def focused_part(self) -> "_MsaaAccessible | None":
         with _if_supported():
             return self._node(self._accessible.variant(_FOCUS)) if self._child == _ITSELF else None
         return None
@@ -159,11 +167,11 @@ class _Node:
         _oleacc.WindowFromAccessibleObject(self._accessible.pointer, byref(window := ctypes.c_void_p()))
         return window.value
 
-    def _node(self, part: object) -> "_Node | None":
+    def _node(self, part: object) -> "_MsaaAccessible | None":
         if isinstance(part, Interface):
             accessible = part.query(_ACCESSIBLE)
-            return _Node(accessible, _ITSELF) if accessible else None
-        return _Node(self._accessible, part) if isinstance(part, int) and part != _ITSELF else None
+            return _MsaaAccessible(accessible, _ITSELF) if accessible else None
+        return _MsaaAccessible(self._accessible, part) if isinstance(part, int) and part != _ITSELF else None
 
     def _text(self, slot: int) -> str:
         with _if_supported():

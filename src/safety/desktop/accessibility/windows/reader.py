@@ -1,7 +1,6 @@
 """Reads the control at a point or in focus."""
 
 import contextlib
-import logging
 import queue
 import sys
 import threading
@@ -13,12 +12,16 @@ from typing import Protocol, TypeVar
 assert sys.platform == "win32"
 
 from safety.actions.keys import Chord
-from safety.desktop.accessibility.windows import com, explorer, reading
+from safety.desktop.accessibility import reading
+from safety.desktop.accessibility.node import Node
+from safety.desktop.accessibility.reading import READING_SECONDS
+from safety.desktop.accessibility.windows import com, explorer
+from safety.desktop.accessibility.windows.accessible import Accessible
 from safety.desktop.accessibility.windows.msaa import ActiveAccessibility
 from safety.desktop.accessibility.windows.native_controls import closes_window
-from safety.desktop.accessibility.windows.nodes import Node, NothingExposedError, Walker
-from safety.desktop.accessibility.windows.uia import Automation
-from safety.desktop.elements import Element, Reading, Selection, Unreadable
+from safety.desktop.accessibility.windows.node import WindowsTree
+from safety.desktop.accessibility.windows.uia_com import Automation
+from safety.desktop.elements import Element, NothingExposedError, Reading, Selection, Unreadable
 from safety.desktop.protocols import Window
 from safety.desktop.windows import stack
 from safety.desktop.windows.inspector import open_menu
@@ -28,19 +31,20 @@ from safety.system.windows.api import user32
 
 T = TypeVar("T")
 
-_SECONDS = 0.45
 _SECOND_LOOK_S = 0.03
 _MOST_STUCK = 4
 
 
 class Source(Protocol):
-    def at(self, point: Point) -> Node | None: ...
+    """UI Automation or MSAA."""
 
-    def in_focus(self) -> Node | None: ...
+    def at(self, point: Point) -> Accessible | None: ...
+
+    def in_focus(self) -> Accessible | None: ...
 
 
 class _Caller(threading.Thread):
-    """A call into a hung program cannot be broken off, so it is made on a thread that can be left behind."""
+    """The thread that makes the calls. One into a hung program cannot be broken off, so the thread is left behind."""
 
     def __init__(self) -> None:
         super().__init__(name="elements", daemon=True)
@@ -57,12 +61,14 @@ class _Caller(threading.Thread):
 
 
 class WindowsReader:
+    """The element reader for Windows. It finds the node at a point or in focus, and the shared rules do the rest."""
+
     def __init__(self) -> None:
         self._caller: _Caller | None = _Caller()
         self._stuck: dict[int | None, _Caller] = {}  # by the process that each waits for
 
     def at(self, window: Window, point: Point) -> Reading | Unreadable:
-        found = self._read(window, point, lambda node, walker: reading.reading_of(node, window, walker))
+        found = self._read(window, point, reading.reading_of)
         if not closes_window(window.id, point):
             return found
         # By its name alone, it would pass for the harmless Close of a dialog or a banner.
@@ -70,19 +76,19 @@ class WindowsReader:
         return Reading(Element("button", "Quit", id=f"{window.id}/close"), address=address)
 
     def in_focus(self, window: Window, chord: Chord = ()) -> Reading | Unreadable:
-        found = self._read(window, None, lambda node, walker: reading.reading_of(node, window, walker, chord))
+        found = self._read(window, None, lambda node: reading.reading_of(node, chord))
         # An open menu takes the keys, also where its toolkit leaves the focus on the field.
         return "no_answer" if isinstance(found, Reading) and not found.in_menu and open_menu() else found
 
     def text_in_focus(self, window: Window) -> str | None:
-        found = self._read(window, None, lambda node, _: [reading.text_of(node)])
+        found = self._read(window, None, lambda node: [reading.text_of(node)])
         return found[0] if isinstance(found, list) else None
 
     def selection(self, window: Window) -> Selection:
         is_explorer = FILE_EXPLORER in window.names
         found = self._call(window, lambda _: _from_shell(window)) if is_explorer else None
         if not isinstance(found, Selection):
-            found = self._read(window, None, reading.selection_of)
+            found = self._read(window, None, reading.selection_around)
         selection = found if isinstance(found, Selection) else Selection()
         if not is_explorer:
             return selection
@@ -94,13 +100,17 @@ class WindowsReader:
             self._caller.jobs.put(None)
         self._caller = None
 
-    def _read(self, window: Window, point: Point | None, read: Callable[[Node, Walker], T]) -> T | Unreadable:
+    def _read(self, window: Window, point: Point | None, read: Callable[[Node], T]) -> T | Unreadable:
         if window.is_own or window.is_elevated or window.rect is None:
             return "nothing_exposed"
         if not _is_there(window, point):
             return "no_answer"
-        walker = Walker(time.monotonic() + _SECONDS)
-        answer = self._call(window, lambda sources: _from_first(sources, point, lambda node: read(node, walker)))
+        deadline = time.monotonic() + READING_SECONDS
+
+        def read_from(start: Accessible) -> T:
+            return read(WindowsTree(window, start, deadline).start)
+
+        answer = self._call(window, lambda sources: _from_first(sources, point, read_from))
         # Both interfaces answer for whatever window is there, which by now may be a private one.
         return answer if _is_there(window, point) else "no_answer"
 
@@ -113,7 +123,7 @@ class WindowsReader:
         self._caller = caller = self._caller or _Caller()
         caller.jobs.put(lambda sources: answers.put(job(sources)))
         try:
-            return answers.get(timeout=_SECONDS)
+            return answers.get(timeout=READING_SECONDS)
         except queue.Empty:
             self._stuck[window.pid] = caller
             self.close()
@@ -131,7 +141,7 @@ def _is_there(window: Window, point: Point | None) -> bool:
     return bool(window.id == (stack.top_level_at(point) if point else user32.GetForegroundWindow()))
 
 
-def _node_at(source: Source, point: Point) -> Node | None:
+def _node_at(source: Source, point: Point) -> Accessible | None:
     """Chromium first answers with a guess, and works the real answer out meanwhile."""
     if not source.at(point):
         return None
@@ -139,7 +149,7 @@ def _node_at(source: Source, point: Point) -> Node | None:
     return source.at(point)
 
 
-def _from_first(sources: list[Source], point: Point | None, read: Callable[[Node], T]) -> T | Unreadable:
+def _from_first(sources: list[Source], point: Point | None, read: Callable[[Accessible], T]) -> T | Unreadable:
     for source in sources:
         try:
             if node := _node_at(source, point) if point else source.in_focus():
@@ -149,7 +159,5 @@ def _from_first(sources: list[Source], point: Point | None, read: Callable[[Node
         except (OSError, NothingExposedError):
             continue
         except Exception as error:
-            # Any program may answer anything. Its words are left out, since they may be private.
-            logging.getLogger(__name__).warning("A program's accessibility tree was unusable: %s", type(error).__name__)
-            return "no_answer"
+            return reading.why_unreadable(error)
     return "nothing_exposed"

@@ -1,55 +1,15 @@
-"""Nodes from UI Automation."""
+"""Translates the properties of UI Automation's elements into MSAA's terms. It makes no call of its own."""
 
-import sys
 from collections.abc import Iterator
-from ctypes import c_long, wintypes
+from enum import IntEnum
 from functools import cached_property
-from typing import Any
+from typing import Any, Protocol
 
-assert sys.platform == "win32"
+from safety.desktop.accessibility.windows.accessible import Accessible, Flag, Kind
+from safety.geometry import Rect
 
-from safety.desktop.accessibility.windows.com import Interface
-from safety.desktop.accessibility.windows.native_controls import is_multiline_edit
-from safety.desktop.accessibility.windows.nodes import Kind, Node, State
-from safety.geometry import Point, Rect
-from safety.system.windows.api import user32
-
-_CLASS = "e22ad333-b25f-460c-83d0-0581107395c9"
-_INTERFACE = "34723aff-0c9d-49d0-9896-7ab52df8cd8a"  # IUIAutomation2
-_FROM_POINT = 7
-_FOCUSED = 8
-_CONTROL_WALKER = 14
-_PARENT = 3
-_FIRST_CHILD = 4
-_NEXT_SIBLING = 6
-_PROPERTY = 11
-_WITH_DEFAULT = 0
-
-_RUNTIME_ID = 30000
-_BOUNDS = 30001
-_CONTROL_TYPE = 30003
-_NAME = 30005
-_ACCELERATOR = 30006
-_ACCESS_KEY = 30007
-_AUTOMATION_ID = 30011
-_CLASS_NAME = 30012
-_HELP = 30013
-_IS_PASSWORD = 30019
-_WINDOW = 30020
-_HAS_VALUE = 30043
-_VALUE = 30045
-_IS_READ_ONLY = 30046
-_EXPANSION = 30070
-_IS_MODAL = 30077
-_OLD_VALUE = 30093
-_OLD_ROLE = 30095
-_OLD_STATE = 30096
-_ARIA_ROLE = 30101
-_ARIA_PROPERTIES = 30102
-_IS_DIALOG = 30174
-_SELECTED_COUNT = 30172
 _COLLAPSED_OR_EXPANDED = (0, 1)
-
+_FORM_LANDMARK = 80001
 _KINDS = {
     50000: Kind.BUTTON,
     50002: Kind.CHECKBOX,
@@ -65,6 +25,7 @@ _KINDS = {
     50013: Kind.RADIO,
     50019: Kind.TAB,
     50020: Kind.LABEL,
+    50021: Kind.TOOL_BAR,
     50023: Kind.TREE,
     50024: Kind.TREE_ITEM,
     50026: Kind.GROUP,
@@ -80,112 +41,157 @@ _KINDS = {
 }
 
 
-class Automation:
-    def __init__(self) -> None:
-        self._automation = Interface.create(_CLASS, _INTERFACE)
-        self._walker = self._automation.interface(_CONTROL_WALKER)
+class Property(IntEnum):
+    """UI Automation's property ids."""
 
-    def at(self, point: Point) -> Node | None:
-        return self._node(self._automation.interface(_FROM_POINT, wintypes.POINT(*point)))
+    RUNTIME_ID = 30000
+    BOUNDS = 30001
+    CONTROL_TYPE = 30003
+    NAME = 30005
+    ACCELERATOR = 30006
+    ACCESS_KEY = 30007
+    AUTOMATION_ID = 30011
+    CLASS_NAME = 30012
+    HELP = 30013
+    IS_PASSWORD = 30019
+    WINDOW = 30020
+    HAS_VALUE = 30043
+    VALUE = 30045
+    IS_READ_ONLY = 30046
+    EXPANSION = 30070
+    IS_MODAL = 30077
+    LEGACY_VALUE = 30093
+    LEGACY_ROLE = 30095
+    LEGACY_STATE = 30096
+    LEGACY_DEFAULT_ACTION = 30100
+    ARIA_ROLE = 30101
+    ARIA_PROPERTIES = 30102
+    LANDMARK_TYPE = 30157
+    IS_DIALOG = 30174
+    SELECTED_COUNT = 30172
 
-    def in_focus(self) -> Node | None:
-        return self._node(self._automation.interface(_FOCUSED))
 
-    def _node(self, element: Interface | None) -> Node | None:
-        return _Node(element, self._walker) if element and self._walker else None
+class Step(IntEnum):
+    """A step through the tree, by the place of its method in a tree walker's table."""
+
+    PARENT = 3
+    FIRST_CHILD = 4
+    NEXT_SIBLING = 6
 
 
-class _Node:
-    def __init__(self, element: Interface, walker: Interface) -> None:
+class UiaElement(Protocol):
+    """An element of UI Automation. Each method asks the other program, and may raise OSError."""
+
+    def get(self, property_id: Property) -> Any: ...
+
+    def step(self, step: Step) -> "UiaElement | None": ...
+
+    def is_top_level(self) -> bool: ...
+
+    def is_multiline_edit(self) -> bool:
+        """Whether it is a classic edit control with several lines, which only its window's style tells."""
+
+
+class UiaAccessible:
+    """An `Accessible` over an element of UI Automation."""
+
+    def __init__(self, element: UiaElement) -> None:
         self._element = element
-        self._walker = walker
+        self._get = element.get
 
     @cached_property
     def kind(self) -> Kind:
-        kind = _KINDS.get(self._get(_CONTROL_TYPE), Kind.OTHER)
+        kind = _KINDS.get(self._get(Property.CONTROL_TYPE), Kind.OTHER)
         if kind in (Kind.WINDOW, Kind.PANE, Kind.OTHER):
-            is_dialog = self._get(_IS_MODAL) or self._get(_OLD_ROLE) == Kind.DIALOG or self._has_dialog_flag()
-            return Kind.DIALOG if is_dialog or self._get(_ARIA_ROLE) in ("dialog", "alertdialog") else kind
-        # A web page's search field with suggestions is one of these, and takes text.
-        return Kind.FIELD if kind == Kind.COMBO_BOX and self._is_editable() else kind
+            is_dialog = (
+                self._get(Property.IS_MODAL)
+                or self._get(Property.LEGACY_ROLE) == Kind.DIALOG
+                or self._get_newer(Property.IS_DIALOG)
+            )
+            return Kind.DIALOG if is_dialog or self._get(Property.ARIA_ROLE) in ("dialog", "alertdialog") else kind
+        return kind
 
     @cached_property
-    def state(self) -> State:
-        state = State((self._get(_OLD_STATE) or 0) & sum(State))
-        if self.kind == Kind.FIELD and self._get(_IS_PASSWORD):
-            state |= State.PROTECTED
-        if self.kind == Kind.MENU_ITEM and self._get(_EXPANSION) in _COLLAPSED_OR_EXPANDED:
-            state |= State.HAS_POPUP
-        if self.kind == Kind.DOCUMENT and self._get(_HAS_VALUE) and self._get(_IS_READ_ONLY):
-            state |= State.READ_ONLY
-        return state
+    def flags(self) -> Flag:
+        flags = Flag((self._get(Property.LEGACY_STATE) or 0) & sum(Flag))
+        if self.kind in (Kind.FIELD, Kind.COMBO_BOX) and self._get(Property.IS_PASSWORD):
+            flags |= Flag.PROTECTED
+        if self.kind == Kind.MENU_ITEM and self._get(Property.EXPANSION) in _COLLAPSED_OR_EXPANDED:
+            flags |= Flag.HAS_POPUP
+        if self.kind == Kind.DOCUMENT and self._get(Property.HAS_VALUE) and self._get(Property.IS_READ_ONLY):
+            flags |= Flag.READ_ONLY
+        return flags
 
     @cached_property
     def name(self) -> str:
-        return self._get(_NAME) or ""
+        return self._get(Property.NAME) or ""
 
     @property
-    def hints(self) -> str:
-        return " ".join(filter(None, map(self._get, (_HELP, _AUTOMATION_ID))))
+    def description(self) -> str:
+        return self._get(Property.HELP) or ""
+
+    @property
+    def automation_id(self) -> str:
+        return self._get(Property.AUTOMATION_ID) or ""
+
+    @property
+    def default_action(self) -> str:
+        return self._get(Property.LEGACY_DEFAULT_ACTION) or ""
+
+    @property
+    def is_form(self) -> bool:
+        return bool(
+            self._get(Property.ARIA_ROLE) == "form" or self._get_newer(Property.LANDMARK_TYPE) == _FORM_LANDMARK
+        )
+
+    @property
+    def has_suggestions(self) -> bool:
+        return bool(self._get(Property.HAS_VALUE) and "autocomplete=" in (self._get(Property.ARIA_PROPERTIES) or ""))
 
     @cached_property
     def rect(self) -> Rect | None:
-        bounds = self._get(_BOUNDS)
+        bounds = self._get(Property.BOUNDS)
         return Rect(*map(round, bounds)) if bounds and len(bounds) == 4 and bounds[2] > 0 else None
 
     @property
     def id(self) -> str:
-        return ".".join(map(str, self._get(_RUNTIME_ID) or ()))
+        return ".".join(map(str, self._get(Property.RUNTIME_ID) or ()))
 
     @cached_property
     def class_name(self) -> str:
-        return self._get(_CLASS_NAME) or ""
+        return self._get(Property.CLASS_NAME) or ""
 
     @property
     def shortcuts(self) -> str:
-        return ", ".join(filter(None, map(self._get, (_ACCESS_KEY, _ACCELERATOR))))
+        return ", ".join(filter(None, map(self._get, (Property.ACCESS_KEY, Property.ACCELERATOR))))
 
     @cached_property
     def value(self) -> str:
-        return self._get(_VALUE) or self._get(_OLD_VALUE) or ""
+        return self._get(Property.VALUE) or self._get(Property.LEGACY_VALUE) or ""
 
     @property
     def is_multiline(self) -> bool:
-        is_stated = self.kind == Kind.DOCUMENT or "multiline=true" in (self._get(_ARIA_PROPERTIES) or "")
-        return is_stated or is_multiline_edit(self._get(_WINDOW))
+        is_stated = self.kind == Kind.DOCUMENT or "multiline=true" in (self._get(Property.ARIA_PROPERTIES) or "")
+        return is_stated or self._element.is_multiline_edit()
 
     @property
     def selected_count(self) -> int | None:
-        try:
-            return self._get(_SELECTED_COUNT) or None  # 0 is also the answer of a list that does not count
-        except OSError:  # before Windows 10 1709 there is no such property
-            return None
+        return self._get_newer(Property.SELECTED_COUNT) or None  # 0 is also the answer of a list that does not count
 
-    def parent(self) -> Node | None:
+    def parent(self) -> Accessible | None:
         """An owned window hangs below its owner, which is no part of what surrounds a control."""
-        window = self._get(_WINDOW)
-        if window and user32.GetAncestor(window, 1) in (user32.GetDesktopWindow(), None):
-            return None
-        return self._step(_PARENT)
+        parent = None if self._element.is_top_level() else self._element.step(Step.PARENT)
+        return UiaAccessible(parent) if parent else None
 
-    def children(self) -> Iterator[Node]:
-        child = self._step(_FIRST_CHILD)
+    def children(self) -> Iterator[Accessible]:
+        child = self._element.step(Step.FIRST_CHILD)
         while child:
-            yield child
-            child = child._step(_NEXT_SIBLING)
+            yield UiaAccessible(child)
+            child = child.step(Step.NEXT_SIBLING)
 
-    def _step(self, slot: int) -> "_Node | None":
-        element = self._walker.interface(slot, self._element.pointer)
-        return _Node(element, self._walker) if element else None
-
-    def _is_editable(self) -> bool:
-        return bool(self._get(_HAS_VALUE) and "autocomplete=" in (self._get(_ARIA_PROPERTIES) or ""))
-
-    def _has_dialog_flag(self) -> bool:
+    def _get_newer(self, property_id: Property) -> Any:
+        """For a property that early versions of Windows 10 lack."""
         try:
-            return bool(self._get(_IS_DIALOG))
-        except OSError:  # before Windows 10 1809 there is no such property
-            return False
-
-    def _get(self, property_id: int) -> Any:
-        return self._element.variant(_PROPERTY, c_long(property_id), c_long(_WITH_DEFAULT))
+            return self._get(property_id)
+        except OSError:
+            return None

@@ -26,8 +26,9 @@ from ApplicationServices import (
 )
 from Foundation import NSURL, CFGetTypeID, NSArray
 
+from safety.desktop.elements import NoAnswerError
 from safety.desktop.macos.native.pool import pooled
-from safety.desktop.macos.system import NoAnswerError, Node, NotTrustedError
+from safety.desktop.macos.system import AxElement, NotTrustedError
 from safety.geometry import Point
 
 
@@ -61,18 +62,18 @@ def _plain(value: Any) -> Any:
     return tuple(pair) if found else None
 
 
-def root(pid: int | None) -> Node:
-    node: Node = AXUIElementCreateSystemWide() if pid is None else AXUIElementCreateApplication(pid)
+def root(pid: int | None) -> AxElement:
+    node: AxElement = AXUIElementCreateSystemWide() if pid is None else AXUIElementCreateApplication(pid)
     return node
 
 
-def pid_of(node: Node) -> int:
+def pid_of(node: AxElement) -> int:
     error, pid = AXUIElementGetPid(node, None)
     return 0 if error else int(pid)
 
 
 @pooled
-def values(node: Node, names: Sequence[str], seconds: float) -> list[Any]:
+def values(node: AxElement, names: Sequence[str], seconds: float) -> list[Any]:
     AXUIElementSetMessagingTimeout(node, seconds)
     if len(names) == 1:
         error, value = AXUIElementCopyAttributeValue(node, names[0], None)
@@ -82,19 +83,19 @@ def values(node: Node, names: Sequence[str], seconds: float) -> list[Any]:
 
 
 @pooled
-def at(root: Node, point: Point, seconds: float) -> Node | None:
+def at(root: AxElement, point: Point, seconds: float) -> AxElement | None:
     AXUIElementSetMessagingTimeout(root, seconds)
     error, node = AXUIElementCopyElementAtPosition(root, point.x, point.y, None)
     return node if _succeeded(error) else None
 
 
 @pooled
-def set(node: Node, name: str, value: bool, seconds: float) -> None:
+def set(node: AxElement, name: str, value: bool, seconds: float) -> None:
     AXUIElementSetMessagingTimeout(node, seconds)
     _succeeded(AXUIElementSetAttributeValue(node, name, value))
 
 
 @pooled
-def perform(node: Node, action: str, seconds: float) -> None:
+def perform(node: AxElement, action: str, seconds: float) -> None:
     AXUIElementSetMessagingTimeout(node, seconds)
     _succeeded(AXUIElementPerformAction(node, action))

@@ -13,9 +13,10 @@ from Quartz import (
     CGRequestScreenCaptureAccess,
 )
 
+from safety.desktop.elements import NoAnswerError
 from safety.desktop.macos.native import accessibility, events, recorder, window_server
 from safety.desktop.macos.native.pool import pooled
-from safety.desktop.macos.system import EventType, NoAnswerError, NotTrustedError
+from safety.desktop.macos.system import EventType, NotTrustedError
 from safety.errors import DesktopError
 
 

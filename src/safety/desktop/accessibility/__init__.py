@@ -1,0 +1,16 @@
+"""Reads the controls inside windows. The rules are written once, here, and each folder below reads one system.
+
+A reader finds the node at a point or in focus, translates its system's tree into the interface in `node`, and calls
+`reading`, which applies the rules:
+
+    controls      which control a node belongs to
+    naming        what a person would call it
+    contents      the text inside a node
+    surroundings  its dialog, menu and page
+    triggers      the other control that a key presses
+    choices       what an arrow key chooses
+    layout        what the places of controls say
+
+To read something new, write a rule over `Node`, call it in `reading`, and add any property or state that it needs to
+`Node` and to the `node` module of each reader.
+"""

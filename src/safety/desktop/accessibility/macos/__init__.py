@@ -1,0 +1,1 @@
+"""Reads controls through the accessibility API of macOS."""
