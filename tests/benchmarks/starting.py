@@ -22,12 +22,12 @@ _EMPTY_WINDOW = (
 def _until_shown(bench, *command):
     """Until the window has the focus and has answered a ping, so that it is drawn and takes input."""
     from safety.desktop.x11.connection import Connection
-    from safety.desktop.x11.delivery import Delivery
+    from safety.desktop.x11.delivery import DeliveryWaiter
 
     with contextlib.closing(Connection()) as x, contextlib.closing(display.Display()) as listener:
         listener.screen().root.change_attributes(event_mask=X.PropertyChangeMask)
         listener.sync()
-        delivery = Delivery(x)
+        delivery = DeliveryWaiter(x)
         began = time.monotonic()
         process = bench.screen.start(*command, env=bench.handrail.env)
         while (window := (x.property(x.root, "_NET_ACTIVE_WINDOW") or [0])[0]) not in (

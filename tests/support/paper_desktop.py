@@ -87,7 +87,7 @@ class PaperDesktop:
         self.pending = []
         return events
 
-    def has_news(self):
+    def has_pending_input(self):
         return bool(self.pending)
 
     def person_holds(self):

@@ -8,7 +8,7 @@ from PIL import Image
 from safety.desktop.elements import NoAnswerError
 from safety.desktop.macos.hotkey import MacHotkeyGrab
 from safety.desktop.macos.inject import MacInjector
-from safety.desktop.macos.system import Display, Down, EventType, Pixels, Program, Seen, Surface
+from safety.desktop.macos.system import Display, EventType, Pixels, PressedInput, Program, ServerWindow, TapEvent
 from safety.desktop.macos.watch import MacWatcher
 from safety.desktop.macos.windows import MacInspector
 from safety.desktop.protocols import Devices
@@ -43,7 +43,7 @@ class PaperMac:
     tag = 77
 
     def __init__(self):
-        self.windows = [Surface(1, EDITOR, "TextEdit", "Notes", Rect(50, 50, 500, 400))]
+        self.windows = [ServerWindow(1, EDITOR, "TextEdit", "Notes", Rect(50, 50, 500, 400))]
         self.screens = [Display(1, SCREEN, is_built_in=True)]
         self.programs = {EDITOR: Program("TextEdit", "com.apple.TextEdit", "TextEdit")}
         self.click_through = set()
@@ -58,7 +58,7 @@ class PaperMac:
         self.roots = {}
         self.under_pointer = []
         self.layout = US
-        self.devices = Down()
+        self.devices = PressedInput()
         self.flags = 0
         self.key_count = 0
         self.session = {"kCGSSessionOnConsoleKey": True}
@@ -86,7 +86,7 @@ class PaperMac:
         self.place = point or self.place
         self.key_count += kind == EventType.KEY_DOWN
         self.flags = details["flags"] if kind == EventType.FLAGS_CHANGED else self.flags
-        self._pass_tap(Seen(kind, self.place, **details))
+        self._pass_tap(TapEvent(kind, self.place, **details))
 
     def press_hotkey(self):
         for flags in (CTRL, CTRL | OPTION, CTRL | OPTION | SHIFT):
@@ -102,7 +102,7 @@ class PaperMac:
         if not self.drops_input:
             self.place = point
             self.posted.append((kind, details))
-            self._pass_tap(Seen(kind, point, tag=self.tag, sender=os.getpid()))
+            self._pass_tap(TapEvent(kind, point, tag=self.tag, sender=os.getpid()))
 
     # Events
 

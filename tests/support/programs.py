@@ -218,7 +218,7 @@ class Desk:
             level = [node for node in level if tree.has(node, State.SHOWING)]
             tree.load(level, NAME, KIND, EXTENTS)
             yield from ((tree, node) for node in level)
-            tree.load(parents := [node for node in level if not tree.is_endless(node)], CHILDREN)
+            tree.load(parents := [node for node in level if not tree.has_virtual_children(node)], CHILDREN)
             level = [child for node in parents for child in tree.children(node)]
 
 

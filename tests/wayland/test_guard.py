@@ -6,7 +6,7 @@ import shutil
 import pytest
 from PIL import Image
 
-from safety.desktop.wayland import needs
+from safety.desktop.wayland import requirements
 from safety.session.state import PauseCause
 from tests.support.key_places import CAPS_LOCK, HOTKEY
 from tests.support.notepad import Notepad
@@ -47,7 +47,7 @@ def test_sticky_keys_refuse_all_input_and_the_next_session(screen, notepad, star
     for result in (agent.attempt("left_click", notepad.at("button")), agent.attempt("type", text="all")):
         assert result.status == "refused" and "Sticky Keys" in result.text
     assert not notepad["mouse"] and not notepad["line"]
-    assert "Sticky Keys" in needs.what_is_missing()
+    assert "Sticky Keys" in requirements.what_is_missing()
 
 
 def test_gtk4_gets_exact_text_and_an_image_on_the_clipboard_is_put_back(screen, human, start_agent):

@@ -25,7 +25,7 @@ def is_wayland() -> bool:
 
 
 def weaknesses() -> tuple[Weakness, ...]:
-    """Of a session on the person's own screen."""
+    """The safeguards that hold less well on this desktop, in a session on the person's own screen."""
     if not is_wayland():
         return ()
     from safety.desktop.wayland.weaknesses import WEAKNESSES
@@ -34,7 +34,7 @@ def weaknesses() -> tuple[Weakness, ...]:
 
 
 def _require_x11() -> None:
-    """On Wayland that is Xwayland, for Handrail's own windows."""
+    """Raises unless there is an X display. On Wayland that is Xwayland, for Handrail's own windows."""
     if sys.platform != "linux":
         raise DesktopError("Handrail supervises only Windows, macOS and Linux.")
     if is_wayland() and not os.environ.get("DISPLAY"):
@@ -85,7 +85,7 @@ def open_capture() -> Capture:
 
 
 def open_devices(own_window: int | None) -> Devices:
-    """For the interlock alone."""
+    """Opens the watcher and the injector. Only the interlock may call this."""
     if sys.platform == "win32":
         from safety.desktop.windows import backend
 
@@ -177,24 +177,24 @@ def open_away_mode() -> AwayMode:
 def has_tray() -> bool:
     if sys.platform != "linux":
         return True
-    from safety.desktop.x11 import neighbours
+    from safety.desktop.x11 import other_programs
     from safety.desktop.x11.connection import Connection
 
     with contextlib.closing(Connection(is_xwayland=is_wayland())) as x:
-        return neighbours.has_tray(x)
+        return other_programs.has_tray(x)
 
 
 def hotkey_is_taken(hotkey: Chord) -> bool:
-    """On Windows and X11."""
+    """Whether another program has registered the hotkey. Only Windows and X11 tell."""
     if sys.platform == "win32":
         from safety.desktop.windows.hotkey import is_taken
 
         return is_taken(hotkey)
-    from safety.desktop.x11 import neighbours
+    from safety.desktop.x11 import other_programs
     from safety.desktop.x11.connection import Connection
 
     with contextlib.closing(Connection()) as x:
-        return neighbours.hotkey_is_taken(x, hotkey)
+        return other_programs.hotkey_is_taken(x, hotkey)
 
 
 def privacy_settings() -> Privacy | None:

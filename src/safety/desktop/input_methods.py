@@ -30,14 +30,14 @@ def could_compose(keys: Sequence[str]) -> bool:
 
 
 def composing_engines(xim_servers: Sequence[str] = ()) -> list[str]:
-    """Those that are active. One in its Latin mode counts, since it tells nobody but its own panel of that."""
+    """The active input methods. One in its Latin mode counts, since it reports that mode only to its own panel."""
     others = [server for server in xim_servers if not server.startswith(_CAN_BE_ASKED)]
     engines = (*others, *_ibus_engines(), *_fcitx_engines())
     return [engine for engine in engines if not engine.startswith(_PLAIN_LAYOUTS)]
 
 
 def passed_on_by(engines: Sequence[str]) -> str:
-    """The characters that may keep their own keys, by which a page's field for numbers may know them."""
+    """The characters that these engines leave alone. They keep their own keys, which a number field may require."""
     return string.digits if all(map(_PASSING_DIGITS.search, engines)) else ""
 
 

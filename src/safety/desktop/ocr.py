@@ -15,7 +15,7 @@ from safety.geometry import Point, Rect
 
 _SECONDS = 3.0
 _REACH = Point(400, 60)
-_SMALLEST_FACE = Point(24, 14)  # larger than the hole in a letter
+_SMALLEST_SURFACE = Point(24, 14)  # larger than the hole in a letter
 _TALLEST_BUTTON = 3.5  # in heights of its letters
 _FAINTEST_EDGE = 10
 _FAINTEST_INK = 32
@@ -41,6 +41,8 @@ _LANGUAGES = {
 
 
 class Word(NamedTuple):
+    """A recognised word and its place in the picture."""
+
     text: str
     rect: Rect
 
@@ -63,12 +65,12 @@ def label_and_words_at(
     if not whole.contains(point):
         return None
     near = Rect(point.x - _REACH.x, point.y - _REACH.y, 2 * _REACH.x, 2 * _REACH.y).within(whole)
-    face = _face_at(image, near, point)
-    is_enclosed = face.top > near.top and face.bottom < near.bottom
-    words = read(image, face) if read else _words(image, face, is_enclosed=is_enclosed)
+    surface = _surface_at(image, near, point)
+    is_enclosed = surface.top > near.top and surface.bottom < near.bottom
+    words = read(image, surface) if read else _words(image, surface, is_enclosed=is_enclosed)
     # A taller surface may be several rows of a menu.
-    if is_enclosed and any(face.height <= _TALLEST_BUTTON * word.rect.height for word in words):
-        return _joined(words).strip(_SPECKS), face, words
+    if is_enclosed and any(surface.height <= _TALLEST_BUTTON * word.rect.height for word in words):
+        return _joined(words).strip(_SPECKS), surface, words
     phrase = _phrase_at(words, point)
     return (_joined(phrase), Rect.around([word.rect for word in phrase]), phrase) if phrase else None
 
@@ -81,15 +83,19 @@ def _joined(words: list[Word]) -> str:
     return " ".join(word.text for word in words)
 
 
-def _face_at(image: Image.Image, near: Rect, point: Point) -> Rect:
+def _surface_at(image: Image.Image, near: Rect, point: Point) -> Rect:
     """The smallest even surface around the point, which keeps a button's words apart from its neighbour's."""
     part = image.crop(near.box_in(Rect(0, 0, *image.size))).convert("RGB")
     steps = [ImageChops.difference(part, ImageChops.offset(part, *shift)) for shift in ((1, 0), (0, 1))]
     strongest = functools.reduce(ImageChops.lighter, ImageChops.lighter(*steps).split())
     edges = strongest.point(lambda step: step >= _FAINTEST_EDGE)
     surfaces = [rect._replace(left=rect.left + near.left, top=rect.top + near.top) for rect in _surfaces(edges)]
-    faces = [rect for rect in surfaces if rect.width >= _SMALLEST_FACE.x and rect.height >= _SMALLEST_FACE.y]
-    return min((rect for rect in faces if rect.grown(2).contains(point)), key=lambda rect: rect.area, default=near)
+    large_enough = [
+        rect for rect in surfaces if rect.width >= _SMALLEST_SURFACE.x and rect.height >= _SMALLEST_SURFACE.y
+    ]
+    return min(
+        (rect for rect in large_enough if rect.grown(2).contains(point)), key=lambda rect: rect.area, default=near
+    )
 
 
 def _surfaces(edges: Image.Image) -> list[Rect]:
@@ -97,30 +103,30 @@ def _surfaces(edges: Image.Image) -> list[Rect]:
     data = edges.tobytes()
     width = edges.width
     runs: list[Rect] = []
-    leaders: list[int] = []
+    parents: list[int] = []
 
-    def leader(index: int) -> int:
-        while leaders[index] != index:
-            leaders[index] = leaders[leaders[index]]
-            index = leaders[index]
+    def root_of(index: int) -> int:
+        while parents[index] != index:
+            parents[index] = parents[parents[index]]
+            index = parents[index]
         return index
 
     above = 0
     for y in range(edges.height):
         row_start = len(runs)
         for found in re.finditer(b"\0+", data[y * width : (y + 1) * width]):
-            leaders.append(index := len(runs))
+            parents.append(index := len(runs))
             runs.append(Rect(found.start(), y, found.end() - found.start(), 1))
             while above < row_start and runs[above].right <= found.start():
                 above += 1
             for other in range(above, row_start):
                 if runs[other].left >= found.end():
                     break
-                leaders[leader(other)] = leader(index)
+                parents[root_of(other)] = root_of(index)
         above = row_start
     groups: dict[int, list[Rect]] = {}
     for index, run in enumerate(runs):
-        groups.setdefault(leader(index), []).append(run)
+        groups.setdefault(root_of(index), []).append(run)
     return [Rect.around(group) for group in groups.values()]
 
 

@@ -37,9 +37,9 @@ def display_words() -> str:
 
 
 def _shortcuts_portal() -> Answer:
-    from safety.desktop.wayland import needs
+    from safety.desktop.wayland import requirements
 
-    if needs.has_shortcuts_portal():
+    if requirements.has_shortcuts_portal():
         return "ok", "The desktop has a portal for it. You try it before each session."
     return "warning", (
         "The desktop has no portal for it. Bind the hotkey to “handrail stop” in your keyboard settings; "

@@ -1,4 +1,4 @@
-"""Telling programs by their names."""
+"""Recognises kinds of program, such as terminals and browsers, by the names in resources/programs.toml."""
 
 import functools
 import re

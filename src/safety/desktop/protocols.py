@@ -1,4 +1,4 @@
-"""What every desktop backend provides."""
+"""The interfaces that every desktop backend implements, and the values that they exchange."""
 
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
@@ -19,6 +19,8 @@ Waiting = Generator[float, None, T]
 
 @dataclass(frozen=True)
 class Window:
+    """A top-level window, and the program that it belongs to."""
+
     id: int
     app: str
     title: str
@@ -33,7 +35,7 @@ class Window:
     mutes_hotkey: bool = False  # the desktop passes no shortcut on while it has the keys
 
     def is_own_or_clients(self, client_processes: frozenset[int]) -> bool:
-        """No input of the agent's goes there, so no plan of its rests on such a window."""
+        """Whether it is Handrail's or an MCP client's. The agent's input never goes there."""
         return self.is_own or self.pid in client_processes
 
     def is_on(self, monitor: Rect) -> bool:
@@ -42,14 +44,18 @@ class Window:
 
 @dataclass(frozen=True)
 class Layer:
+    """A window in the stacking order, with what it hides of those below."""
+
     frame: int
     window: Window
     rect: Rect  # with the frame
     opaque: tuple[Rect, ...]  # where it is known that nothing shows through
-    parts: tuple[Rect, ...] = ()  # of its shape, on X11
+    shape: tuple[Rect, ...] = ()  # the rectangles that it is made of, on X11
 
 
 class Capture(Protocol):
+    """Takes pictures of the screen."""
+
     is_slow: bool  # a grab can wait for seconds, so it needs a thread
 
     def grab(self, rect: Rect) -> "Image": ...
@@ -67,6 +73,8 @@ class OtherGrabs(Protocol):
 
 
 class Inspector(Protocol):
+    """Answers questions about monitors, windows and the focus. It injects nothing."""
+
     @property
     def other_grabs(self) -> OtherGrabs | None:
         """None where the system has no grabs, or does not tell of them."""
@@ -101,7 +109,10 @@ class Inspector(Protocol):
 
 
 class ElementReader(Protocol):
-    """Each call blocks for half a second at most, and raises nothing. Any thread may call, but one at a time."""
+    """Reads the controls inside other programs' windows.
+
+    Each call blocks for half a second at most, and raises nothing. Any thread may call, but one at a time.
+    """
 
     def at(self, window: Window, point: Point) -> Reading | Unreadable:
         """The control that a click there would reach. `window` is the one under the point."""
@@ -138,26 +149,28 @@ class AwayMode(Protocol):
     """Looks after the screen while the person is away."""
 
     def keep_awake(self) -> None:
-        """To be called every few seconds. It makes no input and never blocks."""
+        """Keep the screen on. Call it every few seconds. It makes no input and never blocks."""
 
     def can_lock(self) -> bool: ...
 
     def lock(self) -> bool:
-        """Whether the desktop took the request."""
+        """Lock the screen. Returns whether the desktop took the request."""
 
     def close(self) -> None:
-        """The screen may go to sleep again."""
+        """Let the screen go to sleep again."""
 
 
 @dataclass(frozen=True)
 class Moved:
+    """The person moved the pointer."""
+
     point: Point
     distance: float
 
 
 @dataclass(frozen=True)
 class Clicked:
-    """A button, a wheel or a finger."""
+    """The person used a button, a wheel or a finger."""
 
     point: Point
     is_primary: bool
@@ -165,12 +178,14 @@ class Clicked:
 
 @dataclass(frozen=True)
 class KeyPressed:
+    """The person pressed a key."""
+
     held: frozenset[str]  # every name that a key which is now down or latched goes by, in any layout
 
 
 @dataclass(frozen=True)
 class Released:
-    pass
+    """The person let go of a key or a button."""
 
 
 @dataclass(frozen=True)
@@ -199,7 +214,7 @@ class Watcher(Protocol):
     def poll(self) -> list[PersonInput]:
         """All that the person has done up to this moment."""
 
-    def has_news(self) -> bool:
+    def has_pending_input(self) -> bool:
         """Whether input has come in since poll(), without asking the system again."""
 
     def person_holds(self) -> bool:
@@ -213,6 +228,8 @@ class InputError(Exception):
 
 
 class Injector(Protocol):
+    """Sends the agent's input to the desktop. Only the interlock has one."""
+
     @property
     def key_gap_s(self) -> float:
         """The least time between two of the characters that were last prepared."""
@@ -226,7 +243,7 @@ class Injector(Protocol):
     def move(self, point: Point) -> None: ...
 
     def button(self, name: str, *, down: bool) -> None:
-        """left, middle, right, or wheel_ and a direction."""
+        """`name` is left, middle, right, or wheel_ and a direction."""
 
     def prepare_keys(self, keys: Sequence[str], window: int) -> Waiting[int]:
         """Make keys pressable, and return how many from the start now are: at least one.
@@ -240,7 +257,7 @@ class Injector(Protocol):
     def key(self, key: str, *, down: bool) -> None: ...
 
     def await_delivery(self, window: int) -> Waiting[bool]:
-        """Until the window has taken all input so far. False if it does not answer. One that cannot is given time."""
+        """Wait until the window has read all input so far, or a fixed time if it cannot say. False if it hangs."""
 
     def finish_action(self) -> None:
         """Let go of all keys, and put back what was set aside, but for what the person has toggled."""
@@ -259,14 +276,14 @@ class HotkeyGrab(Protocol):
     """Keeps the stop hotkey from other programs until this process ends. The watcher still sees it."""
 
     def hold(self, hotkey: Chord) -> None:
-        """To be called often, so that it follows the layout, and takes over from an earlier holder."""
+        """Grab the hotkey. Call it often, so that it follows the layout, and takes over from an earlier holder."""
 
     def is_in_use(self) -> bool:
         """Whether the hotkey is down, or has been pressed since the last call."""
 
 
 class Paster(Protocol):
-    """For characters that the injector has no key for."""
+    """Enters characters that the injector has no key for, through the clipboard."""
 
     def count_to_paste(self, keys: Sequence[str]) -> int:
         """How many from the start to paste as one text. 0 if the first can be pressed."""
@@ -279,15 +296,15 @@ class Paster(Protocol):
 
 
 class Grants(Protocol):
-    """What the desktop itself asks the person for. Each returns whether it was given."""
+    """The permissions that the desktop itself asks the person for. Each method returns whether it was given."""
 
     def bind_hotkey(self, hotkey: Chord) -> Waiting[bool]: ...
 
     def await_hotkey(self) -> Waiting[bool]:
-        """Its first press, which is a trial and no stop."""
+        """Wait for its first press, which is a trial and does not stop the agent."""
 
-    def share(self, monitor: Rect, line: int) -> Waiting[bool]:
-        """The screen, the pointer and the keyboard. Frames are then served on the socket `line`."""
+    def share(self, monitor: Rect, channel_fd: int) -> Waiting[bool]:
+        """Ask for the screen, the pointer and the keyboard. Frames are then served on the socket `channel_fd`."""
 
 
 class Weakness(NamedTuple):
@@ -299,7 +316,7 @@ class Weakness(NamedTuple):
 
 @dataclass(frozen=True)
 class Devices:
-    """The interlock's view of the desktop."""
+    """The parts of a backend that the interlock uses."""
 
     watcher: Watcher
     injector: Injector

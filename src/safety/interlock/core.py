@@ -127,7 +127,7 @@ class Interlock:
         if self._clock() - self._beat_sent >= _BEAT_S:
             self._beat_sent = self._clock()
             self._send(Heartbeat())
-        if self._watcher.has_news():
+        if self._watcher.has_pending_input():
             return 0
         return min(max(self._due - self._clock(), 0), _IDLE_S) if self._work else _IDLE_S
 

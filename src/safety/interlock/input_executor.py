@@ -137,7 +137,7 @@ class InputExecutor:
         while True:
             if not self._is_nudged():
                 check()
-                if not self._watcher.has_news():
+                if not self._watcher.has_pending_input():
                     return
             yield _FRAME_S
 
@@ -161,7 +161,7 @@ class InputExecutor:
             yield from self._await_safe_moment(lambda: None)
             if self._inspector.pointer() == self._destination:
                 check()
-                if not self._watcher.has_news():
+                if not self._watcher.has_pending_input():
                     return
             else:
                 yield from self._glide(self._destination, 0)

@@ -32,7 +32,7 @@ class Backend:
 def own_screen(scope: Scope) -> Backend:
     if not desktop.is_wayland():
         return Backend()
-    from safety.desktop.wayland import grab, labels
+    from safety.desktop.wayland import labels, menu_grab
     from safety.desktop.wayland.frame_channel import FrameChannel
     from safety.desktop.wayland.windows import WaylandInspector
 
@@ -47,7 +47,7 @@ def own_screen(scope: Scope) -> Backend:
         open_capture=lambda: frames,
         label_reader=lambda: labels,
         launch_interlock=launch,
-        keyboard_is_grabbed=grab.keyboard_is_grabbed,
+        keyboard_is_grabbed=menu_grab.keyboard_is_grabbed,
         is_stop_granted=True,
         frame_channel=frames.far_end.fileno(),
     )

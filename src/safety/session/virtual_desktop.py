@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from safety import desktop
 from safety.desktop.protocols import Capture, ElementReader, Inspector
-from safety.desktop.virtual import parts
+from safety.desktop.virtual import components
 from safety.errors import DesktopError
 from safety.geometry import Point
 from safety.interlock.channel import launch_interlock
@@ -24,7 +24,7 @@ from safety.system import child_processes, platforms
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-MONITOR = parts.MONITOR
+MONITOR = components.MONITOR
 _START_S = 45
 _END_S = 5
 _WINDOW_S = 30
@@ -36,7 +36,7 @@ def require(apps: Sequence[str] = ()) -> None:
     """Raises DesktopError unless a virtual desktop with these programs could start."""
     if not platforms.HAS_VIRTUAL_DESKTOP:
         raise DesktopError("A virtual desktop is only for Linux. Leave out --desktop virtual.")
-    parts.find_all()
+    components.find_all()
     for program, *_ in map(_words, apps):
         if not (shutil.which(program) and (Path(program).is_absolute() or os.sep not in program)):
             raise DesktopError(f"There is no program {program}. Give its command, or its whole path.")

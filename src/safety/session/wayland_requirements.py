@@ -13,9 +13,9 @@ _LISTS = ("allowed_apps", "blocked_apps", "allowed_sites", "blocked_sites")
 
 
 def require_desktop(monitors: tuple[Monitor, ...]) -> None:
-    from safety.desktop.wayland import needs
+    from safety.desktop.wayland import requirements
 
-    if missing := needs.what_is_missing():
+    if missing := requirements.what_is_missing():
         raise _refusal(missing)
     if len(monitors) > 1:
         raise _refusal(

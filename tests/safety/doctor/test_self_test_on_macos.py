@@ -7,7 +7,7 @@ import pytest
 
 from safety.actions.keys import parse_chord
 from safety.desktop.macos.capture import MacCapture
-from safety.desktop.macos.system import EventType, Surface
+from safety.desktop.macos.system import EventType, ServerWindow
 from safety.doctor.self_test import CAPTURE, INPUT, STOP, WATCHER, CardState, SelfTest, has_passed
 from safety.geometry import Point, Rect
 from safety.supervisor import Backend
@@ -31,7 +31,7 @@ class Scene:
 
     @contextlib.asynccontextmanager
     async def open_card(self, monitor, colours):
-        self.mac.windows.insert(0, Surface(5, OTHER, "Test card", "", STRIPES))
+        self.mac.windows.insert(0, ServerWindow(5, OTHER, "Test card", "", STRIPES))
         self.mac.front = OTHER
         for index, colour in enumerate(colours if self.shows_windows else ()):
             self.mac.frame.paste(colour, Rect(100 + 40 * index, 100, 40, 160).box_in(SCREEN))
@@ -120,7 +120,7 @@ def test_a_hotkey_that_is_not_seen_fails(scene):
 
 @pytest.mark.parametrize("pid", [HANDRAIL, 999])
 def test_no_input_goes_to_a_window_that_comes_over_the_card(scene, pid):
-    cover = Surface(6, pid, "Cover", "", SCREEN)
+    cover = ServerWindow(6, pid, "Cover", "", SCREEN)
     scene.on_instruction = lambda subject: subject == INPUT and scene.mac.windows.insert(0, cover)
     assert scene.failure()[0] == INPUT and not scene.mac.posted
 

@@ -1,4 +1,4 @@
-"""Joins the logic to the system's calls. The only module here that needs a Mac to be imported, but for `native`."""
+"""Factories for the macOS backend. Apart from `native`, this is the only module here that needs a Mac."""
 
 import os
 import platform
@@ -8,7 +8,7 @@ from safety.desktop.macos.capture import MacCapture
 from safety.desktop.macos.hotkey import MacHotkeyGrab
 from safety.desktop.macos.inject import MacInjector
 from safety.desktop.macos.labels import VisionLabels
-from safety.desktop.macos.login import MacAbsence
+from safety.desktop.macos.login import MacAwayMode
 from safety.desktop.macos.native import (
     accessibility,
     application,
@@ -66,5 +66,5 @@ def is_input_secure() -> bool:
     return carbon.is_input_secure()
 
 
-def open_away_mode() -> MacAbsence:
-    return MacAbsence(login_session)
+def open_away_mode() -> MacAwayMode:
+    return MacAwayMode(login_session)

@@ -8,6 +8,8 @@ from safety.geometry import Rect
 
 
 class MacCapture:
+    """Captures the screen on macOS."""
+
     is_slow = True  # ScreenCaptureKit answers when it likes
 
     def __init__(self, recorder: Recorder, server: WindowServer) -> None:

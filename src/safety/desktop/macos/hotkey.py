@@ -10,6 +10,8 @@ _KEY_CODES = range(128)
 
 
 class MacHotkeyGrab:
+    """Registers the stop hotkey for the current layout."""
+
     def __init__(self, events: Events, keyboard: Keyboard) -> None:
         self._events = events
         self._keyboard = keyboard

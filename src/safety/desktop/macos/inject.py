@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from safety.actions.keys import MODIFIERS, spell
 from safety.desktop.macos.keymap import CAPS_LOCK, FLAGS, MODIFIER_CODES, MODIFIER_OF, Keymap, Stroke
-from safety.desktop.macos.system import Down, Events, EventType, Keyboard
+from safety.desktop.macos.system import Events, EventType, Keyboard, PressedInput
 from safety.desktop.macos.watch import MacWatcher
 from safety.desktop.macos.windows import MacInspector
 from safety.desktop.protocols import InputError, Waiting
@@ -42,6 +42,8 @@ _COMPOSING = "An input method is on, and would turn these keys into other text. 
 
 
 class MacInjector:
+    """The `Injector` for macOS."""
+
     key_gap_s = 0.0
 
     def __init__(
@@ -153,10 +155,10 @@ class MacInjector:
         self._last_click = None
 
     def held_input(self) -> object:
-        return Down(frozenset(stroke.code for stroke in self._keys.values()), frozenset(self._buttons))
+        return PressedInput(frozenset(stroke.code for stroke in self._keys.values()), frozenset(self._buttons))
 
     def recover(self, held_input: object) -> None:
-        told = held_input if isinstance(held_input, Down) else Down()
+        told = held_input if isinstance(held_input, PressedInput) else PressedInput()
         # The last press may not have been reported any more.
         anywhere, devices = (self._events.down(on_devices=where) for where in (False, True))
         for number in told.buttons | (anywhere.buttons - devices.buttons) & set(_NUMBERS.values()):

@@ -1,4 +1,4 @@
-"""Between Handrail's key names and a Mac's key codes."""
+"""Converts between Handrail's key names and a Mac's key codes."""
 
 from typing import NamedTuple
 
@@ -24,6 +24,8 @@ _KEYPAD_CODES = range(65, 93)
 
 
 class Stroke(NamedTuple):
+    """The key, and any Shift and text, that give one symbol."""
+
     code: int
     is_shifted: bool = False
     flags: int = 0  # that a real keyboard sets for this key, and that the system's shortcuts expect
@@ -31,6 +33,8 @@ class Stroke(NamedTuple):
 
 
 class Keymap:
+    """Looks keys up in the current keyboard layout."""
+
     def __init__(self, keyboard: Keyboard) -> None:
         self._keyboard = keyboard
         self._layout: str | None = None

@@ -18,6 +18,8 @@ _ZOOM = 2  # the pictures are in points, and Vision expects a Retina screen's le
 
 
 class VisionLabels:
+    """The `LabelReader` for macOS."""
+
     def __init__(self, recognise: Recognise) -> None:
         self._recognise = recognise
 

@@ -17,7 +17,9 @@ def is_locked(login: LoginSession) -> bool:
     )
 
 
-class MacAbsence:
+class MacAwayMode:
+    """The `AwayMode` for macOS."""
+
     def __init__(self, login: LoginSession, patience_s: float = _LOCK_LIMIT_S) -> None:
         self._login = login
         self._patience_s = patience_s

@@ -8,6 +8,8 @@ from safety.errors import DesktopError
 
 
 class Permission(NamedTuple):
+    """A permission, the anchor of its pane in System Settings, and why Handrail needs it."""
+
     name: str
     anchor: str
     purpose: str

@@ -35,7 +35,7 @@ class EventType(IntEnum):
 
 
 @dataclass(frozen=True)
-class Seen:
+class TapEvent:
     """An event at the tap."""
 
     type: int
@@ -47,22 +47,26 @@ class Seen:
     sender: int = 0  # a process, or 0 for a device
 
 
-class Down(NamedTuple):
+class PressedInput(NamedTuple):
+    """The keys and buttons that are down."""
+
     keys: frozenset[int] = frozenset()
     buttons: frozenset[int] = frozenset()
 
 
 class Events(Protocol):
+    """Listens to input events, and posts them."""
+
     tag: int  # on every event that is posted
 
-    def take(self) -> list[Seen]:
+    def take(self) -> list[TapEvent]:
         """All that has reached the tap by now."""
 
     def tap_is_on(self) -> bool: ...
 
     def switch_tap_on(self) -> None: ...
 
-    def down(self, *, on_devices: bool) -> Down:
+    def down(self, *, on_devices: bool) -> PressedInput:
         """On real devices, or from any source."""
 
     def keys_pressed_on_devices(self) -> int:
@@ -79,6 +83,8 @@ class Events(Protocol):
 
 
 class Keyboard(Protocol):
+    """The keyboard's layout, input method and hotkeys."""
+
     def layout_id(self) -> str: ...
 
     def symbols(self, modifier: str, *, latin: bool) -> dict[int, str]:
@@ -94,12 +100,14 @@ class Keyboard(Protocol):
 
 
 class Display(NamedTuple):
+    """A monitor as the window server lists it."""
+
     id: int
     rect: Rect
     is_built_in: bool = False
 
 
-class Surface(NamedTuple):
+class ServerWindow(NamedTuple):
     """A window as the window server lists it."""
 
     id: int
@@ -112,18 +120,22 @@ class Surface(NamedTuple):
 
 
 class Program(NamedTuple):
+    """The names of a running app."""
+
     name: str = ""
     bundle: str = ""
     executable: str = ""
 
 
 class WindowServer(Protocol):
+    """Displays, windows and the pointer."""
+
     def displays(self) -> list[Display]:
         """The main one first."""
 
     def pointer(self) -> Point: ...
 
-    def surfaces(self) -> list[Surface]:
+    def surfaces(self) -> list[ServerWindow]:
         """Those on the screen, from the top down."""
 
     def hit(self, point: Point, below: int) -> int:
@@ -135,12 +147,16 @@ class WindowServer(Protocol):
 
 
 class Pixels(NamedTuple):
+    """A picture's raw bytes."""
+
     size: Size
     row_bytes: int
     bgra: bytes
 
 
 class Recorder(Protocol):
+    """Takes pictures of displays."""
+
     def picture(self, display: Display) -> Pixels:
         """Without this process's windows. Raises DesktopError."""
 
@@ -153,7 +169,10 @@ class NotTrustedError(Exception):
 
 
 class Accessibility(Protocol):
-    """A call that takes `seconds` may raise NoAnswerError or NotTrustedError. What an element lacks is None."""
+    """The accessibility API. What an element lacks is None.
+
+    A call that takes `seconds` may raise NoAnswerError or NotTrustedError.
+    """
 
     def root(self, pid: int | None) -> AxElement:
         """Of a program, or of the whole system."""
@@ -171,6 +190,8 @@ class Accessibility(Protocol):
 
 
 class LoginSession(Protocol):
+    """The lock screen and sleep."""
+
     def facts(self) -> dict[str, Any]:
         """CGSessionCopyCurrentDictionary. Empty outside a graphical login."""
 
@@ -183,7 +204,7 @@ class LoginSession(Protocol):
 
 
 class Privacy(Protocol):
-    """By the anchor of a permission's pane in System Settings."""
+    """The permissions in System Settings. Each is named by the anchor of its pane."""
 
     def is_listed(self, anchor: str) -> bool: ...
 

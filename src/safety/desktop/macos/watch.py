@@ -1,6 +1,6 @@
 """Tells the person's input from the agent's, by each event's source.
 
-The tap is read on the interlock's own thread, just before each press, so no event waits in another thread's hands.
+The tap is read on the interlock's own thread, just before each press, so no event is held up on another thread.
 """
 
 import math
@@ -12,7 +12,7 @@ from collections.abc import Callable
 from safety.actions.keys import NAMED_KEYS
 from safety.desktop.macos.keymap import CAPS_LOCK, FLAGS, MODIFIER_OF, Keymap
 from safety.desktop.macos.login import is_locked
-from safety.desktop.macos.system import Events, EventType, Keyboard, LoginSession, Seen
+from safety.desktop.macos.system import Events, EventType, Keyboard, LoginSession, TapEvent
 from safety.desktop.protocols import Clicked, KeyPressed, Moved, PersonInput, Released
 from safety.errors import DesktopError
 from safety.geometry import Point
@@ -28,6 +28,8 @@ _TAP_LOST = "macOS switched off Handrail's watch on your mouse and keyboard. Che
 
 
 class MacWatcher:
+    """The `Watcher` for macOS."""
+
     def __init__(
         self,
         events: Events,
@@ -43,7 +45,7 @@ class MacWatcher:
         self._keymap = Keymap(keyboard)
         self._never_readable = socket.socketpair()
         self._pointer = pointer
-        self._unread: list[Seen] = []
+        self._unread: list[TapEvent] = []
         down = events.down(on_devices=True)
         self._keys = set(down.keys - {CAPS_LOCK, *MODIFIER_OF})
         self._buttons = set(down.buttons)
@@ -58,7 +60,7 @@ class MacWatcher:
         return self._never_readable[0].fileno()
 
     def poll(self) -> list[PersonInput]:
-        self.has_news()
+        self.has_pending_input()
         seen = self._unread
         self._unread = []
         earlier_count = self._key_count
@@ -70,21 +72,21 @@ class MacWatcher:
         if is_hidden and not any(event.type == EventType.FLAGS_CHANGED for event in seen):
             flags = self._events.flags_on_devices()
             if _modifiers_in(flags) != self._modifiers:
-                seen.append(Seen(EventType.FLAGS_CHANGED, self._pointer, flags=flags))
-        news = [self._translate(event, is_hidden) for event in seen if event.type not in _OUTAGES]
+                seen.append(TapEvent(EventType.FLAGS_CHANGED, self._pointer, flags=flags))
+        pending = [self._translate(event, is_hidden) for event in seen if event.type not in _OUTAGES]
         if any(event.type in _OUTAGES for event in seen) or not self._events.tap_is_on():
-            news.append(self._after_outage(has_typed))
+            pending.append(self._after_outage(has_typed))
         elif is_hidden and has_typed and not any(event.type == EventType.KEY_DOWN for event in seen):
             # Modifiers may have come and gone around the key since the last look.
             around = [_modifiers_in(event.flags) for event in seen if event.type == EventType.FLAGS_CHANGED]
-            news.append(KeyPressed(_ANY_KEY.union(self._modifiers, *around)))
+            pending.append(KeyPressed(_ANY_KEY.union(self._modifiers, *around)))
         if seen:
             self._held_checked = self._clock()
         elif self.person_holds() and self._clock() - self._held_checked > _RECHECK_HELD_S:
-            news += self._forget_lost_releases()
-        return news
+            pending += self._forget_lost_releases()
+        return pending
 
-    def has_news(self) -> bool:
+    def has_pending_input(self) -> bool:
         for event in self._events.take():
             # Any other tap can read the tag, and copy it. The sender is filled in by the system.
             if event.type not in _OUTAGES and (event.tag, event.sender) == (self._events.tag, os.getpid()):
@@ -113,7 +115,7 @@ class MacWatcher:
         self._buttons |= self._events.down(on_devices=True).buttons
         return Clicked(self._pointer, is_primary=False)  # as there may have been one
 
-    def _translate(self, event: Seen, is_hidden: bool) -> PersonInput:
+    def _translate(self, event: TapEvent, is_hidden: bool) -> PersonInput:
         if event.type in _MOVES:
             distance = max(math.dist(self._pointer, event.point), event.travel)
             self._pointer = event.point

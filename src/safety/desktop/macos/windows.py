@@ -9,7 +9,7 @@ from safety.desktop.macos.system import (
     AxElement,
     NotTrustedError,
     Program,
-    Surface,
+    ServerWindow,
     WindowServer,
 )
 from safety.desktop.program_kinds import is_kind
@@ -32,6 +32,8 @@ _NOT_TRUSTED = "macOS no longer lets Handrail use Accessibility. To mend that, r
 
 
 class MacInspector:
+    """The `Inspector` for macOS."""
+
     other_grabs = None
 
     def __init__(self, server: WindowServer, accessibility: Accessibility, own_pid: int) -> None:
@@ -89,7 +91,9 @@ class MacInspector:
     def layers(self) -> tuple[Layer, ...]:
         seen = (self._server.front_pid(), self._server.surfaces())
         if seen != self._last_layers[0]:
-            shown = [one for one in reversed(seen[1]) if one.alpha and one.rect.area and not self._is_scenery(one)]
+            shown = [
+                one for one in reversed(seen[1]) if one.alpha and one.rect.area and not self._is_system_decoration(one)
+            ]
             self._last_layers = (seen, tuple(map(self._layer, shown)))
         return self._last_layers[1]
 
@@ -117,18 +121,18 @@ class MacInspector:
             self._accessibility.set(root, "AXFrontmost", True, attributes.seconds_left())
 
     def pass_focus_on(self) -> None:
-        """To the topmost window of another app. macOS leaves an app in front when its last dialog closes."""
+        """Activates another app's topmost window. macOS leaves an app in front when its last dialog closes."""
         others = (one for one in self._server.surfaces() if one.level == 0 and one.alpha and one.pid != self._own_pid)
         if self._server.front_pid() == self._own_pid and (surface := next(others, None)):
             self.activate(surface.id)
 
     def own_areas(self) -> list[Rect]:
-        """Those that take clicks. The border spans the monitor, and the capture leaves all of them out anyway."""
+        """Handrail's windows that take clicks. The border spans the monitor, and captures leave all of them out."""
         own = [one for one in self._server.surfaces() if one.pid == self._own_pid and not self._is_border(one)]
         return [one.rect for one in own if self._takes_clicks(one)]
 
     def answers(self, window_id: int) -> bool:
-        """Whether its program's main thread is at work. One without accessibility cannot say, and passes."""
+        """Whether its program's main thread responds. One without accessibility cannot say, and passes."""
         if window_id not in self._pids:
             self._pids |= {one.id: one.pid for one in self._server.surfaces()}
         pid = self._pids.get(window_id)
@@ -171,11 +175,11 @@ class MacInspector:
         return next((one.pid for one in panels if is_kind(self._describe(one), "launcher")), None)
 
     def _without_windows(self, pid: int) -> Window:
-        """Such an app still takes shortcuts, for its menu bar."""
+        """Stands for an app that has no window, and still takes shortcuts for its menu bar."""
         bar = self._server.displays()[0].rect._replace(height=_BAR_HEIGHT)
-        return self._describe(Surface(-pid, pid, "", "", bar))
+        return self._describe(ServerWindow(-pid, pid, "", "", bar))
 
-    def _describe(self, surface: Surface) -> Window:
+    def _describe(self, surface: ServerWindow) -> Window:
         pid = surface.pid
         owner = surface.owner
         if owner == _SYSTEM and surface.level == _MENU_BAR_LEVEL:  # drawn by the system, for the app in front
@@ -198,10 +202,10 @@ class MacInspector:
             is_menu=surface.level == MENU_LEVEL,
         )
 
-    def _layer(self, surface: Surface) -> Layer:
+    def _layer(self, surface: ServerWindow) -> Layer:
         window = self._describe(surface)
         rect = surface.rect
-        # macOS does not say what shows through a window. Panels, overlays and terminals often let things.
+        # macOS does not say what shows through a window. Panels, overlays and terminals are often see-through.
         is_plain = surface.level == 0 and surface.alpha == 1 and min(rect.width, rect.height) > 2 * _CORNER
         if not is_plain or is_kind(window, "terminal") or not self._takes_clicks(surface):
             return Layer(surface.id, window, rect, ())
@@ -209,25 +213,25 @@ class MacInspector:
         down = Rect(rect.left + _CORNER, rect.top, rect.width - 2 * _CORNER, rect.height)
         return Layer(surface.id, window, rect, (across, down))
 
-    def _takes_clicks(self, surface: Surface) -> bool:
+    def _takes_clicks(self, surface: ServerWindow) -> bool:
         hit = 0
         for _ in range(_DEEPEST_STACK):
             if (hit := self._server.hit(surface.rect.centre, hit)) in (surface.id, 0):
                 break
         return hit == surface.id
 
-    def _spans_a_display(self, surface: Surface) -> bool:
+    def _spans_a_display(self, surface: ServerWindow) -> bool:
         return any(surface.rect.shared_area(one.rect) >= 0.9 * one.rect.area for one in self._server.displays())
 
-    def _is_border(self, surface: Surface) -> bool:
+    def _is_border(self, surface: ServerWindow) -> bool:
         return surface.pid == self._own_pid and surface.level == _STATUS_LEVEL and self._spans_a_display(surface)
 
-    def _is_scenery(self, surface: Surface) -> bool:
+    def _is_system_decoration(self, surface: ServerWindow) -> bool:
         """The pointer, the recording light, and the clear sheet over the whole screen that the Dock lives on."""
         if surface.owner == _SYSTEM:
             return surface.level != _MENU_BAR_LEVEL
         return surface.level == _DOCK_LEVEL and _DOCK in self._describe(surface).names
 
 
-def _is_in_menu_bar(surface: Surface) -> bool:
+def _is_in_menu_bar(surface: ServerWindow) -> bool:
     return surface.level in (_MENU_BAR_LEVEL, _STATUS_LEVEL) and surface.rect.height <= _BAR_HEIGHT

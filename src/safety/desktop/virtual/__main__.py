@@ -1,4 +1,4 @@
-"""The keeper of one virtual desktop. When its input closes, however Handrail ended, it takes all of it away."""
+"""The process that owns one virtual desktop. When its stdin closes, however Handrail ended, it removes the desktop."""
 
 import contextlib
 import ctypes
@@ -39,25 +39,25 @@ def _end_all_descendants() -> None:
 
 
 def _serve(folder: Path) -> None:
-    """Says the desktop's environment. Then each line is a command to start, or null to ask whether one has failed."""
+    """Prints the desktop's environment. Each input line is then a command to start, or null to check for failures."""
     started: dict[Path, subprocess.Popen[str]] = {}
-    with _answering() as answer:
+    with _replying() as answer:
         builder.build(folder)
         answer["environment"] = dict(os.environ)
     # A problem is for Handrail to act on: with the desktop gone first, it would report that instead.
     for line in sys.stdin:
-        with _answering():
+        with _replying():
             if command := json.loads(line):
-                complaints = folder / f"complaints-{len(started)}"
-                started[complaints] = _start(command, complaints)
-            for complaints, program in started.items():
+                error_log = folder / f"stderr-{len(started)}"
+                started[error_log] = _start(command, error_log)
+            for error_log, program in started.items():
                 if program.poll():
-                    last = one_line(complaints.read_text(errors="replace").strip().rpartition("\n")[2], 300)
+                    last = one_line(error_log.read_text(errors="replace").strip().rpartition("\n")[2], 300)
                     raise DesktopError(f"{cast(list[str], program.args)[0]} failed to start. {last}")
 
 
 @contextlib.contextmanager
-def _answering() -> Iterator[dict[str, object]]:
+def _replying() -> Iterator[dict[str, object]]:
     answer: dict[str, object] = {}
     try:
         yield answer
@@ -66,9 +66,9 @@ def _answering() -> Iterator[dict[str, object]]:
     print(json.dumps(answer), flush=True)
 
 
-def _start(command: list[str], complaints: Path) -> subprocess.Popen[str]:
+def _start(command: list[str], error_log: Path) -> subprocess.Popen[str]:
     try:
-        with complaints.open("w") as output:
+        with error_log.open("w") as output:
             return builder.spawn(*command, stderr=output)
     except OSError as error:
         raise DesktopError(f"{command[0]} cannot be started: {error.strerror}.") from None

@@ -1,4 +1,4 @@
-"""Starts the X server, the buses and the window manager. It runs in the keeper, whose environment it takes over."""
+"""Starts the X server, the buses and the window manager. It replaces the environment of the process that runs it."""
 
 import contextlib
 import os
@@ -17,7 +17,7 @@ from Xlib import X
 
 from safety.desktop.accessibility.atspi.bus import BUS_ITSELF, DAEMON, Bus, Query
 from safety.desktop.accessibility.atspi.switch import AtspiSwitch, accessibility_bus_address
-from safety.desktop.virtual import parts
+from safety.desktop.virtual import components
 from safety.desktop.x11.connection import Connection
 from safety.errors import DesktopError
 
@@ -35,12 +35,12 @@ def spawn(*command: str, **options: Any) -> subprocess.Popen[str]:
 
 
 def build(folder: Path) -> None:
-    """Afterwards this process's environment is the one for programs on that desktop."""
-    programs = parts.find_all()
+    """Starts the desktop. Afterwards this process's environment is the one for programs on that desktop."""
+    programs = components.find_all()
     resources = files("resources") / "virtual"
-    _move_into(folder)
+    _isolate_environment(folder)
     _start_x_server(programs["Xvfb"], folder / "Xauthority")
-    bus = _announcement(programs["dbus-daemon"], f"--config-file={resources / 'bus.conf'}", "--print-address")
+    bus = _first_output_line(programs["dbus-daemon"], f"--config-file={resources / 'bus.conf'}", "--print-address")
     os.environ.update(DBUS_SESSION_BUS_ADDRESS=bus, DBUS_SYSTEM_BUS_ADDRESS=bus)
     is_managed = folder / "managed"
     spawn(programs["openbox"], "--config-file", str(resources / "openbox.xml"), "--startup", "touch ../managed")
@@ -52,8 +52,8 @@ def build(folder: Path) -> None:
     _await(is_managed.exists, "window manager")
 
 
-def _move_into(folder: Path) -> None:
-    """With the person's home folder, a browser would join the one on their screen, or bring their logins."""
+def _isolate_environment(folder: Path) -> None:
+    """Uses a fresh home folder. With the person's, a browser would join the one on their screen, with their logins."""
     for name in [name for name in os.environ if not name.startswith(_KEPT)]:
         del os.environ[name]
     for variable, name in (("HOME", "home"), ("XDG_RUNTIME_DIR", "run"), ("TMPDIR", "tmp")):
@@ -64,11 +64,11 @@ def _move_into(folder: Path) -> None:
 
 
 def _start_x_server(program: str, authority: Path) -> None:
-    """It is closed from the start by a cookie, and then opened to this user alone, whose programs need none."""
+    """A cookie guards the server from the start. It is then opened to this user alone, whose programs need none."""
     _write_cookie(authority, cookie := secrets.token_bytes(16), display="")
-    size = f"{parts.MONITOR.rect.width}x{parts.MONITOR.rect.height}x24"
+    size = f"{components.MONITOR.rect.width}x{components.MONITOR.rect.height}x24"
     options = ("-displayfd", "1", "-noreset", "-nolisten", "tcp", "-s", "0", "-auth", str(authority))
-    number = _announcement(program, *options, "-screen", "0", size)
+    number = _first_output_line(program, *options, "-screen", "0", size)
     _write_cookie(authority, cookie, display=number)
     os.environ.update(DISPLAY=f":{number}", XAUTHORITY=str(authority))
     with contextlib.closing(Connection()) as x:
@@ -83,7 +83,7 @@ def _write_cookie(authority: Path, cookie: bytes, display: str) -> None:
     authority.write_bytes(struct.pack(">H", family_local) + b"".join(struct.pack(">H", len(f)) + f for f in fields))
 
 
-def _announcement(*command: str) -> str:
+def _first_output_line(*command: str) -> str:
     output = spawn(*command, stdout=subprocess.PIPE).stdout
     if not (output and (line := output.readline().strip())):
         raise DesktopError(f"The virtual desktop cannot start {Path(command[0]).name}. Install it again.")

@@ -6,33 +6,35 @@ The agent's events go one at a time, and each accounts for one. The person's is 
 import time
 from collections.abc import Callable
 
-from safety.desktop.wayland.mutter import Span
+from safety.desktop.wayland.mutter import TimeSpan
 
 _ECHO_S = 1.0
 _POLL_S = 0.001
 _APART_S = 0.004  # or the compositor's milliseconds could not tell two events from one
 _QUICK_ANSWER_S = 0.003  # a slower answer means that the compositor was drawing
-_CALM_S = 0.008
-_CALM_AT_MOST_S = 0.06
+_IDLE_S = 0.008
+_IDLE_WAIT_S = 0.06
 _BEFORE_REPEAT_S = 0.05
 _REPEATS_ENDED_S = 0.4
 _STEADY_S = 0.3
 _BREAK_OFF_S = 0.5  # less than any pause lasts
 
 
-class Activity:
-    def __init__(self, last_input: Callable[[], Span]) -> None:
+class InputActivity:
+    """Follows the time of the last input, and reports any that the agent's own events do not explain."""
+
+    def __init__(self, last_input: Callable[[], TimeSpan]) -> None:
         self._last_input = last_input
         self._known_until = last_input().latest
         self._repeats_from: float | None = None
         self._was_silent = False
         self._is_unreported = False
-        self._steady_since = self._persons_last = self._own_key_at = float("-inf")
+        self._steady_since = self._last_person_input = self._own_key_at = float("-inf")
 
     @property
     def is_steady(self) -> bool:
-        """As under a held key, which repeats."""
-        return time.monotonic() - self._persons_last < _STEADY_S < self._persons_last - self._steady_since
+        """Whether the person's input keeps coming, as it does from a held key."""
+        return time.monotonic() - self._last_person_input < _STEADY_S < self._last_person_input - self._steady_since
 
     @property
     def silenced_press(self) -> float | None:
@@ -40,33 +42,33 @@ class Activity:
 
         Their next input settles it, as letting go would be.
         """
-        is_alone = self._persons_last == self._steady_since
-        is_silenced = -_BEFORE_REPEAT_S < self._own_key_at - self._persons_last < _BREAK_OFF_S
-        return self._persons_last if is_alone and is_silenced else None
+        is_alone = self._last_person_input == self._steady_since
+        is_silenced = -_BEFORE_REPEAT_S < self._own_key_at - self._last_person_input < _BREAK_OFF_S
+        return self._last_person_input if is_alone and is_silenced else None
 
-    def has_news(self) -> bool:
+    def has_pending_input(self) -> bool:
         is_new = self._is_new(span := self._last_input())
         if self._repeats_from is None or time.monotonic() < self._repeats_from - _BEFORE_REPEAT_S:
             if is_new:
                 self._note_person(span.latest)
         else:
-            # The agent's key is repeating. Any key of the person's ends that, so here it is silence that tells.
+            # The agent's key is repeating. Any key of the person's ends that, so a lack of input gives them away.
             is_silent = time.monotonic() - max(span.latest, self._repeats_from) > _REPEATS_ENDED_S
             if is_silent and self._was_silent:
                 self._note_person(time.monotonic())
-                self._steady_since = self._persons_last  # one press, however often its silence is heard
+                self._steady_since = self._last_person_input  # one press, however often its silence is heard
             self._was_silent = is_silent
         return self._is_unreported
 
-    def take_news(self) -> bool:
-        has_news = self.has_news()
+    def take_pending_input(self) -> bool:
+        has_pending_input = self.has_pending_input()
         self._is_unreported = False
-        return has_news
+        return has_pending_input
 
     def own_event(self, send: Callable[[], object], *, is_key: bool = False, trailing_s: float = 0) -> bool:
-        """Returns whether the compositor has taken it. `trailing_s` is for one that makes several."""
+        """Sends an event, and returns whether the compositor took it. `trailing_s` is for one that makes several."""
         time.sleep(max(0, self._known_until + _APART_S - time.monotonic()))
-        self._listen_until_calm(_CALM_AT_MOST_S if is_key else 0)
+        self._wait_until_idle(_IDLE_WAIT_S if is_key else 0)
         if self._repeats_from is not None and time.monotonic() > self._repeats_from - _BEFORE_REPEAT_S:
             trailing_s = _REPEATS_ENDED_S / 2
         self._repeats_from = None
@@ -85,28 +87,28 @@ class Activity:
         return True
 
     def expect_repeats(self, after_s: float) -> None:
-        """Until the agent's next event."""
+        """Treat input as repeats of the agent's held key, until its next event."""
         self._repeats_from = self._known_until + after_s
 
-    def _listen_until_calm(self, at_most_s: float) -> None:
+    def _wait_until_idle(self, at_most_s: float) -> None:
         """Input that waits while the compositor draws is taken in one go, and ours would hide the person's in it."""
-        began = calm_since = time.monotonic()
+        began = idle_since = time.monotonic()
         while True:
             asked = time.monotonic()
-            self.has_news()
+            self.has_pending_input()
             if (now := time.monotonic()) - asked > _QUICK_ANSWER_S:
-                calm_since = now
-            if now - calm_since >= _CALM_S or now - began >= at_most_s:
+                idle_since = now
+            if now - idle_since >= _IDLE_S or now - began >= at_most_s:
                 return
             time.sleep(_POLL_S)
 
-    def _is_new(self, span: Span) -> bool:
+    def _is_new(self, span: TimeSpan) -> bool:
         is_new = span.earliest > self._known_until
         self._known_until = span.latest if is_new else min(self._known_until, span.latest)
         return is_new
 
     def _note_person(self, at: float) -> None:
-        if at - self._persons_last > _STEADY_S:
+        if at - self._last_person_input > _STEADY_S:
             self._steady_since = at
-        self._persons_last = at
+        self._last_person_input = at
         self._is_unreported = True

@@ -1,4 +1,4 @@
-"""Lends the clipboard to a text that no key gives, and puts back what it held, in every format."""
+"""Uses the clipboard to paste text that no key gives, and then restores what it held, in every format."""
 
 import contextlib
 import os
@@ -20,16 +20,18 @@ _MOST_BYTES = 64 << 20
 _COPIED_S = 1.0
 _QUIET_S = 0.05
 _TAKEN_S = 2.0
-_PARTING_S = 0.5
+_CLOSING_S = 0.5
 _NOT_KEPT = "This text needs the clipboard, and what the person has there could not be kept safe. Nothing was pasted."
 
 
 class Clipboard:
+    """The clipboard of a RemoteDesktop session."""
+
     def __init__(self, portal: Portal) -> None:
         self._portal = portal
         self._session = ""
         self._foreign_types: list[str] | None = []  # None while the clipboard is ours
-        self._persons: Contents = {}
+        self._saved: Contents = {}
         self._offered: Contents = {}
         self._is_lent = False
         self._due_back = 0.0
@@ -40,7 +42,7 @@ class Clipboard:
         self._writers: dict[int, threading.Thread] = {}
 
     def request(self, session: str) -> None:
-        """Before the session starts, which is when the desktop says what the clipboard holds."""
+        """Asks for clipboard access. Call it before the session starts, when the desktop lists its formats."""
         self._session = session
         self._portal.listen("SelectionOwnerChanged", self._on_new_owner)
         self._portal.listen("SelectionTransfer", self._on_transfer)
@@ -50,7 +52,7 @@ class Clipboard:
         yield from self.await_return()
         changes = self._changes
         if self._foreign_types is not None:
-            self._persons = yield from self._read_all(self._foreign_types)
+            self._saved = yield from self._read_all(self._foreign_types)
         if changes != self._changes:
             raise InputError(_NOT_KEPT)
         transfers = self._transfers
@@ -75,7 +77,7 @@ class Clipboard:
         yield from until(lambda: not self._is_lent and self._is_quiet(), 2 * _TAKEN_S)
 
     def give_back(self) -> None:
-        """At once, or as soon as a paste that is under way has been taken."""
+        """Restores the clipboard at once, or as soon as a paste that is under way has been taken."""
         if self._due_back == float("inf") or self._was_taken():
             self._due_back = 0
         self.serve()
@@ -87,14 +89,14 @@ class Clipboard:
                 self._call("SelectionWriteDone", "ub", serial, True)
         if self._is_lent and time.monotonic() > self._due_back:
             self._is_lent = False
-            self._offer(self._persons or _NOTHING)
-            if not self._persons:
+            self._offer(self._saved or _NOTHING)
+            if not self._saved:
                 self._call("SetSelection", "a{sv}", {})
 
     def close(self) -> None:
         """Stays until GNOME has its copy of what was put back, which is all that outlives the session."""
         for _ in range(2):
-            for pause_s in until(lambda: self._was_taken() if self._is_lent else self._is_quiet(), _PARTING_S / 2):
+            for pause_s in until(lambda: self._was_taken() if self._is_lent else self._is_quiet(), _CLOSING_S / 2):
                 time.sleep(pause_s)
                 self._portal.dispatch()
                 self.serve()
@@ -139,7 +141,7 @@ class Clipboard:
         types = types[0] if signature == "(as)" else types  # as GNOME 48 sends it
         if types or self._foreign_types is not None:  # between two of our own offers, there is no owner for a moment
             self._foreign_types = list(types)
-            self._persons = {}
+            self._saved = {}
             self._is_lent = False
             self._changes += 1
 
@@ -157,7 +159,7 @@ class Clipboard:
 
 
 def _write(pipe: Any, data: bytes) -> None:
-    """On a thread, since the reader may be slow."""
+    """Runs on a thread, since the reader may be slow."""
     with contextlib.suppress(OSError), pipe.to_file("wb") as file:
         os.set_blocking(file.fileno(), True)
         file.write(data)

@@ -1,4 +1,4 @@
-"""Puts the interlock's Wayland parts together. All that the portals grant belongs to this one process."""
+"""Opens the interlock's Wayland watcher, injector and inspector. The portals' grants belong to this process."""
 
 from safety.actions.keys import Chord
 from safety.desktop.protocols import Devices, Waiting
@@ -6,15 +6,15 @@ from safety.desktop.wayland import frame_channel
 from safety.desktop.wayland.inject import WaylandInjector
 from safety.desktop.wayland.pointer import NOWHERE
 from safety.desktop.wayland.portal import Portal
-from safety.desktop.wayland.share import Share
-from safety.desktop.wayland.shortcut import Shortcut
+from safety.desktop.wayland.share import ScreenShare
+from safety.desktop.wayland.shortcut import GlobalShortcut
 from safety.desktop.wayland.watch import WaylandWatcher
 from safety.desktop.wayland.windows import WaylandInspector
 from safety.geometry import Rect
 
 
 class _Grants:
-    def __init__(self, share: Share, shortcut: Shortcut) -> None:
+    def __init__(self, share: ScreenShare, shortcut: GlobalShortcut) -> None:
         self._share = share
         self._shortcut = shortcut
 
@@ -24,17 +24,17 @@ class _Grants:
     def await_hotkey(self) -> Waiting[bool]:
         return self._shortcut.await_trial()
 
-    def share(self, monitor: Rect, line: int) -> Waiting[bool]:
+    def share(self, monitor: Rect, channel_fd: int) -> Waiting[bool]:
         if is_open := (yield from self._share.open(monitor)):
-            frame_channel.serve(line, self._share.stream, self._share.pointer)
+            frame_channel.serve(channel_fd, self._share.stream, self._share.pointer)
         return is_open
 
 
 def open_wayland_devices(own_window: int | None) -> Devices:
     inspector = WaylandInspector(own_window, lambda: share.pointer.place if share.is_open else NOWHERE)
     portal = Portal()
-    share = Share(portal)
-    shortcut = Shortcut(portal)
+    share = ScreenShare(portal)
+    shortcut = GlobalShortcut(portal)
     watcher = WaylandWatcher(share, shortcut, inspector)
     injector = WaylandInjector(share, inspector.focus)
     grants = _Grants(share, shortcut)

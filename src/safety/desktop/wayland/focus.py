@@ -17,20 +17,24 @@ _ROUND_S = 0.15
 _CONNECTING_S = 0.5
 
 
-class Claim(NamedTuple):
+class ActiveWindow(NamedTuple):
+    """A window that says on the accessibility bus that it is active."""
+
     top: ObjectRef
     app: str
     title: str
     pid: int | None
 
 
-class Focus:
+class FocusTracker:
+    """Asks the programs on the accessibility bus which window is active."""
+
     def __init__(self) -> None:
         self._bus: Bus | None = None
         self._pids: dict[str, int | None] = {}
-        self._last: Claim | None = None
+        self._last: ActiveWindow | None = None
 
-    def claim(self) -> Claim | None:
+    def active_window(self) -> ActiveWindow | None:
         """None unless exactly one window says that it is active."""
         try:
             self._last = self._find(self._connected())
@@ -40,20 +44,20 @@ class Focus:
         return self._last
 
     def await_answer(self, seconds: float) -> Waiting[bool]:
-        """Until the program in focus answers. That shows it to be alive, which is all that can be known of it."""
-        self.claim()
-        return (yield from until(lambda: not self._is_silent(self._last), seconds))
+        """Waits until the program in focus answers. That shows it to be alive, which is all that can be known."""
+        self.active_window()
+        return (yield from until(lambda: not self._owes_answer(self._last), seconds))
 
     def close(self) -> None:
         if self._bus:
             self._bus.close()
         self._bus = None
 
-    def _is_silent(self, claim: Claim | None) -> bool:
+    def _owes_answer(self, active_window: ActiveWindow | None) -> bool:
         with contextlib.suppress(OSError):
-            if claim and self._bus:
+            if active_window and self._bus:
                 self._bus.catch_up(_soon())
-                return claim.top.owner in self._bus.silent_owners()
+                return active_window.top.owner in self._bus.silent_owners()
         return False
 
     def _connected(self) -> Bus:
@@ -65,13 +69,13 @@ class Focus:
         self._bus.catch_up(_soon())
         return self._bus
 
-    def _find(self, bus: Bus) -> Claim | None:
+    def _find(self, bus: Bus) -> ActiveWindow | None:
         roots = self._answering_roots(bus)
         listed = bus.gather([(root, CHILDREN) for root in roots], _soon())
         tops = [(roots[index], top) for index, found in listed.items() for top in map(as_ref, found or ()) if top]
         states = bus.gather([(top, STATES) for _, top in tops], _soon())
         active = [tops[index] for index, words in states.items() if words and words[0] >> State.ACTIVE & 1]
-        if not active and self._is_silent(self._last):
+        if not active and self._owes_answer(self._last):
             return self._last  # busy, and no other has taken over
         if len(active) != 1:
             return None
@@ -79,7 +83,7 @@ class Focus:
         names = bus.gather([(root, NAME), (top, NAME)], _soon())
         if len(names) < 2 and self._last and self._last.top == top:
             return self._last
-        return Claim(top, str(names.get(0) or ""), str(names.get(1) or ""), self._pids[root.owner])
+        return ActiveWindow(top, str(names.get(0) or ""), str(names.get(1) or ""), self._pids[root.owner])
 
     def _answering_roots(self, bus: Bus) -> list[ObjectRef]:
         deadline = time.monotonic() + _CONNECTING_S

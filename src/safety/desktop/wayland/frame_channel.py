@@ -12,20 +12,20 @@ from safety.desktop.wayland.stream import Stream
 from safety.errors import DesktopError
 from safety.geometry import Point, Rect
 
-_ANSWER_S = 1.5
-_QUESTION = struct.Struct("?q")  # whether a frame is wanted, and the number of the one that is known
-_ANSWER = struct.Struct("iiqIII")  # the pointer, and the frame's number, width, height and stride
+_REPLY_S = 1.5
+_REQUEST = struct.Struct("?q")  # whether a frame is wanted, and the number of the one that is known
+_REPLY = struct.Struct("iiqIII")  # the pointer, and the frame's number, width, height and stride
 _NO_FRAME = -1
 
 
 class FrameChannel:
-    """The main process's end."""
+    """The main process's end of the channel. It serves as the session's `Capture`."""
 
     is_slow = False
 
     def __init__(self) -> None:
         self._socket, self.far_end = socket.socketpair()
-        self._socket.settimeout(_ANSWER_S)
+        self._socket.settimeout(_REPLY_S)
         self._image = Image.new("RGB", (1, 1))
         self._number = _NO_FRAME
         self._is_broken = False
@@ -51,8 +51,8 @@ class FrameChannel:
         if self._is_broken:
             raise DesktopError("The shared screen has stopped sending pictures. Start a new session.")
         with contextlib.suppress(OSError):
-            self._socket.sendall(_QUESTION.pack(wants_frame, self._number))
-            x, y, number, width, height, stride = _ANSWER.unpack(_read(self._socket, _ANSWER.size))
+            self._socket.sendall(_REQUEST.pack(wants_frame, self._number))
+            x, y, number, width, height, stride = _REPLY.unpack(_read(self._socket, _REPLY.size))
             if stride:
                 pixels = _read(self._socket, stride * height)
                 self._image = Image.frombytes("RGB", (width, height), pixels, "raw", "BGRX", stride)
@@ -63,29 +63,29 @@ class FrameChannel:
         return None
 
 
-def serve(line: int, stream: Stream, pointer: Pointer) -> None:
+def serve(channel_fd: int, stream: Stream, pointer: Pointer) -> None:
     """The interlock's end. It has a thread, so that no copying of pixels delays a stop."""
 
     def answer_all() -> None:
-        with contextlib.suppress(OSError), socket.socket(fileno=line) as peer:
+        with contextlib.suppress(OSError), socket.socket(fileno=channel_fd) as peer:
             while True:
-                wants_frame, known = _QUESTION.unpack(_read(peer, _QUESTION.size))
+                wants_frame, known = _REQUEST.unpack(_read(peer, _REQUEST.size))
                 number = stream.frame_count
                 if not wants_frame or (number == known and not stream.has_ended):
-                    peer.sendall(_ANSWER.pack(*pointer.place, number, 0, 0, 0))
+                    peer.sendall(_REPLY.pack(*pointer.place, number, 0, 0, 0))
                 elif frame := stream.frame():
-                    peer.sendall(_ANSWER.pack(*pointer.place, number, *frame.size, frame.stride))
+                    peer.sendall(_REPLY.pack(*pointer.place, number, *frame.size, frame.stride))
                     peer.sendall(frame.pixels)
                 else:
-                    peer.sendall(_ANSWER.pack(*pointer.place, _NO_FRAME, 0, 0, 0))
+                    peer.sendall(_REPLY.pack(*pointer.place, _NO_FRAME, 0, 0, 0))
 
     threading.Thread(target=answer_all, name="frames", daemon=True).start()
 
 
-def _read(line: socket.socket, count: int) -> bytearray:
+def _read(peer: socket.socket, count: int) -> bytearray:
     rest = memoryview(data := bytearray(count))
     while rest:
-        if not (received := line.recv_into(rest)):
+        if not (received := peer.recv_into(rest)):
             raise ConnectionResetError
         rest = rest[received:]
     return data

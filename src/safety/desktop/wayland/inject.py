@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from safety.desktop import input_methods
 from safety.desktop.protocols import InputError, Waiting
 from safety.desktop.wayland import mutter
-from safety.desktop.wayland.focus import Focus
-from safety.desktop.wayland.keymap import CAPS_LOCK, Place, place_of
+from safety.desktop.wayland.focus import FocusTracker
+from safety.desktop.wayland.keymap import CAPS_LOCK, KeyPosition, place_of
 from safety.desktop.wayland.portal import RefusedError, until
-from safety.desktop.wayland.share import Share
+from safety.desktop.wayland.share import ScreenShare
 from safety.desktop.x11.keysyms import keysym_of
 from safety.geometry import Point
 
@@ -26,13 +26,15 @@ _NOT_TAKEN = "The desktop did not take the input."
 
 
 class WaylandInjector:
+    """The `Injector` and the `Paster` for Wayland."""
+
     key_gap_s = 0.025  # the person's input shows only in the gaps
 
-    def __init__(self, share: Share, focus: Focus) -> None:
+    def __init__(self, share: ScreenShare, focus: FocusTracker) -> None:
         self._share = share
         self._focus = focus
-        self._prepared: dict[str, Place] = {}
-        self._keys_down: dict[str, Place] = {}
+        self._prepared: dict[str, KeyPosition] = {}
+        self._keys_down: dict[str, KeyPosition] = {}
         self._owes_caps_lock = False
         self._has_input_method = False
 
@@ -128,7 +130,7 @@ class WaylandInjector:
                 self._share.clipboard.close()
         self._share.close()
 
-    def _place_of(self, key: str, *, in_shortcut: bool = False) -> Place | None:
+    def _place_of(self, key: str, *, in_shortcut: bool = False) -> KeyPosition | None:
         return place_of(key, self._share.keymap.layouts, in_shortcut=in_shortcut)
 
     def _tap_caps_lock(self) -> None:
@@ -136,7 +138,7 @@ class WaylandInjector:
             for down in (True, False):
                 self._send("KeyboardKeycode", "iu", place.code, down, must_arrive=False)
 
-    def _send_key(self, key: str, place: Place, *, down: bool) -> None:
+    def _send_key(self, key: str, place: KeyPosition, *, down: bool) -> None:
         if place.code is None:
             self._send("KeyboardKeysym", "iu", keysym_of(key), down, must_arrive=down)
         else:

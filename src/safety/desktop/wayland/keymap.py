@@ -39,13 +39,15 @@ _xkb.xkb_keymap_key_repeats.argtypes = (c_void_p, c_uint32)
 _xkb.xkb_keysym_get_name.argtypes = (c_uint32, c_char_p, c_size_t)
 
 
-class Place(NamedTuple):
+class KeyPosition(NamedTuple):
+    """The key that gives a symbol, and whether it needs Shift."""
+
     code: int | None  # evdev's. None where it depends on the layout, so that the compositor has to look it up.
     is_shifted: bool
     repeats: bool
 
 
-Layout = dict[str, Place]
+Layout = dict[str, KeyPosition]
 
 
 def keysym_name(key: str) -> str:
@@ -66,13 +68,13 @@ def layouts_in(text: bytes) -> list[Layout]:
                 if _xkb.xkb_keymap_key_get_syms_by_level(keymap, keycode, index, level, ctypes.byref(keysyms)) == 1:
                     name = CAPS_LOCK if keysyms[0] == _CAPS_LOCK_KEYSYM else name_of(keysyms[0])
                     if name and (level == 0 or len(name) == 1):  # the keypad's second level is Num Lock's
-                        layout.setdefault(name, Place(keycode - _EVDEV_OFFSET, level == 1, repeats))
+                        layout.setdefault(name, KeyPosition(keycode - _EVDEV_OFFSET, level == 1, repeats))
     _xkb.xkb_keymap_unref(keymap)
     _xkb.xkb_context_unref(context)
     return layouts
 
 
-def place_of(key: str, layouts: list[Layout], *, in_shortcut: bool) -> Place | None:
+def place_of(key: str, layouts: list[Layout], *, in_shortcut: bool) -> KeyPosition | None:
     """Only where it is right whichever layout is in use."""
     places = {layout.get(key) for layout in layouts}
     if in_shortcut and len(places - {None}) == 1:
@@ -80,12 +82,12 @@ def place_of(key: str, layouts: list[Layout], *, in_shortcut: bool) -> Place | N
     if len(places) == 1:
         return places.pop()
     if places and len(key) == 1 and all(place and not place.is_shifted for place in places):
-        return Place(None, is_shifted=False, repeats=True)
+        return KeyPosition(None, is_shifted=False, repeats=True)
     return None
 
 
 class Keymap:
-    """A Wayland client with no window, which is told of the layouts and never of a key."""
+    """The keyboard layouts. It is a Wayland client with no window, which is told of them and never of a key."""
 
     def __init__(self) -> None:
         self.layouts: list[Layout] = []

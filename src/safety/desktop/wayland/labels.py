@@ -1,4 +1,4 @@
-"""Reads the words under a click, which here are all that is known of it."""
+"""Reads the words under a click, which on Wayland are all that is known of its target."""
 
 import math
 import re

@@ -1,4 +1,4 @@
-"""Whether an open menu holds the keyboard. Nothing tells but that no other window can get the focus."""
+"""Whether an open menu holds the keyboard. The only sign is that no other window can get the focus."""
 
 import contextlib
 

@@ -20,16 +20,18 @@ _ROUNDING_S = 0.001
 _SETTING_S = 5.0
 
 
-class Span(NamedTuple):
+class TimeSpan(NamedTuple):
+    """The interval in which an event happened."""
+
     earliest: float
     latest: float
 
 
-def last_input(portal: Portal) -> Span:
+def last_input(portal: Portal) -> TimeSpan:
     """On the monotonic clock. It is anybody's, from any device."""
     asked = time.monotonic()
     idle_s = portal.ask(new_method_call(_IDLE, "GetIdletime"))[0] / 1000
-    return Span(asked - idle_s - _ROUNDING_S, time.monotonic() - idle_s)
+    return TimeSpan(asked - idle_s - _ROUNDING_S, time.monotonic() - idle_s)
 
 
 def caps_lock_is_on(portal: Portal) -> bool:

@@ -1,4 +1,4 @@
-"""PipeWire's way of writing values, for the few that a screen's stream needs. Its own builders are C macros."""
+"""Encodes the few PODs (PipeWire's binary values) that a screen's stream needs. Its own builders are C macros."""
 
 import struct
 

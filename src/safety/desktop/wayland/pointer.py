@@ -13,7 +13,10 @@ _ROUNDING_PX = 1
 
 
 class Pointer:
-    """The stream counts in the monitor's real pixels. With fractional scaling, Xwayland and the portal each do not."""
+    """Moves the pointer, and follows where it is.
+
+    The stream counts in the monitor's real pixels. With fractional scaling, Xwayland and the portal each do not.
+    """
 
     def __init__(self, stream: Stream, node: int, monitor: Rect, logical: Size, send: Callable[..., bool]) -> None:
         assert stream.size
@@ -28,16 +31,16 @@ class Pointer:
         stream.places.clear()
         self.place = self._to_desktop(self._in_stream) if self._in_stream else NOWHERE
         self._awaited: list[tuple[Point, Point]] = []  # in the stream, and as asked for
-        self._persons: list[Point] = []
+        self._person_places: list[Point] = []
 
-    def has_news(self) -> bool:
+    def has_pending_input(self) -> bool:
         self._catch_up()
-        return bool(self._persons)
+        return bool(self._person_places)
 
     def take_persons_places(self) -> list[Point]:
         self._catch_up()
-        places = self._persons
-        self._persons = []
+        places = self._person_places
+        self._person_places = []
         return places
 
     def move(self, point: Point) -> bool:
@@ -64,7 +67,7 @@ class Pointer:
         if not self._send(*event):
             return False
         deadline = time.monotonic() + _ARRIVAL_S
-        while self._awaited and not self._persons and time.monotonic() < deadline:
+        while self._awaited and not self._person_places and time.monotonic() < deadline:
             time.sleep(_POLL_S)
             self._catch_up()
         return self._in_stream is not None
@@ -78,7 +81,7 @@ class Pointer:
                 del self._awaited[: own[-1] + 1]
             else:
                 self.place = self._to_desktop(place)
-                self._persons.append(self.place)
+                self._person_places.append(self.place)
 
     def _to_stream(self, point: Point) -> Point:
         monitor = self._monitor

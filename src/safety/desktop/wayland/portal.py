@@ -35,6 +35,8 @@ def portal_address(interface: str) -> DBusAddress:
 
 
 class Portal:
+    """Calls the desktop's portals, and hands their signals to listeners."""
+
     def __init__(self) -> None:
         try:
             self._bus = open_dbus_connection("SESSION", enable_fds=True)
@@ -72,7 +74,7 @@ class Portal:
         return 0
 
     def request(self, interface: str, method: str, *arguments: Any, options: Options) -> Waiting[tuple[int, Any]]:
-        """For what may open a dialog. The arguments are pairs of a type and a value. Returns the code and results."""
+        """A call that may open a dialog. Each argument is a type and a value. Returns the code and the results."""
         token = next(self._tokens)
         responses: list[tuple[int, Any]] = []
         self.listen("Response", lambda *body: responses.append(body), f"{_PATH}/request/{self._sender}/{token}")
@@ -129,7 +131,7 @@ class Portal:
 
 
 def wait_for(work: Waiting[T]) -> T:
-    """For a thread that may sleep."""
+    """Runs waiting work to its end, on a thread that may sleep."""
     try:
         while True:
             time.sleep(next(work))

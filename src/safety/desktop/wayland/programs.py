@@ -1,4 +1,4 @@
-"""The person's running programs. With no word of where their windows are, a private one may be anywhere."""
+"""The person's running programs. Wayland does not tell where their windows are, so a private one may be anywhere."""
 
 import contextlib
 import os
@@ -16,6 +16,8 @@ _HELPERS = ("keepassxc-proxy", "1password-browsersupport")
 
 
 class PrivatePrograms:
+    """Finds the private apps among the running processes."""
+
     def __init__(self, is_private: Callable[[Window], bool]) -> None:
         self._is_private = is_private
         self._judged: dict[tuple[int, bytes], Window | None] = {}

@@ -9,6 +9,8 @@ from safety.desktop.protocols import Window
 
 
 class WaylandReader(AtspiReader):
+    """The AT-SPI reader, without the places that a native Wayland program gives."""
+
     def in_focus(self, window: Window, chord: Chord = ()) -> Reading | Unreadable:
         if not window.is_identified:
             return "nothing_exposed"

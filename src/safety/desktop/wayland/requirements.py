@@ -9,7 +9,7 @@ from safety.desktop.wayland.stream import pipewire
 
 
 def what_is_missing() -> str | None:
-    """As a sentence. It opens no dialog."""
+    """A sentence on what this desktop lacks, or None. It opens no dialog."""
     pipewire()
     with contextlib.closing(Portal()) as portal:
         try:

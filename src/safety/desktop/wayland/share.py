@@ -5,7 +5,7 @@ from typing import Any
 
 from safety.desktop.protocols import Waiting
 from safety.desktop.wayland import mutter
-from safety.desktop.wayland.activity import Activity
+from safety.desktop.wayland.activity import InputActivity
 from safety.desktop.wayland.clipboard import Clipboard
 from safety.desktop.wayland.keymap import Keymap
 from safety.desktop.wayland.pointer import Pointer
@@ -23,12 +23,12 @@ _FAILED = "The desktop did not share the screen. Try again, or log out and in."
 _LEFT_OFF = "“{}” was off in the system's dialog, so the agent could not {}. Start again, and switch it on there."
 
 
-class Share:
-    """Its parts exist once it is open."""
+class ScreenShare:
+    """A RemoteDesktop session. `stream`, `pointer`, `activity` and `keymap` exist once it is open."""
 
     stream: Stream
     pointer: Pointer
-    activity: Activity
+    activity: InputActivity
     keymap: Keymap
 
     def __init__(self, portal: Portal) -> None:
@@ -59,7 +59,7 @@ class Share:
         yield from until(lambda: self.stream.has_frame or self.stream.has_ended, _FIRST_FRAME_S)
         if not (self.stream.has_frame and self.stream.size):
             raise DesktopError("The shared screen sends no picture. See that PipeWire and WirePlumber are running.")
-        self.activity = Activity(lambda: mutter.last_input(self.portal))
+        self.activity = InputActivity(lambda: mutter.last_input(self.portal))
         self.pointer = Pointer(self.stream, node, monitor, Size(*details["size"][1]), self.send)
         self.is_open = True
         return True

@@ -19,7 +19,9 @@ _MODIFIERS = {"ctrl": "CTRL", "alt": "ALT", "shift": "SHIFT", "super": "LOGO"}
 _LET_GO_S = 0.7  # a held shortcut repeats, from half a second on
 
 
-class Shortcut:
+class GlobalShortcut:
+    """Binds the stop hotkey, and notes when it is pressed."""
+
     def __init__(self, portal: Portal) -> None:
         self._portal = portal
         self._pressed_at: float | None = None
@@ -33,7 +35,7 @@ class Shortcut:
     def bind(self, hotkey: Chord) -> Waiting[bool]:
         """The first time, the desktop asks the person. False if they refuse, or if it has no such portal."""
         self._is_on_trial = True
-        yield from self._introduce()
+        yield from self._register_app_id()
         trigger = "+".join(_MODIFIERS.get(key) or keysym_name(key) for key in hotkey)
         details = {"description": ("s", f"Stop the agent ({spell(hotkey)})"), "preferred_trigger": ("s", trigger)}
         # The desktop remembers keys by this name, so another hotkey needs another.
@@ -59,15 +61,15 @@ class Shortcut:
         return is_in_use
 
     def await_trial(self) -> Waiting[bool]:
-        """Until it has been pressed once and let go. From then on it stops."""
+        """Waits until it has been pressed once and let go. From then on it stops."""
         try:
             return (yield from until(self._was_let_go, math.inf))
         finally:
             self._pressed_at = None
             self._is_on_trial = False
 
-    def _introduce(self) -> Waiting[None]:
-        """It must be the first that the portals hear of this connection, and they know an app by its menu entry."""
+    def _register_app_id(self) -> Waiting[None]:
+        """This must be the connection's first call to the portals, which know an app by its menu entry."""
         entry = platformdirs.user_data_path() / "applications" / f"{_APP_ID}.desktop"
         with contextlib.suppress(OSError):
             entry.parent.mkdir(parents=True, exist_ok=True)

@@ -21,6 +21,8 @@ _CORRUPTED = 1
 
 
 class Frame(NamedTuple):
+    """One picture from the stream."""
+
     size: Size
     stride: int
     pixels: bytes  # blue, green, red and a spare byte
@@ -102,7 +104,7 @@ def _contents(buffer: int) -> _Buffer:
 
 
 class Stream:
-    """PipeWire calls back on a thread of its own. The attributes are safe to read from any."""
+    """A video stream from PipeWire, which calls back on its own thread. The attributes are safe to read from any."""
 
     def __init__(self, remote: int, node: int) -> None:
         self.size: Size | None = None

@@ -3,10 +3,10 @@
 import time
 
 from safety.desktop.protocols import DesktopStop, Moved, PersonInput, UnknownInput
-from safety.desktop.wayland.share import Share
-from safety.desktop.wayland.shortcut import Shortcut
+from safety.desktop.wayland.share import ScreenShare
+from safety.desktop.wayland.shortcut import GlobalShortcut
 from safety.desktop.wayland.windows import WaylandInspector
-from safety.desktop.x11.screen_lock import LockAnnouncements
+from safety.desktop.x11.screen_lock import LockSignals
 from safety.errors import DesktopError
 
 _LETTING_GO_S = 1.5  # after an answer
@@ -15,11 +15,13 @@ _CLOSING_S = 0.25  # a prompt loses the focus a moment before it goes
 
 
 class WaylandWatcher:
-    def __init__(self, share: Share, shortcut: Shortcut, inspector: WaylandInspector) -> None:
+    """The `Watcher` for Wayland."""
+
+    def __init__(self, share: ScreenShare, shortcut: GlobalShortcut, inspector: WaylandInspector) -> None:
         self._share = share
         self._shortcut = shortcut
         self._inspector = inspector
-        self._lock = LockAnnouncements()
+        self._lock = LockSignals()
         self._prompt: int | None = None
         self._prompt_focused = self._moved = float("-inf")
 
@@ -44,14 +46,14 @@ class WaylandWatcher:
         has_left_prompt = self._has_left_prompt(now)
         self._moved = now if places else self._moved
         events: list[PersonInput] = [Moved(place, 0) for place in places]
-        if share.activity.take_news() or places or has_left_prompt:
+        if share.activity.take_pending_input() or places or has_left_prompt:
             # A move cannot be told from a move with a click, so only the way to an answer is harmless.
             events.append(UnknownInput(may_have_touched=now - self._prompt_focused > _LETTING_GO_S))
         return events
 
-    def has_news(self) -> bool:
+    def has_pending_input(self) -> bool:
         share = self._share
-        has_input = share.is_open and (share.activity.has_news() or share.pointer.has_news())
+        has_input = share.is_open and (share.activity.has_pending_input() or share.pointer.has_pending_input())
         return has_input or share.portal.has_signals()
 
     def person_holds(self) -> bool:
@@ -63,7 +65,7 @@ class WaylandWatcher:
         return at is not None and at - self._moved > _MOVE_EXPLAINS_S
 
     def screen_is_locked(self) -> bool:
-        return self._lock.has_come()
+        return self._lock.has_reported_lock()
 
     def _has_left_prompt(self, now: float) -> bool:
         if prompt := self._inspector.own_focus():

@@ -9,7 +9,7 @@ from Xlib import X
 from safety.desktop.accessibility.atspi.matching import id_of
 from safety.desktop.protocols import Layer, Window
 from safety.desktop.wayland import mutter
-from safety.desktop.wayland.focus import Focus
+from safety.desktop.wayland.focus import FocusTracker
 from safety.desktop.wayland.pointer import NOWHERE
 from safety.desktop.wayland.portal import Portal
 from safety.desktop.wayland.programs import PrivatePrograms
@@ -26,6 +26,8 @@ _SHELL = "gnome-shell"
 
 
 class WaylandInspector:
+    """The `Inspector` for Wayland."""
+
     other_grabs = None
 
     def __init__(
@@ -40,7 +42,7 @@ class WaylandInspector:
         self._private = is_private and PrivatePrograms(is_private)
         self._everywhere = Rect.around([monitor.rect for monitor in self.monitors()] or [Rect(0, 0, 1, 1)])
         self._layers: tuple[Layer, ...] = ()
-        self.focus = Focus()
+        self.focus = FocusTracker()
         self._portal = Portal()
 
     def monitors(self) -> tuple[Monitor, ...]:
@@ -65,17 +67,26 @@ class WaylandInspector:
             return on_xwayland
         if layers := self.layers():
             return layers[0].window
-        claim = self.focus.claim()
-        if claim.app == _SHELL if claim else mutter.overview_is_open(self._portal):
+        active_window = self.focus.active_window()
+        if active_window.app == _SHELL if active_window else mutter.overview_is_open(self._portal):
             return replace(self._unidentified(_SHELL_FOCUS, "GNOME Shell"), mutes_hotkey=True)
         if on_xwayland:
             return on_xwayland
-        if not claim:
+        if not active_window:
             return self._unidentified(_UNKNOWN_FOCUS, "an unidentified app")
-        names = program_names((claim.app,), claim.pid)
-        name = (claim.app or next(iter(names), "")).rpartition(".")[2]
+        names = program_names((active_window.app,), active_window.pid)
+        name = (active_window.app or next(iter(names), "")).rpartition(".")[2]
         app = name[:1].upper() + name[1:60] or "an unnamed window"
-        return Window(id_of(claim.top), app, claim.title, claim.pid, self._everywhere, False, names, is_placed=False)
+        return Window(
+            id_of(active_window.top),
+            app,
+            active_window.title,
+            active_window.pid,
+            self._everywhere,
+            False,
+            names,
+            is_placed=False,
+        )
 
     def focused_id(self) -> int:
         return self.focused_window().id
@@ -101,7 +112,7 @@ class WaylandInspector:
         return []
 
     def grabbing_menu(self) -> Window | None:
-        return None  # see grab.py
+        return None  # see menu_grab.py
 
     def activate(self, window_id: int) -> None:
         """A native window cannot be given the focus. It gets it back from the compositor when a prompt closes."""

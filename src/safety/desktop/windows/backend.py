@@ -1,4 +1,4 @@
-"""Opens the parts of the Windows backend. Each loads only what it needs, since the interlock must start quickly."""
+"""Factories for the Windows backend. Each imports only what it needs, since the interlock must start quickly."""
 
 import sys
 
@@ -31,7 +31,7 @@ def open_devices(own_window: int | None) -> Devices:
     hooks = Hooks()
     watcher = WindowsWatcher(hooks)
     injector = WindowsInjector(hooks)
-    watcher.on_regaining_sight = injector.settle
+    watcher.on_hooks_resumed = injector.resend_releases
     return Devices(watcher, injector, inspector, hotkey_grab=WindowsHotkeyGrab())
 
 
@@ -42,4 +42,4 @@ def label_reader() -> LabelReader:
 
 
 def open_away_mode() -> AwayMode:
-    return login.WindowsAbsence()
+    return login.WindowsAwayMode()

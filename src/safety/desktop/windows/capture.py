@@ -8,6 +8,8 @@ from safety.geometry import Rect
 
 
 class WindowsCapture:
+    """Captures the screen on Windows."""
+
     is_slow = False
 
     def grab(self, rect: Rect) -> Image.Image:

@@ -1,4 +1,7 @@
-"""The low-level hooks, through pynput. A callback only takes a note: Windows removes a slow hook without a word."""
+"""The low-level hooks, through pynput.
+
+A callback only queues the event, since Windows silently removes a slow hook.
+"""
 
 import contextlib
 import secrets
@@ -27,14 +30,18 @@ _STOP_S = 0.2
 _ECHO_S = 0.5
 
 
-class SeenKey(NamedTuple):
+class HookedKey(NamedTuple):
+    """A key event that the keyboard hook saw."""
+
     message: int
     is_own: bool
     code: int
     scan: int
 
 
-class SeenMouse(NamedTuple):
+class HookedMouse(NamedTuple):
+    """A mouse event that the mouse hook saw."""
+
     message: int
     is_own: bool
     is_injected: bool
@@ -42,6 +49,8 @@ class SeenMouse(NamedTuple):
 
 
 class Hooks:
+    """The keyboard and mouse hooks. Input is sent through here, so that they know it for Handrail's own."""
+
     def __init__(self) -> None:
         # Some drivers keep only 32 bits, and touch input has a mark of its own with the top bit set.
         self._mark = 2 + 2 * secrets.randbits(29)
@@ -51,7 +60,7 @@ class Hooks:
         self._waker.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         for end in (self.wakeup, self._waker):
             end.setblocking(False)
-        self.seen: deque[SeenKey | SeenMouse] = deque()
+        self.seen: deque[HookedKey | HookedMouse] = deque()
         self.last_tick: int = kernel32.GetTickCount()
         self._keyboard = keyboard.Listener(win32_event_filter=self._on_key)
         self._mouse = mouse.Listener(win32_event_filter=self._on_mouse)
@@ -64,7 +73,7 @@ class Hooks:
             time.sleep(0.01)
 
     def handles(self) -> list[int | None]:
-        """pynput says that it is ready before its hook is in, and keeps a failure to itself."""
+        """The hooks' handles. pynput says that it is ready before a hook is installed, and reports no failure."""
         hooks = (SystemHook._HOOKS.get(listener.ident) for listener in (self._keyboard, self._mouse))
         return [hook and hook._hook for hook in hooks]
 
@@ -96,16 +105,16 @@ class Hooks:
 
     def _on_key(self, message: int, data: Any) -> bool:
         mark = data.dwExtraInfo if data.flags & _INJECTED_KEY else None
-        self._note("keyboard", mark, SeenKey(message, mark == self._mark, data.vkCode, data.scanCode))
+        self._note("keyboard", mark, HookedKey(message, mark == self._mark, data.vkCode, data.scanCode))
         return False  # pynput need not translate it
 
     def _on_mouse(self, message: int, data: Any) -> bool:
         is_injected = bool(data.flags & _INJECTED_MOUSE)
         mark = data.dwExtraInfo if is_injected else None
-        self._note("mouse", mark, SeenMouse(message, mark == self._mark, is_injected, Point(data.pt.x, data.pt.y)))
+        self._note("mouse", mark, HookedMouse(message, mark == self._mark, is_injected, Point(data.pt.x, data.pt.y)))
         return False
 
-    def _note(self, device: str, mark: int | None, event: SeenKey | SeenMouse) -> None:
+    def _note(self, device: str, mark: int | None, event: HookedKey | HookedMouse) -> None:
         self.last_tick = kernel32.GetTickCount()
         if mark == self._probe_mark:
             self._echoes[device].set()

@@ -25,7 +25,7 @@ def is_taken(hotkey: Chord) -> bool:
 
 
 class WindowsHotkeyGrab:
-    """For the thread that made it. The hooks hear a key before Windows matches it to a hotkey."""
+    """Registers the stop hotkey for the thread that made it. The hooks hear a key before Windows matches it."""
 
     def __init__(self) -> None:
         self._code = 0

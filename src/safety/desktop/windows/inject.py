@@ -34,13 +34,15 @@ _LONGEST_WAIT_S = 10.0
 
 
 class WindowsInjector:
+    """The `Injector` for Windows."""
+
     key_gap_s = 0.0
 
     def __init__(self, hooks: Hooks) -> None:
         self._hooks = hooks
         self._plan: dict[str, Key] = {}
         self._keys_down: dict[str, Key] = {}
-        self._owed: list[Event] = []  # releases that Windows has dropped
+        self._dropped_releases: list[Event] = []  # releases that Windows has dropped
         self._probed = float("-inf")
         self._aim: Point | None = None
 
@@ -94,7 +96,7 @@ class WindowsInjector:
 
     def await_delivery(self, window: int) -> Waiting[bool]:
         """A program answers a message ahead of its input, so only several prompt answers show that it is idle."""
-        if self._owed:
+        if self._dropped_releases:
             raise InputError(self._why_dropped() or "Windows dropped a part of the input.")
         started = answered = time.monotonic()
         prompt_answers = 0
@@ -114,23 +116,23 @@ class WindowsInjector:
             self.key(key, down=False)
         self._plan = {}
 
-    def settle(self) -> None:
-        owed = self._owed
-        self._owed = []
-        self._release(owed)
+    def resend_releases(self) -> None:
+        dropped = self._dropped_releases
+        self._dropped_releases = []
+        self._release(dropped)
 
     def held_input(self) -> object:
         """Also what is only planned, so that it is reported before it is pressed."""
         keys = sorted({key for key in (*self._plan.values(), *self._keys_down.values()) if key.code})
-        return tuple(keys), tuple(self._owed)
+        return tuple(keys), tuple(self._dropped_releases)
 
     def recover(self, held_input: object) -> None:
-        keys, owed = held_input if isinstance(held_input, tuple) else ((), ())
-        self._release(list(owed))
+        keys, dropped = held_input if isinstance(held_input, tuple) else ((), ())
+        self._release(list(dropped))
         # With an elevated window in front, no key seems down.
-        is_blind = self._why_dropped() is not None
+        is_state_hidden = self._why_dropped() is not None
         for key in keys:
-            if is_blind or user32.GetAsyncKeyState(key.code) < 0:
+            if is_state_hidden or user32.GetAsyncKeyState(key.code) < 0:
                 self._release(send_input.key(key, down=False))
         for name in _BUTTON_CODES:
             if user32.GetAsyncKeyState(_BUTTON_CODES[send_input.physical(name)]) < 0:
@@ -139,9 +141,9 @@ class WindowsInjector:
     def close(self) -> None:
         """Raises if something may still be down, which the exit status then tells the main process."""
         self.finish_action()
-        self.settle()
+        self.resend_releases()
         self._hooks.close()
-        if self._owed:
+        if self._dropped_releases:
             raise OSError("Windows dropped a release.")
 
     def _press(self, events: list[Event], release: list[Event]) -> None:
@@ -159,7 +161,7 @@ class WindowsInjector:
     def _release(self, events: list[Event]) -> None:
         # Without a reason for a drop, it is the hook that is gone, and the release has arrived.
         if not self._hooks.send(events) and self._why_dropped():
-            self._owed += events
+            self._dropped_releases += events
 
     def _fault(self) -> Exception:
         return InputError(why) if (why := self._why_dropped()) else DesktopError(HOOK_LOST)

@@ -19,6 +19,8 @@ _NO_WINDOW = Window(0, "the desktop", "", None, None, is_own=False)
 
 
 class ThreadInfo(ctypes.Structure):
+    """Windows' GUITHREADINFO."""
+
     _fields_ = (
         *((name, wintypes.DWORD) for name in ("size", "flags")),
         *((name, wintypes.HWND) for name in ("active", "focus", "capture", "menu_owner", "moving", "caret")),
@@ -32,7 +34,7 @@ def foreground_thread() -> ThreadInfo:
 
 
 def open_menu() -> int | None:
-    """That of the program in front. A toolkit that draws its own menus captures the mouse while one is open."""
+    """The open menu of the program in front. A toolkit that draws its own captures the mouse while one is open."""
     thread = foreground_thread()
     if not (thread.flags & _IN_MENU_MODE or thread.capture):
         return None
@@ -41,6 +43,8 @@ def open_menu() -> int | None:
 
 
 class WindowsInspector:
+    """The `Inspector` for Windows."""
+
     other_grabs = None
 
     def __init__(self, own_window: int | None) -> None:

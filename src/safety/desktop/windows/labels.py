@@ -19,7 +19,7 @@ _MARGIN = 24  # it finds nothing in a picture as small as a button
 
 @functools.cache
 def _thread() -> ThreadPoolExecutor:
-    """Of its own, since Qt's thread is in an apartment where WinRT may not be waited for."""
+    """The thread for OCR. Qt's thread is in an apartment where WinRT may not be waited for."""
     return ThreadPoolExecutor(1, "ocr")
 
 
@@ -43,7 +43,10 @@ def is_available() -> bool:
 
 
 class SystemLabels:
-    """Where the system has none, tesseract reads. That is asked at each use, which is off the session's thread."""
+    """The `LabelReader` for Windows. Where the system has no text recognition, tesseract reads.
+
+    That is checked at each use, which is off the session's thread.
+    """
 
     def label_at(self, image: Image.Image, point: Point) -> tuple[str, Rect] | None:
         if not is_available():

@@ -16,6 +16,8 @@ _COMPOSED_LANGUAGES = (0x04, 0x11, 0x12, 0x2A)  # Chinese, Japanese, Korean, Vie
 
 
 class Key(NamedTuple):
+    """A virtual key with its scan code, or a character that is sent as text."""
+
     code: int = 0
     scan: int = 0
     is_extended: bool = False
@@ -24,6 +26,8 @@ class Key(NamedTuple):
 
 
 class Layout:
+    """The keyboard layout of one window."""
+
     def __init__(self, window: int | None) -> None:
         self._handle = user32.GetKeyboardLayout(user32.GetWindowThreadProcessId(window, None)) or 0
 

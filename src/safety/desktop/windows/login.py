@@ -50,7 +50,9 @@ def _session_is_locked() -> bool:
     return bool(state != _ACTIVE or flags == _LOCKED)
 
 
-class WindowsAbsence:
+class WindowsAwayMode:
+    """The `AwayMode` for Windows."""
+
     def keep_awake(self) -> None:
         # It only starts the idle timers again, so nothing outlasts the session.
         kernel32.SetThreadExecutionState(_SYSTEM_AND_DISPLAY_REQUIRED)

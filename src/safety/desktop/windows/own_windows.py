@@ -29,6 +29,8 @@ class _IconId(ctypes.Structure):
 
 
 class OwnWindows:
+    """Recognises Handrail's windows and tray icon by their process."""
+
     def __init__(self, one_of_them: int | None) -> None:
         self._pid = process_of(one_of_them) or None
 
@@ -44,7 +46,9 @@ class OwnWindows:
         return [*(part for window in own for part in stack.shape_of(window)), *self._icons()]
 
     def _is_left_out(self, window: int) -> bool:
-        """Asks for it too, for the border and the status bar. The picture that is being taken may still hold them.
+        """Whether Windows leaves it out of captures. That is requested here for the border and the status bar.
+
+        The picture that is being taken may still hold them.
 
         Remote-control tools capture the screen as well, so a prompt is never left out, nor is anything over RDP.
         """

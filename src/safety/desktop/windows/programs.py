@@ -1,4 +1,4 @@
-"""Which program a window belongs to, and all that it goes by."""
+"""Which program a window belongs to, and the names of that program."""
 
 import contextlib
 import ctypes
@@ -57,7 +57,7 @@ def is_elevated(window: int | None) -> bool:
 
 
 def names_of(window: int) -> tuple[str, ...]:
-    """The one to show comes first."""
+    """The names of a window's program. The one to show comes first."""
     kind = class_of(window)
     names = [_BY_CLASS.get(kind, "")]
     if kind == "#32770" and user32.GetDlgItem(window, _RUN_DIALOG_BOX):
@@ -98,7 +98,7 @@ def _program_names(pid: int, window: int) -> tuple[str, ...]:
 
 @functools.lru_cache(maxsize=256)
 def _description(path: str) -> str:
-    """As Task Manager shows it."""
+    """An executable's description, as Task Manager shows it."""
     block = ctypes.create_string_buffer(_version.GetFileVersionInfoSizeW(path, None))
     if not len(block) or not _version.GetFileVersionInfoW(path, 0, len(block), block):
         return ""

@@ -53,6 +53,8 @@ class _Input(ctypes.Structure):
 
 
 class MouseEvent(NamedTuple):
+    """The fields of a MOUSEINPUT that vary."""
+
     flags: int
     x: int = 0
     y: int = 0
@@ -60,6 +62,8 @@ class MouseEvent(NamedTuple):
 
 
 class KeyEvent(NamedTuple):
+    """The fields of a KEYBDINPUT that vary."""
+
     flags: int
     code: int
     scan: int = 0

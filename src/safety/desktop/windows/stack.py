@@ -34,7 +34,7 @@ _EACH_WINDOW = ctypes.WINFUNCTYPE(wintypes.BOOL, wintypes.HANDLE, wintypes.LPARA
 
 
 def top_levels() -> list[int]:
-    """Shown or not, from the top down."""
+    """All top-level windows, shown or not, from the top down."""
     listed: list[int] = []
 
     def note(window: int, _: int) -> bool:
@@ -46,7 +46,7 @@ def top_levels() -> list[int]:
 
 
 def showing() -> list[int]:
-    """From the top down."""
+    """The windows that show, from the top down."""
     listed = top_levels()
     # The list leaves out the Start menu and notifications, which lie over all else.
     unlisted: dict[int, None] = {}
@@ -80,7 +80,7 @@ def shape_of(window: int) -> list[Rect]:
 
 
 def opaque_parts(window: int) -> tuple[Rect, ...]:
-    """Only what is sure: whatever is left out here has a private window's mask drawn over it."""
+    """Where a window is sure to be opaque. Elsewhere, the mask of a private window below is drawn over it."""
     style, extended = (user32.GetWindowLongW(window, which) for which in (_STYLE, _EX_STYLE))
     is_framed = style & _CAPTION == _CAPTION or style & _SIZING_FRAME
     may_show_through = extended & (_LAYERED | _CLICK_THROUGH) or (extended & _NO_SURFACE and not is_framed)

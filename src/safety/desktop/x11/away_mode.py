@@ -51,14 +51,16 @@ class _SuspendSaver(rq.Request):  # type: ignore[misc]
 
 
 class X11AwayMode:
+    """The `AwayMode` for Linux."""
+
     def __init__(self) -> None:
         self._stay_awake: queue.SimpleQueue[bool] = queue.SimpleQueue()
-        self._keeper: threading.Thread | None = None
+        self._thread: threading.Thread | None = None
 
     def keep_awake(self) -> None:
-        if not self._keeper:
-            self._keeper = threading.Thread(target=self._keep, name="keep awake", daemon=True)
-            self._keeper.start()
+        if not self._thread:
+            self._thread = threading.Thread(target=self._keep_awake_until_closed, name="keep awake", daemon=True)
+            self._thread.start()
         self._stay_awake.put(True)
 
     def can_lock(self) -> bool:
@@ -77,10 +79,10 @@ class X11AwayMode:
 
     def close(self) -> None:
         self._stay_awake.put(False)
-        if self._keeper:
-            self._keeper.join(_TIMEOUT_S)
+        if self._thread:
+            self._thread.join(_TIMEOUT_S)
 
-    def _keep(self) -> None:
+    def _keep_awake_until_closed(self) -> None:
         with (
             contextlib.suppress(DesktopError, error.XError, OSError),
             contextlib.closing(Connection()) as x,

@@ -8,6 +8,8 @@ from safety.geometry import Rect
 
 
 class X11Capture:
+    """Captures an X display."""
+
     is_slow = False
 
     def __init__(self, display: str | None = None) -> None:

@@ -52,6 +52,8 @@ display._BaseDisplay = _SelfContainedDisplay
 
 
 class Connection:
+    """A connection to an X server. Raises DesktopError if Handrail cannot supervise that server."""
+
     def __init__(self, name: str | None = None, *, is_xwayland: bool = False) -> None:
         """`name` is that of a virtual desktop's display. Without it, this is the person's own."""
         try:

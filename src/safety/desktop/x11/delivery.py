@@ -15,7 +15,9 @@ _PATIENCE_S = 5.0
 _POLL_S = 0.002
 
 
-class Delivery:
+class DeliveryWaiter:
+    """Pings the window manager and a window, whose answers show that they have read the input before."""
+
     def __init__(self, connection: Connection) -> None:
         self._x = connection
         self._numbers = itertools.count(1)
@@ -29,7 +31,7 @@ class Delivery:
         connection.listeners.append(self._on_event)
 
     def past_window_manager(self) -> Waiting[bool]:
-        """It holds each click back until it has seen it, and a change of keymap keeps it busy for a while."""
+        """Waits for the window manager, which holds each click back and is busy after a change of keymap."""
         request = self._x.atom("_NET_REQUEST_FRAME_EXTENTS")
         if request not in (self._x.property(self._x.root, "_NET_SUPPORTED") or ()):
             return True

@@ -1,4 +1,4 @@
-"""Puts the interlock's X11 parts together, on the one connection that they must share."""
+"""Opens the interlock's X11 watcher, injector and inspector, on the one connection that they must share."""
 
 from safety.desktop.protocols import Devices
 from safety.desktop.x11.connection import Connection

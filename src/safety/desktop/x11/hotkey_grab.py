@@ -27,7 +27,7 @@ _REFRESH_S = 0.5
 
 
 class X11HotkeyGrab:
-    """It has a connection of its own, since it outlasts the injector's."""
+    """The `HotkeyGrab` for X11. It has a connection of its own, since it outlasts the injector's."""
 
     def __init__(self, held_by_person: Callable[[], frozenset[str]]) -> None:
         self._held_by_person = held_by_person

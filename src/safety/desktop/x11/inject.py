@@ -11,8 +11,8 @@ from safety.desktop import input_methods
 from safety.desktop.protocols import InputError, Waiting
 from safety.desktop.x11 import watch
 from safety.desktop.x11.connection import Connection
-from safety.desktop.x11.delivery import Delivery
-from safety.desktop.x11.keyboard import Changes, Keyboard, is_shortcut
+from safety.desktop.x11.delivery import DeliveryWaiter
+from safety.desktop.x11.keyboard import Keyboard, KeymapChanges, is_shortcut
 from safety.desktop.x11.keyboard_state import KeyboardState, SavedState
 from safety.desktop.x11.keysyms import LEVEL_THREE
 from safety.desktop.x11.xinput import InputDevices
@@ -34,6 +34,8 @@ _INPUT_METHOD_KEY_S = 0.025  # over XIM, keys that follow closely are handed bac
 
 
 class X11Injector:
+    """The `Injector` for X11."""
+
     def __init__(
         self,
         connection: Connection,
@@ -48,7 +50,7 @@ class X11Injector:
         self._watcher = watcher
         self._state = state
         self._engines: list[str] | None = None  # of input methods; None until the action has needed to know
-        self._delivery = Delivery(connection)
+        self._delivery = DeliveryWaiter(connection)
         self._keys_down: dict[str, int] = {}
         self._unread_since: float | None = None  # when a lent key was last sent and not known to be read
         self._paced_until = 0.0
@@ -138,7 +140,7 @@ class X11Injector:
             if self._devices.is_xtest(control):
                 self._send(X.KeyRelease if control.is_key else X.ButtonRelease, control.code)
         match held_input:
-            case (Changes() as changes, SavedState() as saved):
+            case (KeymapChanges() as changes, SavedState() as saved):
                 self._keyboard.changes = changes
                 self._state.take_over(saved)
 

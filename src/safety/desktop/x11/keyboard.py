@@ -27,12 +27,14 @@ _GROUPS = range(4)
 
 
 class Stroke(NamedTuple):
+    """A key, and the modifiers to hold for it to give a symbol."""
+
     keycode: int
     shifts: tuple[str, ...]
 
 
-class Changes(NamedTuple):
-    """What has to be put back."""
+class KeymapChanges(NamedTuple):
+    """The keys that have been given other symbols, and have to be put back."""
 
     lent: dict[int, KeySymbols]
     covered: dict[int, KeySymbols]  # the layout's own symbols, of the lent keys that had any
@@ -43,6 +45,8 @@ def is_shortcut(keys: Sequence[str]) -> bool:
 
 
 class Keyboard:
+    """The keymap of the XTEST keyboard."""
+
     def __init__(self, xkb: Xkb, device: int) -> None:
         self._xkb = xkb
         self._device = device
@@ -50,7 +54,7 @@ class Keyboard:
         self._read_for: tuple[Keymap, int, int, set[int], str] | None = None
         self.bypasses_input_method = False
         self.passed_on = ""  # the characters that need no bypass
-        self.changes = Changes({}, {})
+        self.changes = KeymapChanges({}, {})
 
     def stroke(self, key: str) -> Stroke:
         return self._strokes[key]
@@ -71,7 +75,7 @@ class Keyboard:
         return next((index for index, key in enumerate(keys) if key not in self._strokes), len(keys))
 
     def provide(self, keys: Sequence[str]) -> None:
-        """For keys that count_ready() has just found wanting."""
+        """Changes the keymap for keys that count_ready() has just found to be missing."""
         if is_shortcut(keys):
             if characters := [key for key in keys if len(key) == 1 and key not in self._strokes]:
                 self._cover(characters)
@@ -82,7 +86,7 @@ class Keyboard:
     def take_back(self) -> None:
         if lent := self._still_lent(self._xkb.keymap(self._device)):
             self._xkb.change_keys(self._device, {code: self.changes.covered.get(code, NO_SYMBOLS) for code in lent})
-        self.changes = Changes({}, {})
+        self.changes = KeymapChanges({}, {})
 
     def _cover(self, characters: Sequence[str]) -> None:
         keymap = self._xkb.keymap(self._device)
@@ -123,7 +127,7 @@ class Keyboard:
     def _change(self, keymap: Keymap, changes: dict[int, KeySymbols], covering: dict[int, KeySymbols]) -> None:
         lent = self._still_lent(keymap)
         covered = {code: key for code, key in self.changes.covered.items() if code in lent}
-        self.changes = Changes(lent | changes, covered | covering)
+        self.changes = KeymapChanges(lent | changes, covered | covering)
         self._xkb.change_keys(self._device, changes)
 
     def _spares(self, keymap: Keymap) -> list[int]:

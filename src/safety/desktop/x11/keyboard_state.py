@@ -6,19 +6,25 @@ from dataclasses import dataclass, field
 from Xlib import X, error
 
 from safety.desktop.x11.xinput import InputDevices
-from safety.desktop.x11.xkb import Aid, Controls, Xkb
+from safety.desktop.x11.xkb import Controls, KeyboardAid, Xkb
 
 NUM_LOCK: int = X.Mod2Mask
 MODIFIER_MASKS: dict[str, int] = {"ctrl": X.ControlMask, "alt": X.Mod1Mask, "shift": X.ShiftMask, "super": X.Mod4Mask}
 
 # Sticky Keys stays on: switching it off would wipe Caps Lock, Num Lock and the chosen layout.
-_SUSPENDED_AIDS = Aid.SLOW_KEYS | Aid.BOUNCE_KEYS | Aid.MOUSE_KEYS | Aid.GESTURES | Aid.OVERLAYS
+_SUSPENDED_AIDS = (
+    KeyboardAid.SLOW_KEYS
+    | KeyboardAid.BOUNCE_KEYS
+    | KeyboardAid.MOUSE_KEYS
+    | KeyboardAid.GESTURES
+    | KeyboardAid.OVERLAYS
+)
 _TWO_KEYS = 1 << 6  # the option by which any chord switches Sticky Keys off
 
 
 @dataclass(frozen=True)
 class SavedState:
-    """What has to be put back."""
+    """The locks, latches and keyboard aids that have to be put back after an action."""
 
     locked: int = 0
     latched: int = 0
@@ -74,13 +80,13 @@ class KeyboardState:
         self.saved = SavedState()
 
     def take_over(self, saved: SavedState) -> None:
-        """From a dead process, which may not have got as far as unlocking."""
+        """Adopts the saved state of a dead process, which may not have got as far as unlocking."""
         self.saved = saved
         self._unlocked = saved.locked & ~self._xkb.state().locked
 
     def sticky_modifiers(self, device: int) -> set[str] | None:
         """Those that the person has latched or locked. None if that keyboard has no Sticky Keys."""
-        if not self._xkb.controls(device).enabled & Aid.STICKY_KEYS:
+        if not self._xkb.controls(device).enabled & KeyboardAid.STICKY_KEYS:
             return None
         state = self._xkb.state()
         mask = state.latched | state.locked | self.saved.latched | self.saved.locked
@@ -114,6 +120,6 @@ class KeyboardState:
 
 
 def _suspended(controls: Controls) -> Controls:
-    is_sticky = controls.enabled & Aid.STICKY_KEYS
+    is_sticky = controls.enabled & KeyboardAid.STICKY_KEYS
     options = controls.options & ~_TWO_KEYS if is_sticky else controls.options
     return Controls(controls.enabled & ~int(_SUSPENDED_AIDS), options)

@@ -1,4 +1,4 @@
-"""Between Handrail's key names and X keysyms."""
+"""Converts between Handrail's key names and X keysyms."""
 
 import ctypes
 import functools

@@ -26,6 +26,8 @@ _NEVER_GRABBING = ("_NET_WM_WINDOW_TYPE_TOOLTIP", "_NET_WM_WINDOW_TYPE_NOTIFICAT
 
 
 class X11OtherGrabs:
+    """The `OtherGrabs` for X11."""
+
     def __init__(self, connection: Connection, inspector: "X11Inspector") -> None:
         self._x = connection
         self._inspector = inspector

@@ -1,4 +1,4 @@
-"""All that a window's program goes by."""
+"""The names of a window's program: its window class, its executable and its menu entry."""
 
 import configparser
 import contextlib

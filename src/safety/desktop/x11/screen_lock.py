@@ -19,16 +19,16 @@ _SYSTEM_RULES = [
     MatchRule(type="signal", member="PropertiesChanged", path_namespace="/org/freedesktop/login1/session"),
 ]
 # For a lock from before we listened.
-_SESSION_QUESTIONS = [
+_SESSION_QUERIES = [
     new_method_call(DBusAddress("/" + name.replace(".", "/"), name, name), "GetActive") for name in _SCREEN_SAVERS
 ]
-_SYSTEM_QUESTIONS = [
+_SYSTEM_QUERIES = [
     Properties(DBusAddress("/org/freedesktop/login1/session/auto", _LOGIN, f"{_LOGIN}.Session")).get("LockedHint")
 ]
 _BUS_TIMEOUT_S = 2
 
 
-def _listen(bus: str, rules: list[MatchRule], questions: list[Any]) -> list[Any]:
+def _listen(bus: str, rules: list[MatchRule], queries: list[Any]) -> list[Any]:
     """Nothing where the bus does not exist: then no locker speaks on it either."""
     if bus == "SESSION" and "DBUS_SESSION_BUS_ADDRESS" not in os.environ:
         return []
@@ -39,9 +39,9 @@ def _listen(bus: str, rules: list[MatchRule], questions: list[Any]) -> list[Any]
     for rule in rules:
         connection.send_and_get_reply(message_bus.AddMatch(rule), timeout=_BUS_TIMEOUT_S)
     # The answers are read along with the signals, so a hung service delays nothing.
-    for question in questions:
-        question.header.flags |= MessageFlag.no_auto_start
-        connection.send(question)
+    for query in queries:
+        query.header.flags |= MessageFlag.no_auto_start
+        connection.send(query)
     return [connection]
 
 
@@ -56,12 +56,14 @@ def _announces_lock(message: Any) -> bool:
     return False
 
 
-class LockAnnouncements:
-    def __init__(self) -> None:
-        self._buses = _listen("SESSION", _SESSION_RULES, _SESSION_QUESTIONS)
-        self._buses += _listen("SYSTEM", _SYSTEM_RULES, _SYSTEM_QUESTIONS)
+class LockSignals:
+    """Listens on D-Bus for a screen saver or logind to report a lock."""
 
-    def has_come(self) -> bool:
+    def __init__(self) -> None:
+        self._buses = _listen("SESSION", _SESSION_RULES, _SESSION_QUERIES)
+        self._buses += _listen("SYSTEM", _SYSTEM_RULES, _SYSTEM_QUERIES)
+
+    def has_reported_lock(self) -> bool:
         for bus in self._buses:
             with contextlib.suppress(TimeoutError):
                 while True:
@@ -71,13 +73,17 @@ class LockAnnouncements:
 
 
 class ScreenLock:
+    """Tells whether the screen is locked, blanked or covered by a locker."""
+
     def __init__(self, connection: Connection) -> None:
         self._x = connection
-        self._announced = LockAnnouncements()
+        self._signals = LockSignals()
 
     def is_locked(self) -> bool:
         return (
-            self._announced.has_come() or self._is_blanked() or (self._x.keyboard_is_grabbed() and self._is_covered())
+            self._signals.has_reported_lock()
+            or self._is_blanked()
+            or (self._x.keyboard_is_grabbed() and self._is_covered())
         )
 
     def _is_blanked(self) -> bool:

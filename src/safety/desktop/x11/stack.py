@@ -17,7 +17,9 @@ _WITH_ALPHA = 32
 _FULLY_OPAQUE = 0xFFFFFFFF
 
 
-class Stack:
+class WindowStack:
+    """A cache of the windows' stacking order and shapes."""
+
     def __init__(self, connection: Connection, describe: Callable[[Any], Window]) -> None:
         self._x = connection
         self._describe = describe
@@ -35,7 +37,7 @@ class Stack:
             self._read_at = time.monotonic()
             self._layers = self._read()
             self._is_reordered = False
-            # A program's window arrives in its new frame without a word here, and may be a private one.
+            # A program's window arrives in its new frame without an event here, and may be a private one.
             if self._read_at < self._mapped_at + _TRUSTED_S and any(map(_is_bare_frame, self._layers)):
                 self._read_at = float("-inf")
         elif self._is_reordered:
@@ -74,12 +76,12 @@ class Stack:
                 if attributes.map_state == X.IsViewable and attributes.win_class == X.InputOutput:
                     window = self._describe(frame)
                     geometry = frame.get_geometry()
-                    parts = _shape(frame, geometry)
-                    opaque = self._opaque(frame, geometry, window, parts) if is_composited else parts
-                    layers.append(Layer(frame.id, window, _outer(geometry), opaque, parts))
+                    rects = _shape(frame, geometry)
+                    opaque = self._opaque(frame, geometry, window, rects) if is_composited else rects
+                    layers.append(Layer(frame.id, window, _outer(geometry), opaque, rects))
         return tuple(layers)
 
-    def _opaque(self, frame: Any, geometry: Any, window: Window, parts: tuple[Rect, ...]) -> tuple[Rect, ...]:
+    def _opaque(self, frame: Any, geometry: Any, window: Window, rects: tuple[Rect, ...]) -> tuple[Rect, ...]:
         client = self._x.window(window.id)
         if window.rect:
             opacities = [self._x.property(part, "_NET_WM_WINDOW_OPACITY") for part in (frame, client)]
@@ -87,14 +89,14 @@ class Stack:
                 return ()
             if _WITH_ALPHA in (geometry.depth, client.get_geometry().depth):
                 return self._declared_opaque(client, window.rect)
-        return parts
+        return rects
 
     def _declared_opaque(self, client: Any, rect: Rect) -> tuple[Rect, ...]:
         if client.get_geometry().depth != _WITH_ALPHA:
             return (rect,)
         values = list(self._x.property(client, "_NET_WM_OPAQUE_REGION") or ())
-        parts = [values[index : index + 4] for index in range(0, len(values) - 3, 4)]
-        return tuple(Rect(rect.left + x, rect.top + y, width, height).within(rect) for x, y, width, height in parts)
+        rects = [values[index : index + 4] for index in range(0, len(values) - 3, 4)]
+        return tuple(Rect(rect.left + x, rect.top + y, width, height).within(rect) for x, y, width, height in rects)
 
 
 def _is_bare_frame(layer: Layer) -> bool:
@@ -104,8 +106,8 @@ def _is_bare_frame(layer: Layer) -> bool:
 def _shape(frame: Any, geometry: Any) -> tuple[Rect, ...]:
     left = geometry.x + geometry.border_width
     top = geometry.y + geometry.border_width
-    parts = frame.shape_get_rectangles(shape.SK.Bounding).rectangles
-    return tuple(Rect(left + part.x, top + part.y, part.width, part.height) for part in parts)
+    rects = frame.shape_get_rectangles(shape.SK.Bounding).rectangles
+    return tuple(Rect(left + part.x, top + part.y, part.width, part.height) for part in rects)
 
 
 def _outer(geometry: Any) -> Rect:

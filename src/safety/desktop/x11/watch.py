@@ -20,7 +20,7 @@ from safety.desktop.x11.connection import XINPUT, Connection
 from safety.desktop.x11.keyboard_state import KeyboardState
 from safety.desktop.x11.keysyms import names_of_key
 from safety.desktop.x11.screen_lock import ScreenLock
-from safety.desktop.x11.xinput import Control, InputDevices
+from safety.desktop.x11.xinput import InputDevices, KeyOrButton
 from safety.desktop.x11.xkb import Xkb
 from safety.geometry import Point
 
@@ -32,6 +32,8 @@ _RECHECK_HELD_S = 1.0
 
 
 class X11Watcher:
+    """The `Watcher` for X11."""
+
     def __init__(
         self, connection: Connection, devices: InputDevices, xkb: Xkb, state: KeyboardState, lock: ScreenLock
     ) -> None:
@@ -44,7 +46,7 @@ class X11Watcher:
         self._opcode = connection.opcode(XINPUT)
         self._expected: deque[tuple[int, int, int]] = deque()
         self._raw: list[tuple[int, int, int]] = []
-        self._news: list[PersonInput] = []
+        self._pending: list[PersonInput] = []
         connection.listeners.append(self._on_event)
         # The devices themselves, not their master: a program that freezes the keyboard holds back only the master.
         connection.root.xinput_select_events([(xinput.AllDevices, sum(1 << kind for kind in _WATCHED))])
@@ -77,21 +79,21 @@ class X11Watcher:
         last_motion = max((index for index, (kind, _, _) in enumerate(raw) if kind == MOTION), default=None)
         for index, (kind, device, code) in enumerate(raw):
             if index == last_motion and not self._see_pointer(pointer):
-                self._news.append(Moved(pointer, 0))
-            self._translate(kind, Control(device, kind in (KEY_DOWN, KEY_UP), code), pointer)
+                self._pending.append(Moved(pointer, 0))
+            self._translate(kind, KeyOrButton(device, kind in (KEY_DOWN, KEY_UP), code), pointer)
         if last_motion is None:
             self._see_pointer(pointer)
         if raw:
             self._held_checked = time.monotonic()
         elif self._held and time.monotonic() - self._held_checked > _RECHECK_HELD_S:
             self._forget_lost_releases()
-        news = self._news
-        self._news = []
-        return news
+        pending = self._pending
+        self._pending = []
+        return pending
 
-    def has_news(self) -> bool:
+    def has_pending_input(self) -> bool:
         self._x.dispatch()
-        return bool(self._raw or self._news)
+        return bool(self._raw or self._pending)
 
     def person_holds(self) -> bool:
         return bool(self._held)
@@ -110,7 +112,7 @@ class X11Watcher:
         """Some remote-control tools warp the pointer, which raises no event, so its place is evidence too."""
         is_persons = point not in (self._pointer, self._sent_to)
         if is_persons:
-            self._news.append(Moved(point, min(math.dist(point, known) for known in (self._pointer, self._sent_to))))
+            self._pending.append(Moved(point, min(math.dist(point, known) for known in (self._pointer, self._sent_to))))
             self._sent_to = point
         self._pointer = point
         return is_persons
@@ -122,40 +124,40 @@ class X11Watcher:
         if device != source:
             return
         echo = (event.sequence_number, event.evtype, code)
-        if echo in self._expected and self._devices.is_xtest(Control(device, is_key=False, code=code)):
+        if echo in self._expected and self._devices.is_xtest(KeyOrButton(device, is_key=False, code=code)):
             self._expected.remove(echo)
         elif event.evtype == MOTION and mask_words and event.data[22] and not event.data[22] & _X_AND_Y_AXES:
             self._raw.append((_TOUCH_UPDATE, device, 0))  # smooth scrolling
         else:
             self._raw.append((event.evtype, device, code))
 
-    def _translate(self, kind: int, control: Control, pointer: Point) -> None:
+    def _translate(self, kind: int, control: KeyOrButton, pointer: Point) -> None:
         if kind == KEY_DOWN:
             self._held.add(control)
-            self._news.append(KeyPressed(self.held_key_names() | self._latched_before(control)))
+            self._pending.append(KeyPressed(self.held_key_names() | self._latched_before(control)))
         elif kind == BUTTON_DOWN:
             self._held.add(control)
-            self._news.append(Clicked(pointer, is_primary=control.code == 1))
+            self._pending.append(Clicked(pointer, is_primary=control.code == 1))
         elif kind in (_TOUCH_BEGIN, _TOUCH_UPDATE):
-            self._news.append(Clicked(pointer, is_primary=False))
+            self._pending.append(Clicked(pointer, is_primary=False))
         elif kind != MOTION:
             self._held.discard(control)
-            self._news.append(Released())
+            self._pending.append(Released())
 
-    def _names_of(self, key: Control) -> frozenset[str]:
+    def _names_of(self, key: KeyOrButton) -> frozenset[str]:
         try:
             return names_of_key(key.code, self._xkb.keymap(key.device).keys[key.code].keysyms)
         except error.XError:  # unplugged just now
             return names_of_key(key.code, ())
 
-    def _latched_before(self, key: Control) -> set[str]:
+    def _latched_before(self, key: KeyOrButton) -> set[str]:
         tapped = self._tapped.press(set(self._names_of(key)))
         with contextlib.suppress(error.XError):  # unplugged just now
             if (sticky := self._state.sticky_modifiers(key.device)) is not None:
                 return tapped | sticky
         return set()
 
-    def _held_by_person(self) -> set[Control]:
+    def _held_by_person(self) -> set[KeyOrButton]:
         held = self._devices.held()
         return {
             control for control in held if not self._devices.is_xtest(control) or self._devices.takes_effect(control)
@@ -166,4 +168,4 @@ class X11Watcher:
         self._held_checked = time.monotonic()
         if lost := self._held - self._held_by_person():
             self._held -= lost
-            self._news.append(Released())
+            self._pending.append(Released())

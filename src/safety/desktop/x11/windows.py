@@ -13,7 +13,7 @@ from safety.desktop.protocols import Layer, Window
 from safety.desktop.x11.connection import GONE, TO_WINDOW_MANAGER, Connection
 from safety.desktop.x11.other_grabs import X11OtherGrabs
 from safety.desktop.x11.program_names import program_names
-from safety.desktop.x11.stack import Stack
+from safety.desktop.x11.stack import WindowStack
 from safety.errors import DesktopError
 from safety.geometry import Monitor, Point, Rect
 
@@ -23,7 +23,7 @@ _DIALOG_DEPTH = 8
 _FRAME_DEPTH = 3  # how deep window managers nest a program's window in their frame
 
 
-def _despite_closing_windows(look: Callable[[], T]) -> T:
+def _retry_if_window_closes(look: Callable[[], T]) -> T:
     for _ in range(10):
         with contextlib.suppress(*GONE):
             return look()
@@ -31,6 +31,8 @@ def _despite_closing_windows(look: Callable[[], T]) -> T:
 
 
 class X11Inspector:
+    """The `Inspector` for X11."""
+
     def __init__(self, connection: Connection, own_window: int | None) -> None:
         self._x = connection
         # The high bits of a window's id name the connection that made it, so menus and the tray icon are known too.
@@ -61,7 +63,7 @@ class X11Inspector:
                 chain.append(child)
             return self._describe(chain[1:])
 
-        return _despite_closing_windows(look)
+        return _retry_if_window_closes(look)
 
     def focused_window(self) -> Window:
         def look() -> Window:
@@ -76,7 +78,7 @@ class X11Inspector:
             self._last_focus = (chain[0].id if chain else 0, window.id)
             return window
 
-        return _despite_closing_windows(look)
+        return _retry_if_window_closes(look)
 
     def focused_id(self) -> int:
         focus, window_id = self._last_focus
@@ -109,9 +111,9 @@ class X11Inspector:
         self._x.display.sync()
 
     def own_areas(self) -> list[Rect]:
-        """A managed window can appear in its frame without a word to the stack, so those are asked for each time."""
+        """A managed window can appear in its frame without an event for the stack, so those are asked for each time."""
         managed = [self._x.window(found) for found in self._x.property(self._x.root, "_NET_CLIENT_LIST") or ()]
-        areas = [part for layer in self.layers() if self.is_own(self._x.window(layer.frame)) for part in layer.parts]
+        areas = [part for layer in self.layers() if self.is_own(self._x.window(layer.frame)) for part in layer.shape]
         for window in filter(self.is_own, managed):
             with contextlib.suppress(*GONE):
                 if window.get_attributes().map_state == X.IsViewable:
@@ -134,9 +136,9 @@ class X11Inspector:
         self._x.close()
 
     @functools.cached_property
-    def _stack(self) -> Stack:
-        """Made on first use: the interlock needs none, and listens to the root window for its own ends."""
-        return Stack(self._x, lambda frame: self._describe([frame]))
+    def _stack(self) -> WindowStack:
+        """Made on first use: the interlock needs none, and listens to the root window for other events."""
+        return WindowStack(self._x, lambda frame: self._describe([frame]))
 
     def _is_bare(self, layer: Layer) -> bool:
         with contextlib.suppress(*GONE):

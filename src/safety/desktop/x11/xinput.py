@@ -14,7 +14,7 @@ _KEY_CLASS = 0
 _BUTTON_CLASS = 1
 
 
-class Control(NamedTuple):
+class KeyOrButton(NamedTuple):
     """A key or a button of one device."""
 
     device: int
@@ -23,6 +23,8 @@ class Control(NamedTuple):
 
 
 class InputDevices:
+    """The X server's keyboards and pointers, through XInput 2."""
+
     def __init__(self, connection: Connection) -> None:
         self._x = connection
         # python-xlib would ask for 2.0, which gets no events while a menu is open.
@@ -36,7 +38,7 @@ class InputDevices:
         self.xtest_keyboard: int = ids["Virtual core XTEST keyboard"]
         self.xtest_pointer: int = ids["Virtual core XTEST pointer"]
 
-    def held(self) -> set[Control]:
+    def held(self) -> set[KeyOrButton]:
         attached = (xinput.SlavePointer, xinput.SlaveKeyboard)
         devices = self._x.display.xinput_query_device(xinput.AllDevices).devices
         return {control for device in devices if device.use in attached for control in self._held_on(device.deviceid)}
@@ -47,16 +49,16 @@ class InputDevices:
         attached = (xinput.SlaveKeyboard, self.master_keyboard)
         return [device.deviceid for device in devices if (device.use, device.attachment) == attached]
 
-    def is_xtest(self, control: Control) -> bool:
+    def is_xtest(self, control: KeyOrButton) -> bool:
         return control.device in (self.xtest_keyboard, self.xtest_pointer)
 
-    def takes_effect(self, control: Control) -> bool:
+    def takes_effect(self, control: KeyOrButton) -> bool:
         """False once another device has let go of the same key, which is how a person frees a stuck one."""
         if control.is_key:
             return bool(self._x.display.query_keymap()[control.code // 8] >> control.code % 8 & 1)
         return bool(self._x.root.query_pointer().mask & (X.Button1Mask | X.Button2Mask | X.Button3Mask))
 
-    def _held_on(self, device: int) -> list[Control]:
+    def _held_on(self, device: int) -> list[KeyOrButton]:
         try:
             reply = self._x.query(XINPUT, _QUERY_DEVICE_STATE, struct.pack("=B3x", device))
         except error.XError:  # unplugged just now
@@ -68,6 +70,6 @@ class InputDevices:
             length = reply[offset + 1]
             if kind in (_KEY_CLASS, _BUTTON_CLASS):
                 bits = int.from_bytes(reply[offset + 4 : offset + 36], "little")
-                held += [Control(device, kind == _KEY_CLASS, code) for code in range(256) if bits >> code & 1]
+                held += [KeyOrButton(device, kind == _KEY_CLASS, code) for code in range(256) if bits >> code & 1]
             offset += length
         return held

@@ -27,7 +27,7 @@ _CLAMP = 0x40
 _REDIRECT = 0x80
 
 
-class Aid(IntFlag):
+class KeyboardAid(IntFlag):
     """The keyboard controls that filter or change keys."""
 
     SLOW_KEYS = 1 << 1
@@ -39,16 +39,22 @@ class Aid(IntFlag):
 
 
 class Controls(NamedTuple):
+    """A keyboard's enabled aids, and their options."""
+
     enabled: int
     options: int
 
 
 class KeyType(NamedTuple):
+    """How modifiers choose among a key's levels."""
+
     mask: int
     levels: dict[int, int]  # by the modifiers that are on; level 0 otherwise
 
 
 class KeySymbols(NamedTuple):
+    """The symbols of one key, in all its groups and levels."""
+
     types: bytes  # one for each group
     group_info: int
     width: int
@@ -73,6 +79,8 @@ NO_SYMBOLS = KeySymbols(bytes(4), 0, 0, ())
 
 @dataclass(frozen=True)
 class Keymap:
+    """The symbols and modifiers of all keys of one keyboard."""
+
     types: list[KeyType]
     keys: dict[int, KeySymbols]
     modifiers: dict[int, int]  # the mask that a keycode sets
@@ -92,6 +100,8 @@ class Keymap:
 
 
 class State(NamedTuple):
+    """The keyboard's current group, locks and latches."""
+
     group: int
     locked: int
     latched: int
@@ -99,6 +109,8 @@ class State(NamedTuple):
 
 
 class Xkb:
+    """Reads and changes keymaps and keyboard state."""
+
     def __init__(self, connection: Connection) -> None:
         self._x = connection
         connection.query(XKB, _USE_EXTENSION, struct.pack("=HH", 1, 0))
@@ -125,7 +137,7 @@ class Xkb:
 
     def set_controls(self, device: int, controls: Controls) -> None:
         """Of the options, only those of Sticky Keys are set. A master passes it all on to its keyboards."""
-        changed = _ENABLED_CONTROLS | Aid.STICKY_KEYS
+        changed = _ENABLED_CONTROLS | KeyboardAid.STICKY_KEYS
         body = struct.pack("=H14xH2xIII64x", device, controls.options, _ALL_SWITCHES, controls.enabled, changed)
         self._x.send(XKB, _SET_CONTROLS, body)
 

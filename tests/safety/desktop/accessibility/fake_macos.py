@@ -3,7 +3,7 @@
 from unittest import mock
 
 from safety.desktop.accessibility.macos import reader
-from safety.desktop.macos.system import Surface
+from safety.desktop.macos.system import ServerWindow
 from safety.desktop.macos.windows import MENU_LEVEL
 from tests.safety.desktop.accessibility.trees import PID, Program
 from tests.support.paper_mac import PaperMac, node
@@ -53,7 +53,7 @@ class MacProgram(Program):
         bar = next((self._elements[one] for one in self.parts if one.kind == "menu_bar"), None)
         self._root.attributes |= {"AXFocusedWindow": self._elements[top], "AXMenuBar": bar}
         if menu:
-            self._mac.windows.insert(0, Surface(9, PID, "App", "", menu.rect, level=MENU_LEVEL))
+            self._mac.windows.insert(0, ServerWindow(9, PID, "App", "", menu.rect, level=MENU_LEVEL))
 
     def at(self, target):
         return self._read(target, "at", self.window_of(target), self.point_on(target))

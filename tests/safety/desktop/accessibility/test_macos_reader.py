@@ -9,7 +9,7 @@ from safety import actions
 from safety.actions.keys import parse_chord
 from safety.desktop.accessibility.macos.reader import MacReader
 from safety.desktop.macos import attributes
-from safety.desktop.macos.system import Program, Surface
+from safety.desktop.macos.system import Program, ServerWindow
 from safety.geometry import Point, Rect
 from safety.policy.decision import decide
 from safety.policy.described import rules_for_described
@@ -89,7 +89,7 @@ def test_an_open_menu_has_the_keys():
     app = App(field := node("AXTextArea"), node("AXMenu", "", delete, AXSelectedChildren=[delete]))
     app.mac.under_pointer = [delete]
     assert app.press("Return", field) is None
-    app.mac.windows.insert(0, Surface(9, EDITOR, "App", "", Rect(60, 60, 100, 50), level=101))
+    app.mac.windows.insert(0, ServerWindow(9, EDITOR, "App", "", Rect(60, 60, 100, 50), level=101))
     assert app.press("Return", field) == "delete" and app.mac.inspector().grabbing_menu().id == 9
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from safety import actions
 from safety.actions.keys import parse_chord
-from safety.desktop.macos.system import Down, EventType, Seen
+from safety.desktop.macos.system import EventType, PressedInput, TapEvent
 from safety.errors import DesktopError
 from safety.geometry import Corner, Point
 from safety.guard.strokes import strokes_for
@@ -186,7 +186,7 @@ def test_only_the_persons_move_into_a_corner_stops(rig, mac):
 
 def test_a_tap_that_timed_out_is_switched_on_and_the_view_is_outdated(rig, mac):
     mac.is_tap_on = False
-    mac.at_tap = [Seen(EventType.TAP_TIMED_OUT, Point(0, 0))]
+    mac.at_tap = [TapEvent(EventType.TAP_TIMED_OUT, Point(0, 0))]
     rig.step()
     assert mac.is_tap_on and rig.last(UserActivity).touches == 1 and not rig.last(Stopped)
 
@@ -202,11 +202,11 @@ def test_a_tap_that_is_off_ends_the_session_if(rig, mac, what):
 
 
 def test_a_key_counts_as_held_from_before_the_start_until_it_is_up_even_unseen(open_rig, mac):
-    mac.devices = Down(keys=frozenset({4, 57}))
+    mac.devices = PressedInput(keys=frozenset({4, 57}))
     rig = open_rig()
     rig.step(200)
     assert rig.do(actions.Type("a")) == Result("interrupted", sent=False)
-    mac.devices = Down(keys=frozenset({57}))  # Caps Lock
+    mac.devices = PressedInput(keys=frozenset({57}))  # Caps Lock
     rig.step(200)
     assert rig.do(actions.Type("a")).end == "done"
 

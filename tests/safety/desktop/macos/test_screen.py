@@ -9,8 +9,8 @@ from PySide6.QtCore import QPoint, QRect
 from app.gui.common import mac_windows, screens
 from safety.desktop.macos.capture import MacCapture
 from safety.desktop.macos.labels import VisionLabels
-from safety.desktop.macos.login import MacAbsence
-from safety.desktop.macos.system import Display, Program, Surface
+from safety.desktop.macos.login import MacAwayMode
+from safety.desktop.macos.system import Display, Program, ServerWindow
 from safety.errors import DesktopError
 from safety.geometry import Point, Rect
 from safety.policy.scope import Scope
@@ -18,11 +18,11 @@ from safety.view.masks import Masks
 from tests.support.paper_mac import EDITOR, HANDRAIL, OTHER, SCREEN, PaperMac, node
 
 MIDDLE = Point(300, 300)
-BORDER = Surface(10, HANDRAIL, "Handrail", "", SCREEN, level=25)
-BAR = Surface(11, HANDRAIL, "Handrail", "", Rect(500, 500, 280, 80), level=25)
-DOCK = Surface(12, 400, "Dock", "", SCREEN, level=20)
-MENU_BAR = Surface(13, 500, "Window Server", "Menubar", Rect(0, 0, 800, 24), level=24)
-VAULT = Surface(14, OTHER, "Passwörter", "Bank", Rect(200, 200, 500, 200))
+BORDER = ServerWindow(10, HANDRAIL, "Handrail", "", SCREEN, level=25)
+BAR = ServerWindow(11, HANDRAIL, "Handrail", "", Rect(500, 500, 280, 80), level=25)
+DOCK = ServerWindow(12, 400, "Dock", "", SCREEN, level=20)
+MENU_BAR = ServerWindow(13, 500, "Window Server", "Menubar", Rect(0, 0, 800, 24), level=24)
+VAULT = ServerWindow(14, OTHER, "Passwörter", "Bank", Rect(200, 200, 500, 200))
 PRIVATE = Scope(private_apps=("com.apple.Passwords",))
 
 
@@ -82,7 +82,7 @@ def test_the_docks_sheet_does_not_black_out_an_allowed_app(mac):
 
 
 def test_the_focus_is_the_window_that_the_app_names_and_follows_it(mac):
-    mac.windows.insert(4, Surface(2, EDITOR, "TextEdit", "", Rect(60, 80, 200, 100)))
+    mac.windows.insert(4, ServerWindow(2, EDITOR, "TextEdit", "", Rect(60, 80, 200, 100)))
     inspector = mac.inspector()
     for surface in mac.windows[:3:-1]:
         mac.root(EDITOR).attributes["AXFocusedWindow"] = node("AXWindow", rect=surface.rect)
@@ -92,9 +92,9 @@ def test_the_focus_is_the_window_that_the_app_names_and_follows_it(mac):
 @pytest.mark.parametrize("system_answers", [True, False])
 def test_spotlight_has_the_keys_though_another_app_is_in_front(mac, system_answers):
     mac.programs[600] = Program("Spotlight", "com.apple.Spotlight")
-    mac.windows.insert(0, Surface(20, 600, "Spotlight", "", Rect(700, 0, 30, 24), level=25))
+    mac.windows.insert(0, ServerWindow(20, 600, "Spotlight", "", Rect(700, 0, 30, 24), level=25))
     assert mac.inspector().focused_window().app == "TextEdit"
-    mac.windows.insert(0, Surface(21, 600, "Spotlight", "", Rect(100, 100, 600, 56), level=23))
+    mac.windows.insert(0, ServerWindow(21, 600, "Spotlight", "", Rect(100, 100, 600, 56), level=23))
     if system_answers:
         mac.root(None).attributes["AXFocusedApplication"] = mac.root(600)
     assert mac.inspector().focused_id() == 21
@@ -145,6 +145,6 @@ def test_visions_boxes_are_counted_from_the_foot():
 
 def test_a_lock_counts_only_once_the_screen_is_seen_locked(mac):
     mac.locker = lambda: lambda: None
-    assert not MacAbsence(mac, patience_s=0).lock()
+    assert not MacAwayMode(mac, patience_s=0).lock()
     mac.locker = lambda: lambda: mac.session.update(CGSSessionScreenIsLocked=True)
-    assert MacAbsence(mac, patience_s=0).lock()
+    assert MacAwayMode(mac, patience_s=0).lock()

@@ -12,9 +12,9 @@ from safety.actions.registry import validate
 from safety.desktop.elements import Element, Reading
 from safety.desktop.protocols import Window
 from safety.desktop.wayland import activity as wayland_activity
-from safety.desktop.wayland.activity import Activity
-from safety.desktop.wayland.keymap import Place, place_of
-from safety.desktop.wayland.mutter import Span
+from safety.desktop.wayland.activity import InputActivity
+from safety.desktop.wayland.keymap import KeyPosition, place_of
+from safety.desktop.wayland.mutter import TimeSpan
 from safety.geometry import Point, Rect, Size
 from safety.policy.boundaries import Boundaries
 from safety.policy.decision import Rules, decide
@@ -61,10 +61,10 @@ def test_input_is_the_persons_unless_the_agent_has_just_sent_one():
         nonlocal last
         last = time.monotonic()
 
-    activity = Activity(lambda: Span(last - 0.001, last))
-    assert all(activity.own_event(arrive) for _ in range(5)) and not activity.take_news()
+    activity = InputActivity(lambda: TimeSpan(last - 0.001, last))
+    assert all(activity.own_event(arrive) for _ in range(5)) and not activity.take_pending_input()
     last += 0.003
-    assert activity.own_event(arrive) and activity.take_news() and not activity.take_news()
+    assert activity.own_event(arrive) and activity.take_pending_input() and not activity.take_pending_input()
 
 
 def test_the_agents_key_waits_for_input_that_was_queued_while_the_compositor_drew(monkeypatch):
@@ -81,16 +81,16 @@ def test_the_agents_key_waits_for_input_that_was_queued_while_the_compositor_dre
         last = now
 
     def last_input():
-        answer = Span(last, last)
+        answer = TimeSpan(last, last)
         if drawing:
             sleep(drawing.pop())
             arrive()  # the person's, just after the answer
         return answer
 
     monkeypatch.setattr(wayland_activity, "time", SimpleNamespace(monotonic=lambda: now, sleep=sleep))
-    activity = Activity(last_input)
+    activity = InputActivity(last_input)
     drawing.append(0.02)
-    assert activity.own_event(arrive, is_key=True) and activity.take_news()
+    assert activity.own_event(arrive, is_key=True) and activity.take_pending_input()
 
 
 @pytest.mark.parametrize("is_key", [True, False])
@@ -101,19 +101,19 @@ def test_a_lone_input_that_the_agents_key_follows_may_be_a_held_key_until_the_ne
         nonlocal last
         last = time.monotonic()
 
-    activity = Activity(lambda: Span(last, last))
+    activity = InputActivity(lambda: TimeSpan(last, last))
     arrive()
     pressed = last
-    assert activity.take_news() and activity.silenced_press is None
+    assert activity.take_pending_input() and activity.silenced_press is None
     assert activity.own_event(arrive, is_key=is_key)
     assert activity.silenced_press == (pressed if is_key else None)
     last += 5
-    assert activity.take_news() and activity.silenced_press is None
+    assert activity.take_pending_input() and activity.silenced_press is None
 
 
 def test_a_key_is_pressed_only_where_every_layout_gives_its_character():
-    one = Place(21, False, True)
-    other = Place(44, False, True)
+    one = KeyPosition(21, False, True)
+    other = KeyPosition(44, False, True)
     us = {"y": one, "1": other, "!": other._replace(is_shifted=True)}
     german = {"y": other}
     russian = {"1": other}

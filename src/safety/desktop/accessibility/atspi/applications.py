@@ -1,4 +1,4 @@
-"""Which programs are on the accessibility bus, and what they have lately shown."""
+"""Which programs are on the accessibility bus, and which popups they have recently shown."""
 
 import os
 from collections import deque
@@ -17,10 +17,12 @@ _TOOLKITS: dict[str, Toolkit] = {"gtk": "gtk", "GTK": "gtk4", "Qt": "qt", "Chrom
 
 @dataclass
 class Application:
+    """A program on the bus, and what is remembered of it from one reading to the next."""
+
     root: ObjectRef
     toolkit: Toolkit
     # Qt's context menus and the menus of GTK's buttons are nobody's children, and known only by their signals.
-    lately_shown: deque[ObjectRef] = field(default_factory=lambda: deque(maxlen=24))
+    recently_shown: deque[ObjectRef] = field(default_factory=lambda: deque(maxlen=24))
     menu_bars: dict[ObjectRef, list[ObjectRef]] = field(default_factory=dict)
     # With its ancestors as they were found from above: going up, LibreOffice's lead to a window that it does not list.
     last_focus: list[ObjectRef] = field(default_factory=list)
@@ -31,25 +33,27 @@ class Application:
 
 
 class Applications:
+    """Lists the programs on the bus, and follows the popups that they show."""
+
     def __init__(self, bus: Bus, deadline: float) -> None:
         self._pids: dict[str, int | None] = {}
-        self._met: dict[str, Application] = {}
+        self._known: dict[str, Application] = {}
         bus.on_signal = self._note_signal
         event = Query(_REGISTRY, "RegisterEvent", "s", ("object:state-changed:showing",))
         bus.ask([(ObjectRef(_REGISTRY, "/org/a11y/atspi/registry"), event)], deadline)
 
     def pids(self, tree: Tree) -> dict[ObjectRef, int]:
-        """Of all but this process, which could not answer while it waits. Only the bus is asked, so none can hang."""
+        """The process of each program but this one. Only the bus is asked, so no program can hang the call."""
         roots = [ObjectRef(*root) for root in tree.get(ObjectRef(_REGISTRY, ROOT_PATH), CHILDREN) or ()]
         new = [root.owner for root in roots if root.owner not in self._pids]
         calls = [(BUS_ITSELF, Query(DAEMON, "GetConnectionUnixProcessID", "s", (owner,))) for owner in new]
         self._pids.update(zip(new, tree.bus.ask(calls, tree.deadline), strict=True))
         self._pids = {root.owner: self._pids[root.owner] for root in roots}
-        self._met = {owner: application for owner, application in self._met.items() if owner in self._pids}
+        self._known = {owner: application for owner, application in self._known.items() if owner in self._pids}
         return {root: pid for root in roots if (pid := self._pids[root.owner]) and pid != os.getpid()}
 
-    def meet(self, tree: Tree, root: ObjectRef) -> Application:
-        if known := self._met.get(root.owner):
+    def application_at(self, tree: Tree, root: ObjectRef) -> Application:
+        if known := self._known.get(root.owner):
             return known
         # Chromium exposes its controls once somebody has asked for attributes.
         tree.load([root], _TOOLKIT_NAME, NAME, ATTRIBUTES)
@@ -59,12 +63,12 @@ class Applications:
         if not application.is_browser:
             rule = f"type=signal,sender={root.owner},member=StateChanged,arg0=showing"
             tree.get(BUS_ITSELF, Query(DAEMON, "AddMatch", "s", (rule,)))
-        self._met[root.owner] = application
+        self._known[root.owner] = application
         return application
 
     def _note_signal(self, node: ObjectRef, body: tuple[Any, ...]) -> None:
-        if (application := self._met.get(node.owner)) and len(body) > 1:
-            if node in application.lately_shown:
-                application.lately_shown.remove(node)
+        if (application := self._known.get(node.owner)) and len(body) > 1:
+            if node in application.recently_shown:
+                application.recently_shown.remove(node)
             if body[1]:
-                application.lately_shown.append(node)
+                application.recently_shown.append(node)

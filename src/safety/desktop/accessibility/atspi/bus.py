@@ -107,7 +107,7 @@ class Bus:
         return False
 
     def silent_owners(self) -> set[str]:
-        """Those that still owe an answer from earlier."""
+        """The programs that have not yet answered an earlier call."""
         return set(self._awaited.values())
 
     def close(self) -> None:

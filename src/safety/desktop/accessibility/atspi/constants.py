@@ -74,6 +74,8 @@ class Kind(IntEnum):
 
 
 class State(IntEnum):
+    """The states that the reader uses, by their place in AT-SPI's bit set."""
+
     ACTIVE = 1
     BUSY = 3
     EDITABLE = 7
@@ -91,6 +93,8 @@ class State(IntEnum):
 
 
 class Relation(IntEnum):
+    """The relations between objects that the reader uses."""
+
     LABEL_FOR = 1
     LABELLED_BY = 2
     MEMBER_OF = 5

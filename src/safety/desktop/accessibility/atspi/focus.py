@@ -43,7 +43,7 @@ def _in_widgets(toplevel: Toplevel) -> ObjectRef:
     if toplevel.top in last:
         tree.load(last, KIND)
         if all(tree.get(node, KIND) is not None for node in last) and _has_focus(tree, last[0]):
-            tree.retrace(last)
+            tree.restore_lineage(last)
             return last[0]
     found = None
     for level in tree.levels(toplevel.top, lambda node: tree.kind(node) not in _NEVER_HOLD_THE_FOCUS):
@@ -58,7 +58,7 @@ def _in_widgets(toplevel: Toplevel) -> ObjectRef:
         raise UnsettledError
     if found is None:
         raise NothingExposedError
-    if not tree.is_endless(found) and not tree.children(found):
+    if not tree.has_virtual_children(found) and not tree.children(found):
         toplevel.application.last_focus = tree.lineage(found)
     return found
 

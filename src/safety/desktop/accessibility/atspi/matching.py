@@ -14,7 +14,7 @@ from safety.geometry import Rect
 
 _BORDER = 16
 _TITLE_BAR = 64  # the most that a window manager adds, which GTK counts as part of the window
-_STRANGER_SECONDS = 0.04
+_OTHER_PROGRAMS_SECONDS = 0.04
 
 
 def _is_framed_by(inner: Rect, outer: Rect, scale: float) -> bool:
@@ -46,7 +46,7 @@ def windows_of(tree: Tree, application: Application) -> list[ObjectRef]:
 
 
 def id_of(top: ObjectRef) -> int:
-    """For a window that is known only from this bus. It is the same in every process, and no X window's."""
+    """The id for a window that is known only from this bus. It is the same in every process, and not X's."""
     return 1 << 63 | int.from_bytes(hashlib.sha256(repr(top).encode()).digest()[:7])
 
 
@@ -73,8 +73,8 @@ def toplevel_of(tree: Tree, applications: list[Application], window: Window) -> 
     return next(iter(toplevels), None)
 
 
-class Owners:
-    """Knows the program behind a window, also where a sandbox gives it another process id."""
+class ProgramFinder:
+    """Finds the program behind a window, also where a sandbox gives it another process id."""
 
     def __init__(self, applications: Applications) -> None:
         self._applications = applications
@@ -85,14 +85,14 @@ class Owners:
         roots = [root for root, pid in pids.items() if pid == window.pid]
         if not roots and window.is_menu and (known := self._sandboxed.get(window.pid)) in pids:
             roots = [known]
-        if not roots and (root := _only_lookalike(tree, list(pids), window)):
+        if not roots and (root := _only_match_by_title_and_place(tree, list(pids), window)):
             roots = [root]
             self._sandboxed[window.pid] = root
-        return [self._applications.meet(tree, root) for root in roots]
+        return [self._applications.application_at(tree, root) for root in roots]
 
 
-def _only_lookalike(tree: Tree, roots: list[ObjectRef], window: Window) -> ObjectRef | None:
-    """The one program that has a window of this title in this place. Those that hang are hardly waited for."""
+def _only_match_by_title_and_place(tree: Tree, roots: list[ObjectRef], window: Window) -> ObjectRef | None:
+    """The one program that has a window of this title in this place. Others are waited for only briefly."""
     if not window.title or window.rect is None:
         return None
     silent = tree.bus.silent_owners()
@@ -111,4 +111,4 @@ def _only_lookalike(tree: Tree, roots: list[ObjectRef], window: Window) -> Objec
 
 
 def _soon(tree: Tree) -> float:
-    return min(tree.deadline, time.monotonic() + _STRANGER_SECONDS)
+    return min(tree.deadline, time.monotonic() + _OTHER_PROGRAMS_SECONDS)

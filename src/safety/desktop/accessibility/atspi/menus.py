@@ -25,7 +25,7 @@ def menu_bars(toplevel: Toplevel) -> list[ObjectRef]:
 
 
 def items_of(tree: Tree, menu: ObjectRef) -> list[ObjectRef]:
-    if tree.is_endless(menu):
+    if tree.has_virtual_children(menu):
         return []
     children = tree.children(menu)
     tree.load(children, STATES, KIND)
@@ -48,7 +48,7 @@ def open_menus(toplevel: Toplevel) -> list[ObjectRef]:
         menus += [node for node in tree.showing(tree.children(toplevel.top)) if tree.kind(node) == Kind.MENU]
     elif toplevel.toolkit != "chromium":
         menus += [menu for bar in menu_bars(toplevel) for menu in _opened_from(tree, bar)]
-        menus += _announced(toplevel)
+        menus += _signalled_popups(toplevel)
     found: list[ObjectRef] = []
     while menus:
         if items_of(tree, menu := menus.pop(0)):
@@ -57,16 +57,16 @@ def open_menus(toplevel: Toplevel) -> list[ObjectRef]:
     return found
 
 
-def _announced(toplevel: Toplevel) -> list[ObjectRef]:
+def _signalled_popups(toplevel: Toplevel) -> list[ObjectRef]:
     tree = toplevel.tree
-    lately = toplevel.application.lately_shown
-    tree.load(nodes := list(lately), KIND)
+    recent = toplevel.application.recently_shown
+    tree.load(nodes := list(recent), KIND)
     popups = []
     for node in nodes:
         if _is_popup(toplevel, node):
             popups.append(node)
-        elif node in lately:
-            lately.remove(node)
+        elif node in recent:
+            recent.remove(node)
     return tree.showing(popups)
 
 

@@ -71,6 +71,8 @@ _LONGEST_RUN = 1000
 
 
 class AtspiTree(WindowTree):
+    """The shared rules' view of a window on the bus."""
+
     exposes_every_form = True
 
     def __init__(self, toplevel: Toplevel, accelerators: Accelerators) -> None:
@@ -128,6 +130,8 @@ class AtspiTree(WindowTree):
 
 
 class AtspiNode(Node):
+    """The shared rules' view of an object on the bus."""
+
     tree: AtspiTree
 
     def __init__(self, tree: AtspiTree, ref: ObjectRef) -> None:
@@ -268,7 +272,7 @@ class AtspiNode(Node):
 
     @property
     def is_searchable(self) -> bool:
-        return not self._cache.is_endless(self.ref)
+        return not self._cache.has_virtual_children(self.ref)
 
     @property
     def paints_itself(self) -> bool:

@@ -38,7 +38,7 @@ def node_at(toplevel: Toplevel, point: Point) -> ObjectRef:
 def by_extents(toplevel: Toplevel, node: ObjectRef, point: Point) -> ObjectRef:
     """GTK's and Qt's own hit tests stop at containers, and of two widgets that overlap they take the lower."""
     tree = toplevel.tree
-    if tree.is_endless(node):
+    if tree.has_virtual_children(node):
         cell = as_ref(tree.get(node, hit_test(toplevel.point_for(node, point))))
         if cell is None or cell == node:
             return node

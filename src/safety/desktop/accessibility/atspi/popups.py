@@ -18,7 +18,7 @@ _SHADOW = 40
 def node_in_popup(
     tree: Tree, application: Application, window: Window, point: Point, units: Units
 ) -> tuple[Toplevel, ObjectRef]:
-    """Never a control of the window below: what is found must lie in the popup and fill its width."""
+    """What is found must lie in the popup and fill its width, so it is never a control of the window below."""
     tops = sorted(windows_of(tree, application), key=lambda top: not tree.has(top, State.ACTIVE))
     for top in tops:
         toplevel = Toplevel(tree, application, window, top, units)
@@ -45,7 +45,7 @@ def _in_menus(toplevel: Toplevel, point: Point) -> ObjectRef | None:
             # A separator or a heading, unless these are the items of another menu that the popup overlaps.
             if gap := next((child for child in tree.children(menu) if toplevel.rect(child).contains(point)), None):
                 return gap if _fits(toplevel, toplevel.rect(gap)) else None
-    for node in reversed(tree.showing(list(toplevel.application.lately_shown))):
+    for node in reversed(tree.showing(list(toplevel.application.recently_shown))):
         if (
             tree.kind(node) == Kind.LIST
             and _fits(toplevel, toplevel.rect(node))

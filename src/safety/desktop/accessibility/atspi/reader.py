@@ -12,7 +12,7 @@ from safety.desktop.accessibility.atspi.applications import Application, Applica
 from safety.desktop.accessibility.atspi.bus import Bus, ObjectRef
 from safety.desktop.accessibility.atspi.constants import State
 from safety.desktop.accessibility.atspi.focus import current_item, focused_node
-from safety.desktop.accessibility.atspi.matching import Owners, toplevel_of, windows_of
+from safety.desktop.accessibility.atspi.matching import ProgramFinder, toplevel_of, windows_of
 from safety.desktop.accessibility.atspi.menus import highlighted, open_menus
 from safety.desktop.accessibility.atspi.node import AtspiTree
 from safety.desktop.accessibility.atspi.pointing import node_at
@@ -39,7 +39,7 @@ class AtspiReader:
     def __init__(self, session_bus: str = "SESSION") -> None:
         self._session_bus = session_bus
         self._bus: Bus | None = None
-        self._owners: Owners
+        self._programs: ProgramFinder
         self._accelerators = Accelerators()
         self._last_units: dict[ObjectRef, Units] = {}
 
@@ -104,7 +104,7 @@ class AtspiReader:
             while True:
                 try:
                     tree = Tree(bus, deadline)
-                    if not (applications := self._owners.of(tree, window)):
+                    if not (applications := self._programs.of(tree, window)):
                         return "nothing_exposed"
                     return read(tree, applications)
                 except UnsettledError:
@@ -128,7 +128,7 @@ class AtspiReader:
             raise NothingExposedError
         bus = Bus(address, deadline)
         try:
-            self._owners = Owners(Applications(bus, deadline))
+            self._programs = ProgramFinder(Applications(bus, deadline))
         except (OSError, NoAnswerError):
             bus.close()
             raise

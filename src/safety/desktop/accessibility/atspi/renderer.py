@@ -26,9 +26,9 @@ def as_rendered(toplevel: Toplevel, document: ObjectRef, point: Point) -> Object
     pause = _FIRST_PAUSE
     while as_ref(tree.bus.ask([there, outside], tree.deadline)[0]) != document:
         time.sleep(pause := min(pause * 1.5, _LONGEST_PAUSE))
-    patience = time.monotonic() + _BLANK_PAGE_SECONDS
+    give_up_at = time.monotonic() + _BLANK_PAGE_SECONDS
     pause = _FIRST_PAUSE
-    while (node := as_ref(tree.bus.ask([there], tree.deadline)[0])) == document and time.monotonic() < patience:
+    while (node := as_ref(tree.bus.ask([there], tree.deadline)[0])) == document and time.monotonic() < give_up_at:
         time.sleep(pause := min(pause * 1.5, _LONGEST_PAUSE))
     if node is None:
         raise UnsettledError

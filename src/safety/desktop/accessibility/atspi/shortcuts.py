@@ -39,13 +39,18 @@ def bindings(tree: Tree, nodes: list[ObjectRef]) -> dict[ObjectRef, list[Chord]]
 
 @dataclass
 class _Index:
+    """The accelerators of one window, as far as its menus have been read."""
+
     unread: list[ObjectRef]
     items: dict[Chord, ObjectRef] = field(default_factory=dict)
     begun: float = field(default_factory=time.monotonic)
 
 
 class Accelerators:
-    """Large programs have more menu items than can be read in one go, so each search goes on from the last."""
+    """Finds the menu item that has an accelerator.
+
+    Large programs have more menu items than can be read in one go, so each search goes on from the last.
+    """
 
     def __init__(self) -> None:
         self._indexes: dict[ObjectRef, _Index] = {}
@@ -57,7 +62,7 @@ class Accelerators:
             self._indexes[toplevel.top] = _Index(list(menu_bars(toplevel)))
         index = self._indexes[toplevel.top]
         while index.unread and chord not in index.items:
-            _read_on(toplevel.tree, index)
+            _index_next_batch(toplevel.tree, index)
         item = index.items.get(chord)
         if item and chord not in bindings(toplevel.tree, [item]).get(item, ()):
             del self._indexes[toplevel.top]  # the menus have been rebuilt
@@ -65,7 +70,7 @@ class Accelerators:
         return item
 
 
-def _read_on(tree: Tree, index: _Index) -> None:
+def _index_next_batch(tree: Tree, index: _Index) -> None:
     batch = index.unread[:_BATCH]
     tree.load(batch, KIND, CHILDREN)
     for item, chords in bindings(tree, [node for node in batch if tree.get(node, KIND) in MENU_ITEMS]).items():

@@ -24,6 +24,8 @@ def accessibility_bus_address(deadline: float, session_bus: str = "SESSION") -> 
 
 
 class AtspiSwitch:
+    """Reads and changes the desktop's accessibility setting."""
+
     def __init__(self, session_bus: str = "SESSION") -> None:
         self._session_bus = session_bus
 

@@ -15,7 +15,7 @@ from safety.geometry import Point, Rect
 
 @dataclass(frozen=True)
 class Units:
-    """pixels = units * scale + offset"""
+    """Converts a program's units to pixels: pixels = units * scale + offset."""
 
     scale: float = 1
     offset: tuple[float, float] = (0, 0)
@@ -30,6 +30,8 @@ class Units:
 
 @dataclass
 class Toplevel:
+    """A program's accessible window, matched to the desktop's window. `top` is its object on the bus."""
+
     tree: Tree
     application: Application
     window: Window
@@ -39,8 +41,8 @@ class Toplevel:
     @cached_property
     def toolkit(self) -> Toolkit:
         """Firefox leaves its file chooser to GTK."""
-        is_lent = self.application.toolkit == "gecko" and self.tree.attributes(self.top).get("toolkit") == "gtk"
-        return "gtk" if is_lent else self.application.toolkit
+        is_gtk_dialog = self.application.toolkit == "gecko" and self.tree.attributes(self.top).get("toolkit") == "gtk"
+        return "gtk" if is_gtk_dialog else self.application.toolkit
 
     @property
     def is_browser(self) -> bool:
@@ -73,16 +75,16 @@ class Toplevel:
         if self.toolkit == "chromium" and self.units.scale != 1 and self.is_web(self.lineage(node)):
             return self.tree.extents(node)  # it scales only its own controls, and gives a page's in pixels
         extents = self.tree.extents(node)
-        error = self._error_in_place(node)
+        error = self._position_error(node)
         return self.units.to_pixels(extents._replace(left=extents.left - error.x, top=extents.top - error.y))
 
     def point_for(self, node: ObjectRef, point: Point) -> Point:
         """The screen's point as this node would give it."""
         converted = self.units.from_pixels(point)
-        error = self._error_in_place(node)
+        error = self._position_error(node)
         return Point(converted.x + error.x, converted.y + error.y)
 
-    def _error_in_place(self, node: ObjectRef) -> Point:
+    def _position_error(self, node: ObjectRef) -> Point:
         """LibreOffice places its own widgets as if GTK's menu bar were not there.
 
         Where one toolkit's widget is wrapped in the other's, the two have the same size, and must have the same place.

@@ -102,11 +102,11 @@ class Tree:
         return self.get(node, ATTRIBUTES) or {}
 
     def offers(self, node: ObjectRef, interface: str) -> bool:
-        """To be checked first, since a call to an interface that is not there makes programs log errors."""
+        """Whether it has an interface. Check first, since a call to a missing one makes programs log errors."""
         return PREFIX + interface in (self.get(node, INTERFACES) or ())
 
     def extents(self, node: ObjectRef) -> Rect:
-        """In the program's own units."""
+        """Its place, in the program's own units."""
         return Rect(*(self.get(node, EXTENTS) or (0, 0, 0, 0)))
 
     def related(self, node: ObjectRef, relation: Relation) -> list[ObjectRef]:
@@ -144,11 +144,11 @@ class Tree:
         self.load(lineage, KIND)
         return lineage
 
-    def retrace(self, lineage: list[ObjectRef]) -> None:
+    def restore_lineage(self, lineage: list[ObjectRef]) -> None:
         """Take over a lineage from an earlier reading."""
         self._reached_from.update(pairwise(lineage))
 
-    def is_endless(self, node: ObjectRef) -> bool:
+    def has_virtual_children(self, node: ObjectRef) -> bool:
         """Whether it makes children on demand: to ask a spreadsheet for all of them would freeze it."""
         if not self.has(node, State.MANAGES_DESCENDANTS):
             return False
@@ -156,7 +156,7 @@ class Tree:
 
     def showing_children(self, parents: list[ObjectRef]) -> list[ObjectRef]:
         self.load(parents, STATES)
-        parents = [node for node in parents if not self.is_endless(node)]
+        parents = [node for node in parents if not self.has_virtual_children(node)]
         self.load(parents, CHILDREN)
         children = [child for node in parents for child in self.children(node)]
         self.load(children, STATES, KIND)

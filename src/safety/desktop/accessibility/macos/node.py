@@ -57,6 +57,8 @@ _MENU_KEYS = {"BackSpace": "\b\x7f⌫", "Delete": "\uf728⌦", "Return": "\r↩"
 
 
 class MacTree(TreeAroundNode):
+    """The shared rules' view of a window, with the keyboard conventions of macOS."""
+
     command_keys = frozenset({"ctrl", "super"})
     has_mnemonics = False  # Option and a letter types a character
     enter_presses_focus = False
@@ -117,6 +119,8 @@ class MacTree(TreeAroundNode):
 
 
 class MacNode(Node):
+    """The shared rules' view of an accessibility element."""
+
     tree: MacTree
 
     def __init__(self, tree: MacTree, element: AxElement) -> None:

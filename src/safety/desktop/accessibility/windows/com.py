@@ -45,7 +45,7 @@ def join_apartment() -> None:
 
 
 class Interface:
-    """Owns one reference."""
+    """A COM interface pointer. It owns one reference."""
 
     def __init__(self, pointer: int) -> None:
         self.pointer = c_void_p(pointer)
@@ -95,6 +95,8 @@ class Interface:
 
 
 class Variant(ctypes.Structure):
+    """COM's VARIANT, a value with a type tag."""
+
     _fields_ = (("kind", ctypes.c_ushort), ("reserved", ctypes.c_ushort * 3), ("data", c_void_p), ("more", c_void_p))
 
     @staticmethod

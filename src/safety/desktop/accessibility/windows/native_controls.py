@@ -1,4 +1,4 @@
-"""What only the window itself tells."""
+"""What neither accessibility interface tells, and is asked of the window itself."""
 
 import ctypes
 import sys

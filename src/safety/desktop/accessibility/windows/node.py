@@ -56,6 +56,8 @@ _ADDRESS = re.compile(r"[a-z][a-z0-9+.-]*:", re.IGNORECASE)
 
 
 class WindowsTree(TreeAroundNode):
+    """The shared rules' view of a window, through either interface."""
+
     def __init__(self, window: Window, start: Accessible, deadline: float) -> None:
         self.window = window
         self.deadline = deadline
@@ -75,7 +77,7 @@ class WindowsTree(TreeAroundNode):
 
 
 class WindowsNode(Node):
-    """Raises OSError where the program refuses a call."""
+    """The shared rules' view of an `Accessible`. Raises OSError where the program refuses a call."""
 
     tree: WindowsTree
 

@@ -55,7 +55,7 @@ from Quartz import (
 )
 
 from safety.desktop.macos.native.pool import pooled
-from safety.desktop.macos.system import Down, EventType, Seen
+from safety.desktop.macos.system import EventType, PressedInput, TapEvent
 from safety.errors import DesktopError
 from safety.geometry import Point
 
@@ -72,11 +72,11 @@ def make_tap(callback: Callable[[Any, int, Any, Any], Any], mask: int) -> Any:
 
 
 class QuartzEvents:
-    """For the thread that made it."""
+    """The event tap and the source for posting. Only the thread that made it may use it."""
 
     def __init__(self) -> None:
         self.tag = secrets.randbits(30) + 1
-        self._seen: list[Seen] = []
+        self._seen: list[TapEvent] = []
         self._tap = make_tap(self._on_event, _MASK)
         if self._tap is None:
             raise DesktopError("macOS refuses to let Handrail watch your input. Check Input Monitoring.")
@@ -95,7 +95,7 @@ class QuartzEvents:
             CGEventSourceSetLocalEventsFilterDuringSuppressionState(self._source, permit_all, state)
 
     @pooled
-    def take(self) -> list[Seen]:
+    def take(self) -> list[TapEvent]:
         for _ in range(_MOST_AT_ONCE):
             if CFRunLoopRunInMode(kCFRunLoopDefaultMode, 0, True) != kCFRunLoopRunHandledSource:
                 break
@@ -109,9 +109,9 @@ class QuartzEvents:
     def switch_tap_on(self) -> None:
         CGEventTapEnable(self._tap, True)
 
-    def down(self, *, on_devices: bool) -> Down:
+    def down(self, *, on_devices: bool) -> PressedInput:
         state = kCGEventSourceStateHIDSystemState if on_devices else kCGEventSourceStateCombinedSessionState
-        return Down(
+        return PressedInput(
             frozenset(code for code in range(128) if CGEventSourceKeyState(state, code)),
             frozenset(number for number in range(32) if CGEventSourceButtonState(state, number)),
         )
@@ -149,11 +149,11 @@ class QuartzEvents:
 
         kind &= 0xFFFFFFFF
         if kind in (EventType.TAP_TIMED_OUT, EventType.TAP_SWITCHED_OFF):
-            self._seen.append(Seen(kind, Point(0, 0)))
+            self._seen.append(TapEvent(kind, Point(0, 0)))
             return event
         place = CGEventGetLocation(event)
         self._seen.append(
-            Seen(
+            TapEvent(
                 kind,
                 Point(math.floor(place.x), math.floor(place.y)),
                 code=field(kCGKeyboardEventKeycode if kind in _KEY_EVENTS else kCGMouseEventButtonNumber),

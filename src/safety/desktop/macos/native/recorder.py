@@ -48,6 +48,8 @@ def shareable_content() -> Any:
 
 
 class ScreenCaptureKitRecorder:
+    """Takes pictures of a display, without this process's windows."""
+
     def __init__(self) -> None:
         self._filters: dict[Display, Any] = {}
 

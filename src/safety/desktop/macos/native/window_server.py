@@ -25,7 +25,7 @@ from Quartz import (
 
 from safety.desktop.macos.native import carbon
 from safety.desktop.macos.native.pool import pooled
-from safety.desktop.macos.system import Display, Program, Surface
+from safety.desktop.macos.system import Display, Program, ServerWindow
 from safety.errors import DesktopError
 from safety.geometry import Point, Rect
 
@@ -51,16 +51,16 @@ def pointer() -> Point:
 
 
 @pooled
-def surfaces() -> list[Surface]:
+def surfaces() -> list[ServerWindow]:
     listed = CGWindowListCopyWindowInfo(kCGWindowListOptionOnScreenOnly, kCGNullWindowID)
     if listed is None:  # taken for an empty screen, it would lift every mask
         raise DesktopError("macOS does not list the windows. Start Handrail from the Mac's own screen.")
     return [_surface(facts) for facts in listed]
 
 
-def _surface(facts: Any) -> Surface:
+def _surface(facts: Any) -> ServerWindow:
     bounds = facts[kCGWindowBounds]
-    return Surface(
+    return ServerWindow(
         id=int(facts[kCGWindowNumber]),
         pid=int(facts[kCGWindowOwnerPID]),
         owner=str(facts.get(kCGWindowOwnerName) or ""),
