@@ -18,8 +18,33 @@ PATH=$root/.venv/bin:$PATH
 uv lock --check --quiet
 ruff check
 ruff format --check
-printf '%s\n' linux win32 darwin | xargs --max-procs 3 -I{} mypy --platform {} --cache-dir .mypy_cache/{}
 lint-imports
+# Without bytecode, each of pytest's workers compiles the same files again.
+unset PYTHONDONTWRITEBYTECODE
+
+check_types() {
+  mkdir -p .mypy_cache
+  cat pyproject.toml tests/mypy_other_systems.toml >.mypy_cache/other_systems.toml
+  local status=0 system config
+  for system in linux win32 darwin; do
+    [[ $system == linux ]] && config=pyproject.toml || config=.mypy_cache/other_systems.toml
+    echo "mypy for $system:"
+    nice -n 19 mypy --config-file "$config" --platform "$system" --cache-dir ".mypy_cache/$system" || status=1
+  done
+  return $status
+}
+
+# Beside the tests, which leave the cores idle while they wait.
+type_report=$(mktemp)
+trap 'rm "$type_report"' EXIT
+check_types &>"$type_report" &
+type_check=$!
+
 # In memory: waiting for a busy disk can take longer than the session's watchdog allows.
 (($(df --output=avail /dev/shm | tail -1) < 1000000)) || export TMPDIR=/dev/shm
-pytest --numprocesses 3 --dist worksteal "$@"
+status=0
+# More workers than cores, since a test on a desktop mostly waits out Handrail's own pauses.
+pytest --numprocesses 4 --dist worksteal "$@" || status=$?
+wait $type_check || status=1
+cat "$type_report"
+exit $status
