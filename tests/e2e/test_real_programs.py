@@ -36,7 +36,7 @@ def test_an_order_in_chromium(handrail, claude, desk, screen):
     assert screen.window("Shop - Chromium")
     handrail.approve()
     handrail.exits(0)
-    assert screen.window("Ordered - Chromium")
+    wait_for(lambda: screen.window("Ordered - Chromium"), "the order")  # its window's title trails the page's
     assert asked(handrail) == [
         'Press Enter in the field "Full name" in Chromium, which presses the button "Place order"',
         'Click the button "Place order" in Chromium',

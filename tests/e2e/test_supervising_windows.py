@@ -34,12 +34,13 @@ def tray_icon(screen):
     return left + width // 2, top + height // 2
 
 
-def choose_in_tray(screen, human, item):
-    def menu():
-        return handrail_window(screen, lambda width, height: 60 < width < 250 and height > 80)
+def tray_menu(screen):
+    return handrail_window(screen, lambda width, height: 60 < width < 250 and height > 80)
 
+
+def choose_in_tray(screen, human, item):
     human.click(*tray_icon(screen), button=3)
-    left, top, width, height = wait_for(menu, "the tray menu")
+    left, top, width, height = wait_for(lambda: tray_menu(screen), "the tray menu")
     x = left + width // 2
     y = top + int(height * (TRAY_ITEMS.index(item) + 0.5) / len(TRAY_ITEMS))
     for step in range(10):  # Qt ignores a click in a menu that the pointer has hardly moved in
@@ -107,17 +108,18 @@ def test_the_bar_covers_neither_the_tray_menu_nor_the_window_managers(handrail, 
     bar = screen.window(STATUS_BAR)
     left, top, _, _ = before = screen.place_of(bar)
     human.click(*tray_icon(screen), button=3)
-    menu = wait_for(lambda: handrail_window(screen, lambda width, height: 60 < width < 250 and height > 80), "the menu")
+    menu = wait_for(lambda: tray_menu(screen), "the menu")
     box = (menu[0] + 2, menu[1] + 2, menu[0] + menu[2] - 10, menu[1] + menu[3] - 10)
     assert box[3] > top and box[2] > left
 
     def shows_the_bars_stop_button():
-        return RED in {colour for _, colour in screen.picture().crop(box).getcolors(1 << 24)}
+        return RED in {colour for _, colour in screen.picture(box).getcolors(1 << 24)}
 
     wait_for(lambda: not shows_the_bars_stop_button(), "the menu to be drawn")
     human.move(menu[0] - 300, menu[1] - 50)
     stays(lambda: not shows_the_bars_stop_button(), 1.5)
     human.press("Escape")
+    wait_for(lambda: not tray_menu(screen), "the menu to close")  # until then it takes every click
     human.click(left + 40, top - 15, button=3)
     wait_for(lambda: screen.place_of(bar) != before, "the bar to make way")
 
@@ -186,6 +188,8 @@ def test_the_agent_waits_while_the_tray_menu_is_open(handrail, claude, screen, h
     screen.start_panel()
     held_up(claude, handrail)
     human.click(*tray_icon(screen), button=3)
+    wait_for(lambda: tray_menu(screen), "the menu")
+    wait_for_value(handrail.state, "paused")
     stays(lambda: handrail.state() == "paused", 2.5)
     human.press("Escape")
     wait_for_value(handrail.state, "running")
