@@ -1,4 +1,5 @@
 import contextlib
+import gc
 import os
 import sys
 import tempfile
@@ -7,6 +8,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
+from safety.session.backend import Backend
 from tests.support.claude import Claude
 from tests.support.installed import Handrail
 from tests.support.notepad import Notepad
@@ -44,8 +46,12 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "cold_start: starts Handrail as a shell does, and not through the fork server")
+    config.addinivalue_line("markers", "small_screen: gets a screen of 1024 by 768, whose frames cost half as much")
     is_worker = hasattr(config, "workerinput")
-    if _IS_X11 and not is_worker:
+    if _IS_X11 and is_worker:
+        # Linux shares the cores out by session. Each program on a desktop has its own, and would starve the workers.
+        os.setsid()
+    elif _IS_X11:
         started = contextlib.ExitStack()
         config.add_cleanup(started.close)
         started.enter_context(fork_server.running())
@@ -55,6 +61,10 @@ def pytest_sessionstart():
     if _IS_X11:
         tuning.keep_freed_memory()
         tuning.remove_pyside_import_hook()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection walks all that was imported, and holds up a session in this process
 
 
 def pytest_ignore_collect(collection_path):
@@ -78,8 +88,9 @@ def screen(request):
     # Not under tmp_path: the addresses of the buses must be short.
     # On Windows a child of a killed process can keep a file for a moment.
     folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=sys.platform == "win32")
+    usual_size = (1024, 768) if request.node.get_closest_marker("small_screen") else (1600, 900)
     options = {"uses_fork_server": not request.node.get_closest_marker("cold_start")} if _IS_X11 else {}
-    with folder as home, Screen(Path(home), getattr(request, "param", (1600, 900)), **options) as screen:
+    with folder as home, Screen(Path(home), getattr(request, "param", usual_size), **options) as screen:
         yield screen
 
 
@@ -107,11 +118,15 @@ def start_agent(screen, request, tmp_path, monkeypatch):
     for name, value in screen.env.items():
         if name.endswith(("DISPLAY", "_BUS_ADDRESS")) or name in ("HOME", "XAUTHORITY", "XDG_RUNTIME_DIR"):
             monkeypatch.setenv(name, value)
-    granting = {"grant": Dialogs(screen, request.getfixturevalue("human")).grant_all} if _IS_GNOME else {}
+    here = {}
+    if _IS_GNOME:
+        here["grant"] = Dialogs(screen, request.getfixturevalue("human")).grant_all
+    elif _IS_X11 and screen.uses_fork_server:
+        here["backend"] = Backend(launch_interlock=fork_server.launch_interlock)
     with contextlib.ExitStack() as started:
 
         def start(*, look=True, **options):
-            agent = started.enter_context(contextlib.closing(Puppet(tmp_path / "journal", **granting, **options)))
+            agent = started.enter_context(contextlib.closing(Puppet(tmp_path / "journal", **here, **options)))
             if look:
                 agent.look()
             return agent

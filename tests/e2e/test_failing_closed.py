@@ -12,6 +12,8 @@ from tests.support.claude import LOOK, Refuse, Say, do
 from tests.support.human import CAPS_LOCK, HOTKEY
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.small_screen
+
 
 @pytest.fixture
 def holding(handrail, claude, notepad, screen, human):
@@ -33,8 +35,8 @@ def holding(handrail, claude, notepad, screen, human):
     notepad.shows("mouse", ["left down canvas_start", "left up canvas_start"])
 
 
-@pytest.mark.cold_start
-def test_the_stop_command(holding, handrail):
+def test_the_stop_command(holding, handrail, screen):
+    screen.uses_fork_server = False  # `stop` has a short way of its own through the imports
     assert handrail.state() == "running"
     assert handrail.call("stop").stdout == "Stopped.\n"
     handrail.exits(3, seconds=5)

@@ -2,7 +2,11 @@
 
 import resource
 
+import pytest
+
 from tests.support.claude import do
+
+pytestmark = pytest.mark.small_screen
 
 
 def test_a_full_disk_ends_the_session_before_an_unrecorded_action(handrail, claude, notepad):

@@ -2,15 +2,21 @@
 
 import contextlib
 import json
+import os
 import random
 import subprocess
 import sys
 from collections import Counter
 from pathlib import Path
 
+import pytest
+
 from safety.journal.reader import Journal
 from tests.support.claude import do
+from tests.support.fork_server import ADDRESS_VARIABLE
 from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.small_screen
 
 LETTERS = "abcdefghijklmnopqrstuvwxyz"
 
@@ -64,7 +70,8 @@ def test_fifty_kills(screen, notepad, human, tmp_path):
     folder = tmp_path / "journal"
     places = [notepad.at("text"), notepad.at("line")]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": None, "cwd": Path(__file__).parents[2]}
-    killer = screen.start(sys.executable, "-m", "tests.support.doomed", str(folder), **pipes)
+    env = {ADDRESS_VARIABLE: os.environ[ADDRESS_VARIABLE]}
+    killer = screen.start(sys.executable, "-m", "tests.support.doomed", str(folder), env=env, **pipes)
     known = set()
     caught_in_the_act = 0
     for number in range(50):

@@ -7,9 +7,12 @@ import resource
 import socket
 
 import psutil
+import pytest
 
 from tests.support.claude import do
 from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.small_screen
 
 _BAD_REQUESTS = [
     {},

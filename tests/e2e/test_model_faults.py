@@ -2,8 +2,12 @@
 
 import socket
 
+import pytest
+
 from tests.support.claude import LOOK, Refuse, Say, do
 from tests.support.waiting import wait_for
+
+pytestmark = pytest.mark.small_screen
 
 
 def test_faults_that_pass_are_retried_and_only_a_whole_reply_is_acted_on(handrail, claude, notepad):
@@ -37,7 +41,7 @@ def test_the_server_decides_how_long_to_wait_and_the_wait_is_shown(handrail, cla
     faces = set()
 
     def countdown_has_run():
-        faces.add(screen.picture().crop((left, top, left + width, top + height // 2)).tobytes())
+        faces.add(screen.picture((left, top, left + width, top + height // 2)).tobytes())
         return len(faces) >= 3
 
     wait_for(countdown_has_run, "three faces of the countdown")

@@ -3,12 +3,16 @@
 import contextlib
 import json
 
+import pytest
+
 from tests.support.claude import LOOK, Say, do
 from tests.support.human import ALT, HOTKEY, A
 from tests.support.installed import APPROVAL, CONSENT
 from tests.support.services import COOKIE, DONE, LISTS_LOCK, Service
 from tests.support.waiting import stays, wait_for
 from tests.support.widgets import DISGUISE
+
+pytestmark = pytest.mark.small_screen
 
 QUERY = "The agent has a question"
 HANDOVER = "Your turn; the agent cannot see"

@@ -19,7 +19,6 @@ VARIABLES = {
 
 
 @pytest.mark.parametrize("provider", SERVERS)
-@pytest.mark.cold_start
 def test_a_task_a_refusal_and_a_stop_in_mid_request(provider, handrail, notepad, human):
     """In one session, since each start of the app takes seconds."""
     with SERVERS[provider]() as server:

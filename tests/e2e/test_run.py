@@ -17,8 +17,11 @@ from tests.support.human import ALT, A
 from tests.support.installed import CONSENT
 from tests.support.waiting import stays, wait_for
 
+pytestmark = pytest.mark.small_screen
+
 
 @pytest.mark.cold_start
+@pytest.mark.parametrize("screen", [(1600, 900)], indirect=True)
 def test_a_task_is_done_printed_and_logged(handrail, claude, notepad):
     batch = [do("left_click", notepad.at("line")), do("type", text="Zoë"), LOOK, do("zoom", region=[0, 0, 300, 200])]
     claude.will(Say(batch, thought="I will enter the name."))
@@ -110,7 +113,7 @@ def test_bad_actions_are_errors_and_send_no_input(handrail, claude, tape):
     bad = [
         do("fly"),
         do("left_click", coordinate=None),
-        do("left_click", coordinate=[1366, 10]),
+        do("left_click", coordinate=[1024, 10]),
         do("key", text="hyperspace"),
         do("key", text="k+shift+Alt_R+Control_L"),
         do("key", text="ctrl+alt+F3"),
@@ -156,6 +159,7 @@ def test_a_huge_screen_of_noise_fits_the_limits_and_clicks_still_land(screen, ha
     assert notepad["clicks"] == ["tiny2"]
 
 
+@pytest.mark.parametrize("screen", [(1600, 900)], indirect=True)
 def test_practice_fills_in_its_form_without_a_key_and_recovers_from_a_takeover(handrail, claude, human, tape):
     del handrail.env["ANTHROPIC_API_KEY"]
     handrail.open("practice")

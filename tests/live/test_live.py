@@ -12,6 +12,7 @@ TASK = "In the Notepad window, type Ada into the top field, then click the Count
 
 @pytest.mark.skipif(not PROVIDER, reason="HANDRAIL_LIVE_PROVIDER is not set")
 @pytest.mark.timeout(420)
+@pytest.mark.cold_start
 def test_a_real_model_types_and_clicks(handrail, notepad):
     handrail.env = {"HANDRAIL_HOME": str(handrail.home)}
     if key := os.environ.get("HANDRAIL_LIVE_KEY"):

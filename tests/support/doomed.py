@@ -1,6 +1,9 @@
-"""Sessions that are killed. Each is forked from this process, which has its imports behind it."""
+"""A script that runs sessions and kills each at a given moment. It takes one order a line on standard input.
 
-import ctypes
+Each session is forked from this process, which has done its imports already.
+"""
+
+import contextlib
 import json
 import os
 import signal
@@ -8,17 +11,24 @@ import sys
 import time
 from pathlib import Path
 
+import psutil
+
 from safety.session import state
-from tests.support import tuning
+from safety.session.backend import Backend
+from tests.support import fork_server, tuning
 from tests.support.puppet import Puppet
 
-_ADOPT_ORPHANS = 36  # PR_SET_CHILD_SUBREAPER
 
-
-def _run_session(folder, actions, stages):
+def _run_session(folder, actions, stages, interlocks):
     """Writes a byte as each stage begins: the start, the first look, and each action."""
+
+    async def launch_interlock(line):
+        process = await fork_server.launch_interlock(line)
+        os.write(interlocks, b"%d " % process.pid)
+        return process
+
     os.write(stages, b".")
-    agent = Puppet(folder)
+    agent = Puppet(folder, backend=Backend(launch_interlock=launch_interlock))
     os.write(stages, b".")
     agent.look()
     for name, fields in actions:
@@ -28,25 +38,26 @@ def _run_session(folder, actions, stages):
 
 
 def _kill_one(folder, actions, stage, seconds):
-    hear, tell = os.pipe()
+    hear_stages, tell_stages = os.pipe()
+    hear_interlocks, tell_interlocks = os.pipe()
     if not (victim := os.fork()):
-        _run_session(folder, actions, tell)
+        _run_session(folder, actions, tell_stages, tell_interlocks)
         os._exit(0)
-    os.close(tell)
-    has_got_there = all(os.read(hear, 1) for _ in range(stage + 1))
+    os.close(tell_stages)
+    os.close(tell_interlocks)
+    has_got_there = all(os.read(hear_stages, 1) for _ in range(stage + 1))
     time.sleep(seconds)  # the random moment itself
     os.kill(victim, signal.SIGKILL)
     was_killed = os.WIFSIGNALED(os.waitpid(victim, 0)[1])
-    os.close(hear)
-    try:
-        while True:
-            os.wait()  # for its interlock, which can inject until it notices
-    except ChildProcessError:
-        return has_got_there and was_killed
+    os.close(hear_stages)
+    with os.fdopen(hear_interlocks) as interlocks:
+        for pid in interlocks.read().split():
+            with contextlib.suppress(psutil.NoSuchProcess):
+                psutil.Process(int(pid)).wait(20)  # it can inject until it notices
+    return has_got_there and was_killed
 
 
 if __name__ == "__main__":
-    ctypes.CDLL(None).prctl(_ADOPT_ORPHANS, 1, 0, 0, 0)
     state.HANDS_OFF_S = 0  # nobody has a hand to take off the mouse
     tuning.keep_freed_memory()
     tuning.load_word_lists()

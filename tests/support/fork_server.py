@@ -1,10 +1,11 @@
-"""Starts Handrail and the notepad by forking a process that has done their imports already.
+"""Starts Handrail, its interlock and the notepad by forking a process that has done their imports already.
 
 Importing Qt and a model's SDK takes about four seconds of processor time, which is more than most tests need for
-everything else. A forked program is still a process of its own, with its own group, environment and files, and it
+everything else. A forked program is still a process of its own, with its own session, environment and files, and it
 runs from its usual entry point. One server serves all workers of a test run. Run as a script, this is that server.
 """
 
+import asyncio
 import contextlib
 import functools
 import gc
@@ -18,15 +19,17 @@ import socket
 import subprocess
 import sys
 import tempfile
+import threading
 import traceback
 from pathlib import Path
 
+from safety.system import child_processes
 from tests.support import tuning
 from tests.support.folders import ROOT
 
 HANDRAIL = str(Path(sys.executable).with_name("handrail"))
 _NOTEPAD = (sys.executable, "-m", "tests.support.notepad")
-_ADDRESS = "HANDRAIL_TEST_FORK_SERVER"
+ADDRESS_VARIABLE = "HANDRAIL_TEST_FORK_SERVER"
 _MAX_REQUEST_BYTES = 1 << 17
 
 
@@ -34,8 +37,8 @@ _MAX_REQUEST_BYTES = 1 << 17
 def running():
     """Serves this process and those that it starts. Nothing is imported before the first request."""
     with tempfile.TemporaryDirectory() as folder, socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET) as listener:
-        os.environ[_ADDRESS] = f"{folder}/socket"
-        listener.bind(os.environ[_ADDRESS])
+        os.environ[ADDRESS_VARIABLE] = f"{folder}/socket"
+        listener.bind(os.environ[ADDRESS_VARIABLE])
         listener.listen()
         with subprocess.Popen(
             [sys.executable, "-m", __name__, str(listener.fileno())],
@@ -44,7 +47,7 @@ def running():
             pass_fds=[listener.fileno()],
             env={"PATH": os.environ["PATH"], "HOME": folder, "LANG": "C.UTF-8"},
             cwd=ROOT,
-            process_group=0,
+            start_new_session=True,
         ):
             listener.close()  # so that a dead server refuses its callers
             yield
@@ -69,17 +72,43 @@ def run(command, env, timeout):
         return subprocess.CompletedProcess(command, process.wait(), stdout.read(), stderr.read())
 
 
+async def launch_interlock(line):
+    """For a `Backend`, in place of the launcher that starts a new interpreter."""
+    command = child_processes.command("safety.interlock")
+    nowhere = subprocess.DEVNULL
+    return _AsyncProcess(ForkedProcess(command, child_processes.environment(), line, nowhere, nowhere))
+
+
+class _AsyncProcess:
+    """A forked process, as `asyncio.subprocess.Process` shows one."""
+
+    def __init__(self, process):
+        self.pid = process.pid
+        self.kill = process.kill
+        self._poll = process.poll
+
+    @property
+    def returncode(self):
+        return self._poll()
+
+    async def wait(self):
+        while self.returncode is None:  # noqa: ASYNC110
+            await asyncio.sleep(0.01)
+        return self.returncode
+
+
 class ForkedProcess:
     """The part of `subprocess.Popen` that tests use. Its pipes carry text."""
 
     def __init__(self, command, env, stdin, stdout, stderr, cwd=ROOT):
         self.args = command
         self.returncode = None
+        self._waiting = threading.Lock()
         self._server = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        self._server.connect(os.environ[_ADDRESS])
+        self._server.connect(os.environ[ADDRESS_VARIABLE])
         with contextlib.ExitStack() as far_ends:
             streams = [_open_stream(*one, far_ends) for one in ((stdin, "w"), (stdout, "r"), (stderr, "r"))]
-            request = json.dumps({"command": command, "env": env, "cwd": str(cwd)}).encode()
+            request = json.dumps({"command": command, "env": env, "cwd": str(cwd), "parent": os.getpid()}).encode()
             socket.send_fds(self._server, [request], [descriptor for _, descriptor in streams])
         self.stdin, self.stdout, self.stderr = (pipe for pipe, _ in streams)
         self.pid = self._receive_number()
@@ -90,11 +119,12 @@ class ForkedProcess:
         return self.returncode
 
     def wait(self, timeout=None):
-        if self.returncode is None:
-            if not select.select([self._server], [], [], timeout)[0]:
-                raise subprocess.TimeoutExpired(self.args, timeout)
-            self.returncode = self._receive_number()
-            self._server.close()
+        with self._waiting:
+            if self.returncode is None:
+                if not select.select([self._server], [], [], timeout)[0]:
+                    raise subprocess.TimeoutExpired(self.args, timeout)
+                self.returncode = self._receive_number()
+                self._server.close()
         return self.returncode
 
     def send_signal(self, number):
@@ -173,7 +203,7 @@ def _watch_program(caller):
     signal.signal(signal.SIGCHLD, signal.SIG_DFL)
     request, streams, *_ = socket.recv_fds(caller, _MAX_REQUEST_BYTES, 3)
     if not (pid := os.fork()):
-        os.setpgid(0, 0)
+        os.setsid()
         caller.send(b"%d" % os.getpid())
         caller.close()
         os._exit(_run_program(streams, **json.loads(request)))
@@ -182,7 +212,7 @@ def _watch_program(caller):
     caller.send(b"%d" % os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1]))
 
 
-def _run_program(streams, command, env, cwd):
+def _run_program(streams, command, env, cwd, parent):
     for number, descriptor in enumerate(streams):
         os.dup2(descriptor, number)
         os.close(descriptor)
@@ -192,13 +222,14 @@ def _run_program(streams, command, env, cwd):
     os.chdir(cwd)
     os.environ.clear()
     os.environ.update(env)
+    os.getppid = lambda: parent  # the interlock watches whether the process that started it is working
     try:
         if command[0] == HANDRAIL:
             sys.argv = command
             runpy.run_path(HANDRAIL, run_name="__main__")
         else:
-            sys.argv = command[2:]
-            runpy.run_module(command[2], run_name="__main__")
+            sys.argv = command[command.index("-m") + 1 :]
+            runpy.run_module(sys.argv[0], run_name="__main__")
     except SystemExit as ending:
         return ending.code or 0
     except BaseException:

@@ -72,14 +72,15 @@ class Handrail:
 
     def _patch_of(self, colour, window):
         left, top, width, height = self.screen.place_of(window)
-        picture = self.screen.picture().crop((left, top, left + width, top + height))
+        picture = self.screen.picture((left, top, left + width, top + height))
+        pixels = picture.tobytes()
         # A run this long and this high is a button, not a letter or a frame.
-        found = picture.tobytes().find(bytes(colour) * 30)
+        found = pixels.find(bytes(colour) * 30)
         while found >= 0:
             y, x = divmod(found // 3, width)
             if y + 3 < height and picture.getpixel((x + 15, y + 3)) == colour:
                 return left + x + 15, top + y + 10
-            found = picture.tobytes().find(bytes(colour) * 30, (y + 1) * width * 3)
+            found = pixels.find(bytes(colour) * 30, (y + 1) * width * 3)
         return None
 
     def primary_button(self, window):

@@ -45,10 +45,10 @@ class RealScreen:
         wait_for(lambda: self.focus() == window or self.ask_for_focus(window), f"the focus on {title!r}")
         return window
 
-    def picture(self):
+    def picture(self, box=None):
         with mss.MSS() as screen:
             shot = screen.grab(screen.monitors[1])
-            return Image.frombytes("RGB", shot.size, shot.rgb)
+            return Image.frombytes("RGB", shot.size, shot.rgb).crop(box)
 
 
 class RealHuman:

@@ -96,8 +96,7 @@ class Screen:
         if self.uses_fork_server and fork_server.can_start(command, env):
             process = fork_server.ForkedProcess(command, env, **options)
         else:
-            # Not a session of its own: Linux shares the cores out by session, and the test's own would starve.
-            process = subprocess.Popen(command, env=env, text=True, process_group=0, **options)
+            process = subprocess.Popen(command, env=env, text=True, start_new_session=True, **options)
         self._started.append(process)
         return process
 
@@ -157,7 +156,12 @@ class Screen:
         whole = [self.run("xkbcomp", "-w", "0", *device, self.name, "-").stdout for device in ((), ("-i", agents))]
         return [*whole, self.run("xmodmap", "-pke").stdout]  # xkbcomp leaves out keys that have no name
 
-    def picture(self):
+    def picture(self, box=None):
+        """Of the whole screen, or of (left, top, right, bottom). What lies off the screen is black."""
+        left, top, right, bottom = box = box or (0, 0, *self.size)
+        is_on_screen = left >= 0 and top >= 0 and right <= self.size[0] and bottom <= self.size[1]
+        if not is_on_screen:
+            return self.picture().crop(box)
         with mss.MSS(display=self.name) as screen:
-            shot = screen.grab(screen.monitors[0])
+            shot = screen.grab(box)
             return Image.frombytes("RGB", shot.size, shot.raw, "raw", "BGRX")

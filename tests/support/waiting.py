@@ -30,7 +30,7 @@ def wait_for_value(read, expected, seconds=10):
     for value in _poll(read, seconds):
         if value == expected:
             break
-    assert value == expected
+    assert value == expected, f"{value!r} is not {expected!r}"
 
 
 def stays(condition, seconds, what=""):

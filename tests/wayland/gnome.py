@@ -182,8 +182,8 @@ class Screen:
     def held_by_agent(self):
         return self.tape.held_by_agent()
 
-    def picture(self):
+    def picture(self, box=None):
         path = self.home / "picture.png"
         self.call(new_method_call(_SCREENSHOT, "Screenshot", "bbs", (False, False, str(path))))
         with Image.open(path) as image:
-            return image.convert("RGB").resize(self.size)
+            return image.convert("RGB").resize(self.size).crop(box)

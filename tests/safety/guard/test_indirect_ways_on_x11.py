@@ -11,6 +11,8 @@ import pytest
 from safety.approval.questions import Answer
 from safety.desktop.accessibility.atspi.constants import Kind
 from safety.policy.scope import Scope
+from safety.session.backend import Backend
+from tests.support import fork_server
 from tests.support.programs import PAGES, open_desk
 from tests.support.puppet import Puppet
 from tests.support.waiting import wait_for
@@ -28,7 +30,8 @@ def start(desk, tmp_path, monkeypatch):
     with contextlib.ExitStack() as started:
 
         def start(*, is_yes, **config):
-            agent = started.enter_context(contextlib.closing(Puppet(tmp_path / "journal", **config)))
+            backend = Backend(launch_interlock=fork_server.launch_interlock)
+            agent = started.enter_context(contextlib.closing(Puppet(tmp_path / "journal", backend=backend, **config)))
             # On a busy machine a browser can be late, which asks too.
             agent.answerer = lambda question: Answer(question.id, is_yes(question.sentence + question.reason), times=9)
             agent.look()

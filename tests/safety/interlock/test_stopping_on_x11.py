@@ -8,10 +8,12 @@ import time
 import pytest
 from Xlib import X
 
-from tests.safety.desktop.x11.test_away_mode import SILENCE, Service
 from tests.support.human import ALT, CTRL, HOTKEY, SHIFT, K
 from tests.support.puppet import Puppet
+from tests.support.services import SILENCE, Service
 from tests.support.waiting import stays, wait_for
+
+pytestmark = pytest.mark.small_screen
 
 IN_FLIGHT = 2
 TYPED_AHEAD = 32
@@ -101,7 +103,7 @@ def test_the_hotkey_works_over_vnc_while_the_agent_types(notepad, agent, human, 
     assert agent.stopped_by() == "hotkey"
 
 
-@pytest.mark.parametrize("corner", [(0, 0), (1599, 0), (0, 899), (1599, 899)])
+@pytest.mark.parametrize("corner", [(0, 0), (1023, 0), (0, 767), (1023, 767)])
 def test_each_corner_stops(corner, notepad, agent, human, tape):
     _, mark = start_typing(agent, notepad, tape)
     human.move(*corner)
@@ -114,10 +116,10 @@ def test_a_pointer_warped_into_a_corner_stops(screen, agent):
 
 
 def test_only_the_persons_move_into_an_agreed_corner_stops(screen, start_agent, human):
-    screen.split_into_monitors(800, 800)
+    screen.split_into_monitors(512, 512)
     agent = start_agent(corners="top-left")
     agent.do("mouse_move", (0, 0))
-    for place in ((800, 0), (1599, 0), (0, 899)):
+    for place in ((512, 0), (1023, 0), (0, 767)):
         human.move(*place)
         stays(lambda: not agent.ending.done(), 0.2)
     human.move(0, 0)

@@ -7,6 +7,8 @@ from tests.support.human import SHIFT
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for
 
+pytestmark = pytest.mark.small_screen
+
 TAKEOVERS = {
     "move": lambda human: human.move(900, 700),
     "key": lambda human: human.press("F6"),
@@ -136,6 +138,7 @@ def test_a_click_or_key_elsewhere_just_after_allow_or_resume_gets_the_full_quiet
     wait_for(lambda: not agent.is_paused(), "a mere move to count as letting go", 5)
 
 
+@pytest.mark.parametrize("screen", [(1600, 900)], indirect=True)
 def test_work_on_another_monitor_waits_for_resume_and_outdates_nothing(screen, start_agent, human):
     screen.split_into_monitors(800, 800)
     other = Notepad(screen, "Other", left=1000)
@@ -152,13 +155,13 @@ def test_work_on_another_monitor_waits_for_resume_and_outdates_nothing(screen, s
 
 
 def test_keys_are_not_sent_to_a_window_that_took_the_focus_unseen(screen, notepad, agent):
-    intruder = Notepad(screen, "Intruder", left=700)
+    intruder = Notepad(screen, "Intruder", left=600)
     assert "focus has moved" in agent.attempt("type", text="secret").text
     assert intruder["keys"] == []
 
 
 def test_a_wait_does_not_excuse_a_focus_that_another_app_took(screen, notepad, start_agent):
-    intruder = Notepad(screen, "Intruder", left=700)
+    intruder = Notepad(screen, "Intruder", left=600)
     screen.activate(notepad.title)
     agent = start_agent()
     agent.do("left_click", notepad.at("line"))

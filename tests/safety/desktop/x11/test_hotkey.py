@@ -8,6 +8,8 @@ from Xlib import X, display
 from tests.support.human import ALT, CAPS_LOCK, CTRL, HOTKEY, SHIFT, K
 from tests.support.waiting import stays, wait_for
 
+pytestmark = pytest.mark.small_screen
+
 RIGHT_ALT = 108
 SUPER = 133
 NUM_LOCK = 77

@@ -11,6 +11,8 @@ from tests.support.human import CAPS_LOCK, CTRL
 from tests.support.notepad import Notepad
 from tests.support.waiting import wait_for, wait_for_value
 
+pytestmark = pytest.mark.small_screen
+
 NUM_LOCK = 77
 
 
@@ -175,7 +177,7 @@ def test_the_window_managers_menu_is_judged_as_a_menu_and_closed_for_a_question(
     agent = start_agent(confirm="off")
     agent.do("right_click", (900, 500))
     assert "in Notepad" not in agent.do("key", text="Down").text and is_open()
-    agent.do("left_click", (1400, 200))
+    agent.do("left_click", (700, 100))
     assert not is_open()
     agent.finish()
     agent = start_agent(confirm="every")

@@ -13,6 +13,8 @@ from Xlib.ext import xinput
 from tests.support.human import CAPS_LOCK, CTRL, Human
 from tests.support.waiting import stays, wait_for, wait_for_value
 
+pytestmark = pytest.mark.small_screen
+
 MIXED = "Chrome qwyz @/:_1 <>|^`~ äÉß€ Привет 你好 🙂"
 MANY_SYMBOLS = "".join(map(chr, range(0x4E00, 0x4E00 + 120)))
 FRENCH_A = 24
