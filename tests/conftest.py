@@ -12,7 +12,7 @@ from safety.session.backend import Backend
 from tests.support.claude import Claude
 from tests.support.installed import Handrail
 from tests.support.notepad import Notepad
-from tests.support.puppet import Puppet
+from tests.support.scripted_agent import ScriptedAgent
 
 _BACKEND_SUITE = Path(__file__).parent / "safety" / "desktop" / "test_backend.py"
 _IS_GNOME = os.environ.get("HANDRAIL_TEST_DESKTOP") == "gnome"  # as tests/wayland/inside.sh says
@@ -28,7 +28,7 @@ elif sys.platform == "darwin":
     from tests.support.mac_screen import Human, Screen
 else:
     from tests.support import fork_server, tuning
-    from tests.support.human import Human, Tape
+    from tests.support.human import Human, InputLog
     from tests.support.screen import Screen
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -102,10 +102,10 @@ def human(screen):
 
 
 @pytest.fixture
-def tape(screen):
-    tape = Tape(screen)
-    with contextlib.closing(tape.x):
-        yield tape
+def input_log(screen):
+    input_log = InputLog(screen)
+    with contextlib.closing(input_log.x):
+        yield input_log
 
 
 @pytest.fixture
@@ -126,7 +126,7 @@ def start_agent(screen, request, tmp_path, monkeypatch):
     with contextlib.ExitStack() as started:
 
         def start(*, look=True, **options):
-            agent = started.enter_context(contextlib.closing(Puppet(tmp_path / "journal", **here, **options)))
+            agent = started.enter_context(contextlib.closing(ScriptedAgent(tmp_path / "journal", **here, **options)))
             if look:
                 agent.look()
             return agent

@@ -9,8 +9,8 @@ from app.history import wording
 from app.history.user_journal import open_journal
 from safety.geometry import Size
 from tests.support.claude import ANSWER, LOOK, Say
-from tests.support.paper_session import PaperSession
 from tests.support.providers import SERVERS
+from tests.support.simulated_session import SimulatedSession
 
 SCREEN = Size(100, 100)
 
@@ -18,7 +18,7 @@ SCREEN = Size(100, 100)
 @pytest.fixture(params=["openai", "gemini", "local"])  # Anthropic is in e2e/test_model_faults.py
 def session(request, monkeypatch):
     with SERVERS[request.param]() as server:
-        yield PaperSession(request.param, server, monkeypatch)
+        yield SimulatedSession(request.param, server, monkeypatch)
 
 
 def listed_outcome():

@@ -9,7 +9,7 @@ import time
 
 from safety.desktop.accessibility.atspi.constants import Kind
 from safety.desktop.elements import Reading
-from tests.support.programs import Desk, open_desk
+from tests.support.programs import ProgramDesktop, open_desk
 
 ROUNDS = 30
 GOAL_MS = 15
@@ -23,9 +23,9 @@ PROGRAMS = {
         lambda desk: desk.start("thunar", desk.screen.home, title="Thunar"),
         [("File", None), ("Open Parent", None), (None, Kind.DIRECTORY_PANE)],
     ),
-    "Qt": (Desk.start_qt, [("Orders", None), ("Place order", None), ("Full name", Kind.TEXT)]),
-    "Chromium": (Desk.start_chromium, IN_SHOP),
-    "Firefox": (Desk.start_firefox, IN_SHOP),
+    "Qt": (ProgramDesktop.start_qt, [("Orders", None), ("Place order", None), ("Full name", Kind.TEXT)]),
+    "Chromium": (ProgramDesktop.start_chromium, IN_SHOP),
+    "Firefox": (ProgramDesktop.start_firefox, IN_SHOP),
     "LibreOffice Writer": (
         lambda desk: desk.start_office("writer"),
         [("File", None), ("Bold", Kind.TOGGLE_BUTTON), (None, Kind.DOCUMENT_TEXT)],

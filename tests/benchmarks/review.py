@@ -15,7 +15,7 @@ from PySide6.QtWidgets import QApplication
 from app.gui.common import theme
 from app.gui.main_window.window import MainWindow
 from app.gui.review.integrity_badge import IntegrityBadge
-from tests.support.past import picture, recording
+from tests.support.past_sessions import picture, recording
 from tests.support.widgets import button, named
 
 SESSIONS = 5000

@@ -18,8 +18,8 @@ from PIL import Image, ImageDraw, ImageFont
 from tests.support.claude import Claude
 from tests.support.human import Human
 from tests.support.installed import Handrail
-from tests.support.puppet import Puppet
 from tests.support.screen import Screen
+from tests.support.scripted_agent import ScriptedAgent
 
 ROOT = Path(__file__).parents[2]
 FULL_HD = (1920, 1080)
@@ -81,8 +81,8 @@ class Rig:
         script = Path(__file__).with_name("baseline.py")
         return json.loads(self.screen.run(python, "-P", script, json.dumps(order)).stdout.splitlines()[-1])
 
-    def puppet(self, **config):
-        return contextlib.closing(Puppet(self.screen.home / "journal", **config))
+    def scripted_agent(self, **config):
+        return contextlib.closing(ScriptedAgent(self.screen.home / "journal", **config))
 
 
 @contextlib.contextmanager

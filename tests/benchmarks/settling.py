@@ -29,7 +29,7 @@ def measure():
     with rig() as bench:
         stage = Stage(bench.screen)
         plain = 0
-        with bench.puppet() as agent:
+        with bench.scripted_agent() as agent:
             agent.look()
             agent.do("left_click", stage.at("text"))
             for name, (manners, has_target) in CASES.items():

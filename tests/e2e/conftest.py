@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from tests.support.programs import Desk
+from tests.support.programs import ProgramDesktop
 
 
 @pytest.fixture
@@ -11,5 +11,5 @@ def desk(screen, monkeypatch):
     for name in ("DISPLAY", "DBUS_SESSION_BUS_ADDRESS"):
         monkeypatch.setenv(name, screen.env[name])
     screen.turn_accessibility(on=True)
-    with contextlib.closing(Desk(screen)) as desk:
+    with contextlib.closing(ProgramDesktop(screen)) as desk:
         yield desk

@@ -38,7 +38,7 @@ def having(verdict, lines):
     return {subject for subject, line in lines.items() if line.startswith(verdict)}
 
 
-def test_a_sound_desktop_passes_and_is_left_untouched(doctor, handrail, screen, tape, claude):
+def test_a_sound_desktop_passes_and_is_left_untouched(doctor, handrail, screen, input_log, claude):
     lines = doctor(0, PATH=screen.home)
     assert having("warning", lines) == {"Screen locker", "Text recognition", "Keyring", "Virtual desktop", "Tray"}
     assert having("ok", lines) >= {
@@ -51,7 +51,7 @@ def test_a_sound_desktop_passes_and_is_left_untouched(doctor, handrail, screen, 
         "API key",
     }
     assert "turns it on for each session" in lines["Accessibility"] and "tesseract-ocr" in lines["Text recognition"]
-    assert not tape.read() and not claude.received and not list(handrail.home.glob("journal/images/*"))
+    assert not input_log.read() and not claude.received and not list(handrail.home.glob("journal/images/*"))
 
 
 def test_every_fault_is_named_even_without_a_display(doctor, handrail):

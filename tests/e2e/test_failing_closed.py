@@ -90,7 +90,7 @@ def test_without_a_record_there_is_no_action(fault, handrail, claude, notepad, s
     assert notepad["keys"] == [] and not screen.held_by_agent()
 
 
-def test_a_stop_does_not_wait_for_the_model(handrail, claude, human, tape):
+def test_a_stop_does_not_wait_for_the_model(handrail, claude, human, input_log):
     gate = threading.Event()
     claude.will(Say([do("left_click", (700, 500))], gate=gate))
     handrail.run()
@@ -98,7 +98,7 @@ def test_a_stop_does_not_wait_for_the_model(handrail, claude, human, tape):
     human.press(*HOTKEY)
     handrail.exits(3, seconds=5)
     gate.set()
-    assert not tape.agent_events() and "with the hotkey" in handrail.output
+    assert not input_log.agent_events() and "with the hotkey" in handrail.output
 
 
 def test_a_stop_does_not_wait_for_a_retry(handrail, claude, human):

@@ -71,7 +71,7 @@ def test_fifty_kills(screen, notepad, human, tmp_path):
     places = [notepad.at("text"), notepad.at("line")]
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": None, "cwd": Path(__file__).parents[2]}
     env = {ADDRESS_VARIABLE: os.environ[ADDRESS_VARIABLE]}
-    killer = screen.start(sys.executable, "-m", "tests.support.doomed", str(folder), env=env, **pipes)
+    killer = screen.start(sys.executable, "-m", "tests.support.session_killer", str(folder), env=env, **pipes)
     known = set()
     caught_in_the_act = 0
     for number in range(50):

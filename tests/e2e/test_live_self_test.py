@@ -9,10 +9,10 @@ TITLE = "Handrail self-test"
 
 
 @pytest.mark.cold_start
-def test_it_waits_for_start_then_shows_capture_input_takeover_and_stop(handrail, screen, human, tape, claude):
+def test_it_waits_for_start_then_shows_capture_input_takeover_and_stop(handrail, screen, human, input_log, claude):
     handrail.open("doctor", "--live")
     start = handrail.prompt(TITLE)
-    assert not tape.agent_events() and not screen.window("Test card")
+    assert not input_log.agent_events() and not screen.window("Test card")
     human.click(*start)
 
     wait_for(lambda: "reached the test card" in handrail.output, "the input to be tested")

@@ -9,7 +9,7 @@ import pytest
 from tests.support.claude import DUMMY_KEY, LOOK, Say, do
 from tests.support.human import ALT, HOTKEY, SHIFT
 from tests.support.installed import CONSENT
-from tests.support.past import picture, recording
+from tests.support.past_sessions import picture, recording
 from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.small_screen

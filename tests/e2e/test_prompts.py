@@ -6,9 +6,9 @@ import json
 import pytest
 
 from tests.support.claude import LOOK, Say, do
+from tests.support.fake_services import COOKIE, DONE, LISTS_LOCK, Service
 from tests.support.human import ALT, HOTKEY, A
 from tests.support.installed import APPROVAL, CONSENT
-from tests.support.services import COOKIE, DONE, LISTS_LOCK, Service
 from tests.support.waiting import stays, wait_for
 from tests.support.widgets import DISGUISE
 

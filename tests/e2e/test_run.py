@@ -47,7 +47,7 @@ def test_a_task_is_done_printed_and_logged(handrail, claude, notepad):
     assert handrail.json("status") == {"state": "idle", "session": None}
 
 
-def test_nothing_is_captured_sent_or_injected_without_a_yes(handrail, claude, screen, human, tape):
+def test_nothing_is_captured_sent_or_injected_without_a_yes(handrail, claude, screen, human, input_log):
     handrail.open("run", "Do the task")
     dialog = screen.activate(CONSENT)
     wait_for(lambda: handrail.primary_button(dialog), "Allow to come alive")
@@ -57,7 +57,7 @@ def test_nothing_is_captured_sent_or_injected_without_a_yes(handrail, claude, sc
     assert handrail.state() == "awaiting_consent"
     human.press("Escape")
     handrail.exits(4)
-    assert not claude.received and not tape.agent_events() and not list(handrail.home.rglob("*.jpg"))
+    assert not claude.received and not input_log.agent_events() and not list(handrail.home.rglob("*.jpg"))
     assert handrail.session()["outcome"] == "declined"
 
 
@@ -109,7 +109,7 @@ def test_what_the_person_types_is_not_recorded_or_sent(handrail, claude, notepad
     assert len(handrail.events("paused")) == len(handrail.events("resumed")) == 1
 
 
-def test_bad_actions_are_errors_and_send_no_input(handrail, claude, tape):
+def test_bad_actions_are_errors_and_send_no_input(handrail, claude, input_log):
     bad = [
         do("fly"),
         do("left_click", coordinate=None),
@@ -124,7 +124,7 @@ def test_bad_actions_are_errors_and_send_no_input(handrail, claude, tape):
     handrail.run()
     handrail.exits(0)
     assert [request.errors for request in claude.received[2:]] == [[True]] * len(bad)
-    assert not tape.agent_events() and "\x1b" not in handrail.output
+    assert not input_log.agent_events() and "\x1b" not in handrail.output
 
 
 def test_the_step_limit_ends_the_session(handrail, claude, notepad):
@@ -160,11 +160,11 @@ def test_a_huge_screen_of_noise_fits_the_limits_and_clicks_still_land(screen, ha
 
 
 @pytest.mark.parametrize("screen", [(1600, 900)], indirect=True)
-def test_practice_fills_in_its_form_without_a_key_and_recovers_from_a_takeover(handrail, claude, human, tape):
+def test_practice_fills_in_its_form_without_a_key_and_recovers_from_a_takeover(handrail, claude, human, input_log):
     del handrail.env["ANTHROPIC_API_KEY"]
     handrail.open("practice")
     handrail.allow()
-    wait_for(lambda: "Clicked" in handrail.output and tape.agent_events() > 28, "the script to type")
+    wait_for(lambda: "Clicked" in handrail.output and input_log.agent_events() > 28, "the script to type")
     human.press("z")
     handrail.exits(0, seconds=60)
     assert "Paused" in handrail.output and "'São Paulo' into the field \"City\"" in handrail.output

@@ -9,8 +9,8 @@ import pytest
 
 from safety.errors import JournalError
 from safety.journal.reader import Journal
+from tests.support.journal_records import files_holding, picture, session, step, typing
 from tests.support.mcp_client import McpClient
-from tests.support.records import files_holding, picture, session, step, typing
 from tests.support.waiting import wait_for
 
 

@@ -48,7 +48,7 @@ def is_gone(processes, folder):
 
 
 def test_the_person_works_on_while_the_agent_does_and_the_hotkey_stops_it(
-    handrail, claude, screen, notepad, human, tape
+    handrail, claude, screen, notepad, human, input_log
 ):
     # A terminal's program that notes what is typed, and leaves a detached one behind.
     typed = screen.home / "typed"
@@ -74,7 +74,7 @@ def test_the_person_works_on_while_the_agent_does_and_the_hotkey_stops_it(
     human.let_go("Right")
     human.press(*HOTKEY)
     handrail.exits(3)
-    assert notepad["line"] == "mine" and set(typed.read_text()) == {"a"} and not tape.agent_events()
+    assert notepad["line"] == "mine" and set(typed.read_text()) == {"a"} and not input_log.agent_events()
     assert handrail.session()["reason"] == "hotkey" and not handrail.events("paused")
     assert is_gone(set(processes) - {lookout}, folder)
     wait_for(lambda: is_gone([lookout], folder), "the watcher to give the hotkey back", 5)

@@ -28,8 +28,8 @@ from safety.journal.images import image_path
 from safety.journal.writer import SessionLog
 from safety.session.state import PauseCause
 from safety.supervisor import Supervisor
-from tests.support.paper_desktop import MONITOR, PaperDesktop
 from tests.support.session_config import config
+from tests.support.simulated_desktop import MONITOR, SimulatedDesktop
 from tests.support.virtual_time import VirtualTimeLoop
 
 TYPING = ("type", {"text": "some words\tand more " * 5})
@@ -60,7 +60,7 @@ class AnyOrder(RuleBasedStateMachine):
         super().__init__()
         self.loop = VirtualTimeLoop()
         self.folder = tempfile.TemporaryDirectory()
-        self.desktop = PaperDesktop(self.on_effect)
+        self.desktop = SimulatedDesktop(self.on_effect)
         self.config = config(monitor=MONITOR, resume_after_s=1)
         self.supervisor = Supervisor(self.config, self, None, self.desktop.backend)
         self.answer = self.loop.create_future()

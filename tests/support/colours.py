@@ -1,4 +1,4 @@
-"""What a picture is made of."""
+"""The colours in a picture."""
 
 
 def colours_of(image):

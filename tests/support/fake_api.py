@@ -1,4 +1,4 @@
-"""What the loopback servers for OpenAI, Gemini and local models share. They play the scripts of `claude.py`."""
+"""The base of the loopback servers for OpenAI, Gemini and local models. They play the scripts of `claude.py`."""
 
 import contextlib
 import io
@@ -26,7 +26,7 @@ def has_hung_up(received):
     return False
 
 
-class StandIn(ThreadingHTTPServer):
+class FakeApiServer(ThreadingHTTPServer):
     """A subclass has `path`, `listing`, `images`, `require_valid` (which asserts the API's rules) and `reply`."""
 
     daemon_threads = True

@@ -39,7 +39,7 @@ def node(role, title="", *children, rect=(10, 10, 80, 20), **attributes):
     return made
 
 
-class PaperMac:
+class FakeMac:
     tag = 77
 
     def __init__(self):

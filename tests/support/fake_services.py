@@ -1,4 +1,4 @@
-"""Stand-ins for a desktop's services on a private bus."""
+"""Fakes of a desktop's services on a private bus."""
 
 import contextlib
 import threading

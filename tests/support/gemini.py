@@ -3,7 +3,7 @@
 import base64
 import json
 
-from tests.support.stand_in import StandIn
+from tests.support.fake_api import FakeApiServer
 
 _USAGE = {
     "promptTokenCount": 11_000,
@@ -18,7 +18,7 @@ def _parts(request, kind):
     return [part[kind] for content in request["contents"] for part in content["parts"] if kind in part]
 
 
-class Gemini(StandIn):
+class Gemini(FakeApiServer):
     path = "/v1/models/gemini-3.8-flash:generateContent"
     decision = "require_confirmation"
 

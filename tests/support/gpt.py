@@ -3,7 +3,7 @@
 import base64
 import json
 
-from tests.support.stand_in import StandIn
+from tests.support.fake_api import FakeApiServer
 
 _USAGE = {
     "input_tokens": 11_000,
@@ -15,7 +15,7 @@ _USAGE = {
 _CALLS = ("computer_call", "function_call")
 
 
-class Gpt(StandIn):
+class Gpt(FakeApiServer):
     path = "/v1/responses"
 
     def __init__(self):

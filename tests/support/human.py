@@ -1,4 +1,4 @@
-"""The person: input that the X server attributes to its own mouse and keyboard, and a tape of who did what."""
+"""The person: input that the X server attributes to its own mouse and keyboard, and a record of who did what."""
 
 import struct
 
@@ -6,7 +6,7 @@ from Xlib import XK, X, display
 from Xlib.ext import xinput
 from Xlib.protocol import rq
 
-from tests.support.key_places import ALT, CAPS_LOCK, CTRL, HOTKEY, SHIFT, A, K  # noqa: F401
+from tests.support.keycodes import ALT, CAPS_LOCK, CTRL, HOTKEY, SHIFT, A, K  # noqa: F401
 
 _KEY_DOWN, _KEY_UP, _BUTTON_DOWN, _BUTTON_UP, _MOTION = range(1, 6)
 _MORE_EVENTS = 0x80
@@ -88,7 +88,7 @@ class Human:
         return bool(self.x.screen().root.query_pointer().mask & X.LockMask)
 
 
-class Tape:
+class InputLog:
     """One letter for each event, in the server's order: `a` for a press or move of the agent's, `p` for the person."""
 
     def __init__(self, screen):

@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 from tests.support.claude import DUMMY_KEY
-from tests.support.key_places import ALT, A
+from tests.support.keycodes import ALT, A
 from tests.support.waiting import wait_for
 
 CONSENT = "Allow the agent to control this computer?"

@@ -1,4 +1,4 @@
-"""Keys by their place on the keyboard, as X numbers them, since some layouts have no such letters."""
+"""X keycodes, which name a key by its place on the keyboard, since some layouts have no such letters."""
 
 CTRL = 37
 SHIFT = 50

@@ -3,14 +3,14 @@
 import base64
 import json
 
-from tests.support.stand_in import StandIn
+from tests.support.fake_api import FakeApiServer
 
 GRID_MODEL = "qwen3-vl:8b"
 PIXEL_MODEL = "qwen2.5vl:7b"
 _ENDINGS = {"refusal": "content_filter", "max_tokens": "length"}
 
 
-class LocalModel(StandIn):
+class LocalModel(FakeApiServer):
     path = "/v1/chat/completions"
     key = None
 

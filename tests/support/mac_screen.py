@@ -3,7 +3,7 @@
 import AppKit
 import Quartz
 
-from tests.support.key_places import ALT, CAPS_LOCK, CTRL, SHIFT, A, K
+from tests.support.keycodes import ALT, CAPS_LOCK, CTRL, SHIFT, A, K
 from tests.support.real_screen import RealHuman, RealScreen
 
 _CODES = {CTRL: 59, SHIFT: 56, ALT: 58, CAPS_LOCK: 57, K: 40, A: 0, "F6": 97, "Escape": 53, "Return": 36}

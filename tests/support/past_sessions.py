@@ -26,7 +26,7 @@ def picture(*white_boxes, ground=None):
     return Picture(output.getvalue(), Size(*image.size))
 
 
-class Recorder:
+class PastSession:
     def __init__(self, log):
         self.log = log
         self.id = log.id
@@ -62,6 +62,6 @@ class Recorder:
 def recording(task, ending=FINISHED, **changed_config):
     with contextlib.closing(SessionLog(paths.journal_folder(), task, [], lambda _: None)) as log:
         log.record(events.Consent(**config(**changed_config).as_record()))
-        yield Recorder(log)
+        yield PastSession(log)
         if ending:
             record_ending(log, ending, 0)

@@ -69,10 +69,10 @@ def open_desk(*, scale=1, is_on=True):
         screen.turn_accessibility(on=is_on)
         addresses = {name: screen.env[name] for name in ("DISPLAY", "DBUS_SESSION_BUS_ADDRESS")}
         stack.enter_context(mock.patch.dict(os.environ, addresses))
-        yield stack.enter_context(contextlib.closing(Desk(screen, scale)))
+        yield stack.enter_context(contextlib.closing(ProgramDesktop(screen, scale)))
 
 
-class Desk:
+class ProgramDesktop:
     def __init__(self, screen, scale=1):
         self.screen = screen
         self.scale = scale

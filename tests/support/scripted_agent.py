@@ -15,7 +15,7 @@ from tests.support.session_config import config
 from tests.support.waiting import wait_for
 
 
-class Puppet:
+class ScriptedAgent:
     def __init__(self, folder, monitor=1, own_window=None, grant=lambda _: None, backend=None, **changes):
         self.config = config(monitor=previews.monitors()[monitor - 1], **({"resume_after_s": 1} | changes))
         self.supervisor = Supervisor(self.config, self, own_window, backend)

@@ -1,4 +1,4 @@
-"""Ordinary terms for a session, to vary from."""
+"""An ordinary session configuration, for tests to vary."""
 
 from dataclasses import replace
 

@@ -16,7 +16,7 @@ import psutil
 from safety.session import state
 from safety.session.backend import Backend
 from tests.support import fork_server, tuning
-from tests.support.puppet import Puppet
+from tests.support.scripted_agent import ScriptedAgent
 
 
 def _run_session(folder, actions, stages, interlocks):
@@ -28,7 +28,7 @@ def _run_session(folder, actions, stages, interlocks):
         return process
 
     os.write(stages, b".")
-    agent = Puppet(folder, backend=Backend(launch_interlock=launch_interlock))
+    agent = ScriptedAgent(folder, backend=Backend(launch_interlock=launch_interlock))
     os.write(stages, b".")
     agent.look()
     for name, fields in actions:

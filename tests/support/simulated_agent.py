@@ -1,16 +1,16 @@
-"""An agent that a test steers call by call on the paper desktop, with a clock that jumps ahead."""
+"""An agent that a test steers call by call on the simulated desktop, with a clock that jumps ahead."""
 
 import asyncio
 import contextlib
 
 from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor
-from tests.support.paper_desktop import MONITOR
 from tests.support.session_config import config
+from tests.support.simulated_desktop import MONITOR
 from tests.support.virtual_time import VirtualTimeLoop
 
 
-class PaperAgent:
+class SimulatedAgent:
     def __init__(self, folder, desktop, monitor=MONITOR):
         self.loop = VirtualTimeLoop()
         self.desktop = desktop

@@ -12,11 +12,11 @@ from safety.interlock.core import Interlock
 from safety.interlock.messages import Decoder, Setup, encode
 from safety.supervisor import Backend
 
-MONITOR = Monitor(1, "paper", Rect(0, 0, 64, 48))
+MONITOR = Monitor(1, "screen", Rect(0, 0, 64, 48))
 _WINDOW = Window(7, "Paper", "A sheet", 1, MONITOR.rect, is_own=False)
 
 
-class PaperDesktop:
+class SimulatedDesktop:
     """`on_effect` is told of each capture, move and press, before it happens. A capture it objects to is white."""
 
     is_slow = False

@@ -12,11 +12,11 @@ from safety.desktop.protocols import Layer, Moved, Window
 from safety.geometry import Monitor, Point, Rect
 from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor
-from tests.support.paper_desktop import PaperDesktop
 from tests.support.session_config import config
+from tests.support.simulated_desktop import SimulatedDesktop
 from tests.support.virtual_time import VirtualTimeLoop
 
-MONITOR = Monitor(1, "paper", Rect(0, 0, 240, 160))
+MONITOR = Monitor(1, "screen", Rect(0, 0, 240, 160))
 MAIN = Window(1, "Shop", "Shop", 10, MONITOR.rect, is_own=False, names=("Shop",))
 HERE = (30, 130)
 THERE = (130, 130)
@@ -30,7 +30,7 @@ def control(name, at=HERE, role="button", id=None, **around):
     return Reading(Element(role, name, Rect(at[0] - 10, at[1] - 5, 20, 10), id or f"{role} {name}"), **around)
 
 
-class ArrangedDesktop(PaperDesktop):
+class ArrangedDesktop(SimulatedDesktop):
     """`windows` run from the bottom up. With `unreadable` set, OCR reads the controls' names."""
 
     def __init__(self):
@@ -90,7 +90,7 @@ class ArrangedDesktop(PaperDesktop):
         return next((one for one in self.controls if one.element.rect.contains(point)), None)
 
 
-class PaperScene:
+class SimulatedScene:
     """`answer` is True, False, a number of times, "silence" or "nobody". `meanwhile` runs as a question shows."""
 
     def __init__(self, folder, **changes):

@@ -1,4 +1,4 @@
-"""A whole session on the paper desktop, with a real client: the loop, the guard, the log and a scripted person."""
+"""A whole session on the simulated desktop, with a real client: the loop, the guard, the log and a scripted person."""
 
 import asyncio
 import contextlib
@@ -13,19 +13,19 @@ from app.config import paths
 from safety.approval.questions import Answer
 from safety.journal.writer import SessionLog
 from safety.supervisor import Supervisor
-from tests.support.paper_desktop import MONITOR, PaperDesktop
 from tests.support.providers import MODELS
 from tests.support.session_config import config
+from tests.support.simulated_desktop import MONITOR, SimulatedDesktop
 from tests.support.virtual_time import VirtualTimeLoop
 
 
-class PaperSession:
+class SimulatedSession:
     """Virtual time cannot wait for a socket, so each request is handed straight to the stand-in."""
 
     def __init__(self, provider, server, monkeypatch):
         self.model = model_for(known_models(), provider, MODELS[provider])
         self.server = server
-        self.desktop = PaperDesktop(self._on_effect)
+        self.desktop = SimulatedDesktop(self._on_effect)
         self.conversation = Conversation()
         self.clicks = 0
         self.questions = []

@@ -4,7 +4,7 @@ import ctypes
 import threading
 from ctypes import byref, wintypes
 
-from tests.support.key_places import ALT, CAPS_LOCK, CTRL, SHIFT, A, K
+from tests.support.keycodes import ALT, CAPS_LOCK, CTRL, SHIFT, A, K
 from tests.support.real_screen import RealHuman, RealScreen
 
 user32 = ctypes.WinDLL("user32")

@@ -2,7 +2,7 @@ import pytest
 
 from app.gui.consent.stop_trial import TITLE as TRIAL
 from tests.support.installed import Handrail
-from tests.support.key_places import HOTKEY
+from tests.support.keycodes import HOTKEY
 from tests.wayland.dialogs import Dialogs
 
 

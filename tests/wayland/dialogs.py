@@ -1,6 +1,6 @@
 """The person's answers to GNOME's own dialogs."""
 
-from tests.support.key_places import HOTKEY
+from tests.support.keycodes import HOTKEY
 from tests.support.waiting import wait_for
 
 SHORTCUTS = "Add Keyboard Shortcuts"
@@ -51,7 +51,7 @@ class Dialogs:
             wait_for(lambda: self._is_blue(right - 90, top + 105), "the switch to be on")
         self._close(SHARE, right - 40, top + 23)
 
-    def grant_all(self, puppet):
-        self.until_trial(lambda: puppet.is_on_trial)
+    def grant_all(self, agent):
+        self.until_trial(lambda: agent.is_on_trial)
         self._human.press(*HOTKEY)
         self.share()

@@ -15,7 +15,7 @@ from jeepney.wrappers import unwrap_msg
 from PIL import Image
 
 from tests.support.waiting import wait_for
-from tests.wayland.tape import Tape
+from tests.wayland.input_log import InputLog
 
 _BUS_CONFIG = """<busconfig><listen>unix:dir={folder}</listen><policy context="default">
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
@@ -61,7 +61,7 @@ class Screen:
             wait_for((self.home / "pipewire-0").exists, "PipeWire")
             self.start("wireplumber")
             self._start_shell()
-            self.tape = Tape(self)
+            self.input_log = InputLog(self)
             on_failure.pop_all()
         return self
 
@@ -180,7 +180,7 @@ class Screen:
         self.evaluate("Main.panel.statusArea.screenSharing._stopSharing()")
 
     def held_by_agent(self):
-        return self.tape.held_by_agent()
+        return self.input_log.held_by_agent()
 
     def picture(self, box=None):
         path = self.home / "picture.png"

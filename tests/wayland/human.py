@@ -19,7 +19,7 @@ class Human:
         self._session = DBusAddress("/org/gnome/Mutter/RemoteDesktop", _SERVICE, _SERVICE)
         (path,) = self._call("CreateSession")
         self._session = DBusAddress(path, _SERVICE, f"{_SERVICE}.Session")
-        self._screen.tape.persons_sessions.add(path)
+        self._screen.input_log.persons_sessions.add(path)
         self._call("Start")
         # Each device is made by its first event, and a seat without a keyboard gives no window the focus.
         self.press(50)

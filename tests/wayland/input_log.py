@@ -19,7 +19,7 @@ class Event(NamedTuple):
         return self.method.endswith(("Keysym", "Keycode", "Button")) and not self.arguments[1]
 
 
-class Tape:
+class InputLog:
     def __init__(self, screen):
         self._bus = open_dbus_connection(screen.env["DBUS_SESSION_BUS_ADDRESS"])
         rule = MatchRule(type="method_call", interface=_SESSION).serialise()

@@ -12,9 +12,9 @@ import time
 from pathlib import Path
 
 from safety.session.state import State
-from tests.support.key_places import HOTKEY
+from tests.support.keycodes import HOTKEY
 from tests.support.notepad import Notepad
-from tests.support.puppet import Puppet
+from tests.support.scripted_agent import ScriptedAgent
 from tests.support.waiting import wait_for
 from tests.wayland.dialogs import Dialogs
 from tests.wayland.gnome import Screen
@@ -41,14 +41,14 @@ def _cut_in(screen, human, agent, notepad, way, chance):
     notepad.ask("clear")
     typing = agent.begin("type", text="abcde" * 8)
     wait_for(lambda: notepad["text"], "typing")
-    since = len(screen.tape.read())
+    since = len(screen.input_log.read())
     time.sleep(chance.uniform(0, 0.1))
     way()
     return typing.result(20).status == "interrupted", since
 
 
 def _report(name, screen, trials):
-    results = [(is_cut, screen.tape.agent_events_after_person(since)) for is_cut, since in trials]
+    results = [(is_cut, screen.input_log.agent_events_after_person(since)) for is_cut, since in trials]
     after = [count for is_cut, count in results if is_cut]
     print(
         f"{name}: missed in {len(results) - len(after)} of {len(results)}; agent events after the person's first: "
@@ -65,7 +65,7 @@ def main(screen):
     @contextlib.contextmanager
     def session():
         grant = Dialogs(screen, human).grant_all
-        with contextlib.closing(Puppet(screen.home / "journal", grant=grant, confirm="off")) as agent:
+        with contextlib.closing(ScriptedAgent(screen.home / "journal", grant=grant, confirm="off")) as agent:
             agent.look()
             agent.do("left_click", notepad.at("text"))
             yield agent
@@ -73,8 +73,8 @@ def main(screen):
     def stopped_by(way, reason):
         with session() as agent:
             typing = agent.begin("type", text="abcde" * 100)
-            since = len(screen.tape.read())
-            wait_for(lambda: screen.tape.agent_events(since) > 3, "typing")
+            since = len(screen.input_log.read())
+            wait_for(lambda: screen.input_log.agent_events(since) > 3, "typing")
             time.sleep(chance.uniform(0, 0.1))
             way()
             is_stopped = agent.stopped_by(20) == reason and not screen.held_by_agent()
@@ -88,12 +88,12 @@ def main(screen):
 
     with session() as agent:
         began = time.monotonic()
-        since = len(screen.tape.read())
+        since = len(screen.input_log.read())
         for _ in range(UNDISTURBED_CHARACTERS // 250):
             agent.do("type", text="Ab cd" * 50)
         pauses = sum(event.kind == "paused" for event in agent.events)
         rate = UNDISTURBED_CHARACTERS / (time.monotonic() - began)
-        events = len(screen.tape.read()) - since
+        events = len(screen.input_log.read()) - since
         print(f"Typing: {rate:.0f} characters a second, {pauses} false pauses in {events} events", flush=True)
         for name, way in {
             "A move": lambda: human.shove(chance.choice((-2, 2)), 0),

@@ -8,7 +8,7 @@ from PIL import Image
 
 from safety.desktop.wayland import requirements
 from safety.session.state import PauseCause
-from tests.support.key_places import CAPS_LOCK, HOTKEY
+from tests.support.keycodes import CAPS_LOCK, HOTKEY
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value
 from tests.wayland.rows import Rows
@@ -90,7 +90,7 @@ def test_what_cannot_be_read_asks_and_a_password_stays_out_of_the_log(notepad, s
 def test_a_program_that_says_nothing_of_itself_asks_for_keys(screen, human, start_agent):
     Notepad(screen, env={"DBUS_SESSION_BUS_ADDRESS": "disabled:"})
     agent = start_agent()
-    assert agent.attempt("type", text="abc").status == "refused" and not screen.tape.agent_events()
+    assert agent.attempt("type", text="abc").status == "refused" and not screen.input_log.agent_events()
     assert "which app is in front" in agent.questions[0].reason
 
 
@@ -100,7 +100,7 @@ def test_a_private_app_that_starts_later_hides_all_and_closes_all(notepad, start
     wait_for(lambda: not Image.open(io.BytesIO(agent.look().data)).getbbox(), "a black picture")
     for result in (agent.attempt("left_click", notepad.at("button")), agent.attempt("type", text="x")):
         assert "private app" in result.text
-    assert not screen.tape.agent_events()
+    assert not screen.input_log.agent_events()
     private.kill()
     private.wait()
     wait_for(lambda: Image.open(io.BytesIO(agent.look().data)).getbbox(), "the picture to come back")

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.claude import ANSWER, LOOK, do
 from tests.support.installed import APPROVAL, STATUS_BAR
-from tests.support.key_places import HOTKEY
+from tests.support.keycodes import HOTKEY
 from tests.support.waiting import stays, wait_for
 from tests.wayland.rows import Rows
 
@@ -47,11 +47,11 @@ def test_a_takeover_cuts_typing_and_the_hotkey_stops_it(handrail, claude, notepa
     wait_for(lambda: notepad["line"], "the agent to go on")
     assert f"Only the first {len(notepad['text'])} of 5000" in claude.received[2].texts[1]
     assert claude.received[3].errors == [True] and "stale" not in notepad["text"]
-    since = len(screen.tape.read())
+    since = len(screen.input_log.read())
     human.press(*HOTKEY)
     handrail.exits(3)
     assert handrail.session()["reason"] == "hotkey" and handrail.events("paused")
-    assert screen.tape.agent_events_after_person(since) <= 2 and not screen.held_by_agent()
+    assert screen.input_log.agent_events_after_person(since) <= 2 and not screen.held_by_agent()
 
 
 def test_a_click_on_send_is_asked_about_and_a_corner_stops_the_next(handrail, claude, notepad, human, screen):

@@ -7,7 +7,7 @@ import pytest
 from app.gui.consent.stop_trial import TITLE as TRIAL
 from tests.support.claude import do
 from tests.support.installed import CONSENT
-from tests.support.key_places import HOTKEY
+from tests.support.keycodes import HOTKEY
 from tests.support.waiting import stays, wait_for
 from tests.wayland.dialogs import SHARE, SHORTCUTS
 
@@ -39,7 +39,7 @@ def test_nothing_is_seen_or_done_unless_every_step_is_a_yes(handrail, claude, sc
         handrail.allow()
         answer()
         ends(status, words)
-    assert not claude.received and not list(handrail.home.rglob("*.jpg")) and not screen.tape.agent_events()
+    assert not claude.received and not list(handrail.home.rglob("*.jpg")) and not screen.input_log.agent_events()
 
 
 def test_without_the_portals_hotkey_a_custom_shortcut_is_tried_and_stops(handrail, claude, screen, human, notepad):
@@ -100,4 +100,4 @@ def test_a_virtual_desktop_needs_no_share_and_the_hotkey_stops_it(handrail, clau
     assert claude.received[2].texts == ["OK: Typed 'Zoë' in Mousepad."]
     human.press(*HOTKEY)
     handrail.exits(3)
-    assert handrail.session()["reason"] == "hotkey" and not screen.tape.agent_events()
+    assert handrail.session()["reason"] == "hotkey" and not screen.input_log.agent_events()

@@ -10,7 +10,7 @@ import pytest
 from safety.desktop.windows import programs
 from safety.session.state import PauseCause
 from safety.system.windows import security
-from tests.support.key_places import HOTKEY
+from tests.support.keycodes import HOTKEY
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for
 from tests.support.windows_screen import user32

@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.claude import ANSWER, DUMMY_KEY, LOOK, Say, do
 from tests.support.installed import APPROVAL, CONSENT, Handrail
-from tests.support.key_places import HOTKEY, A
+from tests.support.keycodes import HOTKEY, A
 from tests.support.waiting import stays, wait_for
 
 pytestmark = pytest.mark.timeout(600)

@@ -11,8 +11,8 @@ from safety.geometry import Point
 from safety.journal.writer import SessionLog
 from safety.session.config import Client
 from safety.supervisor import Supervisor
-from tests.support.paper_desktop import MONITOR, PaperDesktop
 from tests.support.session_config import config
+from tests.support.simulated_desktop import MONITOR, SimulatedDesktop
 from tests.support.virtual_time import VirtualTimeLoop
 
 CORNER = Moved(Point(0, 0), 50)
@@ -25,7 +25,7 @@ class Scene:
         self.effects = []
         self.events = []
         self.seen = None
-        self.desktop = PaperDesktop(self.effects.append)
+        self.desktop = SimulatedDesktop(self.effects.append)
         self.agent = McpAgent(client)
         self.config = config(monitor=MONITOR, resume_after_s=1, client=client, **changes)
         self.on_event = lambda event: None

@@ -17,12 +17,12 @@ from agent.providers.models import known_models, model_for
 from safety.geometry import Size
 from safety.guard.step import StepResult
 from tests.support.claude import ANSWER, DUMMY_KEY, LOOK, Refuse, Say, do
+from tests.support.fake_api import has_hung_up
+from tests.support.journal_records import picture
 from tests.support.local_model import PIXEL_MODEL, LocalModel
-from tests.support.paper_session import PaperSession
 from tests.support.providers import MODELS, SERVERS, ask
-from tests.support.records import picture
 from tests.support.session_config import LIMITS
-from tests.support.stand_in import has_hung_up
+from tests.support.simulated_session import SimulatedSession
 from tests.support.waiting import wait_for
 
 CLICK = do("left_click", (10, 10))
@@ -41,7 +41,7 @@ def server(provider):
 
 @pytest.fixture
 def session(provider, server, monkeypatch):
-    return PaperSession(provider, server, monkeypatch)
+    return SimulatedSession(provider, server, monkeypatch)
 
 
 def endpoint(provider, server, model=None, key=None):

@@ -9,8 +9,8 @@ from app.history.log_rows import LogRows
 from safety.desktop.elements import Element, Reading
 from safety.policy.scope import Scope
 from tests.support.claude import LOOK, Say, do
-from tests.support.paper_session import PaperSession
 from tests.support.providers import SERVERS
+from tests.support.simulated_session import SimulatedSession
 
 WORDS = "This page may be giving the orders."
 CLICK = do("left_click", (10, 10))
@@ -20,7 +20,7 @@ FLAGGED = Say([CLICK], check=WORDS)
 @pytest.fixture(params=["openai", "gemini"])
 def session(request, monkeypatch):
     with SERVERS[request.param]() as server:
-        yield PaperSession(request.param, server, monkeypatch)
+        yield SimulatedSession(request.param, server, monkeypatch)
 
 
 only_openai = pytest.mark.parametrize("session", ["openai"], indirect=True)

@@ -16,7 +16,7 @@ from app.gui.main_window.window import MainWindow
 from app.gui.settings_window.window import SettingsWindow
 from safety.session.state import Ending, PauseCause, State
 from safety.session.ui import Status
-from tests.support.past import recording
+from tests.support.past_sessions import recording
 from tests.support.widgets import button, click, named, words
 
 

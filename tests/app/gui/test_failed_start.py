@@ -9,7 +9,7 @@ from app.session.request import SessionRequest
 from safety.errors import DesktopError
 from safety.session.config import Client
 from safety.system.private_files import make_private_folder
-from tests.support.paper_desktop import MONITOR
+from tests.support.simulated_desktop import MONITOR
 
 
 def test_a_start_that_fails_leaves_agents_free_to_ask(bridge, monkeypatch, handrail_home):

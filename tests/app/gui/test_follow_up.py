@@ -7,7 +7,7 @@ from app.history.user_journal import open_journal
 from app.session import resume_task
 from app.session.manager import SessionManager
 from app.session.request import SessionRequest
-from tests.support.past import recording
+from tests.support.past_sessions import recording
 
 
 def test_a_session_deleted_from_a_terminal_is_not_sent_again(bridge, show, monkeypatch):

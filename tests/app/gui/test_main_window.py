@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from app.gui.main_window.monitor_picker import MonitorPicker
 from app.gui.main_window.window import MainWindow
 from safety.session.state import Ending
-from tests.support.past import recording
+from tests.support.past_sessions import recording
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 
 

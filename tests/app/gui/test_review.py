@@ -24,7 +24,7 @@ from safety.journal import events
 from safety.journal.images import image_path
 from safety.journal.reader import Journal
 from safety.session.state import Ending
-from tests.support.past import picture, recording
+from tests.support.past_sessions import picture, recording
 from tests.support.session_config import config
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 

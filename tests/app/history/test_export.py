@@ -21,7 +21,7 @@ from safety.journal import events
 from safety.journal.images import image_path
 from safety.journal.reader import Journal
 from tests.support.colours import colours_of
-from tests.support.records import alter, fields, picture, session, step, typing
+from tests.support.journal_records import alter, fields, picture, session, step, typing
 
 CLICK_MARK = (0xEA, 0x58, 0x0C)
 MARKUP = "</title></svg><script>document.title = 'ran'</script><img src=x>\x1b[2J\u202e"

@@ -6,7 +6,7 @@ from app.history.user_journal import open_journal
 from app.session import recap, resume_task
 from safety.journal import events
 from safety.session.state import Ending
-from tests.support.past import recording
+from tests.support.past_sessions import recording
 
 
 def continued(session_id, words=""):

@@ -8,7 +8,7 @@ import pytest
 from safety.desktop.elements import Element, Reading
 from safety.desktop.protocols import Clicked
 from safety.geometry import Point
-from tests.support.paper_scene import HERE, THERE, PaperScene, control, window
+from tests.support.simulated_scene import HERE, THERE, SimulatedScene, control, window
 
 BLANK_PLACE = (200, 30)
 PAGE = {"in_page": True, "address": "https://shop.example/cart"}
@@ -33,7 +33,7 @@ WAYS_TO_PRESS = [
 
 @pytest.fixture
 def scene(tmp_path):
-    with contextlib.closing(PaperScene(tmp_path)) as scene:
+    with contextlib.closing(SimulatedScene(tmp_path)) as scene:
         scene.desktop.controls = [control("Place order"), control("Next", THERE)]
         yield scene
 

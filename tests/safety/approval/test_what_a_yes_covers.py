@@ -9,7 +9,7 @@ from safety.approval.clocks import is_same_but_for_time
 from safety.desktop.elements import Selection
 from safety.desktop.protocols import Clicked, KeyPressed, Moved
 from safety.geometry import Point
-from tests.support.paper_scene import HERE, MAIN, THERE, PaperScene, control, window
+from tests.support.simulated_scene import HERE, MAIN, THERE, SimulatedScene, control, window
 
 POPUP = window(2, (100, 10, 100, 50), is_menu=True)
 MENU_OVER_HERE = window(3, (10, 110, 60, 40), is_menu=True)
@@ -18,7 +18,7 @@ NOTIFICATION = window(4, (150, 0, 80, 30), is_menu=True, app="Notifier", pid=12)
 
 @pytest.fixture
 def scene(tmp_path):
-    with contextlib.closing(PaperScene(tmp_path)) as scene:
+    with contextlib.closing(SimulatedScene(tmp_path)) as scene:
         scene.desktop.controls = [control("Place order")]
         yield scene
 

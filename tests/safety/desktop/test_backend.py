@@ -10,7 +10,7 @@ from safety import desktop
 from safety.geometry import Point
 from safety.policy.scope import Scope
 from safety.session.state import PauseCause
-from tests.support.key_places import HOTKEY, SHIFT
+from tests.support.keycodes import HOTKEY, SHIFT
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value
 

@@ -11,8 +11,8 @@ from safety.desktop.macos.system import EventType, ServerWindow
 from safety.doctor.self_test import CAPTURE, INPUT, STOP, WATCHER, CardState, SelfTest, has_passed
 from safety.geometry import Point, Rect
 from safety.supervisor import Backend
-from tests.support.paper_desktop import _InterlockTask
-from tests.support.paper_mac import HANDRAIL, OTHER, SCREEN, PaperMac
+from tests.support.fake_mac import HANDRAIL, OTHER, SCREEN, FakeMac
+from tests.support.simulated_desktop import _InterlockTask
 from tests.support.virtual_time import VirtualTimeLoop
 
 STRIPES = Rect(100, 100, 320, 160)
@@ -22,7 +22,7 @@ class Scene:
     """The card, and a person who does as they are told."""
 
     def __init__(self):
-        self.mac = PaperMac()
+        self.mac = FakeMac()
         self.mac.frame = self.mac.frame.resize((800, 600))
         self.shows_windows = True
         self.card_gets_input = True
@@ -103,7 +103,7 @@ def test_input_that_seems_sent_and_never_arrives_is_named(scene):
 
 
 def test_a_watcher_that_takes_our_input_for_the_persons_fails(scene):
-    scene.mac.take = lambda: [type(event)(event.type, event.point) for event in PaperMac.take(scene.mac)]
+    scene.mac.take = lambda: [type(event)(event.type, event.point) for event in FakeMac.take(scene.mac)]
     subject, words = scene.failure()
     assert subject == INPUT and "its own input" in words
 

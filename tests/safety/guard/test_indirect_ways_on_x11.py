@@ -14,7 +14,7 @@ from safety.policy.scope import Scope
 from safety.session.backend import Backend
 from tests.support import fork_server
 from tests.support.programs import PAGES, open_desk
-from tests.support.puppet import Puppet
+from tests.support.scripted_agent import ScriptedAgent
 from tests.support.waiting import wait_for
 
 
@@ -31,7 +31,9 @@ def start(desk, tmp_path, monkeypatch):
 
         def start(*, is_yes, **config):
             backend = Backend(launch_interlock=fork_server.launch_interlock)
-            agent = started.enter_context(contextlib.closing(Puppet(tmp_path / "journal", backend=backend, **config)))
+            agent = started.enter_context(
+                contextlib.closing(ScriptedAgent(tmp_path / "journal", backend=backend, **config))
+            )
             # On a busy machine a browser can be late, which asks too.
             agent.answerer = lambda question: Answer(question.id, is_yes(question.sentence + question.reason), times=9)
             agent.look()

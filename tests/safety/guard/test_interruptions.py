@@ -7,14 +7,14 @@ import pytest
 from safety.desktop.protocols import InputError, KeyPressed
 from safety.interlock.messages import Inject, KeysDown, KeysUp
 from safety.session.state import SessionOver, State
-from tests.support.paper_agent import PaperAgent
-from tests.support.paper_desktop import PaperDesktop
+from tests.support.simulated_agent import SimulatedAgent
+from tests.support.simulated_desktop import SimulatedDesktop
 
 
 @pytest.fixture
 def agent(tmp_path):
     effects = []
-    with contextlib.closing(PaperAgent(tmp_path, PaperDesktop(effects.append))) as agent:
+    with contextlib.closing(SimulatedAgent(tmp_path, SimulatedDesktop(effects.append))) as agent:
         agent.effects = effects
         yield agent
 

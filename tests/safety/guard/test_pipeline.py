@@ -12,14 +12,14 @@ from safety.guard.handlers.base import HANDLERS, Handler, handles
 from safety.guard.step import StepResult
 from safety.policy.concerns import Concern
 from safety.policy.decision import Verdict
-from tests.support.paper_scene import PaperScene
+from tests.support.simulated_scene import SimulatedScene
 
 DOUBT = Concern("command", "This may ring very loudly.")
 
 
 @pytest.fixture
 def scene(tmp_path):
-    with contextlib.closing(PaperScene(tmp_path)) as scene:
+    with contextlib.closing(SimulatedScene(tmp_path)) as scene:
         scene.events.clear()
         yield scene
 

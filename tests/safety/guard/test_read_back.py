@@ -7,11 +7,11 @@ import pytest
 from safety.desktop.elements import Element, Reading
 from safety.geometry import Rect
 from safety.guard.text_match import compare
-from tests.support.paper_agent import PaperAgent
-from tests.support.paper_desktop import PaperDesktop
+from tests.support.simulated_agent import SimulatedAgent
+from tests.support.simulated_desktop import SimulatedDesktop
 
 
-class Form(PaperDesktop):
+class Form(SimulatedDesktop):
     """One field, which shows what `shown` makes of the keys."""
 
     def __init__(self):
@@ -32,7 +32,7 @@ class Form(PaperDesktop):
 
 @pytest.fixture
 def agent(tmp_path):
-    with contextlib.closing(PaperAgent(tmp_path, Form())) as agent:
+    with contextlib.closing(SimulatedAgent(tmp_path, Form())) as agent:
         yield agent
 
 

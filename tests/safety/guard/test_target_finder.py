@@ -6,14 +6,14 @@ import pytest
 
 from safety.desktop.elements import Element, Reading, Selection
 from safety.geometry import Rect
-from tests.support.paper_scene import HERE, PaperScene
+from tests.support.simulated_scene import HERE, SimulatedScene
 
 NEXT = Reading(Element("button", "Next"))
 
 
 @pytest.fixture
 def scene(tmp_path):
-    with contextlib.closing(PaperScene(tmp_path / "journal")) as scene:
+    with contextlib.closing(SimulatedScene(tmp_path / "journal")) as scene:
         yield scene
 
 

@@ -8,9 +8,9 @@ import time
 import pytest
 from Xlib import X
 
+from tests.support.fake_services import SILENCE, Service
 from tests.support.human import ALT, CTRL, HOTKEY, SHIFT, K
-from tests.support.puppet import Puppet
-from tests.support.services import SILENCE, Service
+from tests.support.scripted_agent import ScriptedAgent
 from tests.support.waiting import stays, wait_for
 
 pytestmark = pytest.mark.small_screen
@@ -20,11 +20,11 @@ TYPED_AHEAD = 32
 UNCONFIRMED_PER_S = 100
 
 
-def start_typing(agent, notepad, tape):
+def start_typing(agent, notepad, input_log):
     agent.do("left_click", notepad.at("text"))
     typing = agent.begin("type", text="Kk Aa " * 1600)
-    wait_for(lambda: tape.agent_events() > 60, "typing")
-    return typing, len(tape.read())
+    wait_for(lambda: input_log.agent_events() > 60, "typing")
+    return typing, len(input_log.read())
 
 
 @pytest.fixture
@@ -32,11 +32,11 @@ def in_the_dialog(monkeypatch):
     """Sets what the person does between the opening of the consent dialog and its answer reaching the session."""
 
     def set_to(act):
-        async def ask_consent(puppet):
-            act(puppet)
-            return puppet.config
+        async def ask_consent(agent):
+            act(agent)
+            return agent.config
 
-        monkeypatch.setattr(Puppet, "ask_consent", ask_consent)
+        monkeypatch.setattr(ScriptedAgent, "ask_consent", ask_consent)
 
     return set_to
 
@@ -58,13 +58,15 @@ def interlock_of(agent):
     ("layout", "order"),
     [("us", HOTKEY), ("de", (SHIFT, ALT, CTRL, K)), ("ru", (K, SHIFT, CTRL, ALT)), ("fr", (ALT, K, SHIFT, CTRL))],
 )
-def test_the_hotkey_cuts_into_typing_in_any_order_and_layout(layout, order, screen, notepad, start_agent, human, tape):
+def test_the_hotkey_cuts_into_typing_in_any_order_and_layout(
+    layout, order, screen, notepad, start_agent, human, input_log
+):
     screen.run("setxkbmap", layout)
     agent = start_agent()
-    _, mark = start_typing(agent, notepad, tape)
+    _, mark = start_typing(agent, notepad, input_log)
     human.press(*order)
     assert agent.stopped_by() == "hotkey"
-    assert tape.agent_events_after_person(mark) <= IN_FLIGHT and not screen.held_by_agent()
+    assert input_log.agent_events_after_person(mark) <= IN_FLIGHT and not screen.held_by_agent()
 
 
 def test_the_hotkey_follows_its_letter_to_another_key(screen, agent, human):
@@ -95,19 +97,19 @@ def test_the_hotkey_works_while_a_program_has_frozen_the_keyboard(agent, human):
     assert agent.stopped_by() == "hotkey"
 
 
-def test_the_hotkey_works_over_vnc_while_the_agent_types(notepad, agent, human, tape):
+def test_the_hotkey_works_over_vnc_while_the_agent_types(notepad, agent, human, input_log):
     agent.do("left_click", notepad.at("text"))
     agent.begin("type", text="ab " * 3000)
-    wait_for(lambda: tape.agent_events() > 60, "typing")
+    wait_for(lambda: input_log.agent_events() > 60, "typing")
     human.press_over_vnc(*HOTKEY)
     assert agent.stopped_by() == "hotkey"
 
 
 @pytest.mark.parametrize("corner", [(0, 0), (1023, 0), (0, 767), (1023, 767)])
-def test_each_corner_stops(corner, notepad, agent, human, tape):
-    _, mark = start_typing(agent, notepad, tape)
+def test_each_corner_stops(corner, notepad, agent, human, input_log):
+    _, mark = start_typing(agent, notepad, input_log)
     human.move(*corner)
-    assert agent.stopped_by() == "corner" and tape.agent_events_after_person(mark) <= IN_FLIGHT
+    assert agent.stopped_by() == "corner" and input_log.agent_events_after_person(mark) <= IN_FLIGHT
 
 
 def test_a_pointer_warped_into_a_corner_stops(screen, agent):
@@ -127,14 +129,14 @@ def test_only_the_persons_move_into_an_agreed_corner_stops(screen, start_agent, 
 
 
 @pytest.mark.parametrize(("allow", "stop"), [("key", "hotkey"), ("click", "corner")])
-def test_a_stop_in_the_instant_after_consent_counts(allow, stop, in_the_dialog, start_agent, human, tape):
+def test_a_stop_in_the_instant_after_consent_counts(allow, stop, in_the_dialog, start_agent, human, input_log):
     def allow_and_stop(agent):
         with frozen(interlock_of(agent)):  # so that it learns of both at once
             human.click(700, 400) if allow == "click" else human.press("space")
             human.press(*HOTKEY) if stop == "hotkey" else human.move(0, 0)
 
     in_the_dialog(allow_and_stop)
-    assert start_agent(look=False).stopped_by() == stop and not tape.agent_events()
+    assert start_agent(look=False).stopped_by() == stop and not input_log.agent_events()
 
 
 def test_a_pointer_parked_in_a_corner_before_consent_does_not_stop(in_the_dialog, start_agent, human):
@@ -183,8 +185,8 @@ def test_an_announced_screen_lock_stops(announcement, screen, agent):
     assert agent.stopped_by() == "screen_lock"
 
 
-def test_a_locker_that_announces_nothing_stops(screen, notepad, agent, tape):
-    start_typing(agent, notepad, tape)
+def test_a_locker_that_announces_nothing_stops(screen, notepad, agent, input_log):
+    start_typing(agent, notepad, input_log)
     screen.start("i3lock", "--nofork")
     assert agent.stopped_by() == "screen_lock"
 
@@ -213,23 +215,23 @@ def test_a_button_let_go_for_a_dead_interlock_is_recorded(screen, start_agent):
     assert [event.kind for event in agent.events].count("released") == 1
 
 
-def test_a_busy_program_gets_no_further_part_and_no_more_keys_than_the_limit(notepad, agent, tape):
+def test_a_busy_program_gets_no_further_part_and_no_more_keys_than_the_limit(notepad, agent, input_log):
     agent.answers(True)
     with frozen(notepad.process.pid):
         result = agent.attempt("type", text="x" * 20 + "\t" + "y" * 20)
         assert result.status == "interrupted" and "first 20 of 41" in result.text and "busy" in result.text
         agent.look()
         agent.begin("key", text="Left", repeat=50)
-        wait_for(lambda: tape.agent_events() >= TYPED_AHEAD, "the next action")
-        stays(lambda: tape.agent_events() == TYPED_AHEAD, 0.4, "the agent ran ahead of the program")
+        wait_for(lambda: input_log.agent_events() >= TYPED_AHEAD, "the next action")
+        stays(lambda: input_log.agent_events() == TYPED_AHEAD, 0.4, "the agent ran ahead of the program")
         agent.finish()
 
 
-def test_a_program_that_cannot_confirm_input_is_typed_into_at_a_bounded_pace(screen, start_agent, tape):
+def test_a_program_that_cannot_confirm_input_is_typed_into_at_a_bounded_pace(screen, start_agent, input_log):
     screen.start("xterm", "-T", "Terminal", "-e", "cat")
     screen.activate("Terminal")
     agent = start_agent()
     began = time.monotonic()
     agent.begin("type", text="x" * 5000)
-    wait_for(lambda: tape.agent_events() > 3 * TYPED_AHEAD, "typing")
-    assert tape.agent_events() <= TYPED_AHEAD + UNCONFIRMED_PER_S * (time.monotonic() - began)
+    wait_for(lambda: input_log.agent_events() > 3 * TYPED_AHEAD, "typing")
+    assert input_log.agent_events() <= TYPED_AHEAD + UNCONFIRMED_PER_S * (time.monotonic() - began)

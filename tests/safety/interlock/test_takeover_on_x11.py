@@ -18,16 +18,16 @@ TAKEOVERS = {
 
 
 @pytest.mark.parametrize("way", TAKEOVERS)
-def test_input_cuts_an_action_which_is_never_resumed(way, notepad, agent, human, tape):
+def test_input_cuts_an_action_which_is_never_resumed(way, notepad, agent, human, input_log):
     agent.do("left_click", notepad.at("text"))
     typing = agent.begin("type", text="abcde\n" * 1600)
-    wait_for(lambda: tape.agent_events() > 60, "typing")
-    mark = len(tape.read())
+    wait_for(lambda: input_log.agent_events() > 60, "typing")
+    mark = len(input_log.read())
     TAKEOVERS[way](human)
     result = typing.result(5)
     assert result.status == "interrupted"
     assert agent.attempt("left_click", notepad.at("button")).status == "refused"
-    assert f"first {len(notepad['text'])} of 9600" in result.text and tape.agent_events_after_person(mark) <= 2
+    assert f"first {len(notepad['text'])} of 9600" in result.text and input_log.agent_events_after_person(mark) <= 2
     agent.look()
     agent.do("left_click", notepad.at("button"))
 
@@ -41,14 +41,14 @@ def test_the_agents_own_input_never_pauses_it(notepad, agent):
     assert "paused" not in [event.kind for event in agent.events]
 
 
-def test_a_nudge_holds_input_without_cutting_the_action(notepad, agent, human, tape):
+def test_a_nudge_holds_input_without_cutting_the_action(notepad, agent, human, input_log):
     agent.do("left_click", notepad.at("text"))
     x, y = human.pointer
     typing = agent.begin("type", text="ab " * 1000)
-    wait_for(lambda: tape.agent_events() > 60, "typing")
-    mark = len(tape.read())
+    wait_for(lambda: input_log.agent_events() > 60, "typing")
+    mark = len(input_log.read())
     human.move(x + 2, y + 1)
-    stays(lambda: tape.agent_events_after_person(mark) <= 2, 0.15, "input went on under the person's hand")
+    stays(lambda: input_log.agent_events_after_person(mark) <= 2, 0.15, "input went on under the person's hand")
     assert typing.result(30).status == "done" and notepad["text"] == "ab " * 1000
 
 

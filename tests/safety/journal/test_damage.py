@@ -12,7 +12,7 @@ from app.history.user_journal import open_journal
 from safety.doctor import checks
 from safety.errors import JournalError
 from safety.journal.reader import Journal
-from tests.support.records import picture, session, step
+from tests.support.journal_records import picture, session, step
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ import pytest
 
 from safety.journal.digest import digest
 from safety.journal.records import Event, timestamp
-from tests.support.records import fields, typing
+from tests.support.journal_records import fields, typing
 
 SEND = {"category": "send", "decision": "ask"}
 ALLOWED = SEND | {"allowed_by": "person"}

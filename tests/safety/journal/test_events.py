@@ -6,7 +6,7 @@ from pydantic import ValidationError
 from safety.journal import events
 from safety.journal.records import Event, timestamp
 from tests.support.folders import ROOT
-from tests.support.records import fields
+from tests.support.journal_records import fields
 
 
 def body_of(kind, data):

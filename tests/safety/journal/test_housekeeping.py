@@ -10,7 +10,7 @@ from safety.geometry import Size
 from safety.journal import events
 from safety.journal.reader import Journal
 from safety.view.picture import Picture
-from tests.support.records import files_holding, picture, session, step, typing
+from tests.support.journal_records import files_holding, picture, session, step, typing
 
 MIB = 2**20
 

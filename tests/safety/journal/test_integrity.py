@@ -9,7 +9,7 @@ from safety.journal import events
 from safety.journal.images import image_path
 from safety.journal.reader import Journal
 from safety.journal.secrets import PASSWORD
-from tests.support.records import alter, files_holding, picture, session, step, typing
+from tests.support.journal_records import alter, files_holding, picture, session, step, typing
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from safety.journal.reader import Journal
 from safety.journal.writer import SessionLog
 from safety.session.state import Ending
 from safety.supervisor import record_ending
-from tests.support.records import fields, picture
+from tests.support.journal_records import fields, picture
 
 KEY = "dummy-key-for-loopback-0123456789"
 

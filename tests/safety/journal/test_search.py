@@ -6,7 +6,7 @@ import pytest
 from safety.journal import events
 from safety.journal.reader import Journal
 from safety.journal.records import DayCost
-from tests.support.records import session, step, typing
+from tests.support.journal_records import session, step, typing
 
 
 @pytest.fixture

@@ -19,13 +19,13 @@ from safety.journal.records import Event, timestamp
 from safety.journal.secrets import shorten_withheld
 from safety.policy.concerns import launch
 from tests.support.folders import FIXTURES
-from tests.support.paper_scene import HERE, MAIN, THERE, PaperScene, control, window
-from tests.support.records import fields, typing
+from tests.support.journal_records import fields, typing
+from tests.support.simulated_scene import HERE, MAIN, THERE, SimulatedScene, control, window
 
 
 @pytest.fixture
 def scene(tmp_path):
-    with contextlib.closing(PaperScene(tmp_path / "journal")) as scene:
+    with contextlib.closing(SimulatedScene(tmp_path / "journal")) as scene:
         yield scene
 
 

@@ -12,7 +12,7 @@ from safety.errors import JournalError
 from safety.journal import migrations
 from safety.journal.reader import Journal
 from tests.support.folders import FIXTURES
-from tests.support.records import files_holding, session, step
+from tests.support.journal_records import files_holding, session, step
 
 RECORDED = [
     ("send", "done", "person", "", (("In Notepad", "Zoë in 東京"),)),

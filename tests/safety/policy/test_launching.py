@@ -11,7 +11,7 @@ from safety.guard.evidence import program_files
 from safety.policy.described import DescribedTarget, decide_described, rules_for_described
 from safety.policy.scope import Scope
 from tests.support.claude import do
-from tests.support.paper_scene import MAIN, PaperScene
+from tests.support.simulated_scene import MAIN, SimulatedScene
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs file modes")
 
@@ -74,7 +74,7 @@ class FileManager:
 
 @pytest.fixture
 def manager(folder, tmp_path):
-    with contextlib.closing(PaperScene(tmp_path / "journal", confirm="off")) as scene:
+    with contextlib.closing(SimulatedScene(tmp_path / "journal", confirm="off")) as scene:
         yield FileManager(scene, folder)
 
 

@@ -7,10 +7,10 @@ from PIL import Image
 
 from safety.geometry import Monitor, Rect
 from safety.session.state import PauseCause
-from tests.support.paper_agent import PaperAgent
-from tests.support.paper_desktop import PaperDesktop
+from tests.support.simulated_agent import SimulatedAgent
+from tests.support.simulated_desktop import SimulatedDesktop
 
-SCREEN = Monitor(1, "paper", Rect(0, 0, 480, 320))
+SCREEN = Monitor(1, "screen", Rect(0, 0, 480, 320))
 DIGIT = (20, 20, 32, 36)
 PAGE = (0, 0, 200, 320)
 VIDEO = (280, 0, 480, 200)
@@ -18,7 +18,7 @@ CLOCK = (440, 290, 452, 306)
 BESIDE_THE_CLOCK = (368, 290, 380, 306)
 
 
-class Page(PaperDesktop):
+class Page(SimulatedDesktop):
     def __init__(self, effect, noise, changes_a_second):
         super().__init__(self._count)
         self._effect = effect
@@ -43,7 +43,7 @@ class Page(PaperDesktop):
 
 def clicks_until_paused(folder, effect=None, noise=None, changes_a_second=1, waver=0, thinking_s=0):
     page = Page(effect, noise, changes_a_second)
-    with contextlib.closing(PaperAgent(folder, page, SCREEN)) as agent:
+    with contextlib.closing(SimulatedAgent(folder, page, SCREEN)) as agent:
         page.clock = agent.loop.time
         for number in range(7):
             click = agent.begin("left_click", coordinate=[20 + waver * (number % 3), 20])

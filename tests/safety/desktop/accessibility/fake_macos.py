@@ -6,7 +6,7 @@ from safety.desktop.accessibility.macos import reader
 from safety.desktop.macos.system import ServerWindow
 from safety.desktop.macos.windows import MENU_LEVEL
 from tests.safety.desktop.accessibility.trees import PID, Program
-from tests.support.paper_mac import PaperMac, node
+from tests.support.fake_mac import FakeMac, node
 
 # Each role, and its subrole if it has one.
 _ROLES = {
@@ -45,7 +45,7 @@ _CONTROL_WITHOUT_COMMAND = 12
 class MacProgram(Program):
     def __init__(self, top, menu=None):
         super().__init__(top, menu)
-        self._mac = PaperMac()
+        self._mac = FakeMac()
         self._root = self._mac.root(PID)
         self._elements = {}
         for one in filter(None, (top, menu)):

@@ -15,7 +15,7 @@ from safety.policy.decision import decide
 from safety.policy.described import rules_for_described
 from safety.policy.scope import Scope
 from safety.policy.target import Spot, Target
-from tests.support.paper_mac import EDITOR, PaperMac, node
+from tests.support.fake_mac import EDITOR, FakeMac, node
 
 POINT = Point(60, 60)
 RULES = rules_for_described(parse_chord("ctrl+alt+shift+k"), Scope(), "ask")
@@ -27,7 +27,7 @@ def text(words):
 
 class App:
     def __init__(self, *parts, bundle="com.apple.TextEdit", **attributes):
-        self.mac = PaperMac()
+        self.mac = FakeMac()
         self.mac.programs[EDITOR] = Program("App", bundle)
         self.root = self.mac.root(EDITOR)
         self.reader = MacReader(self.mac, self.mac)

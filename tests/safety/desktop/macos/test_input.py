@@ -13,7 +13,7 @@ from safety.guard.strokes import strokes_for
 from safety.interlock.core import Interlock
 from safety.interlock.messages import Arm, Heartbeat, HeldInput, Inject, Result, Setup, Stopped, UserActivity
 from safety.session.config import InputSpeed
-from tests.support.paper_mac import CMD, CTRL, EDITOR, FRENCH, OPTION, RUSSIAN, SCREEN, SHIFT, US, K, PaperMac
+from tests.support.fake_mac import CMD, CTRL, EDITOR, FRENCH, OPTION, RUSSIAN, SCREEN, SHIFT, US, FakeMac, K
 
 HERE = Point(100, 100)
 THERE = Point(200, 150)
@@ -56,7 +56,7 @@ class Rig:
 
 @pytest.fixture
 def mac():
-    return PaperMac()
+    return FakeMac()
 
 
 @pytest.fixture
@@ -137,7 +137,7 @@ def test_so_does_one_whose_first_move_the_system_has_yet_to_show(rig, mac):
     assert mac.posted[-1][0] == EventType.LEFT_UP and mac.place == HERE
 
 
-@pytest.mark.parametrize("source", [{}, {"tag": PaperMac.tag, "sender": 4242}, {"sender": os.getpid()}])
+@pytest.mark.parametrize("source", [{}, {"tag": FakeMac.tag, "sender": 4242}, {"sender": os.getpid()}])
 def test_input_that_is_not_provably_ours_cuts_typing_before_the_next_key(rig, mac, source):
     def take_over():
         if len(rig.sent(EventType.KEY_DOWN)) == 3:

@@ -15,7 +15,7 @@ from safety.errors import DesktopError
 from safety.geometry import Point, Rect
 from safety.policy.scope import Scope
 from safety.view.masks import Masks
-from tests.support.paper_mac import EDITOR, HANDRAIL, OTHER, SCREEN, PaperMac, node
+from tests.support.fake_mac import EDITOR, HANDRAIL, OTHER, SCREEN, FakeMac, node
 
 MIDDLE = Point(300, 300)
 BORDER = ServerWindow(10, HANDRAIL, "Handrail", "", SCREEN, level=25)
@@ -28,7 +28,7 @@ PRIVATE = Scope(private_apps=("com.apple.Passwords",))
 
 @pytest.fixture
 def mac():
-    mac = PaperMac()
+    mac = FakeMac()
     mac.windows[:0] = [BORDER, BAR, MENU_BAR, DOCK]
     mac.click_through = {BORDER.id, DOCK.id}
     mac.programs |= {400: Program("Dock", "com.apple.dock"), OTHER: Program("Passwörter", "com.apple.Passwords")}

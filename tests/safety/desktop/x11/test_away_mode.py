@@ -12,7 +12,7 @@ from jeepney.io.blocking import open_dbus_connection
 from Xlib.ext import screensaver
 
 from safety.desktop.x11.away_mode import X11AwayMode
-from tests.support.services import COOKIE, DONE, LISTS_LOCK, SILENCE, Service
+from tests.support.fake_services import COOKIE, DONE, LISTS_LOCK, SILENCE, Service
 from tests.support.waiting import stays, wait_for
 
 KEEPER = """
@@ -53,25 +53,25 @@ def logind(serve, *inhibitors):
     return serve("org.freedesktop.login1", "SYSTEM", Lock=DONE, ListInhibitors=("a(ssssuu)", (list(inhibitors),)))
 
 
-def test_the_screen_stays_awake_until_the_process_dies(screen, serve, human, tape):
+def test_the_screen_stays_awake_until_the_process_dies(screen, serve, human, input_log):
     desktop = serve("org.freedesktop.ScreenSaver", Inhibit=COOKIE)
     keeper = screen.start(sys.executable, "-c", KEEPER, stdin=subprocess.PIPE)
     wait_for(lambda: "Inhibit" in desktop.calls, "the hold")
     screen.run("xset", "s", "1")
     stays(lambda: not is_blank(human), 1.6, "awake")
-    assert human.x.get_screen_saver().timeout == 1 and not tape.read()
+    assert human.x.get_screen_saver().timeout == 1 and not input_log.read()
     keeper.kill()
     wait_for(lambda: is_blank(human), "the saver", seconds=5)
 
 
-def test_the_idle_time_starts_again_but_a_blanked_screen_is_not_woken(screen, away_mode, human, tape):
+def test_the_idle_time_starts_again_but_a_blanked_screen_is_not_woken(screen, away_mode, human, input_log):
     wait_for(lambda: saver(human).idle > 500, "idleness")
     away_mode.keep_awake()
     wait_for(lambda: saver(human).idle < 500, "a new idle time", seconds=5)
     screen.run("xset", "s", "activate")
     away_mode.keep_awake()
     stays(lambda: is_blank(human), 0.3, "blank")
-    assert not tape.read()
+    assert not input_log.read()
 
 
 def test_the_desktop_is_held_until_the_end_and_a_hung_service_blocks_nothing(screen, serve, away_mode):

@@ -126,14 +126,14 @@ def test_text_is_exact_under_an_input_method_which_stays_in_its_mode(screen, hum
     assert composes()
 
 
-def test_a_program_that_holds_a_device_gets_none_of_the_input(human, notepad, agent, tape):
+def test_a_program_that_holds_a_device_gets_none_of_the_input(human, notepad, agent, input_log):
     agent.do("left_click", notepad.at("text"))
     root = human.x.screen().root
     assert root.grab_keyboard(False, X.GrabModeAsync, X.GrabModeAsync, X.CurrentTime) == X.GrabSuccess
-    before = tape.agent_events()
+    before = input_log.agent_events()
     for result in (agent.attempt("type", text="hello"), agent.attempt("key", text="Return")):
         assert result.status == "refused" and "taken hold of the keyboard" in result.text
-    assert tape.agent_events() == before and not agent.questions
+    assert input_log.agent_events() == before and not agent.questions
     human.x.ungrab_keyboard(X.CurrentTime)
     assert root.grab_pointer(False, 0, X.GrabModeAsync, X.GrabModeAsync, 0, 0, X.CurrentTime) == X.GrabSuccess
     assert "taken hold of the mouse" in agent.attempt("left_click", notepad.at("button")).text

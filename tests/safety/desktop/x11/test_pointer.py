@@ -35,7 +35,7 @@ def test_every_click_hits_a_target_sixteen_pixels_wide(screen, scale, start_agen
 
 
 @pytest.mark.parametrize("screen", [(3600, 900)], indirect=True)
-def test_of_three_monitors_only_the_chosen_one_is_seen_and_used(screen, start_agent, tape, human):
+def test_of_three_monitors_only_the_chosen_one_is_seen_and_used(screen, start_agent, input_log, human):
     screen.split_into_monitors(1000, 1600, 1000)
     left = Notepad(screen, "Left", left=300, colour="#ff00ff")
     middle = Notepad(screen, "Middle", left=1500, colour="#00ff00")
@@ -47,7 +47,7 @@ def test_of_three_monitors_only_the_chosen_one_is_seen_and_used(screen, start_ag
     assert agent.attempt("left_click", left.at("button")).status == "refused"
     assert agent.attempt("left_click", right.at("button")).status == "refused"
     assert "outside the shared monitor" in agent.attempt("type", text="x").text
-    assert not tape.agent_events() and "Right" not in str(agent.events)
+    assert not input_log.agent_events() and "Right" not in str(agent.events)
 
     agent.do("left_click", middle.at("button"))
     assert (left["clicks"], middle["clicks"], right["clicks"]) == ([], ["button"], [])

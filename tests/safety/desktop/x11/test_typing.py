@@ -111,11 +111,11 @@ def test_a_shortcut_is_pressed_on_its_key_in_the_other_layout(screen, human, not
     assert screen.keymap() == keymap
 
 
-def test_caps_lock_pressed_while_the_agent_types_stays_as_the_person_set_it(human, notepad, start_agent, tape):
+def test_caps_lock_pressed_while_the_agent_types_stays_as_the_person_set_it(human, notepad, start_agent, input_log):
     human.press(CAPS_LOCK)
     agent = start_agent()
     typing = agent.begin("type", text="x" * 10_000)
-    wait_for(lambda: tape.agent_events() > 10, "typing")
+    wait_for(lambda: input_log.agent_events() > 10, "typing")
     human.press(CAPS_LOCK)
     assert typing.result(5).status == "interrupted"
     agent.finish()
@@ -143,13 +143,13 @@ def test_other_scripts_leave_the_clipboard_alone(screen, notepad, agent):
     assert pasted() == path.read_bytes()
 
 
-def test_more_symbols_than_spare_keys_survive_a_program_that_freezes(notepad, agent, tape):
+def test_more_symbols_than_spare_keys_survive_a_program_that_freezes(notepad, agent, input_log):
     agent.do("left_click", notepad.at("text"))
     agent.answers(True)
-    before = tape.agent_events()
+    before = input_log.agent_events()
     os.kill(notepad.process.pid, signal.SIGSTOP)
     typing = agent.begin("type", text=MANY_SYMBOLS)
-    wait_for(lambda: tape.agent_events() > before, "typing")
+    wait_for(lambda: input_log.agent_events() > before, "typing")
     stays(lambda: not typing.done(), 1, "the agent ran ahead of the program")
     os.kill(notepad.process.pid, signal.SIGCONT)
     assert typing.result(30).status == "done"
@@ -187,15 +187,15 @@ def test_tabs_move_between_fields(notepad, agent):
     assert (notepad["line"], notepad["text"]) == ("one", "two\nthree")
 
 
-def test_named_keys_arrive_and_are_held_long_enough_to_be_polled(notepad, agent, tape, keystrokes):
+def test_named_keys_arrive_and_are_held_long_enough_to_be_polled(notepad, agent, input_log, keystrokes):
     for chord in ("Return", "ctrl+a", "Page_Down", "F5", "ctrl++"):
         agent.do("key", text=chord)
     pressed = [name for name, _ in notepad["keys"] if not name.endswith(("Control", "Shift"))]
     assert pressed == ["Return", "Ctrl+A", "PgDown", "F5", "Ctrl+Shift++"]
     assert min(held_ms for _, held_ms in keystrokes()) >= 40
-    before = tape.agent_events()
+    before = input_log.agent_events()
     assert agent.attempt("key", text="ctrl+Nonesuch").status == "refused"
-    assert tape.agent_events() == before
+    assert input_log.agent_events() == before
 
 
 def test_a_key_repeats_and_can_be_held(notepad, agent, screen, keystrokes):
@@ -206,14 +206,14 @@ def test_a_key_repeats_and_can_be_held(notepad, agent, screen, keystrokes):
     assert notepad["keys"][-1][0] == "F5" and keystrokes()[-1][1] >= 290 and not screen.held_by_agent()
 
 
-def test_typing_ends_when_another_window_takes_the_focus(screen, notepad, start_agent, tape):
+def test_typing_ends_when_another_window_takes_the_focus(screen, notepad, start_agent, input_log):
     other = screen.start("xterm", "-T", "Terminal", "-e", f"stty -icanon; cat > {screen.home / 'stolen'}")
     screen.activate("Terminal")
     screen.activate(notepad.title)
     agent = start_agent()
     agent.do("left_click", notepad.at("text"))
     typing = agent.begin("type", text="x" * 10_000)
-    wait_for(lambda: tape.agent_events() > 50)
+    wait_for(lambda: input_log.agent_events() > 50)
     screen.activate("Terminal")
     result = typing.result(10)
     assert result.status == "interrupted" and "focus moved" in result.text and other.poll() is None
