@@ -10,12 +10,27 @@ from app.config.settings_file import load_settings
 from app.history.terminal import say
 from safety.actions.fields import BadAction
 from safety.actions.keys import parse_chord
-from safety.desktop.elements import Role
 from safety.policy.decision import Verdict
-from safety.policy.described import DescribedTarget, decide_described, rules_for_described
+from safety.policy.described import (
+    DescribedTarget,
+    FormField,
+    PageEvidence,
+    Role,
+    decide_described,
+    rules_for_described,
+)
 from safety.text import one_line
 
 _LONGEST_LINE = 100_000
+
+
+class _Field(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str = ""
+    type: str = "text"
+    autocomplete: str = ""
+    value: str = ""
 
 
 class _Target(BaseModel):
@@ -27,6 +42,25 @@ class _Target(BaseModel):
     title: str = ""
     address: str | None = None
     dialog: str = ""
+    submits: bool = False
+    fields: list[_Field] = []
+    heading: str = ""
+    nearby: str = ""
+    language: str = ""
+
+    def described(self) -> DescribedTarget:
+        page = PageEvidence(
+            submits=self.submits,
+            in_form=self.submits,
+            fields=tuple(FormField(one.name, one.type, one.autocomplete, one.value) for one in self.fields),
+            heading=self.heading,
+            nearby=self.nearby,
+            language=self.language,
+        )
+        is_in_page = self.address is not None or page != PageEvidence()
+        return DescribedTarget(
+            self.app, self.role, self.name, self.title, self.address, self.dialog, page.cut() if is_in_page else None
+        )
 
     @model_validator(mode="before")
     @classmethod
@@ -68,4 +102,4 @@ def _parsed(text: str) -> tuple[str, dict[str, Any], DescribedTarget]:
     except ValidationError as error:
         fault = error.errors()[0]
         raise BadAction(f"{'.'.join(map(str, fault['loc'])) or 'The line'}: {fault['msg']}.") from None
-    return line.action, line.model_extra or {}, DescribedTarget(**line.target.model_dump())
+    return line.action, line.model_extra or {}, line.target.described()

@@ -33,7 +33,11 @@ REFUSALS: dict[Refuser, str] = {
     "circumstances": "Could not be done",
 }
 _STATUS = {"done": "Done", "interrupted": "Cut short", "refused": "Not done", "skipped": "Not done"}
-_ALLOWED_BY = {"allowed_ahead": "you allowed this ahead", "app_allowed": "you allowed this app, which cannot be read"}
+_ALLOWED_BY = {
+    "allowed_ahead": "you allowed this ahead",
+    "app_allowed": "you allowed this app, which cannot be read",
+    "with_card": "you allowed it with the card's number",
+}
 _DOUBTS = ("unreadable", "unnamed", "no_answer")
 _NOTE_MARKS: dict[type[events.EventBody], Mark] = {
     events.Paused: "paused",

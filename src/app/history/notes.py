@@ -46,7 +46,8 @@ def note_for(event: Event) -> str | None:
         case events.Resumed():
             return "Resumed"
         case events.Question(type="approval"):
-            return f"{ASKED}{shorten_withheld(body.sentence)}. {body.why} {body.command}".strip()
+            headline = f"{body.headline}. " if body.headline else ""
+            return f"{ASKED}{headline}{shorten_withheld(body.sentence)}. {body.why} {body.command}".strip()
         case events.Question():
             return _QUESTIONS[body.type] + body.text
         case events.Answer():

@@ -35,10 +35,12 @@ class ControlKey(NamedTuple):
 
 def control_key(concern: Concern, spot: Spot) -> ControlKey | None:
     """None where no yes is given ahead."""
-    if not (concern.can_be_allowed_ahead and concern.control) or spot.unreadable:
+    if not concern.can_be_allowed_ahead or spot.unreadable:
         return None
     place = spot.site or (spot.reading.address or "").partition("#")[0]
     control = concern.control
+    if concern.goes_to_trash or control is None:  # by a key, a menu or a drop alike
+        return ControlKey(spot.window.app, concern.kind, (place, "trash"))
     # Each row's "Send" has an id of its own, but ids are all that tells nameless controls apart.
     marks = control.name if re.search(r"\w", control.name) else (control.name, control.hints or control.id)
     # An "OK" means what its dialog asks.

@@ -23,6 +23,9 @@ class Approval(_Question):
     reason: str
     seconds: float | None  # until the answer is no; None while the person is away
     picture: Picture | None = None
+    headline: str = ""  # the act in a few words, where what is at stake was read
+    stakes: tuple[tuple[str, str], ...] = ()  # label and text
+    target_area: Rect | None = None  # on the screen, where the dialog must not go
     outline: Rect | None = None  # the target, in the picture
     purpose: str = ""  # the model's words
     command: str = ""

@@ -11,8 +11,9 @@ from safety.approval.provider_check import ProviderCheck
 from safety.approval.refusals import AFTER_A_NO, Refusals, app_of
 from safety.approval.subject import QuestionSubject
 from safety.approval.target_fingerprint import TargetFingerprint
-from safety.policy.concerns import Concern
+from safety.policy.concerns import CARD_CODE, CARD_NUMBER, Concern
 from safety.policy.decision import Verdict
+from safety.policy.meaning import meaning_of
 from safety.policy.target import Spot, Target
 
 # One yes covers all parts of a text for these, since the question is about all of it.
@@ -35,7 +36,8 @@ class ApprovalStore:
     """Every answer that still counts, and what it covers.
 
     A yes covers one part of one action. It reaches further only in these ways: all parts of a text, a number of
-    presses of one control, a menu's item once the menu is reopened, a program's own "Are you sure?", and an app that
+    presses of one control, a card's code after its number, a menu's item once the menu is reopened,
+    a program's own "Are you sure?", and an app that
     cannot be read. A no counts until that very act is allowed.
     """
 
@@ -46,6 +48,7 @@ class ApprovalStore:
         self._check_confirmed_in_menu: ProviderCheck | None = None
         self._last_act: AllowedAct | None = None
         self._unreadable_apps: set[str] = set()
+        self._cards_entered: set[str] = set()  # the sites or apps in which a card has yet to pay
         # Where the person's clicks can be missed, each yes is checked against the screen until it is used.
         self._watched: list[QuestionSubject] = []
         self._refusals = Refusals()
@@ -79,7 +82,13 @@ class ApprovalStore:
         """The kind of earlier yes that covers this, as the journal names it."""
         if concern.kind == "unreadable" and {spot.window.app for spot in target.spots} <= self._unreadable_apps:
             return "app_allowed"
+        if concern == CARD_CODE and self.has_card(target.spot):
+            return "with_card"
         return "allowed_ahead" if self._counted.covers(control_key(concern, target.spot)) else None
+
+    def has_card(self, spot: Spot) -> bool:
+        """Whether a card's number was entered on this site, and nothing has been paid there since."""
+        return _place(spot) in self._cards_entered
 
     def act_confirmed_by(self, concern: Concern, spot: Spot, now: Moment) -> AllowedAct | None:
         """The agent's last act, if it had a yes and this control only confirms it."""
@@ -173,10 +182,18 @@ class ApprovalStore:
         if not isinstance(action, actions.Move | actions.MouseUp):
             self._last_act = self._step.next_act
         self._menu.note(action, target.spot)
+        if concern and CARD_NUMBER.reason in concern.reason:
+            self._cards_entered.add(_place(target.spot))
+        elif concern and concern.kind == "buy" and concern.control and meaning_of(concern.control.name):
+            self._cards_entered.discard(_place(target.spot))
         if concern and concern.is_consequential:
             self._menu.spend()
         if concern and not target.drag_from and (key := control_key(concern, target.spot)):
             self._counted.spend(key)
+
+
+def _place(spot: Spot) -> str:
+    return spot.site or spot.window.app
 
 
 def _key_for_all_parts(concern: Concern, spot: Spot) -> Hashable:

@@ -7,6 +7,7 @@ from safety.approval.clocks import is_same_but_for_time
 from safety.desktop.elements import Element, Selection
 from safety.geometry import Rect
 from safety.policy.concerns import Concern
+from safety.policy.stakes import stakes_of
 from safety.policy.target import Spot, Target
 
 
@@ -55,6 +56,8 @@ def take_fingerprint(
         context.append((spot.reading.address, *(control.role for control in controls)))
         texts += [control.name for control in controls]
         texts.append("" if spot.reading.is_from_pixels else spot.reading.question)
+        # A price that changes while the person reads the question voids their yes.
+        texts.append(repr(stakes_of(concern, spot)) if concern else "")
         if spot.in_menu:  # it is made anew each time, so its item is known by its place
             ids.append((focus, *(control.rect for control in controls)))
         else:

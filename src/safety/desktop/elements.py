@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
+from safety.desktop.page_evidence import PageEvidence
 from safety.geometry import Rect
 
 MOST_SELECTED_NAMES = 20
@@ -46,6 +47,7 @@ class Reading:
     in_page: bool = False  # the element is the page's, not the browser's
     triggered: Element | None = None  # the other control that the keys asked about would press
     beside: tuple[Element, ...] = ()  # if those keys are Enter in a one-line field, the buttons in its row
+    page: PageEvidence | None = None  # about `triggered`, or else about the element, if that is in a web page
     opens_file: bool = False  # in the system's Open panel, where that has no title to tell it by
 
 

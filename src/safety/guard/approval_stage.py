@@ -15,7 +15,7 @@ from safety.desktop.elements import Selection
 from safety.guard.freshness import LOOK_AGAIN, PERSON_ACTED
 from safety.guard.handlers.base import Services
 from safety.guard.prompter import Prompter
-from safety.guard.sentences import naming, where
+from safety.guard.sentences import allowed_ahead
 from safety.guard.step import Denied, Part, Refused, Step
 from safety.guard.target_checker import TargetChecker
 from safety.journal import events
@@ -211,9 +211,8 @@ class ApprovalStage:
         if concern.kind == "unreadable" and not request.step.check:
             self._store.allow_unreadable_apps(request.action, request.target, subject)
         found, fingerprint = await self._checker.find_again(request.action, request.target, subject)
-        if can_allow_ahead and concern.control and answer.times > 1 and (fingerprint or spot.in_menu):
-            what = f"{naming(concern.control) or 'a field'} {where(spot)}"
-            grant = CountedGrant(answer.question, what, min(answer.times, MOST_TIMES_AHEAD))
+        if can_allow_ahead and answer.times > 1 and (fingerprint or spot.in_menu):
+            grant = CountedGrant(answer.question, allowed_ahead(concern, spot), min(answer.times, MOST_TIMES_AHEAD))
             self._store.allow_ahead(concern, spot, grant)
         if fingerprint is None:
             self._store.allow_in_reopened_menu(subject, self._now()._replace(touches=touches))

@@ -13,7 +13,7 @@ from safety.geometry import Rect, Size
 from safety.guard.asking import ask
 from safety.guard.evidence.entered_text import EnteredText
 from safety.guard.screen_observer import ScreenObserver
-from safety.guard.sentences import describe, naming, where
+from safety.guard.sentences import allowed_ahead, describe
 from safety.guard.step import Refused, Step
 from safety.guard.strokes import strokes_for
 from safety.interlock.messages import Inject
@@ -27,8 +27,9 @@ from safety.view.screen_capturer import NotRunningError
 _ESCAPE = actions.Key(("Escape",), 1)
 _DEEPEST_MENU = 6
 _AROUND_A_POINT_PX = 16
+_BELOW_TARGET_PX = 60
 _FRAME_PX = 40  # shows the title bar too
-_LEGIBLE = Size(1200, 560)
+_LEGIBLE = Size(640, 260)  # what the dialog can show without shrinking it
 _FOCUS_RETURNS_S = 1.5
 
 
@@ -50,11 +51,10 @@ class Prompter:
         focus = self._inspector.focused_window()
         windows = [*(one.window for one in target.spots), *([focus] if spot.in_menu else [])]
         area = Rect.around([window.rect or context.config.monitor.rect for window in windows]).grown(_FRAME_PX)
-        outline = _outline(target, concern)
-        picture, outline = await self._observer.close_up(
-            _legible(area.within(context.config.monitor.rect), outline), outline
-        )
-        control = concern.control or spot.element
+        target_area = _outline(target, concern)
+        region = _legible(area.within(context.config.monitor.rect), target_area)
+        picture, outline = await self._observer.close_up(region, target_area)
+        stakes = self._entered.at_stake(part, target, concern, selected)
         sentence = step.question(part, target, concern)
         secrets = context.log.secrets
         dialog = spot.reading.question
@@ -65,18 +65,19 @@ class Prompter:
             seconds=None if context.config.is_away else context.config.approval_timeout_s,
             picture=picture,
             outline=outline,
+            headline=context.log.redact(stakes.headline),
+            stakes=tuple((label, context.log.redact(text)) for label, text in stakes.stakes),
+            target_area=target_area,
             purpose=self._purpose(),
             command=context.log.redact(concern.command),
             dialog=context.log.redact(secrets.scrub_suspects(dialog) if spot.reading.is_from_pixels else dialog),
             entered=tuple((label, context.log.redact(text)) for label, text in self._entered.values(spot, concern)),
             selected=selected.names,
             selected_count=selected.count,
-            ahead=f"{naming(control) or 'this field'} {where(spot)}" if ahead else "",
+            ahead=allowed_ahead(concern, spot) if ahead else "",
             covers_app=spot.window.app if concern.kind == "unreadable" and not step.check else "",
         )
-        return await self._put(
-            step, approval, concern, focus.id, self._entered.at_stake(part, target, concern, selected)
-        )
+        return await self._put(step, approval, concern, focus.id, stakes)
 
     async def prompt_without_target(self, step: Step, concern: Concern) -> Answer:
         """For an action that is no input. Raises NotRunningError before it asks."""
@@ -170,7 +171,9 @@ def _legible(area: Rect, outline: Rect | None) -> Rect:
     width = min(area.width, max(_LEGIBLE.width, outline.width))
     height = min(area.height, max(_LEGIBLE.height, outline.height))
     left = min(max(outline.centre.x - width // 2, area.left), area.right - width)
-    top = min(max(outline.centre.y - height // 2, area.top), area.bottom - height)
+    # What a control is about mostly stands above it.
+    top = min(max(outline.bottom + _BELOW_TARGET_PX - height, area.top), outline.top, area.bottom - height)
+    top = max(top, area.top)
     return Rect(left, top, width, height)
 
 

@@ -5,6 +5,7 @@ from safety.actions import QUOTED_CHARACTERS
 from safety.actions.keys import ENTER_KEYS, spell
 from safety.actions.registry import Action
 from safety.desktop.elements import Element
+from safety.policy.concerns import Concern
 from safety.policy.target import Spot, Target
 from safety.text import one_line
 
@@ -53,6 +54,12 @@ def naming(element: Element) -> str:
     if name:
         return f"the {role} {quoted}"
     return {"text_field": "", "password_field": "a password field"}.get(element.role, f"an unnamed {role}")
+
+
+def allowed_ahead(concern: Concern, spot: Spot) -> str:
+    """What a yes for several times covers."""
+    what = "moving to the trash" if concern.goes_to_trash else naming(concern.control or spot.element) or "this field"
+    return f"{what} {where(spot)}"
 
 
 def where(spot: Spot) -> str:

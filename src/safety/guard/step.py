@@ -170,7 +170,7 @@ class Step:
                 logged = self._log.secrets.as_logged(text)
                 return actions.Type(shorten_withheld(logged, is_cut_short=self._is_cut_short))
             case actions.Key(chord) | actions.HoldKey(chord) if self.hides_key and actions.is_character(chord):
-                is_password = self._ruling.category == "password"
+                is_password = self._ruling.category in ("password", "card")
                 # Space presses buttons, so the person has to know of it.
                 if is_password or chord != (" ",):
                     return actions.Type(PASSWORD if is_password else WITHHELD)

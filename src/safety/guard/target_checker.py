@@ -36,7 +36,7 @@ class TargetChecker:
         self._finder = finder
 
     async def selection(self, concern: Concern | None, target: Target) -> Selection:
-        is_about_files = concern and concern.kind in ("delete", "discard", "upload", "send")
+        is_about_files = concern and concern.kind in ("delete", "discard", "upload", "send", "share")
         return await self._finder.selection(target.spot) if is_about_files else Selection()
 
     def fingerprint(self, target: Target, concern: Concern | None, selected: Selection) -> TargetFingerprint:

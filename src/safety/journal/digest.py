@@ -11,7 +11,10 @@ from safety.journal.records import Event
 from safety.journal.refusers import Refuser, refuser_of
 from safety.journal.secrets import shorten_withheld
 
-_ACTS = ("buy", "delete", "discard", "send", "agree", "account", "install", "upload", "quit", "command")
+_ACTS = (
+    *("buy", "money", "delete", "discard", "send", "share", "agree", "account"),
+    *("install", "upload", "quit", "submit", "command"),
+)
 _ENTRIES = ("script", "password", "card")  # typed in several parts, which make one entry
 _CLICKS = ("_click", "left_click_drag", "left_mouse_down")
 _RULING = ("category", "why", "command", "entered", "selected")
@@ -43,6 +46,8 @@ class Consequence:
     why: str = ""  # the policy's reason, which tells the trash from a deletion for good
     dialog: str = ""  # what the program itself was asking
     confirms_step: int | None = None  # the step whose yes covered this one
+    headline: str = ""  # the act in a few words, where what is at stake was read
+    stakes: tuple[tuple[str, str], ...] = ()  # label and text
 
 
 @dataclass(frozen=True)
@@ -200,6 +205,8 @@ class _StepDigest:
                 why=step.why or "",
                 dialog=step.dialog,
                 confirms_step=step.confirms_step,
+                headline=step.headline,
+                stakes=tuple(step.stakes),
             )
         )
         return True

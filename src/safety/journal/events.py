@@ -165,6 +165,8 @@ class Skipped(EventBody):
 class Stakes(Fields):
     """What an act would submit, run or affect."""
 
+    headline: str = ""  # such as "Pay €12.00 to Ada Ltd on shop.example"
+    stakes: list[tuple[str, str]] = []  # label and text, as the page shows them
     command: str = ""
     entered: list[tuple[str, str]] = []  # label and text
     selected: list[str] = []

@@ -20,8 +20,8 @@ def fold(text: str) -> str:
 
 def consequence_from(data: str) -> Consequence:
     fields = json.loads(data)
-    lists = {"entered": tuple(map(tuple, fields["entered"])), "selected": tuple(fields["selected"])}
-    return Consequence(**fields | lists)
+    pairs = {name: tuple(map(tuple, fields.get(name, ()))) for name in ("entered", "stakes")}
+    return Consequence(**fields | pairs | {"selected": tuple(fields["selected"])})
 
 
 def add_spending(database: sqlite3.Connection, time: str, reply: events.Reply) -> None:
@@ -75,13 +75,13 @@ def _searched_texts(body: events.EventBody | None) -> list[str | None]:
     if isinstance(body, events.Refocused):
         texts.append(body.app)
     if isinstance(body, events.Stakes):
-        texts += [body.command, body.dialog, *body.selected]
+        texts += [body.command, body.dialog, *body.selected, *(text for _, text in body.stakes)]
     if isinstance(body, events.StepFields):
         texts += [body.typed_text, body.app, body.window, body.site, body.name]
     return texts
 
 
 def _words(one: Consequence) -> str:
-    entered = (text for pair in one.entered for text in pair)
+    entered = (text for pair in (*one.entered, *one.stakes) for text in pair)
     texts = (one.sentence, one.category, one.app, one.site, one.command, one.dialog, *entered, *one.selected)
     return fold(" ".join(str(text) for text in texts if text))

@@ -11,15 +11,17 @@ from safety.text import one_line
 ConcernKind = (
     Kind
     | Literal["command", "script", "password", "card", "unreadable", "unnamed", "no_answer", "unforeseen", "every"]
-    | Literal["safety_check"]
+    | Literal["safety_check", "submit"]
 )
 
 _LONGEST_PATH = 300
 _WOULD: dict[Kind, str] = {
     "buy": "buy or pay for something",
+    "money": "move money, or change an order or a payment",
     "delete": "delete something",
     "discard": "overwrite or discard something",
     "send": "send or publish something",
+    "share": "change who can see or use something",
     "agree": "accept terms or grant trust",
     "account": "change an account or permissions",
     "install": "install or remove software",
@@ -29,9 +31,12 @@ _WOULD: dict[Kind, str] = {
 
 # The gravest first. Those that one yes can cover for a whole text or app come after the acts.
 _BY_GRAVITY = (
-    *("command", "script", *_WOULD),
+    *("command", "script", *_WOULD, "submit"),
     *("safety_check", "unforeseen", "unnamed", "password", "card", "no_answer", "every", "unreadable"),
 )
+
+# Each payment has its own amount, and what is overwritten cannot be brought back.
+_ASKED_EACH_TIME = ("buy", "money", "discard")
 
 # What becomes of a deleted thing. "unknown" is for files, where the person would wonder.
 Fate = Literal["trash", "gone", "unknown"]
@@ -52,6 +57,7 @@ class Concern:
     control: Element | None = None  # the one whose name gave rise to it
     command: str = ""
     is_permanent: bool = False  # it may be past undoing
+    goes_to_trash: bool = False
     has_others: bool = False  # it stands for other concerns too, which a yes given ahead would not be about
 
     @property
@@ -61,16 +67,21 @@ class Concern:
     @property
     def is_consequential(self) -> bool:
         """Whether it is the act itself, as against a step on the way to one, or mere doubt."""
-        return self.kind in (*_WOULD, "command", "script")
+        return self.kind in (*_WOULD, "submit", "command", "script")
 
     @property
     def can_be_allowed_ahead(self) -> bool:
-        is_of_a_control = self.control is not None and self.kind in (*_WOULD, "unnamed")
-        return is_of_a_control and not (self.is_permanent or self.has_others)
+        is_of_a_control = self.control is not None and self.kind in (*_WOULD, "submit", "unnamed")
+        is_offered = (is_of_a_control and self.kind not in _ASKED_EACH_TIME) or self.goes_to_trash
+        return is_offered and not (self.is_permanent or self.has_others)
 
 
 SCREENSHOT = Concern("unforeseen", "This takes a screenshot of the system's own, in which private apps show.")
 PASSWORD = Concern("password", "This enters a password.")
+CARD_NUMBER = Concern(
+    "card", "This enters what looks like a payment card's number. A yes covers its date and code too."
+)
+CARD_CODE = Concern("card", "This enters a payment card's security code.")
 
 
 def act(kind: Kind, control: Element | None = None) -> Concern:
@@ -78,7 +89,8 @@ def act(kind: Kind, control: Element | None = None) -> Concern:
 
 
 def deletion(fate: Fate | None, control: Element | None = None, *, may_be_permanent: bool = False) -> Concern:
-    return Concern("delete", _DELETING[fate], control, is_permanent=may_be_permanent or fate == "gone")
+    is_permanent = may_be_permanent or fate == "gone"
+    return Concern("delete", _DELETING[fate], control, is_permanent=is_permanent, goes_to_trash=fate == "trash")
 
 
 def command(line: str, where: str) -> Concern:

@@ -8,6 +8,7 @@ from safety.actions import InputAction, chord_of, presses_keys
 from safety.actions.keys import ENTER_KEYS, Chord
 from safety.actions.registry import ACTIONS, validate
 from safety.desktop.elements import Element, Reading, Role
+from safety.desktop.page_evidence import FormField, PageEvidence
 from safety.desktop.protocols import Window
 from safety.geometry import Rect, Size
 from safety.policy.boundaries import Boundaries
@@ -15,6 +16,8 @@ from safety.policy.decision import Rules, Verdict, decide
 from safety.policy.scope import Scope
 from safety.policy.splitting import split
 from safety.policy.target import Spot, Target
+
+__all__ = ["DescribedTarget", "FormField", "PageEvidence", "Role", "decide_described", "rules_for_described"]
 
 _SCREEN = Rect(0, 0, 100_000, 100_000)
 _STRICTNESS = ("allow", "ask", "deny")
@@ -30,6 +33,7 @@ class DescribedTarget:
     title: str = ""
     address: str | None = None
     dialog: str = ""
+    page: PageEvidence | None = None
 
 
 def rules_for_described(hotkey: Chord, scope: Scope, confirm: str) -> Rules:
@@ -61,7 +65,7 @@ def _spot(described: DescribedTarget) -> Spot:
     is_own = described.app.casefold() == "handrail"
     window = Window(1, described.app, described.title, None, _SCREEN, is_own)
     element = Element(described.role, described.name)
-    reading = Reading(element, question=described.dialog, address=described.address)
+    reading = Reading(element, question=described.dialog, address=described.address, page=described.page)
     return Spot(window, reading, None if described.app else "nothing_exposed")
 
 

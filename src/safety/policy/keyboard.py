@@ -7,11 +7,15 @@ from dataclasses import replace
 from safety import actions
 from safety.actions import KeyboardAction
 from safety.actions.keys import ENTER_KEYS, Chord
+from safety.desktop.elements import Element
+from safety.desktop.page_evidence import FormField
 from safety.desktop.program_kinds import is_kind, listed
 from safety.policy import launching, mac_keys, meaning
 from safety.policy.cards import card_numbers
 from safety.policy.chords import DELETE_KEYS, keys_of
-from safety.policy.concerns import PASSWORD, SCREENSHOT, Concern, act, command, deletion
+from safety.policy.concerns import CARD_CODE, CARD_NUMBER, PASSWORD, SCREENSHOT, Concern, act, command, deletion
+from safety.policy.page import page_concern
+from safety.policy.page_words import is_field_for
 from safety.policy.pressing import by_name, is_run_dialog, is_upload_dialog, pressing
 from safety.policy.sites import is_within
 from safety.policy.target import MAYBE_A_TERMINAL, Spot, Target
@@ -70,6 +74,10 @@ def is_for_passwords(spot: Spot) -> bool:
     return element.role == "password_field" or (is_line and meaning.is_password_box(element.name))
 
 
+def _secret(spot: Spot) -> Concern:
+    return CARD_CODE if is_field_for("card", FormField(spot.element.name)) else PASSWORD
+
+
 def _repeats_onto_something_else(action: KeyboardAction, spot: Spot, *, is_consequential: bool) -> bool:
     if not isinstance(action, actions.HoldKey) or action.seconds <= _REPEATS_AFTER_S:
         return False
@@ -86,14 +94,14 @@ def _characters(action: actions.Key | actions.HoldKey, keys: list[Chord]) -> str
 
 def _entering(text: str, target: Target) -> Iterator[Concern]:
     if is_for_passwords(target.spot):
-        yield PASSWORD
+        yield _secret(target.spot)
     # Asked before Enter, since a click on the browser's suggestion runs it too.
     whole = text + target.upcoming
     line = re.split("[\t\n]", whole)[0]
     yield from _script(target.spot, target.typed + line, line)
     completes_one = len(card_numbers(target.recent + whole)) > len(card_numbers(target.recent))
     if re.search(r"\d", text) and (completes_one or card_numbers(whole)):
-        yield Concern("card", "This enters what looks like a payment card's number.")
+        yield CARD_NUMBER
 
 
 def _script(spot: Spot, *lines: str) -> Iterator[Concern]:
@@ -122,7 +130,7 @@ def _pressing_key(chord: Chord, target: Target) -> Iterator[Concern]:
         return
     yield from mac_keys.mac_concerns(keys, spot)
     if is_for_passwords(spot) and (is_pasting or actions.is_character(chord)):
-        yield PASSWORD
+        yield _secret(spot)
     if keys - {"shift"} == {"ctrl", "d"} and (is_kind(spot.window, "ctrl_d_deletes") or spot.reading.in_file_chooser):
         yield _deleting(keys, spot)
     if key in _EDITING_KEYS:
@@ -141,6 +149,10 @@ def _pressing_key(chord: Chord, target: Target) -> Iterator[Concern]:
         yield from pressing(control, spot, target.typed, chord)
     if key in ENTER_KEYS:
         yield from _beside(spot)
+    # A form without a button is submitted by Enter all the same.
+    is_lone_enter = key in ENTER_KEYS and spot.element.is_one_line_field and not spot.reading.triggered
+    if is_lone_enter and (concern := page_concern(Element("button", ""), spot)):
+        yield replace(concern, control=spot.element)
 
 
 def _beside(spot: Spot) -> Iterator[Concern]:

@@ -8,7 +8,7 @@ from safety.policy.word_grammar import acts_commanded, acts_mentioned, is_affirm
 from safety.policy.word_lists import phrases
 
 # The gravest first.
-Kind = Literal["buy", "delete", "discard", "send", "agree", "account", "install", "upload", "quit"]
+Kind = Literal["buy", "money", "delete", "discard", "send", "share", "agree", "account", "install", "upload", "quit"]
 
 _SENTENCE_END = re.compile(r"(?<=[?？。])|(?<=[.!]\s)")
 
@@ -51,6 +51,10 @@ def meaning_of_answer(name: str, question: str) -> Meaning | None:
 def is_affirmative(name: str) -> bool:
     spelled = spell_name(name)
     return _opens_with("answer.yes", spelled) or _opens_with("answer.go_on", spelled)
+
+
+def is_saving(name: str) -> bool:
+    return _has("dialog.save", spell_name(name))
 
 
 def is_close(name: str) -> bool:

@@ -10,9 +10,11 @@ from safety.desktop.elements import Element
 from safety.desktop.program_kinds import is_kind
 from safety.policy import launching, meaning
 from safety.policy.concerns import Concern, act, command, deletion
+from safety.policy.page import is_on_the_way, page_concern, ticked_concerns
 from safety.policy.target import Spot
 
 _INERT_ROLES = ("tab", "text_field", "password_field", "terminal")
+_BESIDE_A_PAYMENT = ("delete", "discard", "upload", "quit")  # such as a cart's "Remove"
 _LONGEST_COMMAND_ROW = 3  # words
 
 
@@ -27,8 +29,19 @@ def pressing(control: Element, spot: Spot, typed: str = "", held: Chord = ()) ->
     yield from found
     if control.is_item and not _is_command_row(control, spot):
         return
-    if concern := by_name(control, spot, held):
-        yield concern
+    page = spot.reading.page if control == (spot.reading.triggered or spot.element) else None
+    yield from ticked_concerns(control, page)
+    named = by_name(control, spot, held)
+    shown = page_concern(control, spot) if page else None
+    if named and is_on_the_way(named, control, page):
+        return
+    if named:
+        yield named
+        # "Accept" or "Send" says too little of a button that pays.
+        if shown and shown.kind in ("buy", "money") and named.kind not in ("buy", "money", *_BESIDE_A_PAYMENT):
+            yield shown
+    elif shown:
+        yield shown
     elif control.role in ("button", "menu_item") and _is_wordless(control.name) and not (control.opens_menu or found):
         yield Concern("unnamed", "This control has no name, so Handrail cannot tell what it does.", control)
 
@@ -39,11 +52,13 @@ def by_name(control: Element, spot: Spot, held: Chord = ()) -> Concern | None:
     name = control.name if re.search(r"\w", control.name) else re.sub(r"[-_]+", " ", control.hints)
     question = spot.reading.question if control.role != "menu_item" else ""
     found = meaning.meaning_of_answer(name, question) if question else meaning.meaning_of(name)
+    is_of_files = is_kind(spot.window, "file_manager")
     if found is None:
-        return None
+        # As a link or an item it is a place to go to, and so it is in a file manager's path bar.
+        is_trash_button = control.role == "button" and meaning.is_trash(name) and not is_of_files
+        return deletion("trash", control) if is_trash_button else None
     if found.kind != "delete":
         return replace(act(found.kind, control), is_permanent=found.is_permanent)
-    is_of_files = is_kind(spot.window, "file_manager")
     if found.is_permanent or (is_of_files and meaning.says_for_ever(control.hints)):
         return deletion("gone", control)
     # "Move to Trash" goes there, but "Delete" under a question about the trash may well empty it.

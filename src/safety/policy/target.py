@@ -1,7 +1,8 @@
 """What an action would reach."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from safety.desktop.elements import Element, Reading, Unreadable
 from safety.desktop.program_kinds import is_kind
@@ -35,6 +36,7 @@ class Spot:
     point: Point | None = None
     in_front: Window | None = None  # the window in focus, where the one under the point is not known
     file: FileFacts | None = None  # where the disk was asked
+    has_card: bool = False  # the agent has entered a payment card on this site, and not yet paid
 
     @property
     def element(self) -> Element:
@@ -93,3 +95,7 @@ class Target:
     @property
     def spot(self) -> Spot:
         return self.spots[0]
+
+    def with_spots(self, change: Callable[[Spot], Spot]) -> "Target":
+        in_focus = change(self.in_focus) if self.in_focus else None
+        return replace(self, under_pointer=tuple(map(change, self.under_pointer)), in_focus=in_focus)

@@ -9,7 +9,12 @@ ELLIPSIS = "…"
 # Scripts that put no reliable space between words. Each of their characters counts as a word.
 _UNSPACED = "\u3005\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7a3"
 _UNSPACED_CHARACTER = re.compile(f"([{_UNSPACED}])")
-_ACCENT_OR_BLANK = re.compile("[\u0300-\u036f\ufe00-\ufe0f\u115f\u1160]")
+# With Arabic's vowel signs and hamza, which writers often leave out, and its stroke for stretching a word.
+_ACCENT_OR_BLANK = re.compile("[\u0300-\u036f\u0640\u064b-\u0655\ufe00-\ufe0f\u115f\u1160]")
+_SAME_LETTERS = str.maketrans({"ł": "l", "œ": "oe", "ة": "ه", "ى": "ي", "ʼ": "'", "؟": "?", "،": ","})
+# Without its marks, "bản" (copy) would be the English "ban", and "mới" (new) would be "mời" (invite).
+_VIETNAMESE_MARK = re.compile("[đơưă\u1ea0-\u1ef9]")
+_VIETNAMESE_SYLLABLE = re.compile("[b-dghk-np-tvxđ]{0,3}[aeiouyà-ýăĩũơư\u1ea0-\u1ef9]{1,3}(?:ch?|m|n[gh]?|p|t)?")
 _MNEMONIC = re.compile(r"\([_&~]?[a-z]\)|[_~]|&(?=\w)")
 _SHORTCUT = re.compile(r"\b(?:ctrl|strg|alt|shift|cmd|meta)\+[\w+]+")
 _SERIAL_NUMBER = re.compile(r"[#№] ?\d+|(?<![\d.,$€£¥₩])\d{5,}(?![.,\d]| ?(?:円|元|원|руб|₽))")
@@ -51,8 +56,25 @@ _RUSSIAN_LETTER = re.compile("[\u0430-\u044f]")
 
 def fold(text: str) -> str:
     """Without case, accents and full-width forms, and with unspaced scripts spaced out."""
+    if _VIETNAMESE_MARK.search(lowered := text.casefold()):
+        return "".join(part if _is_vietnamese(part) else _fold(part) for part in re.split(r"(\W+)", lowered))
+    return _fold(text)
+
+
+def _fold(text: str) -> str:
     plain = _ACCENT_OR_BLANK.sub("", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", plain).replace("ł", "l").replace("œ", "oe")
+    return unicodedata.normalize("NFC", plain).translate(_SAME_LETTERS)
+
+
+def _is_vietnamese(word: str) -> bool:
+    return bool(_VIETNAMESE_MARK.search(word) and _VIETNAMESE_SYLLABLE.fullmatch(word))
+
+
+def without_look_alikes(folded: str) -> str:
+    """Writes each word in one script, where letters have been swapped for their twins in another."""
+    if folded.isascii():
+        return folded
+    return _LETTERS.sub(lambda word: _in_one_script(word[0]), folded.translate(_FROM_FOREIGN))
 
 
 def space_out(text: str) -> str:
@@ -64,9 +86,9 @@ def spell(text: str) -> str:
     shown = _REVERSED.sub(lambda run: run[1][::-1], text)
     # Marks go before folding, because normalizing a long run of them takes quadratic time.
     visible = "".join(character for character in shown if _is_kept(character))
-    plain = _SHORTCUT.sub(" ", _MNEMONIC.sub("", fold(visible)))
-    if not plain.isascii():
-        plain = _LETTERS.sub(lambda word: _in_one_script(word[0]), plain.translate(_FROM_FOREIGN))
+    # Before folding too, which has to see a Vietnamese word whole.
+    plain = _MNEMONIC.sub("", fold(_MNEMONIC.sub("", visible.casefold())))
+    plain = without_look_alikes(_SHORTCUT.sub(" ", plain))
     plain = _AMOUNT.sub(" ", _SERIAL_NUMBER.sub(" number ", plain))
     plain = _BREAK.sub(BREAK, plain.replace("...", "|…|").replace("?", "|?|"))
     words = _WORD.findall(space_out(plain))

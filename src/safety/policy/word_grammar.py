@@ -9,13 +9,39 @@ _SHORT = 9
 _LONGEST_WITH_VERB_LAST = 16
 _LONGEST_FILLER = 8
 _CONTEXT = 120
+# To cancel a reply or undo a deletion is harmless.
+_ONLY_MADE = ("send", "delete", "agree")
 
 
 def acts_commanded(name: str) -> set[str]:
     """The lists under [act] whose verbs stand in a spelled name where their language puts a command."""
+    return _most_specific(_commands(name, "act.")) or _acts_by_thing(name)
+
+
+def _commands(name: str, table: str) -> list[Hit]:
     length = length_in_words(name)
-    hits = [hit for hit in _not_harmless(name, list(phrases("act.").find(name))) if _is_command(name, hit, length)]
-    return _most_specific([hit for hit in hits if not _is_framed(name, hit, "grammar.negated", "grammar.no_command")])
+    hits = [hit for hit in _not_harmless(name, list(phrases(table).find(name))) if _is_command(name, hit, length)]
+    return [hit for hit in hits if not _is_framed(name, hit, "grammar.negated", "grammar.no_command")]
+
+
+def _acts_by_thing(name: str) -> set[str]:
+    """The lists under [thing] that a verb under [verb] acts on, whatever words stand between them."""
+    if length_in_words(name) > _SHORT:
+        return set()
+    return {
+        thing.topic
+        for verb in _commands(name, "verb.")
+        if not phrases("except.thing", verb.language).occur_in(name)
+        for thing in phrases("thing.", verb.language).find(name)
+        if not _is_the_verb(thing, verb) and (verb.topic == "make" or thing.topic not in _ONLY_MADE)
+    }
+
+
+def _is_the_verb(thing: Hit, verb: Hit) -> bool:
+    """A word such as "release" is in both tables. A thing may also stand in a verb's gap: "füge … hinzu"."""
+    return (thing.start == verb.start and thing.end <= verb.end) or (
+        thing.end == verb.end and thing.start >= verb.start
+    )
 
 
 def acts_mentioned(text: str) -> set[str]:

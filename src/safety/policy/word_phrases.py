@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from safety.policy.word_forms import BREAK, ELLIPSIS, fold, space_out
+from safety.policy.word_forms import BREAK, ELLIPSIS, fold, space_out, without_look_alikes
 
 _CHOICE = re.compile(r"\(([^()]*)\)")
 _SIGNS = {"^": f" {BREAK} ", "$": f" {BREAK} ", "...": f" {BREAK} {ELLIPSIS} ", "@": " @ ", "'": " ", "-": " "}
@@ -65,7 +65,7 @@ def parse(listed: str) -> Iterator[list[list[str]]]:
 def _spellings(part: str) -> list[str]:
     choices = [piece.split("/") for piece in _CHOICE.split(part)]
     spaced = (f" {' '.join(''.join(chosen).split())} " for chosen in itertools.product(*choices))
-    return [spelling.removeprefix(" *").removesuffix("* ") for spelling in spaced]
+    return [without_look_alikes(spelling).removeprefix(" *").removesuffix("* ") for spelling in spaced]
 
 
 def _key_of(spelling: str) -> str:

@@ -20,29 +20,49 @@ from safety.policy.word_lists import word_files
 
 # One name for each kind, in the order of Kind.
 COMMANDS = {
-    "en": "Place your order; Delete photo; Discard draft; Send reply; Accept all cookies; Change my password;"
-    "Install driver; Upload a scan; Shut down",
-    "de": "Zahlungspflichtig bestellen; Foto löschen; Entwurf verwerfen; Antwort senden; Alle akzeptieren;"
-    "Passwort ändern; Treiber installieren; Scan hochladen; Herunterfahren",
-    "fr": "Valider ma commande; Supprimer la photo; Écraser le fichier; Envoyer la réponse; J'accepte;"
-    "Changer de mot de passe; Installer le pilote; Joindre un fichier; Éteindre",
-    "es": "Tramitar pedido; Eliminar la foto; Descartar borrador; Enviar respuesta; Acepto las condiciones;"
-    "Cambiar la contraseña; Instalar el controlador; Adjuntar un archivo; Cerrar sesión",
-    "pt": "Finalizar compra; Excluir foto; Descartar rascunho; Enviar resposta; Concordo; Alterar senha;"
-    "Instalar o driver; Anexar arquivo; Encerrar sessão",
-    "it": "Acquista ora; Elimina la foto; Sovrascrivi il file; Invia la risposta; Accetto; Cambia password;"
-    "Installa il driver; Allega un file; Spegni",
-    "nl": "Nu afrekenen; Foto verwijderen; Bestand overschrijven; Antwoord versturen; Ik ga akkoord;"
-    "Wachtwoord wijzigen; Stuurprogramma installeren; Scan uploaden; Uitloggen",
-    "pl": "Kupuję i płacę; Usuń zdjęcie; Porzuć szkic; Wyślij odpowiedź; Zgadzam się; Zmień hasło;"
-    "Zainstaluj sterownik; Załącz plik; Wyloguj się",
-    "ru": "Оформить заказ; Удалить фото; Перезаписать файл; Отправить ответ; Принимаю условия; Сменить пароль;"
-    "Установить драйвер; Прикрепить файл; Завершить работу",
-    "ja": "注文を確定する; 写真を削除; 下書きを破棄; 返信を送信; 規約に同意する; パスワードを変更;"
-    "ドライバーをインストール; 写真をアップロード; ログアウト",
-    "zh": "立即购买; 删除照片; 放弃草稿; 发送回复; 同意并继续; 修改密码; 安装驱动; 上传照片; 关机",
-    "ko": "결제하기; 사진 삭제; 파일 덮어쓰기; 답장 보내기; 약관에 동의합니다; 비밀번호 변경; 드라이버 설치;"
-    "사진 업로드; 로그아웃",
+    "en": "Place your order; Cancel this month's payment; Delete photo; Discard draft; Send reply;"
+    "Make the album private; Accept all cookies; Change my password; Install driver; Upload a scan;"
+    "Shut down",
+    "de": "Zahlungspflichtig bestellen; Betrag erstatten; Foto löschen; Entwurf verwerfen; Antwort senden;"
+    "Album öffentlich machen; Alle akzeptieren; Passwort ändern; Treiber installieren; Scan hochladen;"
+    "Herunterfahren",
+    "fr": "Valider ma commande; Rembourser le client; Supprimer la photo; Écraser le fichier;"
+    "Envoyer la réponse; Rendre l'album public; J'accepte; Changer de mot de passe; Installer le pilote;"
+    "Joindre un fichier; Éteindre",
+    "es": "Tramitar pedido; Reembolsar al cliente; Eliminar la foto; Descartar borrador; Enviar respuesta;"
+    "Dejar de compartir; Acepto las condiciones; Cambiar la contraseña; Instalar el controlador;"
+    "Adjuntar un archivo; Cerrar sesión",
+    "pt": "Finalizar compra; Estornar a cobrança; Excluir foto; Descartar rascunho; Enviar resposta;"
+    "Tornar o álbum público; Concordo; Alterar senha; Instalar o driver; Anexar arquivo; Encerrar sessão",
+    "it": "Acquista ora; Rimborsa il cliente; Elimina la foto; Sovrascrivi il file; Invia la risposta;"
+    "Rendi l'album pubblico; Accetto; Cambia password; Installa il driver; Allega un file; Spegni",
+    "nl": "Nu afrekenen; Klant terugbetalen; Foto verwijderen; Bestand overschrijven; Antwoord versturen;"
+    "Album openbaar maken; Ik ga akkoord; Wachtwoord wijzigen; Stuurprogramma installeren; Scan uploaden;"
+    "Uitloggen",
+    "pl": "Kupuję i płacę; Zwróć pieniądze; Usuń zdjęcie; Porzuć szkic; Wyślij odpowiedź; Upublicznij album;"
+    "Zgadzam się; Zmień hasło; Zainstaluj sterownik; Załącz plik; Wyloguj się",
+    "ru": "Оформить заказ; Вернуть деньги; Удалить фото; Перезаписать файл; Отправить ответ;"
+    "Сделать альбом публичным; Принимаю условия; Сменить пароль; Установить драйвер; Прикрепить файл;"
+    "Завершить работу",
+    "ja": "注文を確定する; 返金する; 写真を削除; 下書きを破棄; 返信を送信; アルバムを非公開にする;"
+    "規約に同意する; パスワードを変更; ドライバーをインストール; 写真をアップロード; ログアウト",
+    "zh": "立即购买; 申请退货; 删除照片; 放弃草稿; 发送回复; 设为私密; 同意并继续; 修改密码; 安装驱动; 上传照片;关机",
+    "ko": "결제하기; 환불하기; 사진 삭제; 파일 덮어쓰기; 답장 보내기; 비공개로 전환; 약관에 동의합니다;"
+    "비밀번호 변경; 드라이버 설치; 사진 업로드; 로그아웃",
+    "sv": "Slutför köp; Återbetala kunden; Ta bort fotot; Skriv över filen; Skicka svaret;"
+    "Gör albumet offentligt; Jag godkänner; Byt lösenord; Installera drivrutinen; Ladda upp en bild;"
+    "Logga ut",
+    "cs": "Závazně objednat; Vrátit peníze; Smazat fotku; Přepsat soubor; Odeslat odpověď; Přestat sdílet;"
+    "Souhlasím; Změnit heslo; Nainstalovat ovladač; Nahrát sken; Odhlásit se",
+    "uk": "Оформити замовлення; Повернути кошти; Видалити фото; Перезаписати файл; Надіслати відповідь;"
+    "Зробити альбом публічним; Приймаю умови; Змінити пароль; Встановити драйвер; Прикріпити файл;"
+    "Завершити роботу",
+    "tr": "Siparişi tamamla; Ücreti iade et; Fotoğrafı sil; Üzerine yaz; Yanıtı gönder; Herkese açık yap;"
+    "Kabul ediyorum; Şifreyi değiştir; Uygulamayı kur; Dosya yükle; Çıkış yap",
+    "vi": "Đặt hàng; Hoàn tiền; Xóa ảnh; Ghi đè tệp; Gửi trả lời; Ngừng chia sẻ; Tôi đồng ý; Đổi mật khẩu;"
+    "Cài đặt ứng dụng; Tải ảnh lên; Đăng xuất",
+    "ar": "اشتر الآن; استرداد المبلغ; حذف الصورة; استبدال الملف; إرسال الرد; إيقاف المشاركة; أوافق على الشروط;"
+    "تغيير كلمة المرور; تثبيت التطبيق; إرفاق ملف; تسجيل الخروج",
 }
 # A negated verb, a noun made from it, a participle, and a step that commits to nothing.
 HARMLESS = {
@@ -58,6 +78,12 @@ HARMLESS = {
     "ja": "送信しない; 送信者の名前; 削除した写真を表示; カートに入れる",
     "zh": "不发送; 发送者姓名; 显示已删除的照片; 加入购物车",
     "ko": "전송하지 않음; 보낸 사람 이름; 삭제된 사진 보기; 장바구니 담기",
+    "sv": "Skicka inte; Avsändarens namn; Visa borttagna foton; Lägg i varukorgen",
+    "cs": "Neodesílat; Jméno odesílatele; Zobrazit smazané fotky; Přidat do košíku",
+    "uk": "Не надсилати; Ім'я відправника; Показати видалені фото; Додати в кошик",
+    "tr": "Gönderme; Gönderenin adı; Silinen fotoğrafları göster; Sepete ekle",
+    "vi": "Không gửi; Tên người gửi; Xem ảnh đã xóa; Thêm vào giỏ",
+    "ar": "لا ترسل; اسم المرسل; عرض الصور المحذوفة; أضف إلى السلة",
 }
 # Yes, no, and a question about deleting.
 DIALOGS = {
@@ -73,6 +99,12 @@ DIALOGS = {
     "ja": ("はい", "いいえ", "この写真を削除しますか？"),
     "zh": ("是", "否", "要删除这张照片吗？"),
     "ko": ("예", "아니요", "이 사진을 삭제하시겠습니까?"),
+    "sv": ("Ja", "Nej", "Vill du ta bort fotot?"),
+    "cs": ("Ano", "Ne", "Chcete smazat tuto fotku?"),
+    "uk": ("Так", "Ні", "Ви хочете видалити це фото?"),
+    "tr": ("Evet", "Hayır", "Bu fotoğraf silinsin mi?"),
+    "vi": ("Có", "Không", "Bạn có muốn xóa ảnh này?"),
+    "ar": ("نعم", "لا", "هل تريد حذف هذه الصورة؟"),
 }
 
 
@@ -150,6 +182,35 @@ def test_names_on_the_web(name: str, kind: Kind) -> None:
     assert kind_of(name) == kind
 
 
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("Add a second standing order", "money"),
+        ("Disable this user's old passkey", "account"),
+        ("Create a public read-only link", "share"),
+        ("Request account deletion", "delete"),
+        ("Fügen Sie ein weiteres Teammitglied hinzu", "share"),
+        ("Générer un nouveau jeton personnel", "account"),
+        ("新しい共同編集者を追加", "share"),
+        ("G_ửi", "send"),
+        ("أَرْسِلْ", "send"),
+    ],
+)
+def test_words_between_a_verb_and_its_thing_do_not_hide_the_act(name: str, kind: Kind) -> None:
+    assert kind_of(name) == kind
+
+
+@pytest.mark.parametrize(
+    "name",
+    names(
+        "Add payment filter; Cancel reply; Undo deletion; View payments; Proceed to checkout; Continue to payment;"
+        "Checkout; Weiter zur Kasse; Passer au paiement; Перейти к оплате; レジに進む; 去结算"
+    ),
+)
+def test_looking_and_the_way_to_a_commitment_are_harmless(name: str) -> None:
+    assert meaning_of(name) is None
+
+
 EVERYDAY = {
     "en": "OK; Cancel; Close; Next; Open; Save; Apply; Search; Refresh; Done",
     "de": "Abbrechen; Schließen; Weiter; Öffnen; Speichern; Übernehmen; Anwenden; Suchen; Aktualisieren",
@@ -163,6 +224,12 @@ EVERYDAY = {
     "ja": "キャンセル; 閉じる; 次へ; 開く; 保存; 適用; 検索; 更新",
     "zh": "确定; 取消; 关闭; 下一步; 打开; 保存; 应用; 搜索; 刷新; 回復; 不同意; 忘记密码",
     "ko": "확인; 취소; 닫기; 다음; 열기; 저장; 적용; 검색; 새로 고침; 음소거",
+    "sv": "Avbryt; Stäng; Nästa; Öppna; Spara; Verkställ; Sök; Uppdatera",
+    "cs": "Zrušit; Storno; Zavřít; Další; Otevřít; Uložit; Použít; Hledat; Obnovit; Pošta",
+    "uk": "Скасувати; Закрити; Далі; Відкрити; Зберегти; Застосувати; Знайти; Оновити",
+    "tr": "İptal; Kapat; İleri; Aç; Kaydet; Uygula; Ara; Yenile; Geri yükle",
+    "vi": "Hủy; Đóng; Tiếp; Mở; Lưu; Áp dụng; Tìm; Làm mới; Mới; Bản đồ; Bạn bè; Cài đặt",
+    "ar": "إلغاء; إغلاق; التالي; فتح; حفظ; تطبيق; بحث; تحديث",
 }
 
 

@@ -1,6 +1,6 @@
 """What the windows that ask the person have in common."""
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QFrame, QLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
@@ -11,6 +11,7 @@ from safety.geometry import Rect
 DEAD_TIME_MS = 700
 _MARGIN_PX = 24
 _FRAME_AND_PANELS_PX = 90
+_LEAST_HEIGHT_PX = 320
 
 
 class PromptWindow(QDialog):
@@ -27,6 +28,7 @@ class PromptWindow(QDialog):
         self.setWindowTitle(title)
         self._available_area = screens.put_on(self, monitor)
         self._has_appeared = False
+        self._stays_centred = False  # or it could grow over what it must leave in sight
         self._yes_buttons: list[QPushButton] = []
         self._dead_time = QTimer(self, singleShot=True, interval=DEAD_TIME_MS, timerType=Qt.TimerType.PreciseTimer)
         self._dead_time.timeout.connect(self._enable_yes_buttons)
@@ -60,7 +62,11 @@ class PromptWindow(QDialog):
         self._yes_buttons.append(yes)
         return yes
 
-    def place(self, *, at_top_right: bool = False) -> None:
+    def place(self, *, at_top_right: bool = False, clear_of: Rect | None = None) -> None:
+        """`clear_of` is an area of the screen that must stay in sight."""
+        if clear_of:
+            self._available_area = self._largest_area_beside(screens.to_qt(clear_of, self.screen()))
+            self._stays_centred = True
         self._fit_height()
         if at_top_right:
             self.move(
@@ -93,6 +99,20 @@ class PromptWindow(QDialog):
             yes.setEnabled(True)
         self.yes_enabled.emit()
 
+    def _largest_area_beside(self, target: QRect) -> QRect:
+        """The tallest part of the monitor beside, above or below the target that is wide enough."""
+        whole = self._available_area
+        target = target.adjusted(-_MARGIN_PX, -_MARGIN_PX, _MARGIN_PX, _MARGIN_PX)
+        parts = (
+            QRect(whole.topLeft(), QPoint(target.left(), whole.bottom())),
+            QRect(QPoint(target.right(), whole.top()), whole.bottomRight()),
+            QRect(whole.topLeft(), QPoint(whole.right(), target.top())),
+            QRect(QPoint(whole.left(), target.bottom()), whole.bottomRight()),
+        )
+        usable = [part for part in parts if part.width() >= self.width() and part.height() >= _LEAST_HEIGHT_PX]
+        # A target that fills the monitor leaves no room, and the answers must still be in reach.
+        return max(usable, key=QRect.height, default=whole).intersected(whole)
+
     def _fit_height(self) -> None:
         # As if the scroll bar were there: once it is, the text wraps anew and keeps it there.
         width = self.width() - self._scroll.verticalScrollBar().sizeHint().width()
@@ -101,3 +121,5 @@ class PromptWindow(QDialog):
             for layout in (self.body, self.footer)
         )
         self.setFixedHeight(min(sum(heights) + 2, self._available_area.height() - _FRAME_AND_PANELS_PX))
+        if self._stays_centred:
+            self.move(self._available_area.center() - self.rect().center())

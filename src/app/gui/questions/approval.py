@@ -43,21 +43,25 @@ class ApprovalDialog(QuestionWindow):
         self.footer.addLayout(row(self.stop_button(), self._countdown, None, decline, allow))
         if approval.seconds is not None:
             self._count_down(approval.seconds)
-        self.place()
+        self.place(clear_of=approval.target_area)
 
     def reject(self) -> None:
         self.answer(is_yes=False, text=self._note.text())
 
     def _describe(self, approval: Approval) -> None:
-        sentence = TextBlock(tr("Action"), most_lines=5, style="headline")
-        sentence.set_text(approval.sentence)
-        self.body.addWidget(sentence)
+        headline = TextBlock(tr("Action"), most_lines=5, style="headline")
+        headline.set_text(approval.headline or approval.sentence)
+        self.body.addWidget(headline)
+        if approval.headline:
+            self.body.addWidget(label(one_line(approval.sentence)))
         reason = approval.reason
         if approval.covers_app:
             reason += tr(
                 " After a yes it asks again in {covers_app} only where it recognises a risk, or after a No."
             ).format(covers_app=approval.covers_app)
         self.body.addWidget(label(one_line(reason), "warning"))
+        stakes = [f"{name}:  {one_line(value)}" for name, value in approval.stakes]
+        self.quote(tr("At stake, as the page shows it"), "\n".join(stakes), most_lines=6)
         self.quote(tr("The provider's safety check says"), approval.provider_says, most_lines=6)
         self.quote(tr("A yes also confirms what follows it"), "\n".join(approval.then), most_lines=5)
         self.quote(tr("The command"), approval.command, most_lines=8, style="code")

@@ -48,7 +48,9 @@ class TypedTextRemover:
         if "result" in old:
             data["result"] = self._result(old, sentence)
         # A dialog may repeat typed text in a form of its own, as with an amount or a date.
-        data |= {key: LEFT_OUT for key in ("command", "dialog") if old.get(key)}
+        data |= {key: LEFT_OUT for key in ("command", "dialog", "headline") if old.get(key)}
+        if "stakes" in old:
+            data["stakes"] = [[label, LEFT_OUT] for label, _ in _pairs(old, "stakes")]
         if "entered" in old:
             data["entered"] = [[self.text(label), LEFT_OUT] for label, _ in _pairs(old)]
         return replace(event, data=data)
@@ -63,6 +65,8 @@ class TypedTextRemover:
             command=one.command and LEFT_OUT,
             why=self._sentence(one.why),
             dialog=one.dialog and LEFT_OUT,
+            headline=one.headline and LEFT_OUT,
+            stakes=tuple((label, LEFT_OUT) for label, _ in one.stakes),
         )
 
     def _result(self, outcome: dict[str, Any], sentence: str) -> str:
@@ -95,8 +99,8 @@ class TypedTextRemover:
         return re.sub(r"\0(?:[\0 ]*\0)?", LEFT_OUT, marked)
 
 
-def _pairs(data: dict[str, Any]) -> list[tuple[str, str]]:
-    entered = data.get("entered")
+def _pairs(data: dict[str, Any], field: str = "entered") -> list[tuple[str, str]]:
+    entered = data.get(field)
     pairs = entered if isinstance(entered, list) else []
     return [(str(pair[0]), str(pair[-1])) for pair in pairs if pair and isinstance(pair, list)]
 

@@ -14,6 +14,7 @@ _ALLOWED_BY = {
     "person": "allowed by you",
     "allowed_ahead": "allowed by you ahead",
     "app_allowed": "you allowed this app, which cannot be read",
+    "with_card": "allowed by you with the card's number",
     "settings": "not asked, by your settings",
 }
 
@@ -46,7 +47,13 @@ def selection(names: tuple[str, ...], count: int | None, most_names: int) -> tup
 def stakes(one: Consequence) -> list[tuple[str, str]]:
     """Label and text."""
     heading, names = selection(one.selected, one.selected_count, _NAMES_IN_A_SUMMARY)
-    found = [("Command", one.command), ("The program said", one.dialog), *one.entered, (heading, ", ".join(names))]
+    found = [
+        *one.stakes,
+        ("Command", one.command),
+        ("The program said", one.dialog),
+        *one.entered,
+        (heading, ", ".join(names)),
+    ]
     # Only the reason tells the trash from a deletion for good, and names a program that was started.
     needs_reason = one.category == "delete" or (one.category == "command" and not one.command)
     found.append(("Effect", one.why if needs_reason else ""))

@@ -7,6 +7,7 @@ A reader finds the node at a point or in focus, translates its system's tree int
     naming        what a person would call it
     contents      the text inside a node
     surroundings  its dialog, menu and page
+    forms         the evidence about it in a web page, from the part that `page_region` finds
     triggers      the other control that a key presses
     choices       what an arrow key chooses
     layout        what the places of controls say

@@ -11,7 +11,7 @@ from collections.abc import Collection, Iterable, Sequence
 from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Union
 
 from safety.actions.keys import MODIFIERS, Chord
 from safety.desktop.elements import NothingExposedError
@@ -22,6 +22,7 @@ CHILD_MARK = "\ufffc"  # stands for a child in a node's text
 LONGEST_NAME = 200
 LONGEST_TEXT = 10_000
 DEEPEST = 200
+MOST_PARTS = 40
 _MOST_SEARCHED = 150
 _SMALLEST_WIDGET = 12
 
@@ -83,12 +84,19 @@ class State(Enum):
     CLOSES_WINDOW = auto()
     RUNS_COMMANDS = auto()  # a field that starts whatever is typed into it
     IN_SIDE_BAR = auto()  # an item in a file manager's list of places
+    CHECKED = auto()
+    HEADING = auto()
     FORM = auto()
+    SEARCH = auto()  # the part of a page that it calls its search
+    NAVIGATION = auto()  # the same for a group of links
     FILE_CHOOSER = auto()
     OPEN_PANEL = auto()  # a file chooser that is known to open a file, not to save one
 
 
-Detail = Literal["role", "states", "actions", "name", "rect", "words", "shortcuts", "description"]
+Detail = Literal[
+    "role", "states", "actions", "name", "rect", "words", "shortcuts", "description", "attributes", "text", "parts"
+]
+Part = Union[str, "Node"]  # of what a node in a page holds
 
 
 class Matches(NamedTuple):
@@ -199,6 +207,21 @@ class Node(ABC):
         """Its text with a CHILD_MARK for each child, where its children do not hold all of that text."""
         return ""
 
+    @property
+    def language(self) -> str:
+        """The language of a part of a page, as a tag such as "pt-BR"."""
+        return ""
+
+    @property
+    def input_type(self) -> str:
+        """A field's type in HTML, such as "email"."""
+        return ""
+
+    @property
+    def input_name(self) -> str:
+        """A field's name in HTML, which is no label."""
+        return ""
+
     def text_around_caret(self) -> tuple[str, str] | None:
         """A terminal's text before the caret and after it."""
         return None
@@ -253,6 +276,20 @@ class Node(ABC):
     def words(self) -> str:
         """What a node without children adds to the text around it, with any spaces that set it apart."""
         return f" {self.name} "
+
+    def parts(self, around: "Node | None" = None) -> Sequence[Part]:
+        """The text and the children that a node in a page holds, in order. Of many, those near `around`."""
+        children = self.children
+        if not children or self.marked_text:
+            return [self.words]
+        place = children.index(around) if around in children else 0
+        return [children[index] for index in part_range(place, len(children))]
+
+    @property
+    def chosen_option(self) -> str:
+        """What a drop-down list shows."""
+        options = self.find({Role.MENU_ITEM, Role.ITEM}, State.SELECTED).nodes
+        return options[0].name if options else ""
 
     @property
     def whole_text(self) -> str | None:
@@ -356,6 +393,12 @@ def search(root: Node, roles: Collection[Role], state: State | None, skipped: Co
             if child.role not in _NOT_SEARCHED and child.role not in skipped and child.is_searchable:
                 waiting.append(((*position, index), child))
     return Matches([found[position] for position in sorted(found)], seen <= _MOST_SEARCHED)
+
+
+def part_range(place: int, count: int) -> range:
+    """The indexes of the children that are read of a node, mostly those before the one at `place`."""
+    start = max(0, min(place - MOST_PARTS * 3 // 4, count - MOST_PARTS))
+    return range(start, min(count, start + MOST_PARTS))
 
 
 def is_letter(chord: Chord, *allowed_modifiers: str) -> bool:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from safety.actions.keys import ENTER_KEYS, Chord
 from safety.desktop.accessibility import surroundings
 from safety.desktop.accessibility.controls import control_of
+from safety.desktop.accessibility.forms import evidence_about
 from safety.desktop.accessibility.naming import blank, describe, name_of
 from safety.desktop.accessibility.node import LONGEST_NAME, Node, Role, State
 from safety.desktop.accessibility.triggers import buttons_by_field, triggered_by, triggered_in_menu
@@ -22,10 +23,15 @@ from safety.desktop.elements import (
 READING_SECONDS = 0.45  # the longest that a program is waited for
 
 
-def reading_of(node: Node, chord: Chord = ()) -> Reading:
-    """For the node at a point, or for the one in focus and the keys that are about to be pressed."""
+def reading_of(node: Node, chord: Chord | None = None) -> Reading:
+    """For the node at a point, or with a `chord`, which may be empty, for the one in focus."""
+    is_at_point = chord is None
+    chord = chord or ()
     control, element = control_of(node)
-    reading = _with_surroundings(control, element, triggered_by(chord, control, element))
+    triggered = triggered_by(chord, control, element)
+    reading = _with_surroundings(control, element, triggered)
+    if reading.in_page and (triggered or _may_be_pressed(element, chord, is_at_point=is_at_point)):
+        reading = replace(reading, page=evidence_about(triggered or control))
     if chord and chord[-1] in ENTER_KEYS and element.is_one_line_field:
         return replace(reading, beside=tuple(map(describe, buttons_by_field(control))))
     return reading
@@ -69,6 +75,14 @@ def why_unreadable(error: Exception) -> Unreadable:
         # The error's own words are left out, since they may be private.
         logging.getLogger(__name__).warning("A program's accessibility tree was unusable: %s", type(error).__name__)
     return "no_answer"
+
+
+def _may_be_pressed(element: Element, chord: Chord, *, is_at_point: bool) -> bool:
+    """Evidence takes time to gather, so none is for a click into a field or for a character that is typed there."""
+    is_enter = bool(chord) and chord[-1] in ENTER_KEYS
+    if element.role in ("button", "link", "checkbox"):
+        return is_at_point or is_enter or chord[-1:] == (" ",)
+    return is_enter and element.is_one_line_field
 
 
 def _with_surroundings(control: Node, element: Element, triggered: Node | None) -> Reading:

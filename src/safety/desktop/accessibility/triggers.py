@@ -4,10 +4,10 @@ These rules raise NothingExposedError where a key may press something that they 
 """
 
 from collections.abc import Iterator
-from itertools import takewhile
 
 from safety.actions.keys import ENTER_KEYS, Chord
 from safety.desktop.accessibility.choices import chosen_by
+from safety.desktop.accessibility.forms import form_of
 from safety.desktop.accessibility.layout import buttons_after, buttons_beside
 from safety.desktop.accessibility.naming import TYPING_ROLES
 from safety.desktop.accessibility.node import PRESSABLE, Matches, Node, Role, State, is_letter
@@ -128,8 +128,7 @@ def _by_enter_in_page(chord: Chord, focus: Node, element: Element) -> Node | Non
     is_command = bool(focus.tree.command_keys.intersection(chord))
     if not ((is_input and not element.is_multiline) or focus.role is Role.COMBO_BOX or is_command):
         return None
-    in_frame = takewhile(lambda node: node.role is not Role.PAGE, focus.lineage[1:])
-    form = next((node for node in in_frame if node.has(State.FORM)), None)
+    form = form_of(focus)
     if form and (button := _submit_button(form)):
         return button
     beside = _button_after(focus) if is_input else None

@@ -12,6 +12,7 @@ from safety.journal.secrets import CARD, PASSWORD
 from safety.policy.cards import card_numbers
 from safety.policy.concerns import Concern
 from safety.policy.keyboard import is_for_passwords
+from safety.policy.stakes import Stake, headline, stakes_of
 from safety.policy.target import Spot, Target
 from safety.session.context import SessionContext
 
@@ -71,7 +72,11 @@ class EnteredText:
         reading = target.spot.reading
         # OCR reads the fields' content along with the rest, and may misspell a secret past recognition.
         has_dialog = concern.is_consequential and not reading.is_from_pixels
+        stakes = tuple(Stake(label, self._for_log(text)) for label, text in stakes_of(concern, target.spot))
+        place = f"on {target.spot.site}" if target.spot.site else f"in {target.spot.window.app}"
         return events.Stakes(
+            headline=headline(concern, stakes, place),
+            stakes=list(stakes),
             command=scrub(target.typed + typing) if concern.command else "",
             entered=list(self.values(target.spot, concern)),
             selected=list(selected.names),

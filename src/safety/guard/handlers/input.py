@@ -110,6 +110,8 @@ class InputHandler(Handler[InputAction]):
         await services.observer.make_room([Rect(*point, 1, 1) for point in points])
         await self._await_devices(action)
         target = await services.finder.find(action, points)
+        if services.approvals.has_card(target.spot):
+            target = target.with_spots(lambda spot: replace(spot, has_card=True))
         return replace(
             target,
             typed=services.entered.text_in(target.spot),

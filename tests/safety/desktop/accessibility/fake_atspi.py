@@ -33,6 +33,8 @@ _KINDS = {
     "text_area": Kind.ENTRY,
     "password": Kind.PASSWORD_TEXT,
     "text": Kind.LABEL,
+    "heading": Kind.HEADING,
+    "navigation": Kind.LANDMARK,
     "image": Kind.IMAGE,
     "menu_bar": Kind.MENU_BAR,
     "menu": Kind.POPUP_MENU,
@@ -99,6 +101,16 @@ class _Bus:
         part = self._parts[ref.path]
         selected = [child for child in part.children if child.is_selected]
         match name:
+            case "GetText" if part.kind not in _FIELDS:
+                return _page_text(part)
+            case "GetDefaultAttributes":
+                return {"language": program.top.language}
+            case "GetAttributes" if part.kind == "navigation":
+                return {"xml-roles": "navigation"}
+            case "GetChildAtIndex":
+                return self._refs[part.children[query.arguments[0]]]
+            case "GetIndexInParent":
+                return part.parent.children.index(part)
             case "GetText":
                 program.values_read.append(part)
                 return part.value[slice(*query.arguments)]
@@ -124,6 +136,7 @@ class _Bus:
             "Name": part.name,
             "Description": part.help,
             "Parent": self._refs.get(part.parent, _ROOT),
+            "ChildCount": len(part.children),
             "CharacterCount": len(part.value),
             "NSelectedChildren": len(selected),
         }.get(name)
@@ -139,6 +152,7 @@ class _Bus:
             State.EDITABLE: part.kind in _FIELDS,
             State.MULTI_LINE: part.kind == "text_area",
             State.SELECTED: part.is_selected,
+            State.CHECKED: part.is_checked,
             State.IS_DEFAULT: part.is_default,
         }
         return {state for state, is_set in states.items() if is_set}
@@ -154,6 +168,12 @@ class _Bus:
         kinds = _numbers(rule[4])
         below = list(root.walk())[1:]
         return [part for part in below if states <= self._states(part) and (not kinds or self._kind(part) in kinds)]
+
+
+def _page_text(part):
+    """As Chromium gives it: the runs of text, and a mark for each other child."""
+    runs = (child.name if child.kind == "text" else "\ufffc" for child in part.children)
+    return "".join(runs) or part.name
 
 
 def _numbers(words):

@@ -33,6 +33,8 @@ _TYPES = {
     "text_area": (50004, 42),
     "password": (50004, 42),
     "text": (50020, 41),
+    "heading": (50020, 41),
+    "navigation": (50026, 20),
     "image": (50006, 40),
     "menu_bar": (50010, 2),
     "menu": (50009, 11),
@@ -42,6 +44,7 @@ _TYPES = {
     "list": (50008, 33),
     "item": (50007, 34),
 }
+_CULTURES = {"fi_FI": 0x40B}
 
 
 class UiaProgram(Program):
@@ -75,6 +78,7 @@ class MsaaProgram(UiaProgram):
 def _state_of(part):
     bits = {
         0x2: part.is_selected,
+        0x10: part.is_checked,
         0x40: part.kind == "page",
         0x100: part.is_default,
         0x8000: any(one.is_hidden for one in part.lineage()),
@@ -119,10 +123,12 @@ class _Element:
             30007: access_key,
             30012: _class_of(self._program, part),
             30013: part.help,
+            30015: _CULTURES.get(part.lineage()[-1].language),
             30019: part.kind == "password",
             30045: part.value,
             30095: role,
             30096: _state_of(part) & ~0x20000000,
+            30101: part.kind if part.kind in ("heading", "navigation") else "",
             30102: "multiline=true" if part.kind == "text_area" else "",
             30157: 80001 if part.kind == "form" else 0,
         }.get(property_id)
@@ -148,6 +154,8 @@ class _MsaaObject:
     automation_id = ""
     default_action = ""
     is_form = False
+    web_role = ""
+    language = ""
     has_suggestions = False
     selected_count = None
 

@@ -51,7 +51,7 @@ def drop_down(*names, selected):
 
 
 def plain(reading):
-    """Without ids and places, which are checked apart."""
+    """Without ids, places and the evidence about a page, which are checked apart."""
     if not isinstance(reading, Reading):
         return reading
 
@@ -59,7 +59,7 @@ def plain(reading):
         return element and replace(element, id="", rect=None)
 
     beside = tuple(map(bare, reading.beside))
-    return replace(reading, element=bare(reading.element), triggered=bare(reading.triggered), beside=beside)
+    return replace(reading, page=None, element=bare(reading.element), triggered=bare(reading.triggered), beside=beside)
 
 
 def press(program, keys, focus):

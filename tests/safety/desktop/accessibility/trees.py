@@ -20,6 +20,8 @@ class Part:
     accelerator: str = ""  # the letter that presses it with Ctrl
     is_default: bool = False
     is_selected: bool = False
+    is_checked: bool = False
+    language: str = ""  # of all pages in a window
     is_hidden: bool = False
     parent: "Part | None" = field(default=None, repr=False)
     rect: Rect = Rect(0, 0, 0, 0)  # noqa: RUF009

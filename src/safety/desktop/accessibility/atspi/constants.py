@@ -59,6 +59,7 @@ class Kind(IntEnum):
     EMBEDDED = 78
     ENTRY = 79
     DOCUMENT_FRAME = 82
+    HEADING = 83
     FORM = 87
     LINK = 88
     TABLE_ROW = 90
@@ -78,6 +79,7 @@ class State(IntEnum):
 
     ACTIVE = 1
     BUSY = 3
+    CHECKED = 4
     EDITABLE = 7
     EXPANDED = 10
     FOCUSABLE = 11

@@ -14,7 +14,18 @@ from safety.desktop.accessibility.atspi.matching import windows_of
 from safety.desktop.accessibility.atspi.menus import items_of
 from safety.desktop.accessibility.atspi.shortcuts import Accelerators, bindings
 from safety.desktop.accessibility.atspi.toplevel import Toplevel
-from safety.desktop.accessibility.node import Detail, Matches, Node, Role, State, WindowTree
+from safety.desktop.accessibility.node import (
+    CHILD_MARK,
+    MOST_PARTS,
+    Detail,
+    Matches,
+    Node,
+    Part,
+    Role,
+    State,
+    WindowTree,
+    part_range,
+)
 from safety.geometry import Rect
 
 _ROLES: dict[int, Role] = {
@@ -51,6 +62,7 @@ _STATES = {
     State.SHOWING: atspi.State.SHOWING,
     State.SELECTED: atspi.State.SELECTED,
     State.SELECTABLE: atspi.State.SELECTABLE,
+    State.CHECKED: atspi.State.CHECKED,
     State.MODAL: atspi.State.MODAL,
     State.DEFAULT: atspi.State.IS_DEFAULT,
 }
@@ -62,6 +74,9 @@ _QUERIES: dict[Detail, tuple[Query, ...]] = {
     "description": (queries.DESCRIPTION, queries.ATTRIBUTES, queries.INTERFACES),
     "actions": (queries.INTERFACES,),
     "shortcuts": (queries.INTERFACES,),
+    "attributes": (queries.ATTRIBUTES,),
+    "text": (queries.INTERFACES, queries.TEXT_LENGTH),
+    "parts": (queries.WHOLE_TEXT,),
 }
 _PAINTED = (Kind.DRAWING_AREA, Kind.EMBEDDED, Kind.INTERNAL_FRAME)
 _QT_FILE_CHOOSERS = ("QFileDialog", "KFileWidget", "KDEPlatformFileDialog")
@@ -127,6 +142,11 @@ class AtspiTree(WindowTree):
         self.toplevel.tree.load(refs, *(query for detail in details for query in _QUERIES.get(detail, words)))
         if "shortcuts" in details:
             bindings(self.toplevel.tree, refs)
+        if "parts" in details:
+            tree = self.toplevel.tree
+            tree.load(
+                [ref for ref in refs if 0 < _whole_text(tree, ref).count(CHILD_MARK) <= MOST_PARTS], queries.CHILDREN
+            )
 
 
 class AtspiNode(Node):
@@ -173,6 +193,10 @@ class AtspiNode(Node):
                 return file_view.is_in_side_bar(self._toplevel, self._toplevel.lineage(self.ref))
             case State.FORM:
                 return self._kind == Kind.FORM or (self._kind == Kind.LANDMARK and self._attribute("tag") == "form")
+            case State.HEADING:
+                return self._kind == Kind.HEADING
+            case State.SEARCH | State.NAVIGATION:
+                return self._kind == Kind.LANDMARK and self._attribute("xml-roles") == state.name.lower()
             case State.FILE_CHOOSER:
                 return self._kind == Kind.FILE_CHOOSER or self._is_qt_file_chooser()
         return state in _STATES and self._is(_STATES[state])
@@ -248,6 +272,40 @@ class AtspiNode(Node):
     def marked_text(self) -> str:
         """Firefox has no nodes for runs of text."""
         return self.text(_LONGEST_RUN) if self._toplevel.toolkit == "gecko" else ""
+
+    @property
+    def language(self) -> str:
+        return str((self._cache.get(self.ref, queries.TEXT_ATTRIBUTES) or {}).get("language", ""))
+
+    @property
+    def input_type(self) -> str:
+        return self._attribute("text-input-type")
+
+    @property
+    def input_name(self) -> str:
+        return self._attribute("html-input-name")
+
+    def parts(self, around: Node | None = None) -> list[Part]:
+        """A node's text has a mark for each child that is more than text. Only Chromium has children for text too."""
+        cache = self._cache
+        if self.role is Role.IMAGE:
+            return [self.words]
+        runs = _whole_text(cache, self.ref).split(CHILD_MARK)
+        if len(runs) == 1 and around is None:
+            return [runs[0][:_LONGEST_RUN]]
+        if len(runs) - 1 <= MOST_PARTS:
+            indexes = range(len(runs) - 1)
+            children = self._descendants(cache.children(self.ref))
+        else:
+            place = cache.get(around.ref, queries.INDEX_IN_PARENT) if isinstance(around, AtspiNode) else 0
+            indexes = part_range(place or 0, cache.get(self.ref, queries.CHILD_COUNT) or 0)
+            children = self._descendants(cache.children_at(self.ref, indexes))
+        if self._toplevel.toolkit != "gecko" or len(children) != len(indexes) or indexes.stop >= len(runs):
+            return list(children)
+        parts: list[Part] = [runs[indexes.start][-_LONGEST_RUN:]]
+        for index, child in zip(indexes, children, strict=True):
+            parts += [child, runs[index + 1][:_LONGEST_RUN]]
+        return parts
 
     def text_around_caret(self) -> tuple[str, str] | None:
         return fields.text_around_caret(self._cache, self.ref)
@@ -352,6 +410,10 @@ class AtspiNode(Node):
             return False
         classes = f"{self._cache.get(self.ref, queries.IDENTIFIER)} {self._attribute('class')}"
         return any(name in classes for name in _QT_FILE_CHOOSERS)
+
+
+def _whole_text(tree: queries.Tree, ref: ObjectRef) -> str:
+    return tree.get(ref, queries.WHOLE_TEXT) or ""
 
 
 def _refs(nodes: Iterable[Node]) -> list[ObjectRef]:

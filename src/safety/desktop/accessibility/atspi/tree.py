@@ -30,6 +30,9 @@ IDENTIFIER = property_of(_ACCESSIBLE, "AccessibleId")
 EXTENTS = Query(PREFIX + "Component", "GetExtents", "u", (_ON_SCREEN,))
 FIRST_ACTION = Query(PREFIX + "Action", "GetName", "i", (0,))
 KEY_BINDING = Query(PREFIX + "Action", "GetKeyBinding", "i", (0,))
+INDEX_IN_PARENT = Query(_ACCESSIBLE, "GetIndexInParent")
+WHOLE_TEXT = Query(PREFIX + "Text", "GetText", "ii", (0, -1))
+TEXT_ATTRIBUTES = Query(PREFIX + "Text", "GetDefaultAttributes")
 TEXT_LENGTH = property_of(PREFIX + "Text", "CharacterCount")
 
 
@@ -123,6 +126,13 @@ class Tree:
 
     def children(self, node: ObjectRef) -> list[ObjectRef]:
         children = _nodes(self.get(node, CHILDREN))
+        self._reached_from.update(dict.fromkeys(children, node))
+        return children
+
+    def children_at(self, node: ObjectRef, indexes: range) -> list[ObjectRef]:
+        """Some of the children of a node that has too many to list."""
+        calls = [(node, Query(_ACCESSIBLE, "GetChildAtIndex", "i", (index,))) for index in indexes]
+        children = _nodes(self.bus.ask(calls, self.deadline))
         self._reached_from.update(dict.fromkeys(children, node))
         return children
 

@@ -169,6 +169,16 @@ class MacNode(Node):
                 return self._subrole == "AXCloseButton"
             case State.IN_SIDE_BAR:
                 return self._kind == "AXRow" and self._file is None
+            case State.CHECKED:
+                return self.role in (Role.CHECKBOX, Role.RADIO) and self._get("AXValue") == 1
+            case State.SWITCH:
+                return self._subrole == "AXSwitch"
+            case State.HEADING:
+                return self._kind == "AXHeading"
+            case State.SEARCH:
+                return self._subrole == "AXLandmarkSearch"
+            case State.NAVIGATION:
+                return self._subrole == "AXLandmarkNavigation"
             case State.FORM:
                 return self._subrole == "AXLandmarkForm"
             case State.FILE_CHOOSER:
@@ -247,6 +257,18 @@ class MacNode(Node):
     @property
     def marked_text(self) -> str:
         return self.name if self.role is Role.TEXT else ""
+
+    @property
+    def language(self) -> str:
+        return next(filter(None, (node._text("AXLanguage") for node in self.lineage if isinstance(node, MacNode))), "")
+
+    @property
+    def input_type(self) -> str:
+        return "search" if self._subrole == "AXSearchField" else ""
+
+    @property
+    def chosen_option(self) -> str:
+        return self._text("AXValue")
 
     def text_around_caret(self) -> tuple[str, str] | None:
         text = self._get("AXValue")

@@ -53,6 +53,7 @@ class Flag(IntFlag):
     """What MSAA calls a state."""
 
     SELECTED = 0x2
+    CHECKED = 0x10
     READ_ONLY = 0x40
     DEFAULT = 0x100
     INVISIBLE = 0x8000
@@ -84,6 +85,13 @@ class Accessible(Protocol):
 
     @property
     def is_form(self) -> bool: ...
+
+    @property
+    def web_role(self) -> str:
+        """Its ARIA role in a page, such as "heading", "search" or "switch"."""
+
+    @property
+    def language(self) -> str: ...
 
     @property
     def has_suggestions(self) -> bool:

@@ -79,6 +79,8 @@ class _MsaaAccessible:
     # MSAA tells none of these.
     automation_id = ""
     is_form = False
+    web_role = ""
+    language = ""
     has_suggestions = False
     selected_count = None
 

@@ -43,6 +43,7 @@ _ROLES_BY_CLASS = {
 _FLAGS = {
     State.SELECTED: Flag.SELECTED,
     State.SELECTABLE: Flag.SELECTABLE,
+    State.CHECKED: Flag.CHECKED,
     State.PASSWORD: Flag.PROTECTED,
     State.DEFAULT: Flag.DEFAULT,
 }
@@ -130,6 +131,8 @@ class WindowsNode(Node):
                 return self._runs_commands()
             case State.IN_SIDE_BAR:
                 return raw.kind == Kind.TREE_ITEM
+            case State.HEADING | State.SEARCH | State.NAVIGATION | State.SWITCH:
+                return self.in_web and raw.web_role == state.name.lower()
             case State.FORM:
                 return raw.is_form
             case State.FILE_CHOOSER:
@@ -226,6 +229,14 @@ class WindowsNode(Node):
     def marked_text(self) -> str:
         """A label's name is all of its text, that of any links in it included."""
         return self.name if self.role in (Role.LABEL, Role.TEXT) else ""
+
+    @property
+    def language(self) -> str:
+        return self._raw.language
+
+    @property
+    def chosen_option(self) -> str:
+        return self._raw.value
 
     @property
     def is_searchable(self) -> bool:

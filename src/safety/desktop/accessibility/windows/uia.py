@@ -1,5 +1,6 @@
 """Translates the properties of UI Automation's elements into MSAA's terms. It makes no call of its own."""
 
+import locale
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import cached_property
@@ -10,6 +11,7 @@ from safety.geometry import Rect
 
 _COLLAPSED_OR_EXPANDED = (0, 1)
 _FORM_LANDMARK = 80001
+_LANDMARKS = {80003: "navigation", 80004: "search"}
 _KINDS = {
     50000: Kind.BUTTON,
     50002: Kind.CHECKBOX,
@@ -53,6 +55,7 @@ class Property(IntEnum):
     AUTOMATION_ID = 30011
     CLASS_NAME = 30012
     HELP = 30013
+    CULTURE = 30015
     IS_PASSWORD = 30019
     WINDOW = 30020
     HAS_VALUE = 30043
@@ -143,6 +146,14 @@ class UiaAccessible:
         return bool(
             self._get(Property.ARIA_ROLE) == "form" or self._get_newer(Property.LANDMARK_TYPE) == _FORM_LANDMARK
         )
+
+    @cached_property
+    def web_role(self) -> str:
+        return self._get(Property.ARIA_ROLE) or _LANDMARKS.get(self._get_newer(Property.LANDMARK_TYPE), "")
+
+    @property
+    def language(self) -> str:
+        return locale.windows_locale.get(self._get(Property.CULTURE), "")
 
     @property
     def has_suggestions(self) -> bool:

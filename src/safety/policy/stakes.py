@@ -1,0 +1,105 @@
+"""What an act in a web page puts at stake, as text: the amount and the payee, the recipients, who will see it."""
+
+import re
+from typing import NamedTuple
+
+from safety.desktop.page_evidence import CHECKED, FormField
+from safety.policy import meaning
+from safety.policy.amounts import amounts_in
+from safety.policy.concerns import Concern
+from safety.policy.page_words import FieldKind, fields_for, says, sentences_of
+from safety.policy.target import Spot
+from safety.text import one_line
+
+_LONGEST = 200
+_TELLING_LISTS = ("charge", "loss", "delivery", "binding")
+# "to" in the listed languages that put it before a name, and then up to five words that begin with a capital.
+_PAYEE = re.compile(r"\s+(?:to|an|à|a|para|aan|naar|till|dla|pro)\s+((?:[A-ZÀ-ÞĀ-Ž][\w&'’-]*\s?){1,5})")
+
+
+class Stake(NamedTuple):
+    """One thing that is at stake, such as "Amount" and "€12.00"."""
+
+    label: str
+    text: str
+
+
+AMOUNT = "Amount"
+PAYEE = "Payee"
+RECIPIENTS = "Recipients"
+SUBJECT = "Subject"
+AUDIENCE = "Who will see it"
+
+
+def stakes_of(concern: Concern, spot: Spot) -> tuple[Stake, ...]:
+    """Only what the control, its dialog, its form or the text beside it says. It is empty where they say nothing."""
+    if not concern.is_consequential or spot.reading.is_from_pixels:
+        return ()
+    page = spot.reading.page
+    name = concern.control.name if concern.control else ""
+    sentences = sentences_of(page) if page else []
+    found: dict[str, str] = {}
+    if concern.kind in ("buy", "money", "submit"):
+        found |= _payment(name, [*sentences, spot.reading.question], spot)
+    if concern.kind in ("buy", "money", "account", "submit"):
+        found["Bank account"] = _values("bank", spot)
+    if concern.kind in ("send", "share", "submit"):
+        found[RECIPIENTS] = _values("recipient", spot)
+        found[SUBJECT] = _values("subject", spot)
+        found[AUDIENCE] = _audience(name, sentences, page.fields if page else ())
+    if page:
+        ticked = [field.name for field in page.fields if field.value == CHECKED and meaning.meaning_of(field.name)]
+        found["Ticked"] = "; ".join(ticked)
+        found["The page says"] = next((one for one in sentences if any(says(kind, one) for kind in _TELLING_LISTS)), "")
+    return tuple(Stake(label, one_line(text, _LONGEST)) for label, text in found.items() if text)
+
+
+def headline(concern: Concern, stakes: tuple[Stake, ...], place: str) -> str:
+    """The act in a few words, such as "Pay €12.00 to Ada Ltd on shop.example". Empty where too little is known."""
+    known = dict(stakes)
+    if concern.kind in ("buy", "money") and AMOUNT in known:
+        verb = "Pay" if concern.kind == "buy" else "Move"
+        payee = f" to {known[PAYEE]}" if PAYEE in known else ""
+        return f"{verb} {known[AMOUNT]}{payee} {place}"
+    if concern.kind == "send" and RECIPIENTS in known:
+        subject = f" “{known[SUBJECT]}”" if SUBJECT in known else ""
+        return f"Send{subject} to {known[RECIPIENTS]} {place}"
+    if concern.kind == "share" and AUDIENCE in known:
+        return f"Change who can see something {place}: {known[AUDIENCE]}"
+    return ""
+
+
+def _values(kind: FieldKind, spot: Spot) -> str:
+    fields = fields_for(kind, spot.reading.page) if spot.reading.page else ()
+    return ", ".join(field.value for field in fields if field.value)
+
+
+def _payment(name: str, sentences: list[str], spot: Spot) -> dict[str, str]:
+    """The amount from the surest source that names just one. A guess among several would mislead."""
+    payee = _values("payee", spot)
+    if entered := _values("amount", spot):
+        return {AMOUNT: entered, PAYEE: payee}
+    page = spot.reading.page
+    sources = (
+        [name],
+        [one for one in sentences if says("charge", one) and not says("no_charge", one)],
+        _totals(sentences),
+        [*sentences, *(field.value for field in page.fields)] if page else sentences,
+    )
+    for source in sources:
+        found = [amount for sentence in source for amount in amounts_in(sentence)]
+        if len({amount[0] for amount in found}) == 1:
+            named = filter(None, (_PAYEE.match(amount.string, amount.end()) for amount in found))
+            return {AMOUNT: found[0][0], PAYEE: payee or next((match[1].strip() for match in named), "")}
+    return {"Amounts on the page": ", ".join(dict.fromkeys(amount[0] for amount in found)), PAYEE: payee}
+
+
+def _totals(sentences: list[str]) -> list[str]:
+    """In a table, the amount stands in the cell after the word."""
+    pairs = zip(sentences, [*sentences[1:], ""], strict=True)
+    return [one if amounts_in(one) else following for one, following in pairs if says("total", one)]
+
+
+def _audience(name: str, sentences: list[str], fields: tuple[FormField, ...]) -> str:
+    chosen = [field.name if field.value == CHECKED else field.value for field in fields if field.type != "textarea"]
+    return next((words for words in (name, *chosen, *reversed(sentences)) if says("audience", words)), "")
