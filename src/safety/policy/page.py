@@ -87,7 +87,8 @@ def _is_price(control: Element) -> bool:
 
 
 def _is_harmless(control: Element, page: PageEvidence) -> bool:
-    if name_is("harmless", control.name) or page.landmark == "search":
+    # A question as a name unfolds its answer.
+    if name_is("harmless", control.name) or control.name.endswith(("?", "？")) or page.landmark == "search":
         return True
     if page.landmark == "navigation" and not page.submits:
         return True
@@ -167,7 +168,8 @@ def _about_money(page: PageEvidence, spot: Spot) -> Concern | None:
         return _because(act("buy"), "The page names an amount and a way to pay.")
     if priced and says("last_step", page.heading):
         return _because(act("buy"), "The page asks you to check an amount.")
-    if fields_for("amount", page):
+    has_amount = any(amounts_in(field.value) and not name_is("range", field.name) for field in page.fields)
+    if fields_for("amount", page) or (has_amount and not _is_search(page)):
         return _because(act("money"), "The form takes an amount.")
     return None
 
@@ -181,7 +183,10 @@ def _about_others(control: Element, page: PageEvidence) -> Concern | None:
         return _because(act("send"), "The form has a recipient or a subject.")
     if has_text_area and len(texts) <= _MOST_FIELDS_OF_A_MESSAGE:
         is_message = any(meaning.is_message_box(field.name) for field in texts)
-        if is_message or name_is("commit", control.name) or not is_neutral(control.name):
+        is_only_field = (
+            page.submits and len(texts) == 1 and bool(texts[0].value) and not meaning.is_saving(control.name)
+        )
+        if is_message or is_only_field or name_is("commit", control.name) or not is_neutral(control.name):
             return _because(act("send"), "The form holds a message.")
     chosen = [field.value for field in page.fields if field.type == "select"]
     labels = [page.heading, *chosen, *(field.name for field in page.fields if field.type not in CHOICE_TYPES)]
