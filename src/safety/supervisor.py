@@ -23,6 +23,7 @@ from safety.session.backend import Backend, own_screen
 from safety.session.config import SessionConfig
 from safety.session.context import SessionContext
 from safety.session.heartbeat import HangDetector
+from safety.session.reviewer import Reviewer
 from safety.session.state import Ending, PauseCause, SessionOver, SessionStateMachine, State, unexpected
 from safety.session.ui import SessionUI, Status
 
@@ -142,9 +143,9 @@ class Supervisor:
         self._session.own_menu(_now(), is_open=is_open)
         self._interlock.interrupt()
 
-    async def run(self, log: SessionLog, work: Work) -> Ending:
+    async def run(self, log: SessionLog, work: Work, reviewer: Reviewer | None = None) -> Ending:
         async with contextlib.AsyncExitStack() as opened:
-            agent = asyncio.create_task(self._start_and_work(log, work, opened))
+            agent = asyncio.create_task(self._start_and_work(log, work, reviewer, opened))
             while not self._session.ending:
                 with self._failing_closed():
                     await self._tick(log)
@@ -162,7 +163,9 @@ class Supervisor:
         except JournalError as error:
             return Ending("failed", "error", str(error)) if ending.outcome in ("finished", "failed") else ending
 
-    async def _start_and_work(self, log: SessionLog, work: Work, opened: contextlib.AsyncExitStack) -> None:
+    async def _start_and_work(
+        self, log: SessionLog, work: Work, reviewer: Reviewer | None, opened: contextlib.AsyncExitStack
+    ) -> None:
         with self._failing_closed():
             inspector = opened.enter_context(contextlib.closing(self._backend.open_inspector(self._own_window)))
             proposed = self._config
@@ -197,7 +200,9 @@ class Supervisor:
             self._context = SessionContext(config, self._session, log, self._interlock, inspector, monitors, self._ui)
             self._context.keyboard_is_grabbed = self._backend.keyboard_is_grabbed
             self._context.misses_touches = self._backend.frame_channel is not None
-            self._guard = Guard(self._context, capture, self._backend.open_reader(), self._backend.label_reader())
+            self._guard = Guard(
+                self._context, capture, self._backend.open_reader(), self._backend.label_reader(), reviewer
+            )
             opened.push_async_callback(asyncio.to_thread, self._guard.finder.close)
             if self._backend.start_apps:
                 self._context.doing = "Starting the programs"

@@ -93,7 +93,8 @@ class ArrangedDesktop(SimulatedDesktop):
 class SimulatedScene:
     """`answer` is True, False, a number of times, "silence" or "nobody". `meanwhile` runs as a question shows."""
 
-    def __init__(self, folder, **changes):
+    def __init__(self, folder, second_model=None, **changes):
+        self._second_model = second_model
         self.loop = VirtualTimeLoop()
         self.desktop = ArrangedDesktop()
         self.events = []
@@ -116,7 +117,7 @@ class SimulatedScene:
             await asyncio.Future()
 
         with contextlib.closing(SessionLog(folder, "task", [], self.events.append)) as log:
-            running = asyncio.create_task(self.supervisor.run(log, work))
+            running = asyncio.create_task(self.supervisor.run(log, work, self._second_model))
             while not (await asyncio.wait([running], timeout=0.3))[0]:
                 self.supervisor.beat()
 

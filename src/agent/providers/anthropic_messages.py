@@ -28,6 +28,7 @@ _OWN_TOOLS = [
 _OLDER_TOOLS = {"computer_20251124": "computer-use-2025-11-24", "computer_20250124": "computer-use-2025-01-24"}
 _WITHOUT_ZOOM = "computer_20250124"
 _MAX_TOKENS = 32_000  # thinking counts too
+_MAX_COMPLETION_TOKENS = 2000
 _CACHED = {"cache_control": {"type": "ephemeral"}}
 _MARKED_TURNS = 4  # those that may carry a cache mark
 _REASONING = ("thinking", "redacted_thinking")
@@ -46,6 +47,16 @@ class AnthropicProvider(HttpProvider):
 
     async def _list_models(self) -> list[str]:
         return [model.id for model in (await self._client.models.list(limit=1000)).data]
+
+    async def _complete(self, instructions: str, text: str) -> tuple[str, Tokens]:
+        body = {
+            "model": self._model.id,
+            "max_tokens": _MAX_COMPLETION_TOKENS,
+            "system": instructions,
+            "messages": [{"role": "user", "content": text}],
+        }
+        message = await self._client.post("/v1/messages", body=body, cast_to=Message)
+        return "".join(block.text for block in message.content if block.type == "text"), _tokens(message.usage)
 
     async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         usage: Usage | None = None

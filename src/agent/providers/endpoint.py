@@ -1,8 +1,10 @@
 """Where requests go, and the one way to open a provider for it."""
 
 import asyncio
+import contextlib
 import importlib
 import ipaddress
+from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -77,6 +79,17 @@ async def open_provider(endpoint: Endpoint) -> "HttpProvider":
         return provider
 
     return await asyncio.to_thread(load)
+
+
+@contextlib.asynccontextmanager
+async def loading_provider(endpoint: Endpoint) -> AsyncIterator[Callable[[], Awaitable["HttpProvider"]]]:
+    """Loads it meanwhile, as the person reads the consent dialog. Gives a function that waits for it."""
+    opening = asyncio.create_task(open_provider(endpoint))
+    try:
+        yield lambda: asyncio.shield(opening)
+    finally:
+        if not opening.cancel() and not opening.exception():
+            await opening.result().close()
 
 
 async def list_models(endpoint: Endpoint) -> list[str]:

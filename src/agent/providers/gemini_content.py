@@ -76,6 +76,13 @@ class GeminiProvider(HttpProvider):
         listing = await self._client.aio.models.list(config={"page_size": 1000})
         return [(model.name or "").removeprefix("models/") for model in listing.page]
 
+    async def _complete(self, instructions: str, text: str) -> tuple[str, Tokens]:
+        config = types.GenerateContentConfig(
+            system_instruction=instructions, automatic_function_calling=_CONFIG.automatic_function_calling
+        )
+        response = await self._client.aio.models.generate_content(model=self._model.id, contents=text, config=config)
+        return response.text or "", _tokens(response.usage_metadata or types.GenerateContentResponseUsageMetadata())
+
     async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         response = await self._client.aio.models.generate_content(
             model=self._model.id, contents=_contents(conversation), config=_CONFIG

@@ -78,13 +78,15 @@ class HttpProvider(ABC):
             if self._is_unpaid and self._last_tokens:  # or replies that break off would get past the cost limit
                 on_tokens(self._last_tokens)
 
+    async def complete(self, instructions: str, text: str) -> tuple[str, Tokens]:
+        """One reply in words, with no tool and no history. Raises a ModelError."""
+        with self._without_retry():
+            return await self._complete(instructions, text)
+
     async def list_models(self) -> list[str]:
-        try:
-            with self._explaining():
-                async with asyncio.timeout(_LIST_TIMEOUT_S):
-                    return await self._list_models()
-        except TransientError as fault:
-            raise ModelError(f"{fault}. {fault.advice}") from None
+        with self._without_retry():
+            async with asyncio.timeout(_LIST_TIMEOUT_S):
+                return await self._list_models()
 
     async def close(self) -> None:
         with contextlib.suppress(httpx2.HTTPError):
@@ -92,6 +94,9 @@ class HttpProvider(ABC):
 
     @abstractmethod
     async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply: ...
+
+    @abstractmethod
+    async def _complete(self, instructions: str, text: str) -> tuple[str, Tokens]: ...
 
     @abstractmethod
     async def _list_models(self) -> list[str]: ...
@@ -104,6 +109,14 @@ class HttpProvider(ABC):
     def _rejection(self, error: Exception) -> Rejection | None:
         """For one of `sdk_errors`. None if no server answered."""
         return None
+
+    @contextlib.contextmanager
+    def _without_retry(self) -> Iterator[None]:
+        try:
+            with self._explaining():
+                yield
+        except TransientError as fault:
+            raise ModelError(f"{fault}. {fault.advice}") from None
 
     @contextlib.contextmanager
     def _explaining(self) -> Iterator[None]:

@@ -37,14 +37,18 @@ class LocalProvider(HttpProvider):
     async def _list_models(self) -> list[str]:
         return [str(model["id"]) for model in (await self._send("GET", "models"))["data"] or ()]
 
+    async def _complete(self, instructions: str, text: str) -> tuple[str, Tokens]:
+        messages = [{"role": "system", "content": instructions}, {"role": "user", "content": text}]
+        body = request_body.encode({"model": self._model.id, "messages": messages}, ())
+        completion = await self._send("POST", "chat/completions", body)
+        return _THOUGHT.sub("", completion["choices"][0]["message"].get("content") or ""), _tokens(completion)
+
     async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         screen = conversation.screen
         is_grid = self._model.coordinates == "grid"
         body = {"model": self._model.id, "messages": _messages(conversation), "tools": _tools(screen, is_grid=is_grid)}
         completion = await self._send("POST", "chat/completions", request_body.encode(body, conversation.pictures))
-        usage = completion.get("usage") or {}
-        read, written = (max(0, int(usage.get(kind) or 0)) for kind in ("prompt_tokens", "completion_tokens"))
-        on_tokens(Tokens(read, 0, 0, written))
+        on_tokens(_tokens(completion))
         choice = completion["choices"][0]
         match choice["finish_reason"]:
             case "stop" | "tool_calls":
@@ -72,6 +76,12 @@ class LocalProvider(HttpProvider):
                 said = response.text
                 codes = ""
         raise Rejection(response.status_code, str(said), codes, response.headers)
+
+
+def _tokens(completion: dict[str, Any]) -> Tokens:
+    usage = completion.get("usage") or {}
+    read, written = (max(0, int(usage.get(kind) or 0)) for kind in ("prompt_tokens", "completion_tokens"))
+    return Tokens(read, 0, 0, written)
 
 
 def _tools(screen: Size, *, is_grid: bool) -> list[dict[str, Any]]:

@@ -47,6 +47,12 @@ class OpenAIProvider(HttpProvider):
         listing: Any = await self._client.get("/models", cast_to=object)
         return [str(model["id"]) for model in listing["data"]]
 
+    async def _complete(self, instructions: str, text: str) -> tuple[str, Tokens]:
+        body = {"model": self._model.id, "instructions": instructions, "input": text, "store": False}
+        response: Any = await self._client.post("/responses", body=body, cast_to=object)
+        parts = (part for item in response["output"] if item["type"] == "message" for part in item["content"])
+        return "".join(part.get("text", "") for part in parts), _tokens(response.get("usage") or {})
+
     async def _ask(self, conversation: Conversation, on_tokens: Callable[[Tokens], None]) -> Reply:
         body = {
             "model": self._model.id,

@@ -17,6 +17,7 @@ class Service:
     key_variables: tuple[str, ...]  # the first that is set counts
     console: str  # where keys are made and bills are paid
     tools: tuple[str, ...]  # the versions of its computer tool, newest first
+    reviewer: str  # a small model to suggest for a second opinion
     provider_class: str  # within agent.providers
 
     @property
@@ -35,6 +36,7 @@ SERVICES: dict[str, Service] = {
             key_variables=("ANTHROPIC_API_KEY",),
             console="platform.claude.com",
             tools=("computer_toolset_20260801", "computer_20251124", "computer_20250124"),
+            reviewer="claude-haiku-5-5",
             provider_class="anthropic_messages.AnthropicProvider",
         ),
         Service(
@@ -45,6 +47,7 @@ SERVICES: dict[str, Service] = {
             key_variables=("OPENAI_API_KEY",),
             console="platform.openai.com",
             tools=("computer",),
+            reviewer="gpt-6.2-sol",
             provider_class="openai_responses.OpenAIProvider",
         ),
         Service(
@@ -55,6 +58,7 @@ SERVICES: dict[str, Service] = {
             key_variables=("GOOGLE_API_KEY", "GEMINI_API_KEY"),
             console="aistudio.google.com",
             tools=("computer_use",),
+            reviewer="gemini-3.5-flash-lite",
             provider_class="gemini_content.GeminiProvider",
         ),
         Service(
@@ -65,6 +69,7 @@ SERVICES: dict[str, Service] = {
             key_variables=("HANDRAIL_LOCAL_API_KEY",),
             console="",
             tools=("computer_use",),
+            reviewer="",
             provider_class="local_chat.LocalProvider",
         ),
     )

@@ -181,6 +181,20 @@ class Settings(BaseModel):
         ),
     ] = 60
 
+    reviewer_model: Annotated[
+        str,
+        Field(max_length=200),
+        Info(
+            _QUESTIONS,
+            "Second opinion",
+            "A small model, such as claude-haiku-5-5, that checks the acts which Handrail's rules allow. It can only "
+            "add a question. Leave it empty for none.",
+            reference="A [second model](approvals.md#a-second-opinion) that may add a question. Put its provider "
+            "before a slash if Handrail does not know it, as in `local/qwen3.5`.",
+            default_in_words="none",
+        ),
+    ] = ""
+
     max_steps: Annotated[
         int,
         Field(gt=0, le=100_000),

@@ -64,6 +64,10 @@ def note_for(event: Event) -> str | None:
             return f"Event {event.seq} cannot be read"
         case events.AccessibilityOn():
             return "Accessibility is switched on until the session ends"
+        case events.ReviewRequest():
+            return f"Asking {body.model} at {body.host} for a second opinion"
+        case events.ReviewResult():
+            return body.why or "The second model saw no reason to ask"
         case events.Retry():
             return f"{body.cause}; trying again in {body.seconds:g} s"
         case events.Skipped():

@@ -8,7 +8,7 @@ from functools import cached_property
 
 from agent.conversation import Conversation
 from agent.loop import AgentLoop
-from agent.providers.endpoint import Endpoint, open_provider
+from agent.providers.endpoint import Endpoint, loading_provider
 from agent.providers.models import model_for
 from app.config.api_keys import ApiKeys, require_key_shape
 from app.session.model_choice import all_models
@@ -42,18 +42,12 @@ class ModelAccess:
     @contextlib.asynccontextmanager
     async def open_agent(self, conversation: Conversation) -> AsyncIterator[Work]:
         """Gives the agent loop for the supervisor to run, and closes the provider afterwards."""
-        endpoint = replace(self._endpoint, key=self._key)
-        # Loads while the person reads the consent dialog.
-        opening = asyncio.create_task(open_provider(endpoint))
+        async with loading_provider(replace(self._endpoint, key=self._key)) as provider:
 
-        async def work(handle: AgentHandle) -> str:
-            return await AgentLoop(await asyncio.shield(opening), conversation, handle, endpoint.model).run()
+            async def work(handle: AgentHandle) -> str:
+                return await AgentLoop(await provider(), conversation, handle, self._endpoint.model).run()
 
-        try:
             yield work
-        finally:
-            if not opening.cancel() and not opening.exception():
-                await opening.result().close()
 
     @cached_property
     def _endpoint(self) -> Endpoint:

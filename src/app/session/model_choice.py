@@ -64,7 +64,7 @@ def with_model(config: SessionConfig, request: SessionRequest, settings: Setting
         model=model.id,
         base_url=endpoint.url,
         host=endpoint.host,
-        usd_per_million=_own_price(model, settings),
+        usd_per_million=own_price(model, settings),
         is_unencrypted=urlsplit(endpoint.url).scheme == "http" and not is_loopback(endpoint.url),
         stays_here=endpoint.is_on_this_computer and not model.id.lower().endswith(_OLLAMA_HOSTED),
         guesses_coordinates=endpoint.service.is_local and not find_model(all_models(), model.provider, model.id),
@@ -80,7 +80,7 @@ def with_same_model(request: SessionRequest, config: SessionConfig) -> SessionRe
     return replace(request, options=options, base_url=config.base_url)
 
 
-def _own_price(model: Model, settings: Settings) -> dict[str, float] | None:
+def own_price(model: Model, settings: Settings) -> dict[str, float] | None:
     """The price from the person's settings or models file, if any. It can weaken the cost limits."""
     if price := settings.prices.get(model.id):
         return price.model_dump()

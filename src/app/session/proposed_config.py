@@ -10,6 +10,7 @@ from app.errors import UsageError
 from app.history import wording
 from app.session.model_choice import with_model
 from app.session.request import SessionRequest
+from app.session.reviewer_access import reviewer_config
 from safety.actions.keys import parse_chord
 from safety.geometry import Monitor
 from safety.policy.scope import Scope
@@ -55,6 +56,8 @@ def propose_config(request: SessionRequest, client: Client | None = None) -> tup
         config = replace(config, client=client, model=agent, host=agent)
     else:
         config = _for_practice(config) if request.task is None else with_model(config, request, settings)
+    if config.model:
+        config = replace(config, reviewer=reviewer_config(request, settings))
     wayland_requirements.require(config, monitors)
     return config, monitors
 

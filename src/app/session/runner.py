@@ -19,6 +19,7 @@ from app.session.garbage_collection import with_short_collections
 from app.session.model_access import ModelAccess
 from app.session.practice_form import open_form
 from app.session.request import SessionRequest
+from app.session.reviewer_access import open_reviewer, reviewer_endpoint
 from safety.errors import HandrailError
 from safety.guard.agent_handle import AgentHandle, Work
 from safety.journal.records import Event
@@ -76,10 +77,16 @@ class SessionRunner:
                     await opened.enter_async_context(self.virtual.running())
                 if ending := self.supervisor.ending:
                     return ending
-                log = opened.enter_context(contextlib.closing(self._open_log(access.known_keys)))
+                known_keys = access.known_keys
+                reviewer = None
+                if about := self.config.reviewer:
+                    endpoint = await reviewer_endpoint(about, self.request, keys)
+                    known_keys.append(endpoint.key)
+                    reviewer = await opened.enter_async_context(open_reviewer(about, endpoint))
+                log = opened.enter_context(contextlib.closing(self._open_log(known_keys)))
                 if has_model:
                     work = await opened.enter_async_context(access.open_agent(self.conversation))
-                return await self.supervisor.run(log, with_short_collections(work))
+                return await self.supervisor.run(log, with_short_collections(work), reviewer)
         except HandrailError as error:
             return Ending("failed", "error", str(error))
         except Exception as error:

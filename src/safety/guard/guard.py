@@ -11,17 +11,26 @@ from safety.guard.handlers.base import Services
 from safety.guard.pipeline import Pipeline
 from safety.guard.prompter import Prompter
 from safety.guard.screen_observer import ScreenObserver
+from safety.guard.second_opinion import SecondOpinion
 from safety.guard.target_checker import TargetChecker
 from safety.policy.boundaries import Boundaries
 from safety.policy.decision import Rules
 from safety.session.context import SessionContext
 from safety.session.loop_detection import LoopDetector
+from safety.session.reviewer import Reviewer
 
 
 class Guard:
     """One session's pipeline, and those of its parts that the supervisor also uses. No agent is given it."""
 
-    def __init__(self, context: SessionContext, capture: Capture, reader: ElementReader, labels: LabelReader) -> None:
+    def __init__(
+        self,
+        context: SessionContext,
+        capture: Capture,
+        reader: ElementReader,
+        labels: LabelReader,
+        reviewer: Reviewer | None,
+    ) -> None:
         config = context.config
         self.freshness = Freshness(context.inspector, config.monitor.rect, config.client_processes)
         self.observer = ScreenObserver(context, self.freshness, capture)
@@ -41,4 +50,7 @@ class Guard:
         checker = TargetChecker(context, self.observer, self.finder)
         approval_stage = ApprovalStage(services, checker, Prompter(context, self.observer, entered))
         boundaries = Boundaries(config.monitor.rect, config.hotkey, client_processes=config.client_processes)
-        self.pipeline = Pipeline(services, approval_stage, Rules(boundaries, config.scope, config.confirm))
+        second_opinion = SecondOpinion(context, entered, reviewer)
+        self.pipeline = Pipeline(
+            services, second_opinion, approval_stage, Rules(boundaries, config.scope, config.confirm)
+        )

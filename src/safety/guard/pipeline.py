@@ -8,6 +8,7 @@ from safety.approval.provider_check import ProviderCheck
 from safety.guard import interruptions, redaction
 from safety.guard.approval_stage import ApprovalStage, Next
 from safety.guard.handlers.base import HANDLERS, Handler, Services
+from safety.guard.second_opinion import SecondOpinion
 from safety.guard.step import Denied, Refused, Step, StepResult
 from safety.policy.decision import Rules, decide
 from safety.session.state import PauseCause, SessionOver
@@ -17,9 +18,12 @@ from safety.view.screen_capturer import NotRunningError
 class Pipeline:
     """Takes each action through the stages in turn. A stage returns a value or raises Refused, and calls no other."""
 
-    def __init__(self, services: Services, approval_stage: ApprovalStage, rules: Rules) -> None:
+    def __init__(
+        self, services: Services, second_opinion: SecondOpinion, approval_stage: ApprovalStage, rules: Rules
+    ) -> None:
         self._services = services
         self._context = services.context
+        self._second_opinion = second_opinion
         self._approval_stage = approval_stage
         self.rules = rules
 
@@ -55,7 +59,11 @@ class Pipeline:
         while True:
             try:
                 part = await handler.gather(activity)
-                verdict = decide(part.action, part.target, self.rules)
+                ruled = decide(part.action, part.target, self.rules)
+                verdict = self._second_opinion.added_to(ruled, step, part, self.rules)
+                if verdict is None:
+                    await self._second_opinion.obtain(step, part)
+                    continue  # time has passed, so the evidence is out of date
                 if await self._approval_stage.settle(step, part, verdict, self.rules) is Next.GATHER_AGAIN:
                     activity = await self._context.wait_for_person()
                     continue

@@ -135,6 +135,24 @@ class Reply(EventBody):
     tokens: dict[str, int] = {}
 
 
+class ReviewRequest(EventBody):
+    """What goes to the second model."""
+
+    kind = "review_request"
+
+    step: int
+    host: str
+    model: str
+    text: str
+
+
+class ReviewResult(EventBody):
+    kind = "review_result"
+
+    step: int
+    why: str  # the reason to ask; empty if the second model saw none
+
+
 class Retry(EventBody):
     kind = "retry"
 

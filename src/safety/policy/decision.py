@@ -69,6 +69,11 @@ def decide(action: Action, target: Target | None, rules: Rules) -> Verdict:
     concern = strictest(concerns)
     if concern is None:
         return Verdict("allow", "Nothing about this is consequential.")
+    return rule_on(concern, rules)
+
+
+def rule_on(concern: Concern, rules: Rules) -> Verdict:
+    """What the person's confirm mode makes of a concern."""
     if rules.confirm == "deny":
         return Verdict("deny", f"{concern.reason} The person has chosen to refuse all such actions.", concern)
     if rules.confirm == "off" and not concern.asks_in_every_mode:

@@ -47,6 +47,16 @@ def page_concern(control: Element, spot: Spot) -> Concern | None:
     return concern and replace(concern, control=control)
 
 
+def may_commit_in_page(control: Element, page: PageEvidence) -> bool:
+    """Whether pressing it could be an act at all. A field stands for the form that Enter in it submits."""
+    if control.opens_menu:
+        return False
+    if control.role == "checkbox":
+        return not _waits_for_submit(page)
+    pressed = Element("button", "") if control.is_one_line_field else control
+    return not (_is_harmless(pressed, page) or _is_search(page))
+
+
 def is_on_the_way(named: Concern, control: Element, page: PageEvidence | None) -> bool:
     """Whether a control whose name raises a concern only prepares the act, which is asked about when it comes."""
     if page is None:

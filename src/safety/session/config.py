@@ -7,6 +7,7 @@ from safety.actions.keys import Chord
 from safety.geometry import Monitor
 from safety.policy.scope import Scope
 from safety.session.limits import Limits
+from safety.session.reviewer import ReviewerConfig
 from safety.view.viewport import ImageLimits
 
 
@@ -51,6 +52,7 @@ class SessionConfig:
     stays_here: bool = False  # the model runs on this computer
     guesses_coordinates: bool = False  # nothing says how this model gives them
     image_limits: ImageLimits = field(default_factory=ImageLimits)
+    reviewer: ReviewerConfig | None = None
     client: Client | None = None
     desktop: str = "host"
     apps: tuple[str, ...] = ()  # the commands that a virtual desktop starts with
@@ -79,6 +81,7 @@ class SessionConfig:
             "approval_timeout_s": self.approval_timeout_s,
             "away": self.is_away,
             "price": self.usd_per_million,
+            "reviewer": self.reviewer and {"model": self.reviewer.model, "host": self.reviewer.host},
             "follows": self.follows,
             "client": self.client and self.client.name,
             "desktop": self.desktop,

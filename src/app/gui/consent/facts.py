@@ -1,7 +1,7 @@
 """What the consent dialog says of a session."""
 
 from app.gui.common.translation import tr
-from app.gui.consent.model_facts import model_facts
+from app.gui.consent.model_facts import model_facts, second_opinion_facts
 from app.history import wording
 from safety.actions.keys import spell
 from safety.session.config import SessionConfig
@@ -11,10 +11,10 @@ from safety.view.previews import Preview
 
 _CONSEQUENTIAL = tr("buying, sending, deleting and the like")
 _CONFIRM = {
-    "ask": tr("Handrail asks you before {consequential}. It goes by the names of controls, so it can miss one.").format(
-        consequential=_CONSEQUENTIAL
-    ),
-    "deny": tr("Handrail refuses {consequential}. It goes by the names of controls, so it can miss one.").format(
+    "ask": tr(
+        "Handrail asks you before {consequential}. It goes by the words on the screen, so it can miss one."
+    ).format(consequential=_CONSEQUENTIAL),
+    "deny": tr("Handrail refuses {consequential}. It goes by the words on the screen, so it can miss one.").format(
         consequential=_CONSEQUENTIAL
     ),
     "off": tr("Handrail does not ask before {consequential}; only before a command runs.").format(
@@ -65,6 +65,7 @@ def facts(config: SessionConfig, preview: Preview | None) -> dict[str, str]:
         lists = {tr("Only apps"): scope.allowed_apps, tr("Blocked apps"): scope.blocked_apps}
         lists |= {tr("Only sites"): scope.allowed_sites, tr("Blocked sites"): scope.blocked_sites}
         found[tr("Confirm mode")] = f"“{config.confirm}”. {_CONFIRM[config.confirm]}"
+        found |= second_opinion_facts(config)
         found |= {name: one_line(", ".join(entries), 200) for name, entries in lists.items() if entries}
     if preview and not preview.accessibility_is_on:
         found[tr("Accessibility")] = _ACCESSIBILITY[preview.accessibility_is_on]

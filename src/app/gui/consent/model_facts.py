@@ -1,6 +1,7 @@
 """What the consent dialog says of the model, and of where the screenshots go."""
 
 from agent.providers.models import Model, known_models, model_for
+from agent.providers.services import SERVICES
 from app.gui.common.translation import tr
 from safety.session.config import SessionConfig
 from safety.text import one_line
@@ -15,6 +16,17 @@ def _as_shipped(config: SessionConfig) -> Model:
 
 def has_price(config: SessionConfig) -> bool:
     return bool(config.model and (config.usd_per_million or _as_shipped(config).usd_per_million))
+
+
+def second_opinion_facts(config: SessionConfig) -> dict[str, str]:
+    """It is offered where the agent's provider has a small model, which the same key reaches."""
+    if reviewer := config.reviewer:
+        words = tr("{model} checks acts that the rules allow. The task and the text around them go to {host}.")
+        return {tr("Second opinion"): one_line(words.format(model=reviewer.model, host=reviewer.host))}
+    if config.provider and (suggested := SERVICES[config.provider].reviewer) and config.confirm in ("ask", "deny"):
+        words = tr("Off. A small model such as {model} can add one: see Settings, under Questions.")
+        return {tr("Second opinion"): words.format(model=suggested)}
+    return {}
 
 
 def model_facts(config: SessionConfig) -> dict[str, str]:

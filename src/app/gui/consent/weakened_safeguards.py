@@ -63,6 +63,8 @@ def _wider_reach(last: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
             yield tr("Any {thing} is allowed now.").format(thing=thing)
         elif last[key] and (added := _missing(now[key], last[key])):
             yield tr("Newly allowed: {added}.").format(added=added)
+    if last.get("reviewer") and not now.get("reviewer"):
+        yield tr("No second model checks the agent now.")
     if now["price"] and now["price"] != last.get("price"):
         yield tr("Costs are counted at a price that you have set.")
 

@@ -52,7 +52,13 @@ class SentPane(QWidget):
             requests=wording.count(len(hosts), "request"),
             earlier=earlier,
         )
-        self._account.setText(one_line(account) if hosts else tr("Handrail sent nothing to a model."))
+        reviews = [event.body.host for event in past.events if isinstance(event.body, events.ReviewRequest)]
+        second = tr("The task and the text around a control went to {host} in {requests} for a second opinion.")
+        sentences = [account] if hosts else []
+        sentences += (
+            [second.format(host=reviews[0], requests=wording.count(len(reviews), "request"))] if reviews else []
+        )
+        self._account.setText(one_line(" ".join(sentences)) or tr("Handrail sent nothing to a model."))
         self._expired = expired
         self._rows.show(sent)
         self._list.setCurrentIndex(self._rows.index(0))

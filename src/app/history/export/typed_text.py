@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Any
 
 from safety.journal.digest import Consequence
+from safety.journal.events import ReviewRequest
 from safety.journal.records import Event
 from safety.journal.secrets import PLACEHOLDERS, pieces
 from safety.text import one_line
@@ -51,6 +52,8 @@ class TypedTextRemover:
         data |= {key: LEFT_OUT for key in ("command", "dialog", "headline") if old.get(key)}
         if "stakes" in old:
             data["stakes"] = [[label, LEFT_OUT] for label, _ in _pairs(old, "stakes")]
+        if event.kind == ReviewRequest.kind:  # it holds what the form's fields held
+            data["text"] = LEFT_OUT
         if "entered" in old:
             data["entered"] = [[self.text(label), LEFT_OUT] for label, _ in _pairs(old)]
         return replace(event, data=data)

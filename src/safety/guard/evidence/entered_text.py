@@ -72,7 +72,7 @@ class EnteredText:
         reading = target.spot.reading
         # OCR reads the fields' content along with the rest, and may misspell a secret past recognition.
         has_dialog = concern.is_consequential and not reading.is_from_pixels
-        stakes = tuple(Stake(label, self._for_log(text)) for label, text in stakes_of(concern, target.spot))
+        stakes = tuple(Stake(label, self.without_secrets(text)) for label, text in stakes_of(concern, target.spot))
         place = f"on {target.spot.site}" if target.spot.site else f"in {target.spot.window.app}"
         return events.Stakes(
             headline=headline(concern, stakes, place),
@@ -81,14 +81,14 @@ class EnteredText:
             entered=list(self.values(target.spot, concern)),
             selected=list(selected.names),
             selected_count=selected.count,
-            dialog=self._for_log(reading.question) if has_dialog else "",
+            dialog=self.without_secrets(reading.question) if has_dialog else "",
         )
 
-    def _for_log(self, dialog: str) -> str:
-        """A dialog may repeat a text whose field was never known, or a card number that the person typed."""
-        for number in card_numbers(dialog):
-            dialog = dialog.replace(number, CARD)
-        return self._secrets.scrub_suspects(dialog)
+    def without_secrets(self, shown: str) -> str:
+        """A dialog or a page may repeat a text whose field was never known, or a card number that the person typed."""
+        for number in card_numbers(shown):
+            shown = shown.replace(number, CARD)
+        return self._secrets.scrub_suspects(shown)
 
     def clear(self, spot: Spot) -> None:
         """Forgets what was entered in this spot's app. A terminal keeps its line until Enter or Ctrl+C."""
