@@ -10,12 +10,13 @@ import tomllib
 from importlib import metadata
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_submodules
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules
 
 ROOT = Path(SPECPATH).parent
 SOURCES = sorted((ROOT / "src").rglob("*.py"))
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 ICONS = Path(workpath) / "icons"
+SUFFIX_LIST = collect_data_files("publicsuffixlist", includes=["*.dat"])
 
 QT_IMPORTED = {name for source in SOURCES for name in re.findall(r"PySide6\.Qt(\w+)", source.read_text("utf-8"))}
 # What Qt's own libraries and the plug-ins below link.
@@ -91,7 +92,7 @@ subprocess.run([sys.executable, ROOT / "installer" / "icons.py", ICONS], check=T
 analysis = Analysis(
     [str(ROOT / "installer" / "entry.py")],
     pathex=[str(ROOT / "src"), str(ROOT)],
-    datas=[*resources(), (str(ROOT / "installer" / "NOTICES.txt"), ".")],
+    datas=[*resources(), (str(ROOT / "installer" / "NOTICES.txt"), "."), *SUFFIX_LIST],
     # Backends, Handrail's and these packages', are imported by name or on first use.
     hiddenimports=[
         "resources",
@@ -102,8 +103,8 @@ analysis = Analysis(
         *collect_submodules("google.genai", filter=lambda name: ".tests" not in name),
     ],
     excludes=LEFT_OUT,
-    # Under the LGPL, so their files stay where they can be replaced.
-    module_collection_mode={"pynput": "py", "Xlib": "py"},
+    # Under the LGPL or the MPL, so their source stays where it can be read and replaced.
+    module_collection_mode={"pynput": "py", "Xlib": "py", "publicsuffixlist": "py"},
 )
 if sys.platform == "linux":
     # The package depends on these, so they get the system's security updates and match its drivers.

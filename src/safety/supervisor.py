@@ -14,12 +14,14 @@ from safety.geometry import stop_corners
 from safety.guard.agent_handle import AgentHandle, Work
 from safety.guard.freshness import PERSON_ACTED
 from safety.guard.guard import Guard
+from safety.guard.late_front_tabs import agree_late_front_tabs
 from safety.interlock.client import InterlockClient
 from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Setup, ShareScreen, Stopped, UserActivity
 from safety.journal import events
 from safety.journal.writer import SessionLog
 from safety.session import accessibility_switch, limits, wayland_requirements
 from safety.session.backend import Backend, own_screen
+from safety.session.clipboard_reader import ClipboardReader
 from safety.session.config import SessionConfig
 from safety.session.context import SessionContext
 from safety.session.heartbeat import HangDetector
@@ -125,6 +127,7 @@ class Supervisor:
             if self._context and self._guard and not self.ending:
                 self._context.log.record(events.Told(text=words))
                 self._context.messages.append(words)
+                self._guard.approvals.sites.note_own_words(words)
                 self._guard.freshness.invalidate("The person has said something new.")
                 self.resume()
 
@@ -199,11 +202,13 @@ class Supervisor:
             self._session.consent(_now(), holding=self._activity.holding)
             self._context = SessionContext(config, self._session, log, self._interlock, inspector, monitors, self._ui)
             self._context.keyboard_is_grabbed = self._backend.keyboard_is_grabbed
+            self._context.clipboard = ClipboardReader(self._backend.read_clipboard)
             self._context.misses_touches = self._backend.frame_channel is not None
             self._guard = Guard(
                 self._context, capture, self._backend.open_reader(), self._backend.label_reader(), reviewer
             )
             opened.push_async_callback(asyncio.to_thread, self._guard.finder.close)
+            await agree_late_front_tabs(self._context, self._guard.finder, self._guard.approvals.sites)
             if self._backend.start_apps:
                 self._context.doing = "Starting the programs"
                 await self._backend.start_apps(config.apps, inspector)

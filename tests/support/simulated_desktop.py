@@ -76,6 +76,9 @@ class SimulatedDesktop:
     def text_in_focus(self, window):
         return ""
 
+    def page_text(self, window):
+        return ""
+
     def selection(self, window):
         return Selection()
 

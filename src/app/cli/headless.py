@@ -61,6 +61,9 @@ class _HeadlessView:
     async def ask(self, question: Question) -> None:
         return None
 
+    async def trust_site(self, site: str) -> str:
+        return "There is nobody to trust a site."
+
     def show_status(self, status: Status) -> None:
         pass
 

@@ -6,7 +6,7 @@ import os
 import sys
 from dataclasses import asdict
 
-from app.history import wording
+from app.history import site_words, wording
 from app.history.export import export, words
 from app.history.export.record import find_session
 from app.history.log_rows import LogRows
@@ -85,6 +85,8 @@ def _show(session: Summary, events: list[Event]) -> None:
         say(f"{wording.clock_time(one.time)} {one.step:>4}  {text.one_line(one.sentence)}  [{words.verdict(one)}]")
         for label, value in words.stakes(one):
             say(f"{'':17}{label}: {value}")
+    if found.sites:
+        say(f"\n{site_words.HEADING}:\n{site_words.as_text(found.sites)}")
     say("\nSteps:")
     for row in log.rows:
         say(row_lines(row, is_live=session.outcome is None))

@@ -12,6 +12,7 @@ from agent.providers.endpoint import host_of
 from agent.providers.models import any_case, known_models
 from agent.providers.services import SERVICES
 from safety.actions.keys import MODIFIERS, parse_chord
+from safety.policy.site_names import site_of_entry
 from safety.policy.sites import ascii_host
 
 _HOST = re.compile(r"[a-z0-9_-]{1,63}(\.[a-z0-9_-]{1,63})*")
@@ -115,6 +116,7 @@ ServerUrl = Annotated[str, AfterValidator(_server)]
 Hotkey = Annotated[str, AfterValidator(_hotkey)]
 Apps = list[Annotated[str, AfterValidator(_app)]]
 Sites = list[Annotated[str, AfterValidator(_site)]]
+TrustedSites = list[Annotated[str, AfterValidator(site_of_entry)]]
 Commands = list[Annotated[str, AfterValidator(_command)]]
 _Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False), NotBool]
 

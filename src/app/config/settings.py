@@ -24,6 +24,7 @@ from app.config.setting_types import (
     QuietTime,
     ServerUrl,
     Sites,
+    TrustedSites,
 )
 from safety.policy.scope import Scope
 from safety.session.limits import Limits
@@ -194,6 +195,31 @@ class Settings(BaseModel):
             default_in_words="none",
         ),
     ] = ""
+
+    new_sites: Annotated[
+        Literal["ask", "allow"],
+        AnyCase,
+        Info(
+            _QUESTIONS,
+            "Text for a new site",
+            reference="For the first text that goes to a [site that is not agreed](sites.md). The question follows "
+            "`confirm`, as any other does.",
+            choices={
+                "ask": "Treat it as a consequential action",
+                "allow": "Let the agent give text to any site",
+            },
+        ),
+    ] = "ask"
+
+    trusted_sites: Annotated[
+        TrustedSites,
+        Info(
+            _QUESTIONS,
+            "Trusted sites",
+            "They may get text in every session. Write one on each line, such as example.com or web search.",
+            reference="They are agreed in every session. “Always allow this site” adds to the list.",
+        ),
+    ] = []
 
     max_steps: Annotated[
         int,

@@ -62,6 +62,18 @@ def save_changes(changes: Mapping[str, Any], seen: Mapping[str, Any]) -> Setting
     return Settings.model_validate(wanted)
 
 
+def add_trusted_site(site: str) -> None:
+    """Raises UsageError if it cannot be saved."""
+    _, current = read_file()
+    sites = current.get("trusted_sites", [])
+    try:
+        if isinstance(sites, list) and site not in sites:
+            sites = [*sites, site]
+        save_changes({"trusted_sites": sites}, current)
+    except (InvalidSettingsError, ChangedByHandError):
+        raise UsageError(f"{paths.settings_file()} has a mistake, or is being edited, so nothing was saved.") from None
+
+
 def _edited(text: str, current: dict[str, Any], wanted: dict[str, Any]) -> str:
     mark = _BYTE_ORDER_MARK if text.startswith(_BYTE_ORDER_MARK) else ""
     ending = "\r\n" if 0 < text.count("\r\n") == text.count("\n") else "\n"

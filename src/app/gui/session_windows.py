@@ -8,6 +8,8 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtWidgets import QDialog
 
 from app.config.api_keys import ApiKeys
+from app.config.settings_writer import add_trusted_site
+from app.errors import UsageError
 from app.gui.common import mac_windows, screens
 from app.gui.common.prompt_window import PromptWindow
 from app.gui.common.thread_bridge import ThreadBridge
@@ -160,7 +162,9 @@ class SessionWindows(QObject):
         preview = None
         if not self._config.is_virtual:
             await asyncio.sleep(_UNCOVERING_S)
-            preview = await asyncio.to_thread(previews.glimpse, self._config.monitor.rect, self.own_window)
+            preview = await asyncio.to_thread(
+                previews.glimpse, self._config.monitor.rect, self.own_window, self._config.scope
+            )
         return await self._bridge.ask_qt(lambda set_answer: self._open_consent_dialog(preview, set_answer))
 
     async def ask(self, question: Question) -> Answer | None:
@@ -175,6 +179,13 @@ class SessionWindows(QObject):
             return answer
         finally:
             self._while_open(self._questions.clear)
+
+    async def trust_site(self, site: str) -> str:
+        try:
+            await asyncio.to_thread(add_trusted_site, site)
+        except UsageError as error:
+            return str(error)
+        return ""
 
     def show_status(self, status: Status) -> None:
         self._while_open(lambda: self.status_changed.emit(status))

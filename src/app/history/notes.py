@@ -1,5 +1,6 @@
 """The log's sentences for the events between steps."""
 
+from app.history.site_words import AGREED_BY
 from safety.journal import events
 from safety.journal.records import Event
 from safety.journal.secrets import shorten_withheld
@@ -58,6 +59,9 @@ def note_for(event: Event) -> str | None:
             return "What you had allowed ahead in that app has ended, since this was not allowed"
         case events.Revoked():
             return "You revoked what you had allowed ahead"
+        case events.SiteAgreed():
+            unsaved = f". It was not added to your trusted sites: {body.problem}" if body.problem else ""
+            return f"Text may go to {body.site}, {AGREED_BY.get(body.by, 'which is agreed')}{unsaved}"
         case events.Released():
             return "Handrail had to let go of the left button, so a click may have happened there"
         case events.Damaged():

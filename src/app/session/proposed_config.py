@@ -13,7 +13,9 @@ from app.session.request import SessionRequest
 from app.session.reviewer_access import reviewer_config
 from safety.actions.keys import parse_chord
 from safety.geometry import Monitor
+from safety.policy.agreed_sites import AgreedSite
 from safety.policy.scope import Scope
+from safety.policy.site_names import sites_named_in
 from safety.session import virtual_desktop, wayland_requirements
 from safety.session.config import Client, InputSpeed, SessionConfig
 from safety.view import previews
@@ -50,6 +52,7 @@ def propose_config(request: SessionRequest, client: Client | None = None) -> tup
         follows=request.follows,
         desktop=request.desktop,
         apps=apps,
+        new_sites=settings.new_sites,
     )
     if client:
         agent = client.name + wording.OUTSIDE
@@ -58,8 +61,19 @@ def propose_config(request: SessionRequest, client: Client | None = None) -> tup
         config = _for_practice(config) if request.task is None else with_model(config, request, settings)
     if config.model:
         config = replace(config, reviewer=reviewer_config(request, settings))
+    if config.model and config.asks_about_sites:
+        config = replace(config, agreed_sites=_proposed_sites(config, settings))
     wayland_requirements.require(config, monitors)
     return config, monitors
+
+
+def _proposed_sites(config: SessionConfig, settings: Settings) -> tuple[AgreedSite, ...]:
+    """The consent dialog adds those in the front tabs."""
+    return (
+        *(AgreedSite(site, "allowed_sites") for site in settings.allowed_sites),
+        *(AgreedSite(site, "trusted_sites") for site in settings.trusted_sites),
+        *(AgreedSite(site, "task") for site in sites_named_in(config.own_words)),
+    )
 
 
 def _apps(request: SessionRequest, settings: Settings) -> tuple[str, ...]:

@@ -77,7 +77,7 @@ class CountedGrants:
 
     def revoke_after_no(self, app: str, concern: Concern) -> list[CountedGrant]:
         """Ends and returns those in the app that might do what was refused."""
-        if concern.kind in ("password", "card", "safety_check"):
+        if concern.kind in ("password", "card", "safety_check", "site"):
             return []
         is_unknown_act = not concern.is_consequential
         keys = [

@@ -36,6 +36,9 @@ class Approval(_Question):
     selected_count: int | None = None  # None where that is not known
     ahead: str = ""  # what a yes for several times would cover; empty where that is not offered
     covers_app: str = ""  # the app that Handrail cannot read, and will not ask about again
+    site: str = ""  # the one that a yes agrees to
+    site_text: str = ""  # what that site would get first
+    can_trust_site: bool = False  # whether the settings can name it
     provider_says: str = ""  # the words of its own safety check
     then: tuple[str, ...] = ()  # the later actions that this check covers
 
@@ -66,3 +69,4 @@ class Answer:
     times: int = 1
     words: str = ""
     by: Literal["person", "timeout", "takeover", "nobody", "stop", "cancelled"] = "person"
+    trusts_site: bool = False  # the yes is for later sessions too

@@ -54,8 +54,8 @@ class Refusals:
         self._refusals: list[Refusal] = []
 
     def add(self, part: InputAction, target: Target, concern: Concern, fingerprint: TargetFingerprint) -> None:
-        # The first only repeats a refusal, and a provider's check stays open by itself.
-        if AFTER_A_NO.reason not in concern.reason and concern.kind != "safety_check":
+        # The first only repeats a refusal, and a provider's check or a site stays open by itself.
+        if AFTER_A_NO.reason not in concern.reason and concern.kind not in ("safety_check", "site"):
             spots = target.under_pointer or target.spots
             self._refusals += [Refusal(part, spot, concern, fingerprint) for spot in spots]
 
@@ -75,7 +75,8 @@ class Refusals:
         """The policy's verdict, or a question where the action might do what was refused."""
         if verdict.decision == "deny":
             return verdict
-        if verdict.decision == "ask" and verdict.concern and verdict.concern.kind not in _GENERAL_KINDS:
+        concern = verdict.concern if verdict.decision == "ask" else None
+        if concern and (concern.kind not in _GENERAL_KINDS or concern.site):
             return verdict
         spots = [spot for spot in target.under_pointer or target.spots if not spot.is_terminal]
         if not any(_may_repeat(refusal, part, spot) for refusal in self._refusals for spot in spots):

@@ -9,6 +9,7 @@ from safety.approval.confirmation import AllowedAct, Moment
 from safety.approval.grants import CountedGrant, CountedGrants, MenuGrant, control_key
 from safety.approval.provider_check import ProviderCheck
 from safety.approval.refusals import AFTER_A_NO, Refusals, app_of
+from safety.approval.site_grants import SiteGrants
 from safety.approval.subject import QuestionSubject
 from safety.approval.target_fingerprint import TargetFingerprint
 from safety.policy.concerns import CARD_CODE, CARD_NUMBER, Concern
@@ -37,7 +38,7 @@ class ApprovalStore:
 
     A yes covers one part of one action. It reaches further only in these ways: all parts of a text, a number of
     presses of one control, a card's code after its number, a menu's item once the menu is reopened,
-    a program's own "Are you sure?", and an app that
+    a program's own "Are you sure?", a site, and an app that
     cannot be read. A no counts until that very act is allowed.
     """
 
@@ -52,6 +53,7 @@ class ApprovalStore:
         # Where the person's clicks can be missed, each yes is checked against the screen until it is used.
         self._watched: list[QuestionSubject] = []
         self._refusals = Refusals()
+        self.sites = SiteGrants()
 
     # What the answers cover
 

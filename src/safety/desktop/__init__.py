@@ -5,6 +5,7 @@ import os
 import sys
 
 from safety.actions.keys import Chord
+from safety.desktop.clipboard import Copied, Source
 from safety.desktop.macos.system import Privacy
 from safety.desktop.protocols import (
     AccessibilitySwitch,
@@ -138,6 +139,21 @@ def label_reader() -> LabelReader:
     from safety.desktop import ocr
 
     return ocr
+
+
+def read_clipboard(source: Source) -> Copied | None:
+    """Not for Wayland, which shows the clipboard only to the window in focus. It can block."""
+    if sys.platform == "win32":
+        from safety.desktop.windows import clipboard
+
+        return clipboard.read_clipboard() if source == "clipboard" else None
+    if sys.platform == "darwin":
+        from safety.desktop.macos.native import pasteboard
+
+        return pasteboard.read_clipboard() if source == "clipboard" else None
+    from safety.desktop.x11 import clipboard
+
+    return clipboard.read_clipboard(source)
 
 
 class _AlwaysOn:

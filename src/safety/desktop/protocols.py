@@ -123,6 +123,9 @@ class ElementReader(Protocol):
     def text_in_focus(self, window: Window) -> str | None:
         """What the field in focus holds, or a terminal's current line. Never a password."""
 
+    def page_text(self, window: Window) -> str:
+        """The text that shows in a browser's page, as far as it can be read in time. Never what a field holds."""
+
     def selection(self, window: Window) -> Selection: ...
 
     def close(self) -> None: ...

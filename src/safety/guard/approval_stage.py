@@ -19,8 +19,9 @@ from safety.guard.sentences import allowed_ahead
 from safety.guard.step import Denied, Part, Refused, Step
 from safety.guard.target_checker import TargetChecker
 from safety.journal import events
+from safety.policy.agreed_sites import AgreedSite
 from safety.policy.concerns import Concern
-from safety.policy.decision import Rules, Verdict
+from safety.policy.decision import NEW_SITES_SETTING, Rules, Verdict
 from safety.policy.target import Spot, Target
 
 _NO_OTHER_WAY = "Do not look for another way to do it."
@@ -94,7 +95,8 @@ class ApprovalStage:
             raise Denied(verdict.reason)
         concern = verdict.concern if verdict.decision == "ask" else None
         if yes := self._store.held_yes:
-            if not yes.fingerprint.matches(self._checker.fingerprint(target, concern, selected)):
+            asked = concern or (yes.concern if yes.concern.site else None)  # a site is no concern once it is agreed
+            if not yes.fingerprint.matches(self._checker.fingerprint(target, asked, selected)):
                 await self._recheck(step, action, target, yes)
                 return Next.GATHER_AGAIN
             if concern and not yes.covers(concern):
@@ -140,6 +142,8 @@ class ApprovalStage:
 
     async def _find_yes(self, request: _Request) -> str | None:
         """Who has allowed this part already, if anybody. A yes that is found is held, so that the input uses it up."""
+        if request.concern.site:  # a yes would have agreed it
+            return None
         store = self._store
         watched = await self._watched_yes(request)
         if store.has_yes_in_step(request.target, request.concern):
@@ -205,7 +209,11 @@ class ApprovalStage:
         touches = self._context.interlock.activity.touches
         can_allow_ahead = not request.step.check and control_key(concern, spot) is not None
         subject = QuestionSubject(concern, request.fingerprint, await self._checker.snapshot())
+        site = "" if request.step.awaits_confirmation else concern.site
         answer = await self._obtain_yes(request, subject, can_allow_ahead=can_allow_ahead)
+        if site:
+            request.step.note_yes()
+            await self._agree_to(site, is_trusted=answer.trusts_site)
         if self._context.misses_touches:
             self._store.watch_yes(subject)
         if concern.kind == "unreadable" and not request.step.check:
@@ -220,6 +228,12 @@ class ApprovalStage:
         self._store.hold_yes(subject, fingerprint)
         self._store.allow_all_parts(concern, spot)
 
+    async def _agree_to(self, site: str, *, is_trusted: bool) -> None:
+        problem = await self._context.ui.trust_site(site) if is_trusted else ""
+        agreed = AgreedSite(site, "always" if is_trusted and not problem else "answer")
+        self._context.log.record(events.SiteAgreed(site=site, by=agreed.by, problem=problem))
+        self._store.sites.agree(agreed)
+
     async def _obtain_yes(self, request: _Request, subject: QuestionSubject, *, can_allow_ahead: bool) -> Answer:
         """Raises Refused for any other answer."""
         try:
@@ -233,7 +247,7 @@ class ApprovalStage:
             self._note_no(request, subject)
             if self._context.misses_touches:
                 self._observer.invalidate_plan()
-        _require_yes(answer, in_menu=request.target.spot.in_menu)
+        _require_yes(answer, in_menu=request.target.spot.in_menu, is_about_site=bool(request.concern.site))
         return answer
 
     def _note_no(self, request: _Request, subject: QuestionSubject) -> None:
@@ -260,8 +274,8 @@ class ApprovalStage:
         self._store.hold_yes(yes, fingerprint)
 
 
-def _require_yes(answer: Answer, *, in_menu: bool) -> None:
+def _require_yes(answer: Answer, *, in_menu: bool, is_about_site: bool = False) -> None:
     if not answer.is_yes:
         note = f" Their note: {answer.words}" if answer.words else ""
-        why = _NO[answer.by] + " The menu may have closed." * in_menu + note
+        why = _NO[answer.by] + " The menu may have closed." * in_menu + f" {NEW_SITES_SETTING}" * is_about_site + note
         raise (Refused if answer.by == "takeover" else Denied)(why)

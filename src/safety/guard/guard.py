@@ -4,6 +4,7 @@ from safety.approval.store import ApprovalStore
 from safety.desktop.protocols import Capture, ElementReader, LabelReader
 from safety.guard.approval_stage import ApprovalStage
 from safety.guard.evidence.entered_text import EnteredText
+from safety.guard.evidence.site_evidence import SiteEvidence
 from safety.guard.evidence.target_finder import TargetFinder
 from safety.guard.focus_return import FocusReturn
 from safety.guard.freshness import Freshness
@@ -36,6 +37,8 @@ class Guard:
         self.observer = ScreenObserver(context, self.freshness, capture)
         self.finder = TargetFinder(context, self.observer, reader, labels)
         self.approvals = ApprovalStore()
+        self.approvals.sites.agree(*config.agreed_sites)
+        self.approvals.sites.note_own_words(config.own_words)
         entered = EnteredText(context)
         services = Services(
             context=context,
@@ -43,6 +46,7 @@ class Guard:
             freshness=self.freshness,
             finder=self.finder,
             entered=entered,
+            sites=SiteEvidence(context, self.finder, self.approvals),
             approvals=self.approvals,
             loop_detector=LoopDetector(self.observer.watch_for_noise),
             focus_return=FocusReturn(context, self.freshness),

@@ -2,6 +2,7 @@
 
 import asyncio
 from dataclasses import replace
+from typing import Any
 
 from safety import actions
 from safety.actions import QUOTED_CHARACTERS, InputAction
@@ -10,6 +11,7 @@ from safety.actions.registry import validate
 from safety.approval.questions import Answer, Approval
 from safety.desktop.elements import Selection
 from safety.geometry import Rect, Size
+from safety.guard import given_text
 from safety.guard.asking import ask
 from safety.guard.evidence.entered_text import EnteredText
 from safety.guard.screen_observer import ScreenObserver
@@ -20,6 +22,7 @@ from safety.interlock.messages import Inject
 from safety.journal import events
 from safety.journal.secrets import WITHHELD, shorten_withheld
 from safety.policy.concerns import Concern
+from safety.policy.site_names import can_be_listed
 from safety.policy.target import Spot, Target
 from safety.session.context import SessionContext
 from safety.view.screen_capturer import NotRunningError
@@ -77,7 +80,12 @@ class Prompter:
             ahead=allowed_ahead(concern, spot) if ahead else "",
             covers_app=spot.window.app if concern.kind == "unreadable" and not step.check else "",
         )
-        return await self._put(step, approval, concern, focus.id, stakes)
+        if not (given := target.new_site) or step.awaits_confirmation:
+            return await self._put(step, approval, concern, focus.id, stakes)
+        text = context.log.redact(given_text.for_question(given, step, secrets))
+        approval = replace(approval, site=given.site, site_text=text, can_trust_site=can_be_listed(given.site))
+        about_site = {"new_site": given.site, "site_text": given_text.for_log(given, step, secrets)}
+        return await self._put(step, approval, concern, focus.id, stakes, **about_site)
 
     async def prompt_without_target(self, step: Step, concern: Concern) -> Answer:
         """For an action that is no input. Raises NotRunningError before it asks."""
@@ -104,7 +112,9 @@ class Prompter:
             return log.redact(text)
         return log.redact(shorten_withheld(masked)) if len(masked) > QUOTED_CHARACTERS else ""
 
-    async def _put(self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: events.Stakes) -> Answer:
+    async def _put(
+        self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: events.Stakes, **about_site: Any
+    ) -> Answer:
         context = self._context
         check = step.check if step.awaits_confirmation else None
         if check:
@@ -121,6 +131,7 @@ class Prompter:
             purpose=context.log.secrets.scrub_suspects(context.purpose),
             image=context.log.store(approval.picture),
             **stakes.as_data(),
+            **about_site,
             **(step.check_as_logged if check else {}),
         )
         answer = await ask(context, approval, record)

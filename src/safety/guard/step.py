@@ -143,6 +143,10 @@ class Step:
             if confirms_step:
                 self._ruling = self._ruling.model_copy(update={"confirms_step": confirms_step})
 
+    def note_yes(self) -> None:
+        """For a yes that takes its own reason away, as one to a site does, so that no later ruling tells of it."""
+        self._ruling = self._ruling.model_copy(update={"allowed_by": "person"})
+
     def record_intent(self, before: Picture | None = None) -> None:
         """Returns once it is on disk. A later part gets a record of its own if there is more to say of it."""
         details = self._details(done=False)

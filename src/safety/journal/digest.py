@@ -10,6 +10,7 @@ from safety.journal import events
 from safety.journal.records import Event
 from safety.journal.refusers import Refuser, refuser_of
 from safety.journal.secrets import shorten_withheld
+from safety.journal.site_digest import SiteDigest, digest_sites
 
 _ACTS = (
     *("buy", "money", "delete", "discard", "send", "share", "agree", "account"),
@@ -52,17 +53,19 @@ class Consequence:
 
 @dataclass(frozen=True)
 class Digest:
-    """The apps that a session worked in, and its consequences."""
+    """The apps that a session worked in, its consequences, and what it gave to sites."""
 
     apps: tuple[str, ...]  # that were given input, in the order of their first
     consequences: tuple[Consequence, ...]
+    sites: tuple[SiteDigest, ...] = ()
 
 
 def digest(stored: Iterable[Event], session: str = "") -> Digest:
     builder = DigestBuilder(session)
+    stored = list(stored)
     for event in stored:
         builder.add(event)
-    return Digest(tuple(builder.apps), tuple(builder.consequences))
+    return Digest(tuple(builder.apps), tuple(builder.consequences), digest_sites(stored))
 
 
 class DigestBuilder:

@@ -74,6 +74,7 @@ class Consent(EventBody):
     desktop: str = "host"
     apps: list[str] | None = None
     headless: bool = False
+    agreed_sites: list[tuple[str, str]] = []  # each site, and how it came to be agreed
 
 
 class Title(EventBody):
@@ -204,6 +205,8 @@ class Question(Stakes, EventBody):
     why: str = ""
     purpose: str = ""
     safety_check: str = ""
+    new_site: str = ""  # the one that a yes agrees to
+    site_text: str = ""  # what that site would get first
     image: str | None = None
 
 
@@ -233,6 +236,16 @@ class Revoked(EventBody):
 
     id: str  # of the question
     by: Literal["person", "refusal"] = "person"
+
+
+class SiteAgreed(EventBody):
+    """A site may get text from now on. Those that were agreed at the start are in the consent."""
+
+    kind = "site_agreed"
+
+    site: str
+    by: str
+    problem: str = ""  # why it could not be added to the trusted sites
 
 
 # Steps
@@ -285,6 +298,17 @@ class Outcome(StepFields, EventBody):
     status: StepStatus
     result: str  # what the agent was told
     confirmed: bool | None = None  # the provider's safety check, if there was one
+
+
+class TextGiven(EventBody):
+    """A step is about to give something to a site."""
+
+    kind = "text_given"
+
+    step: int
+    site: str
+    way: str
+    text: str = ""  # empty where there is none, or it was not read
 
 
 class Refocused(EventBody):

@@ -23,7 +23,7 @@ _KEY_PLACEHOLDER = "[API key]"
 # Handrail's own words. A password such as "done" or "1234" must not damage them.
 _NO_FREE_TEXT = {
     *("id", "image", "sent", "status", "outcome", "reason", "role", "type", "by", "decision", "category"),
-    *("allowed_by", "confirm", "corners", "hotkey", "model", "host", "follows", "action", "desktop"),
+    *("allowed_by", "confirm", "corners", "hotkey", "model", "host", "follows", "action", "desktop", "way"),
 }
 _SHORTEST_KEY = 8  # less is a stand-in such as "x", for a server that needs no key
 _SHOWN_KEY_CHARACTERS = 16  # a key that a sentence cuts off is still most of a key

@@ -5,6 +5,7 @@ from safety.actions import KeyboardAction, chord_of
 from safety.actions.keys import MODIFIERS, Chord
 
 DELETE_KEYS = ("Delete", "KP_Decimal")  # without Num Lock the second is Delete too
+_PASTING = [{"ctrl", "v"}, {"super", "v"}, {"shift", "Insert"}, {"shift", "KP_0"}]
 
 
 def single_key_chords(chord: Chord) -> list[Chord]:
@@ -18,3 +19,7 @@ def keys_of(action: KeyboardAction) -> list[Chord]:
     if isinstance(action, actions.Type):
         return [chord_of(actions.Type(character)) for character in dict.fromkeys(action.text)]
     return single_key_chords(action.chord)
+
+
+def is_paste_chord(chord: Chord) -> bool:
+    return any(set(chord) >= pasting for pasting in _PASTING)

@@ -6,12 +6,13 @@ from typing import Literal
 
 from safety.desktop.elements import Element
 from safety.policy.meaning import Kind
+from safety.policy.site_names import UNKNOWN_SITE, WEB_SEARCH
 from safety.text import one_line
 
 ConcernKind = (
     Kind
     | Literal["command", "script", "password", "card", "unreadable", "unnamed", "no_answer", "unforeseen", "every"]
-    | Literal["safety_check", "submit"]
+    | Literal["safety_check", "submit", "site"]
 )
 
 _LONGEST_PATH = 300
@@ -32,7 +33,7 @@ _WOULD: dict[Kind, str] = {
 # The gravest first. Those that one yes can cover for a whole text or app come after the acts.
 _BY_GRAVITY = (
     *("command", "script", *_WOULD, "submit"),
-    *("safety_check", "unforeseen", "unnamed", "password", "card", "no_answer", "every", "unreadable"),
+    *("safety_check", "unforeseen", "unnamed", "password", "card", "no_answer", "every", "unreadable", "site"),
 )
 
 # Each payment has its own amount, and what is overwritten cannot be brought back.
@@ -59,6 +60,7 @@ class Concern:
     is_permanent: bool = False  # it may be past undoing
     goes_to_trash: bool = False
     has_others: bool = False  # it stands for other concerns too, which a yes given ahead would not be about
+    site: str = ""  # one that is not agreed yet, and that a yes agrees to
 
     @property
     def asks_in_every_mode(self) -> bool:
@@ -97,6 +99,11 @@ def command(line: str, where: str) -> Concern:
     return Concern("command", f"This may run a command in {where}, with all your rights.", command=line)
 
 
+def new_site(site: str) -> Concern:
+    named = site if site in (WEB_SEARCH, UNKNOWN_SITE) else f'"{one_line(site, _LONGEST_PATH)}"'
+    return Concern("site", f"This gives text to {named}, which is not among the agreed sites.", site=site)
+
+
 def launch(program: str = "") -> Concern:
     """`program` is a path or a name, where one is known."""
     named = f'the program "{one_line(program, _LONGEST_PATH)}"' if program else "a program"
@@ -116,6 +123,7 @@ def strictest(concerns: Iterable[Concern]) -> Concern | None:
     return replace(
         first,
         reason=" ".join(distinct),
+        site=next((one.site for one in ranked if one.site), ""),
         is_permanent=any(one.is_permanent for one in ranked),
         has_others=any(
             one.kind != first.kind or one.can_be_allowed_ahead < first.can_be_allowed_ahead for one in ranked

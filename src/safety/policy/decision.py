@@ -9,13 +9,15 @@ from safety.actions import InputAction
 from safety.actions.registry import Action
 from safety.desktop.program_kinds import is_kind
 from safety.policy.boundaries import Boundaries
-from safety.policy.concerns import Concern, strictest
+from safety.policy.cards import card_numbers
+from safety.policy.concerns import CARD_NUMBER, Concern, new_site, strictest
 from safety.policy.keyboard import keyboard_concerns
 from safety.policy.pointer import pointer_concerns
 from safety.policy.scope import Scope
 from safety.policy.target import Spot, Target
 from safety.policy.unknown_window import is_window_unknown, unknown_window_concerns
 
+NEW_SITES_SETTING = "Only the person can agree to a site, or change the new_sites setting."
 _EVERY = Concern("every", "You chose to be asked before all input.")
 _NO_ANSWER = Concern("no_answer", "This app is not answering, so Handrail cannot tell what this would do.")
 _UNREADABLE = Concern("unreadable", "Handrail cannot read this app, so it cannot tell what this would do.")
@@ -66,7 +68,7 @@ def decide(action: Action, target: Target | None, rules: Rules) -> Verdict:
     concerns = list(_concerns(action, target))
     if rules.confirm == "every" and all(concern.kind == "unreadable" for concern in concerns):
         concerns = [_EVERY]
-    concern = strictest(concerns)
+    concern = strictest([*concerns, *_site_concerns(target)])
     if concern is None:
         return Verdict("allow", "Nothing about this is consequential.")
     return rule_on(concern, rules)
@@ -75,10 +77,18 @@ def decide(action: Action, target: Target | None, rules: Rules) -> Verdict:
 def rule_on(concern: Concern, rules: Rules) -> Verdict:
     """What the person's confirm mode makes of a concern."""
     if rules.confirm == "deny":
-        return Verdict("deny", f"{concern.reason} The person has chosen to refuse all such actions.", concern)
+        reason = f"{concern.reason} The person has chosen to refuse all such actions."
+        return Verdict("deny", f"{reason} {NEW_SITES_SETTING}" if concern.site else reason, concern)
     if rules.confirm == "off" and not concern.asks_in_every_mode:
         return Verdict("allow", f"{concern.reason} The person has chosen not to be asked.", concern)
     return Verdict("ask", concern.reason, concern)
+
+
+def _site_concerns(target: Target) -> Iterator[Concern]:
+    if target.new_site:
+        yield new_site(target.new_site.site)
+        if card_numbers(target.upcoming):  # so that the name on a card and its number make one question
+            yield CARD_NUMBER
 
 
 def _needs_no_target(action: InputAction, spot: Spot) -> bool:

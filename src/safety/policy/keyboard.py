@@ -12,7 +12,7 @@ from safety.desktop.page_evidence import FormField
 from safety.desktop.program_kinds import is_kind, listed
 from safety.policy import launching, mac_keys, meaning
 from safety.policy.cards import card_numbers
-from safety.policy.chords import DELETE_KEYS, keys_of
+from safety.policy.chords import DELETE_KEYS, is_paste_chord, keys_of
 from safety.policy.concerns import CARD_CODE, CARD_NUMBER, PASSWORD, SCREENSHOT, Concern, act, command, deletion
 from safety.policy.page import page_concern
 from safety.policy.page_words import is_field_for
@@ -26,7 +26,6 @@ _CLOSING = [
     *({modifier, "F4"} for modifier in ("alt", "ctrl")),
     *({"ctrl", "alt", key} for key in ("Delete", "Escape", "KP_Decimal")),
 ]
-_PASTING = [{"ctrl", "v"}, {"super", "v"}, {"shift", "Insert"}, {"shift", "KP_0"}]
 _EDITING_KEYS = (*DELETE_KEYS, "BackSpace")
 # Any other chord may be bound to accept the line, or to paste one with its newline.
 _SAFE_IN_A_TERMINAL = [
@@ -56,7 +55,7 @@ def keyboard_concerns(action: KeyboardAction, target: Target) -> Iterator[Concer
         if is_text:
             yield from _entering(action.text, target)
         return
-    if spot.takes_text and (characters := _characters(action, keys)):
+    if spot.takes_text and (characters := characters_of(action, keys)):
         yield from _entering(characters, target)
     if len(keys) > 1:
         yield Concern("unforeseen", "The first of these keys can change what the next one presses.")
@@ -87,7 +86,7 @@ def _repeats_onto_something_else(action: KeyboardAction, spot: Spot, *, is_conse
     return is_pressing or is_opening or is_consequential or spot.reading.triggered is not None
 
 
-def _characters(action: actions.Key | actions.HoldKey, keys: list[Chord]) -> str:
+def characters_of(action: actions.Key | actions.HoldKey, keys: list[Chord]) -> str:
     once = "".join(chord[-1].removeprefix("KP_") for chord in keys if actions.is_character(chord))
     return once * action.times if isinstance(action, actions.Key) else once
 
@@ -115,7 +114,7 @@ def _pressing_key(chord: Chord, target: Target) -> Iterator[Concern]:
     spot = target.spot
     key = chord[-1]
     keys = set(chord)
-    is_pasting = any(keys >= pasting for pasting in _PASTING)
+    is_pasting = is_paste_chord(chord)
     is_in_terminal = spot.is_terminal or not spot.window.is_identified
     if key == "Print" or keys >= {"super", "shift", "s"}:
         yield SCREENSHOT

@@ -8,6 +8,7 @@ from safety.desktop.elements import Element, Reading, Unreadable
 from safety.desktop.program_kinds import is_kind
 from safety.desktop.protocols import Window
 from safety.geometry import Point
+from safety.policy.agreed_sites import GivenText
 from safety.policy.sites import site_of
 
 BLANK = Reading(Element("other", ""))
@@ -78,6 +79,8 @@ class Target:
     line: str = ""  # what that field holds, if it can be read and Enter is to be pressed
     upcoming: str = ""  # the rest of a text that is judged part by part
     also_triggered: tuple[Element, ...] = ()  # by the earlier keys of a chord that has several
+    given: tuple[GivenText, ...] = ()  # what the input gives to sites
+    new_site: GivenText | None = None  # the first of those that needs a yes
 
     @property
     def command(self) -> str:

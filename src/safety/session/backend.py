@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
 from safety import desktop
+from safety.desktop.clipboard import Copied, Source
 from safety.desktop.protocols import AccessibilitySwitch, AwayMode, Capture, ElementReader, Inspector, LabelReader
 from safety.interlock.channel import launch_interlock
 from safety.interlock.client import Launcher, Process
@@ -25,13 +26,14 @@ class Backend:
     launch_host_watcher: Launcher | None = None  # for the person's own screen, where the agent works on another
     start_apps: Callable[[Sequence[str], Inspector], Awaitable[None]] | None = None  # where the desktop begins empty
     keyboard_is_grabbed: Callable[[], bool] | None = None  # where the inspector sees no menus
+    read_clipboard: Callable[[Source], Copied | None] | None = None  # where Handrail can read it
     is_stop_granted: bool = False  # the hotkey is the desktop's to give, so it has to be seen to work
     frame_channel: int | None = None  # where the interlock sends frames, if the desktop shares the screen with it
 
 
 def own_screen(scope: Scope) -> Backend:
     if not desktop.is_wayland():
-        return Backend()
+        return Backend(read_clipboard=desktop.read_clipboard)
     from safety.desktop.wayland import labels, menu_grab
     from safety.desktop.wayland.frame_channel import FrameChannel
     from safety.desktop.wayland.windows import WaylandInspector

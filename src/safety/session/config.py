@@ -4,7 +4,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from safety.actions.keys import Chord
+from safety.desktop.protocols import Window
 from safety.geometry import Monitor
+from safety.policy.agreed_sites import AgreedSite
 from safety.policy.scope import Scope
 from safety.session.limits import Limits
 from safety.session.reviewer import ReviewerConfig
@@ -57,10 +59,23 @@ class SessionConfig:
     desktop: str = "host"
     apps: tuple[str, ...] = ()  # the commands that a virtual desktop starts with
     is_headless: bool = False  # there is no screen, so nobody was asked
+    new_sites: str = "ask"
+    agreed_sites: tuple[AgreedSite, ...] = ()
+    unread_browsers: tuple[Window, ...] = ()  # whose front tabs are agreed too, as soon as they can be read
 
     @property
     def is_virtual(self) -> bool:
         return self.desktop == "virtual"
+
+    @property
+    def asks_about_sites(self) -> bool:
+        """On a virtual desktop the agent has seen nothing of the person's that it could give away."""
+        return self.new_sites == "ask" and not self.is_virtual
+
+    @property
+    def own_words(self) -> str:
+        """What the person has written. An MCP client's task is its own word."""
+        return "" if self.client else self.task
 
     @property
     def client_processes(self) -> frozenset[int]:
@@ -78,6 +93,8 @@ class SessionConfig:
             "resume_after_s": self.resume_after_s,
             "confirm": self.confirm,
             **{name: list(entries) for name, entries in asdict(self.scope).items()},
+            "new_sites": self.new_sites,
+            "agreed_sites": list(map(tuple, self.agreed_sites)),
             "approval_timeout_s": self.approval_timeout_s,
             "away": self.is_away,
             "price": self.usd_per_million,

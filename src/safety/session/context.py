@@ -11,6 +11,7 @@ from safety.interlock.client import InterlockClient
 from safety.interlock.messages import UserActivity
 from safety.journal.writer import SessionLog
 from safety.session import limits
+from safety.session.clipboard_reader import ClipboardReader
 from safety.session.config import SessionConfig
 from safety.session.state import Ending, SessionOver, SessionStateMachine, State
 from safety.session.ui import SessionUI
@@ -29,6 +30,7 @@ class SessionContext:
     inspector: Inspector
     monitors: tuple[Monitor, ...]
     ui: SessionUI
+    clipboard: ClipboardReader = field(default_factory=ClipboardReader)
     keyboard_is_grabbed: Callable[[], bool] | None = None
     misses_touches: bool = False  # around a question, the person's scrolls and clicks pass for their answer
     purpose: str = ""  # what the model last said that it is doing

@@ -37,6 +37,9 @@ class SessionUI(Protocol):
     async def ask(self, question: Question) -> Answer | None:
         """None if nobody can be asked. Cancelling it withdraws the question."""
 
+    async def trust_site(self, site: str) -> str:
+        """Adds a site to the person's trusted ones. Returns why that failed, or nothing."""
+
     def show_status(self, status: Status) -> None: ...
 
     def show_event(self, event: Event) -> None: ...

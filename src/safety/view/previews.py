@@ -8,6 +8,7 @@ from safety import desktop
 from safety.desktop.protocols import Layer, Weakness, Window
 from safety.geometry import Monitor, Rect, Size
 from safety.policy.scope import Scope
+from safety.view.front_tabs import FrontTab, browser_windows, front_tab
 from safety.view.masks import private_areas
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class Preview:
     own_areas: list[Rect]
     accessibility_is_on: bool | None  # None where there is no such service
     can_lock: bool
+    front_tabs: tuple[FrontTab, ...] = ()
 
     @property
     def apps(self) -> list[Window]:
@@ -59,18 +61,21 @@ class Preview:
         return image
 
 
-def glimpse(monitor: Rect, own_window: int) -> Preview | None:
+def glimpse(monitor: Rect, own_window: int, scope: Scope) -> Preview | None:
     if desktop.is_wayland():
         return None
     with (
         contextlib.closing(desktop.open_inspector(own_window)) as inspector,
         contextlib.closing(desktop.open_capture()) as capture,
         contextlib.closing(desktop.open_away_mode()) as away_mode,
+        contextlib.closing(desktop.open_reader()) as reader,
     ):
         image = capture.grab(monitor)
         layers = inspector.layers()
         own_areas = inspector.own_areas()
-        return Preview(monitor, image, layers, own_areas, desktop.accessibility_switch().is_on(), away_mode.can_lock())
+        is_on = desktop.accessibility_switch().is_on()
+        tabs = filter(None, (front_tab(reader, window) for window in browser_windows(layers, monitor, scope)))
+        return Preview(monitor, image, layers, own_areas, is_on, away_mode.can_lock(), tuple(tabs))
 
 
 def bring_forward(own_window: int) -> None:

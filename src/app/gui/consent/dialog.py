@@ -14,6 +14,7 @@ from app.gui.consent.app_picker import AppPicker
 from app.gui.consent.facts import facts, ways_to_stop, weaker_here
 from app.gui.consent.limits_editor import LimitsEditor
 from app.gui.consent.model_facts import has_price
+from app.gui.consent.site_picker import SitePicker
 from app.gui.consent.weakened_safeguards import weakened_safeguards
 from safety.doctor import readiness
 from safety.session.config import SessionConfig
@@ -36,6 +37,8 @@ class ConsentDialog(PromptWindow):
         self._can_lock = bool(preview and preview.can_lock)
         self._limits = LimitsEditor(config.limits, with_cost=not config.client and has_price(config))
         self._apps = AppPicker(preview, config.scope) if preview and has_preview else None
+        has_site_rule = config.model and config.asks_about_sites and config.confirm != "off"
+        self._sites = SitePicker(config, preview) if has_site_rule else None
         self._away = QCheckBox(tr("&I am stepping away"))
         self._away.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._weakened_warning = Notice("warning")
@@ -49,7 +52,8 @@ class ConsentDialog(PromptWindow):
         task.set_text(config.task)
         left = QVBoxLayout()
         columns = QHBoxLayout()
-        left.addLayout(_table({**facts(config, preview), tr("Limits"): self._limits, **ways_to_stop(config)}))
+        sites = {tr("Agreed sites"): self._sites} if self._sites else {}
+        left.addLayout(_table({**facts(config, preview), **sites, tr("Limits"): self._limits, **ways_to_stop(config)}))
         left.addStretch()
         columns.setSpacing(24)
         columns.addLayout(left, 1)
@@ -75,10 +79,12 @@ class ConsentDialog(PromptWindow):
 
     def _chosen(self) -> SessionConfig:
         scope = self._apps.scope() if self._apps else self._config.scope
-        return replace(self._config, limits=self._limits.limits(), scope=scope, is_away=self._away.isChecked())
+        config = replace(self._config, limits=self._limits.limits(), scope=scope, is_away=self._away.isChecked())
+        return self._sites.applied_to(config) if self._sites else config
 
     def _on_allow(self) -> None:
-        if self.isVisible():  # Alt+A clicks after a short animation, which Esc can overtake
+        # Alt+A clicks after a short animation, which Esc can overtake.
+        if self.isVisible() and (not self._sites or self._sites.add_entry()):
             self.allowed_config = self._chosen()
             self.accept()
 

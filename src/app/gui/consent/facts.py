@@ -66,6 +66,8 @@ def facts(config: SessionConfig, preview: Preview | None) -> dict[str, str]:
         lists |= {tr("Only sites"): scope.allowed_sites, tr("Blocked sites"): scope.blocked_sites}
         found[tr("Confirm mode")] = f"“{config.confirm}”. {_CONFIRM[config.confirm]}"
         found |= second_opinion_facts(config)
+        if config.new_sites == "allow" and not config.is_virtual:
+            found[tr("Agreed sites")] = tr("All. The agent may give text to any site, by your new_sites setting.")
         found |= {name: one_line(", ".join(entries), 200) for name, entries in lists.items() if entries}
     if preview and not preview.accessibility_is_on:
         found[tr("Accessibility")] = _ACCESSIBILITY[preview.accessibility_is_on]

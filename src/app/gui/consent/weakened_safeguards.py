@@ -65,8 +65,16 @@ def _wider_reach(last: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
             yield tr("Newly allowed: {added}.").format(added=added)
     if last.get("reviewer") and not now.get("reviewer"):
         yield tr("No second model checks the agent now.")
+    if (last["new_sites"], now["new_sites"]) == ("ask", "allow"):
+        yield tr("Text may go to any site now.")
+    if trusted := _missing(_trusted_sites(now), _trusted_sites(last)):
+        yield tr("Newly trusted: {trusted}.").format(trusted=trusted)
     if now["price"] and now["price"] != last.get("price"):
         yield tr("Costs are counted at a price that you have set.")
+
+
+def _trusted_sites(consent: dict[str, Any]) -> list[str]:
+    return [site for site, by in consent.get("agreed_sites", ()) if by == "trusted_sites"]
 
 
 def _missing(entries: list[str], among: list[str]) -> str:

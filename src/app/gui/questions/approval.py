@@ -35,7 +35,10 @@ class ApprovalDialog(QuestionWindow):
         self._describe(approval)
         if approval.ahead:
             self._offer_ahead(approval.ahead)
-        allow = self.yes_button(tr("&Allow for this session") if approval.covers_app else tr("&Allow once"))
+        if approval.can_trust_site:
+            self._offer_trust(approval.site)
+        is_for_session = approval.covers_app or approval.site
+        allow = self.yes_button(tr("&Allow for this session") if is_for_session else tr("&Allow once"))
         allow.clicked.connect(lambda: self.answer(is_yes=True))
         decline = button(tr("No"))
         decline.clicked.connect(self.reject)
@@ -59,7 +62,10 @@ class ApprovalDialog(QuestionWindow):
             reason += tr(
                 " After a yes it asks again in {covers_app} only where it recognises a risk, or after a No."
             ).format(covers_app=approval.covers_app)
+        if approval.site:
+            reason += tr(" A yes allows this action, and any text for that site until the session ends.")
         self.body.addWidget(label(one_line(reason), "warning"))
+        self.quote(tr("What {site} would get").format(site=one_line(approval.site, 80)), approval.site_text)
         stakes = [f"{name}:  {one_line(value)}" for name, value in approval.stakes]
         self.quote(tr("At stake, as the page shows it"), "\n".join(stakes), most_lines=6)
         self.quote(tr("The provider's safety check says"), approval.provider_says, most_lines=6)
@@ -83,6 +89,13 @@ class ApprovalDialog(QuestionWindow):
         allow.clicked.connect(lambda: self.answer(is_yes=True, times=times.value()))
         line = row(allow, times, label(one_line(tr("times: {what}").format(what=what), 200)))
         line.setStretch(2, 1)
+        self.footer.addLayout(line)
+
+    def _offer_trust(self, site: str) -> None:
+        trust = self.yes_button(tr("Al&ways allow this site"), "")
+        trust.clicked.connect(lambda: self.answer(is_yes=True, trusts_site=True))
+        line = row(trust, label(tr("Adds {site} to the trusted sites in Settings.").format(site=one_line(site, 200))))
+        line.setStretch(1, 1)
         self.footer.addLayout(line)
 
     def _count_down(self, seconds: float) -> None:

@@ -23,11 +23,11 @@ class QuestionWindow(PromptWindow):
         self._question = question.id
         self._has_answered = False
 
-    def answer(self, *, is_yes: bool, times: int = 1, text: str = "") -> None:
+    def answer(self, *, is_yes: bool, times: int = 1, text: str = "", trusts_site: bool = False) -> None:
         """Gives the answer. The first stands: a mnemonic clicks after a short animation, which Esc can overtake."""
         if self.isVisible() and not self._has_answered:
             self._has_answered = True
-            self.answered.emit(Answer(self._question, is_yes, times, text.strip()))
+            self.answered.emit(Answer(self._question, is_yes, times, text.strip(), trusts_site=trusts_site))
 
     def reject(self) -> None:
         self.answer(is_yes=False)

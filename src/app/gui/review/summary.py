@@ -8,7 +8,7 @@ from app.gui.common import theme
 from app.gui.common.translation import tr
 from app.gui.common.widgets import TextBlock, label, row
 from app.gui.review.consequences import ConsequencesPane
-from app.history import wording
+from app.history import site_words, wording
 from app.history.export.words import NOTHING, refusals
 from app.history.log_rows import MARK_NAMES, LogRows
 from app.session.past_session import PastSession
@@ -35,12 +35,16 @@ class SummaryPane(QWidget):
         for part in (self._answer_heading, self._message, self._facts):
             inside.addWidget(part)
         self._facts.setObjectName("aside")
+        self._sites_heading = label(site_words.HEADING, "strong", wrap=False)
+        self._sites = TextBlock(site_words.HEADING, most_lines=6, style="")
         self.consequences = ConsequencesPane()
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(card)
         layout.addSpacing(4)
+        layout.addWidget(self._sites_heading)
+        layout.addWidget(self._sites)
         source = label(tr("From Handrail's record, not from the agent's account"), "muted", wrap=False)
         layout.addLayout(row(label(tr("Sent, paid or deleted"), "strong", wrap=False), source, None))
         layout.addWidget(self.consequences, 1)
@@ -66,4 +70,7 @@ class SummaryPane(QWidget):
         counts = "  ·  ".join(parts)
         apps = tr("Apps touched: {apps}").format(apps=one_line(", ".join(found.apps)) or "none")
         self._facts.set_text(f"{apps}\n{counts or 'No step needed attention.'}")
+        self._sites.set_text(site_words.as_text(found.sites))
+        for part in (self._sites_heading, self._sites):
+            part.setVisible(bool(found.sites))
         self.consequences.show_all(found.consequences, NOTHING)

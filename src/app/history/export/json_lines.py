@@ -20,6 +20,7 @@ def write(record: Record, file: TextIO) -> None:
         "with_content": record.with_content,
         "flaw": record.flaw and asdict(record.flaw),
         "apps": record.digest.apps,
+        "sites": list(map(asdict, record.digest.sites)),
         "refusals": LogRows(record.events).refusals(),
         "expired_images": sorted(record.expired),
     }

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import TextIO
 
-from app.history import wording
+from app.history import site_words, wording
 from app.history.export import words
 from app.history.export.record import Record
 from app.history.log_rows import LogRows
@@ -50,6 +50,7 @@ def write(record: Record, file: TextIO) -> None:
         refusals=words.refusals(log.refusals()),
         wording=wording,
         words=words,
+        site_words=site_words,
     )
     file.writelines(page)
 

@@ -7,9 +7,10 @@ from dataclasses import replace
 from typing import Any
 
 from safety.journal.digest import Consequence
-from safety.journal.events import ReviewRequest
+from safety.journal.events import ReviewRequest, TextGiven
 from safety.journal.records import Event
 from safety.journal.secrets import PLACEHOLDERS, pieces
+from safety.journal.site_digest import SiteDigest
 from safety.text import one_line
 
 LEFT_OUT = "[left out]"
@@ -23,7 +24,7 @@ _NOT_TYPED = re.compile("|".join([*map(re.escape, PLACEHOLDERS), "⟨.*?⟩"]))
 _OWN_WORDS = {
     *("id", "image", "sent", "status", "outcome", "reason", "role", "type", "by", "decision", "category"),
     *("allowed_by", "confirm", "corners", "hotkey", "model", "host", "follows", "app", "cause", "monitor"),
-    *("client", "desktop"),
+    *("client", "desktop", "way"),
 }
 
 
@@ -49,7 +50,9 @@ class TypedTextRemover:
         if "result" in old:
             data["result"] = self._result(old, sentence)
         # A dialog may repeat typed text in a form of its own, as with an amount or a date.
-        data |= {key: LEFT_OUT for key in ("command", "dialog", "headline") if old.get(key)}
+        data |= {key: LEFT_OUT for key in ("command", "dialog", "headline", "site_text") if old.get(key)}
+        if event.kind == TextGiven.kind and old.get("text"):
+            data["text"] = LEFT_OUT
         if "stakes" in old:
             data["stakes"] = [[label, LEFT_OUT] for label, _ in _pairs(old, "stakes")]
         if event.kind == ReviewRequest.kind:  # it holds what the form's fields held
@@ -71,6 +74,10 @@ class TypedTextRemover:
             headline=one.headline and LEFT_OUT,
             stakes=tuple((label, LEFT_OUT) for label, _ in one.stakes),
         )
+
+    def site(self, one: SiteDigest) -> SiteDigest:
+        given = tuple(replace(given, text=given.text and LEFT_OUT) for given in one.given)
+        return replace(one, site=self.text(one.site), given=given)
 
     def _result(self, outcome: dict[str, Any], sentence: str) -> str:
         if isinstance(outcome.get("input"), str):  # the complaint about an invalid action quotes it
@@ -111,6 +118,9 @@ def _pairs(data: dict[str, Any], field: str = "entered") -> list[tuple[str, str]
 def _typed_in(data: dict[str, Any]) -> Iterator[str]:
     if data.get("action") == "type" and isinstance(data.get("input"), dict):
         yield str(data["input"].get("text", ""))
+    if "way" in data:  # pasted text too
+        yield str(data.get("text") or "")
+    yield str(data.get("site_text") or "")
     # These also hold what was typed key by key.
     yield str(data.get("command") or "")
     yield from (text for _, text in _pairs(data) if text != "clicked")

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from safety.actions.keys import ENTER_KEYS, Chord
 from safety.desktop.accessibility import surroundings
+from safety.desktop.accessibility.contents import contents_of
 from safety.desktop.accessibility.controls import control_of
 from safety.desktop.accessibility.forms import evidence_about
 from safety.desktop.accessibility.naming import blank, describe, name_of
@@ -21,6 +22,7 @@ from safety.desktop.elements import (
 )
 
 READING_SECONDS = 0.45  # the longest that a program is waited for
+_MOST_PAGE_NODES = 600
 
 
 def reading_of(node: Node, chord: Chord | None = None) -> Reading:
@@ -52,6 +54,13 @@ def text_of(focus: Node) -> str | None:
         before, after = around
         return before.rpartition("\n")[2] + after.partition("\n")[0]
     return None
+
+
+def page_text_around(focus: Node) -> str:
+    """The text of the page that the node's window shows."""
+    tree = focus.tree
+    pages = [tree.page] if tree.page else tree.possible_pages()
+    return contents_of(pages[0], _MOST_PAGE_NODES).text if len(pages) == 1 else ""
 
 
 def selection_around(focus: Node) -> Selection:

@@ -23,6 +23,7 @@ from safety.policy.keyboard import is_for_passwords
 from safety.policy.target import BLANK, Spot, Target
 from safety.session.context import SessionContext
 from safety.session.state import PauseCause
+from safety.view.front_tabs import FrontTab, front_tab
 from safety.view.screen_capturer import NotRunningError
 
 T = TypeVar("T")
@@ -94,7 +95,7 @@ class TargetFinder:
 
     async def _exposed_selection(self, spot: Spot) -> Selection:
         window = self._inspector.focused_window() if spot.in_menu else spot.window
-        if not self._is_open(window) or not window.is_on(self._monitor):
+        if not self.is_open(window) or not window.is_on(self._monitor):
             return Selection()
         return await self._read(lambda: self._reader.selection(window))
 
@@ -104,6 +105,16 @@ class TargetFinder:
         if focused.unreadable or (focused.window.id, focused.element.id) != (field.window.id, field.element.id):
             return None
         return await self._read(lambda: self._reader.text_in_focus(field.window))
+
+    async def in_focus(self) -> Spot:
+        return await self._focused_spot(())
+
+    async def page_text(self, window: Window) -> str:
+        is_readable = self.is_open(window) and window.is_on(self._monitor)
+        return await self._read(lambda: self._reader.page_text(window)) if is_readable else ""
+
+    async def front_tab(self, window: Window) -> FrontTab | None:
+        return await self._read(lambda: front_tab(self._reader, window)) if self.is_open(window) else None
 
     async def await_focus_change(self, left: Spot, *, is_certain: bool) -> None:
         """Waits for the focus to move, after a key that may have moved it."""
@@ -132,14 +143,14 @@ class TargetFinder:
         with self._reading:
             self._reader.close()
 
-    def _is_open(self, window: Window) -> bool:
+    def is_open(self, window: Window) -> bool:
         is_closed = window.is_own_or_clients(self._context.config.client_processes) or self._scope.app_refusal(window)
         return window.rect is not None and not is_closed
 
     async def _at(self, point: Point, *, is_pressing: bool) -> Spot:
         look = partial(self._spot_at, point)
         spot = await (self._retrying(look) if is_pressing else look())
-        if not is_pressing or not self._is_open(spot.window):
+        if not is_pressing or not self.is_open(spot.window):
             return spot
         if not spot.window.is_identified:
             return await self._in_unknown_window(spot, point)
@@ -150,7 +161,7 @@ class TargetFinder:
     async def _spot_at(self, point: Point) -> Spot:
         window = self._inspector.window_at(point)
         spot = Spot(window, point=point)
-        if not self._is_open(window) or not window.is_identified:
+        if not self.is_open(window) or not window.is_identified:
             return spot
         if spot.is_on_frame:
             # Only for the address, since closing a blocked site's window is input to it as well.
@@ -224,7 +235,7 @@ class TargetFinder:
         # An open menu takes the keys, wherever the focus is.
         if (menu := self._inspector.grabbing_menu()) and menu.app != window.app:
             return Spot(replace(menu, id=window.id), unreadable="nothing_exposed")
-        if not self._is_open(window) or not window.is_on(self._monitor):
+        if not self.is_open(window) or not window.is_on(self._monitor):
             return Spot(window)
         return _spot(window, await self._read(lambda: self._reader.in_focus(window, chord)))
 

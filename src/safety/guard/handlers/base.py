@@ -9,6 +9,7 @@ from safety.actions.registry import Action
 from safety.approval.store import ApprovalStore
 from safety.geometry import Point
 from safety.guard.evidence.entered_text import EnteredText
+from safety.guard.evidence.site_evidence import SiteEvidence
 from safety.guard.evidence.target_finder import TargetFinder
 from safety.guard.focus_return import FocusReturn
 from safety.guard.freshness import Freshness
@@ -32,6 +33,7 @@ class Services:
     freshness: Freshness
     finder: TargetFinder
     entered: EnteredText
+    sites: SiteEvidence
     approvals: ApprovalStore
     loop_detector: LoopDetector
     focus_return: FocusReturn

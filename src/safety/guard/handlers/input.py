@@ -59,7 +59,7 @@ class InputHandler(Handler[InputAction]):
         self._check_button(action)
         first, self._after_part = split(action, target.spot)
         upcoming = self._after_part.text if isinstance(self._after_part, actions.Type) else ""
-        return Part(first, replace(target, upcoming=upcoming))
+        return Part(first, await self.services.sites.added_to(first, replace(target, upcoming=upcoming)))
 
     async def capture_before(self, part: Part) -> Picture | None:
         action, target = part.as_input()
@@ -169,6 +169,7 @@ class InputHandler(Handler[InputAction]):
         strokes = strokes_for(part, points, self.context.config.pace)
         is_for_menu = target.in_focus is not None and target.in_focus.window.is_menu
         request = Inject(strokes, activity.count, pointer_window, focus_window, is_for_menu, _may_enter_text(target))
+        self.services.sites.record(self.step, part, target)
         result = await self.context.interlock.inject(request)
         self.step.sent |= result.sent
         self.step.typed += result.typed
@@ -184,6 +185,7 @@ class InputHandler(Handler[InputAction]):
         concern = self.step.verdict.concern if self.step.verdict else None
         services.approvals.note_sent(sent, target, concern)
         services.entered.note(sent, target.spot)
+        services.sites.note_sent(sent, target)
         if concern and concern.is_consequential:
             services.entered.clear(target.spot)
         if isinstance(sent, actions.MouseDown):

@@ -16,6 +16,7 @@ class AskPersonHandler(Handler[actions.AskPerson]):
 
     async def perform(self, part: Part, activity: UserActivity) -> StepResult:
         answer = await _ask(self.services, self.step, ModelQuestion, self.action.words)
+        self.services.approvals.sites.note_own_words(answer.words)
         return StepResult("done", f"The person says: {answer.words}")
 
 

@@ -22,7 +22,14 @@ from safety.desktop.accessibility.atspi.shortcuts import Accelerators
 from safety.desktop.accessibility.atspi.switch import accessibility_bus_address
 from safety.desktop.accessibility.atspi.toplevel import Toplevel, Units
 from safety.desktop.accessibility.atspi.tree import Tree, UnsettledError
-from safety.desktop.accessibility.reading import READING_SECONDS, reading_in_menu, reading_of, text_of, why_unreadable
+from safety.desktop.accessibility.reading import (
+    READING_SECONDS,
+    page_text_around,
+    reading_in_menu,
+    reading_of,
+    text_of,
+    why_unreadable,
+)
 from safety.desktop.elements import NoAnswerError, NothingExposedError, Reading, Selection, Unreadable
 from safety.desktop.protocols import Window
 from safety.geometry import Point
@@ -76,6 +83,14 @@ class AtspiReader:
 
         found = self._read(window, read)
         return found[0] if isinstance(found, list) else None
+
+    def page_text(self, window: Window) -> str:
+        def read(tree: Tree, applications: list[Application]) -> list[str]:
+            toplevel = self._main_toplevel(tree, applications, window)
+            return [page_text_around(AtspiTree(toplevel, self._accelerators).node(toplevel.top))]
+
+        found = self._read(window, read)
+        return found[0] if isinstance(found, list) else ""
 
     def selection(self, window: Window) -> Selection:
         def read(tree: Tree, applications: list[Application]) -> Selection:

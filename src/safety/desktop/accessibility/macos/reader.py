@@ -88,6 +88,10 @@ class MacReader:
         found = self._read(window, lambda program: [reading.text_of(program.in_focus())])
         return found[0] if isinstance(found, list) else None
 
+    def page_text(self, window: Window) -> str:
+        found = self._read(window, lambda program: [reading.page_text_around(program.in_focus())])
+        return found[0] if isinstance(found, list) else ""
+
     def selection(self, window: Window) -> Selection:
         found = self._read(window, lambda program: reading.selection_around(program.in_focus()))
         return replace(found if isinstance(found, Selection) else Selection(), opens_on_click=False)

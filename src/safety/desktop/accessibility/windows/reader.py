@@ -84,6 +84,10 @@ class WindowsReader:
         found = self._read(window, None, lambda node: [reading.text_of(node)])
         return found[0] if isinstance(found, list) else None
 
+    def page_text(self, window: Window) -> str:
+        found = self._read(window, None, lambda node: [reading.page_text_around(node)])
+        return found[0] if isinstance(found, list) else ""
+
     def selection(self, window: Window) -> Selection:
         is_explorer = FILE_EXPLORER in window.names
         found = self._call(window, lambda _: _from_shell(window)) if is_explorer else None

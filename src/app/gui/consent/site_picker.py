@@ -1,0 +1,99 @@
+"""The sites that may get text without a question: a tick for each, and a field for adding more."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
+
+from app.gui.common.translation import tr
+from app.gui.common.widgets import Notice, button, label, row
+from safety.policy.agreed_sites import AgreedSite
+from safety.policy.site_names import site_of_entry
+from safety.session.config import SessionConfig
+from safety.text import one_line
+from safety.view.front_tabs import FrontTab
+from safety.view.previews import Preview
+
+_LONGEST_NAME = 48
+_FROM_SETTINGS = {"allowed_sites": tr("Your allowed sites: {}"), "trusted_sites": tr("Your trusted sites: {}")}
+
+
+class SitePicker(QWidget):
+    """Lets the person choose the agreed sites of a session."""
+
+    def __init__(self, config: SessionConfig, preview: Preview | None) -> None:
+        super().__init__()
+        self._sites: dict[QCheckBox, tuple[AgreedSite, ...]] = {}
+        self._tabs: dict[QCheckBox, list[FrontTab]] = {}
+        self._boxes = QVBoxLayout()
+        self._entry = QLineEdit(placeholderText=tr("Another site, such as example.com"))
+        self._entry.setAccessibleName(tr("Another site"))
+        self._problem = Notice("problem")
+        add = button(tr("Add"))
+        add.clicked.connect(self.add_entry)
+        self._entry.returnPressed.connect(self.add_entry)
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(4)
+        layout.addWidget(label(tr("The agent may read anywhere, but give text only to the sites that you agree to.")))
+        layout.addLayout(self._boxes)
+        layout.addLayout(row(self._entry, add))
+        layout.addWidget(self._problem)
+        self._list_proposed(config.agreed_sites)
+        if preview:
+            self._list_front_tabs(preview, {one.site for one in config.agreed_sites})
+
+    def applied_to(self, config: SessionConfig) -> SessionConfig:
+        """With the ticked sites. The tab of an app that the person has hidden agrees nothing."""
+        ticked = [tab for box, tabs in self._tabs.items() if box.isChecked() for tab in tabs]
+        tabs = [tab for tab in ticked if not config.scope.app_refusal(tab.window)]
+        sites = [site for box, sites in self._sites.items() if box.isChecked() for site in sites]
+        sites += [AgreedSite(tab.site, "front_tab") for tab in tabs if tab.site]
+        unread = tuple(tab.window for tab in tabs if tab.site is None)
+        return replace(config, agreed_sites=tuple(dict.fromkeys(sites)), unread_browsers=unread)
+
+    def add_entry(self) -> bool:
+        """Takes the field's text into the list. False if it is no site."""
+        if entry := self._entry.text().strip():
+            try:
+                site = site_of_entry(entry)
+            except ValueError:
+                self._problem.set_text(tr("Write the address of one site, such as example.com."))
+                return False
+            self._sites[self._add_box(site, "")] = (AgreedSite(site, "added"),)
+        self._entry.clear()
+        self._problem.set_text("")
+        return True
+
+    def _list_proposed(self, proposed: tuple[AgreedSite, ...]) -> None:
+        for by, words in _FROM_SETTINGS.items():
+            if sites := tuple(one for one in proposed if one.by == by):
+                names = ", ".join(one.site for one in sites)
+                box = self._add_box(words.format(names), f" ({len(sites)})" if len(sites) > 1 else "")
+                box.setAccessibleDescription(names)
+                self._sites[box] = sites
+        from_settings = {one.site for one in proposed if one.by in _FROM_SETTINGS}
+        for one in proposed:
+            if one.site not in from_settings:
+                self._sites[self._add_box(one.site, tr(" (named in the task)"))] = (one,)
+
+    def _list_front_tabs(self, preview: Preview, listed: set[str]) -> None:
+        by_name: dict[str, list[FrontTab]] = {}
+        for tab in preview.front_tabs:
+            # Only switching accessibility on can make a browser readable that is not so now.
+            if tab.site not in listed and (tab.site or preview.accessibility_is_on is False):
+                name = tab.site or tr("The site now open in {app}").format(app=tab.window.app)
+                by_name.setdefault(name, []).append(tab)
+        for name, tabs in by_name.items():
+            remark = tr(" (in a front tab)") if tabs[0].site else tr(" (read after you allow)")
+            self._tabs[self._add_box(name, remark)] = tabs
+
+    def _add_box(self, name: str, remark: str) -> QCheckBox:
+        # The middle is cut, since the end of a host says whose it is.
+        room = self.fontMetrics().averageCharWidth() * _LONGEST_NAME
+        shown = self.fontMetrics().elidedText(one_line(name), Qt.TextElideMode.ElideMiddle, room)
+        box = QCheckBox(shown.replace("&", "&&") + remark)
+        box.setChecked(True)
+        box.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that after a click a stray space cannot tick it again
+        self._boxes.addWidget(box)
+        return box
