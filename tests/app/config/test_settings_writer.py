@@ -7,7 +7,7 @@ import pytest
 from app.config.setting_types import Price
 from app.config.settings import Settings
 from app.config.settings_file import load_settings, read_file
-from app.config.settings_writer import ChangedByHandError, InvalidSettingsError, save_changes
+from app.config.settings_writer import ChangedByHandError, InvalidSettingsError, add_trusted_site, save_changes
 from app.errors import UsageError
 
 BY_HAND = """\
@@ -166,3 +166,18 @@ def test_a_broken_file_is_left_alone(content, refusal, file):
     with pytest.raises(refusal):
         save_changes({"max_steps": 8}, seen={})
     assert file.read_text() == content
+
+
+def test_always_allowing_a_site_keeps_the_rest_of_the_file(file):
+    file.write_text(BY_HAND)
+    for site in ("shop.example", "localhost:81", "web search", "shop.example"):
+        add_trusted_site(site)
+    assert load_settings().trusted_sites == ["shop.example", "localhost:81", "web search"]
+    assert set(BY_HAND.splitlines()) <= set(file.read_text().splitlines())
+
+
+def test_a_site_is_not_added_to_a_file_with_a_mistake(file):
+    file.write_text("trusted_sites = 3")
+    with pytest.raises(UsageError):
+        add_trusted_site("shop.example")
+    assert file.read_text() == "trusted_sites = 3"

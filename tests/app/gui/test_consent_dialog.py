@@ -9,7 +9,9 @@ from PySide6.QtWidgets import QPushButton
 from app.gui.consent.dialog import ConsentDialog
 from safety.desktop.protocols import Layer, Window
 from safety.geometry import Rect
+from safety.policy.agreed_sites import AgreedSite
 from safety.policy.scope import Scope
+from safety.view.front_tabs import FrontTab
 from safety.view.previews import Preview
 from tests.support.session_config import LIMITS, config
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
@@ -156,3 +158,25 @@ def test_a_wider_reach_than_last_time_is_pointed_out(open_dialog):
 def test_an_unknown_price_is_said_unless_the_person_has_given_one(open_dialog):
     assert "price is unknown" in words(open_dialog(model="other"))
     assert "price is unknown" not in words(open_dialog(model="other", usd_per_million={"input": 1}))
+
+
+def test_the_person_removes_and_adds_sites_and_a_hidden_app_agrees_none(open_dialog):
+    mail, sheets, vault = (one.window for one in LAYERS)
+    tabs = (FrontTab(mail, "mail.example"), FrontTab(sheets, None), FrontTab(vault, "vault.example"))
+    preview = replace(GLIMPSE, front_tabs=tabs, accessibility_is_on=False)
+    dialog = open_dialog(glimpse=preview, agreed_sites=(AgreedSite("shop.example", "task"),))
+    tick(dialog, "shop.example (named in the task)")
+    tick(dialog, "Vault")
+    retype(named(dialog, "Another site"), "no site")
+    click(dialog, "Allow")
+    assert dialog.allowed_config is None and "Write the address of one site" in words(dialog)
+    retype(named(dialog, "Another site"), "https://www.news.example/today")
+    click(dialog, "Allow")
+    assert dialog.allowed_config.agreed_sites == (("news.example", "added"), ("mail.example", "front_tab"))
+    assert dialog.allowed_config.unread_browsers == (sheets,)
+
+
+def test_it_warns_of_sites_that_are_newly_open_to_text(open_dialog):
+    assert "Text may go to any site now." in words(open_dialog(new_sites="allow"))
+    trusted = (AgreedSite("shop.example", "trusted_sites"),)
+    assert "Newly trusted: shop.example." in words(open_dialog(agreed_sites=trusted))

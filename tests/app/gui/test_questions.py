@@ -135,3 +135,12 @@ def test_only_hand_back_ends_a_hand_over(put, answers, qtbot):
     assert dialog.isVisible() and not answers
     click(dialog, "Hand back")
     assert answers == [Answer(question.id, is_yes=True)]
+
+
+@pytest.mark.parametrize(("yes", "trusts_site"), [("Allow for this session", False), ("Always allow this site", True)])
+def test_a_new_site_is_allowed_for_the_session_or_always(put, answers, yes, trusts_site):
+    question = approval(site="shop.example", site_text="<b>Salary</b>", can_trust_site=True)
+    dialog = put(question)
+    assert "What shop.example would get" in words(dialog) and "<b>Salary</b>" in words(dialog)
+    click(dialog, yes)
+    assert answers == [Answer(question.id, is_yes=True, trusts_site=trusts_site)]

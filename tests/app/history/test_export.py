@@ -196,3 +196,14 @@ def test_a_reader_that_has_seen_enough_causes_no_complaint(journal, tmp_path):
     with os.fdopen(writing) as pipe:
         result = subprocess.run(command, env={"HANDRAIL_HOME": str(tmp_path)}, stdout=pipe, stderr=subprocess.PIPE)
     assert (result.returncode, result.stderr) == (0, b"")
+
+
+@pytest.mark.parametrize("kind", ["html", "jsonl"])
+def test_the_text_given_to_each_site_is_listed_unless_content_is_left_out(journal, exported, kind):
+    with session(journal.folder) as log:
+        log.record(events.SiteAgreed(site="shop.example", by="answer"))
+        log.record(events.TextGiven(step=1, site="shop.example", way="pasted", text="Salary 81250"))
+        step(log, 1, action="key", input={"text": "ctrl+v"}, window="Results for 81250")
+    assert "Salary 81250" in exported(kind)
+    without = exported(kind, with_content=False)
+    assert "shop.example" in without and "pasted" in without and "81250" not in without
