@@ -61,7 +61,6 @@ def propose_config(request: SessionRequest, client: Client | None = None) -> tup
         config = _for_practice(config) if request.task is None else with_model(config, request, settings)
     if config.model:
         config = replace(config, reviewer=reviewer_config(request, settings))
-    if config.model and config.asks_about_sites:
         config = replace(config, agreed_sites=_proposed_sites(config, settings))
     wayland_requirements.require(config, monitors)
     return config, monitors

@@ -1,4 +1,4 @@
-"""Agrees the sites in those front tabs that could be read only once the consent had switched accessibility on."""
+"""Agrees the sites in those front tabs that could not be read before the consent, as when accessibility was off."""
 
 import asyncio
 

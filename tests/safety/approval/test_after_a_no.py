@@ -8,6 +8,7 @@ import pytest
 from safety.desktop.elements import Element, Reading
 from safety.desktop.protocols import Clicked
 from safety.geometry import Point
+from safety.policy.agreed_sites import AgreedSite
 from tests.support.simulated_scene import HERE, THERE, SimulatedScene, control, window
 
 BLANK_PLACE = (200, 30)
@@ -187,6 +188,7 @@ def test_so_does_a_key_on_a_nameless_wrapper_of_the_control(key, place, asks, sc
 
 
 def test_in_a_readable_page_other_work_goes_on(scene):
+    scene.supervisor._guard.approvals.sites.agree(AgreedSite("shop.example", "front_tab"))
     scene.desktop.controls = [control("Place order", **PAGE), control("Next", THERE, **PAGE)]
     scene.desktop.focused_control = control("Name", role="text_field", **PAGE)
     scene.answer = False

@@ -10,6 +10,7 @@ import pytest
 
 from safety.approval.questions import Answer
 from safety.desktop.accessibility.atspi.constants import Kind
+from safety.policy.agreed_sites import AgreedSite
 from safety.policy.scope import Scope
 from safety.session.backend import Backend
 from tests.support import fork_server
@@ -31,6 +32,7 @@ def start(desk, tmp_path, monkeypatch):
 
         def start(*, is_yes, **config):
             backend = Backend(launch_interlock=fork_server.launch_interlock)
+            config["agreed_sites"] = (AgreedSite((desk.screen.home / "checkout.html").as_uri(), "front_tab"),)
             agent = started.enter_context(
                 contextlib.closing(ScriptedAgent(tmp_path / "journal", backend=backend, **config))
             )

@@ -80,12 +80,12 @@ class SitePicker(QWidget):
     def _list_front_tabs(self, preview: Preview, listed: set[str]) -> None:
         by_name: dict[str, list[FrontTab]] = {}
         for tab in preview.front_tabs:
-            # Only switching accessibility on can make a browser readable that is not so now.
-            if tab.site not in listed and (tab.site or preview.accessibility_is_on is False):
+            # A browser may be busy now, or wait for accessibility to be switched on.
+            if tab.site not in listed and (tab.site or preview.accessibility_is_on is not None):
                 name = tab.site or tr("The site now open in {app}").format(app=tab.window.app)
                 by_name.setdefault(name, []).append(tab)
         for name, tabs in by_name.items():
-            remark = tr(" (in a front tab)") if tabs[0].site else tr(" (read after you allow)")
+            remark = tr(" (in a front tab)") if tabs[0].site else tr(" (if it can be read after you allow)")
             self._tabs[self._add_box(name, remark)] = tabs
 
     def _add_box(self, name: str, remark: str) -> QCheckBox:
