@@ -84,6 +84,8 @@ class Prompter:
             return await self._put(step, approval, concern, focus.id, stakes)
         text = context.log.redact(given_text.for_question(given, step, secrets))
         approval = replace(approval, site=given.site, site_text=text, can_trust_site=can_be_listed(given.site))
+        if concern.kind == "site":  # the sentence names the page, which need not be the site that gets the text
+            approval = replace(approval, headline=f"Give text to {given.site}", entered=())
         about_site = {"new_site": given.site, "site_text": given_text.for_log(given, step, secrets)}
         return await self._put(step, approval, concern, focus.id, stakes, **about_site)
 

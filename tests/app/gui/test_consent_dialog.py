@@ -165,7 +165,7 @@ def test_the_person_removes_and_adds_sites_and_a_hidden_app_agrees_none(open_dia
     tabs = (FrontTab(mail, "mail.example"), FrontTab(sheets, None), FrontTab(vault, "vault.example"))
     preview = replace(GLIMPSE, front_tabs=tabs, accessibility_is_on=False)
     dialog = open_dialog(glimpse=preview, agreed_sites=(AgreedSite("shop.example", "task"),))
-    tick(dialog, "shop.example (named in the task)")
+    tick(dialog, "shop.example")
     tick(dialog, "Vault")
     retype(named(dialog, "Another site"), "no site")
     click(dialog, "Allow")

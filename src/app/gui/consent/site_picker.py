@@ -14,8 +14,9 @@ from safety.text import one_line
 from safety.view.front_tabs import FrontTab
 from safety.view.previews import Preview
 
-_LONGEST_NAME = 48
-_FROM_SETTINGS = {"allowed_sites": tr("Your allowed sites: {}"), "trusted_sites": tr("Your trusted sites: {}")}
+_LONGEST_NAME = 36
+_LONGEST_LIST = 300
+_FROM_SETTINGS = {"allowed_sites": tr("Your allowed sites"), "trusted_sites": tr("Your trusted sites")}
 
 
 class SitePicker(QWidget):
@@ -69,31 +70,32 @@ class SitePicker(QWidget):
         for by, words in _FROM_SETTINGS.items():
             if sites := tuple(one for one in proposed if one.by == by):
                 names = ", ".join(one.site for one in sites)
-                box = self._add_box(words.format(names), f" ({len(sites)})" if len(sites) > 1 else "")
-                box.setAccessibleDescription(names)
-                self._sites[box] = sites
+                self._sites[self._add_box(words, one_line(names, _LONGEST_LIST))] = sites
         from_settings = {one.site for one in proposed if one.by in _FROM_SETTINGS}
         for one in proposed:
             if one.site not in from_settings:
-                self._sites[self._add_box(one.site, tr(" (named in the task)"))] = (one,)
+                self._sites[self._add_box(one.site, tr("named in the task"))] = (one,)
 
     def _list_front_tabs(self, preview: Preview, listed: set[str]) -> None:
         by_name: dict[str, list[FrontTab]] = {}
         for tab in preview.front_tabs:
             # A browser may be busy now, or wait for accessibility to be switched on.
             if tab.site not in listed and (tab.site or preview.accessibility_is_on is not None):
-                name = tab.site or tr("The site now open in {app}").format(app=tab.window.app)
+                name = tab.site or tr("The site in {app}").format(app=tab.window.app)
                 by_name.setdefault(name, []).append(tab)
         for name, tabs in by_name.items():
-            remark = tr(" (in a front tab)") if tabs[0].site else tr(" (if it can be read after you allow)")
+            remark = tr("in a front tab") if tabs[0].site else tr("if it can be read after you allow")
             self._tabs[self._add_box(name, remark)] = tabs
 
     def _add_box(self, name: str, remark: str) -> QCheckBox:
         # The middle is cut, since the end of a host says whose it is.
         room = self.fontMetrics().averageCharWidth() * _LONGEST_NAME
         shown = self.fontMetrics().elidedText(one_line(name), Qt.TextElideMode.ElideMiddle, room)
-        box = QCheckBox(shown.replace("&", "&&") + remark)
+        box = QCheckBox(shown.replace("&", "&&"))
+        box.setAccessibleName(one_line(name))
         box.setChecked(True)
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that after a click a stray space cannot tick it again
-        self._boxes.addWidget(box)
+        line = row(box, label(remark, "muted"))
+        line.setStretch(1, 1)
+        self._boxes.addLayout(line)
         return box

@@ -16,6 +16,7 @@ from safety.text import one_line
 
 TITLE = tr("Allow this action?")
 _WIDTH_CHARACTERS = 92
+_WIDTH_FOR_SESSION = 104  # its yes button is longer
 _TICK_MS = 200
 _TIMES_OFFERED = 10
 _SHOWN_NAMES = 200
@@ -25,7 +26,8 @@ class ApprovalDialog(QuestionWindow):
     """“Allow this action?”, with the action, the reason for asking, and what is at stake."""
 
     def __init__(self, approval: Approval, monitor: Rect) -> None:
-        super().__init__(approval, TITLE, monitor, _WIDTH_CHARACTERS)
+        is_for_session = approval.covers_app or approval.site
+        super().__init__(approval, TITLE, monitor, _WIDTH_FOR_SESSION if is_for_session else _WIDTH_CHARACTERS)
         self._note = QLineEdit(
             placeholderText=tr("With a No: a note to the agent, if you like"), maxLength=LONGEST_ANSWER
         )
@@ -37,7 +39,6 @@ class ApprovalDialog(QuestionWindow):
             self._offer_ahead(approval.ahead)
         if approval.can_trust_site:
             self._offer_trust(approval.site)
-        is_for_session = approval.covers_app or approval.site
         allow = self.yes_button(tr("&Allow for this session") if is_for_session else tr("&Allow once"))
         allow.clicked.connect(lambda: self.answer(is_yes=True))
         decline = button(tr("No"))
