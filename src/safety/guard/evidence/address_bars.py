@@ -41,7 +41,7 @@ class AddressBars:
         draft = self.draft_in(spot)
         keys = set(chord_of(action)) if isinstance(action, KeyboardAction) else set()
         if keys in _GOING_TO_THE_BAR:
-            self._drafts[spot.window.id] = Draft(has_focus=True)
+            self._drafts[spot.window.id] = Draft(has_focus="t" not in keys)  # a new tab's page may take the focus
         elif not is_address_bar(spot) or not keys.isdisjoint(ENTER_KEYS):
             self._drafts[spot.window.id] = Draft()
         elif entered:
