@@ -33,6 +33,7 @@ class Window:
     is_placed: bool = True  # if not, `rect` is the whole screen, on which it may be anywhere
     is_identified: bool = True  # if not, it may be any program's
     mutes_hotkey: bool = False  # the desktop passes no shortcut on while it has the keys
+    without_shadow: Rect | None = None  # the part of `rect` that is left, where the program draws a shadow of its own
 
     def is_own_or_clients(self, client_processes: frozenset[int]) -> bool:
         """Whether it is Handrail's or an MCP client's. The agent's input never goes there."""

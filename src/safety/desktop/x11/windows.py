@@ -182,16 +182,24 @@ class X11Inspector:
                 if [other] == owners[-1:] and self._is_same_client(other, window) and other_classes[-1]:
                     classes = other_classes
         name = classes[-1].rpartition(".")[2]
+        rect = self._rect(window)
         return Window(
             id=window.id,
             app="Handrail" if is_own else name[:1].upper() + name[1:60] or "an unnamed window",
             title=self._text(window, "_NET_WM_NAME") or self._text(window, "WM_NAME"),
             pid=pid,
-            rect=self._rect(window),
+            rect=rect,
             is_own=is_own,
             names=names,
             is_menu=is_menu,
+            without_shadow=self._without_shadow(window, rect),
         )
+
+    def _without_shadow(self, window: Any, rect: Rect) -> Rect | None:
+        match list(self._x.property(window, "_GTK_FRAME_EXTENTS") or ()):
+            case [int(left), int(right), int(top), int(bottom)]:
+                return Rect(rect.left + left, rect.top + top, rect.width - left - right, rect.height - top - bottom)
+        return None
 
     def _owners(self, window: Any, *, is_menu: bool) -> list[Any]:
         """A menu or dialog may have a class of its own, as LibreOffice's do, or another program, as a portal's."""

@@ -89,6 +89,7 @@ class State(IntEnum):
     SELECTABLE = 22
     SELECTED = 23
     SHOWING = 25
+    VISIBLE = 30
     MANAGES_DESCENDANTS = 31
     IS_DEFAULT = 39
     HAS_POPUP = 42

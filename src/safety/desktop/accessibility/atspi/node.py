@@ -81,6 +81,8 @@ _QUERIES: dict[Detail, tuple[Query, ...]] = {
 _PAINTED = (Kind.DRAWING_AREA, Kind.EMBEDDED, Kind.INTERNAL_FRAME)
 _QT_FILE_CHOOSERS = ("QFileDialog", "KFileWidget", "KDEPlatformFileDialog")
 _TRAILING_SHORTCUT = re.compile(r" (?:(?:\w+\+)+\S+(?: \w+)?|F\d+)$")
+# GTK 4 names a widget after its class for want of better, and keeps the underscore of a mnemonic.
+_GTK4_RAW_NAME = re.compile(r"(?:[A-Z][a-z]+){2,}|.*_.*")
 _DOCUMENT_ATTRIBUTES = Query(queries.PREFIX + "Document", "GetAttributes")
 _LONGEST_RUN = 1000
 
@@ -207,7 +209,7 @@ class AtspiNode(Node):
 
     @property
     def name(self) -> str:
-        name = self._cache.name(self.ref)
+        name = "" if self._has_raw_name() else self._cache.name(self.ref)
         if not name and self._kind == Kind.TABLE_CELL and not self.tree.is_browser:
             return self._cache.name_of_cell(self.ref)
         if self._toplevel.toolkit in ("chromium", "qt") and _TRAILING_SHORTCUT.search(name):
@@ -344,7 +346,7 @@ class AtspiNode(Node):
     @property
     def words(self) -> str:
         """A run of text has its own spaces, and may end inside a word."""
-        name = self._cache.get(self.ref, queries.NAME) or ""
+        name = "" if self._has_raw_name() else self._cache.get(self.ref, queries.NAME) or ""
         return name if self._kind == Kind.STATIC else f" {name} "
 
     @property
@@ -392,6 +394,10 @@ class AtspiNode(Node):
 
     def _related(self, relation: Relation) -> list[Node]:
         return self._descendants(self._cache.related(self.ref, relation))
+
+    def _has_raw_name(self) -> bool:
+        is_widget = self._toplevel.toolkit == "gtk4" and self._kind not in {Kind.LABEL, *atspi.ITEMS}
+        return is_widget and bool(_GTK4_RAW_NAME.fullmatch(self._cache.name(self.ref)))
 
     def _has_menu(self) -> bool:
         if self._kind in (Kind.MENU, Kind.PUSH_BUTTON_MENU):

@@ -30,8 +30,6 @@ _WITHOUT_PARTS = BUTTONS | MENU_ITEMS | {Kind.TABLE_CELL}
 
 
 def node_at(toplevel: Toplevel, point: Point) -> ObjectRef:
-    if toplevel.toolkit == "gtk4":
-        raise NothingExposedError  # it gives no places on the screen
     return _in_browser(toplevel, point) if toplevel.is_browser else by_extents(toplevel, toplevel.top, point)
 
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TypeVar
 
 from safety.actions.keys import Chord
-from safety.desktop.accessibility.atspi import file_view
+from safety.desktop.accessibility.atspi import file_view, gtk4
 from safety.desktop.accessibility.atspi.applications import Application, Applications
 from safety.desktop.accessibility.atspi.bus import Bus, ObjectRef
 from safety.desktop.accessibility.atspi.constants import State
@@ -54,6 +54,9 @@ class AtspiReader:
         def read(tree: Tree, applications: list[Application]) -> Reading:
             if window.rect is None or not window.rect.contains(point):
                 raise NothingExposedError  # the window manager's frame, with its button that closes the window
+            if application := next((one for one in applications if one.toolkit == "gtk4"), None):
+                own = gtk4.toplevel_of(tree, application, window)
+                return reading_of(AtspiTree(own, self._accelerators).node(gtk4.control_at(own, point)))
             toplevel = self._toplevel(tree, applications, window)
             if toplevel and (tree.children(toplevel.top) or not window.is_menu):
                 node = node_at(toplevel, point)

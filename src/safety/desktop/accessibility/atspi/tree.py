@@ -15,6 +15,7 @@ PREFIX = "org.a11y.atspi."
 ROOT_PATH = "/org/a11y/atspi/accessible/root"
 _ACCESSIBLE = PREFIX + "Accessible"
 _ON_SCREEN = 0
+_IN_WINDOW = 1
 
 KIND = Query(_ACCESSIBLE, "GetRole")
 STATES = Query(_ACCESSIBLE, "GetState")
@@ -28,6 +29,7 @@ PARENT = property_of(_ACCESSIBLE, "Parent")
 CHILD_COUNT = property_of(_ACCESSIBLE, "ChildCount")
 IDENTIFIER = property_of(_ACCESSIBLE, "AccessibleId")
 EXTENTS = Query(PREFIX + "Component", "GetExtents", "u", (_ON_SCREEN,))
+_EXTENTS_IN_WINDOW = EXTENTS._replace(arguments=(_IN_WINDOW,))
 FIRST_ACTION = Query(PREFIX + "Action", "GetName", "i", (0,))
 KEY_BINDING = Query(PREFIX + "Action", "GetKeyBinding", "i", (0,))
 INDEX_IN_PARENT = Query(_ACCESSIBLE, "GetIndexInParent")
@@ -40,8 +42,8 @@ class UnsettledError(NoAnswerError):
     """The tree is changing or still being built, so another try may succeed."""
 
 
-def hit_test(point: Point) -> Query:
-    return Query(PREFIX + "Component", "GetAccessibleAtPoint", "iiu", (*point, _ON_SCREEN))
+def hit_test(point: Point, *, in_window: bool = False) -> Query:
+    return Query(PREFIX + "Component", "GetAccessibleAtPoint", "iiu", (*point, _IN_WINDOW if in_window else _ON_SCREEN))
 
 
 def as_ref(reference: tuple[str, str] | None) -> ObjectRef | None:
@@ -66,6 +68,11 @@ class Tree:
         self.deadline = deadline
         self._known: dict[tuple[ObjectRef, Query], Any] = {}
         self._reached_from: dict[ObjectRef, ObjectRef] = {}
+        self._gtk4_owner: str | None = None
+
+    def treat_as_gtk4(self, owner: str) -> None:
+        """From now on, this program's extents count from its window's corner, and its visible widgets as showing."""
+        self._gtk4_owner = owner
 
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
@@ -74,7 +81,11 @@ class Tree:
         """Ask in one go what will be wanted one by one."""
         wanted = dict.fromkeys((node, query) for node in nodes for query in queries)
         if calls := [call for call in wanted if call not in self._known]:
-            self._known.update(zip(calls, self.bus.ask(calls, self.deadline), strict=True))
+            sent = [
+                (node, _EXTENTS_IN_WINDOW if node.owner == self._gtk4_owner and query == EXTENTS else query)
+                for node, query in calls
+            ]
+            self._known.update(zip(calls, self.bus.ask(sent, self.deadline), strict=True))
 
     def get(self, node: ObjectRef, query: Query) -> Any:
         if (node, query) not in self._known:
@@ -87,6 +98,8 @@ class Tree:
         return int(kind)
 
     def has(self, node: ObjectRef, state: State) -> bool:
+        if node.owner == self._gtk4_owner and state is State.SHOWING:
+            state = State.VISIBLE  # GTK 4.8 calls only windows showing
         words = self.get(node, STATES) or (0, 0)
         return bool(words[state // 32] >> state % 32 & 1)
 
