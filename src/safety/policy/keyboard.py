@@ -34,6 +34,9 @@ _SAFE_IN_A_TERMINAL = [
     {"alt", "Tab"},
     *mac_keys.SAFE_IN_A_TERMINAL,
 ]
+_ENTER_IN_UNREADABLE_BROWSER = Concern(
+    "unforeseen", "Handrail cannot read this browser, and Enter may send a form, so it asks each time."
+)
 _SCRIPT_ADDRESS = re.compile(r"\s*javascript\s*:", re.IGNORECASE)
 _REPEATS_AFTER_S = 0.2
 _LONGEST_BUTTON_NAME = 60
@@ -204,6 +207,8 @@ def _confirming(keys: set[str], target: Target) -> Iterator[Concern]:
     yield from _script(spot, line, target.typed)
     if spot.unreadable == "no_answer" and is_kind(spot.window, "browser"):
         yield command(line, "the console of a browser that is not answering")
+    if spot.unreadable == "nothing_exposed" and is_kind(spot.window, "browser"):
+        yield _ENTER_IN_UNREADABLE_BROWSER
     if keys & {"ctrl", "super"}:
         is_sending = not is_kind(spot.window, "editor", "file_manager")
     else:
