@@ -11,7 +11,7 @@ require "${APP_NEEDS[@]}" \
   xterm:xterm mousepad:mousepad /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf:fonts-dejavu-core \
   /usr/libexec/at-spi-bus-launcher:at-spi2-core tesseract:tesseract-ocr chromium:chromium firefox-esr:firefox-esr \
   thunar:thunar xfce4-terminal:xfce4-terminal localc:libreoffice-calc lowriter:libreoffice-writer \
-  /usr/lib/libreoffice/program/libvclplug_gtk3lo.so:libreoffice-gtk3
+  /usr/lib/libreoffice/program/libvclplug_gtk3lo.so:libreoffice-gtk3 gnome-text-editor:gnome-text-editor
 sync_python_packages
 
 PATH=$root/.venv/bin:$PATH

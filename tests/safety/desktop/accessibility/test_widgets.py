@@ -223,3 +223,21 @@ class TestCalc:
         desk.press("ctrl+shift+F5")  # to the box that names the current cell
         wait_for_value(desk.text_in_focus, cell.name)
         assert cell.is_item
+
+
+class TestGtk4:
+    def test_a_dialogs_buttons_are_read_up_to_their_edges(self, desk):
+        desk.start("gnome-text-editor", title="Text Editor", env={"GSK_RENDERER": "cairo"})
+        wait_for_value(lambda: gist(desk.at(desk.inspector.focused_window().rect.centre)), ("text_field", ""))
+        assert desk.in_focus() == "nothing_exposed"
+        desk.human.type("words")
+        desk.await_window("words")
+        desk.press("ctrl+w")
+        dialog = desk.await_window("Save Changes").rect
+        row = dialog.bottom - 25
+        wait_for_value(lambda: gist(desk.at(Point(dialog.centre.x, row))), ("button", "Discard"))
+        discard = desk.at(Point(dialog.centre.x, row))
+        assert "permanently lost" in discard.question
+        assert desk.at(Point(discard.element.rect.left - 8, row)).element == discard.element
+        assert gist(desk.at(Point(dialog.left + 12, row))) == ("button", "Cancel")
+        assert desk.at(Point(dialog.left + 12, dialog.top + 12)) == "nothing_exposed"

@@ -2,9 +2,10 @@
 
 from safety.desktop.accessibility.atspi.applications import Application
 from safety.desktop.accessibility.atspi.bus import ObjectRef
+from safety.desktop.accessibility.atspi.constants import FIELDS
 from safety.desktop.accessibility.atspi.matching import windows_of
 from safety.desktop.accessibility.atspi.toplevel import Toplevel, Units
-from safety.desktop.accessibility.atspi.tree import CHILDREN, EXTENTS, Tree, as_ref, hit_test
+from safety.desktop.accessibility.atspi.tree import CHILDREN, EXTENTS, KIND, Tree, as_ref, hit_test
 from safety.desktop.accessibility.node import DEEPEST
 from safety.desktop.elements import NothingExposedError
 from safety.desktop.protocols import Window
@@ -12,6 +13,7 @@ from safety.geometry import Point, Rect
 
 _WIDEST_BORDER = 8  # which GTK draws in place of a shadow
 _WIDEST_PADDING = 32  # a widget's extents leave it out
+_INTO_THE_PADDING = 3
 _LEVELS_IN_A_CONTROL = 4
 
 
@@ -44,28 +46,51 @@ def toplevel_of(tree: Tree, application: Application, window: Window) -> Topleve
 
 def control_at(toplevel: Toplevel, point: Point) -> ObjectRef:
     """Any widget can act on a click, and many have no role, so only a control counts as read."""
-    _list_widgets_near(toplevel, point)
-    query = hit_test(toplevel.units.from_pixels(point), in_window=True)
-    node = as_ref(toplevel.tree.get(toplevel.top, query))
+    node = _hit(toplevel, point)
+    if node is None:
+        # The hit test names a widget only once somebody has listed it as a child.
+        near = _widgets_near(toplevel, point)
+        node = _hit(toplevel, point) or _field_around(toplevel, near, point)
     if node is None or not any(map(toplevel.is_control, toplevel.lineage(node)[:_LEVELS_IN_A_CONTROL])):
         raise NothingExposedError
     return node
 
 
-def _list_widgets_near(toplevel: Toplevel, point: Point) -> None:
-    """The hit test names a widget only once somebody has listed it as a child."""
+def _hit(toplevel: Toplevel, point: Point) -> ObjectRef | None:
+    """Not from the cache, since the answer changes when widgets are listed."""
+    tree = toplevel.tree
+    query = hit_test(toplevel.units.from_pixels(point), in_window=True)
+    return as_ref(tree.bus.ask([(toplevel.top, query)], tree.deadline)[0])
+
+
+def _field_around(toplevel: Toplevel, near: list[ObjectRef], point: Point) -> ObjectRef | None:
+    """The text in a one-line field is never named. A hit on the padding beside it proves that the field is on top."""
+    tree = toplevel.tree
+    there = [node for node in near if toplevel.rect(node).contains(point)]
+    tree.load(there, KIND)
+    for field in (node for node in there if tree.kind(node) in FIELDS):
+        if _hit(toplevel, Point(toplevel.rect(field).left - _INTO_THE_PADDING, point.y)) == field:
+            return field
+    return None
+
+
+def _widgets_near(toplevel: Toplevel, point: Point) -> list[ObjectRef]:
     tree = toplevel.tree
     padding = round(_WIDEST_PADDING * toplevel.units.scale)
+
+    def is_near(node: ObjectRef) -> bool:
+        if tree.get(node, EXTENTS) is None:
+            return True  # a page of a stack
+        return tree.extents(node).area > 0 and toplevel.rect(node).grown(padding).contains(point)
+
+    found: list[ObjectRef] = []
     level = [toplevel.top]
     for _ in range(DEEPEST):
         tree.load(level, CHILDREN)
         children = [child for node in level for child in tree.children(node)]
         tree.load(children, EXTENTS)
-        # The pages of a stack have no extents.
-        level = [
-            child
-            for child in children
-            if tree.get(child, EXTENTS) is None or toplevel.rect(child).grown(padding).contains(point)
-        ]
+        level = list(filter(is_near, children))
         if not level:
-            return
+            break
+        found += level
+    return found
