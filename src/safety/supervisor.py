@@ -186,7 +186,8 @@ class Supervisor:
             self._hang_detector = HangDetector(asyncio.get_running_loop())
             self._allow_for_letting_go()
             weaker = [weakness.safeguard for weakness in desktop.weaknesses() if not config.is_virtual]
-            log.record(events.Consent.model_validate(config.as_record() | ({"weaker": weaker} if weaker else {})))
+            record = config.as_record() | {"records_pages": True}
+            log.record(events.Consent.model_validate(record | ({"weaker": weaker} if weaker else {})))
             if config.client:
                 self._session.usage.cost_usd = None
             elif config.model:

@@ -33,6 +33,8 @@ def test_a_task_is_done_printed_and_logged(handrail, claude, notepad):
 
     session = handrail.session()
     events = session.pop("events")
+    summary = session.pop("summary")
+    assert summary["pages"]["is_recorded"] and not summary["has_gaps"]
     assert handrail.json("sessions", "list") == [session]
     assert (session["task"], session["outcome"], session["steps"]) == ("Enter a name", "finished", 5)
     assert session["cost_usd"] == pytest.approx(3 * (1000 * 2 + 10_000 * 0.1 + 200 * 10) / 1e6)

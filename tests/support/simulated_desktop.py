@@ -5,7 +5,7 @@ import contextlib
 
 from PIL import Image
 
-from safety.desktop.elements import Element, Reading, Selection
+from safety.desktop.elements import Element, PageAddress, Reading, Selection
 from safety.desktop.protocols import Devices, Window
 from safety.geometry import Monitor, Point, Rect
 from safety.interlock.core import Interlock
@@ -75,6 +75,10 @@ class SimulatedDesktop:
 
     def text_in_focus(self, window):
         return ""
+
+    def page_address(self, window):
+        found = self.in_focus(window)
+        return PageAddress(found.address) if isinstance(found, Reading) else found
 
     def page_text(self, window):
         return ""

@@ -6,7 +6,7 @@ import os
 import sys
 from dataclasses import asdict
 
-from app.history import site_words, wording
+from app.history import summary_words, wording
 from app.history.export import export, words
 from app.history.export.record import find_session
 from app.history.log_rows import LogRows
@@ -42,7 +42,7 @@ def _run(arguments: argparse.Namespace) -> int:
         session = find_session(journal, arguments.id)
         match arguments.action:
             case "show" if arguments.json:
-                say(json.dumps(asdict(session) | {"events": [event.as_json() for event in journal.events(session.id)]}))
+                _show_json(session, journal.events(session.id))
             case "show":
                 _show(session, journal.events(session.id))
             case "export":
@@ -68,6 +68,12 @@ def _list(sessions: list[Summary], arguments: argparse.Namespace) -> None:
         say("No session matches." if arguments.search else "There are no sessions yet. Try: handrail practice")
 
 
+def _show_json(session: Summary, events: list[Event]) -> None:
+    found = digest(events, session.id)
+    summary = asdict(found) | {"has_gaps": found.has_gaps}
+    say(json.dumps(asdict(session) | {"summary": summary, "events": [event.as_json() for event in events]}))
+
+
 def _show(session: Summary, events: list[Event]) -> None:
     message, seconds = wording.conclusion(session, events)
     found = digest(events)
@@ -80,13 +86,13 @@ def _show(session: Summary, events: list[Event]) -> None:
     if refusals := words.refusals(log.refusals()):
         say(refusals)
     say(f"Apps touched: {text.one_line(', '.join(found.apps)) or 'none'}\n")
-    say("Consequential actions:" if found.consequences else words.NOTHING)
+    say("Consequential actions:" if found.consequences else summary_words.without_consequences(found))
     for one in found.consequences:
-        say(f"{wording.clock_time(one.time)} {one.step:>4}  {text.one_line(one.sentence)}  [{words.verdict(one)}]")
+        say(f"{wording.clock_time(one.time)} {one.step:>4}  {summary_words.title(one)}  [{words.verdict(one)}]")
         for label, value in words.stakes(one):
             say(f"{'':17}{label}: {value}")
-    if found.sites:
-        say(f"\n{site_words.HEADING}:\n{site_words.as_text(found.sites)}")
+    for paragraph in summary_words.as_text(found):
+        say(f"\n{paragraph}")
     say("\nSteps:")
     for row in log.rows:
         say(row_lines(row, is_live=session.outcome is None))

@@ -8,11 +8,13 @@ from typing import TYPE_CHECKING
 from pydantic import TypeAdapter, ValidationError
 
 from app.errors import EXIT_STATUS, WRONG_CALL, exit_status
+from app.history import summary_words
 from app.history.terminal import StepLines, ending_line
 from app.session.caller import Caller
 from app.session.manager import SessionManager
 from app.session.request import SessionRequest
 from safety.errors import HandrailError
+from safety.journal.digest import digest
 from safety.journal.records import Event
 from safety.session.state import Ending
 from safety.system.local_socket import Message, Peer
@@ -30,12 +32,16 @@ def start_reporting(
 ) -> "Supervisor | None":
     """Launches a session for a terminal. Each report has a `line`, and the last one has the exit `status` too."""
     lines = StepLines()
+    events: list[Event] = []
 
     def recorded(event: Event) -> None:
+        events.append(event)
         if line := lines.after(event):
             report({"line": line})
 
     def ended(ending: Ending) -> None:
+        for paragraph in summary_words.as_text(digest(events)):
+            report({"line": paragraph})
         report({"line": ending_line(ending.outcome, ending.message), "status": EXIT_STATUS[ending.outcome]})
 
     try:

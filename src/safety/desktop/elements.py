@@ -52,6 +52,13 @@ class Reading:
 
 
 @dataclass(frozen=True)
+class PageAddress:
+    """The address in a browser window's front tab."""
+
+    address: str | None  # None for a window that shows no page, such as a dialog
+
+
+@dataclass(frozen=True)
 class Selection:
     """The files or rows that are selected in a window."""
 

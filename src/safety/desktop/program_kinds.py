@@ -12,6 +12,7 @@ ProgramKind = Literal[
     "terminal",
     "launcher",
     "browser",
+    "chromium",
     "chat",
     "mail",
     "file_manager",

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeVar
 
 from safety.actions.keys import Chord
-from safety.desktop.elements import Reading, Selection, Unreadable
+from safety.desktop.elements import PageAddress, Reading, Selection, Unreadable
 from safety.geometry import Monitor, Point, Rect
 
 if TYPE_CHECKING:
@@ -123,6 +123,9 @@ class ElementReader(Protocol):
 
     def text_in_focus(self, window: Window) -> str | None:
         """What the field in focus holds, or a terminal's current line. Never a password."""
+
+    def page_address(self, window: Window) -> PageAddress | Unreadable:
+        """Reads no more than the address, so it is cheap enough for every step."""
 
     def page_text(self, window: Window) -> str:
         """The text that shows in a browser's page, as far as it can be read in time. Never what a field holds."""

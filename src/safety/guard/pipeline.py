@@ -8,6 +8,7 @@ from safety.approval.provider_check import ProviderCheck
 from safety.guard import interruptions, redaction
 from safety.guard.approval_stage import ApprovalStage, Next
 from safety.guard.handlers.base import HANDLERS, Handler, Services
+from safety.guard.page_recorder import PageRecorder
 from safety.guard.second_opinion import SecondOpinion
 from safety.guard.step import Denied, Refused, Step, StepResult
 from safety.policy.decision import Rules, decide
@@ -25,6 +26,7 @@ class Pipeline:
         self._context = services.context
         self._second_opinion = second_opinion
         self._approval_stage = approval_stage
+        self._pages = PageRecorder(services.context, services.finder)
         self.rules = rules
 
     async def perform(self, name: str, fields: object, fault: str, check: ProviderCheck | None) -> StepResult:
@@ -51,6 +53,8 @@ class Pipeline:
             step.record_outcome(result or interruptions.abandoned(step, context.session.ending))
             raise
         step.record_outcome(result, picture_after)
+        if step.sent or result.picture:
+            await self._pages.after_step(step.number)
         return result
 
     async def _perform_parts(self, step: Step, handler: Handler[Action]) -> StepResult:

@@ -2,15 +2,17 @@
 
 import contextlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from safety.actions.keys import ENTER_KEYS, parse_chord
 from safety.journal import events
+from safety.journal.page_digest import PageDigest, digest_pages
 from safety.journal.records import Event
 from safety.journal.refusers import Refuser, refuser_of
 from safety.journal.secrets import shorten_withheld
 from safety.journal.site_digest import SiteDigest, digest_sites
+from safety.journal.unjudged import Unjudged, digest_unjudged
 
 _ACTS = (
     *("buy", "money", "delete", "discard", "send", "share", "agree", "account"),
@@ -53,11 +55,20 @@ class Consequence:
 
 @dataclass(frozen=True)
 class Digest:
-    """The apps that a session worked in, its consequences, and what it gave to sites."""
+    """The apps that a session worked in, its consequences, what it opened and gave to sites, and what is not known."""
 
     apps: tuple[str, ...]  # that were given input, in the order of their first
     consequences: tuple[Consequence, ...]
     sites: tuple[SiteDigest, ...] = ()
+    pages: PageDigest = field(default_factory=PageDigest)
+    unjudged: tuple[Unjudged, ...] = ()
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether the session may have done something that matters, which the record does not tell."""
+        is_unfinished = any(one.status == "unknown" for one in self.consequences)
+        is_unrecorded = not self.pages.is_recorded and bool(self.pages.sites)
+        return bool(self.unjudged or self.pages.unread) or is_unfinished or is_unrecorded
 
 
 def digest(stored: Iterable[Event], session: str = "") -> Digest:
@@ -65,7 +76,13 @@ def digest(stored: Iterable[Event], session: str = "") -> Digest:
     stored = list(stored)
     for event in stored:
         builder.add(event)
-    return Digest(tuple(builder.apps), tuple(builder.consequences), digest_sites(stored))
+    return Digest(
+        tuple(builder.apps),
+        tuple(builder.consequences),
+        digest_sites(stored),
+        digest_pages(stored),
+        digest_unjudged(stored),
+    )
 
 
 class DigestBuilder:

@@ -75,6 +75,7 @@ class Consent(EventBody):
     apps: list[str] | None = None
     headless: bool = False
     agreed_sites: list[tuple[str, str]] = []  # each site, and how it came to be agreed
+    records_pages: bool = False  # the release that wrote it records each PageSeen
 
 
 class Title(EventBody):
@@ -309,6 +310,16 @@ class TextGiven(EventBody):
     site: str
     way: str
     text: str = ""  # empty where there is none, or it was not read
+
+
+class PageSeen(EventBody):
+    """After a step, a browser window shows another site or local file than before."""
+
+    kind = "page_seen"
+
+    step: int
+    app: str
+    place: str  # a host, or a file's address; empty if the browser cannot be read
 
 
 class Refocused(EventBody):

@@ -16,6 +16,7 @@ class FrontTab(NamedTuple):
 
     window: Window
     site: str | None  # None where it cannot be read
+    exposes_nothing: bool = False  # as against a browser that was only busy
 
 
 def browser_windows(layers: Iterable[Layer], monitor: Rect, scope: Scope) -> list[Window]:
@@ -24,11 +25,16 @@ def browser_windows(layers: Iterable[Layer], monitor: Rect, scope: Scope) -> lis
     return [one for one in windows if is_kind(one, "browser") and one.is_on(monitor) and not scope.app_refusal(one)]
 
 
+def needs_restart(window: Window) -> bool:
+    """Whether this browser notices only at its start that accessibility is on."""
+    return is_kind(window, "chromium")
+
+
 def front_tab(reader: ElementReader, window: Window) -> FrontTab | None:
     """None for a window that shows no site, such as one with a new tab."""
     address = _address_in(reader, window)
     if address is None:
-        return FrontTab(window, None)
+        return FrontTab(window, None, exposes_nothing=reader.page_address(window) == "nothing_exposed")
     site = site_of_page(address)
     return FrontTab(window, site) if site and site != UNKNOWN_SITE else None
 

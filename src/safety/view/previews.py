@@ -8,7 +8,7 @@ from safety import desktop
 from safety.desktop.protocols import Layer, Weakness, Window
 from safety.geometry import Monitor, Rect, Size
 from safety.policy.scope import Scope
-from safety.view.front_tabs import FrontTab, browser_windows, front_tab
+from safety.view.front_tabs import FrontTab, browser_windows, front_tab, needs_restart
 from safety.view.masks import private_areas
 
 if TYPE_CHECKING:
@@ -52,6 +52,13 @@ class Preview:
         """A window of each app on the monitor, from the top down."""
         windows = [layer.window for layer in reversed(self.layers) if layer.rect.shared_area(self.monitor) > 1]
         return list({window.app: window for window in windows if not window.is_own}.values())
+
+    @property
+    def unreadable_browsers(self) -> list[Window]:
+        """Those that cannot be read now, and that switching accessibility on will not change."""
+        readable = {tab.window.pid for tab in self.front_tabs if tab.site}
+        windows = (tab.window for tab in self.front_tabs if tab.exposes_nothing and tab.window.pid not in readable)
+        return [one for one in windows if self.accessibility_is_on is not False or needs_restart(one)]
 
     def as_shown(self, scope: Scope, within: Size) -> "Image":
         image = self.image.copy()

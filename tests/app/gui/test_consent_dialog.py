@@ -1,5 +1,6 @@
 import time
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 from PIL import Image
@@ -180,3 +181,31 @@ def test_it_warns_of_sites_that_are_newly_open_to_text(open_dialog):
     assert "Text may go to any site now." in words(open_dialog(new_sites="allow"))
     trusted = (AgreedSite("shop.example", "trusted_sites"),)
     assert "Newly trusted: shop.example." in words(open_dialog(agreed_sites=trusted))
+
+
+def with_unread(app, is_on):
+    window = replace(LAYERS[0].window, app=app, names=(app,))
+    layers = (replace(LAYERS[0], window=window),)
+    tabs = (FrontTab(window, None, exposes_nothing=True),)
+    return replace(GLIMPSE, layers=layers, accessibility_is_on=is_on, front_tabs=tabs)
+
+
+@pytest.mark.parametrize(
+    ("app", "is_on", "is_named"), [("Chromium", False, True), ("Firefox", False, False), ("Firefox", True, True)]
+)
+def test_a_browser_that_will_stay_unreadable_is_named_until_it_is_hidden(app, is_on, is_named, open_dialog):
+    dialog = open_dialog(glimpse=with_unread(app, is_on))
+    assert (f"Handrail cannot read {app}" in words(dialog)) == is_named
+    tick(dialog, app)
+    assert "Handrail cannot read" not in words(dialog)
+
+
+def test_accessibility_is_kept_on_only_at_a_click(open_dialog, monkeypatch, qtbot):
+    switch = mock.Mock()
+    monkeypatch.setattr("safety.desktop.accessibility_switch", lambda: switch)
+    dialog = open_dialog(glimpse=with_unread("Chromium", False))
+    switch.turn.assert_not_called()
+    click(dialog, "Keep accessibility on")
+    qtbot.waitUntil(lambda: "Restart the browser to make it readable" in words(dialog))
+    switch.turn.assert_called_once_with(on=True)
+    assert dialog.isVisible() and dialog.allowed_config is None

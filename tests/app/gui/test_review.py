@@ -9,13 +9,14 @@ import pytest
 from PySide6.QtCore import QDate, QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QWidget
 
 from app.config import paths
 from app.gui.common import theme
 from app.gui.main_window.window import MainWindow
 from app.gui.overlay.status_bar import StatusBar
 from app.gui.review.integrity_badge import IntegrityBadge
+from app.gui.review.summary import SummaryPane
 from app.gui.timeline import images
 from app.gui.timeline.picture import EXPIRED, MISSING, PicturePane
 from app.gui.timeline.view import Timeline
@@ -291,3 +292,13 @@ def test_the_live_log_is_the_same_timeline_follows_the_end_and_takes_no_focus(ma
     for event in events[question + 3 :]:
         bar.add_event(event)
     assert facts(bar).startswith("You allowed claude")
+
+
+def test_a_finished_session_has_no_tick_over_what_was_not_judged(opened):
+    with recording("Fill in the form") as past:
+        past.act("Press Tab", action="key", input={"text": "Tab"}, category="unreadable", allowed_by="app_allowed")
+    window = opened()
+    icons = [label.pixmap().toImage() for label in window.findChild(SummaryPane).findChildren(QLabel)]
+    assert theme.icon("mark_unknown").pixmap(20, 20).toImage() in icons
+    assert theme.icon("mark_approved").pixmap(20, 20).toImage() not in icons
+    assert "Step 1 in Mail" in named(window, "What Handrail could not judge").toPlainText()

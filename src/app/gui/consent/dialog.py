@@ -15,6 +15,7 @@ from app.gui.consent.facts import facts, ways_to_stop, weaker_here
 from app.gui.consent.limits_editor import LimitsEditor
 from app.gui.consent.model_facts import has_price
 from app.gui.consent.site_picker import SitePicker
+from app.gui.consent.unreadable_browsers import UnreadableBrowsers
 from app.gui.consent.weakened_safeguards import weakened_safeguards
 from safety.doctor import readiness
 from safety.session.config import SessionConfig
@@ -39,6 +40,7 @@ class ConsentDialog(PromptWindow):
         self._apps = AppPicker(preview, config.scope) if preview and has_preview else None
         has_site_rule = config.model and config.asks_about_sites and config.confirm != "off"
         self._sites = SitePicker(config, preview) if has_site_rule else None
+        self._unreadable = UnreadableBrowsers(preview, config.confirm) if preview and has_preview else None
         self._away = QCheckBox(tr("&I am stepping away"))
         self._away.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._weakened_warning = Notice("warning")
@@ -68,6 +70,8 @@ class ConsentDialog(PromptWindow):
         untried.set_text(readiness.UNTRIED if readiness.is_untried() else "")
         self.footer.addWidget(weaker := Notice("warning"))
         weaker.set_text(weaker_here(config))
+        if self._unreadable:
+            self.footer.addWidget(self._unreadable)
         self.footer.addWidget(self._weakened_warning)
         self.footer.addWidget(self._away_warning)
         hint = label(tr("Alt+A allows, Esc does not."), "muted", wrap=False)
@@ -89,6 +93,8 @@ class ConsentDialog(PromptWindow):
             self.accept()
 
     def _show_warnings(self) -> None:
+        if self._unreadable:
+            self._unreadable.show_for(self._chosen().scope)
         changes = weakened_safeguards(self._last_consent, self._chosen().as_record())
         since = tr("in your last session") if self._last_consent else tr("by default")
         self._weakened_warning.set_text(

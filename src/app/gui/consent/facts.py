@@ -23,7 +23,7 @@ _CONFIRM = {
     "every": tr("Handrail asks you before every click and key."),
 }
 _ACCESSIBILITY = {
-    False: tr("Handrail switches accessibility on to read what the agent clicks, and off again afterwards."),
+    False: tr("Handrail switches accessibility on to read what the agent clicks, and puts it back afterwards."),
     None: tr("This desktop has no accessibility service, so Handrail cannot read apps, and asks about each."),
 }
 _NO_SANDBOX = tr(

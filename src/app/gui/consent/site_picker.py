@@ -79,6 +79,8 @@ class SitePicker(QWidget):
     def _list_front_tabs(self, preview: Preview, listed: set[str]) -> None:
         by_name: dict[str, list[FrontTab]] = {}
         for tab in preview.front_tabs:
+            if tab.window in preview.unreadable_browsers:
+                continue
             # A browser may be busy now, or wait for accessibility to be switched on.
             if tab.site not in listed and (tab.site or preview.accessibility_is_on is not None):
                 name = tab.site or tr("The site in {app}").format(app=tab.window.app)

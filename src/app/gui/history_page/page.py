@@ -13,7 +13,7 @@ from app.gui.history_page.filters import HistoryFilters
 from app.gui.history_page.table import Column, Table
 from app.gui.review.consequences import ConsequencesPane
 from app.history import wording
-from app.history.export.words import NOTHING
+from app.history.summary_words import NONE_RECOGNISED
 from safety.journal.digest import Consequence
 from safety.journal.records import DayCost, Summary
 
@@ -94,7 +94,7 @@ class HistoryPage(QWidget):
 
     def _show_consequences(self, found: list[Consequence]) -> None:
         values = self._filters.values()
-        self._consequences.show_all(found, _NO_MATCH if values.search or values.since else NOTHING)
+        self._consequences.show_all(found, _NO_MATCH if values.search or values.since else NONE_RECOGNISED)
         statuses = [one.status for one in found]
         self._totals.setText(
             tr(

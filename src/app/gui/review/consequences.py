@@ -13,7 +13,7 @@ from app.gui.common.translation import tr
 from app.gui.common.widgets import FactsView, button
 from app.gui.timeline import drawing
 from app.gui.timeline.picture import CaptionedPicture, PicturePane
-from app.history import wording
+from app.history import summary_words, wording
 from app.history.export.words import stakes, verdict
 from app.history.log_rows import Mark
 from app.history.user_journal import open_journal
@@ -25,13 +25,19 @@ _PAD = 9
 _MARKS: dict[str, Mark] = {"done": "approved", "refused": "refused", "unknown": "unknown"}
 
 
+def _mark(one: Consequence) -> Mark:
+    if one.status == "done" and one.category == "unreadable":
+        return "unknown"
+    return "unasked" if one.status == "done" and one.allowed_by in (None, "settings") else _MARKS[one.status]
+
+
 def _values(one: Consequence) -> list[str]:
     return [f"{name}: {value}" for name, value in stakes(one)]
 
 
 def _lines(one: Consequence) -> tuple[str, str, str]:
     when = tr("{time} · step {step}").format(time=wording.day_and_time(one.time), step=one.step)
-    return one_line(one.sentence), f"{verdict(one)} · {when}", " · ".join(_values(one))[:400]
+    return summary_words.title(one), f"{verdict(one)} · {when}", " · ".join(_values(one))[:400]
 
 
 class _List(PaintedList):
@@ -46,8 +52,7 @@ class _List(PaintedList):
         one = self._items.items[number]
         colours = theme.colours()
         area = area.adjusted(_PAD + 3, _PAD, -_PAD, -_PAD)
-        is_unasked = one.status == "done" and one.allowed_by in (None, "settings")
-        drawing.mark(painter, "unasked" if is_unasked else _MARKS[one.status], area.left(), area.top())
+        drawing.mark(painter, _mark(one), area.left(), area.top())
         area.setLeft(area.left() + drawing.MARK_PX + _PAD)
         for place, text in enumerate(_lines(one)):
             drawing.line(painter, area, text, colours.muted if place == 2 else colours.text, strong=not place)
@@ -116,6 +121,6 @@ class ConsequencesPane(QWidget):
             )
             place = " · ".join(filter(None, (one.app, one.site)))
             self._facts.set_text(
-                one.sentence,
+                summary_words.title(one),
                 {tr("Result"): verdict(one), tr("Where"): one_line(place), tr("Values"): "\n".join(_values(one))},
             )

@@ -8,12 +8,29 @@ from app.gui.common import theme
 from app.gui.common.translation import tr
 from app.gui.common.widgets import TextBlock, label, row
 from app.gui.review.consequences import ConsequencesPane
-from app.history import site_words, wording
-from app.history.export.words import NOTHING, refusals
+from app.history import site_words, summary_words, wording
+from app.history.export.words import refusals
 from app.history.log_rows import MARK_NAMES, LogRows
 from app.session.past_session import PastSession
 from safety.journal.digest import digest
 from safety.text import one_line
+
+
+class _Section(QWidget):
+    """A heading with a few lines, which is hidden while there are none."""
+
+    def __init__(self, heading: str) -> None:
+        super().__init__()
+        self._text = TextBlock(heading, most_lines=3, style="")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.setSpacing(0)
+        layout.addWidget(label(heading, "strong", wrap=False))
+        layout.addWidget(self._text)
+
+    def show_lines(self, lines: list[str]) -> None:
+        self._text.set_text("\n".join(lines))
+        self.setVisible(bool(lines))
 
 
 class SummaryPane(QWidget):
@@ -35,16 +52,16 @@ class SummaryPane(QWidget):
         for part in (self._answer_heading, self._message, self._facts):
             inside.addWidget(part)
         self._facts.setObjectName("aside")
-        self._sites_heading = label(site_words.HEADING, "strong", wrap=False)
-        self._sites = TextBlock(site_words.HEADING, most_lines=6, style="")
+        headings = (summary_words.UNJUDGED, summary_words.OPENED, site_words.HEADING)
+        self._sections = {heading: _Section(heading) for heading in headings}
         self.consequences = ConsequencesPane()
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.addWidget(card)
         layout.addSpacing(4)
-        layout.addWidget(self._sites_heading)
-        layout.addWidget(self._sites)
+        for section in self._sections.values():
+            layout.addWidget(section)
         source = label(tr("From Handrail's record, not from the agent's account"), "muted", wrap=False)
         layout.addLayout(row(label(tr("Sent, paid or deleted"), "strong", wrap=False), source, None))
         layout.addWidget(self.consequences, 1)
@@ -54,8 +71,11 @@ class SummaryPane(QWidget):
         found = digest(past.events, past.session.id)
         message, seconds = wording.conclusion(session, past.events)
         mark = log.ending.marks[0] if log.ending and log.ending.marks else None
+        if mark is None and found.has_gaps:
+            mark = "unknown"
         self._icon.setPixmap(theme.icon(f"mark_{mark or 'approved'}").pixmap(20, 20))
-        self._icon.setVisible(bool(mark) or session.outcome == "finished")
+        # What a site does with a text is not known, so that gets no tick either.
+        self._icon.setVisible(bool(mark) or (session.outcome == "finished" and not found.sites))
         self._outcome.setText(wording.outcome(session))
         self._totals.setText(wording.totals(session.steps, seconds, session.cost_usd))
         self._answer_heading.setVisible(session.outcome == "finished" and bool(session.model))
@@ -69,8 +89,8 @@ class SummaryPane(QWidget):
         )
         counts = "  ·  ".join(parts)
         apps = tr("Apps touched: {apps}").format(apps=one_line(", ".join(found.apps)) or "none")
-        self._facts.set_text(f"{apps}\n{counts or 'No step needed attention.'}")
-        self._sites.set_text(site_words.as_text(found.sites))
-        for part in (self._sites_heading, self._sites):
-            part.setVisible(bool(found.sites))
-        self.consequences.show_all(found.consequences, NOTHING)
+        self._facts.set_text(f"{apps}\n{counts or ('' if found.has_gaps else 'No step needed attention.')}".strip())
+        sections = summary_words.sections(found)
+        for heading, section in self._sections.items():
+            section.show_lines(sections.get(heading, []))
+        self.consequences.show_all(found.consequences, summary_words.without_consequences(found))

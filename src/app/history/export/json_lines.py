@@ -21,6 +21,8 @@ def write(record: Record, file: TextIO) -> None:
         "flaw": record.flaw and asdict(record.flaw),
         "apps": record.digest.apps,
         "sites": list(map(asdict, record.digest.sites)),
+        "pages": asdict(record.digest.pages),
+        "unjudged": list(map(asdict, record.digest.unjudged)),
         "refusals": LogRows(record.events).refusals(),
         "expired_images": sorted(record.expired),
     }

@@ -58,5 +58,5 @@ def read_record(journal: Journal, session_id: str, *, with_content: bool) -> Rec
         session = replace(session, task=remover.text(session.task))
         events = list(map(remover.event, events))
         found = replace(found, consequences=tuple(map(remover.consequence, found.consequences)))
-        found = replace(found, sites=tuple(map(remover.site, found.sites)))
+        found = replace(found, sites=tuple(map(remover.site, found.sites)), pages=remover.pages(found.pages))
     return Record(session, events, found, flaw, journal.expired_images(session.id), journal.folder, with_content)

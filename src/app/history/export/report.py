@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import TextIO
 
-from app.history import site_words, wording
+from app.history import site_words, summary_words, wording
 from app.history.export import words
 from app.history.export.record import Record
 from app.history.log_rows import LogRows
@@ -51,6 +51,7 @@ def write(record: Record, file: TextIO) -> None:
         wording=wording,
         words=words,
         site_words=site_words,
+        summary_words=summary_words,
     )
     file.writelines(page)
 

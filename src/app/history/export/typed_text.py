@@ -8,6 +8,7 @@ from typing import Any
 
 from safety.journal.digest import Consequence
 from safety.journal.events import ReviewRequest, TextGiven
+from safety.journal.page_digest import PageDigest
 from safety.journal.records import Event
 from safety.journal.secrets import PLACEHOLDERS, pieces
 from safety.journal.site_digest import SiteDigest
@@ -71,13 +72,16 @@ class TypedTextRemover:
             command=one.command and LEFT_OUT,
             why=self._sentence(one.why),
             dialog=one.dialog and LEFT_OUT,
-            headline=one.headline and LEFT_OUT,
+            headline="",
             stakes=tuple((label, LEFT_OUT) for label, _ in one.stakes),
         )
 
     def site(self, one: SiteDigest) -> SiteDigest:
         given = tuple(replace(given, text=given.text and LEFT_OUT) for given in one.given)
         return replace(one, site=self.text(one.site), given=given)
+
+    def pages(self, pages: PageDigest) -> PageDigest:
+        return replace(pages, sites=tuple(map(self.text, pages.sites)), files=tuple(map(self.text, pages.files)))
 
     def _result(self, outcome: dict[str, Any], sentence: str) -> str:
         if isinstance(outcome.get("input"), str):  # the complaint about an invalid action quotes it

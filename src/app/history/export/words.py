@@ -6,7 +6,6 @@ from safety.journal.refusers import Refuser
 from safety.text import one_line
 
 STATUS = {"done": "Done", "refused": "Not done", "unknown": "May have happened"}
-NOTHING = "Nothing was sent, bought, deleted or run, as far as Handrail could tell."
 INTACT = "Every event and image is as it was written."
 LIMIT = "Someone with your rights could rewrite the record together with its hashes, or remove a whole session."
 _NAMES_IN_A_SUMMARY = 10
@@ -49,6 +48,7 @@ def stakes(one: Consequence) -> list[tuple[str, str]]:
     heading, names = selection(one.selected, one.selected_count, _NAMES_IN_A_SUMMARY)
     found = [
         *one.stakes,
+        ("Action", one.sentence if one.headline else ""),
         ("Command", one.command),
         ("The program said", one.dialog),
         *one.entered,

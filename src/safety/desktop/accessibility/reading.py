@@ -16,6 +16,7 @@ from safety.desktop.elements import (
     Element,
     NoAnswerError,
     NothingExposedError,
+    PageAddress,
     Reading,
     Selection,
     Unreadable,
@@ -54,6 +55,10 @@ def text_of(focus: Node) -> str | None:
         before, after = around
         return before.rpartition("\n")[2] + after.partition("\n")[0]
     return None
+
+
+def page_address_around(node: Node) -> PageAddress:
+    return PageAddress(surroundings.address_of(node))
 
 
 def page_text_around(focus: Node) -> str:

@@ -12,7 +12,7 @@ from PIL import Image
 from safety import actions
 from safety.actions import InputAction, chord_of, presses_keys
 from safety.actions.keys import ENTER_KEYS
-from safety.desktop.elements import Element, Reading, Selection, Unreadable
+from safety.desktop.elements import Element, PageAddress, Reading, Selection, Unreadable
 from safety.desktop.protocols import ElementReader, LabelReader, Window
 from safety.geometry import Point, Rect
 from safety.guard.evidence.file_inspector import FileInspector
@@ -108,6 +108,11 @@ class TargetFinder:
 
     async def in_focus(self) -> Spot:
         return await self._focused_spot(())
+
+    async def page_address(self, window: Window) -> PageAddress | Unreadable:
+        if not self.is_open(window):
+            return PageAddress(None)
+        return await self._read(lambda: self._reader.page_address(window))
 
     async def page_text(self, window: Window) -> str:
         is_readable = self.is_open(window) and window.is_on(self._monitor)

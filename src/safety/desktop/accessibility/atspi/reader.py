@@ -24,13 +24,14 @@ from safety.desktop.accessibility.atspi.toplevel import Toplevel, Units
 from safety.desktop.accessibility.atspi.tree import Tree, UnsettledError
 from safety.desktop.accessibility.reading import (
     READING_SECONDS,
+    page_address_around,
     page_text_around,
     reading_in_menu,
     reading_of,
     text_of,
     why_unreadable,
 )
-from safety.desktop.elements import NoAnswerError, NothingExposedError, Reading, Selection, Unreadable
+from safety.desktop.elements import NoAnswerError, NothingExposedError, PageAddress, Reading, Selection, Unreadable
 from safety.desktop.protocols import Window
 from safety.geometry import Point
 
@@ -86,6 +87,15 @@ class AtspiReader:
 
         found = self._read(window, read)
         return found[0] if isinstance(found, list) else None
+
+    def page_address(self, window: Window) -> PageAddress | Unreadable:
+        def read(tree: Tree, applications: list[Application]) -> PageAddress:
+            toplevel = self._main_toplevel(tree, applications, window)
+            if not toplevel.application.is_browser:
+                raise NothingExposedError  # another engine, whose pages are not found
+            return page_address_around(AtspiTree(toplevel, self._accelerators).node(toplevel.top))
+
+        return self._read(window, read)
 
     def page_text(self, window: Window) -> str:
         def read(tree: Tree, applications: list[Application]) -> list[str]:

@@ -12,7 +12,7 @@ from safety.desktop.accessibility import reading
 from safety.desktop.accessibility.macos.node import MacNode, MacTree
 from safety.desktop.accessibility.node import Node, Role
 from safety.desktop.accessibility.reading import READING_SECONDS
-from safety.desktop.elements import NoAnswerError, NothingExposedError, Reading, Selection, Unreadable
+from safety.desktop.elements import NoAnswerError, NothingExposedError, PageAddress, Reading, Selection, Unreadable
 from safety.desktop.macos.attributes import Attributes
 from safety.desktop.macos.system import Accessibility, AxElement, NotTrustedError, WindowServer
 from safety.desktop.macos.windows import MENU_LEVEL
@@ -87,6 +87,9 @@ class MacReader:
     def text_in_focus(self, window: Window) -> str | None:
         found = self._read(window, lambda program: [reading.text_of(program.in_focus())])
         return found[0] if isinstance(found, list) else None
+
+    def page_address(self, window: Window) -> PageAddress | Unreadable:
+        return self._read(window, lambda program: reading.page_address_around(program.in_focus()))
 
     def page_text(self, window: Window) -> str:
         found = self._read(window, lambda program: [reading.page_text_around(program.in_focus())])

@@ -21,7 +21,7 @@ from safety.desktop.accessibility.windows.msaa import ActiveAccessibility
 from safety.desktop.accessibility.windows.native_controls import closes_window
 from safety.desktop.accessibility.windows.node import WindowsTree
 from safety.desktop.accessibility.windows.uia_com import Automation
-from safety.desktop.elements import Element, NothingExposedError, Reading, Selection, Unreadable
+from safety.desktop.elements import Element, NothingExposedError, PageAddress, Reading, Selection, Unreadable
 from safety.desktop.protocols import Window
 from safety.desktop.windows import stack
 from safety.desktop.windows.inspector import open_menu
@@ -83,6 +83,11 @@ class WindowsReader:
     def text_in_focus(self, window: Window) -> str | None:
         found = self._read(window, None, lambda node: [reading.text_of(node)])
         return found[0] if isinstance(found, list) else None
+
+    def page_address(self, window: Window) -> PageAddress | Unreadable:
+        # The window need not have the focus.
+        point = window.rect.centre if window.rect and not _is_there(window, None) else None
+        return self._read(window, point, reading.page_address_around)
 
     def page_text(self, window: Window) -> str:
         found = self._read(window, None, lambda node: [reading.page_text_around(node)])

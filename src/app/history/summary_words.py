@@ -1,0 +1,83 @@
+"""What a session opened and what Handrail could not judge, as the terminal, the review and the report word it."""
+
+from collections.abc import Sequence
+
+from app.history import site_words
+from safety.journal.digest import Consequence, Digest
+from safety.journal.page_digest import PageDigest, UnreadBrowser
+from safety.journal.unjudged import Cause, Unjudged
+from safety.text import one_line
+
+OPENED = "Open in a browser, as far as Handrail saw"
+UNJUDGED = "What Handrail could not judge"
+NONE_RECOGNISED = "Handrail recognised no purchase, message, deletion or command."
+_NOTHING = "Nothing was sent, bought, deleted or run, as far as Handrail could tell."
+_NOT_RECORDED = "This record is from an earlier Handrail, which noted only the sites that got input."
+_MOST_STEPS = 12
+_CAUSES: dict[Cause, str] = {
+    "unreadable": "the app could not be read",
+    "unnamed": "the control had no name",
+    "no_answer": "the app did not answer",
+    "language": "a form was submitted in a language that Handrail has no word lists for",
+    "submit": "something was submitted or confirmed, and Handrail could not tell what",
+    "unforeseen": "Handrail could not foresee what the input would reach",
+}
+
+
+def opened(pages: PageDigest) -> list[str]:
+    lists = {"Sites": pages.sites, "Local files": pages.files}
+    lines = [f"{name}: {', '.join(map(one_line, entries))}" for name, entries in lists.items() if entries]
+    lines += map(_unread_line, pages.unread)
+    return lines if pages.is_recorded else [*lines, _NOT_RECORDED]
+
+
+def unjudged(found: Digest) -> list[str]:
+    return list(map(_unjudged_line, found.unjudged))
+
+
+def without_consequences(found: Digest) -> str:
+    """What stands in place of an empty list of consequential actions."""
+    if found.unjudged:
+        return f"{NONE_RECOGNISED} It could not judge every step, so there may have been one."
+    if found.sites:
+        return f"{NONE_RECOGNISED} Text was given to a site, which can read it before any button is pressed."
+    if found.has_gaps:
+        return f"{NONE_RECOGNISED} It does not know all that happened in the browser."
+    return _NOTHING
+
+
+def title(one: Consequence) -> str:
+    """What was at stake, where that was read, and else the action."""
+    return one_line(one.headline or one.sentence)
+
+
+def sections(found: Digest) -> dict[str, list[str]]:
+    """The lines under each heading that has any."""
+    every = {
+        UNJUDGED: unjudged(found),
+        OPENED: opened(found.pages),
+        site_words.HEADING: site_words.as_text(found.sites).splitlines(),
+    }
+    return {heading: lines for heading, lines in every.items() if lines}
+
+
+def as_text(found: Digest) -> list[str]:
+    """A paragraph for each section."""
+    return ["\n  ".join([f"{heading}:", *lines]) for heading, lines in sections(found).items()]
+
+
+def _unread_line(browser: UnreadBrowser) -> str:
+    app = one_line(browser.app)
+    if browser.was_ever_read:
+        return f"{app} could not be read at step {browser.step}, so some of its sites may be missing."
+    return f"{app} could not be read, so its sites are unknown."
+
+
+def _unjudged_line(one: Unjudged) -> str:
+    place = f" in {one_line(one.app)}" if one.app else ""
+    return f"{_steps(one.steps)}{place}: {_CAUSES[one.cause]}."
+
+
+def _steps(numbers: Sequence[int]) -> str:
+    rest = f" and {len(numbers) - _MOST_STEPS:,} more" if len(numbers) > _MOST_STEPS else ""
+    return f"{'Step' if len(numbers) == 1 else 'Steps'} {', '.join(map(str, numbers[:_MOST_STEPS]))}{rest}"

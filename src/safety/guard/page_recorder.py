@@ -1,0 +1,41 @@
+"""Records which page each browser window shows, whenever that has changed."""
+
+from safety.desktop.protocols import Window
+from safety.guard.evidence.target_finder import TargetFinder
+from safety.journal import events
+from safety.session.context import SessionContext
+from safety.view.open_pages import browsers_in_sight, place_of
+
+_UNREAD = ""
+
+
+class PageRecorder:
+    """Looks at the front tabs after a step. A look counts too, since a page can lead on by itself."""
+
+    def __init__(self, context: SessionContext, finder: TargetFinder) -> None:
+        self._context = context
+        self._finder = finder
+        self._recorded: dict[int, str] = {}  # by window
+
+    async def after_step(self, step: int) -> None:
+        config = self._context.config
+        unread: list[Window] = []
+        readable_programs = set()
+        for window in browsers_in_sight(self._context.inspector.layers(), config.monitor.rect, config.scope):
+            if not await self._context.is_running():
+                return
+            found = await self._finder.page_address(window)
+            if found == "nothing_exposed":
+                unread.append(window)
+            elif found != "no_answer":  # a busy browser is read again after the next step
+                readable_programs.add(window.pid)
+                if place := place_of(found.address or "about:blank"):
+                    self._record(step, window, place)
+        for window in unread:
+            if window.pid not in readable_programs:  # else it is a dialog, such as a file chooser
+                self._record(step, window, _UNREAD)
+
+    def _record(self, step: int, window: Window, place: str) -> None:
+        if self._recorded.get(window.id) != place:
+            self._recorded[window.id] = place
+            self._context.log.record(events.PageSeen(step=step, app=window.app, place=place))
