@@ -107,6 +107,7 @@ class SimulatedScene:
         self.supervisor = Supervisor(self._config, self, None, self.desktop.backend)
         self._running = self.loop.create_task(self._run(folder))
         while not self.handle:
+            assert not self._running.done(), self._running.result()
             self.loop.run_for(0.1)
         self.look()
 

@@ -3,7 +3,7 @@ import time
 
 import pytest
 from PIL import Image
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtWidgets import QPushButton
 
 from app.gui.common import theme
@@ -144,3 +144,17 @@ def test_a_new_site_is_allowed_for_the_session_or_always(put, answers, yes, trus
     assert "What shop.example would get" in words(dialog) and "<b>Salary</b>" in words(dialog)
     click(dialog, yes)
     assert answers == [Answer(question.id, is_yes=True, trusts_site=trusts_site)]
+
+
+def test_what_is_at_stake_leads_as_plain_text(put):
+    shown = words(put(approval(headline="Pay €5 to <b>Ada</b>", stakes=(("Payee", "<b>Ada</b>"),))))
+    assert shown.count("<b>Ada</b>") == 2
+    assert shown.index("Pay €5") < shown.index('Click the button "Send"')
+
+
+@pytest.mark.parametrize("top", [0, 200, 380, 560, 760])
+def test_a_question_never_covers_its_target(put, top):
+    target = Rect(350, top, 100, 30)
+    dialog = put(approval(target_area=target, purpose="Many words. " * 300))
+    assert not dialog.frameGeometry().intersects(QRect(*target))
+    assert dialog.screen().geometry().contains(dialog.frameGeometry())

@@ -1,0 +1,40 @@
+"""How long it takes to read a control in a web page with all its evidence, on a small page and on very large ones.
+
+Run it with `python -m tests.benchmarks.page_evidence`.
+"""
+
+import statistics
+
+from safety.desktop.elements import Reading
+from tests.benchmarks.find_target import timed
+from tests.support.page_series import PageSeries
+from tests.support.programs import open_desk
+
+ROUNDS = 30
+GOAL_MS = 50
+_BUTTON = "<p>Your Visa will be charged €5.</p><button data-t>Continue</button>"
+_FIELD = "<p><label>Line <input value='Some text'></label>"
+PAGES = {
+    "A form of 5 fields": f"<h1>Order</h1><form>{_FIELD * 5}{_BUTTON}</form>",
+    "10,000 elements after the form": f"<h1>Order</h1><form>{_BUTTON}</form>" + "<p>A row <a href=#>more</a>" * 5000,
+    "10,000 elements before the button": "<ul>" + "<li>A row <a href=#>more</a>" * 5000 + f"</ul>{_BUTTON}",
+    "10,000 elements in the form": "<form><table>" + "<tr><td>Row<td><input title=Count>" * 2500 + f"</table>{_BUTTON}",
+}
+
+
+def main():
+    print(f"{'Median (95%), in ms':46} goal: a median of {GOAL_MS}")
+    for browser in ("firefox", "chromium"):
+        with open_desk() as desk:
+            series = PageSeries(desk, browser, [("en", body) for body in PAGES.values()])
+            for name, _ in zip(PAGES, series, strict=True):
+                window = desk.inspector.focused_window()
+                results = [timed(desk.reader.at, window, series.point) for _ in range(ROUNDS)]
+                times = [milliseconds for _, milliseconds in results]
+                whole = sum(isinstance(one, Reading) and "charged" in one.page.nearby for one, _ in results)
+                figures = f"{statistics.median(times):6.1f} ({statistics.quantiles(times, n=20)[-1]:5.1f})"
+                print(f"{browser:10}{name:36}{figures}  with the charge: {whole} of {ROUNDS}", flush=True)
+
+
+if __name__ == "__main__":
+    main()
