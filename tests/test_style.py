@@ -1,6 +1,7 @@
 """Rules for the source that ruff has no check for."""
 
 import ast
+import re
 
 from tests.support.folders import ROOT
 
@@ -21,3 +22,18 @@ def test_a_packed_assignment_is_found_and_a_swap_is_not():
 def test_each_assignment_has_its_own_line():
     files = (ROOT / "src").rglob("*.py")
     assert [f"{file}:{line}" for file in files for line in packed_assignments(file.read_text("utf-8"))] == []
+
+
+def test_only_some_folders_ask_which_system_this_is():
+    source = ROOT / "src"
+    check = re.compile(r"sys\.platform|os\.name\b|platform\.system")
+    asking = {
+        path.relative_to(source).as_posix() for path in source.rglob("*.py") if check.search(path.read_text("utf-8"))
+    }
+    assert {name for name in asking if not name.startswith(("safety/desktop/", "safety/system/"))} == {
+        "app/gui/application.py",
+        "app/gui/common/mac_windows.py",
+        "app/gui/common/parent_pipe.py",
+        "app/gui/common/theme.py",
+        "app/gui/settings_window/hotkey.py",
+    }

@@ -111,14 +111,14 @@ class Supervisor:
         self._session.resume(_now())
         self._allow_for_letting_go()
 
-    def await_words(self, *, is_on: bool) -> None:
+    def set_person_writing(self, *, is_on: bool) -> None:
         """The agent is paused, and cannot finish, while the person writes to it."""
         if self._context:
             self._context.is_person_writing = is_on
         if is_on:
             self.pause()
 
-    def tell(self, words: str) -> None:
+    def send_message(self, words: str) -> None:
         """Passes the person's words to the agent. What it has planned so far is void."""
         with self._failing_closed():
             if self._context and self._guard and not self.ending:
@@ -137,9 +137,9 @@ class Supervisor:
             if self._context and self._guard and not self.ending and self._guard.approvals.revoke(question):
                 self._context.log.record(events.Revoked(id=question))
 
-    def own_menu(self, *, is_open: bool) -> None:
+    def set_own_menu(self, *, is_open: bool) -> None:
         """Pauses while a menu of Handrail's is open."""
-        self._session.own_menu(_now(), is_open=is_open)
+        self._session.set_own_menu(_now(), is_open=is_open)
         self._interlock.interrupt()
 
     async def run(self, log: SessionLog, work: Work) -> Ending:

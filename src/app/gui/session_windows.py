@@ -112,12 +112,14 @@ class SessionWindows(QObject):
             self._message_dialog = None
             dialog.deleteLater()
             if is_resuming:
-                self._bridge.worker.call(lambda: self._supervisor.tell(text) if text else self._supervisor.resume())
-            self._bridge.worker.call(lambda: self._supervisor.await_words(is_on=False))
+                self._bridge.worker.call(
+                    lambda: self._supervisor.send_message(text) if text else self._supervisor.resume()
+                )
+            self._bridge.worker.call(lambda: self._supervisor.set_person_writing(is_on=False))
 
         if self._questions.window or self._message_dialog:
             return self.come_forward()
-        self._bridge.worker.call(lambda: self._supervisor.await_words(is_on=True))
+        self._bridge.worker.call(lambda: self._supervisor.set_person_writing(is_on=True))
         self._message_dialog = dialog = MessageDialog(
             screens.place_for(self._config), accepts_messages=bool(self._config.model)
         )
@@ -127,7 +129,7 @@ class SessionWindows(QObject):
         return dialog.show()
 
     def on_tray_menu(self, is_open: bool) -> None:
-        self._bridge.worker.call(lambda: self._supervisor.own_menu(is_open=is_open))
+        self._bridge.worker.call(lambda: self._supervisor.set_own_menu(is_open=is_open))
 
     def come_forward(self) -> None:
         if (dialog := self._questions.window or self._message_dialog or self._dialog) and dialog.isVisible():
@@ -160,7 +162,7 @@ class SessionWindows(QObject):
         preview = None
         if not self._config.is_virtual:
             await asyncio.sleep(_UNCOVERING_S)
-            preview = await asyncio.to_thread(previews.glimpse, self._config.monitor.rect, self.own_window)
+            preview = await asyncio.to_thread(previews.consent_preview, self._config.monitor.rect, self.own_window)
         return await self._bridge.ask_qt(lambda set_answer: self._open_consent_dialog(preview, set_answer))
 
     async def ask(self, question: Question) -> Answer | None:

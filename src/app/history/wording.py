@@ -19,7 +19,7 @@ OUTCOMES = {
 WITHOUT_ACTING = "Answered without acting"
 CONTINUE = "Continue the task from where you left off."
 CONTINUE_FROM_RECORD = "Continue this task, going by Handrail's summary of its record: "
-OUTSIDE = " (MCP)"  # after an outside agent's name
+MCP_SUFFIX = " (MCP)"  # after an MCP client's name
 _INTERRUPTED = "Handrail was ended during this session. An action without a result may have happened."
 
 
@@ -35,7 +35,7 @@ def conclusion(session: Summary, events: list[Event]) -> tuple[str, float]:
 
 def outcome(session: Summary) -> str:
     """For lists, which show no message. An outside agent's session can also finish with no answer at all."""
-    has_own_model = session.model and not session.model.endswith(OUTSIDE)
+    has_own_model = session.model and not session.model.endswith(MCP_SUFFIX)
     if session.outcome == "finished" and not session.steps and has_own_model:
         return WITHOUT_ACTING
     return OUTCOMES[session.outcome]
@@ -47,7 +47,7 @@ def task_line(session: Summary) -> str:
 
 def own_tasks(sessions: list[Summary]) -> list[str]:
     """Those that the person wrote for a model, each once."""
-    with_model = [one.task for one in sessions if one.model and not one.model.endswith(OUTSIDE)]
+    with_model = [one.task for one in sessions if one.model and not one.model.endswith(MCP_SUFFIX)]
     return list(dict.fromkeys(task for task in with_model if not task.startswith((CONTINUE, CONTINUE_FROM_RECORD))))
 
 

@@ -51,7 +51,7 @@ def propose_config(request: SessionRequest, client: Client | None = None) -> tup
         apps=apps,
     )
     if client:
-        agent = client.name + wording.OUTSIDE
+        agent = client.name + wording.MCP_SUFFIX
         config = replace(config, client=client, model=agent, host=agent)
     else:
         config = _for_practice(config) if request.task is None else with_model(config, request, settings)

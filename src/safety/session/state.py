@@ -143,7 +143,7 @@ class SessionStateMachine:
             self._waits_for_resume = self._waits_for_resume or PauseCause.ASKED
         self._quiet_until = now + (HANDS_OFF_S if self.was_told_to_go else self._resume_after_s)
 
-    def own_menu(self, now: float, *, is_open: bool) -> None:
+    def set_own_menu(self, now: float, *, is_open: bool) -> None:
         """Pauses while a menu of Handrail's is open, since that takes all keys, wherever the focus is."""
         self._menu_open = is_open
         self._quiet_until = max(self._quiet_until or 0, now + HANDS_OFF_S)

@@ -59,7 +59,7 @@ class Preview:
         return image
 
 
-def glimpse(monitor: Rect, own_window: int) -> Preview | None:
+def consent_preview(monitor: Rect, own_window: int) -> Preview | None:
     if desktop.is_wayland():
         return None
     with (

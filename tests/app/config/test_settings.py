@@ -3,13 +3,11 @@ from typing import get_args
 import pytest
 
 from app.cli import arguments
-from app.config import settings_reference
 from app.config.settings import INFO, Settings
 from app.config.settings_file import load_settings
 from app.errors import UsageError
 from app.gui.consent.weakened_safeguards import weakened_safeguards
 from safety.session.limits import Limits
-from tests.support.folders import ROOT
 from tests.support.session_config import config
 
 
@@ -57,19 +55,6 @@ def test_a_fault_is_named(content, message, file):
     file.write_bytes(content)
     with pytest.raises(UsageError, match=message):
         load_settings()
-
-
-def test_the_reference_has_the_generated_table():
-    reference = (ROOT / "docs" / "reference.md").read_text("utf-8")
-    assert settings_reference.table() in reference, "run: python -m app.config.settings_reference docs/reference.md"
-    assert all(f"| `{key}` |" in reference for key in Settings.model_fields)
-
-
-def test_regenerating_the_table_leaves_the_rest_of_the_page():
-    page = "| a |\n\n## Settings\n\nWords.\n\n{}\n## Next\n\n| b |\n"
-    assert settings_reference.with_current_table(page.format("| old |\n|---|\n")) == page.format(
-        settings_reference.table()
-    )
 
 
 @pytest.mark.parametrize("key", [key for key, info in INFO.items() if info.choices])

@@ -23,7 +23,7 @@ def layer(number, app):
 
 
 LAYERS = tuple(layer(number, app) for number, app in enumerate(APPS))
-GLIMPSE = Preview(config().monitor.rect, Image.new("RGB", (800, 600), "white"), LAYERS, [], True, can_lock=True)
+PREVIEW = Preview(config().monitor.rect, Image.new("RGB", (800, 600), "white"), LAYERS, [], True, can_lock=True)
 
 
 def previewed(dialog):
@@ -39,8 +39,8 @@ def tick(dialog, text):
 
 @pytest.fixture
 def open_dialog(show, qtbot):
-    def open_dialog(last=None, glimpse=GLIMPSE, **changes):
-        dialog = show(ConsentDialog(config(**changes), glimpse, last))
+    def open_dialog(last=None, preview=PREVIEW, **changes):
+        dialog = show(ConsentDialog(config(**changes), preview, last))
         qtbot.waitUntil(button(dialog, "Allow").isEnabled)
         return dialog
 
@@ -56,7 +56,7 @@ def test_it_says_what_is_agreed_to_and_how_to_stop(open_dialog):
 
 def test_yes_is_dead_at_first(show, qtbot):
     began = time.monotonic()
-    dialog = show(ConsentDialog(config(), GLIMPSE, None))
+    dialog = show(ConsentDialog(config(), PREVIEW, None))
 
     def click_takes():
         click(dialog, "Allow")
@@ -133,7 +133,7 @@ def test_the_preview_and_the_session_follow_the_ticks(allowed, ticks, seen, sees
 
 @pytest.mark.parametrize(("can_lock", "promise"), [(True, "locks it at the end"), (False, "cannot lock")])
 def test_stepping_away_warns_of_the_open_screen(can_lock, promise, open_dialog):
-    dialog = open_dialog(glimpse=replace(GLIMPSE, can_lock=can_lock))
+    dialog = open_dialog(preview=replace(PREVIEW, can_lock=can_lock))
     assert "unlocked" not in words(dialog)
     tick(dialog, "I am stepping away")
     assert "unlocked" in words(dialog) and promise in words(dialog)
@@ -143,7 +143,7 @@ def test_stepping_away_warns_of_the_open_screen(can_lock, promise, open_dialog):
 
 def test_it_says_when_accessibility_will_be_switched_on(open_dialog):
     assert "ccessibility" not in words(open_dialog())
-    assert "switches accessibility on" in words(open_dialog(glimpse=replace(GLIMPSE, accessibility_is_on=False)))
+    assert "switches accessibility on" in words(open_dialog(preview=replace(PREVIEW, accessibility_is_on=False)))
 
 
 def test_a_wider_reach_than_last_time_is_pointed_out(open_dialog):

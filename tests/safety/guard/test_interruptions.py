@@ -22,7 +22,7 @@ def agent(tmp_path):
 CAUSES = {
     "key": (lambda agent: agent.desktop.pending.append(KeyPressed(frozenset("a"))), "The person took over."),
     "pause": (lambda agent: agent.supervisor.pause(), "The person paused the agent."),
-    "menu": (lambda agent: agent.supervisor.own_menu(is_open=True), "Handrail's menu was opened."),
+    "menu": (lambda agent: agent.supervisor.set_own_menu(is_open=True), "Handrail's menu was opened."),
     "lock": (lambda agent: setattr(agent.desktop, "is_locked", True), "the screen was locked"),
     "hotkey": (lambda agent: agent.desktop.pending.append(KeyPressed(frozenset(agent.config.hotkey))), "the hotkey"),
     "command": (lambda agent: agent.supervisor.stop("command"), "stopped by a command"),
