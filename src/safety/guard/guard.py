@@ -8,7 +8,7 @@ from safety.guard.evidence.site_evidence import SiteEvidence
 from safety.guard.evidence.target_finder import TargetFinder
 from safety.guard.focus_return import FocusReturn
 from safety.guard.freshness import Freshness
-from safety.guard.handlers.base import Services
+from safety.guard.handlers.base import HandlerContext
 from safety.guard.pipeline import Pipeline
 from safety.guard.prompter import Prompter
 from safety.guard.screen_observer import ScreenObserver
@@ -40,7 +40,7 @@ class Guard:
         self.approvals.sites.agree(*config.agreed_sites)
         self.approvals.sites.note_own_words(config.own_words)
         entered = EnteredText(context)
-        services = Services(
+        services = HandlerContext(
             context=context,
             observer=self.observer,
             freshness=self.freshness,

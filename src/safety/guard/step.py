@@ -104,8 +104,8 @@ class Step:
         return self.action.text[max(done.rfind("\t"), done.rfind("\n")) + 1 :]
 
     @property
-    def _is_bad_keying(self) -> bool:
-        """A key that does not exist may be a password."""
+    def _is_invalid_keyboard_action(self) -> bool:
+        """Whether it was meant to press keys, and failed validation. Its text is withheld, as it may be a password."""
         return self.action is None and actions.is_keyboard_input(self._name)
 
     def sentence(self, *, done: bool) -> str:
@@ -123,14 +123,14 @@ class Step:
                 part = actions.Type(self.text_ahead)
         return describe(part if concern.control else self._as_logged(part), self._masked(target), done=False)
 
-    def judged(
+    def set_verdict(
         self,
         verdict: Verdict,
         allowed_by: str | None = None,
         stakes: events.Stakes | None = None,
         confirms_step: int | None = None,
     ) -> None:
-        """The records keep the last ruling that was more than a plain allow."""
+        """Notes the verdict on the current part. The records keep the last that was more than a plain allow."""
         self.verdict = verdict
         if verdict.concern or verdict.decision == "deny" or not self._ruling.decision:
             self._ruling = events.Ruling(
@@ -163,7 +163,7 @@ class Step:
         self._is_cut_short = result.status == "interrupted"
         details = self._details(done=not result.is_error)
         image = self._log.store(result.picture or after)
-        text = re.sub("(?s)'.*'", WITHHELD, result.text) if self._is_bad_keying else result.text
+        text = re.sub("(?s)'.*'", WITHHELD, result.text) if self._is_invalid_keyboard_action else result.text
         if self.check:
             details["confirmed"] = self.check.is_confirmed
         self._log.record(events.Outcome(**details, status=result.status, result=text, image=image))
@@ -192,7 +192,7 @@ class Step:
 
     def _input(self) -> object:
         if self.action is None:
-            return WITHHELD if self._is_bad_keying else one_line(repr(self._fields), _LOGGED_BAD_INPUT)
+            return WITHHELD if self._is_invalid_keyboard_action else one_line(repr(self._fields), _LOGGED_BAD_INPUT)
         logged = self._as_logged(self.action)
         return {"text": logged.text} if isinstance(logged, actions.Type) else self._fields
 

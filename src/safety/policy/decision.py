@@ -19,6 +19,7 @@ from safety.policy.unknown_window import is_window_unknown, unknown_window_conce
 
 NEW_SITES_SETTING = "Only the person can agree to a site, or change the new_sites setting."
 _EVERY = Concern("every", "You chose to be asked before all input.")
+_NO_RULE = Concern("unforeseen", "Handrail has no rule for this tool, so it cannot tell what this would do.")
 _NO_ANSWER = Concern("no_answer", "This app is not answering, so Handrail cannot tell what this would do.")
 _UNREADABLE = Concern("unreadable", "Handrail cannot read this app, so it cannot tell what this would do.")
 _UNREADABLE_BROWSER = replace(
@@ -55,7 +56,7 @@ class Verdict:
 def decide(action: Action, target: Target | None, rules: Rules) -> Verdict:
     """Judges one part of an action. `target` is None for an action that is no input."""
     if not isinstance(action, InputAction):
-        return Verdict("allow", "This makes no input.")
+        return Verdict("allow", "This makes no input.") if action.is_harmless else rule_on(_NO_RULE, rules)
     if target is None:
         return Verdict("deny", "Handrail does not know what this input would reach.")
     refusals = (

@@ -68,7 +68,7 @@ class Preview:
         return image
 
 
-def glimpse(monitor: Rect, own_window: int, scope: Scope) -> Preview | None:
+def consent_preview(monitor: Rect, own_window: int, scope: Scope) -> Preview | None:
     if desktop.is_wayland():
         return None
     with (

@@ -25,8 +25,8 @@ A = TypeVar("A", bound=Action)
 
 
 @dataclass
-class Services:
-    """What the handlers of one session share."""
+class HandlerContext:
+    """The stages and the state that the handlers of one session share."""
 
     context: SessionContext
     observer: ScreenObserver
@@ -50,7 +50,7 @@ class Handler(ABC, Generic[A]):
     # False only for an action that changes nothing, and whose outcome is therefore record enough.
     records_intent: ClassVar[bool] = True
 
-    def __init__(self, services: Services, step: Step, action: A) -> None:
+    def __init__(self, services: HandlerContext, step: Step, action: A) -> None:
         self.services = services
         self.context = services.context
         self.step = step

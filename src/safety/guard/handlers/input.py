@@ -11,7 +11,7 @@ from safety.desktop import grabs
 from safety.desktop.protocols import InputError
 from safety.geometry import Point, Rect
 from safety.guard import redaction
-from safety.guard.handlers.base import Handler, Services, handles
+from safety.guard.handlers.base import Handler, HandlerContext, handles
 from safety.guard.interruptions import take_release_notice, why_interrupted
 from safety.guard.read_back import ReadBack
 from safety.guard.step import BUTTON_IS_DOWN, Part, Refused, Step, StepResult
@@ -30,7 +30,7 @@ _BUSY = "The program is busy, and has not taken the input yet."
 class InputHandler(Handler[InputAction]):
     """Finds the target of each part of an input, and has the interlock inject that part."""
 
-    def __init__(self, services: Services, step: Step, action: InputAction) -> None:
+    def __init__(self, services: HandlerContext, step: Step, action: InputAction) -> None:
         super().__init__(services, step, action)
         self._unsent = action
         self._after_part: InputAction | None = None  # what is left once the gathered part has been sent
@@ -38,7 +38,7 @@ class InputHandler(Handler[InputAction]):
         self._read_back = ReadBack(services.context, services.finder)
 
     async def prepare(self) -> None:
-        await self.context.wait_for_person()
+        await self.context.wait_until_running()
         if await self.services.loop_detector.is_repeating(self.action, self.services.observer.take_changes()):
             self.context.session.pause(PauseCause.REPEATING)
 
@@ -70,7 +70,15 @@ class InputHandler(Handler[InputAction]):
         action, target = part.as_input()
         rest = self._after_part
         self._activity = activity
+        finder = self.services.finder
+        is_tab = _tabs_in_a_page(action, target)
+        is_new_tab = is_tab and not target.spot.unreadable
+        if is_new_tab:
+            await finder.expect_tab(target.spot)
         result = await self._inject(action, target, activity)
+        is_click = isinstance(action, actions.Click | actions.Drag | actions.MouseDown)
+        if (is_new_tab and not result.sent) or (is_click and result.sent):
+            finder.forget_tab()
         if result.end != "done":
             if self.step.sent or result.end == "blocked":
                 raise Refused(why_interrupted(self.context, activity, result.note))
@@ -79,9 +87,8 @@ class InputHandler(Handler[InputAction]):
             await self._read_back.after_part(action, rest)
         elif rest:
             raise Refused(_BUSY)  # what the next part would reach depends on what the program makes of this one
-        is_certain = _tabs_in_a_page(action, target)
-        if is_certain or (rest and _may_move_focus(action, target)):
-            await self.services.finder.await_focus_change(target.spot, is_certain=is_certain)
+        if is_tab or (rest and _may_move_focus(action, target)):
+            await finder.await_focus_change(target.spot)
         if rest:
             self._unsent = rest
             return None
@@ -170,7 +177,11 @@ class InputHandler(Handler[InputAction]):
         is_for_menu = target.in_focus is not None and target.in_focus.window.is_menu
         request = Inject(strokes, activity.count, pointer_window, focus_window, is_for_menu, _may_enter_text(target))
         self.services.sites.record(self.step, part, target)
-        result = await self.context.interlock.inject(request)
+        try:
+            result = await self.context.interlock.inject(request)
+        except asyncio.CancelledError:
+            self._note_sent(part, target)  # it may have been, and cancelling must not keep a yes for another try
+            raise
         self.step.sent |= result.sent
         self.step.typed += result.typed
         if result.sent or result.end == "done":
@@ -180,7 +191,7 @@ class InputHandler(Handler[InputAction]):
         return result
 
     def _note_sent(self, sent: InputAction, target: Target) -> None:
-        """Also for a part that was cut short."""
+        """Uses up the yeses for an input and notes what it entered, even if it was cut short."""
         services = self.services
         concern = self.step.verdict.concern if self.step.verdict else None
         services.approvals.note_sent(sent, target, concern)
