@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from safety.approval.clocks import is_same_but_for_time
+from safety.approval.time_in_text import is_same_but_for_time
 from safety.desktop.elements import Element, Selection
 from safety.geometry import Rect
 from safety.policy.concerns import Concern

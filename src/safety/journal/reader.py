@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from safety.errors import JournalError
-from safety.journal import chain, housekeeping
+from safety.journal import chain, retention
 from safety.journal.chain import Flaw
 from safety.journal.digest import Consequence
 from safety.journal.images import image_path
@@ -137,11 +137,11 @@ class Journal:
         is_open = self._rows("SELECT 1 FROM sessions WHERE id = ? AND outcome IS NULL", (session_id,))
         if is_open and session_id not in self._abandoned:
             raise JournalError("This session is still running. Stop it first.")
-        housekeeping.delete(self._store, session_id)
+        retention.delete(self._store, session_id)
 
     def apply_retention(self, keep_days: float, keep_gib: float) -> None:
         self._close_abandoned()
-        housekeeping.apply_retention(self._store, keep_days, keep_gib)
+        retention.apply_retention(self._store, keep_days, keep_gib)
 
     def require_known_images(self) -> None:
         """Raises JournalError if sessions are missing whose images are still there."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import pytest
 
-from safety.approval.clocks import is_same_but_for_time
+from safety.approval.time_in_text import is_same_but_for_time
 from safety.desktop.elements import Selection
 from safety.desktop.protocols import Clicked, KeyPressed, Moved
 from safety.geometry import Point

@@ -120,7 +120,7 @@ def test_delete_refuses_a_running_session_and_gives_no_money_back(journal, tmp_p
 
 
 def test_delete_says_so_if_a_reader_keeps_the_old_pages(journal, tmp_path, monkeypatch):
-    monkeypatch.setattr("safety.journal.housekeeping._PURGE_TRIES", 1)
+    monkeypatch.setattr("safety.journal.retention._PURGE_TRIES", 1)
     with session(tmp_path) as log:
         pass
     with contextlib.closing(sqlite3.connect(tmp_path / "journal.sqlite")) as reader:
