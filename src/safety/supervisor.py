@@ -196,7 +196,7 @@ class Supervisor:
             self._session.consent(_now(), holding=self._activity.holding)
             self._context = SessionContext(config, self._session, log, self._interlock, inspector, monitors, self._ui)
             self._context.keyboard_is_grabbed = self._backend.keyboard_is_grabbed
-            self._context.misses_touches = self._backend.frame_channel is not None
+            self._context.may_miss_clicks = self._backend.frame_channel is not None
             self._guard = Guard(self._context, capture, self._backend.open_reader(), self._backend.label_reader())
             opened.push_async_callback(asyncio.to_thread, self._guard.finder.close)
             if self._backend.start_apps:

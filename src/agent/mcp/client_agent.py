@@ -50,7 +50,7 @@ class McpAgent:
         self.client = client
         self._calls: asyncio.Queue[tuple[McpCall, asyncio.Future[StepResult]]] = asyncio.Queue()
         self._last_call = 0.0
-        self.last_look: str | None = None  # not a picture's name, which two looks can share
+        self.last_screenshot_id: str | None = None  # not a picture's name, which two looks can share
 
     async def call(self, call: McpCall) -> StepResult:
         """It waits for the consent too. A call that the session's end overtakes is never answered."""
@@ -104,7 +104,7 @@ class McpAgent:
     async def _perform(self, call: McpCall, handle: AgentHandle) -> StepResult:
         if call.name == SET_TITLE:
             return _set_title(call.title, handle)
-        if call.seen == self.last_look:
+        if call.seen == self.last_screenshot_id:
             handle.note_screenshot_seen()
         result = await handle.perform(call.name, call.fields)
         if result.status == "interrupted":
@@ -114,7 +114,7 @@ class McpAgent:
                     while not handle.is_running:  # noqa: ASYNC110
                         await asyncio.sleep(_POLL_S)
         if call.is_look and result.picture:  # before anything can cancel its way to the agent
-            self.last_look = f"{handle.session_id}/{handle.steps}"
+            self.last_screenshot_id = f"{handle.session_id}/{handle.steps}"
         if picture := result.picture:
             await handle.before_sending([picture])
             result = replace(result, text="{}. The image is {}x{} pixels.".format(result.text, *picture.size))

@@ -4,7 +4,7 @@ from app.config.settings_file import load_settings
 from safety.journal.reader import Journal
 
 
-def retain(journal: Journal) -> None:
+def remove_old_images(journal: Journal) -> None:
     """With a bad settings file nothing is removed: the defaults may keep less than the person chose."""
     settings = load_settings()
     journal.apply_retention(settings.keep_days, settings.keep_gib)

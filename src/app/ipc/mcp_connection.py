@@ -82,7 +82,7 @@ class McpConnection:
             if result.picture:
                 answer["image"] = result.picture.base64
             if result.picture and pending.call.is_look and self._session:
-                answer["look"] = self._session.agent.last_look
+                answer["look"] = self._session.agent.last_screenshot_id
             self._pending = None
             self._peer.send(answer)
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Protocol
 from app.config import paths
 from app.daemon_thread import on_own_thread
 from app.errors import describe_journal_error
-from app.history.retention import retain
+from app.history.retention import remove_old_images
 from app.history.user_journal import open_journal
 from app.session.caller import Caller
 from app.session.client_blocker import ClientBlocker
@@ -141,9 +141,9 @@ class SessionManager:
     def apply_retention(self) -> None:
         """Removes old images on a thread of its own. The front end hears only of the latest run."""
 
-        def remove_old_images() -> None:
+        def remove() -> None:
             with self._retention_lock, open_journal() as journal:
-                retain(journal)
+                remove_old_images(journal)
 
         def report() -> None:
             if retention is self._retention:
@@ -151,7 +151,7 @@ class SessionManager:
                 problem = f"Old images were not removed. {describe_journal_error(error)}" if error else ""
                 self._front_end.on_retention_applied(problem)
 
-        self._retention = retention = on_own_thread(remove_old_images)
+        self._retention = retention = on_own_thread(remove)
         retention.add_done_callback(lambda _: self._front_end.call_soon(report))
 
     def _require_free(self, request: SessionRequest, caller: Caller) -> None:

@@ -53,13 +53,13 @@ class AgentHandle:
 
     async def count_person_inputs(self) -> int:
         """Waits until the person has let go. The number grows whenever they use the mouse or the keyboard."""
-        return (await self._context.wait_for_person()).count
+        return (await self._context.wait_until_running()).count
 
     # What goes to a model
 
     async def before_sending(self, pictures: Sequence[Picture]) -> None:
         """To be awaited before anything goes to a model, with every picture that the request holds."""
-        await self._context.wait_for_person()
+        await self._context.wait_until_running()
         self._context.require_within_limits(for_step=False)
         log = self._context.log
         new = {picture.name: picture for picture in pictures if picture.name not in self._sent_pictures}

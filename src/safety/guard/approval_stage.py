@@ -13,7 +13,7 @@ from safety.approval.subject import QuestionSubject
 from safety.approval.target_fingerprint import TargetFingerprint, is_not_answering
 from safety.desktop.elements import Selection
 from safety.guard.freshness import LOOK_AGAIN, PERSON_ACTED
-from safety.guard.handlers.base import Services
+from safety.guard.handlers.base import HandlerContext
 from safety.guard.prompter import Prompter
 from safety.guard.sentences import naming, where
 from safety.guard.step import Denied, Part, Refused, Step
@@ -66,7 +66,7 @@ class _Request:
 class ApprovalStage:
     """Does the waiting and the looking that an approval needs. What the answers cover is kept in ApprovalStore."""
 
-    def __init__(self, services: Services, checker: TargetChecker, prompter: Prompter) -> None:
+    def __init__(self, services: HandlerContext, checker: TargetChecker, prompter: Prompter) -> None:
         self._context = services.context
         self._observer = services.observer
         self._entered = services.entered
@@ -74,19 +74,19 @@ class ApprovalStage:
         self._checker = checker
         self._prompter = prompter
 
-    async def settle(self, step: Step, part: Part, verdict: Verdict, rules: Rules) -> Next:
+    async def require_approval(self, step: Step, part: Part, verdict: Verdict, rules: Rules) -> Next:
         """Raises Refused unless the policy or the person allows this part."""
         self._store.begin_part(step.number)
         if part.target is None:
-            return await self._settle_without_target(step, verdict)
+            return await self._require_without_target(step, verdict)
         action, target = part.as_input()
         verdict = self._store.with_refusals(verdict, action, target)
         if step.check and not step.sent:
             verdict = step.check.added_to(verdict)
-        step.judged(verdict)  # in case the session ends during the next read
+        step.set_verdict(verdict)  # in case the session ends during the next read
         selected = await self._checker.selection(verdict.concern, target)
         stakes = self._entered.at_stake(action, target, verdict.concern, selected) if verdict.concern else None
-        step.judged(verdict, stakes=stakes)
+        step.set_verdict(verdict, stakes=stakes)
         if step.check and step.awaits_confirmation and verdict.concern:
             await self._confirm(self._request(step, action, target, verdict.concern, selected), step.check)
             return Next.GATHER_AGAIN
@@ -103,26 +103,26 @@ class ApprovalStage:
             return Next.PERFORM
         request = self._request(step, action, target, concern, selected)
         if allowed_by := await self._find_yes(request):
-            step.judged(verdict, allowed_by, stakes)
+            step.set_verdict(verdict, allowed_by, stakes)
             self._store.note_allowed(AllowedAct(step.number, allowed_by, concern, target.spot, selected, self._now()))
             return Next.PERFORM
         if rules.confirm != "every" and (act := self._store.act_confirmed_by(concern, target.spot, self._now())):
-            step.judged(verdict, act.allowed_by, stakes, confirms_step=act.step)
+            step.set_verdict(verdict, act.allowed_by, stakes, confirms_step=act.step)
             return Next.PERFORM
         await self._ask(request)
         return Next.GATHER_AGAIN
 
-    async def _settle_without_target(self, step: Step, verdict: Verdict) -> Next:
+    async def _require_without_target(self, step: Step, verdict: Verdict) -> Next:
         """For an action that is no input. A plain allow is not recorded."""
         if step.check:
             verdict = step.check.added_to(verdict)
         if verdict.decision == "allow":
             return Next.PERFORM
-        step.judged(verdict)
+        step.set_verdict(verdict)
         if verdict.decision == "deny" or not verdict.concern:
             raise Denied(verdict.reason)
         if self._store.is_step_allowed or (step.check and step.check.is_confirmed):
-            step.judged(verdict, "person")
+            step.set_verdict(verdict, "person")
             return Next.PERFORM
         if self._context.interlock.holds_button:
             raise Denied(_HELD)
@@ -206,7 +206,7 @@ class ApprovalStage:
         can_allow_ahead = not request.step.check and control_key(concern, spot) is not None
         subject = QuestionSubject(concern, request.fingerprint, await self._checker.snapshot())
         answer = await self._obtain_yes(request, subject, can_allow_ahead=can_allow_ahead)
-        if self._context.misses_touches:
+        if self._context.may_miss_clicks:
             self._store.watch_yes(subject)
         if concern.kind == "unreadable" and not request.step.check:
             self._store.allow_unreadable_apps(request.action, request.target, subject)
@@ -232,7 +232,7 @@ class ApprovalStage:
             raise
         if not answer.is_yes:
             self._note_no(request, subject)
-            if self._context.misses_touches:
+            if self._context.may_miss_clicks:
                 self._observer.invalidate_plan()
         _require_yes(answer, in_menu=request.target.spot.in_menu)
         return answer

@@ -7,7 +7,7 @@ from safety.guard.evidence.entered_text import EnteredText
 from safety.guard.evidence.target_finder import TargetFinder
 from safety.guard.focus_return import FocusReturn
 from safety.guard.freshness import Freshness
-from safety.guard.handlers.base import Services
+from safety.guard.handlers.base import HandlerContext
 from safety.guard.pipeline import Pipeline
 from safety.guard.prompter import Prompter
 from safety.guard.screen_observer import ScreenObserver
@@ -28,7 +28,7 @@ class Guard:
         self.finder = TargetFinder(context, self.observer, reader, labels)
         self.approvals = ApprovalStore()
         entered = EnteredText(context)
-        services = Services(
+        services = HandlerContext(
             context=context,
             observer=self.observer,
             freshness=self.freshness,

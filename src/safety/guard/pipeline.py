@@ -7,7 +7,7 @@ from safety.actions.registry import Action, validate
 from safety.approval.provider_check import ProviderCheck
 from safety.guard import interruptions, redaction
 from safety.guard.approval_stage import ApprovalStage, Next
-from safety.guard.handlers.base import HANDLERS, Handler, Services
+from safety.guard.handlers.base import HANDLERS, Handler, HandlerContext
 from safety.guard.step import Denied, Refused, Step, StepResult
 from safety.policy.decision import Rules, decide
 from safety.session.state import PauseCause, SessionOver
@@ -17,7 +17,7 @@ from safety.view.screen_capturer import NotRunningError
 class Pipeline:
     """Takes each action through the stages in turn. A stage returns a value or raises Refused, and calls no other."""
 
-    def __init__(self, services: Services, approval_stage: ApprovalStage, rules: Rules) -> None:
+    def __init__(self, services: HandlerContext, approval_stage: ApprovalStage, rules: Rules) -> None:
         self._services = services
         self._context = services.context
         self._approval_stage = approval_stage
@@ -51,13 +51,13 @@ class Pipeline:
 
     async def _perform_parts(self, step: Step, handler: Handler[Action]) -> StepResult:
         """Most actions have one part. A text has one for each field and each key that may press something."""
-        activity = await self._context.wait_for_person()
+        activity = await self._context.wait_until_running()
         while True:
             try:
                 part = await handler.gather(activity)
                 verdict = decide(part.action, part.target, self.rules)
-                if await self._approval_stage.settle(step, part, verdict, self.rules) is Next.GATHER_AGAIN:
-                    activity = await self._context.wait_for_person()
+                if await self._approval_stage.require_approval(step, part, verdict, self.rules) is Next.GATHER_AGAIN:
+                    activity = await self._context.wait_until_running()
                     continue
                 if handler.records_intent:
                     step.record_intent(await handler.capture_before(part))
@@ -66,7 +66,7 @@ class Pipeline:
             except NotRunningError:
                 if step.sent:  # an action that was cut short is never resumed
                     raise Refused(interruptions.why_interrupted(self._context, activity)) from None
-                activity = await self._context.wait_for_person()
+                activity = await self._context.wait_until_running()
 
     def _refuse(self, step: Step, error: Exception) -> StepResult:
         if isinstance(error, Denied) and self._services.loop_detector.was_refused_too_often():

@@ -158,7 +158,7 @@ class Prompter:
 
     async def _give_focus_back(self, window: int) -> None:
         touches = self._context.interlock.activity.touches
-        if (await self._context.wait_for_person()).touches != touches or self._inspector.focused_id() == window:
+        if (await self._context.wait_until_running()).touches != touches or self._inspector.focused_id() == window:
             return
         await self._context.give_focus(window, _FOCUS_RETURNS_S)
 

@@ -114,7 +114,7 @@ class ScreenObserver:
 
     async def _while_running(self, take: Callable[[], Awaitable[T]]) -> T:
         while True:
-            await self._context.wait_for_person()
+            await self._context.wait_until_running()
             with contextlib.suppress(NotRunningError):
                 return await take()
 

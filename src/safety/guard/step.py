@@ -104,7 +104,7 @@ class Step:
         return self.action.text[max(done.rfind("\t"), done.rfind("\n")) + 1 :]
 
     @property
-    def _is_bad_keying(self) -> bool:
+    def _is_invalid_keyboard_action(self) -> bool:
         """A key that does not exist may be a password."""
         return self.action is None and actions.is_keyboard_input(self._name)
 
@@ -123,7 +123,7 @@ class Step:
                 part = actions.Type(self.text_ahead)
         return describe(part if concern.control else self._as_logged(part), self._masked(target), done=False)
 
-    def judged(
+    def set_verdict(
         self,
         verdict: Verdict,
         allowed_by: str | None = None,
@@ -159,7 +159,7 @@ class Step:
         self._is_cut_short = result.status == "interrupted"
         details = self._details(done=not result.is_error)
         image = self._log.store(result.picture or after)
-        text = re.sub("(?s)'.*'", WITHHELD, result.text) if self._is_bad_keying else result.text
+        text = re.sub("(?s)'.*'", WITHHELD, result.text) if self._is_invalid_keyboard_action else result.text
         if self.check:
             details["confirmed"] = self.check.is_confirmed
         self._log.record(events.Outcome(**details, status=result.status, result=text, image=image))
@@ -188,7 +188,7 @@ class Step:
 
     def _input(self) -> object:
         if self.action is None:
-            return WITHHELD if self._is_bad_keying else one_line(repr(self._fields), _LOGGED_BAD_INPUT)
+            return WITHHELD if self._is_invalid_keyboard_action else one_line(repr(self._fields), _LOGGED_BAD_INPUT)
         logged = self._as_logged(self.action)
         return {"text": logged.text} if isinstance(logged, actions.Type) else self._fields
 

@@ -56,7 +56,7 @@ class TargetChecker:
         clock = asyncio.get_running_loop().time
         began = None
         while True:
-            await self._context.wait_for_person()
+            await self._context.wait_until_running()
             with contextlib.suppress(NotRunningError):
                 found = await self._finder.find(part, points)
                 fingerprint = self.fingerprint(found, subject.concern, await self.selection(subject.concern, found))

@@ -30,7 +30,7 @@ class SessionContext:
     monitors: tuple[Monitor, ...]
     ui: SessionUI
     keyboard_is_grabbed: Callable[[], bool] | None = None
-    misses_touches: bool = False  # around a question, the person's scrolls and clicks pass for their answer
+    may_miss_clicks: bool = False  # around a question, the person's scrolls and clicks pass for their answer
     purpose: str = ""  # what the model last said that it is doing
     messages: list[str] = field(default_factory=list)  # from the person, and yet to reach the agent
     is_person_writing: bool = False  # a message for the agent
@@ -51,7 +51,7 @@ class SessionContext:
         if self.inspector.monitors() != self.monitors:
             raise DesktopError("The monitors have changed since you allowed this session. Start a new one.")
 
-    async def wait_for_person(self) -> UserActivity:
+    async def wait_until_running(self) -> UserActivity:
         while not await self.is_running():  # noqa: ASYNC110
             await asyncio.sleep(_POLL_S)
         return self.interlock.activity

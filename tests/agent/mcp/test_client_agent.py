@@ -63,7 +63,7 @@ class Scene:
 
     def look(self):
         self.call("screenshot")
-        self.seen = self.agent.last_look
+        self.seen = self.agent.last_screenshot_id
 
     def person(self, event):
         self.desktop.pending.append(event)

@@ -168,7 +168,7 @@ def test_a_yes_waits_for_a_drop_down_that_closed_with_the_focus(shows_other_reco
 @pytest.mark.parametrize("has_scrolled", [False, True])
 @pytest.mark.parametrize("menu_closes", [False, True])
 def test_where_the_persons_clicks_can_be_missed_the_picture_decides(has_scrolled, menu_closes, scene):
-    scene.context.misses_touches = True
+    scene.context.may_miss_clicks = True
 
     def meanwhile():
         if has_scrolled:

@@ -24,7 +24,7 @@ A = TypeVar("A", bound=Action)
 
 
 @dataclass
-class Services:
+class HandlerContext:
     """What the handlers of one session share."""
 
     context: SessionContext
@@ -48,7 +48,7 @@ class Handler(ABC, Generic[A]):
     # False only for an action that changes nothing, and whose outcome is therefore record enough.
     records_intent: ClassVar[bool] = True
 
-    def __init__(self, services: Services, step: Step, action: A) -> None:
+    def __init__(self, services: HandlerContext, step: Step, action: A) -> None:
         self.services = services
         self.context = services.context
         self.step = step

@@ -11,7 +11,7 @@ from safety.desktop import grabs
 from safety.desktop.protocols import InputError
 from safety.geometry import Point, Rect
 from safety.guard import redaction
-from safety.guard.handlers.base import Handler, Services, handles
+from safety.guard.handlers.base import Handler, HandlerContext, handles
 from safety.guard.interruptions import take_release_notice, why_interrupted
 from safety.guard.read_back import ReadBack
 from safety.guard.step import BUTTON_IS_DOWN, Part, Refused, Step, StepResult
@@ -30,7 +30,7 @@ _BUSY = "The program is busy, and has not taken the input yet."
 class InputHandler(Handler[InputAction]):
     """Finds the target of each part of an input, and has the interlock inject that part."""
 
-    def __init__(self, services: Services, step: Step, action: InputAction) -> None:
+    def __init__(self, services: HandlerContext, step: Step, action: InputAction) -> None:
         super().__init__(services, step, action)
         self._unsent = action
         self._after_part: InputAction | None = None  # what is left once the gathered part has been sent
@@ -38,7 +38,7 @@ class InputHandler(Handler[InputAction]):
         self._read_back = ReadBack(services.context, services.finder)
 
     async def prepare(self) -> None:
-        await self.context.wait_for_person()
+        await self.context.wait_until_running()
         if await self.services.loop_detector.is_repeating(self.action, self.services.observer.take_changes()):
             self.context.session.pause(PauseCause.REPEATING)
 

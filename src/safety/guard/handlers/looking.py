@@ -1,7 +1,7 @@
 """The handlers of actions that only look or wait."""
 
 from safety import actions
-from safety.guard.handlers.base import Handler, Services, handles
+from safety.guard.handlers.base import Handler, HandlerContext, handles
 from safety.guard.interruptions import take_release_notice
 from safety.guard.step import Part, Refused, StepResult
 from safety.interlock.messages import UserActivity
@@ -46,6 +46,6 @@ class CursorPositionHandler(Handler[actions.CursorPosition]):
         return _done(self.services, "X={},Y={}".format(*viewport.to_screenshot(pointer)))
 
 
-def _done(services: Services, text: str = "OK", picture: Picture | None = None) -> StepResult:
+def _done(services: HandlerContext, text: str = "OK", picture: Picture | None = None) -> StepResult:
     notice = take_release_notice(services.context)
     return StepResult("done", f"{text}. {notice}" if notice else text, picture, has_news=bool(notice))

@@ -4,7 +4,7 @@ from safety import actions
 from safety.approval.questions import Answer, Handover, ModelQuestion
 from safety.guard.asking import ask
 from safety.guard.freshness import LOOK_AGAIN
-from safety.guard.handlers.base import Handler, Services, handles
+from safety.guard.handlers.base import Handler, HandlerContext, handles
 from safety.guard.step import BUTTON_IS_DOWN, Denied, Part, Refused, Step, StepResult
 from safety.interlock.messages import UserActivity
 from safety.journal import events
@@ -28,7 +28,7 @@ class HandOverHandler(Handler[actions.HandOver]):
         return StepResult("done", f"Handed back. {LOOK_AGAIN}")
 
 
-async def _ask(services: Services, step: Step, kind: type[ModelQuestion | Handover], words: str) -> Answer:
+async def _ask(services: HandlerContext, step: Step, kind: type[ModelQuestion | Handover], words: str) -> Answer:
     """Raises Refused unless the person answers."""
     context = services.context
     if context.interlock.holds_button:
@@ -41,7 +41,7 @@ async def _ask(services: Services, step: Step, kind: type[ModelQuestion | Handov
         text=context.log.secrets.scrub_suspects(question.words),
     )
     answer = await ask(context, question, record)
-    if kind is Handover or context.misses_touches:
+    if kind is Handover or context.may_miss_clicks:
         services.freshness.invalidate("The person has had the computer.")
     if not answer.is_yes:
         raise Denied("The person chose not to." if answer.by == "person" else "The person cannot be asked.")
