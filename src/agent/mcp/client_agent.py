@@ -27,7 +27,7 @@ class McpCall:
 
     name: str
     fields: object
-    seen: object = None  # the last look whose picture the agent had when it made the call
+    seen: object = None  # the id of the last screenshot that the agent had when it made the call
 
     @property
     def text(self) -> str:
@@ -50,7 +50,7 @@ class McpAgent:
         self.client = client
         self._calls: asyncio.Queue[tuple[McpCall, asyncio.Future[StepResult]]] = asyncio.Queue()
         self._last_call = 0.0
-        self.last_screenshot_id: str | None = None  # not a picture's name, which two looks can share
+        self.last_screenshot_id: str | None = None  # not a picture's name, which two screenshots can share
 
     async def call(self, call: McpCall) -> StepResult:
         """It waits for the consent too. A call that the session's end overtakes is never answered."""
@@ -93,6 +93,7 @@ class McpAgent:
             await asyncio.wait([performing, answer], return_when=asyncio.FIRST_COMPLETED)
         finally:
             if not performing.done():
+                handle.release_input()
                 performing.cancel()
                 await asyncio.wait([performing])
             self._last_call = asyncio.get_running_loop().time()

@@ -79,7 +79,7 @@ class Arguments:
 
 
 def _key(name: str) -> str:
-    """An "A" among keys is the key with that letter on it, and no wish for Shift."""
+    """One key of a chord. A capital letter names its key, and does not add Shift."""
     if found := _BROWSER_KEY_NAME.fullmatch(name):
         name = found[1] or found[2]
     return name.lower() if len(name) == 1 and name.isascii() else name

@@ -1,7 +1,7 @@
 """Every setting, declared once: its type, limits, default, label, group, help and flag.
 
 Validation, the settings window, the flags and the table in docs/reference.md all come from here. After a change, run:
-python -m app.config.settings_reference docs/reference.md
+python -m tests.reference_tables
 """
 
 from dataclasses import fields

@@ -30,6 +30,8 @@ _DURATION = fields.SecondsField("duration", "Seconds.")
 @define("screenshot", "See the shared monitor, once it has settled.", is_read_only=True, is_standard=True)
 @dataclass(frozen=True)
 class Screenshot(Action):
+    is_harmless = True
+
     def wording(self) -> Wording:
         return Wording("Look", "Looked", "at the screen")
 
@@ -44,6 +46,7 @@ class Screenshot(Action):
 )
 @dataclass(frozen=True)
 class Zoom(Action):
+    is_harmless = True
     region: Rect
 
     def wording(self) -> Wording:
@@ -53,6 +56,8 @@ class Zoom(Action):
 @define("cursor_position", "Learn where the pointer is.", is_read_only=True, is_standard=True)
 @dataclass(frozen=True)
 class CursorPosition(Action):
+    is_harmless = True
+
     def wording(self) -> Wording:
         return Wording("Check", "Checked", "where the pointer is")
 
@@ -60,6 +65,7 @@ class CursorPosition(Action):
 @define("wait", "Wait for something slow.", seconds=_DURATION, is_read_only=True, is_standard=True)
 @dataclass(frozen=True)
 class Wait(Action):
+    is_harmless = True
     seconds: float
 
     def wording(self) -> Wording:
@@ -209,6 +215,7 @@ class HoldKey(Action):
 )
 @dataclass(frozen=True)
 class AskPerson(Action):
+    is_harmless = True
     words: str
 
     def wording(self) -> Wording:
@@ -223,6 +230,7 @@ class AskPerson(Action):
 )
 @dataclass(frozen=True)
 class HandOver(Action):
+    is_harmless = True
     words: str
 
     def wording(self) -> Wording:

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import NamedTuple, TypeVar
+from typing import ClassVar, NamedTuple, TypeVar
 
 from safety.actions.fields import BadAction, Field
 from safety.geometry import Size
@@ -21,6 +21,9 @@ class Wording(NamedTuple):
 
 class Action(ABC):
     """A validated action."""
+
+    # For an action that is no input. Unless it is declared harmless, the policy asks about it each time.
+    is_harmless: ClassVar[bool] = False
 
     @abstractmethod
     def wording(self) -> Wording: ...

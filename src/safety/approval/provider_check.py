@@ -24,7 +24,7 @@ class ProviderCheck:
         return Concern("safety_check", _EARLIER if self.is_earlier else _OWN)
 
     def added_to(self, verdict: Verdict) -> Verdict:
-        """It is asked about in every mode, and lifts no refusal."""
+        """The verdict with this check added. It is asked about in every mode, and a denial stays one."""
         if not verdict.concern:
             return verdict if verdict.decision == "deny" else Verdict("ask", self.concern.reason, self.concern)
         is_refused = verdict.decision == "deny"

@@ -101,6 +101,7 @@ class ApprovalStore:
         return check
 
     def watched_yeses(self, concern: Concern, fingerprint: TargetFingerprint) -> list[QuestionSubject]:
+        """The yeses for this target that hold only while the screen looks as it did at their question."""
         return [one for one in self._watched if one.covers(concern) and one.fingerprint.matches(fingerprint)]
 
     @property
@@ -138,6 +139,7 @@ class ApprovalStore:
         self._check_confirmed_in_menu = check
 
     def watch_yes(self, subject: QuestionSubject) -> None:
+        """Ties a yes to the look of the screen, on a desktop where the person's clicks can be missed."""
         self._watched = [*self._watched, subject][-_MOST_WATCHED:]
 
     def note_no(self, action: InputAction, target: Target, subject: QuestionSubject) -> list[CountedGrant]:

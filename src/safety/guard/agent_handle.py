@@ -20,7 +20,7 @@ _POLL_S = 0.05
 class AgentHandle:
     """An agent's side of a session. `perform` is its only way to see or touch the desktop.
 
-    The other methods report what the agent is doing, pass on the person's words, or make the rules stricter.
+    The other methods report what the agent does and has seen, pass on the person's words, or restrict the agent.
     Any method that waits or counts raises SessionOver when the agent has to stop.
     """
 
@@ -37,6 +37,10 @@ class AgentHandle:
     ) -> StepResult:
         """Takes one action through the pipeline. With a `fault`, the action is only recorded and refused."""
         return await self._guard.pipeline.perform(name, fields, fault, check)
+
+    def release_input(self) -> None:
+        """Cuts the agent's input short and lets go of all that it holds, as when it has cancelled a call."""
+        self._context.interlock.interrupt()
 
     # The session's state
 
@@ -106,7 +110,7 @@ class AgentHandle:
         self._context.log.retitle(self.without_secrets(title))
 
     def set_idle(self, is_idle: bool) -> None:
-        """An idle agent has asked for nothing for a while, so the person's input need not pause it."""
+        """An idle agent has asked for nothing for a while. Meanwhile nothing is injected, and no corner stops it."""
         context = self._context
         if is_idle != context.session.is_idle:
             context.session.is_idle = is_idle

@@ -114,6 +114,8 @@ class ApprovalStage:
 
     async def _require_without_target(self, step: Step, verdict: Verdict) -> Next:
         """For an action that is no input. A plain allow is not recorded."""
+        # A confirmed check covers nothing else, so it is enough only where the policy has no concern of its own.
+        is_confirmed = verdict.decision == "allow" and step.check is not None and step.check.is_confirmed
         if step.check:
             verdict = step.check.added_to(verdict)
         if verdict.decision == "allow":
@@ -121,7 +123,7 @@ class ApprovalStage:
         step.set_verdict(verdict)
         if verdict.decision == "deny" or not verdict.concern:
             raise Denied(verdict.reason)
-        if self._store.is_step_allowed or (step.check and step.check.is_confirmed):
+        if self._store.is_step_allowed or is_confirmed:
             step.set_verdict(verdict, "person")
             return Next.PERFORM
         if self._context.interlock.holds_button:

@@ -15,7 +15,7 @@ from safety.view.screen_capturer import NotRunningError
 
 
 class Pipeline:
-    """Takes each action through the stages in turn. A stage returns a value or raises Refused, and calls no other."""
+    """Takes each action through the stages in turn. Each returns a value to it or raises Refused."""
 
     def __init__(self, services: HandlerContext, approval_stage: ApprovalStage, rules: Rules) -> None:
         self._services = services
@@ -42,7 +42,6 @@ class Pipeline:
         except (BadAction, Refused) as error:
             result = self._refuse(step, error)
         except (SessionOver, asyncio.CancelledError):
-            context.interlock.interrupt()
             self._services.freshness.invalidate("An action was cancelled.")
             step.record_outcome(result or interruptions.abandoned(step, context.session.ending))
             raise

@@ -105,7 +105,7 @@ class Step:
 
     @property
     def _is_invalid_keyboard_action(self) -> bool:
-        """A key that does not exist may be a password."""
+        """Whether it was meant to press keys, and failed validation. Its text is withheld, as it may be a password."""
         return self.action is None and actions.is_keyboard_input(self._name)
 
     def sentence(self, *, done: bool) -> str:
@@ -130,7 +130,7 @@ class Step:
         stakes: events.Stakes | None = None,
         confirms_step: int | None = None,
     ) -> None:
-        """The records keep the last ruling that was more than a plain allow."""
+        """Notes the verdict on the current part. The records keep the last that was more than a plain allow."""
         self.verdict = verdict
         if verdict.concern or verdict.decision == "deny" or not self._ruling.decision:
             self._ruling = events.Ruling(

@@ -94,7 +94,7 @@ class Interlock:
                 self._check_silence()  # a beat that comes too late must not cover up the gap
                 self._watchdog.beat()
             case SetIdle(is_idle):
-                self._watch()  # what came before is judged as before
+                self._watch()  # so that earlier input is not taken for input while idle
                 self._person.is_idle = is_idle
             case CancelInput():
                 self._interrupt()

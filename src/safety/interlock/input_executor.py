@@ -77,8 +77,13 @@ class InputExecutor:
         yield from self._injector.begin_action(presses_keys=presses_keys, enters_text=enters_text)
         for stroke in self._request.strokes:
             yield from self._perform(stroke)
+        if self._request.pointer_window is None:
+            self._injector.finish_action()
+            return (yield from self._await_delivery())
+        # A window manager may hold a click back. A latched Ctrl that is put back before it arrives would modify it.
+        is_taken = yield from self._await_delivery()
         self._injector.finish_action()
-        return (yield from self._await_delivery())
+        return is_taken
 
     def _await_delivery(self) -> Waiting[bool]:
         window = self._request.pointer_window or self._request.focus_window

@@ -1,4 +1,4 @@
-"""What the person's input means: a nudge, a takeover, a changed screen or a stop."""
+"""Reads the person's input: the stop hotkey and the stop corners, a takeover, or a mere nudge."""
 
 from collections.abc import Callable
 from dataclasses import replace

@@ -121,6 +121,8 @@ class Ended(EventBody):
 
 
 class Request(EventBody):
+    """A request that is about to go to the agent's model, or an image that goes to an MCP client."""
+
     kind = "request"
 
     host: str
@@ -129,6 +131,8 @@ class Request(EventBody):
 
 
 class Reply(EventBody):
+    """What a model's reply cost."""
+
     kind = "reply"
 
     cost_usd: int | float | None
@@ -173,6 +177,8 @@ class Stakes(Fields):
 
 
 class Question(Stakes, EventBody):
+    """A question that is about to be put to the person."""
+
     kind = "question"
 
     id: str
@@ -188,6 +194,8 @@ class Question(Stakes, EventBody):
 
 
 class Answer(EventBody):
+    """The person's answer to a question, or why there was none."""
+
     kind = "answer"
 
     id: str
@@ -256,10 +264,14 @@ class StepFields(Ruling):
 
 
 class Intent(StepFields, EventBody):
+    """A step that is about to be performed. It is on disk before any of its input."""
+
     kind = "intent"
 
 
 class Outcome(StepFields, EventBody):
+    """What became of a step."""
+
     kind = "outcome"
 
     status: StepStatus

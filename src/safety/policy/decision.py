@@ -17,6 +17,7 @@ from safety.policy.target import Spot, Target
 from safety.policy.unknown_window import is_window_unknown, unknown_window_concerns
 
 _EVERY = Concern("every", "You chose to be asked before all input.")
+_NO_RULE = Concern("unforeseen", "Handrail has no rule for this tool, so it cannot tell what this would do.")
 _NO_ANSWER = Concern("no_answer", "This app is not answering, so Handrail cannot tell what this would do.")
 _UNREADABLE = Concern("unreadable", "Handrail cannot read this app, so it cannot tell what this would do.")
 _UNREADABLE_BROWSER = replace(
@@ -53,7 +54,7 @@ class Verdict:
 def decide(action: Action, target: Target | None, rules: Rules) -> Verdict:
     """Judges one part of an action. `target` is None for an action that is no input."""
     if not isinstance(action, InputAction):
-        return Verdict("allow", "This makes no input.")
+        return Verdict("allow", "This makes no input.") if action.is_harmless else rule_on(_NO_RULE, rules)
     if target is None:
         return Verdict("deny", "Handrail does not know what this input would reach.")
     refusals = (
@@ -69,6 +70,11 @@ def decide(action: Action, target: Target | None, rules: Rules) -> Verdict:
     concern = strictest(concerns)
     if concern is None:
         return Verdict("allow", "Nothing about this is consequential.")
+    return rule_on(concern, rules)
+
+
+def rule_on(concern: Concern, rules: Rules) -> Verdict:
+    """What the person's confirm mode makes of a concern."""
     if rules.confirm == "deny":
         return Verdict("deny", f"{concern.reason} The person has chosen to refuse all such actions.", concern)
     if rules.confirm == "off" and not concern.asks_in_every_mode:

@@ -20,7 +20,7 @@ class InputSpeed:
 
 @dataclass(frozen=True)
 class Client:
-    """An MCP client. All of this is its own word."""
+    """An MCP client, as it describes itself. None of this is verified."""
 
     name: str
     processes: frozenset[int] = frozenset()  # whose windows are its own

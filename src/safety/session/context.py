@@ -38,7 +38,7 @@ class SessionContext:
     doing_until: float | None = None
 
     async def is_running(self) -> bool:
-        """As of this moment, not as last heard from the interlock."""
+        """Whether the agent may act at this moment. It asks the interlock, and raises SessionOver after a stop."""
         if self.session.state is State.RUNNING:
             await self.interlock.refresh()
         if self.session.ending:
@@ -47,17 +47,18 @@ class SessionContext:
         return self.session.state is State.RUNNING
 
     def require_same_monitors(self) -> None:
-        """What was agreed to be seen, and the corners that stop the agent, both rest on them."""
+        """Raises DesktopError if they have changed, since the shared area and the stop corners rest on them."""
         if self.inspector.monitors() != self.monitors:
             raise DesktopError("The monitors have changed since you allowed this session. Start a new one.")
 
     async def wait_until_running(self) -> UserActivity:
+        """Waits while the session is paused, and returns the person's activity then. Raises SessionOver."""
         while not await self.is_running():  # noqa: ASYNC110
             await asyncio.sleep(_POLL_S)
         return self.interlock.activity
 
     async def give_focus(self, window: int, within_s: float) -> bool:
-        """Whether it arrived in time."""
+        """Asks for a window to get the keyboard focus, and says whether it did in time."""
         self.inspector.activate(window)
         for _ in range(round(within_s / _POLL_S)):
             if self.inspector.focused_id() == window:

@@ -40,6 +40,8 @@ class State(StrEnum):
 
 
 class PauseCause(StrEnum):
+    """Why the agent is paused."""
+
     STARTING = "starting"
     PERSON = "person"
     HOLDING = "holding"

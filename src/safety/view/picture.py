@@ -10,6 +10,8 @@ from safety.geometry import Size
 
 @dataclass(frozen=True)
 class Picture:
+    """A JPEG image, named after its hash."""
+
     data: bytes
     size: Size
     media_type = "image/jpeg"

@@ -7,14 +7,12 @@ import pytest
 
 from safety.actions import fields
 from safety.actions.registry import ACTIONS, Action, Wording, define
+from safety.approval.provider_check import ProviderCheck
 from safety.guard import pipeline
 from safety.guard.handlers.base import HANDLERS, Handler, handles
 from safety.guard.step import StepResult
-from safety.policy.concerns import Concern
 from safety.policy.decision import Verdict
-from tests.support.simulated_scene import SimulatedScene
-
-DOUBT = Concern("command", "This may ring very loudly.")
+from tests.support.simulated_scene import HERE, SimulatedScene, control
 
 
 @pytest.fixture
@@ -32,6 +30,7 @@ def rings(scene):
     @define("ring", "Ring a bell.", times=fields.CountField("times"))
     @dataclass(frozen=True)
     class Ring(Action):
+        is_harmless = True
         times: int
 
         def wording(self):
@@ -76,8 +75,8 @@ def test_the_policy_can_refuse_an_action_that_is_no_input(scene, rings, monkeypa
     assert rings == []
 
 
-def test_a_yes_to_one_covers_that_step_alone(scene, rings, monkeypatch):
-    monkeypatch.setattr(pipeline, "decide", lambda *_: Verdict("ask", DOUBT.reason, DOUBT))
+def test_a_tool_that_is_not_declared_harmless_asks_each_time(scene, rings):
+    ACTIONS["ring"].action_class.is_harmless = False
     assert scene.do("ring", times=1).status == "done"
     assert rings == [["question", "answer", "intent"]]
     assert scene.events[-1].body.allowed_by == "person"
@@ -85,3 +84,29 @@ def test_a_yes_to_one_covers_that_step_alone(scene, rings, monkeypatch):
     assert "said no" in scene.do("ring", times=1).text
     assert len(rings) == 1
     assert len(scene.questions) == 2
+
+
+def test_a_providers_confirmed_check_is_no_yes_to_the_tool_itself(scene, rings):
+    ACTIONS["ring"].action_class.is_harmless = False
+    scene.answer = False
+    ringing = scene.handle.perform("ring", {"times": 1}, check=ProviderCheck("Sure?", is_confirmed=True))
+    assert scene.loop.run_until_complete(ringing).status == "refused"
+    assert rings == []
+
+
+def test_cancelling_a_press_uses_up_its_share_of_a_counted_yes(scene):
+    scene.desktop.controls = [control("Send")]
+    scene.answer = 3
+    scene.click()
+    scene.look()
+    clicking = scene.loop.create_task(scene.handle.perform("left_click", {"coordinate": list(HERE)}))
+    inject = scene.context.interlock.inject
+
+    async def inject_and_be_cancelled(request):
+        scene.loop.call_soon(clicking.cancel)
+        return await inject(request)
+
+    scene.context.interlock.inject = inject_and_be_cancelled
+    scene.loop.run_for(5)
+    assert clicking.cancelled()
+    assert [grant.times for grant in scene.status.counted_grants] == [1]

@@ -25,7 +25,7 @@ A = TypeVar("A", bound=Action)
 
 @dataclass
 class HandlerContext:
-    """What the handlers of one session share."""
+    """The stages and the state that the handlers of one session share."""
 
     context: SessionContext
     observer: ScreenObserver

@@ -167,7 +167,11 @@ class InputHandler(Handler[InputAction]):
         strokes = strokes_for(part, points, self.context.config.pace)
         is_for_menu = target.in_focus is not None and target.in_focus.window.is_menu
         request = Inject(strokes, activity.count, pointer_window, focus_window, is_for_menu, _may_enter_text(target))
-        result = await self.context.interlock.inject(request)
+        try:
+            result = await self.context.interlock.inject(request)
+        except asyncio.CancelledError:
+            self._note_sent(part, target)  # it may have been, and cancelling must not keep a yes for another try
+            raise
         self.step.sent |= result.sent
         self.step.typed += result.typed
         if result.sent or result.end == "done":
@@ -177,7 +181,7 @@ class InputHandler(Handler[InputAction]):
         return result
 
     def _note_sent(self, sent: InputAction, target: Target) -> None:
-        """Also for a part that was cut short."""
+        """Uses up the yeses for an input and notes what it entered, even if it was cut short."""
         services = self.services
         concern = self.step.verdict.concern if self.step.verdict else None
         services.approvals.note_sent(sent, target, concern)
