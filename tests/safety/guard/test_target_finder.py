@@ -75,3 +75,33 @@ def test_names_read_from_pixels_reach_the_question_and_do_not_void_the_yes(scene
     scene.meanwhile = lambda: setattr(desktop, "ocr_text", "")
     assert not scene.key("Delete").is_error
     assert scene.questions[0].selected == ("page01.txt",)
+
+
+FIELD = Reading(Element("text_field", "Notes", id="notes"), in_page=True)
+BUY = Reading(Element("button", "Buy now", id="buy"), in_page=True)
+
+
+@pytest.mark.parametrize(("busy_s", "reason"), [(2, "Buy now"), (5, "Buy now"), (60, "not answering")])
+def test_a_key_after_a_tab_is_not_judged_by_the_focus_of_a_busy_page(scene, busy_s, reason):
+    scene.desktop.focused_control = FIELD
+    scene.loop.call_later(busy_s, lambda: setattr(scene.desktop, "focused_control", BUY))
+    scene.answer = False
+    scene.key("Tab")
+    scene.desktop.presses.clear()
+    assert scene.asks("key", text="space")
+    assert reason in scene.questions[0].reason + scene.questions[0].sentence
+    assert not scene.desktop.presses
+
+
+def test_a_page_that_completes_the_text_for_a_tab_asks_nothing(scene):
+    scene.desktop.focused_control = FIELD
+    scene.desktop.text_in_focus = lambda _: "Lisbon" if scene.desktop.presses else "Lis"
+    scene.key("Tab")
+    assert not scene.asks("key", text="space")
+
+
+def test_a_click_settles_where_the_focus_is_after_a_tab(scene):
+    scene.desktop.focused_control = FIELD
+    scene.key("Tab")
+    scene.click()
+    assert not scene.asks("key", text="space")

@@ -3,7 +3,7 @@
 import asyncio
 import threading
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TypeVar
 
@@ -28,7 +28,7 @@ from safety.view.screen_capturer import NotRunningError
 T = TypeVar("T")
 
 _FOCUS_LAG_S = 0.35  # a browser's account of its page trails the page
-_BUSY_PAGE_S = 3  # Firefox reports the old focus for as long as a script runs
+_BUSY_PAGE_S = 3
 _ECHO_S = 0.1
 _ECHO_TRIES = 6
 _POLL_S = 0.02
@@ -36,6 +36,15 @@ _BUSY_PROGRAM_S = 4
 _UNBUILT_WINDOW_S = 1
 _LOOK_AGAIN_S = 0.1
 _LARGEST_QUESTION = Rect(0, 0, 1200, 500)
+
+
+@dataclass(frozen=True)
+class _PendingTab:
+    """A Tab that a page has shown no sign of taking. Firefox reports the old focus for as long as a script runs."""
+
+    window_id: int
+    element_id: str
+    text: str | None  # of the field before the Tab
 
 
 class TargetFinder:
@@ -56,6 +65,7 @@ class TargetFinder:
         self._exposing_nothing: set[int] = set()  # the ids of windows
         self._action: InputAction | None = None  # the last one whose target was looked for
         self._seen_names: dict[tuple[Rect, int], tuple[str, ...]] = {}  # for that action, by icon area and count
+        self._pending_tab: _PendingTab | None = None
 
     async def find(self, action: InputAction, points: list[Point]) -> Target:
         """The target of an input at these points. Raises NotRunningError if the session is not running."""
@@ -105,12 +115,23 @@ class TargetFinder:
             return None
         return await self._read(lambda: self._reader.text_in_focus(field.window))
 
-    async def await_focus_change(self, left: Spot, *, is_certain: bool) -> None:
+    async def expect_tab(self, spot: Spot) -> None:
+        """From now on this control is not trusted to have the focus, until the page shows that it has taken a Tab."""
+        text = await self.text_of(spot) if spot.takes_text else None
+        self._pending_tab = _PendingTab(spot.window.id, spot.element.id, text)
+
+    def forget_tab(self) -> None:
+        """For a Tab that was not sent, or after a click, which itself decides where the focus goes."""
+        self._pending_tab = None
+
+    async def await_focus_change(self, left: Spot) -> None:
         """Waits for the focus to move, after a key that may have moved it."""
         clock = asyncio.get_running_loop().time
-        deadline = clock() + (_BUSY_PAGE_S if is_certain else _FOCUS_LAG_S)
+        deadline = clock() + (_BUSY_PAGE_S if self._pending_tab else _FOCUS_LAG_S)
         while not left.unreadable and clock() < deadline and await self._context.is_running():
-            if (await self._focused_spot(())).element.id != left.element.id:
+            had_tab = self._pending_tab
+            spot = await self._trusted_focus(())
+            if spot.element.id != left.element.id or (had_tab and not self._pending_tab):
                 return
             await asyncio.sleep(_POLL_S)
 
@@ -195,7 +216,7 @@ class TargetFinder:
 
     async def _in_focus(self, action: actions.KeyboardAction) -> Target:
         *earlier, last = single_key_chords(chord_of(action)) or [chord_of(action)]
-        spot = await self._retrying(partial(self._focused_spot, last))
+        spot = await self._retrying(partial(self._trusted_focus, last))
         others = [await self._retrying(partial(self._focused_spot, chord)) for chord in earlier]
         # If any of the keys cannot be judged, neither can the chord.
         unreadable = next(filter(None, (one.unreadable for one in (spot, *others))), None)
@@ -218,6 +239,18 @@ class TargetFinder:
                 break
             await asyncio.sleep(_ECHO_S)
         return line
+
+    async def _trusted_focus(self, chord: tuple[str, ...]) -> Spot:
+        """The focus, which counts as not answering while a page may still move it for a Tab."""
+        spot = await self._focused_spot(chord)
+        tab = self._pending_tab
+        if tab is None or spot.unreadable or spot.window.id != tab.window_id:
+            return spot
+        # A page that keeps the focus and completes the text has taken the Tab too.
+        if spot.element.id == tab.element_id and (tab.text is None or await self.text_of(spot) in (tab.text, None)):
+            return replace(spot, unreadable="no_answer")
+        self._pending_tab = None
+        return spot
 
     async def _focused_spot(self, chord: tuple[str, ...]) -> Spot:
         window = self._inspector.focused_window()

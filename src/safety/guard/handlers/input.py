@@ -70,7 +70,15 @@ class InputHandler(Handler[InputAction]):
         action, target = part.as_input()
         rest = self._after_part
         self._activity = activity
+        finder = self.services.finder
+        is_tab = _tabs_in_a_page(action, target)
+        is_new_tab = is_tab and not target.spot.unreadable
+        if is_new_tab:
+            await finder.expect_tab(target.spot)
         result = await self._inject(action, target, activity)
+        is_click = isinstance(action, actions.Click | actions.Drag | actions.MouseDown)
+        if (is_new_tab and not result.sent) or (is_click and result.sent):
+            finder.forget_tab()
         if result.end != "done":
             if self.step.sent or result.end == "blocked":
                 raise Refused(why_interrupted(self.context, activity, result.note))
@@ -79,9 +87,8 @@ class InputHandler(Handler[InputAction]):
             await self._read_back.after_part(action, rest)
         elif rest:
             raise Refused(_BUSY)  # what the next part would reach depends on what the program makes of this one
-        is_certain = _tabs_in_a_page(action, target)
-        if is_certain or (rest and _may_move_focus(action, target)):
-            await self.services.finder.await_focus_change(target.spot, is_certain=is_certain)
+        if is_tab or (rest and _may_move_focus(action, target)):
+            await finder.await_focus_change(target.spot)
         if rest:
             self._unsent = rest
             return None
