@@ -45,8 +45,6 @@ os.environ["QT_QPA_PLATFORM"] = "offscreen"
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "cold_start: starts Handrail as a shell does, and not through the fork server")
-    config.addinivalue_line("markers", "small_screen: gets a screen of 1024 by 768, whose frames cost half as much")
     is_worker = hasattr(config, "workerinput")
     if _IS_X11 and is_worker:
         # Linux shares the cores out by session. Each program on a desktop has its own, and would starve the workers.
@@ -58,6 +56,7 @@ def pytest_configure(config):
 
 
 def pytest_sessionstart():
+    gc.disable()  # while the tests and the SDKs are imported
     if _IS_X11:
         tuning.keep_freed_memory()
         tuning.remove_pyside_import_hook()
@@ -65,6 +64,7 @@ def pytest_sessionstart():
 
 def pytest_collection_finish():
     gc.freeze()  # or each full collection walks all that was imported, and holds up a session in this process
+    gc.enable()
 
 
 def pytest_ignore_collect(collection_path):

@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Runs the suites that need large outside programs. Arguments name the suites; without any, all are run.
+# Runs the suites that take long or need large outside programs. Arguments name the suites; without any, all are run.
 set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
 
-SUITES=(clients wayland wine)
+SUITES=(programs endurance clients wayland wine)
 (($#)) || set -- "${SUITES[@]}"
 for suite in "$@"; do
   if [[ " ${SUITES[*]} " != *" $suite "* ]]; then

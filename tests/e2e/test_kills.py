@@ -64,6 +64,7 @@ class Witness:
         return keys, presses
 
 
+@pytest.mark.endurance
 def test_fifty_kills(screen, notepad, human, tmp_path):
     chance = random.Random(4)
     witness = Witness(notepad, human)

@@ -12,6 +12,8 @@ from tests.support.claude import LOOK, Say, do
 from tests.support.programs import PAGES
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.programs
+
 
 def on(desk, name, kind=None):
     return lambda: desk.place_of(name, kind).centre

@@ -141,6 +141,7 @@ def test_the_time_limit_cuts_into_an_action(handrail, claude, screen, notepad):
     assert not screen.held_by_agent() and handrail.events("outcome")[-1]["status"] == "interrupted"
 
 
+@pytest.mark.endurance
 @pytest.mark.parametrize("screen", [(4880, 2560)], indirect=True)
 def test_a_huge_screen_of_noise_fits_the_limits_and_clicks_still_land(screen, handrail, claude, notepad, human):
     root = human.x.screen().root

@@ -21,7 +21,7 @@ from safety.doctor.readiness import NotReadyError
 from safety.doctor.self_test import SUBJECTS
 from safety.errors import HandrailError
 from safety.system import local_socket
-from tests.app.gui.test_consent_dialog import GLIMPSE
+from tests.app.gui.test_consent_dialog import PREVIEW
 from tests.support.session_config import config
 from tests.support.widgets import button, click, named, words
 
@@ -119,4 +119,4 @@ def test_a_pass_is_remembered_until_a_failure_but_not_a_stop(show, bridge, qtbot
 
 
 def test_the_consent_dialog_says_that_this_has_not_run_on_a_mac(show):
-    assert "not yet been run on a Mac" in words(show(ConsentDialog(config(), GLIMPSE, None)))
+    assert "not yet been run on a Mac" in words(show(ConsentDialog(config(), PREVIEW, None)))

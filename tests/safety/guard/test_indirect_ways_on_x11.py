@@ -17,6 +17,8 @@ from tests.support.programs import PAGES, open_desk
 from tests.support.scripted_agent import ScriptedAgent
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.programs
+
 
 @pytest.fixture(scope="class")
 def desk():

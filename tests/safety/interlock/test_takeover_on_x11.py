@@ -32,6 +32,7 @@ def test_input_cuts_an_action_which_is_never_resumed(way, notepad, agent, human,
     agent.do("left_click", notepad.at("button"))
 
 
+@pytest.mark.endurance
 def test_the_agents_own_input_never_pauses_it(notepad, agent):
     agent.do("left_click", notepad.at("text"))
     agent.do("type", text="Mixed CASE, ünïcode & 123! " * 200)

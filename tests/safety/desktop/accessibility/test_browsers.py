@@ -12,6 +12,8 @@ from safety.geometry import Point
 from tests.support.programs import SHOP, gist, open_desk
 from tests.support.waiting import wait_for, wait_for_value
 
+pytestmark = pytest.mark.programs
+
 only_chromium = pytest.mark.parametrize("desk", ["chromium"], indirect=True)
 only_firefox = pytest.mark.parametrize("desk", ["firefox"], indirect=True)
 both = pytest.mark.parametrize("desk", ["chromium", "firefox"], indirect=True)

@@ -11,6 +11,8 @@ from safety.geometry import Point, Rect
 from tests.support.programs import gist, open_desk
 from tests.support.waiting import wait_for_value
 
+pytestmark = pytest.mark.programs
+
 
 @pytest.fixture
 def desk(request):

@@ -11,6 +11,8 @@ from safety.guard.evidence.highlighted_names import highlighted_names
 from tests.support.programs import open_desk
 from tests.support.waiting import wait_for, wait_for_value
 
+pytestmark = pytest.mark.programs
+
 NAMES = [f"page{number:03}.txt" for number in range(500)]
 
 

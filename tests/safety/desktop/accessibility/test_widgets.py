@@ -122,6 +122,7 @@ class TestMousepad:
             assert desk.triggered("Return") == "Save"
 
 
+@pytest.mark.programs
 class TestThunar:
     @pytest.fixture(scope="class", autouse=True)
     @classmethod
@@ -168,6 +169,7 @@ class TestThunar:
             assert "permanently delete the 2 selected files" in desk.await_focus("Delete").question
 
 
+@pytest.mark.programs
 class TestTerminal:
     def test_it_gives_only_the_current_line(self, desk):
         desk.start("xfce4-terminal", "--disable-server", "--title=Shell", "-x", "cat", title="Shell")
@@ -179,6 +181,7 @@ class TestTerminal:
         wait_for_value(desk.text_in_focus, "second")
 
 
+@pytest.mark.programs
 class TestWriter:
     @pytest.fixture(scope="class", autouse=True)
     @classmethod
@@ -214,6 +217,7 @@ class TestWriter:
             assert desk.triggered("alt+n") == "Don’t Save"
 
 
+@pytest.mark.programs
 class TestCalc:
     def test_a_cell_is_read_where_it_shows(self, desk):
         desk.start_office("calc")

@@ -85,6 +85,7 @@ def test_the_agent_latches_nothing(screen, human, notepad, agent):
     assert aids(screen) == before
 
 
+@pytest.mark.programs
 def test_text_is_exact_under_an_input_method_which_stays_in_its_mode(screen, human, start_agent):
     screen.env |= {"QT_IM_MODULE": "ibus", "GTK_IM_MODULE": "ibus", "GSETTINGS_BACKEND": "keyfile"}
     settings = screen.home / ".config/glib-2.0/settings/keyfile"

@@ -15,6 +15,7 @@ def test_a_release_that_fails_is_warned_of(screen, start_agent):
     assert "may still be down" in agent.ending.result(30).message
 
 
+@pytest.mark.programs
 def test_xwayland_is_never_taken_for_x11(screen):
     """Debian 12's is older than the extension by which later ones are known."""
     log = screen.home / "weston.log"
