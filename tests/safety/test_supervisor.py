@@ -8,6 +8,7 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -286,10 +287,21 @@ class AnyOrder(RuleBasedStateMachine):
                 assert ending.outcome in ("stopped", "declined") and not self.desktop.held, ending
 
 
-def test_no_order_of_events_breaks_a_promise():
+def run_orders(count):
+    reached.clear()
     # Shrinking a failure would take minutes.
-    quick = settings(max_examples=170, stateful_step_count=14, phases=[Phase.generate])
-    run_state_machine_as_test(AnyOrder, settings=quick)
+    chosen = settings(max_examples=count, stateful_step_count=14, phases=[Phase.generate])
+    run_state_machine_as_test(AnyOrder, settings=chosen)
+
+
+def test_no_order_of_events_breaks_a_promise():
+    run_orders(25)
+    assert reached["press"] and any(reached[stop] for stop in STOPS), reached
+
+
+@pytest.mark.endurance
+def test_nor_do_enough_orders_to_reach_every_ending():
+    run_orders(170)
     assert (
         all(reached[what] for what in (*STOPS, "declined", "drag", "yes", "no", "deleted"))
         and reached["press"] + reached["click"] > 1000

@@ -147,9 +147,10 @@ def test_a_new_site_is_allowed_for_the_session_or_always(put, answers, yes, trus
 
 
 def test_what_is_at_stake_leads_as_plain_text(put):
-    shown = words(put(approval(headline="Pay €5 to <b>Ada</b>", stakes=(("Payee", "<b>Ada</b>"),))))
-    assert shown.count("<b>Ada</b>") == 2
-    assert shown.index("Pay €5") < shown.index('Click the button "Send"')
+    dialog = put(approval(headline="Pay €5 to <b>Ada</b>", stakes=(("Payee", "<b>Ada</b>"),)))
+    assert named(dialog, "Action").toPlainText() == "Pay €5 to <b>Ada</b>"
+    assert words(dialog).count("<b>Ada</b>") == 2
+    assert 'Click the button "Send"' in words(dialog)
 
 
 @pytest.mark.parametrize("top", [0, 200, 380, 560, 760])

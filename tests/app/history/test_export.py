@@ -52,6 +52,7 @@ def everywhere(folder, text):
         log.record(events.Request(host=text, model=text, sent=[picture(1).name]))
 
 
+@pytest.mark.programs
 def test_the_report_in_chromium_shows_its_images_and_style_and_runs_nothing(journal, exported, tmp_path):
     everywhere(journal.folder, MARKUP)
     page = exported("html")

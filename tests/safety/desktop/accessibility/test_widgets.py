@@ -229,6 +229,7 @@ class TestCalc:
         assert cell.is_item
 
 
+@pytest.mark.programs
 class TestGtk4:
     def test_a_dialogs_buttons_are_read_up_to_their_edges(self, desk):
         desk.start("gnome-text-editor", title="Text Editor", env={"GSK_RENDERER": "cairo"})
