@@ -28,7 +28,7 @@ type_check=$!
 
 status=0
 # More workers than cores, since a test on a desktop mostly waits out Handrail's own pauses.
-pytest -m "not programs and not endurance" --numprocesses 4 --dist worksteal "$@" || status=$?
+pytest -m "not programs and not long" --numprocesses 4 --dist worksteal "$@" || status=$?
 wait $type_check || status=1
 cat "$type_report"
 exit $status

@@ -33,6 +33,7 @@ def ended_with(handrail, status, words):
     assert handrail.call("sessions", "verify", "last").returncode == 0
 
 
+@pytest.mark.long
 def test_without_the_tray_and_the_accessibility_bus_it_asks_and_still_stops(
     click_after, handrail, screen, human, notepad
 ):

@@ -7,6 +7,8 @@ import pytest
 
 from tests.support.claude import DUMMY_KEY
 
+pytestmark = pytest.mark.long
+
 LOCKED_KEYRING = """
 import threading
 from keyring.backend import KeyringBackend

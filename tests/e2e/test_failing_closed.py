@@ -110,7 +110,7 @@ def test_a_stop_does_not_wait_for_a_retry(handrail, claude, human):
     assert len(claude.received) == 2
 
 
-@pytest.mark.endurance
+@pytest.mark.long
 @pytest.mark.cold_start
 def test_a_start_with_a_twentieth_of_a_core_is_no_hang(handrail, claude):
     claude.will([LOOK])

@@ -3,6 +3,8 @@
 import os
 import threading
 
+import pytest
+
 from app.gui.error_dialog import TITLE as TROUBLE
 from app.gui.questions.message_dialog import TITLE as TELL
 from tests.support.claude import DUMMY_KEY, LOOK, Say, do
@@ -10,6 +12,7 @@ from tests.support.human import ALT, HOTKEY
 from tests.support.waiting import wait_for
 
 
+@pytest.mark.long
 def test_the_drill_leads_through_a_takeover_an_answer_and_both_stops(handrail, claude, screen, human):
     def typing_begins():
         wait_for(
@@ -65,6 +68,7 @@ def test_the_person_tells_a_paused_agent_something_and_its_old_plan_is_dropped(
     assert not notepad["clicks"] and "You told the agent: Use the other one" in handrail.output
 
 
+@pytest.mark.long
 def test_an_unexpected_error_stops_the_agent_and_leaves_a_file_without_secrets(handrail, claude, notepad, screen):
     (screen.home / "sitecustomize.py").write_text(
         "import os, sys, threading\n"

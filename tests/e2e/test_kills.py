@@ -64,7 +64,7 @@ class Witness:
         return keys, presses
 
 
-@pytest.mark.endurance
+@pytest.mark.long
 def test_fifty_kills(screen, notepad, human, tmp_path):
     chance = random.Random(4)
     witness = Witness(notepad, human)

@@ -5,6 +5,8 @@ import pytest
 from tests.support.human import HOTKEY
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 TITLE = "Handrail self-test"
 
 

@@ -12,7 +12,7 @@ from tests.support.installed import CONSENT
 from tests.support.past_sessions import picture, recording
 from tests.support.waiting import wait_for
 
-pytestmark = pytest.mark.small_screen
+pytestmark = [pytest.mark.small_screen, pytest.mark.long]
 
 KEY_DIALOG = "Anthropic API key"
 

@@ -80,6 +80,7 @@ def test_a_client_in_a_terminal_does_a_task_and_is_kept_out_of_that_terminal(han
     assert not handrail.files_holding("go on")
 
 
+@pytest.mark.long
 def test_one_client_at_a_time_and_none_after_a_stop_until_the_person_lets_them(handrail, connect, screen, human):
     app = psutil.Process(handrail.open().pid)
     wait_for(lambda: screen.window("Handrail"), "the window")

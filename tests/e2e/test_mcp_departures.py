@@ -8,6 +8,8 @@ import pytest
 from tests.support.installed import APPROVAL, CONSENT
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 
 class RawClient:
     """Speaks to the bridge over bare pipes, which it can close one by one."""

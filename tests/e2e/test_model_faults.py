@@ -7,7 +7,7 @@ import pytest
 from tests.support.claude import LOOK, Refuse, Say, do
 from tests.support.waiting import wait_for
 
-pytestmark = pytest.mark.small_screen
+pytestmark = [pytest.mark.small_screen, pytest.mark.long]
 
 
 def test_faults_that_pass_are_retried_and_only_a_whole_reply_is_acted_on(handrail, claude, notepad):
@@ -58,7 +58,6 @@ def test_without_a_network_it_tries_again_and_says_what_to_do(handrail):
     assert len(handrail.events("retry")) >= 5 and "Check your internet connection" in handrail.output
 
 
-@pytest.mark.endurance
 def test_200_steps_are_pruned_to_what_the_server_takes_and_none_is_repeated(handrail, claude, notepad):
     claude.max_bytes = 600_000
     claude.will(*([do("type", text=f"{number} "), *[LOOK] * 9] for number in range(20)))

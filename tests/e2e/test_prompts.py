@@ -45,6 +45,7 @@ def test_the_prompt_shows_over_a_fullscreen_app_and_silence_means_no(handrail, c
     assert "No answer in time, which means no" in handrail.output
 
 
+@pytest.mark.long
 def test_twenty_harmless_actions_and_a_send_ask_once_and_the_name_cannot_disguise_itself(handrail, claude, notepad):
     notepad.ask("rename " + json.dumps(f"Send {DISGUISE}"))
     harmless = [do("left_click", notepad.at("next")), do("left_click", notepad.at("line"))]
@@ -71,6 +72,7 @@ def test_a_stop_closes_the_prompt(handrail, claude, notepad, human):
     assert not notepad["clicks"] and [answer["by"] for answer in handrail.events("answer")] == ["stop"]
 
 
+@pytest.mark.long
 def test_the_model_asks_and_then_hands_over(handrail, claude, notepad, human, screen):
     handrail.configure(approval_timeout_s=1)
     claude.will([do("ask_person", text="Which one?")], [do("hand_over", text="Log in.")], [do("type", text="x")])
@@ -109,6 +111,7 @@ def test_while_the_person_is_away_a_question_waits_and_the_screen_is_locked_afte
         assert "Lock" in locker.calls and notepad["clicks"] == ["send"]
 
 
+@pytest.mark.long
 def test_the_persons_own_price_counts_towards_the_daily_limit(handrail, claude):
     settings = "daily_cost_usd = 3\n[prices]\nhouse-model = { input = 100, output = 0 }"
     (handrail.home / "settings.toml").write_text(settings)

@@ -11,6 +11,8 @@ from tests.support.human import HOTKEY
 from tests.support.providers import MODELS, SERVERS
 from tests.support.waiting import wait_for
 
+pytestmark = pytest.mark.long
+
 VARIABLES = {
     "anthropic": ("ANTHROPIC_API_KEY", "ANTHROPIC_BASE_URL"),
     "openai": ("OPENAI_API_KEY", "OPENAI_BASE_URL"),

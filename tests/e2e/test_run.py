@@ -143,7 +143,7 @@ def test_the_time_limit_cuts_into_an_action(handrail, claude, screen, notepad):
     assert not screen.held_by_agent() and handrail.events("outcome")[-1]["status"] == "interrupted"
 
 
-@pytest.mark.endurance
+@pytest.mark.long
 @pytest.mark.parametrize("screen", [(4880, 2560)], indirect=True)
 def test_a_huge_screen_of_noise_fits_the_limits_and_clicks_still_land(screen, handrail, claude, notepad, human):
     root = human.x.screen().root
@@ -162,6 +162,7 @@ def test_a_huge_screen_of_noise_fits_the_limits_and_clicks_still_land(screen, ha
     assert notepad["clicks"] == ["tiny2"]
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("screen", [(1600, 900)], indirect=True)
 def test_practice_fills_in_its_form_without_a_key_and_recovers_from_a_takeover(handrail, claude, human, input_log):
     del handrail.env["ANTHROPIC_API_KEY"]
@@ -174,6 +175,7 @@ def test_practice_fills_in_its_form_without_a_key_and_recovers_from_a_takeover(h
     assert not claude.received and not handrail.events("request")
 
 
+@pytest.mark.long
 def test_practice_touches_no_other_window(handrail, screen, human):
     handrail.open("practice")
     handrail.allow()

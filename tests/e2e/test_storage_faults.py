@@ -84,6 +84,7 @@ def test_on_a_full_disk_old_images_are_still_removed(disk):
         assert journal.verify(log.id) is None and not list(disk.glob("journal/images/*"))
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("fault", ["read-only", "used, then read-only", "a file"])
 def test_a_home_that_cannot_be_written_is_named_in_one_line(handrail, disk, screen, fault):
     if fault == "used, then read-only":

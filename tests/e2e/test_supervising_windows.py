@@ -48,6 +48,7 @@ def choose_in_tray(screen, human, item):
     human.click(x, y)
 
 
+@pytest.mark.long
 def test_the_log_updating_neither_closes_a_menu_nor_moves_the_focus(handrail, claude, notepad, screen):
     gate = threading.Event()
     claude.will([do("left_click", notepad.at("menu"))], *[[LOOK]] * 20, Say(text="Over.", gate=gate))
@@ -89,6 +90,7 @@ def test_the_bar_moves_aside_for_what_is_under_it(screen, scale, handrail, claud
     assert screen.place_of(screen.window(STATUS_BAR)) != before
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("screen", [(1366, 768), (1024, 768)], indirect=True)
 def test_on_a_small_monitor_a_question_can_be_answered_with_the_mouse(screen, handrail, claude, notepad, human):
     handrail.configure(confirm="every")
@@ -102,6 +104,7 @@ def test_on_a_small_monitor_a_question_can_be_answered_with_the_mouse(screen, ha
     notepad.shows("clicks", ["button"])
 
 
+@pytest.mark.long
 def test_the_bar_covers_neither_the_tray_menu_nor_the_window_managers(handrail, claude, screen, human):
     screen.start_panel()
     held_up(claude, handrail)
@@ -184,6 +187,7 @@ def test_the_tray_pauses_resumes_and_stops(handrail, claude, screen, human):
     assert handrail.session()["reason"] == "tray"
 
 
+@pytest.mark.long
 def test_the_agent_waits_while_the_tray_menu_is_open(handrail, claude, screen, human):
     screen.start_panel()
     held_up(claude, handrail)

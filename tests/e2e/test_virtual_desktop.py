@@ -16,6 +16,8 @@ from tests.support.human import HOTKEY
 from tests.support.mcp_client import McpClient
 from tests.support.waiting import stays, wait_for
 
+pytestmark = pytest.mark.long
+
 HANDRAIL = str(Path(sys.executable).with_name("handrail"))
 VIEW = "Handrail: virtual desktop"
 

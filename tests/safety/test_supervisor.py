@@ -299,7 +299,7 @@ def test_no_order_of_events_breaks_a_promise():
     assert reached["press"] and any(reached[stop] for stop in STOPS), reached
 
 
-@pytest.mark.endurance
+@pytest.mark.long
 def test_nor_do_enough_orders_to_reach_every_ending():
     run_orders(170)
     assert (

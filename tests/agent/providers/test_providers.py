@@ -185,6 +185,7 @@ def test_no_sdk_is_loaded_until_its_provider_is_used():
     ],
     ids=["actions", "typing", "answer"],
 )
+@pytest.mark.long
 def test_a_flood_ends_the_session_and_none_of_it_is_done_or_kept(flood, session, server):
     server.will(flood())
     ending = session.run()
@@ -192,6 +193,7 @@ def test_a_flood_ends_the_session_and_none_of_it_is_done_or_kept(flood, session,
     assert not session.clicks and len(repr(session.conversation.turns[2:])) < 100_000
 
 
+@pytest.mark.long
 def test_claudes_floods_and_a_reply_without_an_end_are_refused(claude, monkeypatch):
     for flood in (Say([LOOK] * 10_000), Say([do("type", text="x" * 10_000_000)]), Say(text="x" * 200_000)):
         if flood.text:

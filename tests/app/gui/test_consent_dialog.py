@@ -165,7 +165,7 @@ def test_the_person_removes_and_adds_sites_and_a_hidden_app_agrees_none(open_dia
     mail, sheets, vault = (one.window for one in LAYERS)
     tabs = (FrontTab(mail, "mail.example"), FrontTab(sheets, None), FrontTab(vault, "vault.example"))
     preview = replace(PREVIEW, front_tabs=tabs, accessibility_is_on=False)
-    dialog = open_dialog(glimpse=preview, agreed_sites=(AgreedSite("shop.example", "task"),))
+    dialog = open_dialog(preview=preview, agreed_sites=(AgreedSite("shop.example", "task"),))
     tick(dialog, "shop.example")
     tick(dialog, "Vault")
     retype(named(dialog, "Another site"), "no site")
@@ -194,7 +194,7 @@ def with_unread(app, is_on):
     ("app", "is_on", "is_named"), [("Chromium", False, True), ("Firefox", False, False), ("Firefox", True, True)]
 )
 def test_a_browser_that_will_stay_unreadable_is_named_until_it_is_hidden(app, is_on, is_named, open_dialog):
-    dialog = open_dialog(glimpse=with_unread(app, is_on))
+    dialog = open_dialog(preview=with_unread(app, is_on))
     assert (f"Handrail cannot read {app}" in words(dialog)) == is_named
     tick(dialog, app)
     assert "Handrail cannot read" not in words(dialog)
@@ -203,7 +203,7 @@ def test_a_browser_that_will_stay_unreadable_is_named_until_it_is_hidden(app, is
 def test_accessibility_is_kept_on_only_at_a_click(open_dialog, monkeypatch, qtbot):
     switch = mock.Mock()
     monkeypatch.setattr("safety.desktop.accessibility_switch", lambda: switch)
-    dialog = open_dialog(glimpse=with_unread("Chromium", False))
+    dialog = open_dialog(preview=with_unread("Chromium", False))
     switch.turn.assert_not_called()
     click(dialog, "Keep accessibility on")
     qtbot.waitUntil(lambda: "Restart the browser to make it readable" in words(dialog))

@@ -50,6 +50,17 @@ def field(address=STRANGER, name="Notes", role="text_field", at=HERE, **around):
     return control(name, at, role, address=address, in_page=True, **around)
 
 
+def tab_leads_to(scene, reading):
+    press = scene.desktop.key
+
+    def key(name, *, down):
+        press(name, down=down)
+        if name == "Tab":
+            scene.desktop.focused_control = reading
+
+    scene.desktop.key = key
+
+
 def focus(scene, reading):
     scene.desktop.focused_control = reading
     scene.desktop.controls = [reading]
@@ -104,6 +115,7 @@ def test_every_way_to_give_text_asks_also_outside_a_field(scene, name, fields, s
 
 def test_reading_needs_no_yes(scene):
     focus(scene, field(name="News", role="link"))
+    tab_leads_to(scene, field(name="Sport", role="link"))
     for chord in ("Page_Down", "ctrl+c", "Tab", "space"):
         scene.key(chord)
     scene.click()
@@ -147,7 +159,7 @@ def test_the_persons_own_words_are_free_but_not_an_mcp_clients(start):
 
 
 def test_what_the_person_says_later_is_their_own_too(scene):
-    scene.loop.call_soon(scene.supervisor.tell, "Try cyan")
+    scene.loop.call_soon(scene.supervisor.send_message, "Try cyan")
     scene.loop.run_for(2)
     scene.look()
     assert not scene.do("type", text="cyan").is_error
@@ -173,6 +185,7 @@ def test_one_question_covers_a_new_site_and_a_whole_card(scene):
 
 def test_the_name_on_a_card_and_its_number_make_one_question(scene):
     scene.answer = True
+    tab_leads_to(scene, field(name="Card number"))
     assert not scene.do("type", text=f"Ada Lovelace\t{CARD}").is_error
     assert len(scene.questions) == 1
 

@@ -117,6 +117,7 @@ def test_a_hung_program_asks_each_time(agent, notepad):
     assert agent.attempt("left_click", place).is_error and "not answering" in agent.questions[0].reason
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("screen", [(1600, 900)], indirect=True)
 def test_a_program_that_exposes_nothing_asks_once_and_its_labels_are_read(screen, start_agent):
     mute = Notepad(screen, "Mute", env={"DBUS_SESSION_BUS_ADDRESS": "disabled:", "AT_SPI_BUS_ADDRESS": "disabled:"})

@@ -215,6 +215,7 @@ def test_a_button_let_go_for_a_dead_interlock_is_recorded(screen, start_agent):
     assert [event.kind for event in agent.events].count("released") == 1
 
 
+@pytest.mark.long
 def test_a_busy_program_gets_no_further_part_and_no_more_keys_than_the_limit(notepad, agent, input_log):
     agent.answers(True)
     with frozen(notepad.process.pid):

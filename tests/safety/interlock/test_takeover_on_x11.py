@@ -32,7 +32,7 @@ def test_input_cuts_an_action_which_is_never_resumed(way, notepad, agent, human,
     agent.do("left_click", notepad.at("button"))
 
 
-@pytest.mark.endurance
+@pytest.mark.long
 def test_the_agents_own_input_never_pauses_it(notepad, agent):
     agent.do("left_click", notepad.at("text"))
     agent.do("type", text="Mixed CASE, ünïcode & 123! " * 200)
@@ -42,6 +42,7 @@ def test_the_agents_own_input_never_pauses_it(notepad, agent):
     assert "paused" not in [event.kind for event in agent.events]
 
 
+@pytest.mark.long
 def test_a_nudge_holds_input_without_cutting_the_action(notepad, agent, human, input_log):
     agent.do("left_click", notepad.at("text"))
     x, y = human.pointer

@@ -143,6 +143,7 @@ def test_other_scripts_leave_the_clipboard_alone(screen, notepad, agent):
     assert pasted() == path.read_bytes()
 
 
+@pytest.mark.long
 def test_more_symbols_than_spare_keys_survive_a_program_that_freezes(notepad, agent, input_log):
     agent.do("left_click", notepad.at("text"))
     agent.answers(True)
