@@ -23,6 +23,7 @@ LONGEST_NAME = 200
 LONGEST_TEXT = 10_000
 DEEPEST = 200
 MOST_PARTS = 40
+_PARTS_OF_A_LONG_LIST = 12
 _MOST_SEARCHED = 150
 _SMALLEST_WIDGET = 12
 
@@ -396,9 +397,11 @@ def search(root: Node, roles: Collection[Role], state: State | None, skipped: Co
 
 
 def part_range(place: int, count: int) -> range:
-    """The indexes of the children that are read of a node, mostly those before the one at `place`."""
-    start = max(0, min(place - MOST_PARTS * 3 // 4, count - MOST_PARTS))
-    return range(start, min(count, start + MOST_PARTS))
+    """The indexes of the children that are read of a node. Of very many, those near `place`, and mostly before it."""
+    if count <= MOST_PARTS:
+        return range(count)
+    start = max(0, min(place - _PARTS_OF_A_LONG_LIST * 3 // 4, count - _PARTS_OF_A_LONG_LIST))
+    return range(start, start + _PARTS_OF_A_LONG_LIST)
 
 
 def is_letter(chord: Chord, *allowed_modifiers: str) -> bool:

@@ -78,7 +78,6 @@ class State(IntEnum):
     """The states that the reader uses, by their place in AT-SPI's bit set."""
 
     ACTIVE = 1
-    BUSY = 3
     CHECKED = 4
     EDITABLE = 7
     EXPANDED = 10
@@ -89,6 +88,7 @@ class State(IntEnum):
     SELECTABLE = 22
     SELECTED = 23
     SHOWING = 25
+    STALE = 27
     VISIBLE = 30
     MANAGES_DESCENDANTS = 31
     IS_DEFAULT = 39

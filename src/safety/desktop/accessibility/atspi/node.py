@@ -83,7 +83,6 @@ _QT_FILE_CHOOSERS = ("QFileDialog", "KFileWidget", "KDEPlatformFileDialog")
 _TRAILING_SHORTCUT = re.compile(r" (?:(?:\w+\+)+\S+(?: \w+)?|F\d+)$")
 # GTK 4 names a widget after its class for want of better, and keeps the underscore of a mnemonic.
 _GTK4_RAW_NAME = re.compile(r"(?:[A-Z][a-z]+){2,}|.*_.*")
-_DOCUMENT_ATTRIBUTES = Query(queries.PREFIX + "Document", "GetAttributes")
 _LONGEST_RUN = 1000
 
 
@@ -240,8 +239,7 @@ class AtspiNode(Node):
 
     @property
     def address(self) -> str | None:
-        attributes = self._cache.get(self.ref, _DOCUMENT_ATTRIBUTES) or {}
-        return attributes.get("URI") or attributes.get("DocURL") or None
+        return self._cache.address(self.ref)
 
     def text(self, limit: int) -> str:
         return self._cache.text(self.ref, limit)

@@ -9,6 +9,7 @@ from safety.desktop.accessibility.atspi.constants import (
     PRESSABLE,
     Kind,
     Relation,
+    State,
 )
 from safety.desktop.accessibility.atspi.renderer import as_rendered
 from safety.desktop.accessibility.atspi.toplevel import Toplevel
@@ -17,6 +18,7 @@ from safety.desktop.accessibility.atspi.tree import (
     EXTENTS,
     KIND,
     STATES,
+    Tree,
     UnsettledError,
     as_ref,
     hit_test,
@@ -104,6 +106,8 @@ def _in_browser(toplevel: Toplevel, point: Point) -> ObjectRef:
         lineage = toplevel.lineage(node)
     if any(map(toplevel.is_control, lineage)) and (documents or not toplevel.is_whole_menu(node)):
         return node
+    if any(_is_being_built(tree, document) for document in documents):
+        raise UnsettledError  # a button may be painted there already
     if not documents and toplevel.toolkit == "chromium":
         # Its hit test misses the buttons of its title bar, and the rows of a menu that hold buttons.
         found = by_extents(toplevel, start, point)
@@ -115,6 +119,11 @@ def _in_browser(toplevel: Toplevel, point: Point) -> ObjectRef:
     if any(map(toplevel.is_control, tree.lineage(by_extents(toplevel, node, point), until=node))):
         raise UnsettledError
     return node
+
+
+def _is_being_built(tree: Tree, document: ObjectRef) -> bool:
+    """Firefox calls such a page stale. Chromium gives it neither an address nor children."""
+    return tree.has(document, State.STALE) or not (tree.address(document) or tree.children(document))
 
 
 def _innermost(toplevel: Toplevel, start: ObjectRef, point: Point) -> ObjectRef:

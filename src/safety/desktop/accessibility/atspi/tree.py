@@ -35,6 +35,7 @@ KEY_BINDING = Query(PREFIX + "Action", "GetKeyBinding", "i", (0,))
 INDEX_IN_PARENT = Query(_ACCESSIBLE, "GetIndexInParent")
 WHOLE_TEXT = Query(PREFIX + "Text", "GetText", "ii", (0, -1))
 TEXT_ATTRIBUTES = Query(PREFIX + "Text", "GetDefaultAttributes")
+_DOCUMENT_ATTRIBUTES = Query(PREFIX + "Document", "GetAttributes")
 TEXT_LENGTH = property_of(PREFIX + "Text", "CharacterCount")
 
 
@@ -116,6 +117,10 @@ class Tree:
 
     def attributes(self, node: ObjectRef) -> dict[str, str]:
         return self.get(node, ATTRIBUTES) or {}
+
+    def address(self, document: ObjectRef) -> str | None:
+        attributes = self.get(document, _DOCUMENT_ATTRIBUTES) or {}
+        return attributes.get("URI") or attributes.get("DocURL") or None
 
     def offers(self, node: ObjectRef, interface: str) -> bool:
         """Whether it has an interface. Check first, since a call to a missing one makes programs log errors."""
