@@ -16,7 +16,10 @@ ROOT = Path(SPECPATH).parent
 SOURCES = sorted((ROOT / "src").rglob("*.py"))
 PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
 ICONS = Path(workpath) / "icons"
-SUFFIX_LIST = collect_data_files("publicsuffixlist", includes=["*.dat"])
+LIBRARY_DATA = [
+    *collect_data_files("publicsuffixlist", includes=["*.dat"]),
+    *collect_data_files("stdnum", includes=["iban.dat"]),
+]
 
 QT_IMPORTED = {name for source in SOURCES for name in re.findall(r"PySide6\.Qt(\w+)", source.read_text("utf-8"))}
 # What Qt's own libraries and the plug-ins below link.
@@ -92,7 +95,7 @@ subprocess.run([sys.executable, ROOT / "installer" / "icons.py", ICONS], check=T
 analysis = Analysis(
     [str(ROOT / "installer" / "entry.py")],
     pathex=[str(ROOT / "src"), str(ROOT)],
-    datas=[*resources(), (str(ROOT / "installer" / "NOTICES.txt"), "."), *SUFFIX_LIST],
+    datas=[*resources(), (str(ROOT / "installer" / "NOTICES.txt"), "."), *LIBRARY_DATA],
     # Backends, Handrail's and these packages', are imported by name or on first use.
     hiddenimports=[
         "resources",
@@ -104,7 +107,7 @@ analysis = Analysis(
     ],
     excludes=LEFT_OUT,
     # Under the LGPL or the MPL, so their source stays where it can be read and replaced.
-    module_collection_mode={"pynput": "py", "Xlib": "py", "publicsuffixlist": "py"},
+    module_collection_mode={"pynput": "py", "Xlib": "py", "publicsuffixlist": "py", "stdnum": "py"},
 )
 if sys.platform == "linux":
     # The package depends on these, so they get the system's security updates and match its drivers.

@@ -22,7 +22,7 @@ jobs:
     container:
       image: debian:12
       options: --init --shm-size 1g
-    timeout-minutes: 40
+    timeout-minutes: 60
     steps:
       - run: apt-get update && apt-get install -y --no-install-recommends ca-certificates git python3
       - uses: actions/checkout@v4
@@ -30,6 +30,9 @@ jobs:
           persist-credentials: false
       - name: Lint, check types for all three systems, and run the backend suite
         run: tests/run.sh tests/safety/desktop/test_backend.py
+      - name: Run the tests in large programs, and the long ones
+        if: ${{ !cancelled() }}
+        run: tests/run_slow.sh programs long
       - name: Build and install the package
         if: ${{ !cancelled() }}
         run: |
