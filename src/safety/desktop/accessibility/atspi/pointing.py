@@ -93,8 +93,7 @@ def _in_browser(toplevel: Toplevel, point: Point) -> ObjectRef:
     documents = [part for part in lineage if tree.kind(part) == Kind.DOCUMENT_WEB]
     if documents and toplevel.toolkit == "chromium":
         node = as_rendered(toplevel, documents[-1], point)
-        if node == documents[-1] and (found := by_extents(toplevel, node, point)) != node:
-            # Its hit test never finds the button of a file field.
+        if node == documents[-1] and (found := _missed_by_hit_test(toplevel, node, point)) != node:
             if tree.seconds_left() > _SETTLED_WITH_S_LEFT or not any(map(toplevel.is_control, toplevel.lineage(found))):
                 raise UnsettledError
             node = found
@@ -119,6 +118,15 @@ def _in_browser(toplevel: Toplevel, point: Point) -> ObjectRef:
     if any(map(toplevel.is_control, tree.lineage(by_extents(toplevel, node, point), until=node))):
         raise UnsettledError
     return node
+
+
+def _missed_by_hit_test(toplevel: Toplevel, document: ObjectRef, point: Point) -> ObjectRef:
+    """Chromium's hit test finds neither a switch nor a file field's button, and nothing while the page is busy."""
+    tree = toplevel.tree
+    # Searched for, since a control that is placed freely may lie outside its parents.
+    tree.load(controls := tree.search(document, [State.SHOWING], BUTTONS | CHECKS), EXTENTS)
+    there = [control for control in controls if toplevel.rect(control).contains(point)]
+    return there[-1] if there else by_extents(toplevel, document, point)
 
 
 def _is_being_built(tree: Tree, document: ObjectRef) -> bool:
