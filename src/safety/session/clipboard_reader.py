@@ -1,4 +1,4 @@
-"""Reads the clipboard for a question about pasting, without waiting long for the program that holds it."""
+"""Reads the clipboard for a paste in a browser, without waiting long for the program that holds it."""
 
 import asyncio
 import logging

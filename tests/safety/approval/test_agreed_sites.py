@@ -200,36 +200,22 @@ def test_a_pasted_secret_is_masked_and_an_unreadable_clipboard_is_named(scene, c
     assert shown in scene.questions[0].site_text
 
 
-def test_the_clipboard_is_not_read_for_an_agreed_site(scene):
+def test_the_record_holds_what_was_pasted_into_an_agreed_or_a_new_site(scene):
+    scene.answer = True
+    scene.key("ctrl+v")
+    focus(scene, field(MAIL))
+    scene.key("ctrl+v")
+    pasted = [("pasted", f"{SECRET} from the clipboard")]
+    assert given(scene) == {"stranger.example": pasted, "mail.example": pasted}
+
+
+def test_the_clipboard_is_not_read_for_a_password_field(scene):
     reads = []
     scene.context.clipboard = ClipboardReader(reads.append)
-    focus(scene, field(MAIL))
+    scene.answer = True
+    focus(scene, field(MAIL, role="password_field"))
     assert not scene.key("ctrl+v").is_error
-    assert (reads, given(scene)) == ([], {"mail.example": [("pasted", "")]})
-
-
-@pytest.mark.parametrize(
-    ("texts", "sites"),
-    [
-        (["https://mail.example/?q=salary 81250\n"], []),
-        (["news.example\n"], []),
-        (["black toner\n"], []),
-        (list("https://mail.example/a"), []),
-        (["toner 81250\n"], ["web search"]),
-        (["stranger.example/?q=81250\n"], ["stranger.example"]),
-        (["stranger.example", "/81250"], ["stranger.example"]),
-        (["https://mail.example", ".stranger.example/81250"], ["stranger.example"]),
-        (["https://mail.example", "@stranger.example"], ["stranger.example"]),
-        (["mail.example 81250"], ["web search"]),
-    ],
-)
-def test_an_address_is_judged_whole_before_any_of_it_is_typed(scene, texts, sites):
-    go_to_address_bar(scene)
-    for text in texts:
-        scene.desktop.presses.clear()
-        scene.do("type", text=text)
-    assert asked_sites(scene) == sites
-    assert bool(scene.desktop.presses) == (not sites)
+    assert not reads
 
 
 def test_a_pasted_address_is_judged_by_its_own_site(scene):

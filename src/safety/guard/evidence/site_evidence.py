@@ -6,7 +6,7 @@ from safety import actions
 from safety.actions import InputAction, KeyboardAction
 from safety.actions.keys import ENTER_KEYS
 from safety.approval.store import ApprovalStore
-from safety.desktop.clipboard import Copied, Source
+from safety.desktop.clipboard import Source
 from safety.guard.evidence.address_bars import AddressBars
 from safety.guard.evidence.target_finder import TargetFinder
 from safety.guard.given_text import for_log
@@ -106,24 +106,18 @@ class SiteEvidence:
         if field is None:
             return (GivenText(UNKNOWN_SITE, "pasted"),)
         if is_address_bar(field) or giving.opens_pasted_text(field):
-            copied = await self._copied(source)
+            copied = await self._context.clipboard.read(source)
             bar = await self._address_bar(field) if is_address_bar(field) else AddressBar()
             if source == "selection" and is_address_bar(field):  # it goes where the click is, beside the old line
                 bar = AddressBar(await self._finder.text_of(field) or "", is_caret_at_end=False)
             given = giving.given_as_address(copied.text if copied else None, "pasted", bar)
         elif site := site_at(field):
-            is_read = not self._sites.agreements.is_agreed(site) and not is_for_passwords(field)
-            copied = await self._copied(source) if is_read else None
+            copied = None if is_for_passwords(field) else await self._context.clipboard.read(source)
             # It is never free, since the clipboard can hold more than its text.
             given = (GivenText(site, "pasted", copied.text if copied else None),)
         else:
             return ()
         return giving.as_secret(given) if is_for_passwords(field) or (copied and copied.is_secret) else given
-
-    async def _copied(self, source: Source) -> Copied | None:
-        """It is read only where the person may be asked about it."""
-        is_needed = self._is_asking and self._context.config.confirm != "off"
-        return await self._context.clipboard.read(source) if is_needed else None
 
     async def _address_bar(self, field: Spot) -> AddressBar:
         draft = self._bars.draft_in(field)
