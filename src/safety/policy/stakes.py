@@ -3,7 +3,9 @@
 import re
 from typing import NamedTuple
 
+from safety.desktop.elements import Selection
 from safety.desktop.page_evidence import CHECKED, FormField
+from safety.desktop.program_kinds import is_kind
 from safety.policy import meaning
 from safety.policy.amounts import amounts_in
 from safety.policy.concerns import Concern
@@ -12,6 +14,8 @@ from safety.policy.target import Spot
 from safety.text import one_line
 
 _LONGEST = 200
+_LONGEST_FILE_NAME = 60
+_FILES_IN_A_HEADLINE = 2
 _TELLING_LISTS = ("charge", "loss", "delivery", "binding")
 # "to" in the listed languages that put it before a name, and then up to five words that begin with a capital.
 _PAYEE = re.compile(r"\s+(?:to|an|à|a|para|aan|naar|till|dla|pro)\s+((?:[A-ZÀ-ÞĀ-Ž][\w&'’-]*\s?){1,5})")
@@ -67,6 +71,20 @@ def headline(concern: Concern, stakes: tuple[Stake, ...], place: str) -> str:
     if concern.kind == "share" and AUDIENCE in known:
         return f"Change who can see something {place}: {known[AUDIENCE]}"
     return ""
+
+
+def files_headline(concern: Concern, selected: Selection, spot: Spot) -> str:
+    """Such as "Move “a.txt”, “b.txt” and 2 more to the trash in Thunar". Empty where the files are not known."""
+    if concern.kind != "delete" or not (selected.names and selected.count and is_kind(spot.window, "file_manager")):
+        return ""
+    names = [f"“{one_line(name, _LONGEST_FILE_NAME)}”" for name in selected.names[:_FILES_IN_A_HEADLINE]]
+    others = selected.count - len(names)
+    files = ", ".join(names) + (f" and {others} more" if others > 0 else "")
+    return (
+        f"Move {files} to the trash in {spot.window.app}"
+        if concern.goes_to_trash
+        else f"Delete {files} in {spot.window.app}"
+    )
 
 
 def _values(kind: FieldKind, spot: Spot) -> str:

@@ -5,9 +5,10 @@ from dataclasses import replace
 
 import pytest
 
+from safety.desktop.elements import Selection
 from safety.desktop.page_evidence import FormField, PageEvidence
 from safety.policy.agreed_sites import AgreedSite
-from tests.support.simulated_scene import THERE, SimulatedScene, control
+from tests.support.simulated_scene import MAIN, THERE, SimulatedScene, control
 
 SHOP = "https://shop.example/pay"
 
@@ -58,6 +59,22 @@ def test_a_yes_ahead_covers_the_trash_by_any_control_but_no_deletion_for_good(sc
     assert not scene.asks("left_click", THERE)
     scene.desktop.controls = [control("Delete permanently", THERE)]
     assert scene.asks("left_click", THERE)
+
+
+@pytest.mark.parametrize(
+    ("name", "selected", "headline"),
+    [
+        ("Delete", Selection(("a.txt",), 1), "Delete “a.txt” in Thunar"),
+        ("Move to Trash", Selection(("a", "b", "c"), 9), "Move “a”, “b” and 7 more to the trash in Thunar"),
+        ("Delete", Selection(), ""),
+    ],
+)
+def test_the_files_lead_a_question_about_deleting_them(scene, name, selected, headline):
+    thunar = replace(MAIN, app="Thunar", names=("Thunar",))
+    vars(scene.desktop).update(windows=[thunar], focus=thunar, selected=selected, controls=[control(name)])
+    scene.look()
+    scene.click()
+    assert [question.headline for question in scene.questions] == [headline]
 
 
 def fill(scene, name, text, role="text_field", address=SHOP):

@@ -12,7 +12,7 @@ from safety.journal.secrets import CARD, PASSWORD
 from safety.policy.cards import card_numbers
 from safety.policy.concerns import Concern
 from safety.policy.keyboard import is_for_passwords
-from safety.policy.stakes import Stake, headline, stakes_of
+from safety.policy.stakes import Stake, files_headline, headline, stakes_of
 from safety.policy.target import Spot, Target
 from safety.session.context import SessionContext
 
@@ -75,7 +75,7 @@ class EnteredText:
         stakes = tuple(Stake(label, self.without_secrets(text)) for label, text in stakes_of(concern, target.spot))
         place = f"on {target.spot.site}" if target.spot.site else f"in {target.spot.window.app}"
         return events.Stakes(
-            headline=headline(concern, stakes, place),
+            headline=headline(concern, stakes, place) or files_headline(concern, selected, target.spot),
             stakes=list(stakes),
             command=scrub(target.typed + typing) if concern.command else "",
             entered=list(self.values(target.spot, concern)),
