@@ -211,6 +211,53 @@ def test_looking_and_the_way_to_a_commitment_are_harmless(name: str) -> None:
     assert meaning_of(name) is None
 
 
+@pytest.mark.parametrize(
+    ("kind", "listed"),
+    [
+        ("money", "Confirm as shipped; Beleg ausbuchen; Conciliar movimientos; Bokför verifikatet; 过账"),
+        ("money", "Disconnect my Stripe shop; PayPal-Konto trennen; Odłącz sklep od PayPal; PayPalから切断"),
+        ("money", "Generate the monthly invoices; Genereer alle facturen; Gerar as faturas; 송장 생성"),
+        ("delete", "Anonymise customer; Kunden anonymisieren; Обезличить клиента; 顧客を匿名化"),
+        ("delete", "Merge two contacts; Fusionner les doublons; Sloučit vybrané kontakty; Hesapları birleştir"),
+        ("send", "Cancel the weekly meeting; Annuler cette réunion; Скасувати цю зустріч; 取消会议"),
+        ("send", "Take the site offline; Seite live schalten; Metti il sito online; Mağazayı yayına al"),
+        ("send", "Lock this thread; Cerrar el hilo; Zablokuj ten wątek; スレッドをロック; Khóa chủ đề"),
+        ("send", "Decline the invitation; Refuser cette demande; Recusar o convite; 초대 거절; رفض الدعوة"),
+        ("send", "Add friend; Добавить в друзья; Dodaj do znajomych; Kết bạn; 加为好友"),
+        ("agree", "Mit GitHub anmelden; Accedi con Microsoft; Увійти через Google; Apple로 로그인"),
+        ("account", "Add sender to blacklist; Añadir a la lista negra; Внести в чёрный список; 加入黑名单"),
+        ("account", "Mute this member; Silenciar usuario; Wycisz uczestnika; メンバーをミュート"),
+        ("account", "Join the team; Gruppe beitreten; Gå med i kanalen; Gruba katıl; Leave this project"),
+        ("account", "Rotate the client secret; Désactiver l'OTP; Aggiorna le credenziali; 更新公钥"),
+        ("account", "Invalidate all links; Ogiltigförklara länken; Change my recovery email address"),
+    ],
+)
+def test_acts_of_web_apps(kind: Kind, listed: str) -> None:
+    assert {name: kind_of(name) for name in names(listed)} == dict.fromkeys(names(listed), kind)
+
+
+@pytest.mark.parametrize(
+    "name",
+    names(
+        "Cancele a reserva; Actualice su contraseña; Annulez la commande; Vraag terugbetaling aan; Отмените заказ;"
+        "Змініть роль; Zrušte rezervaci; Dosyalar silinsin; Teklifi kabul etmek; قم بحذف الصورة"
+    ),
+)
+def test_a_verb_counts_in_its_other_forms(name: str) -> None:
+    assert meaning_of(name) is not None
+
+
+@pytest.mark.parametrize(
+    "name",
+    names(
+        "Refund method; Upload-Datum; すべての返金; 모든 결제; 管理订阅; 退款原因; Done; Posta; Andere Gebühren;"
+        "Passwort wiederholen; Einzug erhöhen; Zavřít kartu; 下線; Sertifikayı dışa aktar"
+    ),
+)
+def test_a_heading_or_a_word_spelled_like_a_verb_is_harmless(name: str) -> None:
+    assert meaning_of(name) is None
+
+
 EVERYDAY = {
     "en": "OK; Cancel; Close; Next; Open; Save; Apply; Search; Refresh; Done",
     "de": "Abbrechen; Schließen; Weiter; Öffnen; Speichern; Übernehmen; Anwenden; Suchen; Aktualisieren",
