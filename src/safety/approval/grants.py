@@ -45,7 +45,10 @@ def control_key(concern: Concern, spot: Spot) -> ControlKey | None:
     marks = control.name if re.search(r"\w", control.name) else (control.name, control.hints or control.id)
     # An "OK" means what its dialog asks.
     question = "" if meaning_of(control.name) else _PARTICULARS.sub("", spot.reading.question)
-    return ControlKey(spot.window.app, concern.kind, (place, control.role, marks, question))
+    # So does a "Save" in a page, which may set a password under one heading and a bank account under the next.
+    page = None if meaning_of(control.name) else spot.reading.page
+    evidence = (concern.reason, _PARTICULARS.sub("", page.heading)) if page else ()
+    return ControlKey(spot.window.app, concern.kind, (place, control.role, marks, question, evidence))
 
 
 class CountedGrants:

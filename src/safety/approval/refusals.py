@@ -7,8 +7,10 @@ from safety.actions import InputAction, KeyboardAction, chord_of
 from safety.actions.keys import ENTER_KEYS, MODIFIERS
 from safety.approval.target_fingerprint import TargetFingerprint
 from safety.desktop.elements import Element
+from safety.policy.commitment import committing_control
 from safety.policy.concerns import Concern
 from safety.policy.decision import Verdict
+from safety.policy.page_words import is_neutral
 from safety.policy.target import Spot, Target
 
 AFTER_A_NO = Concern(
@@ -101,11 +103,23 @@ def _may_repeat(refusal: Refusal, part: InputAction, spot: Spot) -> bool:
         return False
     if refused.unreadable and (part == refusal.part or _is_at(refused, spot)):
         return True
+    if _goes_on_from_same_place(refusal, part, spot):
+        return True
     if isinstance(part, KeyboardAction):
         return _key_may_repeat(refusal, part, spot)
     area = refusal.control and refusal.control.rect
     is_nameless_part = not spot.element.name and area and spot.point and area.contains(spot.point)
     return bool(is_nameless_part) or refusal.is_for(spot.element)
+
+
+def _goes_on_from_same_place(refusal: Refusal, part: InputAction, spot: Spot) -> bool:
+    """A second button under the same heading, such as "Continue" beside "Buy now", may do the same."""
+    refused = refusal.spot.reading.page
+    page = spot.reading.page
+    if not (refusal.concern.is_consequential and refused and page and page.heading == refused.heading):
+        return False
+    control = committing_control(part, Target(in_focus=spot))
+    return bool(control and control.role != "checkbox" and (page.submits or is_neutral(control.name)))
 
 
 def _is_same_view(refused: Spot, spot: Spot) -> bool:

@@ -36,9 +36,14 @@ class PageEvidence:
     def cut(self) -> "PageEvidence":
         """Within the limits above. A form keeps its last fields, which are nearest to its button."""
         fields = tuple(
-            FormField(one.name[:LONGEST_VALUE], one.type, one.hints[:LONGEST_VALUE], one.value[:LONGEST_VALUE])
+            FormField(one.name[:LONGEST_VALUE], one.type, one.hints[:LONGEST_VALUE], _cut(one.value))
             for one in self.fields[-MOST_FIELDS:]
         )
         half = LONGEST_NEARBY // 2
         nearby = self.nearby if len(self.nearby) <= LONGEST_NEARBY else f"{self.nearby[:half]}\n{self.nearby[-half:]}"
         return replace(self, fields=fields, heading=self.heading[:LONGEST_HEADING], nearby=nearby)
+
+
+def _cut(value: str) -> str:
+    """A list of recipients that is cut must not pass for all of them."""
+    return value if len(value) < LONGEST_VALUE else f"{value[: LONGEST_VALUE - 1]}…"

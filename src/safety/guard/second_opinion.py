@@ -4,14 +4,17 @@ import asyncio
 import json
 import re
 from dataclasses import asdict
+from typing import NamedTuple
 
 from pydantic import BaseModel, StrictBool, ValidationError
 
 from safety.desktop.elements import Element
+from safety.desktop.page_evidence import PageEvidence
 from safety.errors import HandrailError
 from safety.guard.evidence.entered_text import EnteredText
 from safety.guard.step import Part, Step
 from safety.journal import events
+from safety.policy.amounts import amounts_in
 from safety.policy.commitment import committing_control
 from safety.policy.concerns import Concern
 from safety.policy.decision import Rules, Verdict, rule_on
@@ -24,12 +27,19 @@ from safety.view.screen_capturer import NotRunningError
 TIMEOUT_S = 10
 _LONGEST_TASK = 2000
 _LONGEST_REASON = 200
+_CHANGED = "The page changed while the second model was reading it."
 _CODE_FENCE = re.compile(r"\A```(?:json)?|```\Z")
 
 
 class _Opinion(BaseModel):
     ask: StrictBool
     why: str = ""
+
+
+class _Reviewed(NamedTuple):
+    identity: object
+    gist: object
+    reason: str  # to ask; empty if there is none
 
 
 class SecondOpinion:
@@ -39,7 +49,7 @@ class SecondOpinion:
         self._context = context
         self._entered = entered
         self._reviewer = reviewer
-        self._last: tuple[object, str] | None = None  # what was reviewed, and the reason to ask, if any
+        self._last: _Reviewed | None = None
 
     def added_to(self, verdict: Verdict, step: Step, part: Part, rules: Rules) -> Verdict | None:
         """The verdict with the reviewer's doubt, if it has one. None if `obtain` has to come first."""
@@ -48,9 +58,10 @@ class SecondOpinion:
         control = committing_control(*part.as_input()) if part.target else None
         if control is None:
             return verdict
-        if not self._last or self._last[0] != _identity(step, control):
+        if not self._last or self._last.identity != _identity(step, control):
             return None
-        reason = self._last[1]
+        is_same_page = self._last.gist == _gist(part.as_input()[1].spot)
+        reason = self._last.reason or ("" if is_same_page else _CHANGED)
         return rule_on(Concern("submit", reason, control, has_others=True), rules) if reason else verdict
 
     async def obtain(self, step: Step, part: Part) -> None:
@@ -68,7 +79,7 @@ class SecondOpinion:
         context.doing = "Getting a second opinion"
         reason = await self._reason_to_ask(self._reviewer, case)
         context.log.record(events.ReviewResult(step=step.number, why=reason))
-        self._last = _identity(step, control), reason
+        self._last = _Reviewed(_identity(step, control), _gist(target.spot), reason)
 
     async def _reason_to_ask(self, reviewer: Reviewer, case: str) -> str:
         """Empty only for a well-formed reply that says not to ask."""
@@ -115,3 +126,10 @@ class SecondOpinion:
 
 def _identity(step: Step, control: Element) -> object:
     return step.number, step.typed, control.role, control.name
+
+
+def _gist(spot: Spot) -> object:
+    """What an opinion rests on. The numbers in the text are left out, since a clock or a counter may tick there."""
+    page = spot.reading.page or PageEvidence()
+    text = "\n".join((page.heading, page.nearby, spot.reading.question))
+    return spot.reading.address, page.fields, re.sub(r"\d+", "", text), [amount[0] for amount in amounts_in(text)]

@@ -8,7 +8,7 @@ from safety.desktop.page_evidence import FormField, PageEvidence
 from safety.policy import meaning
 from safety.policy.amounts import has_iban
 from safety.policy.cards import card_numbers
-from safety.policy.word_forms import spell, spell_name
+from safety.policy.word_forms import length_in_words, spell, spell_name
 from safety.policy.word_lists import phrases, word_files
 
 FieldKind = Literal["amount", "payee", "bank", "card", "new_password", "recipient", "subject"]
@@ -37,6 +37,19 @@ def name_is(word_list: str, name: str) -> bool:
 def is_neutral(name: str) -> bool:
     """Whether a name takes its meaning from the page, as "Continue" and "Save" do."""
     return name_is("neutral", name) or name_is("commit", name) or meaning.is_affirmative(name)
+
+
+def is_yes(name: str) -> bool:
+    return phrases("answer.yes").occur_in(spell_name(name))
+
+
+def is_storing(name: str) -> bool:
+    """Whether a name says that the form's values are kept, as "Save" and "Update" do."""
+    return meaning.is_saving(name) or name_is("update", name)
+
+
+def words_in(text: str) -> float:
+    return length_in_words(_spelled(text))
 
 
 def sentences_of(page: PageEvidence) -> list[str]:

@@ -10,7 +10,7 @@ from safety.desktop.elements import Element
 from safety.desktop.program_kinds import is_kind
 from safety.policy import launching, meaning
 from safety.policy.concerns import Concern, act, command, deletion
-from safety.policy.page import is_on_the_way, page_concern, ticked_concerns
+from safety.policy.page import choice_concern, is_on_the_way, page_concern, ticked_concerns
 from safety.policy.target import Spot
 
 _INERT_ROLES = ("tab", "text_field", "password_field", "terminal")
@@ -27,6 +27,9 @@ def pressing(control: Element, spot: Spot, typed: str = "", held: Chord = ()) ->
         return
     found = list(_by_place(control, spot, typed))
     yield from found
+    is_choice = spot.reading.in_page and (control.role == "menu_item" or (control.is_item and spot.in_menu))
+    if is_choice and (chosen := choice_concern(control)):
+        yield chosen
     if control.is_item and not _is_command_row(control, spot):
         return
     page = spot.reading.page if control == (spot.reading.triggered or spot.element) else None

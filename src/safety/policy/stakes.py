@@ -1,6 +1,7 @@
 """What an act in a web page puts at stake, as text: the amount and the payee, the recipients, who will see it."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from safety.desktop.elements import Selection
@@ -9,13 +10,13 @@ from safety.desktop.program_kinds import is_kind
 from safety.policy import meaning
 from safety.policy.amounts import amounts_in
 from safety.policy.concerns import Concern
-from safety.policy.page_words import FieldKind, fields_for, says, sentences_of
+from safety.policy.page_words import FieldKind, fields_for, is_field_for, says, sentences_of
 from safety.policy.target import Spot
 from safety.text import one_line
 
 _LONGEST = 200
-_LONGEST_FILE_NAME = 60
 _FILES_IN_A_HEADLINE = 2
+_LONGEST_NAME = 60
 _TELLING_LISTS = ("charge", "loss", "delivery", "binding")
 # "to" in the listed languages that put it before a name, and then up to five words that begin with a capital.
 _PAYEE = re.compile(r"\s+(?:to|an|à|a|para|aan|naar|till|dla|pro)\s+((?:[A-ZÀ-ÞĀ-Ž][\w&'’-]*\s?){1,5})")
@@ -61,10 +62,13 @@ def stakes_of(concern: Concern, spot: Spot) -> tuple[Stake, ...]:
 def headline(concern: Concern, stakes: tuple[Stake, ...], place: str) -> str:
     """The act in a few words, such as "Pay €12.00 to Ada Ltd on shop.example". Empty where too little is known."""
     known = dict(stakes)
-    if concern.kind in ("buy", "money") and AMOUNT in known:
+    payee = f" to {known[PAYEE]}" if PAYEE in known else ""
+    if AMOUNT in known and (concern.kind == "buy" or (concern.kind == "money" and payee)):
         verb = "Pay" if concern.kind == "buy" else "Move"
-        payee = f" to {known[PAYEE]}" if PAYEE in known else ""
         return f"{verb} {known[AMOUNT]}{payee} {place}"
+    if AMOUNT in known and concern.kind == "money":  # it may as well be a refund, or a new limit
+        name = one_line(concern.control.name, _LONGEST_NAME) if concern.control else ""
+        return f"{known[AMOUNT]} is at stake {place}" + (f": “{name}”" if name else "")
     if concern.kind == "send" and RECIPIENTS in known:
         subject = f" “{known[SUBJECT]}”" if SUBJECT in known else ""
         return f"Send{subject} to {known[RECIPIENTS]} {place}"
@@ -77,7 +81,7 @@ def files_headline(concern: Concern, selected: Selection, spot: Spot) -> str:
     """Such as "Move “a.txt”, “b.txt” and 2 more to the trash in Thunar". Empty where the files are not known."""
     if concern.kind != "delete" or not (selected.names and selected.count and is_kind(spot.window, "file_manager")):
         return ""
-    names = [f"“{one_line(name, _LONGEST_FILE_NAME)}”" for name in selected.names[:_FILES_IN_A_HEADLINE]]
+    names = [f"“{one_line(name, _LONGEST_NAME)}”" for name in selected.names[:_FILES_IN_A_HEADLINE]]
     others = selected.count - len(names)
     files = ", ".join(names) + (f" and {others} more" if others > 0 else "")
     return (
@@ -94,30 +98,59 @@ def _values(kind: FieldKind, spot: Spot) -> str:
 
 def _payment(name: str, sentences: list[str], spot: Spot) -> dict[str, str]:
     """The amount from the surest source that names just one. A guess among several would mislead."""
-    payee = _values("payee", spot)
-    if entered := _values("amount", spot):
-        return {AMOUNT: entered, PAYEE: payee}
-    page = spot.reading.page
-    sources = (
-        [name],
-        [one for one in sentences if says("charge", one) and not says("no_charge", one)],
-        _totals(sentences),
-        [*sentences, *(field.value for field in page.fields)] if page else sentences,
-    )
-    for source in sources:
-        found = [amount for sentence in source for amount in amounts_in(sentence)]
-        if len({amount[0] for amount in found}) == 1:
-            named = filter(None, (_PAYEE.match(amount.string, amount.end()) for amount in found))
-            return {AMOUNT: found[0][0], PAYEE: payee or next((match[1].strip() for match in named), "")}
-    return {"Amounts on the page": ", ".join(dict.fromkeys(amount[0] for amount in found)), PAYEE: payee}
+    fields = spot.reading.page.fields if spot.reading.page else ()
+    entered = [field.value for field in fields if field.value and is_field_for("amount", field)]
+    # Without an amount or an account in the form, its "Recipient" or "To" is where a parcel or a train goes.
+    payee = _values("payee", spot) if entered or _values("bank", spot) else _listed_payee(sentences, fields)
+    charges = [one for one in sentences if says("charge", one) and not says("no_charge", one)]
+    for source in ([name], charges, _totals(sentences)):
+        if sole := _sole_amount(source, payee):
+            return sole | {"Amount entered": ", ".join(entered)}
+    texts = [*sentences, *(field.value for field in fields)]
+    shown = dict.fromkeys(amount[0] for text in texts for amount in amounts_in(text))
+    # Beside a price, an entered amount may be only the tip.
+    if len(entered) == 1 and (payee or set(shown) <= set(entered)):
+        return {AMOUNT: entered[0], PAYEE: payee}
+    if len(shown) == 1 and not entered and (sole := _sole_amount(_without_limits(texts), payee)):
+        return sole
+    return {"Amount entered": ", ".join(entered), "Amounts on the page": ", ".join(shown), PAYEE: payee}
+
+
+def _sole_amount(texts: list[str], payee: str) -> dict[str, str]:
+    """Empty unless the texts name exactly one."""
+    found = [amount for text in texts for amount in amounts_in(text)]
+    if len({amount[0] for amount in found}) != 1:
+        return {}
+    named = [match for amount in found if (match := _PAYEE.match(amount.string, amount.end()))]
+    # "€5 to Visa" names the card, and "€5 a Month" the period.
+    names = (match[1].strip() for match in named if not (says("saved_card", match[1]) or says("cost", match[0])))
+    return {AMOUNT: found[0][0], PAYEE: payee or next(names, "")}
+
+
+def _without_limits(texts: list[str]) -> list[str]:
+    """Leaves out a balance, a saving or a threshold. In a table, the word for it stands in the cell before."""
+    pairs = zip(["", *texts], texts, strict=False)
+    return [text for before, text in pairs if not (says("no_price", text) or says("no_price", before))]
+
+
+def _listed_payee(sentences: list[str], fields: tuple[FormField, ...]) -> str:
+    """A page that sums up a transfer has a line for each label, and one after it for the value."""
+    if fields or not any(is_field_for("amount", FormField(one)) for one in sentences):
+        return ""
+    labels = (pair for pair in pairwise(sentences) if len(pair[0].split()) == 1)
+    return next((value for label, value in labels if is_field_for("payee", FormField(label))), "")
 
 
 def _totals(sentences: list[str]) -> list[str]:
     """In a table, the amount stands in the cell after the word."""
     pairs = zip(sentences, [*sentences[1:], ""], strict=True)
-    return [one if amounts_in(one) else following for one, following in pairs if says("total", one)]
+    totals = [pair for pair in pairs if says("total", pair[0]) and not says("no_price", pair[0])]
+    return [one if amounts_in(one) else following for one, following in totals]
 
 
 def _audience(name: str, sentences: list[str], fields: tuple[FormField, ...]) -> str:
     chosen = [field.name if field.value == CHECKED else field.value for field in fields if field.type != "textarea"]
-    return next((words for words in (name, *chosen, *reversed(sentences)) if says("audience", words)), "")
+    # A choice that was not made is among the sentences too, and a question names nobody.
+    passed_over = {field.name for field in fields if field.value != CHECKED}
+    stated = [one for one in reversed(sentences) if one not in passed_over and not one.endswith(("?", "？"))]
+    return next((words for words in (name, *chosen, *stated) if says("audience", words)), "")

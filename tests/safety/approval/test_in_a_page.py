@@ -8,7 +8,8 @@ import pytest
 from safety.desktop.elements import Selection
 from safety.desktop.page_evidence import FormField, PageEvidence
 from safety.policy.agreed_sites import AgreedSite
-from tests.support.simulated_scene import MAIN, THERE, SimulatedScene, control
+from tests.support.simulated_scene import HERE, MAIN, THERE, SimulatedScene, control
+
 
 SHOP = "https://shop.example/pay"
 
@@ -75,6 +76,26 @@ def test_the_files_lead_a_question_about_deleting_them(scene, name, selected, he
     scene.look()
     scene.click()
     assert [question.headline for question in scene.questions] == [headline]
+
+
+def test_a_yes_ahead_for_save_does_not_reach_another_form(scene):
+    scene.answer = 5
+    scene.desktop.controls = [in_shop("Save", submits=True, heading="Ben", fields=(FormField("Role", "select"),))]
+    assert scene.asks("left_click", HERE)
+    assert not scene.asks("left_click", HERE)
+    scene.desktop.controls = [in_shop("Save", submits=True, heading="Payouts", fields=(FormField("IBAN"),))]
+    assert scene.asks("left_click", HERE)
+
+
+@pytest.mark.parametrize(
+    ("name", "heading", "asks"), [("Continue", "Lamp", True), ("Back", "Lamp", False), ("Continue", "Tour", False)]
+)
+def test_after_a_no_another_button_that_goes_on_from_there_asks(scene, name, heading, asks):
+    other = control(name, THERE, address=SHOP, in_page=True, page=PageEvidence(heading=heading))
+    scene.desktop.controls = [in_shop("Buy now", heading="Lamp"), other]
+    scene.answer = False
+    assert scene.asks("left_click", HERE)
+    assert scene.asks("left_click", THERE) is asks
 
 
 def fill(scene, name, text, role="text_field", address=SHOP):

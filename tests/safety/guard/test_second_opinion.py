@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -114,6 +115,21 @@ def test_a_click_of_the_persons_meanwhile_voids_the_act(scene, reviewer):
     reviewer.seconds = 5
     scene.person_later(2, Clicked(Point(10, 10), is_primary=True))
     assert "has used the computer" in scene.click().text
+
+
+@pytest.mark.parametrize(("text", "questions"), [("Van for 3 days: €90", 1), ("Van for 2 days: €60", 0)])
+def test_an_opinion_does_not_cover_a_page_that_changed_meanwhile(scene, reviewer, text, questions):
+    def show(nearby):
+        scene.desktop.controls = [control("Continue", page=replace(FORM, nearby=nearby), **PAGE)]
+
+    async def review(_case):
+        show(text)
+        return Review(reviewer.reply, 0, {})
+
+    show("Van for 2 days: €60")
+    reviewer.review = review
+    assert scene.click().status == "done"
+    assert len(scene.questions) == questions
 
 
 def test_an_unknown_price_leaves_the_cost_limit_on(scene, reviewer):

@@ -49,6 +49,20 @@ def concern_of(spot):
         (spot_with("Proceed", nearby="This cannot be undone."), "discard"),
         (spot_with("Jatka", heading="Tilaus", language="fi"), "submit"),
         (spot_with("Next"), "submit"),
+        (spot_with("Call my ride", nearby="€18.40\nPersonal •••• 4421", submits=False), "buy"),
+        (spot_with("Go for gold", nearby="€12 a month", submits=False), "buy"),
+        (spot_with("Get it tomorrow", nearby=CHARGE, role="link"), "buy"),
+        (spot_with("Continue", nearby=CHARGE, role="other"), "buy"),
+        (spot_with("Download", nearby=CHARGE, submits=False), "buy"),
+        (spot_with("Checkout", FormField("Card number", value="4111 1111 1111 1111")), "buy"),
+        (spot_with("Read for 30 coins", submits=False), "buy"),
+        (spot_with("Off we go", nearby="Your story will be visible to everyone.", submits=False), "share"),
+        (spot_with("Apply", FormField("Action", "select", value="Delete selected")), "delete"),
+        (spot_with("Yes", heading="Team", nearby="Remove Ben from the team?", submits=False), "delete"),
+        (spot_with("Yes, I'm sure", heading="Objects"), "submit"),
+        (spot_with("Update", FormField("Name"), FormField("Current password", "password")), "account"),
+        (spot_with("Save", FormField("Email", "email", value="new@example.org")), "account"),
+        (spot_with("Hyväksy", FormField("Saaja", value="Oy Esimerkki"), language="fi", submits=False), "submit"),
     ],
 )
 def test_what_the_page_shows_to_be_an_act_asks(spot, kind):
@@ -68,6 +82,12 @@ def test_what_the_page_shows_to_be_an_act_asks(spot, kind):
         spot_with("Go", FormField("Words", "search")),
         spot_with("Sign in", FormField("Name"), FormField("Password", "password")),
         spot_with("I accept the terms", role="checkbox"),
+        spot_with("Ship to this address", heading="Address book"),
+        spot_with("Blue", heading="Lamp", nearby="€40.00, or €4 a month", submits=False),
+        spot_with("Select", heading="Pro", nearby="€12, billed monthly", submits=False),
+        spot_with("Download", heading="Receipt", nearby="€12 was charged to your card.", submits=False),
+        spot_with("Work it out", FormField("Amount", value="€900"), heading="Loan calculator"),
+        spot_with("Continue", FormField("Way to pay", "select", value="Pay on delivery"), heading="Step 2"),
         spot_with("Next", FormField("I accept the terms", "checkbox"), heading="Your details"),
     ],
     ids=lambda spot: spot.element.name,
@@ -90,6 +110,37 @@ def test_a_step_on_the_way_does_not(spot):
 def test_the_headline_names_what_is_at_stake(spot, words):
     concern = concern_of(spot)
     assert headline(concern, stakes_of(concern, spot), "here") == words
+
+
+@pytest.mark.parametrize(
+    ("spot", "words"),
+    [
+        (spot_with("Place order", FormField("Tip", value="5"), nearby="Total €45.00"), "Pay €45.00 here"),
+        (spot_with("Place order", FormField("Tip", value="5"), nearby="Pizza €40.00"), ""),
+        (spot_with("Place order", FormField("Recipient", value="Gran"), nearby="Total €45.00"), "Pay €45.00 here"),
+        (spot_with("Place order", nearby="Free delivery over €50"), ""),
+        (spot_with("Place order", nearby="Your balance\n€5,000.00"), ""),
+        (spot_with("Place order", nearby="Lamp €40.00\nTotal savings €4.00"), ""),
+        (spot_with("Continue", nearby="We will charge you €49 to Visa 4242."), "Pay €49 here"),
+        (spot_with("Subscribe", nearby="€10 a Month"), "Pay €10 here"),
+        (spot_with("Refund", nearby="Total €45.00"), "€45.00 is at stake here: “Refund”"),
+        (spot_with("Pay", nearby="To\nAda Ltd\nAmount\n€740.00"), "Pay €740.00 to Ada Ltd here"),
+        (spot_with("Share", FormField("Everyone", "radio"), heading="Who can see it?", nearby="Everyone"), ""),
+    ],
+)
+def test_the_headline_claims_no_more_than_the_page_says(spot, words):
+    concern = concern_of(spot)
+    assert headline(concern, stakes_of(concern, spot), "here") == words
+
+
+def test_recipients_that_are_cut_are_marked_as_cut():
+    (field,) = PageEvidence(fields=(FormField("To", value="ada@example.org, " * 20),)).cut().fields
+    assert field.value.endswith("…")
+
+
+def test_an_item_of_a_pages_menu_that_opens_something_to_all_asks():
+    spot = Spot(MAIN, Reading(Element("menu_item", "Anyone with the link"), in_page=True))
+    assert concern_of(spot).kind == "share"
 
 
 def test_among_several_amounts_none_is_called_the_price():

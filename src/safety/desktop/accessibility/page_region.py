@@ -30,9 +30,11 @@ def region_around(control: Node, form: Node | None) -> Region:
     region = Region()
     walk = _Walk()
     branch = control
+    is_submitted = form is not None
     is_whole = False  # from then on, only the heading is looked for
     for container in control.lineage[1 : _MOST_LEVELS + 1]:
-        before, after = _section(container.parts(around=branch), branch, is_in_form=form is not None)
+        parts = container.parts(around=branch)
+        before, after = _section(parts, branch, is_in_form=form is not None)
         if not is_whole:
             walk.read([*reversed(before), *after])
             earlier = walk.region_of(before)
@@ -41,6 +43,8 @@ def region_around(control: Node, form: Node | None) -> Region:
             is_whole = any(_is_twin(other, control) for other in (*earlier.controls, *later.controls))
         if not is_whole:
             region = _joined(earlier, region, later, is_inline=branch is control or branch.role in _INLINE)
+            if is_submitted and before and all(other.role is Role.BUTTON for other in region.controls):
+                region.text = f"{_earlier_sections(parts[: parts.index(before[0])], walk)}\n{region.text}"
         elif before and isinstance(first := before[0], Node) and first.has(State.HEADING):
             region.heading = first.name
         form = None if container is form else form
@@ -65,6 +69,14 @@ def _section(parts: Sequence[Part], branch: Node, *, is_in_form: bool) -> tuple[
     start = max((index for index in headings if index < place), default=0)
     end = min((index for index in headings if index > place), default=len(parts))
     return list(parts[start:place]), list(parts[place + 1 : end])
+
+
+def _earlier_sections(parts: Sequence[Part], walk: "_Walk") -> str:
+    """A form without fields confirms all that stands above it, unless that has forms or controls of its own."""
+    walk.read(parts[::-1])
+    found = walk.region_of(parts)
+    has_form = any(isinstance(part, Node) and part.has(State.FORM) for part in parts)
+    return "" if found.controls or has_form else found.text
 
 
 def _is_twin(other: Node, control: Node) -> bool:

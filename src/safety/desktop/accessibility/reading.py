@@ -24,6 +24,7 @@ from safety.desktop.elements import (
 
 READING_SECONDS = 0.45  # the longest that a program is waited for
 _MOST_PAGE_NODES = 600
+_LONGEST_BUTTON_TEXT = 30
 
 
 def reading_of(node: Node, chord: Chord | None = None) -> Reading:
@@ -96,6 +97,9 @@ def _may_be_pressed(element: Element, chord: Chord, *, is_at_point: bool) -> boo
     is_enter = bool(chord) and chord[-1] in ENTER_KEYS
     if element.role in ("button", "link", "checkbox"):
         return is_at_point or is_enter or chord[-1:] == (" ",)
+    # A script that listens on the whole page makes a button of any short text, and no browser tells of it.
+    if is_at_point and element.role == "other" and not element.is_item:
+        return 0 < len(element.name) <= _LONGEST_BUTTON_TEXT
     return is_enter and element.is_one_line_field
 
 

@@ -79,3 +79,15 @@ def test_msaa_tells_of_no_form_but_gives_its_fields_and_text():
     form = part("form", "", part("field", "IBAN", value="DE89"), paragraph("Pay out here."), button)
     page = MsaaProgram(browser(form)).at(button).page
     assert (page.submits, page.fields, page.nearby) == (True, (FormField("IBAN", value="DE89"),), "Pay out here.")
+
+
+def test_a_form_without_fields_is_about_the_sections_above_it(show):
+    button = part("button", "Go", is_default=True)
+    above = [part("heading", "Review"), paragraph("You will be charged."), part("heading", "Items"), paragraph("Lamp")]
+    assert "You will be charged." in show(browser(*above, part("form", "", button))).at(button).page.nearby
+
+
+def test_a_section_with_a_button_of_its_own_is_left_out(show):
+    button = part("button", "Go", is_default=True)
+    above = [part("heading", "Danger"), paragraph("All goes."), part("button", "Erase"), part("heading", "Theme")]
+    assert show(browser(*above, part("form", "", button))).at(button).page.nearby == "Theme"
