@@ -280,6 +280,10 @@ def _about_money(page: PageEvidence, spot: Spot) -> Concern | None:
         return _because(act("buy"), "A payment card was entered on this site.")
     if concern := _by_price(page, spot):
         return concern
+    has_total = bool(_priced(page)) and any(says("total", one) for one in sentences_of(page))
+    # With nothing left to fill in, a total is the last step, unless it is the cart's.
+    if has_total and page.submits and not page.fields and not says("range", page.heading):
+        return _because(act("buy"), "The page asks you to check an amount.")
     has_amount = any(amounts_in(field.value) and not name_is("range", field.name) for field in page.fields)
     if fields_for("amount", page) or (has_amount and not _is_search(page)):
         return _because(act("money"), "The form takes an amount.")

@@ -10,7 +10,6 @@ from safety.desktop.page_evidence import FormField, PageEvidence
 from safety.policy.agreed_sites import AgreedSite
 from tests.support.simulated_scene import HERE, MAIN, THERE, SimulatedScene, control
 
-
 SHOP = "https://shop.example/pay"
 
 
