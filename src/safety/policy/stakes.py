@@ -63,11 +63,12 @@ def headline(concern: Concern, stakes: tuple[Stake, ...], place: str) -> str:
     """The act in a few words, such as "Pay €12.00 to Ada Ltd on shop.example". Empty where too little is known."""
     known = dict(stakes)
     payee = f" to {known[PAYEE]}" if PAYEE in known else ""
-    if AMOUNT in known and (concern.kind == "buy" or (concern.kind == "money" and payee)):
+    name = one_line(concern.control.name, _LONGEST_NAME) if concern.control else ""
+    is_paying = concern.kind == "buy" and not says("receiving", name)
+    if AMOUNT in known and (is_paying or (concern.kind == "money" and payee)):
         verb = "Pay" if concern.kind == "buy" else "Move"
         return f"{verb} {known[AMOUNT]}{payee} {place}"
-    if AMOUNT in known and concern.kind == "money":  # it may as well be a refund, or a new limit
-        name = one_line(concern.control.name, _LONGEST_NAME) if concern.control else ""
+    if AMOUNT in known and concern.kind in ("buy", "money"):  # it may as well be a refund, or a new limit
         return f"{known[AMOUNT]} is at stake {place}" + (f": “{name}”" if name else "")
     if concern.kind == "send" and RECIPIENTS in known:
         subject = f" “{known[SUBJECT]}”" if SUBJECT in known else ""
