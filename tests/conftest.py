@@ -80,6 +80,7 @@ def pytest_ignore_collect(collection_path):
 def handrail_home(tmp_path, monkeypatch):
     """For the tests that run Handrail's code in this process."""
     monkeypatch.setenv("HANDRAIL_HOME", str(tmp_path))
+    monkeypatch.setenv("HOME", str(tmp_path))  # or a session would copy the Documents of whoever runs the tests
     return tmp_path
 
 

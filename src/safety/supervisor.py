@@ -24,6 +24,7 @@ from safety.session.backend import Backend, own_screen
 from safety.session.clipboard_reader import ClipboardReader
 from safety.session.config import SessionConfig
 from safety.session.context import SessionContext
+from safety.session.file_protection import FileProtection, FileStatus
 from safety.session.heartbeat import HangDetector
 from safety.session.reviewer import Reviewer
 from safety.session.state import Ending, PauseCause, SessionOver, SessionStateMachine, State, unexpected
@@ -41,6 +42,7 @@ _NOBODY_TO_RESUME = (
     "Give it a task that needs no approval, or run it where there is a screen."
 )
 _BUTTON_LET_GO = "The left button has been let go since the last screenshot."
+_NOT_RECORDED = " The last changes to your files may be missing from the log."
 _NOT_LOCKED = " The screen could not be locked."
 _NOT_RELEASED = " A key or button may still be down: tap Shift, Ctrl, Alt and the mouse buttons once."
 
@@ -74,6 +76,7 @@ class Supervisor:
         self._activity_while_running = UserActivity()
         self._status = Status()
         self._logged_pause = False
+        self._has_unrecorded_changes = False
 
     @property
     def state(self) -> State:
@@ -141,6 +144,11 @@ class Supervisor:
             if self._context and self._guard and not self.ending and self._guard.approvals.revoke(question):
                 self._context.log.record(events.Revoked(id=question))
 
+    def skip_copy(self) -> None:
+        """Lets the agent begin, and leaves the files that have no copy yet without one."""
+        if self._context:
+            self._context.files.skip_copy()
+
     def set_own_menu(self, *, is_open: bool) -> None:
         """Pauses while a menu of Handrail's is open."""
         self._session.set_own_menu(_now(), is_open=is_open)
@@ -160,7 +168,8 @@ class Supervisor:
             released, _ = await asyncio.gather(self._interlock.close(), asyncio.wait([agent]))
             is_left_open = self._away_mode is not None and not await asyncio.to_thread(self._away_mode.lock)
         ending = self._session.ending
-        ending = replace(ending, message=ending.message + _NOT_RELEASED * (not released) + _NOT_LOCKED * is_left_open)
+        warnings = {_NOT_RELEASED: not released, _NOT_LOCKED: is_left_open, _NOT_RECORDED: self._has_unrecorded_changes}
+        ending = replace(ending, message=ending.message + "".join(filter(warnings.get, warnings)))
         try:
             return record_ending(log, ending, self._session.usage.seconds)
         except JournalError as error:
@@ -201,7 +210,12 @@ class Supervisor:
                 raise DesktopError("The monitors have changed since this session was set up. Start a new one.")
             self._activity_while_running = self._activity
             self._session.consent(_now(), holding=self._activity.holding)
-            self._context = SessionContext(config, self._session, log, self._interlock, inspector, monitors, self._ui)
+            files = FileProtection(config.undo, self._session, log)
+            files.start()
+            opened.push_async_callback(self._finish_protection, files)
+            self._context = SessionContext(
+                config, self._session, log, self._interlock, inspector, monitors, self._ui, files
+            )
             self._context.keyboard_is_grabbed = self._backend.keyboard_is_grabbed
             self._context.clipboard = ClipboardReader(self._backend.read_clipboard)
             self._context.may_miss_clicks = self._backend.frame_channel is not None
@@ -215,6 +229,12 @@ class Supervisor:
                 await self._backend.start_apps(config.apps, inspector)
             answer = await work(AgentHandle(self._context, self._guard))
             self.end(Ending("finished", None, answer))
+
+    async def _finish_protection(self, files: FileProtection) -> None:
+        try:
+            await files.finish()
+        except Exception:  # the session is over, and the next look at its changes finishes the work
+            self._has_unrecorded_changes = True
 
     async def _obtain_consent(self) -> SessionConfig:
         """With all that the desktop has to grant. Raises SessionOver without it."""
@@ -283,6 +303,7 @@ class Supervisor:
             if limit and limit[0] == "max_minutes":
                 self.end(Ending("limit", *limit))
             self._log_pause(log)
+            context.files.tick()
         status = self._status_now(log, now)
         if status != self._status and not session.ending:
             self._status = status
@@ -327,6 +348,7 @@ class Supervisor:
             seconds=int(session.usage.seconds),
             cost_usd=session.usage.cost_usd,
             counted_grants=self._guard.approvals.counted_grants if self._guard else (),
+            files=context.files.status if context else FileStatus(),
             is_idle=session.is_idle,
             is_attended=self._activity.count != self._activity_while_running.count,
         )

@@ -79,14 +79,21 @@ def _add_sessions(parser: argparse.ArgumentParser) -> list[argparse.ArgumentPars
     """Adds the subcommands of `sessions`, and returns those that can print JSON."""
     sessions = parser.add_subparsers(dest="action", required=True)
     listing = sessions.add_parser("list", help="all sessions, newest first")
-    listing.add_argument("--search", default="", metavar="WORDS", help="in tasks, targets and typed text")
+    listing.add_argument(
+        "--search", default="", metavar="WORDS", help="in tasks, targets, typed text and changed files"
+    )
     show = sessions.add_parser("show", help="one session: its summary, then step by step")
     export = sessions.add_parser("export", help="write one session to one self-contained file")
     export.add_argument("--format", choices=["html", "jsonl", "csv"], required=True)
     export.add_argument("--output", type=Path, required=True, metavar="FILE")
     export.add_argument("--no-content", action="store_true", help="leave out images and typed text")
     verify = sessions.add_parser("verify", help="exit with 1 if an event or image was changed or removed")
-    delete = sessions.add_parser("delete", help="remove a session's text and images for good")
-    for command in (show, export, verify, delete):
+    delete = sessions.add_parser("delete", help="remove a session's text, images and old versions of files for good")
+    changes = sessions.add_parser("changes", help="the files that changed in the protected folders")
+    undo = sessions.add_parser("undo", help="take the agent's changes to files back")
+    redo = sessions.add_parser("redo", help="make those changes again")
+    for command in (show, export, verify, delete, changes, undo, redo):
         command.add_argument("id", metavar="ID", help="a session's id, or: last")
-    return [listing, show]
+    for command in (undo, redo):
+        command.add_argument("paths", nargs="*", metavar="PATH", help="only these files or folders")
+    return [listing, show, changes]

@@ -1,4 +1,4 @@
-"""`handrail sessions`: list, show, export, verify and delete."""
+"""`handrail sessions`: list, show, export, verify and delete, and the commands about files."""
 
 import argparse
 import json
@@ -6,10 +6,12 @@ import os
 import sys
 from dataclasses import asdict
 
+from app.cli import changes
 from app.history import summary_words, wording
 from app.history.export import export, words
 from app.history.export.record import find_session
 from app.history.log_rows import LogRows
+from app.history.retention import delete_session
 from app.history.terminal import ending_line, row_lines, say
 from app.history.user_journal import open_journal
 from safety import text
@@ -47,10 +49,14 @@ def _run(arguments: argparse.Namespace) -> int:
                 _show(session, journal.events(session.id))
             case "export":
                 export(journal, session.id, arguments.format, arguments.output, with_content=not arguments.no_content)
+            case "changes":
+                return changes.show(session.id, as_json=arguments.json)
+            case "undo" | "redo":
+                return changes.replay(session.id, arguments.paths, is_undo=arguments.action == "undo")
             case "verify":
                 return _verify(journal, session)
             case "delete":
-                journal.delete(session.id)
+                delete_session(journal, session.id)
                 say(f"Session {text.one_line(session.id)} is deleted.")
     return 0
 

@@ -32,6 +32,14 @@ def journal_folder() -> Path:
     return _folder("data") / "journal"
 
 
+def undo_folder() -> Path:
+    return _folder("data") / "undo"
+
+
+def own_folders() -> tuple[Path, ...]:
+    return _folder("config"), _folder("data")
+
+
 def self_test_record() -> Path:
     return _folder("data") / "self-test"
 

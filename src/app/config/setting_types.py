@@ -11,6 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from agent.providers.endpoint import host_of
 from agent.providers.models import any_case, known_models
 from agent.providers.services import SERVICES
+from app.config.protected_folders import checked_folder
 from safety.actions.keys import MODIFIERS, parse_chord
 from safety.policy.site_names import site_of_entry
 from safety.policy.sites import ascii_host
@@ -117,6 +118,7 @@ Hotkey = Annotated[str, AfterValidator(_hotkey)]
 Apps = list[Annotated[str, AfterValidator(_app)]]
 Sites = list[Annotated[str, AfterValidator(_site)]]
 TrustedSites = list[Annotated[str, AfterValidator(site_of_entry)]]
+Folders = list[Annotated[str, AfterValidator(checked_folder)]]
 Commands = list[Annotated[str, AfterValidator(_command)]]
 _Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False), NotBool]
 

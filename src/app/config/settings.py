@@ -4,6 +4,7 @@ Validation, the settings window, the flags and the table in docs/reference.md al
 python -m tests.reference_tables
 """
 
+import sys
 from dataclasses import fields
 from typing import Annotated, Literal
 
@@ -11,12 +12,14 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from agent.providers.models import default_model
 from agent.providers.services import SERVICES, ProviderId
+from app.config.protected_folders import usual_folders
 from app.config.setting_info import Flag, Group, Info
 from app.config.setting_types import (
     Amount,
     AnyCase,
     Apps,
     Commands,
+    Folders,
     Hotkey,
     ModelId,
     NotBool,
@@ -51,8 +54,9 @@ _VIRTUAL = Group(
     "On Linux the agent can have a screen of its own, while you keep working on yours. It is no sandbox.",
 )
 _PRIVACY = Group("Privacy and log", "What the agent never sees, and how long the log keeps its screenshots.")
+_UNDO = Group("Undo", "Before the agent acts, Handrail copies these folders, so that you can take its changes back.")
 _ALERTS = Group("Alerts and login", "For when a session ends by itself, or needs your answer.")
-GROUPS = (_AGENT, _PRICES, _STOPPING, _QUESTIONS, _LIMITS, _SCOPE, _VIRTUAL, _PRIVACY, _ALERTS)
+GROUPS = (_AGENT, _PRICES, _STOPPING, _QUESTIONS, _LIMITS, _SCOPE, _VIRTUAL, _PRIVACY, _UNDO, _ALERTS)
 
 _PASSWORD_MANAGERS = (
     *("1Password", "Bitwarden", "Buttercup", "Dashlane", "Enpass", "KeePass", "KeePass2", "KeePassX", "KeePassXC"),
@@ -374,9 +378,9 @@ class Settings(BaseModel):
         Amount,
         Info(
             _PRIVACY,
-            "Keep screenshots for",
+            "Keep screenshots and copies for",
             "The written log stays until you delete it.",
-            reference="For [images](journal.md). Events stay until you delete the session.",
+            reference="For [images](journal.md) and [copies](undo.md). Events stay until you delete the session.",
             unit="days",
         ),
     ] = 30
@@ -384,6 +388,31 @@ class Settings(BaseModel):
     keep_gib: Annotated[
         Amount, Info(_PRIVACY, "Space for screenshots", "Beyond this, the oldest are deleted.", unit="GiB")
     ] = 2
+
+    protected_folders: Annotated[
+        Folders,
+        Info(
+            _UNDO,
+            "Protected folders",
+            "Write one on each line, such as ~/Documents. Without any, nothing can be undone.",
+            reference="Their files are copied for [undo](undo.md). `[]` switches undo off.",
+            default_in_words="Desktop, Documents and Downloads, where they exist",
+        ),
+    ] = Field(default_factory=usual_folders)
+
+    undo_gib: Annotated[
+        Amount, Info(_UNDO, "Space for copies", "Beyond this, the largest files get no copy.", unit="GiB")
+    ] = 5
+
+    undo_file_mib: Annotated[Amount, Info(_UNDO, "Largest file", "A larger file gets no copy.", unit="MiB")] = 200
+
+    @property
+    def undo_bytes(self) -> int:
+        return int(min(self.undo_gib * 2**30, sys.maxsize))
+
+    @property
+    def undo_file_bytes(self) -> int:
+        return int(min(self.undo_file_mib * 2**20, sys.maxsize))
 
     @property
     def limits(self) -> Limits:

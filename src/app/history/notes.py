@@ -1,5 +1,6 @@
 """The log's sentences for the events between steps."""
 
+from app.history import file_words
 from app.history.site_words import AGREED_BY
 from safety.journal import events
 from safety.journal.records import Event
@@ -62,6 +63,10 @@ def note_for(event: Event) -> str | None:
         case events.SiteAgreed():
             unsaved = f". It was not added to your trusted sites: {body.problem}" if body.problem else ""
             return f"Text may go to {body.site}, {AGREED_BY.get(body.by, 'which is agreed')}{unsaved}"
+        case events.FilesProtected():
+            return file_words.protected_note(body)
+        case events.FilesChanged():
+            return file_words.changed_note(body)
         case events.Released():
             return "Handrail had to let go of the left button, so a click may have happened there"
         case events.Damaged():

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Protocol
 from app.config import paths
 from app.daemon_thread import on_own_thread
 from app.errors import describe_journal_error
-from app.history.retention import remove_old_images
+from app.history.retention import remove_expired
 from app.history.user_journal import open_journal
 from app.session.caller import Caller
 from app.session.client_blocker import ClientBlocker
@@ -139,11 +139,11 @@ class SessionManager:
         return self.blocker.is_blocked and not self.session
 
     def apply_retention(self) -> None:
-        """Removes old images on a thread of its own. The front end hears only of the latest run."""
+        """Removes old images and copies on a thread of its own. The front end hears only of the latest run."""
 
         def remove() -> None:
             with self._retention_lock, open_journal() as journal:
-                remove_old_images(journal)
+                remove_expired(journal)
 
         def report() -> None:
             if retention is self._retention:

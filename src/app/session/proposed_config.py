@@ -1,8 +1,10 @@
 """Builds the configuration that the person is asked to allow, from a request and the settings."""
 
+import os
 from dataclasses import replace
 
 from agent.scripted import drill, practice
+from app.config import paths
 from app.config.setting_faults import faults_in
 from app.config.settings import Settings
 from app.config.settings_file import load_settings
@@ -12,6 +14,7 @@ from app.session.model_choice import with_model
 from app.session.request import SessionRequest
 from app.session.reviewer_access import reviewer_config
 from safety.actions.keys import parse_chord
+from safety.changes.records import UndoConfig
 from safety.geometry import Monitor
 from safety.policy.agreed_sites import AgreedSite
 from safety.policy.scope import Scope
@@ -62,6 +65,8 @@ def propose_config(request: SessionRequest, client: Client | None = None) -> tup
     if config.model:
         config = replace(config, reviewer=reviewer_config(request, settings))
         config = replace(config, agreed_sites=_proposed_sites(config, settings))
+        # Beside a virtual desktop the person works on, so nobody could tell whose a change is.
+        config = replace(config, undo=None if is_virtual else _undo_config(settings))
     wayland_requirements.require(config, monitors)
     return config, monitors
 
@@ -73,6 +78,12 @@ def _proposed_sites(config: SessionConfig, settings: Settings) -> tuple[AgreedSi
         *(AgreedSite(site, "trusted_sites") for site in settings.trusted_sites),
         *(AgreedSite(site, "task") for site in sites_named_in(config.own_words)),
     )
+
+
+def _undo_config(settings: Settings) -> UndoConfig:
+    folders = tuple(filter(os.path.isdir, map(os.path.expanduser, settings.protected_folders)))
+    own = tuple(map(str, paths.own_folders()))
+    return UndoConfig(str(paths.undo_folder()), folders, settings.undo_bytes, settings.undo_file_bytes, own)
 
 
 def _apps(request: SessionRequest, settings: Settings) -> tuple[str, ...]:

@@ -6,6 +6,7 @@ from safety.guard.approval_stage import ApprovalStage
 from safety.guard.evidence.entered_text import EnteredText
 from safety.guard.evidence.site_evidence import SiteEvidence
 from safety.guard.evidence.target_finder import TargetFinder
+from safety.guard.file_check import FileCheck
 from safety.guard.focus_return import FocusReturn
 from safety.guard.freshness import Freshness
 from safety.guard.handlers.base import HandlerContext
@@ -52,9 +53,14 @@ class Guard:
             focus_return=FocusReturn(context, self.freshness),
         )
         checker = TargetChecker(context, self.observer, self.finder)
-        approval_stage = ApprovalStage(services, checker, Prompter(context, self.observer, entered))
+        prompter = Prompter(context, self.observer, entered)
+        approval_stage = ApprovalStage(services, checker, prompter)
         boundaries = Boundaries(config.monitor.rect, config.hotkey, client_processes=config.client_processes)
         second_opinion = SecondOpinion(context, entered, reviewer)
         self.pipeline = Pipeline(
-            services, second_opinion, approval_stage, Rules(boundaries, config.scope, config.confirm)
+            services,
+            FileCheck(context, prompter),
+            second_opinion,
+            approval_stage,
+            Rules(boundaries, config.scope, config.confirm),
         )

@@ -7,6 +7,7 @@ from safety.actions.registry import Action, validate
 from safety.approval.provider_check import ProviderCheck
 from safety.guard import interruptions, redaction
 from safety.guard.approval_stage import ApprovalStage, Next
+from safety.guard.file_check import FileCheck
 from safety.guard.handlers.base import HANDLERS, Handler, HandlerContext
 from safety.guard.page_recorder import PageRecorder
 from safety.guard.second_opinion import SecondOpinion
@@ -20,10 +21,16 @@ class Pipeline:
     """Takes each action through the stages in turn. Each returns a value to it or raises Refused."""
 
     def __init__(
-        self, services: HandlerContext, second_opinion: SecondOpinion, approval_stage: ApprovalStage, rules: Rules
+        self,
+        services: HandlerContext,
+        file_check: FileCheck,
+        second_opinion: SecondOpinion,
+        approval_stage: ApprovalStage,
+        rules: Rules,
     ) -> None:
         self._services = services
         self._context = services.context
+        self._file_check = file_check
         self._second_opinion = second_opinion
         self._approval_stage = approval_stage
         self._pages = PageRecorder(services.context, services.finder)
@@ -52,6 +59,7 @@ class Pipeline:
             step.record_outcome(result or interruptions.abandoned(step, context.session.ending))
             raise
         step.record_outcome(result, picture_after)
+        self._file_check.after_step(step)
         if step.sent or result.picture:
             await self._pages.after_step(step.number)
         return result
@@ -61,6 +69,8 @@ class Pipeline:
         activity = await self._context.wait_until_running()
         while True:
             try:
+                if await self._file_check.before_part(step):
+                    activity = await self._context.wait_until_running()
                 part = await handler.gather(activity)
                 ruled = decide(part.action, part.target, self.rules)
                 verdict = self._second_opinion.added_to(ruled, step, part, self.rules)

@@ -9,7 +9,7 @@ from safety.actions import QUOTED_CHARACTERS, InputAction
 from safety.actions.fields import BadAction
 from safety.actions.registry import validate
 from safety.approval.questions import Answer, Approval
-from safety.desktop.elements import Selection
+from safety.desktop.elements import MOST_SELECTED_NAMES, Selection
 from safety.geometry import Rect, Size
 from safety.guard import given_text
 from safety.guard.asking import ask
@@ -98,6 +98,17 @@ class Prompter:
         approval = Approval(step.sentence(done=False), concern.reason, seconds, picture, purpose=self._purpose())
         return await self._put(step, approval, concern, focus.id, events.Stakes(command="", entered=[], selected=[]))
 
+    async def prompt_about_lost_files(self, step: Step, names: list[str]) -> Answer:
+        """Whether the agent may go on. Raises NotRunningError before it asks."""
+        context = self._context
+        sentence = f"Let the agent go on, after it has deleted or overwritten {len(names):,} files"
+        reason = "No question named that many. You can take the changes back under Changes, once the session has ended."
+        seconds = None if context.config.is_away else context.config.approval_timeout_s
+        shown = [context.log.redact(name) for name in names[:MOST_SELECTED_NAMES]]
+        approval = Approval(sentence, reason, seconds, selected=tuple(shown), selected_count=len(names))
+        stakes = events.Stakes(selected=shown, selected_count=len(names))
+        return await self._put(step, approval, Concern("lost_files", reason), self._inspector.focused_id(), stakes)
+
     def _purpose(self) -> str:
         log = self._context.log
         return log.redact(log.secrets.scrub_suspects(self._context.purpose))
@@ -118,7 +129,7 @@ class Prompter:
         self, step: Step, approval: Approval, concern: Concern, focus: int, stakes: events.Stakes, **about_site: Any
     ) -> Answer:
         context = self._context
-        check = step.check if step.awaits_confirmation else None
+        check = step.check if step.awaits_confirmation and concern.kind != "lost_files" else None
         if check:
             then = tuple(context.log.redact(self._in_words(step, *later)) for later in check.then)
             approval = replace(approval, provider_says=context.log.redact(check.words), then=then)

@@ -82,6 +82,10 @@ class Step:
         self.rechecks = 0  # of a target that had a yes, and then did not answer
 
     @property
+    def ruling(self) -> events.Ruling:
+        return self._ruling
+
+    @property
     def has_intent(self) -> bool:
         return self._intent is not None
 

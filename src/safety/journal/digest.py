@@ -101,6 +101,8 @@ class DigestBuilder:
         body = event.body
         if not isinstance(body, events.Question | events.Answer | events.StepFields):
             return []
+        if isinstance(body, events.Question) and body.category == "lost_files":  # it is about earlier steps
+            return []
         seen = []
         if not isinstance(body, events.Answer) and body.step != self._step.number:
             self._unseen += [place for place in self._of_step if _lacks_image(self.consequences[place])]

@@ -257,6 +257,31 @@ class SiteAgreed(EventBody):
     problem: str = ""  # why it could not be added to the trusted sites
 
 
+# Files
+
+
+class FilesProtected(EventBody):
+    """The protected folders have been copied, so the agent's input may begin."""
+
+    kind = "files_protected"
+
+    folders: list[str]
+    files: int
+    bytes: int
+    gap_counts: dict[str, int] = {}  # how many paths have no copy, by reason
+    gaps: list[tuple[str, str]] = []  # the first of them, each with its reason
+
+
+class FilesChanged(EventBody):
+    """Some files in the protected folders have just changed."""
+
+    kind = "files_changed"
+
+    by: str
+    after_step: int | None = None
+    files: list[tuple[str, str, str | None]]  # the kind of change, the path, and the old path of a move
+
+
 # Steps
 
 

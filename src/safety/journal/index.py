@@ -74,6 +74,8 @@ def _searched_texts(body: events.EventBody | None) -> list[str | None]:
         texts.append(body.title)
     if isinstance(body, events.Refocused):
         texts.append(body.app)
+    if isinstance(body, events.FilesChanged):
+        texts += [path for _, *paths in body.files for path in paths]
     if isinstance(body, events.Stakes):
         texts += [body.command, body.dialog, *body.selected, *(text for _, text in body.stakes)]
     if isinstance(body, events.StepFields):

@@ -12,7 +12,7 @@ from safety.text import one_line
 ConcernKind = (
     Kind
     | Literal["command", "script", "password", "card", "unreadable", "unnamed", "no_answer", "unforeseen", "every"]
-    | Literal["safety_check", "submit", "site"]
+    | Literal["safety_check", "lost_files", "submit", "site"]
 )
 
 _LONGEST_PATH = 300

@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from safety.actions.keys import Chord
+from safety.changes.records import UndoConfig
 from safety.desktop.protocols import Window
 from safety.geometry import Monitor
 from safety.policy.agreed_sites import AgreedSite
@@ -62,6 +63,7 @@ class SessionConfig:
     new_sites: str = "ask"
     agreed_sites: tuple[AgreedSite, ...] = ()
     unread_browsers: tuple[Window, ...] = ()  # whose front tabs are agreed too, as soon as they can be read
+    undo: UndoConfig | None = None  # None where no folders can be protected
 
     @property
     def is_virtual(self) -> bool:
@@ -95,6 +97,7 @@ class SessionConfig:
             **{name: list(entries) for name, entries in asdict(self.scope).items()},
             "new_sites": self.new_sites,
             "agreed_sites": list(map(tuple, self.agreed_sites)),
+            "protected_folders": list(self.undo.folders) if self.undo else [],
             "approval_timeout_s": self.approval_timeout_s,
             "away": self.is_away,
             "price": self.usd_per_million,

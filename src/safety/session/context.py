@@ -13,6 +13,7 @@ from safety.journal.writer import SessionLog
 from safety.session import limits
 from safety.session.clipboard_reader import ClipboardReader
 from safety.session.config import SessionConfig
+from safety.session.file_protection import FileProtection
 from safety.session.state import Ending, SessionOver, SessionStateMachine, State
 from safety.session.ui import SessionUI
 
@@ -30,6 +31,7 @@ class SessionContext:
     inspector: Inspector
     monitors: tuple[Monitor, ...]
     ui: SessionUI
+    files: FileProtection
     clipboard: ClipboardReader = field(default_factory=ClipboardReader)
     keyboard_is_grabbed: Callable[[], bool] | None = None
     may_miss_clicks: bool = False  # around a question, the person's scrolls and clicks pass for their answer

@@ -8,6 +8,7 @@ from safety.approval.questions import Answer, Question
 from safety.geometry import Point, Rect
 from safety.journal.records import Event
 from safety.session.config import SessionConfig
+from safety.session.file_protection import FileStatus
 from safety.session.state import PauseCause, State
 
 
@@ -24,6 +25,7 @@ class Status:
     seconds: int = 0
     cost_usd: float | None = 0
     counted_grants: tuple[CountedGrant, ...] = ()
+    files: FileStatus = FileStatus()  # noqa: RUF009
     is_idle: bool = False
     is_attended: bool = False  # the person has made some input since the agent last ran
 

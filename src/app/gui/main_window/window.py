@@ -30,6 +30,7 @@ from app.gui.main_window.sidebar import Sidebar
 from app.gui.main_window.start_page import StartPage
 from app.gui.welcome import progress
 from app.history import wording
+from app.history.retention import delete_session
 from app.history.user_journal import open_journal
 from app.session.past_session import PastSession
 from app.session.request import SessionRequest
@@ -320,7 +321,7 @@ class MainWindow(QMainWindow):
     def _delete(self, session_id: str) -> None:
         self._body.setEnabled(False)
         self.deleted.emit(session_id)
-        self._deletion.start(lambda journal: journal.delete(session_id), lambda _: self._after_deletion(""))
+        self._deletion.start(lambda journal: delete_session(journal, session_id), lambda _: self._after_deletion(""))
 
     def _after_deletion(self, problem: str) -> None:
         from app.gui.timeline import images

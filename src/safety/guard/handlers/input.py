@@ -1,6 +1,7 @@
 """The handler of mouse and keyboard actions."""
 
 import asyncio
+import contextlib
 from dataclasses import replace
 from typing import get_args
 
@@ -177,8 +178,10 @@ class InputHandler(Handler[InputAction]):
         is_for_menu = target.in_focus is not None and target.in_focus.window.is_menu
         request = Inject(strokes, activity.count, pointer_window, focus_window, is_for_menu, _may_enter_text(target))
         self.services.sites.record(self.step, part, target)
+        may_act = not isinstance(part, actions.Move | actions.Scroll)
         try:
-            result = await self.context.interlock.inject(request)
+            with self.context.files.during_input(self.step.number) if may_act else contextlib.nullcontext():
+                result = await self.context.interlock.inject(request)
         except asyncio.CancelledError:
             self._note_sent(part, target)  # it may have been, and cancelling must not keep a yes for another try
             raise

@@ -1,0 +1,108 @@
+"""The copies of files, each named after the hash of its content."""
+
+import contextlib
+import os
+import stat
+from collections.abc import Callable, Collection
+from pathlib import Path
+from secrets import token_hex
+from typing import BinaryIO
+
+from blake3 import blake3
+
+from safety.changes.file_state import FileState
+from safety.system.file_access import clone, flush_to_disk, open_for_reading
+from safety.system.private_files import make_private_folder, open_private
+
+_CHUNK_BYTES = 1 << 20
+
+
+class FileChangedError(Exception):
+    """A file changed while it was being read."""
+
+
+class CopyMissingError(Exception):
+    """A copy is gone, or no longer holds what its name says."""
+
+
+class Copies:
+    """A folder of copies that only its owner can read. `add` may run on several threads at once."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = str(make_private_folder(folder))
+        self._unflushed: list[str] = []
+        self._can_clone: dict[int, bool] = {}  # by device
+
+    def has(self, name: str) -> bool:
+        return bool(name) and os.path.exists(self.path_of(name))
+
+    def path_of(self, name: str) -> str:
+        return os.path.join(self._folder, name)
+
+    def add(self, path: str, expected: FileState) -> str:
+        """Copies a file and returns the copy's name. Raises OSError or FileChangedError."""
+        partial = self.path_of(f"{token_hex(8)}.part")
+        try:
+            with open_for_reading(path) as source:
+                device = _require_as_expected(source, expected).st_dev
+                self._can_clone[device] = self._can_clone.get(device, True) and clone(source, partial)
+                if self._can_clone[device]:
+                    name = hash_of(partial)
+                else:
+                    with open_private(Path(partial), "wb") as target:
+                        name = _read_all(source, target.write)
+                _require_as_expected(source, expected)
+            os.replace(partial, self.path_of(name))
+        except BaseException:
+            with contextlib.suppress(OSError):
+                os.unlink(partial)
+            raise
+        self._unflushed.append(self.path_of(name))
+        return name
+
+    def flush(self) -> None:
+        """To be called before a record names the new copies."""
+        flush_to_disk(self._unflushed)
+        self._unflushed = []
+
+    def write_to(self, name: str, target: BinaryIO) -> None:
+        """Raises CopyMissingError, or OSError if the target cannot be written."""
+        if not self.has(name):
+            raise CopyMissingError
+        with open_for_reading(self.path_of(name)) as source:
+            if _read_all(source, target.write) != name:
+                raise CopyMissingError
+
+    def names(self) -> set[str]:
+        return set(os.listdir(self._folder))
+
+    def total_bytes(self) -> int:
+        return sum(entry.stat().st_size for entry in os.scandir(self._folder))
+
+    def remove(self, names: Collection[str]) -> None:
+        for name in names:
+            with contextlib.suppress(FileNotFoundError):
+                os.unlink(self.path_of(name))
+
+
+def hash_of(path: str) -> str:
+    with open_for_reading(path) as source:
+        return _read_all(source, len)
+
+
+def _read_all(source: BinaryIO, write: Callable[[bytes], object]) -> str:
+    digest = blake3()
+    while chunk := source.read(_CHUNK_BYTES):
+        digest.update(chunk)
+        write(chunk)
+    return digest.hexdigest()
+
+
+def _require_as_expected(source: BinaryIO, expected: FileState) -> os.stat_result:
+    status = os.fstat(source.fileno())
+    if not stat.S_ISREG(status.st_mode) or (status.st_size, status.st_mtime_ns) != (
+        expected.size,
+        expected.modified_ns,
+    ):
+        raise FileChangedError
+    return status

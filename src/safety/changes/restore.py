@@ -1,0 +1,155 @@
+"""Puts one path into a recorded state. Whatever it replaces is in the store or goes to the trash."""
+
+import contextlib
+import errno
+import os
+import stat
+from collections.abc import Callable
+from pathlib import Path
+
+from safety.changes.copies import Copies, CopyMissingError, hash_of
+from safety.changes.file_state import FileState, state_from
+from safety.changes.walk import PARTIAL_NAME, has_exact_name
+from safety.system.file_access import is_held_open, is_only_in_cloud
+from safety.system.private_files import open_private, sync_folder
+
+Trash = Callable[[str], None]
+
+NO_COPY = "Handrail has no copy of that version."
+_OTHER_CASE = "Its name is taken by one that differs only in case."
+
+
+class LeftAlone(Exception):
+    """A path was not changed. The message says why, for the person."""
+
+
+def current_state(path: str) -> FileState | None:
+    """With a file's hash. Raises OSError, or LeftAlone for a path that no longer leads to the same place."""
+    folder = os.path.dirname(path)
+    if os.path.normcase(os.path.realpath(folder)) != os.path.normcase(folder):
+        raise LeftAlone("One of its folders is now a link to another place.")
+    try:
+        status = os.lstat(path)
+    except (FileNotFoundError, NotADirectoryError):
+        return None
+    if not has_exact_name(path):
+        return None
+    state = state_from(path, status)
+    return state._replace(content=hash_of(path)) if state.kind == "file" and not is_only_in_cloud(status) else state
+
+
+def reason_for(error: OSError) -> str:
+    if error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return "The disk is full. Make room, and try again."
+    if is_held_open(error):
+        return "It is open in a program. Close it there, and try again."
+    if error.errno in (errno.ENOTDIR, errno.EEXIST):
+        return "The name of one of its folders is now taken by a file."
+    return f"It cannot be changed ({error.strerror or type(error).__name__})."
+
+
+class Restorer:
+    """Makes the single changes of an undo or a redo. Each method raises OSError or LeftAlone."""
+
+    def __init__(self, copies: Copies, trash: Trash) -> None:
+        self._copies = copies
+        self._trash = trash
+
+    def can_make(self, wanted: FileState | None, current: FileState | None) -> bool:
+        if wanted is None or wanted.kind != "file":
+            return True
+        return self._copies.has(wanted.content) or _is_same_file(wanted, current)
+
+    def replace(self, path: str, current: FileState | None, wanted: FileState | None) -> None:
+        """A folder is left open to its owner, so that it can be filled. `finish_folder` sets its mode."""
+        if not self.can_make(wanted, current):
+            raise LeftAlone(NO_COPY)
+        if wanted is None:
+            self._remove(path, current)
+            return
+        if current is None:
+            _make_room_for(path)
+        if wanted.kind == "folder":
+            if current and current.kind != "folder":
+                self._remove(path, current)
+            os.makedirs(path, exist_ok=True)
+            os.chmod(path, wanted.mode | stat.S_IRWXU)
+        elif _is_same_file(wanted, current):
+            _set_attributes(path, wanted)
+        else:
+            self._write(path, current, wanted)
+
+    def move(self, source: str, target: str) -> None:
+        """The target must be free, or be the source itself in another case."""
+        if not (os.path.lexists(target) and os.path.samestat(os.lstat(source), os.lstat(target))):
+            _make_room_for(target)
+        os.rename(source, target)
+
+    def finish_folder(self, path: str, wanted: FileState) -> None:
+        os.chmod(path, wanted.mode)
+
+    def _write(self, path: str, current: FileState | None, wanted: FileState) -> None:
+        partial = os.path.join(os.path.dirname(path), PARTIAL_NAME)
+        remove_partial(os.path.dirname(path))
+        status = os.lstat(path) if current else None
+        try:
+            if wanted.kind == "link":
+                os.symlink(wanted.content, partial)
+            else:
+                with open_private(Path(partial), "xb") as file:
+                    self._copies.write_to(wanted.content, file)
+                    file.flush()
+                    os.fsync(file.fileno())
+                _set_attributes(partial, wanted)
+            _require_untouched(path, status)
+            is_kept = current is not None and self._copies.has(current.copy_name)
+            if current and not is_kept:
+                self._remove(path, current)
+            os.replace(partial, path)
+            sync_folder(Path(path).parent)
+        except CopyMissingError:
+            raise LeftAlone("Handrail's copy of that version is damaged.") from None
+        finally:
+            remove_partial(os.path.dirname(path))
+
+    def _remove(self, path: str, current: FileState | None) -> None:
+        if current and current.kind == "file":
+            try:
+                self._trash(path)
+            except OSError as error:
+                raise LeftAlone(f"It cannot be moved to the trash. {reason_for(error)}") from error
+        elif current and current.kind == "link":
+            os.unlink(path)
+        elif current:
+            if os.listdir(path):
+                raise LeftAlone("Its name is now taken by a folder that is not empty.")
+            os.rmdir(path)
+
+
+def remove_partial(folder: str) -> None:
+    with contextlib.suppress(OSError):
+        os.unlink(os.path.join(folder, PARTIAL_NAME))
+
+
+def _is_same_file(wanted: FileState, current: FileState | None) -> bool:
+    return bool(wanted.copy_name) and current is not None and current.copy_name == wanted.copy_name
+
+
+def _set_attributes(path: str, wanted: FileState) -> None:
+    os.utime(path, ns=(wanted.modified_ns, wanted.modified_ns))
+    os.chmod(path, wanted.mode)
+
+
+def _make_room_for(path: str) -> None:
+    if os.path.lexists(path):
+        raise LeftAlone(_OTHER_CASE)
+    os.makedirs(os.path.dirname(path), exist_ok=True)
+
+
+def _require_untouched(path: str, before: os.stat_result | None) -> None:
+    """Writing a large version takes a while, in which a program may have saved the file."""
+    now = os.lstat(path) if os.path.lexists(path) else None
+    if (now and (now.st_ino, now.st_size, now.st_mtime_ns)) != (
+        before and (before.st_ino, before.st_size, before.st_mtime_ns)
+    ):
+        raise LeftAlone("It changed just now.")

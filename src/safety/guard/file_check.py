@@ -1,0 +1,63 @@
+"""The pipeline's stage that holds input until the folders are copied, and asks when many files have been lost."""
+
+import asyncio
+from pathlib import PurePath
+
+from safety.actions import InputAction
+from safety.guard.prompter import Prompter
+from safety.guard.step import Denied, Step
+from safety.session.context import SessionContext
+
+MOST_UNANNOUNCED = 20
+_POLL_S = 0.02
+_CATCHING_UP_S = 1
+_STOPPED = (
+    "More than {most} files were deleted or overwritten, and the person has not agreed to go on. "
+    "Do not delete or overwrite any more."
+)
+
+
+class FileCheck:
+    """Counts the files that the agent has deleted or overwritten against those that a question named."""
+
+    def __init__(self, context: SessionContext, prompter: Prompter) -> None:
+        self._context = context
+        self._files = context.files
+        self._prompter = prompter
+        self._announced = 0
+
+    async def before_part(self, step: Step) -> bool:
+        """Returns whether time has passed or the person was asked. Raises Denied or NotRunningError."""
+        context = self._context
+        if isinstance(step.action, InputAction) and not self._files.is_ready:
+            doing = context.doing
+            context.doing = "Copying your folders first, so that changes can be undone"
+            while not self._files.is_ready:
+                await context.is_running()
+                await asyncio.sleep(_POLL_S)
+            context.doing = doing
+            return True
+        if not step.sent:
+            await self._catch_up()
+        lost = self._files.lost
+        if len(lost) - self._announced <= MOST_UNANNOUNCED:
+            return False
+        answer = await self._prompter.prompt_about_lost_files(step, [PurePath(path).name for path in reversed(lost)])
+        self._announced = len(lost)
+        if not answer.is_yes:
+            context.session.pause()
+            raise Denied(_STOPPED.format(most=MOST_UNANNOUNCED))
+        return True
+
+    def after_step(self, step: Step) -> None:
+        """A yes to deleting or overwriting stands for as many files as its question named, or else for one."""
+        ruling = step.ruling
+        if step.sent and ruling.category in ("delete", "discard") and ruling.allowed_by in ("person", "allowed_ahead"):
+            self._announced += (ruling.allowed_by == "person" and ruling.selected_count) or 1
+
+    async def _catch_up(self) -> None:
+        """Only once files are being lost, so that a download which goes on does not slow every step."""
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + (_CATCHING_UP_S if self._files.lost else _CATCHING_UP_S / 4)
+        while self._files.is_behind and clock() < deadline:  # noqa: ASYNC110
+            await asyncio.sleep(_POLL_S)
