@@ -1,0 +1,83 @@
+"""What protecting a large folder costs in time and memory, beside `cp -a` and `sync`.
+
+Run it with `python -m tests.benchmarks.undo FOLDER`, where FOLDER is on a real disk with 7 GB free.
+"""
+
+import argparse
+import os
+import random
+import shutil
+import subprocess
+import tempfile
+import time
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+import psutil
+
+from safety.changes.records import UNKNOWN, UndoConfig
+from safety.changes.tracker import Covered, Tracker
+
+FILES_IN_A_FOLDER = 50
+
+
+def fill(folder, count, mean_bytes):
+    """Sizes vary as those of documents do: most are small, and a few are large."""
+    chance = random.Random(1)
+    weights = [chance.lognormvariate(0, 1.5) for _ in range(count)]
+    scale = count * mean_bytes / sum(weights)
+    for number, weight in enumerate(weights):
+        path = folder / str(number // 1000) / str(number // FILES_IN_A_FOLDER) / f"file {number}.dat"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(os.urandom(round(weight * scale)))
+        os.utime(path, (1e9, 1e9))
+    os.sync()
+
+
+def session(config, name):
+    """The seconds until input may begin, those that its end takes, and the most memory that it adds."""
+    process = psutil.Process()
+    memory_before = process.memory_info().rss
+    memory = 0
+    tracker = Tracker(config, name, lambda: UNKNOWN)
+    start = time.perf_counter()
+    tracker.start()
+    while tracker.reports.empty():
+        memory = max(memory, process.memory_info().rss)
+        time.sleep(0.02)
+    ready = time.perf_counter()
+    covered = tracker.reports.get()
+    assert isinstance(covered, Covered) and not covered.gaps, covered
+    tracker.finish()
+    return ready - start, time.perf_counter() - ready, (max(memory, process.memory_info().rss) - memory_before) / 1e6
+
+
+def measure(place, count, mean_bytes):
+    with tempfile.TemporaryDirectory(dir=place) as name:
+        home = Path(name)
+        fill(home / "papers", count, mean_bytes)
+        start = time.perf_counter()
+        subprocess.run(["cp", "-a", home / "papers", home / "copy"], check=True)
+        os.sync()
+        baseline = time.perf_counter() - start
+        shutil.rmtree(home / "copy")
+        os.sync()
+        config = UndoConfig(str(home / "undo"), (str(home / "papers"),), 5 * 2**30, 200 * 2**20)
+        print(f"{count:,} files of {count * mean_bytes / 1e9:g} GB: cp -a and sync take {baseline:.2f} s")
+        for name in ("first", "later"):
+            with ProcessPoolExecutor(1) as process:
+                ready, ending, memory = process.submit(session, config, name).result()
+            figures = f"ready in {ready:.2f} s ({ready / baseline:.2f} times), ends in {ending:.2f} s, {memory:.0f} MB"
+            print(f"  {name} session: {figures}", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    place = parser.parse_args().folder
+    measure(place, 20_000, 100_000)
+    measure(place, 200_000, 1_000)
+
+
+if __name__ == "__main__":
+    main()
