@@ -11,6 +11,12 @@ def usual_folders() -> list[str]:
     return [str(folder) for folder in dict.fromkeys(folders) if folder.is_dir() and folder != Path.home()]
 
 
+def short_name(folder: str) -> str:
+    """Such as "Documents" for a folder in the home. Any other keeps its whole path."""
+    path = Path(folder)
+    return str(path.relative_to(Path.home())) if Path.home() in path.parents else folder
+
+
 def checked_folder(entry: str) -> str:
     """Without the quotes that a file manager's "Copy as path" adds. It need not exist: a drive may be unplugged."""
     folder = entry.strip().strip('"')

@@ -397,6 +397,7 @@ class Settings(BaseModel):
             "Write one on each line, such as ~/Documents. Without any, nothing can be undone.",
             reference="Their files are copied for [undo](undo.md). `[]` switches undo off.",
             default_in_words="Desktop, Documents and Downloads, where they exist",
+            lines=4,
         ),
     ] = Field(default_factory=usual_folders)
 

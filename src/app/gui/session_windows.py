@@ -74,6 +74,7 @@ class SessionWindows(QObject):
         self._questions.stop_pressed.connect(self._bar.stop_pressed)
         self._questions.appeared.connect(self._bring_forward)
         self._bar.revoke_pressed.connect(lambda question: bridge.worker.call(lambda: self._supervisor.revoke(question)))
+        self._bar.skip_copy_pressed.connect(lambda: bridge.worker.call(self._supervisor.skip_copy))
         self._bar.pause_pressed.connect(self.pause)
         self._bar.message_pressed.connect(self.open_message_dialog)
         self._bar.resume_pressed.connect(self.resume)

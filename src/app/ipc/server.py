@@ -25,6 +25,7 @@ if TYPE_CHECKING:
 
 _LONGEST_CLIENT_NAME = 40
 _NOT_UNDERSTOOD = {"line": "The open Handrail did not understand this. Quit it, and try again.", "status": WRONG_CALL}
+_COPYING = "Copying your folders, so that changes can be undone. The status bar shows how far it is, and can skip it."
 
 
 def start_reporting(
@@ -45,7 +46,7 @@ def start_reporting(
         report({"line": ending_line(ending.outcome, ending.message), "status": EXIT_STATUS[ending.outcome]})
 
     try:
-        return manager.launch(request, Caller(ended, recorded))
+        return manager.launch(request, Caller(ended, recorded, on_slow_copy=lambda: report({"line": _COPYING})))
     except HandrailError as error:
         report({"line": str(error), "status": exit_status(error)})
         return None

@@ -20,6 +20,7 @@ class Caller:
     on_end: Callable[[Ending], None] = lambda _: None
     on_event: Callable[[Event], None] = lambda _: None
     mcp_agent: McpAgent | None = None
+    on_slow_copy: Callable[[], None] = lambda: None
 
     @property
     def client(self) -> Client | None:

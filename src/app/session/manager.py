@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from app.session.front_end import FrontEnd
     from app.session.request import SessionRequest
     from app.session.runner import SessionRunner
+    from app.session.slow_copy import SlowCopyNotice
     from app.session.worker import Worker
     from safety.journal.records import Event
     from safety.supervisor import Supervisor
@@ -63,6 +64,7 @@ class SessionManager:
         self._front_end = front_end
         self._keys = keys
         self._running: Future[Ending] | None = None
+        self._slow_copy: SlowCopyNotice | None = None
         self._retention: Future[None] | None = None
         self._retention_lock = threading.Lock()
 
@@ -168,12 +170,19 @@ class SessionManager:
         from agent.conversation import Conversation
         from app.session.proposed_config import propose_config
         from app.session.runner import SessionRunner
+        from app.session.slow_copy import SlowCopyNotice
         from safety.doctor import readiness
 
         def on_event(event: Event) -> None:
             view.show_event(event)
-            self._front_end.call_soon(lambda: caller.on_event(event) if self.session is session else None)
+            self._front_end.call_soon(lambda: pass_on(event))
 
+        def pass_on(event: Event) -> None:
+            if self.session is session:
+                slow_copy.on_event(event)
+                caller.on_event(event)
+
+        self._slow_copy = slow_copy = SlowCopyNotice(self._front_end, caller.on_slow_copy)
         config, monitors = propose_config(request, caller.client)
         config = replace(config, is_headless=not self._front_end.has_screen)
         if caller.mcp_agent:
@@ -207,6 +216,9 @@ class SessionManager:
 
     def _finish(self, session: SessionRunner, caller: Caller, ending: Ending) -> None:
         session.view.close()
+        if self._slow_copy:
+            self._slow_copy.cancel()
+            self._slow_copy = None
         self.session = None
         self._running = None  # its callback holds the session, and so the conversation's screenshots
         self.blocker.after_session(

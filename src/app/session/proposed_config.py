@@ -81,7 +81,8 @@ def _proposed_sites(config: SessionConfig, settings: Settings) -> tuple[AgreedSi
 
 
 def _undo_config(settings: Settings) -> UndoConfig:
-    folders = tuple(filter(os.path.isdir, map(os.path.expanduser, settings.protected_folders)))
+    """With the folders that do not exist, which the consent dialog names and leaves out."""
+    folders = tuple(dict.fromkeys(map(os.path.normpath, map(os.path.expanduser, settings.protected_folders))))
     own = tuple(map(str, paths.own_folders()))
     return UndoConfig(str(paths.undo_folder()), folders, settings.undo_bytes, settings.undo_file_bytes, own)
 

@@ -64,7 +64,7 @@ def test_changes_are_saved_and_nothing_else(file, show, qtbot):
 def test_invalid_input_is_named_and_nothing_is_written(file, show):
     window = show(SettingsWindow())
     retype(box(window, "Cost in a day"), "<b>lots</b>")
-    retype(box(window, "Keep screenshots for"), "3")
+    retype(box(window, "Keep screenshots and copies for"), "3")
     click(window, "Save")
     assert "“Cost in a day” cannot be '<b>lots</b>': it must be a number" in words(window)
     assert window.focusWidget() is named(window, "Cost in a day") and not file.exists()

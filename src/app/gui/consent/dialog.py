@@ -12,6 +12,7 @@ from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, TextBlock, button, label, row
 from app.gui.consent.app_picker import AppPicker
 from app.gui.consent.facts import facts, ways_to_stop, weaker_here
+from app.gui.consent.folder_picker import FolderPicker
 from app.gui.consent.limits_editor import LimitsEditor
 from app.gui.consent.model_facts import has_price
 from app.gui.consent.site_picker import SitePicker
@@ -38,6 +39,7 @@ class ConsentDialog(PromptWindow):
         self._can_lock = bool(preview and preview.can_lock)
         self._limits = LimitsEditor(config.limits, with_cost=not config.client and has_price(config))
         self._apps = AppPicker(preview, config.scope) if preview and has_preview else None
+        self._folders = FolderPicker(config.undo) if config.undo else None
         has_site_rule = config.model and config.asks_about_sites and config.confirm != "off"
         self._sites = SitePicker(config, preview) if has_site_rule else None
         self._unreadable = UnreadableBrowsers(preview, config.confirm) if preview and has_preview else None
@@ -59,9 +61,13 @@ class ConsentDialog(PromptWindow):
         left.addStretch()
         columns.setSpacing(24)
         columns.addLayout(left, 1)
-        if self._apps:
-            columns.addWidget(self._apps)
-            self._apps.changed.connect(self._show_warnings)
+        if pickers := [picker for picker in (self._apps, self._folders) if picker]:
+            columns.addLayout(right := QVBoxLayout())
+            right.setSpacing(10)
+            for picker in pickers:
+                right.addWidget(picker)
+                picker.changed.connect(self._show_warnings)
+            right.addStretch(1)
         self.body.addWidget(label(TITLE, "title"))
         self.body.addWidget(task)
         self.body.addLayout(columns)
@@ -84,6 +90,7 @@ class ConsentDialog(PromptWindow):
     def _chosen(self) -> SessionConfig:
         scope = self._apps.scope() if self._apps else self._config.scope
         config = replace(self._config, limits=self._limits.limits(), scope=scope, is_away=self._away.isChecked())
+        config = replace(config, undo=self._folders.chosen()) if self._folders else config
         return self._sites.applied_to(config) if self._sites else config
 
     def _on_allow(self) -> None:

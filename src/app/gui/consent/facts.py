@@ -55,6 +55,8 @@ def facts(config: SessionConfig, preview: Preview | None) -> dict[str, str]:
         found[tr("Screen")] += f" {_SYSTEM_ASKS}"
     if config.apps:
         found[tr("Programs")] = f"{one_line(', '.join(config.apps), 400)}. {_THROWN_AWAY}"
+    if config.model and config.is_virtual:
+        found[tr("Undo")] = tr("No folder is protected beside a virtual desktop, so nothing can be undone.")
     if config.client and preview:
         own = {layer.window.app: None for layer in preview.layers if layer.window.pid in config.client.processes}
         found[tr("Its own window")] = (

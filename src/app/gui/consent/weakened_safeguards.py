@@ -1,11 +1,14 @@
 """Which safeguards are weaker than in the last session, so that no change to them goes by unseen."""
 
+import os
 from collections.abc import Iterator
 from typing import Any
 
+from app.config.protected_folders import short_name, usual_folders
 from app.config.settings import Settings
 from app.gui.common.translation import tr
 from safety.actions.keys import parse_chord, spell
+from safety.changes.walk import is_inside
 from safety.text import one_line
 
 _HIGHER_IS_WEAKER = {
@@ -63,6 +66,8 @@ def _wider_reach(last: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
             yield tr("Any {thing} is allowed now.").format(thing=thing)
         elif last[key] and (added := _missing(now[key], last[key])):
             yield tr("Newly allowed: {added}.").format(added=added)
+    if unprotected := _unprotected_folders(last, now):
+        yield tr("No longer protected, so changes there cannot be undone: {folders}.").format(folders=unprotected)
     if last.get("reviewer") and not now.get("reviewer"):
         yield tr("No second model checks the agent now.")
     if (last["new_sites"], now["new_sites"]) == ("ask", "allow"):
@@ -71,6 +76,20 @@ def _wider_reach(last: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
         yield tr("Newly trusted: {trusted}.").format(trusted=trusted)
     if now["price"] and now["price"] != last.get("price"):
         yield tr("Costs are counted at a price that you have set.")
+
+
+def _unprotected_folders(last: dict[str, Any], now: dict[str, Any]) -> str:
+    """A virtual desktop protects none, so a session on one neither raises this warning nor uses it up."""
+    if now["desktop"] == "virtual":
+        return ""
+    before = usual_folders() if last.get("desktop") == "virtual" else last["protected_folders"]
+    protected = [os.path.realpath(folder) for folder in now["protected_folders"]]
+    gone = [
+        short_name(folder)
+        for folder in filter(os.path.isdir, before)
+        if not any(is_inside(os.path.realpath(folder), one) for one in protected)
+    ]
+    return one_line(", ".join(gone), 120)
 
 
 def _trusted_sites(consent: dict[str, Any]) -> list[str]:

@@ -7,13 +7,13 @@ from app.gui.common import theme
 from app.gui.common.translation import tr
 from app.gui.common.widgets import ElidedLabel, button, label, row
 from app.gui.overlay.counted_grants import CountedGrantList
+from app.gui.overlay.recent_activity import RecentActivity
 from app.gui.overlay.status_text import detail, headline, icon_state, waits_for_resume
 from app.gui.timeline.view import Timeline
 from app.history import wording
 from safety import text
 from safety.actions.keys import spell
 from safety.geometry import Point, Rect
-from safety.journal import events
 from safety.journal.records import Event
 from safety.session.config import SessionConfig
 from safety.session.state import PauseCause, State
@@ -35,6 +35,7 @@ class StatusPanel(QFrame):
     resume_pressed = Signal()
     revoke_pressed = Signal(str)
     message_pressed = Signal()
+    skip_copy_pressed = Signal()
 
     def __init__(self, config: SessionConfig, flags: Qt.WindowType) -> None:
         super().__init__(None, flags)
@@ -44,7 +45,8 @@ class StatusPanel(QFrame):
         self._headline = ElidedLabel("strong")
         self._totals = ElidedLabel("muted")
         self._detail = ElidedLabel()
-        self._recent = (ElidedLabel("muted"), ElidedLabel("muted"))
+        self._recent = RecentActivity()
+        self._recent.skip_pressed.connect(self.skip_copy_pressed)
         self._pause = button(tr("Pause"))
         self._stop = button(tr("Stop"), "stop")
         self._message = button(tr("Tell it…"))
@@ -70,8 +72,8 @@ class StatusPanel(QFrame):
         layout.addWidget(self._log, 1)
         layout.addWidget(self._counted_grants)
         layout.addLayout(top)
-        for line in (self._detail, *self._recent):
-            layout.addWidget(line)
+        layout.addWidget(self._detail)
+        layout.addWidget(self._recent)
         layout.addLayout(bottom)
         self._show(self._first_status)
         return layout
@@ -88,6 +90,7 @@ class StatusPanel(QFrame):
         self._icon.setPixmap(theme.icon(icon_state(status)).pixmap(22, 22))
         self._headline.setText(headline(status))
         self._detail.setText(text.one_line(detail(status)))
+        self._recent.show_files(status.files)
         self._totals.setText(wording.totals(status.steps, status.seconds, status.cost_usd))
         self._ways_to_stop.setText(
             tr("Stop: {hotkey}").format(hotkey=self._hotkey)
@@ -101,10 +104,7 @@ class StatusPanel(QFrame):
 
     def add_event(self, event: Event) -> None:
         self._log.add_event(event)
-        if isinstance(outcome := event.body, events.Outcome):
-            mark = "✓" if outcome.status == "done" else "✕"
-            self._recent[1].setText(self._recent[0].text())
-            self._recent[0].setText(f"{mark} {text.one_line(outcome.sentence)}")
+        self._recent.add_event(event)
 
     def come_forward(self) -> None:
         self.raise_()

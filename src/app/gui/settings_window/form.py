@@ -13,12 +13,14 @@ from app.gui.common.widgets import label, row
 from app.gui.settings_window.editors import Choices, Editor, ListBox, ModelBox, NumberBox, ProviderBox, Switch, TextBox
 from app.gui.settings_window.hotkey import HotkeyBox
 from app.gui.settings_window.prices import PriceTable
+from app.gui.settings_window.undo_page import FolderList
 
 _OWN_EDITORS: dict[str, Callable[[], Editor]] = {
     "provider": ProviderBox,
     "model": ModelBox,
     "prices": PriceTable,
     "hotkey": HotkeyBox,
+    "protected_folders": FolderList,
 }
 
 
@@ -90,7 +92,7 @@ class SettingsForm(QWidget):
         editor = cast(QWidget, self.editors[key])
         editor.setAccessibleName(label_of(key))
         editor.setAccessibleDescription(f"{unit}. {hint}".strip(". "))
-        beside = [editor.companion] if isinstance(editor, HotkeyBox) else []
+        beside = [editor.companion] if isinstance(editor, HotkeyBox | FolderList) else []
         layout = QVBoxLayout()
         layout.setSpacing(4)
         layout.addWidget(label(label_of(key), "strong"))
