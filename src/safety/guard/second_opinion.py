@@ -3,21 +3,24 @@
 import asyncio
 import json
 import re
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import NamedTuple
 
 from pydantic import BaseModel, StrictBool, ValidationError
 
 from safety.desktop.elements import Element
-from safety.desktop.page_evidence import PageEvidence
+from safety.desktop.page_evidence import FormField, PageEvidence
 from safety.errors import HandrailError
 from safety.guard.evidence.entered_text import EnteredText
 from safety.guard.step import Part, Step
 from safety.journal import events
+from safety.journal.secrets import WITHHELD
 from safety.policy.amounts import amounts_in
 from safety.policy.commitment import committing_control
 from safety.policy.concerns import Concern
 from safety.policy.decision import Rules, Verdict, rule_on
+from safety.policy.meaning import is_password_box
+from safety.policy.page_words import is_field_for
 from safety.policy.target import Spot
 from safety.session.context import SessionContext
 from safety.session.reviewer import Reviewer
@@ -112,7 +115,7 @@ class SecondOpinion:
             "app": spot.window.app,
             "site": spot.site,
             "dialog": spot.reading.question,
-            "page": asdict(spot.reading.page) if spot.reading.page else None,
+            "page": asdict(_without_secret_fields(spot.reading.page)) if spot.reading.page else None,
         }
         return json.dumps(self._without_secrets(case), ensure_ascii=False)
 
@@ -122,6 +125,16 @@ class SecondOpinion:
         if isinstance(value, dict):
             return {key: self._without_secrets(item) for key, item in value.items()}
         return list(map(self._without_secrets, value)) if isinstance(value, tuple) else value
+
+
+def _without_secret_fields(page: PageEvidence) -> PageEvidence:
+    """The person or the browser may have filled in a code or a password, which the log then does not know."""
+
+    def masked(field: FormField) -> FormField:
+        is_secret = is_field_for("card", field) or is_password_box(field.name)
+        return replace(field, value=WITHHELD) if is_secret and field.value else field
+
+    return replace(page, fields=tuple(map(masked, page.fields)))
 
 
 def _identity(step: Step, control: Element) -> object:

@@ -83,6 +83,15 @@ def test_doubt_and_a_bad_reply_ask(scene, reviewer, reply, reason):
     assert len(reviewer.cases) == 1
 
 
+def test_it_gets_no_code_that_stands_in_a_field(scene, reviewer):
+    fields = (FormField("Street", value="High St"), FormField("Verification code", value="902731"))
+    scene.desktop.controls = [control("Continue", page=replace(FORM, fields=fields), **PAGE)]
+    scene.click()
+    (sent,) = reviewer.cases
+    assert "High St" in sent
+    assert "902731" not in sent
+
+
 def test_silence_asks(scene, reviewer):
     reviewer.seconds = 600
     scene.answer = False
