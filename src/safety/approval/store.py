@@ -186,7 +186,8 @@ class ApprovalStore:
         if not isinstance(action, actions.Move | actions.MouseUp):
             self._last_act = self._step.next_act
         self._menu.note(action, target.spot)
-        if concern and CARD_NUMBER.reason in concern.reason:
+        # The reason for a "submit" may quote a second model, whose words must cover nothing.
+        if concern and concern.kind != "submit" and CARD_NUMBER.reason in concern.reason:
             self._cards_entered.add(_place(target.spot))
         elif concern and concern.kind == "buy" and concern.control and meaning_of(concern.control.name):
             self._cards_entered.discard(_place(target.spot))

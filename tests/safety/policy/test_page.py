@@ -44,6 +44,8 @@ def concern_of(spot):
         (spot_with("Save", FormField("One", "password"), FormField("Two", "password")), "account"),
         (spot_with("Go", *MAIL), "send"),
         (spot_with("Save", nearby="Anyone with the link can view this."), "share"),
+        (spot_with("Let other people find me", role="checkbox", submits=False), "share"),
+        (spot_with("Add", FormField("Access rights", "select", value="Maintainer")), "account"),
         (spot_with("Public profile", role="checkbox", submits=False), "share"),
         (spot_with("Next", FormField("I accept the terms", "checkbox", value=CHECKED)), "agree"),
         (spot_with("Proceed", nearby="This cannot be undone."), "discard"),
