@@ -100,7 +100,8 @@ class Supervisor:
 
     def beat(self) -> None:
         """Tells the interlock that the caller's thread is alive, and the session's own too."""
-        if self._hang_detector and not self.ending and self._hang_detector.is_hung():
+        is_starting = not self._interlock.has_injected
+        if self._hang_detector and not self.ending and self._hang_detector.is_hung(is_starting=is_starting):
             self.stop("watchdog")
         self._interlock.beat()
         if self._host_watcher:

@@ -79,6 +79,7 @@ class InterlockClient(asyncio.Protocol):
         self._held_input = HeldInput()
         self._last_heard: float | None = None
         self._is_armed = False
+        self.has_injected = False
         self._halted = False
         self._was_forced_to_release = False
         self.activity = UserActivity()
@@ -142,6 +143,7 @@ class InterlockClient(asyncio.Protocol):
     async def inject(self, request: Inject) -> Result:
         if not self._may_inject():
             return Result("interrupted", sent=False)
+        self.has_injected = True
         result = await self._ask(request, Result)
         return result if isinstance(result, Result) else Result("interrupted", sent=True)
 

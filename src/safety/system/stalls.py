@@ -12,6 +12,7 @@ class Times(NamedTuple):
 
     wall_s: float
     processor_s: float  # used by what is being watched
+    others_s: float = 0  # used by threads that it may have to wait for
 
 
 class Stall:
@@ -25,7 +26,8 @@ class Stall:
         self._last_work = began
 
     def is_hang(self, now: Times) -> bool:
-        if now.processor_s - self._last_work.processor_s >= _SIGN_OF_WORK_S:
+        last = self._last_work
+        if max(now.processor_s - last.processor_s, now.others_s - last.others_s) >= _SIGN_OF_WORK_S:
             self._last_work = now
         is_blocked = now.wall_s - self._last_work.wall_s > _HANG_S
         has_had_its_time = now.processor_s - self._began.processor_s > _HANG_S

@@ -17,19 +17,19 @@ class Loop:
         self.waiting.append(callback)
 
 
-def seconds_until_hung(share_of_a_core, work_s):
+def seconds_until_hung(share_of_a_core, work_s, others_share=0, **options):
     """The loop answers after each piece of work. None if it is never found to hang."""
     loop = Loop()
     now = Times(0, 0)
     done = 0
     detector = HangDetector(loop, lambda: now)
     for beat in range(500):
-        now = Times(beat * 0.2, beat * 0.2 * share_of_a_core)
+        now = Times(beat * 0.2, beat * 0.2 * share_of_a_core, beat * 0.2 * others_share)
         if now.processor_s - done >= work_s:
             done = now.processor_s
             while loop.waiting:
                 loop.waiting.pop()()
-        if detector.is_hung():
+        if detector.is_hung(**options):
             return now.wall_s
     return None
 
@@ -42,6 +42,12 @@ def test_a_hang_is_found(share_of_a_core):
 @pytest.mark.parametrize("share_of_a_core", [1, 0.3, 0.05])
 def test_a_second_of_work_is_no_hang_however_long_it_takes(share_of_a_core):
     assert seconds_until_hung(share_of_a_core, 1) is None
+
+
+def test_other_threads_work_excuses_a_silence_only_before_the_first_input():
+    assert seconds_until_hung(0.002, 0.02, others_share=0.03, is_starting=True) is None
+    assert seconds_until_hung(0.002, 0.02, others_share=0.03) <= 2
+    assert seconds_until_hung(0, math.inf, is_starting=True) <= 2
 
 
 def test_there_is_an_end_to_waiting():
