@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import sys
 from typing import NamedTuple
 
 import psutil
@@ -18,7 +19,9 @@ class Ancestor(NamedTuple):
 def parents_processor_s() -> float:
     """The processor time that the parent has used. 0 if it is gone."""
     try:
-        times = psutil.Process(os.getppid()).cpu_times()
+        # On Windows, os.getppid needs a call that Wine lacks.
+        parent = psutil.Process().ppid() if sys.platform == "win32" else os.getppid()
+        times = psutil.Process(parent).cpu_times()
     except psutil.Error:
         return 0
     return times.user + times.system
