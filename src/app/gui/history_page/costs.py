@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
 from app.gui.common import theme
 from app.gui.common.painted_list import Index
+from app.gui.common.table import Column, Table
 from app.gui.common.translation import tr
-from app.gui.history_page.table import Column, Table
 from app.history import wording
 from safety.journal.records import DayCost
 

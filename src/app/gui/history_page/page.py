@@ -6,11 +6,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
 
 from app.gui.common.journal_tasks import JournalTask
+from app.gui.common.table import Column, Table
 from app.gui.common.translation import tr
 from app.gui.common.widgets import label
 from app.gui.history_page.costs import CostTable, total
 from app.gui.history_page.filters import HistoryFilters
-from app.gui.history_page.table import Column, Table
 from app.gui.review.consequences import ConsequencesPane
 from app.history import wording
 from app.history.summary_words import NONE_RECOGNISED
