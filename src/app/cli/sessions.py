@@ -12,6 +12,7 @@ from app.history.export import export, words
 from app.history.export.record import find_session
 from app.history.log_rows import LogRows
 from app.history.retention import delete_session
+from app.history.session_files import read_files
 from app.history.terminal import ending_line, row_lines, say
 from app.history.user_journal import open_journal
 from safety import text
@@ -76,13 +77,14 @@ def _list(sessions: list[Summary], arguments: argparse.Namespace) -> None:
 
 def _show_json(session: Summary, events: list[Event]) -> None:
     found = digest(events, session.id)
-    summary = asdict(found) | {"has_gaps": found.has_gaps}
+    summary = asdict(found) | {"has_gaps": found.has_gaps} | read_files(session.id, events).as_json()
     say(json.dumps(asdict(session) | {"summary": summary, "events": [event.as_json() for event in events]}))
 
 
 def _show(session: Summary, events: list[Event]) -> None:
     message, seconds = wording.conclusion(session, events)
     found = digest(events)
+    files = read_files(session.id, events)
     log = LogRows(events)
     say(text.one_line(f"Session {session.id}, {wording.day_and_time(session.started)}, {wording.agent(session)}"))
     # Indented, so that no line of the task or the answer can pass for one of Handrail's.
@@ -92,12 +94,12 @@ def _show(session: Summary, events: list[Event]) -> None:
     if refusals := words.refusals(log.refusals()):
         say(refusals)
     say(f"Apps touched: {text.one_line(', '.join(found.apps)) or 'none'}\n")
-    say("Consequential actions:" if found.consequences else summary_words.without_consequences(found))
+    say("Consequential actions:" if found.consequences else summary_words.without_consequences(found, files))
     for one in found.consequences:
         say(f"{wording.clock_time(one.time)} {one.step:>4}  {summary_words.title(one)}  [{words.verdict(one)}]")
         for label, value in words.stakes(one):
             say(f"{'':17}{label}: {value}")
-    for paragraph in summary_words.as_text(found):
+    for paragraph in summary_words.as_text(found, files):
         say(f"\n{paragraph}")
     say("\nSteps:")
     for row in log.rows:

@@ -7,6 +7,7 @@ from typing import Any
 
 from safety.changes.history import SessionChanges
 from safety.changes.listing import Change
+from safety.changes.records import Gap
 from safety.journal import events
 
 KINDS = {"created": "Created", "modified": "Modified", "moved": "Moved", "deleted": "Deleted or moved elsewhere"}
@@ -22,6 +23,7 @@ GAPS = {
 }
 CANNOT_TAKE_BACK = "Undo cannot take back anything that was sent or paid, or any change outside the protected folders."
 NOT_PROTECTED = "This session protected no folders, so Handrail does not know which files it changed."
+NONE_BY_THE_AGENT = "Handrail saw the agent change no file in the protected folders."
 _NAMED_IN_A_ROW = 3
 
 
@@ -61,7 +63,7 @@ def overview(found: SessionChanges) -> str:
     others = len(found.files) - kinds.total()
     parts = ", ".join(f"{kinds[kind]:,} {words.lower()}" for kind, words in KINDS.items() if kind in kinds)
     agents = f"The agent changed {count(kinds.total())}: {parts}." if kinds else ""
-    agents = agents or "Handrail saw the agent change no file in the protected folders."
+    agents = agents or NONE_BY_THE_AGENT
     return agents + (f" {count(others)} changed by you or by other programs." if others else "")
 
 
@@ -69,14 +71,19 @@ def gaps_in_brief(counts: Mapping[str, int]) -> str:
     return "; ".join(f"{number:,} {GAPS.get(reason, reason)}" for reason, number in counts.items())
 
 
+def change_line(change: Change, found: SessionChanges) -> str:
+    origin = f"{change.moved_from} to " if change.origin else ""
+    warning = "; cannot be undone, as there is no copy" if change in found.unrestorable else ""
+    return f"{KINDS[change.kind]}: {origin}{change.path}  [{author(change)}{warning}]"
+
+
+def gap_line(gap: Gap) -> str:
+    return f"Not covered: {gap.path}  [{GAPS[gap.reason]}]"
+
+
 def as_lines(found: SessionChanges) -> list[str]:
     """The whole list, for a terminal."""
-    lines = [overview(found)]
-    for change in found.files:
-        origin = f"{change.moved_from} to " if change.origin else ""
-        warning = "; cannot be undone, as there is no copy" if change in found.unrestorable else ""
-        lines.append(f"{KINDS[change.kind]}: {origin}{change.path}  [{author(change)}{warning}]")
-    lines += [f"Not covered: {gap.path}  [{GAPS[gap.reason]}]" for gap in found.gaps]
+    lines = [overview(found), *(change_line(change, found) for change in found.files), *map(gap_line, found.gaps)]
     return [*lines, f"Protected: {', '.join(found.folders)}", CANNOT_TAKE_BACK] if found.folders else lines
 
 

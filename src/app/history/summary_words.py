@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from app.history import site_words
+from app.history import session_files, site_words
+from app.history.session_files import SessionFiles
 from safety.journal.digest import Consequence, Digest
 from safety.journal.page_digest import PageDigest, UnreadBrowser
 from safety.journal.unjudged import Cause, Unjudged
@@ -11,9 +12,11 @@ from safety.text import one_line
 OPENED = "Open in a browser, as far as Handrail saw"
 UNJUDGED = "What Handrail could not judge"
 NONE_RECOGNISED = "Handrail recognised no purchase, message, deletion or command."
+_NONE_BUT_FILES = "Handrail recognised no purchase, message or command. For files, see the list of changes."
 _NOTHING = "Nothing was sent, bought, deleted or run, as far as Handrail could tell."
 _NOT_RECORDED = "This record is from an earlier Handrail, which noted only the sites that got input."
 _MOST_STEPS = 12
+_MOST_FILES = 20
 _CAUSES: dict[Cause, str] = {
     "unreadable": "the app could not be read",
     "unnamed": "the control had no name",
@@ -35,15 +38,16 @@ def unjudged(found: Digest) -> list[str]:
     return list(map(_unjudged_line, found.unjudged))
 
 
-def without_consequences(found: Digest) -> str:
+def without_consequences(found: Digest, files: SessionFiles) -> str:
     """What stands in place of an empty list of consequential actions."""
+    opening = _NONE_BUT_FILES if files.may_have_removed else NONE_RECOGNISED
     if found.unjudged:
-        return f"{NONE_RECOGNISED} It could not judge every step, so there may have been one."
+        return f"{opening} It could not judge every step, so there may have been one."
     if found.sites:
-        return f"{NONE_RECOGNISED} Text was given to a site, which can read it before any button is pressed."
+        return f"{opening} Text was given to a site, which can read it before any button is pressed."
     if found.has_gaps:
-        return f"{NONE_RECOGNISED} It does not know all that happened in the browser."
-    return _NOTHING
+        return f"{opening} It does not know all that happened in the browser."
+    return opening if files.may_have_removed else _NOTHING
 
 
 def title(one: Consequence) -> str:
@@ -61,9 +65,10 @@ def sections(found: Digest) -> dict[str, list[str]]:
     return {heading: lines for heading, lines in every.items() if lines}
 
 
-def as_text(found: Digest) -> list[str]:
+def as_text(found: Digest, files: SessionFiles) -> list[str]:
     """A paragraph for each section."""
-    return ["\n  ".join([f"{heading}:", *lines]) for heading, lines in sections(found).items()]
+    every = sections(found) | {session_files.HEADING: files.lines(_MOST_FILES)}
+    return ["\n  ".join([f"{heading}:", *lines]) for heading, lines in every.items() if lines]
 
 
 def _unread_line(browser: UnreadBrowser) -> str:

@@ -7,14 +7,17 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
 
+from app.daemon_thread import on_own_thread
 from app.errors import EXIT_STATUS, WRONG_CALL, exit_status
 from app.history import summary_words
+from app.history.session_files import SessionFiles, read_files
 from app.history.terminal import StepLines, ending_line
 from app.session.caller import Caller
 from app.session.manager import SessionManager
 from app.session.request import SessionRequest
 from safety.errors import HandrailError
 from safety.journal.digest import digest
+from safety.journal.events import FilesProtected
 from safety.journal.records import Event
 from safety.session.state import Ending
 from safety.system.local_socket import Message, Peer
@@ -34,16 +37,29 @@ def start_reporting(
     """Launches a session for a terminal. Each report has a `line`, and the last one has the exit `status` too."""
     lines = StepLines()
     events: list[Event] = []
+    protected_session: str | None = None
 
     def recorded(event: Event) -> None:
+        nonlocal protected_session
         events.append(event)
+        if isinstance(event.body, FilesProtected) and manager.session:
+            protected_session = manager.session.id
         if line := lines.after(event):
             report({"line": line})
 
     def ended(ending: Ending) -> None:
-        for paragraph in summary_words.as_text(digest(events)):
-            report({"line": paragraph})
-        report({"line": ending_line(ending.outcome, ending.message), "status": EXIT_STATUS[ending.outcome]})
+        if protected_session:  # the store may keep its reader waiting
+            on_own_thread(lambda: summarise(ending))
+        else:
+            summarise(ending)
+
+    def summarise(ending: Ending) -> None:
+        try:
+            files = read_files(protected_session, events) if protected_session else SessionFiles()
+            for paragraph in summary_words.as_text(digest(events), files):
+                report({"line": paragraph})
+        finally:  # the terminal waits for the status
+            report({"line": ending_line(ending.outcome, ending.message), "status": EXIT_STATUS[ending.outcome]})
 
     try:
         return manager.launch(request, Caller(ended, recorded, on_slow_copy=lambda: report({"line": _COPYING})))

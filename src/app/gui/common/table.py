@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QObject, Qt
+from PySide6.QtCore import QAbstractTableModel, QItemSelectionModel, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
@@ -54,7 +54,7 @@ def _alignment(column: Column[T], role: int) -> Qt.AlignmentFlag | None:
 class Table(QTableView, Generic[T]):
     """A read-only table with a row for each item. A click or Enter chooses a row."""
 
-    def __init__(self, name: str, columns: Sequence[Column[T]], chosen: Callable[[T], None]) -> None:
+    def __init__(self, name: str, columns: Sequence[Column[T]], chosen: Callable[[T], None] | None = None) -> None:
         super().__init__(showGrid=False, wordWrap=False)
         self._model = _Model(self, columns)
         self._when_empty = ""
@@ -67,6 +67,8 @@ class Table(QTableView, Generic[T]):
         self.verticalHeader().hide()
         self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 18)
         header = self.horizontalHeader()
+        # With the table's, each painting of the header would go through all the selected rows.
+        header.setSelectionModel(QItemSelectionModel(self._model, header))
         header.setHighlightSections(False)
         header.setSectionsClickable(False)
         for number, column in enumerate(columns):
@@ -78,6 +80,14 @@ class Table(QTableView, Generic[T]):
     @property
     def items(self) -> Sequence[T]:
         return self._model.items
+
+    @property
+    def selected(self) -> list[T]:
+        """Read from the ranges, since Qt's own list of rows asks the model about every cell."""
+        selection = self.selectionModel().selection()
+        ranges = map(selection.at, range(selection.count()))
+        rows = {row for part in ranges for row in range(part.top(), part.bottom() + 1)}
+        return [self.items[row] for row in sorted(rows)]
 
     def show_all(self, items: Sequence[T], when_empty: str) -> None:
         """Replaces the items. The selection stays with its item."""
@@ -100,5 +110,5 @@ class Table(QTableView, Generic[T]):
         paint_if_empty(self, self._when_empty)
 
     def _on_chosen(self, index: Index) -> None:
-        if index.isValid():
+        if index.isValid() and self._chosen:
             self._chosen(self.items[index.row()])

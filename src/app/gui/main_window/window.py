@@ -68,7 +68,7 @@ class MainWindow(QMainWindow):
         self._problem = Notice("problem")
         self._sessions = self._sidebar.sessions
         self._sidebar_buttons = dict[QWidget, QPushButton]()
-        unblock = button(tr("Let a&gents ask again"))
+        unblock = button(tr("Let agents ask aga&in"))
         unblock.clicked.connect(self.unblock_requested)
         self._blocked_card = card(
             tr("Since you stopped or declined a session, no outside agent can ask for another."), unblock
@@ -209,6 +209,8 @@ class MainWindow(QMainWindow):
 
     def set_busy(self, busy: bool) -> None:
         self._body.setEnabled(not busy)
+        if self._reviewed:
+            self._review.changes.set_busy(busy)
         if busy:
             self._problem.set_text("")
             # A terminal can start a session at any time, and they would stay on the screen.

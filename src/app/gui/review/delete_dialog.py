@@ -23,8 +23,10 @@ class DeleteDialog(ReviewDialog):
         self.body.addWidget(
             label(
                 tr(
-                    "Its text and screenshots are removed from this computer, and cannot be brought back. What the "
-                    "agent did is not undone. Exports, and whatever the model's provider keeps, stay where they are. "
+                    "Its text and screenshots are removed from this computer, and cannot be brought back. So are "
+                    "the old versions of the files that it changed, so those changes can no longer be undone. "
+                    "What the agent did is not undone. Exports, and whatever the model's provider keeps, stay "
+                    "where they are. "
                     "A session that continued this one keeps its own copy of the task and the screenshots, until you "
                     "delete that too."
                 )

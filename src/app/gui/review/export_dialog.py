@@ -41,6 +41,7 @@ class ExportDialog(ReviewDialog):
         self._cancel.clicked.connect(self.reject)
         self._save.clicked.connect(self._ask_where)
         self.body.addWidget(self._leave_out)
+        self.body.addWidget(label(tr("Unless you leave them out, a report also shows the text of changed files.")))
         self.body.addWidget(label(tr("An export can show private things. Read it before you pass it on."), "muted"))
         self.body.addWidget(self._problem)
         self.body.addLayout(row(None, self._cancel, self._save))

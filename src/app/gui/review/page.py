@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QTabWidget, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
 from app.gui.common.widgets import ElidedLabel, Notice, TextBlock, button, label, row
+from app.gui.review.changes import ChangesPane
 from app.gui.review.delete_dialog import DeleteDialog
 from app.gui.review.export_dialog import ExportDialog
 from app.gui.review.integrity_badge import IntegrityBadge
@@ -20,7 +21,7 @@ from app.session.past_session import PastSession
 
 
 class ReviewPage(QWidget):
-    """One past session in three tabs, with the ways to follow it up, run it again, export it or delete it."""
+    """One past session in four tabs, with the ways to follow it up, run it again, export it or delete it."""
 
     rerun_requested = Signal(str)
     follow_up_requested = Signal(str, str)  # the session, and the person's words if any
@@ -42,6 +43,7 @@ class ReviewPage(QWidget):
         self._summary = SummaryPane()
         self._timeline = Timeline()
         self._sent = SentPane()
+        self.changes = ChangesPane()
         self.follow_up = QLineEdit(maxLength=1_000_000)  # the default would cut a long paste off without a word
         self.follow_up.setAccessibleName(tr("Follow-up"))
         self._continue = button("", "primary")
@@ -59,6 +61,7 @@ class ReviewPage(QWidget):
         self._delete.clicked.connect(self._confirm_deletion)
         self._badge.flawed.connect(self._flaw.set_text)
         self._summary.consequences.step_chosen.connect(lambda _, step: self.show_step(step))
+        self.changes.loaded.connect(self._summary.show_files)
         self._tabs.currentChanged.connect(self._on_tab)
         self._lay_out(self._rerun, export)
 
@@ -76,6 +79,7 @@ class ReviewPage(QWidget):
             (first, tr("&Summary")),
             (self._timeline, tr("Time&line")),
             (self._sent, tr("&What was sent")),
+            (self.changes, tr("Chan&ges")),
         ):
             self._tabs.addTab(pane, name)
         top = row(self._about, self._badge, *actions, self._delete)
@@ -109,6 +113,7 @@ class ReviewPage(QWidget):
         self._summary.show_session(past, log)
         self._timeline.show_log(log, expired, is_live=session.outcome is None)
         self._sent.show_session(past, log.sent, expired)
+        self.changes.show_session(past)
         self._badge.check(session.id)
 
         self._needs_text = session.outcome == "finished"

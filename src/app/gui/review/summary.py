@@ -8,11 +8,12 @@ from app.gui.common import theme
 from app.gui.common.translation import tr
 from app.gui.common.widgets import TextBlock, label, row
 from app.gui.review.consequences import ConsequencesPane
-from app.history import site_words, summary_words, wording
+from app.history import file_words, session_files, site_words, summary_words, wording
 from app.history.export.words import refusals
 from app.history.log_rows import MARK_NAMES, LogRows
+from app.history.session_files import SessionFiles
 from app.session.past_session import PastSession
-from safety.journal.digest import digest
+from safety.journal.digest import Digest, digest
 from safety.text import one_line
 
 
@@ -52,7 +53,8 @@ class SummaryPane(QWidget):
         for part in (self._answer_heading, self._message, self._facts):
             inside.addWidget(part)
         self._facts.setObjectName("aside")
-        headings = (summary_words.UNJUDGED, summary_words.OPENED, site_words.HEADING)
+        headings = (summary_words.UNJUDGED, summary_words.OPENED, site_words.HEADING, session_files.HEADING)
+        self._digest = Digest((), ())
         self._sections = {heading: _Section(heading) for heading in headings}
         self.consequences = ConsequencesPane()
 
@@ -93,4 +95,17 @@ class SummaryPane(QWidget):
         sections = summary_words.sections(found)
         for heading, section in self._sections.items():
             section.show_lines(sections.get(heading, []))
-        self.consequences.show_all(found.consequences, summary_words.without_consequences(found))
+        self._digest = found
+        if session_files.file_events(past.events):
+            self.consequences.show_all(found.consequences, tr("Reading which files changed…"))
+        else:
+            self.show_files(SessionFiles())
+
+    def show_files(self, files: SessionFiles) -> None:
+        """Completes the summary once the store has been read."""
+        gaps = file_words.gaps_in_brief(Counter(gap.reason for gap in files.changes.gaps))
+        lines = [files.overview, one_line(files.problem), gaps and tr("Not covered: {gaps}.").format(gaps=gaps)]
+        if files.changes.files and not files.problem:
+            lines[0] += " " + tr("See the Changes tab to undo.")
+        self._sections[session_files.HEADING].show_lines(list(filter(None, lines)) if files.is_tracked else [])
+        self.consequences.show_all(self._digest.consequences, summary_words.without_consequences(self._digest, files))

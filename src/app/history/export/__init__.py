@@ -16,7 +16,10 @@ FORMATS = tuple(_WRITERS)
 
 
 def export(journal: Journal, session_id: str, format: str, path: Path, *, with_content: bool) -> None:
-    """Whole or not at all, and for the owner only. Content is images and typed text. Raises HandrailError."""
+    """Whole or not at all, and for the owner only. Raises HandrailError.
+
+    Content is images, typed text and the diffs of files.
+    """
     record = read_record(journal, session_id, with_content=with_content)
     try:
         target = Path(os.path.realpath(path))

@@ -26,7 +26,7 @@ def write(record: Record, file: TextIO) -> None:
         "refusals": LogRows(record.events).refusals(),
         "expired_images": sorted(record.expired),
     }
-    line("session", asdict(record.session) | about)
+    line("session", asdict(record.session) | about | record.files.as_json())
     for consequence in record.digest.consequences:
         line("consequence", asdict(consequence))
     for event in record.events:

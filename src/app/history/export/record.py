@@ -7,6 +7,7 @@ from pathlib import Path
 
 from app.errors import UsageError
 from app.history.export.typed_text import TypedTextRemover
+from app.history.session_files import SessionFiles, read_files
 from safety.journal.chain import Flaw
 from safety.journal.digest import Digest, digest
 from safety.journal.images import image_path
@@ -22,6 +23,7 @@ class Record:
     session: Summary
     events: list[Event]
     digest: Digest
+    files: SessionFiles
     flaw: Flaw | None
     expired: set[str]
     folder: Path
@@ -53,10 +55,13 @@ def read_record(journal: Journal, session_id: str, *, with_content: bool) -> Rec
     events = journal.events(session.id)
     flaw = journal.verify(session.id)
     found = digest(events, session.id)
+    files = read_files(session.id, events)
     if not with_content:
         remover = TypedTextRemover(events)
         session = replace(session, task=remover.text(session.task))
         events = list(map(remover.event, events))
         found = replace(found, consequences=tuple(map(remover.consequence, found.consequences)))
         found = replace(found, sites=tuple(map(remover.site, found.sites)), pages=remover.pages(found.pages))
-    return Record(session, events, found, flaw, journal.expired_images(session.id), journal.folder, with_content)
+        files = files.with_paths(remover.text)
+    expired = journal.expired_images(session.id)
+    return Record(session, events, found, files, flaw, expired, journal.folder, with_content)

@@ -7,12 +7,20 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import TextIO
 
-from app.history import site_words, summary_words, wording
+from app.history import file_words, session_files, site_words, summary_words, wording
 from app.history.export import words
 from app.history.export.record import Record
+from app.history.file_diff import Diff, diff_of
 from app.history.log_rows import LogRows
+from app.history.user_journal import open_file_history
 from safety import text
+from safety.changes.listing import Change
+from safety.changes.store import StoreError
 from safety.journal import events
+
+_MOST_DIFFS = 200
+_MOST_DIFF_CHARACTERS = 2_000_000
+_NO_MORE_DIFFS = "The files from here on are not compared, to keep this page small. The review compares each."
 
 
 @dataclass(frozen=True)
@@ -45,15 +53,36 @@ def write(record: Record, file: TextIO) -> None:
         hosts=list(dict.fromkeys(request.host for request in requests)),
         requests=len(requests),
         pictures=_pictures(record),
+        diffs=_diffs(record),
         style=style,
         style_hash=base64.b64encode(hashlib.sha256(style.encode()).digest()).decode(),
         refusals=words.refusals(log.refusals()),
         wording=wording,
         words=words,
+        file_words=file_words,
+        session_files=session_files,
         site_words=site_words,
         summary_words=summary_words,
     )
     file.writelines(page)
+
+
+def _diffs(record: Record) -> dict[Change, Diff]:
+    changes = [change for change in record.files.changes.files if change.kind != "moved"]
+    if not (changes and record.with_content) or record.files.problem:
+        return {}
+    diffs: dict[Change, Diff] = {}
+    characters = 0
+    try:
+        with open_file_history() as history:
+            for change in changes:
+                if len(diffs) == _MOST_DIFFS or characters > _MOST_DIFF_CHARACTERS:
+                    return diffs | {change: Diff(note=_NO_MORE_DIFFS)}
+                diffs[change] = diff_of(change, history)
+                characters += sum(map(len, diffs[change].lines))
+    except StoreError as error:
+        return {changes[0]: Diff(note=str(error))}
+    return diffs
 
 
 def _pictures(record: Record) -> dict[str, _Picture]:

@@ -1,10 +1,12 @@
-"""One row for each event, for a spreadsheet."""
+"""One row for each event and each changed file, for a spreadsheet."""
 
 import csv
 import json
 import re
+from collections.abc import Iterator
 from typing import Any, TextIO
 
+from app.history import file_words
 from app.history.export.record import Record
 from app.history.log_rows import LogRows
 from safety.journal import events
@@ -27,10 +29,21 @@ def write(record: Record, file: TextIO) -> None:
     session = record.session
     about = {"id": session.id, "task": session.task, "status": session.outcome, "cost_usd": session.cost_usd}
     about |= {"model": session.model, "flaw": record.flaw.sentence if record.flaw else None}
+    about |= {"files_problem": record.files.problem}
     refusers = {row.step: row.refused_by for row in LogRows(record.events).rows if row.refused_by}
     for event in (Event(0, session.started, "session", about), *record.events):
         refused_by = refusers.get(event.body.step) if isinstance(event.body, events.Outcome) else None
         table.writerow(_row(event, refused_by))
+    for kind, fields in _about_files(record):
+        table.writerow(_row(Event(0, session.ended or session.started, kind, fields), None))
+
+
+def _about_files(record: Record) -> Iterator[tuple[str, dict[str, Any]]]:
+    found = record.files.changes
+    for change in found.files:
+        yield "file_change", file_words.as_json(change, found) | {"sentence": file_words.change_line(change, found)}
+    for gap in found.gaps:
+        yield "file_gap", gap._asdict() | {"sentence": file_words.gap_line(gap)}
 
 
 def _row(event: Event, refused_by: str | None) -> dict[str, Any]:
