@@ -36,14 +36,18 @@ def write(record: Record, file: TextIO) -> None:
     folder = files("resources") / "report"
     style = (folder / "style.css").read_text("utf-8")
     environment = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.FunctionLoader(lambda name: (folder / name).read_text("utf-8")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
     environment.filters |= {"one_line": lambda value: text.one_line(str(value)), "lines": text.lines}
     log = LogRows(record.events)
     session = record.session
     message, seconds = wording.conclusion(session, record.events)
     requests = [event.body for event in record.events if isinstance(event.body, events.Request)]
-    page = environment.from_string((folder / "page.html").read_text("utf-8")).generate(
+    page = environment.get_template("page.html").generate(
         record=record,
         session=session,
         message=message,
