@@ -16,6 +16,7 @@ from safety.changes.snapshot import Snapshot
 from safety.changes.store import Store, StoreError
 from safety.changes.undo import Problem, Replay
 from safety.changes.walk import is_inside
+from safety.system.private_files import open_private
 
 _DAY_S = 24 * 3600
 _SHARE_FOR_OLD_VERSIONS = 0.5  # of the store's size, so that they never crowd out the newest state
@@ -76,10 +77,13 @@ class FileHistory:
         """Writes a version to a file of the person's choice, and replaces that only once it is whole."""
         partial = target.with_name(f".{os.getpid()}.handrail.part")
         try:
-            with partial.open("wb") as file:
+            with open_private(partial, "wb") as file:
                 self._store.copies.write_to(state.copy_name, file)
-            os.utime(partial, ns=(state.modified_ns, state.modified_ns))
-            partial.chmod(state.mode)
+                file.flush()
+                os.fsync(file.fileno())
+            with contextlib.suppress(OSError):  # a memory stick or a share may keep neither
+                os.utime(partial, ns=(state.modified_ns, state.modified_ns))
+                partial.chmod(state.mode)
             partial.replace(target)
         except CopyMissingError:
             raise StoreError(NO_COPY) from None
@@ -128,6 +132,10 @@ class FileHistory:
                     self._store.forget_entries()
                 expire_beyond(self._store, most_bytes)
             self._store.sweep()
+            if self._store.copies.total_bytes() > most_bytes:
+                with self._store.transaction():
+                    _shrink_to(self._store, most_bytes)
+                self._store.sweep()
 
     def _can_restore(self, change: Change) -> bool:
         before = change.before
@@ -140,6 +148,12 @@ class FileHistory:
             changes = changes_in(edits)
             agents = [change for change in changes if change.author.by == "agent"]
             wanted = agents if chosen is None else [*chosen, *_folders_around(chosen, agents)]
+            touched = {edit for change in wanted for edit in change.edits}
+            if not touched <= set(edits):
+                raise StoreError("These changes are no longer on record. Open the session again.")
+            # Their newest state is about to be out of date, and must not keep a version beyond its session.
+            with self._store.transaction():
+                self._store.write_entries({edit.path: None for edit in touched})
             return Replay(self._store, edits, self._trash, is_undo=is_undo).run(wanted)
 
     @contextlib.contextmanager
@@ -176,11 +190,37 @@ def finish_abandoned(store: Store) -> None:
 
 
 def expire_beyond(store: Store, most_bytes: int) -> None:
-    """Gives up the oldest sessions' versions while they take too much of the store. The latest keeps its own."""
-    for session in [one for one in store.sessions() if one.has_copies][:-1]:
+    """Gives up the oldest sessions' versions while they take too much of the store.
+
+    The latest session that changed anything keeps its own.
+    """
+    sessions = [one for one in store.sessions() if one.has_copies]
+    while sessions and not store.edits(sessions[-1].id):
+        sessions.pop()
+    for session in sessions[:-1]:
         if sum(store.versions().values()) <= most_bytes * _SHARE_FOR_OLD_VERSIONS:
             return
         store.give_up_copies(session.id)
+
+
+def _shrink_to(store: Store, most_bytes: int) -> None:
+    """For a size that has been lowered. The newest state goes first, since the next session can copy it again."""
+    for session in store.sessions():
+        if sum(store.versions().values()) > most_bytes:
+            store.give_up_copies(session.id)
+    kept = store.versions()
+    room = most_bytes - sum(kept.values())
+    dropped = []
+    for path, entry in sorted(store.entries().items(), key=lambda item: item[1].state.size):
+        name = entry.state.copy_name
+        if not name or name in kept:
+            continue
+        if entry.state.size > room:
+            dropped.append(path)
+        else:
+            kept[name] = entry.state.size
+            room -= entry.state.size
+    store.write_entries(dict.fromkeys(dropped))
 
 
 def _folders_around(chosen: Collection[Change], changes: list[Change]) -> list[Change]:

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
 from safety.changes.file_state import FileState, has_same_content
 from safety.changes.records import Author, ChangeKind, Edit
@@ -68,8 +69,8 @@ def changes_in(edits: Sequence[Edit]) -> list[Change]:
         group = removed.get(_content_key(after, edit), {}) if after and edit.before is None else {}
         if group:
             name = os.path.basename(edit.path)
-            key = name if name in group else next(iter(group))
-            if group[key].path != edit.path and has_same_content(group[key].before, after):
+            keys = chain([name] if name in group else [], group)
+            if key := next((key for key in keys if _is_origin(group[key], edit)), None):
                 origins[id(edit)] = group.pop(key)
     paired = set(map(id, origins.values()))
     return [Change(edit, origins.get(id(edit))) for edit in edits if id(edit) not in paired]
@@ -84,6 +85,10 @@ def lost_files(edits: Sequence[Edit]) -> list[str]:
         if change.author.by == "agent" and change.before and change.before.content not in kept and not change.origin
         if not has_same_content(change.before, change.after)
     ]
+
+
+def _is_origin(removal: Edit, creation: Edit) -> bool:
+    return removal.path != creation.path and has_same_content(removal.before, creation.after)
 
 
 def _content_key(state: FileState, edit: Edit) -> Hashable:

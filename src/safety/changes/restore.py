@@ -4,11 +4,12 @@ import contextlib
 import errno
 import os
 import stat
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from safety.changes.copies import Copies, CopyMissingError, hash_of
-from safety.changes.file_state import FileState, state_from
+from safety.changes.file_state import FileState, is_identical, state_from
 from safety.changes.walk import PARTIAL_NAME, has_exact_name
 from safety.system.file_access import is_held_open, is_only_in_cloud
 from safety.system.private_files import open_private, sync_folder
@@ -16,7 +17,8 @@ from safety.system.private_files import open_private, sync_folder
 Trash = Callable[[str], None]
 
 NO_COPY = "Handrail has no copy of that version."
-_OTHER_CASE = "Its name is taken by one that differs only in case."
+OTHER_CASE = "Its name is taken by one that differs only in case."
+_IS_WINDOWS = sys.platform == "win32"
 
 
 class LeftAlone(Exception):
@@ -51,8 +53,10 @@ def reason_for(error: OSError) -> str:
 class Restorer:
     """Makes the single changes of an undo or a redo. Each method raises OSError or LeftAlone."""
 
-    def __init__(self, copies: Copies, trash: Trash) -> None:
+    def __init__(self, copies: Copies, versions: Collection[str], trash: Trash) -> None:
+        """`versions` names the copies that outlast the next session, since some session's edits need them."""
         self._copies = copies
+        self._versions = versions
         self._trash = trash
 
     def can_make(self, wanted: FileState | None, current: FileState | None) -> bool:
@@ -64,6 +68,7 @@ class Restorer:
         """A folder is left open to its owner, so that it can be filled. `finish_folder` sets its mode."""
         if not self.can_make(wanted, current):
             raise LeftAlone(NO_COPY)
+        _require_untouched(path, current)
         if wanted is None:
             self._remove(path, current)
             return
@@ -81,9 +86,15 @@ class Restorer:
 
     def move(self, source: str, target: str) -> None:
         """The target must be free, or be the source itself in another case."""
-        if not (os.path.lexists(target) and os.path.samestat(os.lstat(source), os.lstat(target))):
+        if not is_same_entry(source, target):
             _make_room_for(target)
         os.rename(source, target)
+
+    def move_over(self, source: str, target: str, current: FileState | None) -> None:
+        """Puts a file in the place of what is at the target."""
+        if current is None:
+            _make_room_for(target)
+        self._put_in_place(source, target, current)
 
     def finish_folder(self, path: str, wanted: FileState) -> None:
         os.chmod(path, wanted.mode)
@@ -91,7 +102,6 @@ class Restorer:
     def _write(self, path: str, current: FileState | None, wanted: FileState) -> None:
         partial = os.path.join(os.path.dirname(path), PARTIAL_NAME)
         remove_partial(os.path.dirname(path))
-        status = os.lstat(path) if current else None
         try:
             if wanted.kind == "link":
                 os.symlink(wanted.content, partial)
@@ -101,19 +111,32 @@ class Restorer:
                     file.flush()
                     os.fsync(file.fileno())
                 _set_attributes(partial, wanted)
-            _require_untouched(path, status)
-            is_kept = current is not None and self._copies.has(current.copy_name)
-            if current and not is_kept:
-                self._remove(path, current)
-            os.replace(partial, path)
-            sync_folder(Path(path).parent)
+            self._put_in_place(partial, path, current)
         except CopyMissingError:
             raise LeftAlone("Handrail's copy of that version is damaged.") from None
         finally:
             remove_partial(os.path.dirname(path))
 
+    def _put_in_place(self, source: str, path: str, current: FileState | None) -> None:
+        is_replaceable = current is None or self._can_overwrite(current)
+        _require_untouched(path, current)
+        if not is_replaceable:
+            self._remove(path, current)
+        os.replace(source, path)
+        sync_folder(Path(path).parent)
+
+    def _can_overwrite(self, current: FileState) -> bool:
+        """Only a version that the store holds whole. Windows refuses to replace a read-only file."""
+        name = current.copy_name
+        if _IS_WINDOWS and not current.mode & stat.S_IWUSR:
+            return False
+        return name in self._versions and self._copies.has(name) and hash_of(self._copies.path_of(name)) == name
+
     def _remove(self, path: str, current: FileState | None) -> None:
         if current and current.kind == "file":
+            # Windows deletes a file for good if it is too large for the Recycle Bin, or its drive has none.
+            if _IS_WINDOWS and not self._copies.has(current.copy_name):
+                raise LeftAlone("Handrail has no copy of what is there now. Move or delete that yourself.")
             try:
                 self._trash(path)
             except OSError as error:
@@ -127,8 +150,16 @@ class Restorer:
 
 
 def remove_partial(folder: str) -> None:
+    partial = os.path.join(folder, PARTIAL_NAME)
     with contextlib.suppress(OSError):
-        os.unlink(os.path.join(folder, PARTIAL_NAME))
+        if _IS_WINDOWS and not os.path.islink(partial):
+            os.chmod(partial, stat.S_IWUSR)  # or a read-only one could not be removed
+        os.unlink(partial)
+
+
+def is_same_entry(one: str, other: str) -> bool:
+    """Whether both lead to one file or folder, as two spellings do where the file system ignores case."""
+    return os.path.lexists(one) and os.path.lexists(other) and os.path.samestat(os.lstat(one), os.lstat(other))
 
 
 def _is_same_file(wanted: FileState, current: FileState | None) -> bool:
@@ -142,14 +173,13 @@ def _set_attributes(path: str, wanted: FileState) -> None:
 
 def _make_room_for(path: str) -> None:
     if os.path.lexists(path):
-        raise LeftAlone(_OTHER_CASE)
+        raise LeftAlone(OTHER_CASE)
     os.makedirs(os.path.dirname(path), exist_ok=True)
 
 
-def _require_untouched(path: str, before: os.stat_result | None) -> None:
-    """Writing a large version takes a while, in which a program may have saved the file."""
-    now = os.lstat(path) if os.path.lexists(path) else None
-    if (now and (now.st_ino, now.st_size, now.st_mtime_ns)) != (
-        before and (before.st_ino, before.st_size, before.st_mtime_ns)
-    ):
+def _require_untouched(path: str, read: FileState | None) -> None:
+    """Reading and writing a large version takes a while, in which a program may have saved the file."""
+    is_there = os.path.lexists(path) and has_exact_name(path)
+    now = state_from(path, os.lstat(path)) if is_there else None
+    if not is_identical(now, read):
         raise LeftAlone("It changed just now.")
