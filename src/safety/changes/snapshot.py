@@ -49,8 +49,11 @@ class Snapshot:
         self._store.note_copying()
         listing = self._walk(self._config.folders)
         found = listing.entries
-        wanted = self._reuse_hashes(found, self.entries, listing, retries_gaps=True)
+        usable = self._store.copies.names() | {""}
+        known = {path: entry for path, entry in self.entries.items() if entry.state.copy_name in usable}
+        wanted = self._reuse_hashes(found, known, listing, retries_gaps=True)
         gaps = listing.gaps + self._fit_into_store(found, wanted)
+        self._store.sweep(found)  # first, or the store would hold the outdated copies beside the new ones
         self._progress = progress
         progress.total_bytes = sum(found[path].state.size for path in wanted)
         gaps += self._copy(found, wanted)

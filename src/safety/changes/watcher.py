@@ -78,6 +78,12 @@ class Watcher:
         ):
             self._is_listening.set()
             if batch:
-                self.note([path for _, path in batch], self._author_now())
+                self.note([_without_links(path) for _, path in batch], self._author_now())
             if self._stopping.is_set():
                 return
+
+
+def _without_links(path: str) -> str:
+    """Linux may name a change by way of a link to its folder, such as a shortcut on the desktop."""
+    folder, name = os.path.split(path)
+    return os.path.join(os.path.realpath(folder), name)

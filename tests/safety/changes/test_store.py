@@ -2,6 +2,7 @@
 
 import os
 import stat
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -11,6 +12,7 @@ from safety.changes.copies import Copies
 from safety.changes.history import FileHistory
 from safety.changes.snapshot import CopyProgress
 from safety.changes.store import StoreError
+from safety.changes.tracker import Tracker
 from tests.support.protected_folder import AGENT
 
 
@@ -161,3 +163,34 @@ def test_a_damaged_store_is_named(tmp_path):
     (tmp_path / "undo/undo.sqlite").write_text("no database" * 100)
     with pytest.raises(StoreError, match="move that folder away"):
         FileHistory(tmp_path / "undo")
+
+
+def test_a_copy_that_has_gone_missing_is_made_again(folder):
+    folder.begin()
+    folder.end()
+    folder.store.copies.remove(folder.store.copies.names())
+    overwrite_in(folder, "s2", "second")
+    assert (folder.undo(), (folder / "notes.txt").read_text()) == ({}, "first")
+
+
+def test_outdated_copies_make_room_before_new_ones_are_made(folder):
+    folder.write("draft", "x" * 60)
+    folder.begin(most_bytes=100)
+    folder.end()
+    folder.write("draft", "y" * 61)
+    assert folder.begin("s2", most_bytes=100) == []
+    assert folder.history.total_bytes() <= 100
+
+
+def test_a_change_has_its_author_although_a_link_leads_to_its_folder(folder, tmp_path):
+    (desktop := tmp_path / "Desktop").mkdir()
+    (desktop / "shortcut").symlink_to(folder.path)
+    tracker = Tracker(replace(folder.config, folders=(str(folder.path), str(desktop))), "s1", lambda: AGENT)
+    tracker.start()
+    try:
+        tracker.reports.get(timeout=10)
+        folder.write("notes.txt", "second")
+        changes = tracker.reports.get(timeout=10)
+    finally:
+        tracker.finish()
+    assert [(change.path, change.author) for change in changes] == [(str(folder / "notes.txt"), AGENT)]
