@@ -4,21 +4,19 @@ import contextlib
 import errno
 import os
 import stat
-import sys
 from collections.abc import Callable, Collection
 from pathlib import Path
 
 from safety.changes.copies import Copies, CopyMissingError, hash_of
 from safety.changes.file_state import FileState, is_identical, state_from
 from safety.changes.walk import PARTIAL_NAME, has_exact_name
-from safety.system.file_access import is_held_open, is_only_in_cloud
+from safety.system.file_access import READ_ONLY_FILES_STAY, TRASH_MAY_DELETE, is_held_open, is_only_in_cloud
 from safety.system.private_files import open_private, sync_folder
 
 Trash = Callable[[str], None]
 
 NO_COPY = "Handrail has no copy of that version."
 OTHER_CASE = "Its name is taken by one that differs only in case."
-_IS_WINDOWS = sys.platform == "win32"
 
 
 class LeftAlone(Exception):
@@ -126,16 +124,15 @@ class Restorer:
         sync_folder(Path(path).parent)
 
     def _can_overwrite(self, current: FileState) -> bool:
-        """Only a version that the store holds whole. Windows refuses to replace a read-only file."""
+        """Only a version that the store holds whole."""
         name = current.copy_name
-        if _IS_WINDOWS and not current.mode & stat.S_IWUSR:
+        if READ_ONLY_FILES_STAY and not current.mode & stat.S_IWUSR:
             return False
         return name in self._versions and self._copies.has(name) and hash_of(self._copies.path_of(name)) == name
 
     def _remove(self, path: str, current: FileState | None) -> None:
         if current and current.kind == "file":
-            # Windows deletes a file for good if it is too large for the Recycle Bin, or its drive has none.
-            if _IS_WINDOWS and not self._copies.has(current.copy_name):
+            if TRASH_MAY_DELETE and not self._copies.has(current.copy_name):
                 raise LeftAlone("Handrail has no copy of what is there now. Move or delete that yourself.")
             try:
                 self._trash(path)
@@ -152,8 +149,8 @@ class Restorer:
 def remove_partial(folder: str) -> None:
     partial = os.path.join(folder, PARTIAL_NAME)
     with contextlib.suppress(OSError):
-        if _IS_WINDOWS and not os.path.islink(partial):
-            os.chmod(partial, stat.S_IWUSR)  # or a read-only one could not be removed
+        if READ_ONLY_FILES_STAY and not os.path.islink(partial):
+            os.chmod(partial, stat.S_IWUSR)
         os.unlink(partial)
 
 

@@ -6,6 +6,10 @@ import sys
 from collections.abc import Collection
 from typing import BinaryIO
 
+# Windows deletes a file for good if it is too large for the Recycle Bin, or its drive has none.
+TRASH_MAY_DELETE = sys.platform == "win32"
+READ_ONLY_FILES_STAY = sys.platform == "win32"  # they can be neither replaced nor removed
+
 _FICLONE = 0x40049409
 _MAC_DATALESS = 0x40000000
 _WINDOWS_NOT_LOCAL = 0x1000 | 0x40000 | 0x400000  # offline, recall on open, recall on data access

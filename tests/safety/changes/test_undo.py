@@ -271,7 +271,7 @@ def test_a_lowered_size_holds_without_a_further_session(tidied, most_bytes, has_
 
 
 def test_where_the_trash_may_delete_for_good_only_a_file_with_a_copy_goes_there(folder, monkeypatch):
-    monkeypatch.setattr(restore, "_IS_WINDOWS", True)
+    monkeypatch.setattr(restore, "TRASH_MAY_DELETE", True)
     folder.begin(largest_file_bytes=20)
     folder.write("film", "x" * 50)
     folder.write("new.txt", "new")
