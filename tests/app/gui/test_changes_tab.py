@@ -55,7 +55,7 @@ def opened(show, qtbot):
         with qtbot.waitActive(window):
             window.activateWindow()
         named(window, "Past sessions").setCurrentRow(0)
-        QTest.keyClick(window, Qt.Key.Key_G, ALT)
+        QTest.keyClick(window, Qt.Key.Key_I, ALT)
         qtbot.waitUntil(lambda: "Reading" not in words(window) and "Checking…" not in column(window, 3))
         return window
 

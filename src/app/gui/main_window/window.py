@@ -68,7 +68,7 @@ class MainWindow(QMainWindow):
         self._problem = Notice("problem")
         self._sessions = self._sidebar.sessions
         self._sidebar_buttons = dict[QWidget, QPushButton]()
-        unblock = button(tr("Let agents ask aga&in"))
+        unblock = button(tr("Let a&gents ask again"))
         unblock.clicked.connect(self.unblock_requested)
         self._blocked_card = card(
             tr("Since you stopped or declined a session, no outside agent can ask for another."), unblock

@@ -79,7 +79,7 @@ class ReviewPage(QWidget):
             (first, tr("&Summary")),
             (self._timeline, tr("Time&line")),
             (self._sent, tr("&What was sent")),
-            (self.changes, tr("Chan&ges")),
+            (self.changes, tr("Changes to f&iles")),
         ):
             self._tabs.addTab(pane, name)
         top = row(self._about, self._badge, *actions, self._delete)

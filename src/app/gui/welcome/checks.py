@@ -29,7 +29,7 @@ class ChecksStep(QWidget):
         self._verdict = label(style="strong")
         self._list = Checklist()
         self._check_again = button(tr("&Check again"))
-        self_test = button(tr("Tr&y input in the self-test…"))
+        self_test = button(tr("Try &input in the self-test…"))
         self._task = BackgroundTask(self, self._on_failure)
         self._check_again.clicked.connect(self.check)
         self_test.clicked.connect(self.self_test_requested)
