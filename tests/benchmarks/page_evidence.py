@@ -4,7 +4,10 @@ Run it with `python -m tests.benchmarks.page_evidence`.
 """
 
 import statistics
+import time
+from unittest import mock
 
+from safety.desktop.accessibility import reading
 from safety.desktop.elements import Reading
 from tests.benchmarks.find_target import timed
 from tests.support.page_series import PageSeries
@@ -22,18 +25,31 @@ PAGES = {
 }
 
 
+def timing_evidence(times):
+    """Adds the milliseconds of each gathering to the list."""
+    gather = reading.evidence_about
+
+    def timed_gather(control):
+        evidence, milliseconds = timed(gather, control)
+        times.append(milliseconds)
+        return evidence
+
+    return mock.patch.object(reading, "evidence_about", timed_gather)
+
+
 def main():
-    print(f"{'Median (95%), in ms':46} goal: a median of {GOAL_MS}")
+    print(f"{'Medians, in ms':46}{'evidence':>9}{'in all':>9}   (goal for the evidence: {GOAL_MS})")
     for browser in ("firefox", "chromium"):
         with open_desk() as desk:
             series = PageSeries(desk, browser, [("en", body) for body in PAGES.values()])
             for name, _ in zip(PAGES, series, strict=True):
                 window = desk.inspector.focused_window()
-                results = [timed(desk.reader.at, window, series.point) for _ in range(ROUNDS)]
-                times = [milliseconds for _, milliseconds in results]
+                time.sleep(3)  # for the browser to finish loading
+                with timing_evidence(gathering := []):
+                    results = [timed(desk.reader.at, window, series.point) for _ in range(ROUNDS)]
                 whole = sum(isinstance(one, Reading) and "charged" in one.page.nearby for one, _ in results)
-                figures = f"{statistics.median(times):6.1f} ({statistics.quantiles(times, n=20)[-1]:5.1f})"
-                print(f"{browser:10}{name:36}{figures}  with the charge: {whole} of {ROUNDS}", flush=True)
+                figures = f"{statistics.median(gathering):9.1f}{statistics.median(ms for _, ms in results):9.1f}"
+                print(f"{browser:10}{name:36}{figures}   with the charge: {whole} of {ROUNDS}", flush=True)
 
 
 if __name__ == "__main__":

@@ -80,7 +80,7 @@ def test_the_hotkey_is_recorded_and_the_start_at_login_is_set(show, tmp_path, mo
     assert named(window, "Stop keys").text() == "ctrl+alt+s"
     recorder.click()
     QTest.keyClick(recorder, Qt.Key.Key_Escape)
-    named(window, "Sections").setCurrentRow(8)
+    named(window, "Sections").setCurrentRow(9)
     for box in ("Start Handrail in the tray when I log in", "Play the system's alert sound"):
         button(window, box).click()
     click(window, "Save")

@@ -3,7 +3,7 @@
 from itertools import takewhile
 
 from safety.desktop.accessibility.naming import name_of
-from safety.desktop.accessibility.node import Node, Role, State
+from safety.desktop.accessibility.node import Matches, Node, Role, State
 from safety.desktop.accessibility.page_region import region_around
 from safety.desktop.page_evidence import CHECKED, LONGEST_VALUE, MOST_FIELDS, FormField, PageEvidence
 
@@ -16,7 +16,9 @@ def evidence_about(control: Node) -> PageEvidence:
     ancestors = list(takewhile(lambda node: node.role not in (Role.PAGE, Role.DIALOG), control.lineage[1:]))
     form = form_of(control)
     region = region_around(control, form)
-    inputs = form.find(_INPUTS, None).nodes if form else [node for node in region.controls if node.role in _INPUTS]
+    inputs, is_complete = form.find(_INPUTS, None) if form else Matches([], is_complete=False)
+    if not is_complete:
+        inputs += [node for node in region.controls if node.role in _INPUTS and node not in inputs]
     if not form and control.role is Role.FIELD:
         inputs.append(control)
     # Where a browser marks no button as the form's own, any of them may be.

@@ -84,6 +84,7 @@ _TRAILING_SHORTCUT = re.compile(r" (?:(?:\w+\+)+\S+(?: \w+)?|F\d+)$")
 # GTK 4 names a widget after its class for want of better, and keeps the underscore of a mnemonic.
 _GTK4_RAW_NAME = re.compile(r"(?:[A-Z][a-z]+){2,}|.*_.*")
 _LONGEST_RUN = 1000
+_MOST_FIELDS_FOUND = 100  # a table of thousands would take longer than all the rest
 
 
 class AtspiTree(WindowTree):
@@ -368,7 +369,9 @@ class AtspiNode(Node):
         if self._kind == Kind.COMBO_BOX:
             kinds.discard(Kind.MENU)  # its list, which is no option
         if self.tree.is_browser:
-            return Matches(self._descendants(cache.search(self.ref, [_STATES[state]] if state else [], kinds)))
+            most = _MOST_FIELDS_FOUND if Role.FIELD in roles else 0
+            refs = cache.search(self.ref, [_STATES[state]] if state else [], kinds, most)
+            return Matches(self._descendants(refs), not most or len(refs) < most)
         levels = cache.levels(self.ref, lambda ref: cache.kind(ref) not in atspi.BUTTONS | atspi.MENU_ITEMS)
         found = self._descendants(ref for level in levels for ref in level if cache.kind(ref) in kinds)
         return Matches([node for node in found if state is None or node.has(state)])

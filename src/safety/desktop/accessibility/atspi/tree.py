@@ -198,15 +198,19 @@ class Tree:
                 return
             yield level
 
-    def search(self, root: ObjectRef, states: Collection[State] = (), kinds: Collection[Kind] = ()) -> list[ObjectRef]:
-        """Has the program search by itself. Only for browsers, since it would go through every cell of a table."""
+    def search(
+        self, root: ObjectRef, states: Collection[State] = (), kinds: Collection[Kind] = (), most: int = 0
+    ) -> list[ObjectRef]:
+        """Has the program search by itself. Only for browsers, since it would go through every cell of a table.
+
+        With `most` at 0, it finds all.
+        """
         every = 1
         any_one = 2
         in_order = 1
-        no_limit = 0
         kind_rule = (_bit_set(kinds, 5), any_one) if kinds else (Array(), every)
         rule = (_bit_set(states, 2), every, frozenset[str](), every, *kind_rule, Array(), every, False)
-        query = Query(PREFIX + "Collection", "GetMatches", "(aiia{ss}iaiiasib)uib", (rule, in_order, no_limit, True))
+        query = Query(PREFIX + "Collection", "GetMatches", "(aiia{ss}iaiiasib)uib", (rule, in_order, most, True))
         if (found := self.get(root, query)) is None:
             raise UnsettledError
         return _nodes(found)
