@@ -32,6 +32,13 @@ def label(text: str = "", style: str = "", *, wrap: bool = True) -> QLabel:
     return widget
 
 
+def icon_label(name: str, width_px: int, height_px: int | None = None) -> QLabel:
+    widget = QLabel()
+    widget.setPixmap(theme.icon(name).pixmap(width_px, height_px or width_px))
+    widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+    return widget
+
+
 def button(text: str, style: str = "") -> QPushButton:
     widget = QPushButton(text, autoDefault=False)
     widget.setObjectName(style)

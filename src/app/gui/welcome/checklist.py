@@ -26,6 +26,7 @@ class Checklist(QFrame):
         if subject not in self._lines:
             self._lines[subject] = (QLabel(), label(subject, "strong", wrap=False), label())
             for column, part in enumerate(self._lines[subject]):
+                part.setMinimumHeight(_MARK_PX)  # so that the mark and one line of words are level
                 self._grid.addWidget(part, len(self._lines), column, Qt.AlignmentFlag.AlignTop)
         icon, _, text = self._lines[subject]
         icon.setPixmap(theme.icon(mark).pixmap(_MARK_PX, _MARK_PX))

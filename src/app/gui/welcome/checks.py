@@ -1,18 +1,19 @@
 """The checks of `handrail doctor`, with what needs doing first."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QWidget
 
 from app.gui.common.background_task import BackgroundTask
 from app.gui.common.translation import tr
 from app.gui.common.widgets import button, label, row
 from app.gui.welcome.checklist import Checklist
+from app.gui.welcome.parts import step_layout
 from app.session import readiness_checks
 from safety.doctor.checks import Finding
 from safety.text import one_line
 
 _ICON_AND_STATE = {
-    "failed": ("mark_error", tr("Must be mended")),
+    "failed": ("mark_error", tr("Must be fixed")),
     "warning": ("awaiting_approval", tr("Worth knowing")),
     "skipped": ("mark_open", tr("Not tried")),
     "ok": ("mark_approved", tr("Works")),
@@ -26,18 +27,15 @@ class ChecksStep(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._verdict = label(style="strong")
+        self._verdict = label(style="heading")
         self._list = Checklist()
         self._check_again = button(tr("&Check again"))
-        self_test = button(tr("Try &input in the self-test…"))
+        self_test = button(tr("&Run the self-test…"))
         self._task = BackgroundTask(self, self._on_failure)
         self._check_again.clicked.connect(self.check)
         self_test.clicked.connect(self.self_test_requested)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(10)
-        layout.addWidget(label(tr("Is this computer ready?"), "title"))
-        layout.addWidget(label(tr("These checks press nothing, keep no picture and send nothing."), "muted"))
+        lead = tr("These checks press nothing, keep no picture and send nothing.")
+        layout = step_layout(self, tr("Is this computer ready?"), lead)
         layout.addLayout(top := row(self._verdict, self_test, self._check_again))
         top.setStretch(0, 1)
         layout.addWidget(self._list)

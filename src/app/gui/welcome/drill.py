@@ -3,11 +3,12 @@
 import math
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QVBoxLayout, QWidget
+from PySide6.QtWidgets import QFrame, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Notice, button, label, row
+from app.gui.common.widgets import Notice, button, icon_label, label, row
 from app.gui.welcome.checklist import Checklist
+from app.gui.welcome.parts import SPACING_PX, step_layout
 from safety.journal.events import Answer, Paused, Resumed
 from safety.journal.records import Event
 from safety.session.state import Ending
@@ -18,6 +19,11 @@ _EXERCISES = {
     "answer": (tr("Answer a question"), tr("Handrail asks before the agent presses Send.")),
     "corner": (tr("Stop by a corner"), tr("Push the pointer into a corner of the screen.")),
     "hotkey": (tr("Stop by the hotkey"), tr("It works wherever the pointer is.")),
+}
+_SIGNS = {
+    tr("A coloured border"): tr("Orange while the agent works, and blue while it is paused."),
+    tr("Red corners"): tr("Push the pointer into one, and the agent stops."),
+    tr("The status bar"): tr("It says what is going on, and has Pause and Stop."),
 }
 
 
@@ -32,26 +38,20 @@ class DrillStep(QWidget):
         self._list = Checklist()
         self._problem = Notice("problem")
         self._start = button("", "primary")
-        self._next = label(style="strong")
+        self._next = label()
         self.setFocusProxy(self._start)
         self._start.clicked.connect(self._on_start)
-        layout = QVBoxLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setSpacing(10)
-        layout.addWidget(label(tr("Try the brakes"), "title"))
-        layout.addWidget(
-            label(
-                tr(
-                    "A script, not an AI, types in a practice form with your real mouse and keyboard. It can reach "
-                    "nothing else, and nothing is sent. The form tells you what to do."
-                ),
-                "muted",
-            )
+        lead = tr(
+            "A script, not an AI, types in a practice form with your real mouse and keyboard. It can reach nothing "
+            "else, and nothing is sent. The form tells you what to do."
         )
+        layout = step_layout(self, tr("Try pausing and stopping"), lead)
+        layout.addWidget(_session_sketch())
         layout.addWidget(self._list)
         layout.addWidget(self._problem)
-        layout.addLayout(bottom := row(self._next, self._start))
-        bottom.setStretch(0, 1)
+        layout.addLayout(bottom := row(self._start, self._next))
+        bottom.setSpacing(SPACING_PX)
+        bottom.setStretch(1, 1)
         layout.addStretch()
         self._refresh()
 
@@ -87,9 +87,31 @@ class DrillStep(QWidget):
             hint = tr("That is all four. They work the same way with a real agent.")
         elif self._done:
             action = tr("Go on with the &drill")
-            hint = tr("A stop is final, so Handrail asks your permission anew.")
+            hint = tr("A stop is final, so Handrail asks your permission again.")
         else:
             action = tr("Start the &drill")
             hint = tr("It takes about a minute. Handrail asks your permission first.")
         self._start.setText(action)
         self._next.setText(hint)
+
+
+def _session_sketch() -> QFrame:
+    """A drawing of the screen during a session, beside what its signs mean."""
+    sketch = icon_label("session_sketch", 300, 180)
+    sketch.setAccessibleName(tr("A screen with an orange border, red corners and the status bar"))
+    signs = QVBoxLayout()
+    signs.setSpacing(2)
+    signs.addWidget(label(tr("What you see during a session"), "heading"))
+    for sign, meaning in _SIGNS.items():
+        signs.addSpacing(10)
+        signs.addWidget(label(sign, "strong"))
+        signs.addWidget(label(meaning))
+    signs.addStretch()
+    layout = row(sketch)
+    layout.setContentsMargins(16, 16, 16, 16)
+    layout.setSpacing(24)
+    layout.addLayout(signs, 1)
+    frame = QFrame()
+    frame.setObjectName("card")
+    frame.setLayout(layout)
+    return frame

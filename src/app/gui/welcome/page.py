@@ -1,27 +1,48 @@
 """The four steps of the first start. Each can be skipped, and all can be opened again."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QLabel, QScrollArea, QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QGridLayout, QScrollArea, QTabWidget, QVBoxLayout, QWidget
 
-from app.gui.common import theme
 from app.gui.common.translation import tr
-from app.gui.common.widgets import button, label, row
+from app.gui.common.widgets import button, icon_label, label, row
 from app.gui.welcome.agents import AgentStep
-from app.gui.welcome.checklist import Checklist
 from app.gui.welcome.checks import ChecksStep
 from app.gui.welcome.drill import DrillStep
+from app.gui.welcome.parts import SPACING_PX, heading, tile
 
 _PROMISES = (
-    ("awaiting_consent", tr("You allow each session"), tr("Until then nothing of your screen is kept or sent.")),
-    ("paused", tr("You come first"), tr("Touch the mouse or a key, and the agent waits.")),
-    ("mark_stopped", tr("You can stop it at once"), tr("With a hotkey, a corner of the screen, or Stop.")),
     (
-        "awaiting_approval",
-        tr("You are asked"),
-        tr("Before it buys, sends or deletes. That goes by the names of buttons, so keep an eye on it."),
+        "topic_allow",
+        tr("You allow each session"),
+        tr("First you see what the agent will see. Until you allow it, nothing of your screen is kept or sent."),
     ),
-    ("mark_approved", tr("You can look back"), tr("Every step is in a log on this computer.")),
+    (
+        "topic_mouse",
+        tr("You come first"),
+        tr("Move the mouse or press a key, and the agent pauses. It goes on after you have let go."),
+    ),
+    (
+        "topic_stop",
+        tr("You can stop it at once"),
+        tr("Press the stop hotkey, push the pointer into a corner of the screen, or click Stop."),
+    ),
+    (
+        "topic_ask",
+        tr("You are asked first"),
+        tr("Handrail asks before the agent pays, sends or deletes. It can miss one, so keep an eye on the agent."),
+    ),
+    (
+        "topic_undo",
+        tr("You can undo"),
+        tr("Changes to files in your protected folders, such as Documents, are listed and can be taken back."),
+    ),
+    (
+        "topic_log",
+        tr("You can look back"),
+        tr("A log on this computer shows every step, with pictures, and what the agent saw."),
+    ),
 )
+_PROMISES_IN_A_ROW = 3
 
 
 class WelcomePage(QWidget):
@@ -81,22 +102,24 @@ class WelcomePage(QWidget):
 
 
 def _greeting() -> QWidget:
+    top = row(icon_label("idle", 60))
+    top.setSpacing(18)
+    lead = tr("Let an AI agent use your screen, mouse and keyboard, and stay in charge.")
+    top.addLayout(heading(tr("Welcome to Handrail"), lead), 1)
+    promises = QGridLayout()
+    for number, (icon, title, text) in enumerate(_PROMISES):
+        line, column = divmod(number, _PROMISES_IN_A_ROW)
+        promises.addWidget(tile(icon, title, label(text, "paragraph")), line, column)
+        promises.setColumnStretch(column, 1)
     page = QWidget()
-    promises = Checklist()
-    logo = QLabel()
-    logo.setPixmap(theme.icon("idle").pixmap(56, 56))
-    logo.setAlignment(Qt.AlignmentFlag.AlignLeft)
-    for mark, subject, text in _PROMISES:
-        promises.set_line(subject, mark, subject, text)
     layout = QVBoxLayout(page)
-    layout.setContentsMargins(0, 12, 0, 0)
-    layout.setSpacing(10)
-    layout.addWidget(logo)
-    layout.addWidget(label(tr("Welcome to Handrail"), "title"))
-    layout.addWidget(label(tr("Let an AI agent use your screen, mouse and keyboard, and stay in charge.")))
-    layout.addWidget(promises)
+    layout.setContentsMargins(0, 20, 0, 0)
+    layout.setSpacing(SPACING_PX)
+    layout.addLayout(top)
+    layout.addSpacing(8)
+    layout.addLayout(promises)
     layout.addWidget(
-        label(tr("In the next two minutes you check this computer, try stopping an agent, and choose one."), "muted")
+        label(tr("In the next two minutes you check this computer, try stopping an agent, and choose one."), "lead")
     )
     layout.addStretch()
     return page
