@@ -7,10 +7,13 @@ import argparse
 import os
 import random
 import shutil
+import statistics
 import subprocess
 import tempfile
+import threading
 import time
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import psutil
@@ -22,6 +25,7 @@ from tests.benchmarks.stage import Stage
 from tests.support.claude import LOOK, do
 
 FILES_IN_A_FOLDER = 50
+STEPS = 120
 
 
 def fill(folder, count, mean_bytes):
@@ -55,6 +59,11 @@ def session(config, name):
     return ready - start, time.perf_counter() - ready, (max(memory, process.memory_info().rss) - memory_before) / 1e6
 
 
+def in_new_process(function, *arguments):
+    with ProcessPoolExecutor(1) as process:
+        return process.submit(function, *arguments).result()
+
+
 def measure(place, count, mean_bytes):
     with tempfile.TemporaryDirectory(dir=place) as name:
         home = Path(name)
@@ -67,25 +76,40 @@ def measure(place, count, mean_bytes):
         os.sync()
         config = UndoConfig(str(home / "undo"), (str(home / "papers"),), 5 * 2**30, 200 * 2**20)
         print(f"{count:,} files of {count * mean_bytes / 1e9:g} GB: cp -a and sync take {baseline:.2f} s")
-        for name in ("first", "later"):
-            with ProcessPoolExecutor(1) as process:
-                ready, ending, memory = process.submit(session, config, name).result()
+        for name, runs in (("first", 1), ("later", 5)):
+            results = [in_new_process(session, config, f"{name} {run}") for run in range(runs)]
+            ready, ending, memory = map(statistics.median, zip(*results, strict=True))
             figures = f"ready in {ready:.2f} s ({ready / baseline:.2f} times), ends in {ending:.2f} s, {memory:.0f} MB"
             print(f"  {name} session: {figures}", flush=True)
 
 
+def timed_steps(bench, folders, round_over, turn):
+    """Takes one step in each round, and none while another session takes its own."""
+    stage = Stage(bench.screen)
+    rounds = iter(range(STEPS + 2))
+
+    def wait_for_turn(_):
+        number = next(rounds)
+        if number:
+            turn.release()
+        round_over.wait()
+        if number <= STEPS:
+            turn.acquire()
+
+    bench.claude.on_request = wait_for_turn
+    bench.session(*[[do("left_click", stage.at("next")), LOOK]] * STEPS, protected_folders=folders)
+    return median_ms(bench.claude.gaps[2:])  # the first click waits for the copy
+
+
 def compare_steps(place):
-    """Sessions with and without protection take turns, so that a change in the machine's load reaches both."""
-    with tempfile.TemporaryDirectory(dir=place) as papers, rig() as bench:
+    """Sessions that follow each other differ by a tenth, so three run side by side, on desktops of their own."""
+    with tempfile.TemporaryDirectory(dir=place) as papers, rig() as one, rig() as two, rig() as three:
         fill(Path(papers), 20_000, 100_000)
-        stage = Stage(bench.screen)
-        gaps = {(papers,): [], (): []}
-        for folders in [*gaps] * 3:
-            bench.claude.exchanges.clear()
-            bench.session(*[[do("left_click", stage.at("next")), LOOK]] * 40, protected_folders=list(folders))
-            gaps[folders] += bench.claude.gaps[2:]  # the first click waits for the copy
-        protected, bare = map(median_ms, gaps.values())
+        in_turns = partial(timed_steps, round_over=threading.Barrier(3, timeout=120), turn=threading.Lock())
+        with ThreadPoolExecutor(3) as threads:
+            protected, bare, control = threads.map(in_turns, (one, two, three), ([papers], [], []))
     print(f"A step: {protected:.0f} ms with 20,000 protected files, {protected / bare:.2f} times {bare:.0f} ms without")
+    print(f"A second session without: {control / bare:.2f} times")
 
 
 def main():

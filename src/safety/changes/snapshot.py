@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import gc
 import os
 import shutil
 from collections import defaultdict
@@ -37,7 +38,8 @@ class Snapshot:
         self._store = store
         self._session = session
         self._config = config
-        self.entries = store.entries()
+        with _without_garbage_collection():
+            self.entries = store.entries()
         self.unsettled: set[str] = set()  # files that changed while they were being copied
         self._children: defaultdict[str, set[str]] | None = None
         self._room = 0
@@ -47,11 +49,12 @@ class Snapshot:
     def take(self, progress: CopyProgress) -> list[Gap]:
         """Begins the session with the folders as they are now, and returns what is not covered."""
         self._store.note_copying()
-        listing = self._walk(self._config.folders)
-        found = listing.entries
         usable = self._store.copies.names() | {""}
         known = {path: entry for path, entry in self.entries.items() if entry.state.copy_name in usable}
-        wanted = self._reuse_hashes(found, known, listing, retries_gaps=True)
+        with _without_garbage_collection():
+            listing = self._walk(self._config.folders)
+            found = listing.entries
+            wanted = self._reuse_hashes(found, known, listing, retries_gaps=True)
         gaps = listing.gaps + self._fit_into_store(found, wanted)
         self._store.sweep(found)  # first, or the store would hold the outdated copies beside the new ones
         self._progress = progress
@@ -233,6 +236,18 @@ class Snapshot:
             if self._children is not None:
                 siblings = self._children[_parent(path)]
                 (siblings.add if entry else siblings.discard)(path)
+
+
+@contextlib.contextmanager
+def _without_garbage_collection() -> Iterator[None]:
+    """Entries form no cycles, and the collector would go through all of them again each time that there are more."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def _parent(path: str) -> str:
