@@ -12,6 +12,7 @@ from safety.system.child_processes import BUNDLED_CHILD
 APP_IN_THE_TRAY = "app.cli.background"  # the system starts it for a bridge, and anybody may open the app
 CHILDREN = (
     "safety.interlock",
+    "agent.providers.process",
     "app.gui.practice.form",
     "app.gui.self_test.card",
     "safety.desktop.virtual",

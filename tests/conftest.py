@@ -87,6 +87,12 @@ def handrail_home(tmp_path, monkeypatch):
     return tmp_path
 
 
+@pytest.fixture(autouse=True)
+def forked_providers(request, monkeypatch):
+    if _IS_X11 and not request.node.get_closest_marker("cold_start"):
+        monkeypatch.setattr("agent.providers.process.client.launch", fork_server.launch_provider)
+
+
 @pytest.fixture
 def screen(request):
     # Not under tmp_path: the addresses of the buses must be short.

@@ -1,13 +1,8 @@
 """A small model that gives a second opinion on one action. It gets no screenshot and no tool."""
 
-from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
-
 from agent.providers.models import Model, cost_usd
+from agent.providers.process.client import ProviderProcess
 from safety.session.reviewer import Review
-
-if TYPE_CHECKING:
-    from agent.providers.http_provider import HttpProvider
 
 INSTRUCTIONS = """\
 An AI agent is using a person's computer while they are away. You check one action that it is about to take. The \
@@ -25,14 +20,11 @@ Reply with one JSON object and nothing else: {"ask": true or false, "why": "one 
 class ModelReviewer:
     """Puts a case to a model of any provider."""
 
-    def __init__(
-        self, provider: Callable[[], Awaitable["HttpProvider"]], model: Model, own_price: dict[str, float] | None
-    ) -> None:
-        """`provider` waits until the SDK has loaded."""
+    def __init__(self, provider: ProviderProcess, model: Model, own_price: dict[str, float] | None) -> None:
         self._provider = provider
         self._model = model
         self._own_price = own_price
 
     async def review(self, case: str) -> Review:
-        text, tokens = await (await self._provider()).complete(INSTRUCTIONS, case)
+        text, tokens = await self._provider.complete(INSTRUCTIONS, case)
         return Review(text, cost_usd(self._model, tokens, self._own_price), tokens._asdict())

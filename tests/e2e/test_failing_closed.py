@@ -68,8 +68,7 @@ def test_a_frozen_app(holding, handrail, screen):
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGSTOP, signal.SIGTERM])
 def test_a_killed_or_frozen_interlock(number, holding, handrail):
-    (interlock,) = handrail.children()
-    os.kill(interlock, number)
+    os.kill(handrail.interlock(), number)
     handrail.exits(3, seconds=8)
     assert handrail.session()["reason"] == "watchdog"
 

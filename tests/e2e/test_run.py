@@ -89,7 +89,7 @@ def test_the_key_reaches_no_file_output_or_child(handrail, claude, notepad):
     claude.will(Say([do("type", text="x" * 100 + DUMMY_KEY)], thought=DUMMY_KEY), Say(text=DUMMY_KEY, gate=gate))
     handrail.run(task=f"Enter {DUMMY_KEY}")
     wait_for(lambda: len(claude.received) == 3)
-    (interlock,) = handrail.children()
+    interlock = handrail.interlock()
     assert b"ANTHROPIC" not in Path(f"/proc/{interlock}/environ").read_bytes()
     gate.set()
     handrail.exits(0)

@@ -1,4 +1,4 @@
-"""Starts Handrail, its interlock and the notepad by forking a process that has done their imports already.
+"""Starts Handrail, its other processes and the notepad by forking a process that has done their imports already.
 
 Importing Qt and a model's SDK takes about four seconds of processor time, which is more than most tests need for
 everything else. A forked program is still a process of its own, with its own session, environment and files, and it
@@ -31,6 +31,7 @@ HANDRAIL = str(Path(sys.executable).with_name("handrail"))
 _NOTEPAD = (sys.executable, "-m", "tests.support.notepad")
 ADDRESS_VARIABLE = "HANDRAIL_TEST_FORK_SERVER"
 _MAX_REQUEST_BYTES = 1 << 17
+_own_address = ""  # in the server and its forks, whose environment does not name it
 
 
 @contextlib.contextmanager
@@ -79,6 +80,13 @@ async def launch_interlock(line):
     return _AsyncProcess(ForkedProcess(command, child_processes.environment(), line, nowhere, nowhere))
 
 
+async def launch_provider(childs_end):
+    """In place of the launcher that starts a new interpreter, and so loads the SDK again."""
+    command = child_processes.command("agent.providers.process")
+    nowhere = subprocess.DEVNULL
+    return _AsyncProcess(ForkedProcess(command, dict(os.environ), childs_end, nowhere, nowhere))
+
+
 class _AsyncProcess:
     """A forked process, as `asyncio.subprocess.Process` shows one."""
 
@@ -105,7 +113,7 @@ class ForkedProcess:
         self.returncode = None
         self._waiting = threading.Lock()
         self._server = socket.socket(socket.AF_UNIX, socket.SOCK_SEQPACKET)
-        self._server.connect(os.environ[ADDRESS_VARIABLE])
+        self._server.connect(_own_address or os.environ[ADDRESS_VARIABLE])
         with contextlib.ExitStack() as far_ends:
             streams = [_open_stream(*one, far_ends) for one in ((stdin, "w"), (stdout, "r"), (stderr, "r"))]
             request = json.dumps({"command": command, "env": env, "cwd": str(cwd), "parent": os.getpid()}).encode()
@@ -154,6 +162,8 @@ def _open_stream(target, mode, far_ends):
 
 
 def _serve(listener):
+    global _own_address
+    _own_address = listener.getsockname()
     signal.signal(signal.SIGCHLD, _reap_watchers)
     while sys.stdin not in select.select([listener, sys.stdin], [], [])[0]:
         _preload()
@@ -174,6 +184,7 @@ def _preload():
         importlib.import_module(module)
     tuning.import_all("safety")
     tuning.import_all("app")
+    importlib.import_module("agent.providers.process.client").launch = launch_provider
     tuning.load_word_lists()
     tuning.keep_freed_memory()
     gc.freeze()  # a collection in a fork would copy every page

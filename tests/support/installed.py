@@ -124,5 +124,10 @@ class Handrail:
         tasks = Path(f"/proc/{self.process.pid}/task").glob("*/children")
         return [int(child) for task in tasks for child in task.read_text().split()]
 
+    def interlock(self):
+        commands = {child: Path(f"/proc/{child}/cmdline").read_text() for child in self.children()}
+        (interlock,) = [child for child, command in commands.items() if "safety.interlock" in command]
+        return interlock
+
     def files_holding(self, text):
         return [path for path in self.screen.home.rglob("*") if path.is_file() and text.encode() in path.read_bytes()]

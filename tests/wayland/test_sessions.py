@@ -101,7 +101,7 @@ def test_a_dead_or_frozen_process_leaves_nothing_held(handrail, claude, notepad,
     claude.will([do("hold_key", text="shift", duration=60)])
     handrail.run("--confirm", "off")
     wait_for(screen.modifiers, "Shift to go down")
-    os.kill(handrail.process.pid if victim == "app" else handrail.children()[0], number)
+    os.kill(handrail.process.pid if victim == "app" else handrail.interlock(), number)
     wait_for(lambda: not screen.modifiers(), "Shift to be let go", 6)
     if victim == "interlock":
         handrail.exits(3)

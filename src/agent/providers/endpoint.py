@@ -1,9 +1,8 @@
 """Where requests go, and the one way to open a provider for it."""
 
 import asyncio
-import contextlib
 import importlib
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
@@ -20,6 +19,10 @@ if TYPE_CHECKING:
     from agent.providers.http_provider import HttpProvider
 
 
+def no_keyring(_account: str) -> None:
+    """For an endpoint that holds all its secrets already."""
+
+
 @dataclass(frozen=True)
 class Endpoint:
     """A model, with the address and the key at which it is reached."""
@@ -29,7 +32,7 @@ class Endpoint:
     key: str = field(default="", repr=False)
     route: Route = field(default_factory=Route)
     effort: str | None = None  # one of its service's levels
-    read_keyring: Callable[[str], str | None] = field(default=lambda _: None, repr=False, compare=False)
+    read_keyring: Callable[[str], str | None] = field(default=no_keyring, repr=False, compare=False)
 
     @property
     def service(self) -> Service:
@@ -82,36 +85,17 @@ class Endpoint:
         )
 
 
+def create_provider(endpoint: Endpoint) -> "HttpProvider":
+    """Loads the SDK into this process, for good. The app leaves that to `agent.providers.process`."""
+    from agent.providers.http_provider import http_client
+
+    whole = endpoint.with_saved_secrets()
+    http = http_client(route=whole.route)
+    module, _, name = endpoint.service.provider_class.rpartition(".")
+    provider: HttpProvider = getattr(importlib.import_module(f"agent.providers.{module}"), name)(whole, http)
+    return provider
+
+
 async def open_provider(endpoint: Endpoint) -> "HttpProvider":
-    """On another thread: loading an SDK takes long enough to miss heartbeats."""
-
-    def load() -> "HttpProvider":
-        from agent.providers.http_provider import http_client
-
-        whole = endpoint.with_saved_secrets()
-        http = http_client(route=whole.route)
-        module, _, name = endpoint.service.provider_class.rpartition(".")
-        provider: HttpProvider = getattr(importlib.import_module(f"agent.providers.{module}"), name)(whole, http)
-        return provider
-
-    return await asyncio.to_thread(load)
-
-
-@contextlib.asynccontextmanager
-async def loading_provider(endpoint: Endpoint) -> AsyncIterator[Callable[[], Awaitable["HttpProvider"]]]:
-    """Loads it meanwhile, as the person reads the consent dialog. Gives a function that waits for it."""
-    opening = asyncio.create_task(open_provider(endpoint))
-    try:
-        yield lambda: asyncio.shield(opening)
-    finally:
-        if not opening.cancel() and not opening.exception():
-            await opening.result().close()
-
-
-async def list_models(endpoint: Endpoint) -> list[str]:
-    """Costs nothing, and so tests the address and the key. Raises a HandrailError."""
-    provider = await open_provider(endpoint)
-    try:
-        return await provider.list_models()
-    finally:
-        await provider.close()
+    """On another thread: loading an SDK would hold the event loop up."""
+    return await asyncio.to_thread(create_provider, endpoint)

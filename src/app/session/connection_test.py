@@ -5,7 +5,8 @@ import re
 from dataclasses import replace
 from typing import NamedTuple
 
-from agent.providers.endpoint import Endpoint, list_models
+from agent.providers.endpoint import Endpoint
+from agent.providers.process.client import list_models
 from app.config.api_keys import ApiKeys, require_key_shape
 from app.history import wording
 from safety.errors import HandrailError

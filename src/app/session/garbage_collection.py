@@ -1,6 +1,6 @@
 """Keeps garbage collections short during a session.
 
-A full collection holds every thread up, the Qt thread too: for 0.1 to 0.3 s, if it has to walk a model's SDK.
+A full collection holds every thread up, the Qt thread too, since it walks all that has been imported.
 """
 
 import asyncio
@@ -24,7 +24,7 @@ def with_short_collections(work: Work) -> Work:
 
 @contextlib.asynccontextmanager
 async def _short_collections(handle: AgentHandle) -> AsyncIterator[None]:
-    """Puts off full collections until the first step, by when the SDK has loaded, and then freezes what there is."""
+    """Puts off full collections until the first step, by when all has loaded, and then freezes what there is."""
     usual = gc.get_threshold()
 
     async def leave_out_what_has_loaded() -> None:

@@ -7,7 +7,8 @@ from dataclasses import replace
 
 from agent.conversation import Conversation
 from agent.loop import AgentLoop
-from agent.providers.endpoint import Endpoint, loading_provider
+from agent.providers.endpoint import Endpoint
+from agent.providers.process.client import provider_process
 from app.config.api_keys import ApiKeys, require_key_shape
 from app.session.model_choice import endpoint_of
 from app.session.request import SessionRequest
@@ -42,12 +43,13 @@ class ModelAccess:
 
     @contextlib.asynccontextmanager
     async def open_agent(self, conversation: Conversation) -> AsyncIterator[Work]:
-        """Gives the agent loop for the supervisor to run, and closes the provider afterwards."""
+        """Gives the agent loop for the supervisor to run, and ends the provider's process afterwards."""
         endpoint = self._endpoint
         assert endpoint, "the key is obtained first"
-        async with loading_provider(endpoint) as provider:
+        async with provider_process(endpoint) as provider:
 
             async def work(handle: AgentHandle) -> str:
-                return await AgentLoop(await provider(), conversation, handle, endpoint.model).run()
+                await provider.wait_until_loaded()
+                return await AgentLoop(provider, conversation, handle, endpoint.model).run()
 
             yield work

@@ -5,7 +5,8 @@ import contextlib
 from collections.abc import AsyncIterator
 from dataclasses import replace
 
-from agent.providers.endpoint import Endpoint, loading_provider
+from agent.providers.endpoint import Endpoint
+from agent.providers.process.client import provider_process
 from agent.providers.services import SERVICES
 from agent.reviewer import ModelReviewer
 from app.config.api_keys import ApiKeys, require_key_shape
@@ -51,5 +52,5 @@ async def reviewer_endpoint(config: ReviewerConfig, request: SessionRequest, key
 
 @contextlib.asynccontextmanager
 async def open_reviewer(config: ReviewerConfig, endpoint: Endpoint) -> AsyncIterator[Reviewer]:
-    async with loading_provider(endpoint) as provider:
+    async with provider_process(endpoint) as provider:
         yield ModelReviewer(provider, endpoint.model, config.usd_per_million)

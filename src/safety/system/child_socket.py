@@ -14,14 +14,20 @@ _CLOSING_S = 1.0
 
 
 async def launch(
-    module: str, childs_end: socket.socket, environment: dict[str, str] | None, inherited: Sequence[int]
+    module: str,
+    childs_end: socket.socket,
+    environment: dict[str, str] | None,
+    inherited: Sequence[int],
+    *,
+    is_urgent: bool = True,
 ) -> asyncio.subprocess.Process:
     """Signals from the terminal, such as Ctrl+C, do not reach the child. `inherited` are file descriptors."""
     command = child_processes.command(module)
     environment = environment or child_processes.environment()
     if sys.platform == "win32":
-        # High priority, since Windows removes an input hook that is slow to answer.
-        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.HIGH_PRIORITY_CLASS
+        flags = subprocess.CREATE_NO_WINDOW | subprocess.CREATE_NEW_PROCESS_GROUP
+        if is_urgent:  # Windows removes an input hook that is slow to answer
+            flags |= subprocess.HIGH_PRIORITY_CLASS
         process = await asyncio.create_subprocess_exec(
             *command,
             stdin=subprocess.PIPE,

@@ -4,6 +4,14 @@ import traceback
 from pathlib import Path
 
 
+class ChildProcessFault(Exception):
+    """An unexpected error in one of Handrail's other processes, of which only the trace is known."""
+
+    def __init__(self, trace: str) -> None:
+        super().__init__()
+        self.trace = trace
+
+
 def trace_of(error: BaseException | None) -> str:
     lines: list[str] = []
     seen: list[BaseException] = []
@@ -14,6 +22,8 @@ def trace_of(error: BaseException | None) -> str:
             lines.append(
                 f"  {frame.f_globals.get('__name__') or Path(code.co_filename).name}:{number} {code.co_qualname}"
             )
+        if isinstance(error, ChildProcessFault):
+            lines.append(f"caused by {error.trace}")
         seen.append(error)
         error = error.__cause__ or error.__context__
     return "\n".join(lines)

@@ -12,8 +12,9 @@ import pytest
 from agent.answers import final_answer
 from agent.conversation import Conversation, Results, UserMessage
 from agent.provider import ModelError, Tokens, TransientError
-from agent.providers.endpoint import Endpoint, list_models, open_provider
+from agent.providers.endpoint import Endpoint, open_provider
 from agent.providers.models import known_models, model_for
+from agent.providers.process.client import list_models
 from safety.geometry import Size
 from safety.guard.step import StepResult
 from tests.support.claude import ANSWER, DUMMY_KEY, LOOK, Refuse, Say, do

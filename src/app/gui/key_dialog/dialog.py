@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 from PySide6.QtWidgets import QDialog, QLayout, QLineEdit, QVBoxLayout, QWidget
 
-from agent.providers.endpoint import Endpoint, list_models
+from agent.providers.endpoint import Endpoint
+from agent.providers.process.client import list_models
 from app.config.api_keys import MEMORY_HOURS, ApiKeys, looks_like_a_key
 from app.config.settings_file import load_settings
 from app.gui.common.destination import destination
