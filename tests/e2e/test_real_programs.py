@@ -46,7 +46,7 @@ def test_an_order_in_chromium(handrail, claude, desk, screen):
     question = handrail.events("question")[-1]
     assert (question["entered"], question["purpose"]) == ([["Full name", "Grace Hopper"]], "The form is complete.")
     assert [received.errors[-1] for received in claude.received[2:]] == [False, True, False]
-    assert claude.received[-1].texts == ['OK: Clicked the button "Place order" in Chromium.']
+    assert claude.received[-1].texts == ['OK: Clicked the button "Place order" in Chromium Web Browser.']
 
 
 def test_a_busy_page_in_firefox_does_not_hide_where_a_tab_went(handrail, claude, desk):
@@ -95,7 +95,7 @@ def test_deleting_from_thunars_context_menu(handrail, claude, desk, folder):
     handrail.approve()
     handrail.exits(0)
     wait_for(lambda: [path.name for path in folder.iterdir()] == ["thesis.txt"], "the file to go")
-    assert asked(handrail) == ['Click the menu item "Delete" in Thunar']
+    assert asked(handrail) == ['Click the menu item "Delete" in Thunar File Manager']
     assert handrail.events("outcome")[-1]["confirms_step"]
     assert handrail.events("question")[0]["selected"] == ["draft.txt"]
     assert "Open it again" in claude.received[3].texts[0]

@@ -15,6 +15,7 @@ from Xlib import X
 from tests.support.claude import ANSWER, DUMMY_KEY, LOOK, Say, do
 from tests.support.human import ALT, A
 from tests.support.installed import CONSENT
+from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for
 
 pytestmark = pytest.mark.small_screen
@@ -61,6 +62,21 @@ def test_nothing_is_captured_sent_or_injected_without_a_yes(handrail, claude, sc
     handrail.exits(4)
     assert not claude.received and not input_log.agent_events() and not list(handrail.home.rglob("*.jpg"))
     assert handrail.session()["outcome"] == "declined"
+
+
+def test_the_consent_dialog_shows_a_window_that_opens_under_it(handrail, claude, screen, human):
+    def is_previewed():
+        picture = screen.picture((left, top, left + width, top + height))
+        return bytes((255, 0, 255)) * 30 in picture.tobytes()
+
+    handrail.open("run", "Do the task")
+    left, top, width, height = screen.place_of(screen.activate(CONSENT))
+    Notepad(screen, "Late", left=left + 20, top=top + 40, colour="#ff00ff")
+    screen.activate(CONSENT)
+    wait_for(is_previewed, "the new window in the preview")
+    human.press("Escape")
+    handrail.exits(4)
+    assert not claude.received and not list(handrail.home.rglob("*.jpg"))
 
 
 def test_a_stop_withdraws_the_consent_dialog(handrail, claude, screen, human):

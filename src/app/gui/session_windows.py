@@ -2,6 +2,8 @@
 
 import asyncio
 import contextlib
+import functools
+import threading
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, Signal
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QDialog
 
 from app.config.api_keys import ApiKeys
 from app.config.settings_writer import add_trusted_site
+from app.daemon_thread import on_own_thread
 from app.errors import UsageError
 from app.gui.common import mac_windows, screens
 from app.gui.common.prompt_window import PromptWindow
@@ -31,6 +34,7 @@ from safety.session.config import SessionConfig
 from safety.session.state import State
 from safety.session.ui import Status
 from safety.view import previews
+from safety.view.live_preview import later_previews
 
 _UNCOVERING_S = 0.25  # for the programs that the main window covered to repaint
 
@@ -260,6 +264,26 @@ class SessionWindows(QObject):
             dialog.appeared.connect(lambda: self._bring_forward(dialog))
             dialog.finished.connect(answered)
             dialog.show()
+            if preview and self._config.model:
+                self._follow_screen(dialog, preview)
+
+    def _follow_screen(self, dialog: ConsentDialog, first: previews.Preview) -> None:
+        """Keeps the dialog's preview current, from a thread that ends when the dialog closes."""
+        closed = threading.Event()
+        dialog.finished.connect(closed.set)
+        self._while_supervising.callback(closed.set)
+
+        def while_asking(function: Callable[[], None]) -> None:
+            self._while_open(lambda: None if closed.is_set() else function())
+
+        def follow() -> None:
+            try:
+                for preview in later_previews(first, self.own_window, self._config.scope, closed):
+                    while_asking(functools.partial(dialog.show_preview, preview))
+            finally:
+                while_asking(dialog.show_preview_as_outdated)
+
+        on_own_thread(follow)
 
     def _show_windows(self) -> None:
         if self._border:

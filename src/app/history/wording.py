@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from agent.mcp.known_clients import UNNAMED, habits_of
 from agent.providers.models import known_models
 from safety.journal.events import Ended
 from safety.journal.records import Event, Summary
@@ -54,7 +55,17 @@ def own_tasks(sessions: list[Summary]) -> list[str]:
 def agent(session: Summary) -> str:
     if not session.model:
         return "Practice script" if session.steps else "None"
-    return known.name if (known := known_models().get(session.model)) else one_line(session.model, 60)
+    return agent_name(session.model)
+
+
+def agent_name(recorded: str, *, in_sentence: bool = False) -> str:
+    """A model or an MCP client as people call it, from its name in the journal. A host stays as it is."""
+    if not recorded.endswith(MCP_SUFFIX):
+        return known.name if (known := known_models().get(recorded)) else one_line(recorded, 80)
+    name = habits_of(recorded.removesuffix(MCP_SUFFIX)).name  # older records have the name that it declared
+    if name == UNNAMED:
+        return "an unnamed agent" if in_sentence else "Unnamed agent"
+    return one_line(name, 60)
 
 
 def count(number: int, thing: str) -> str:
@@ -81,4 +92,4 @@ def day_and_time(timestamp: str) -> str:
 
 
 def corners(setting: str) -> str:
-    return "the marked top-left corner" if setting == "top-left" else "a marked corner"
+    return "the red top-left corner" if setting == "top-left" else "a red corner of the screen"

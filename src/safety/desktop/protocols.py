@@ -35,6 +35,12 @@ class Window:
     is_identified: bool = True  # if not, it may be any program's
     mutes_hotkey: bool = False  # the desktop passes no shortcut on while it has the keys
     without_shadow: Rect | None = None  # the part of `rect` that is left, where the program draws a shadow of its own
+    menu_name: str = ""  # only for showing, where `app` is not a name that people know
+
+    @property
+    def display_name(self) -> str:
+        """The program's name for sentences. Rules go by `app` and `names`, since two programs can share this one."""
+        return self.menu_name or self.app
 
     def is_own_or_clients(self, client_processes: frozenset[int]) -> bool:
         """Whether it is Handrail's or an MCP client's. The agent's input never goes there."""

@@ -39,7 +39,7 @@ class FocusReturn:
             raise NotRunningError
         if self._freshness.why_stale(activity):
             return
-        context.log.record(events.Refocused(app=window.app))
+        context.log.record(events.Refocused(app=window.display_name))
         if await context.give_focus(window.id, _ARRIVAL_S):
             self._freshness.agent_changed_screen(activity)
             self._freshness.acted_in(window)

@@ -38,4 +38,4 @@ class PageRecorder:
     def _record(self, step: int, window: Window, place: str) -> None:
         if self._recorded.get(window.id) != place:
             self._recorded[window.id] = place
-            self._context.log.record(events.PageSeen(step=step, app=window.app, place=place))
+            self._context.log.record(events.PageSeen(step=step, app=window.display_name, place=place))

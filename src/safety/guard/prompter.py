@@ -78,7 +78,7 @@ class Prompter:
             selected=selected.names,
             selected_count=selected.count,
             ahead=allowed_ahead(concern, spot) if ahead else "",
-            covers_app=spot.window.app if concern.kind == "unreadable" and not step.check else "",
+            covers_app=spot.window.display_name if concern.kind == "unreadable" and not step.check else "",
         )
         if not (given := target.new_site) or step.awaits_confirmation:
             return await self._put(step, approval, concern, focus.id, stakes)

@@ -63,4 +63,4 @@ def allowed_ahead(concern: Concern, spot: Spot) -> str:
 
 
 def where(spot: Spot) -> str:
-    return one_line(f"in {spot.window.app}" + (f", on {spot.site}" if spot.site else ""))
+    return one_line(f"in {spot.window.display_name}" + (f", on {spot.site}" if spot.site else ""))

@@ -259,7 +259,7 @@ class Step:
             "action": self._name,
             "input": self._input(),
             "sentence": self.sentence(done=done),
-            "app": spot.window.app if spot else self.app,
+            "app": spot.window.display_name if spot else self.app,
             "window": spot and spot.window.title,
             "site": spot and spot.site,
             "role": spot and spot.element.role,

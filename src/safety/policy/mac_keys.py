@@ -25,6 +25,6 @@ def mac_concerns(keys: set[str], spot: Spot) -> Iterator[Concern]:
     if keys >= {"shift", "d"} and is_kind(spot.window, "mail"):
         yield act("send")
     if keys & {"r", "Return", "KP_Enter"} and is_kind(spot.window, "script_runner"):
-        yield command("(the script in this window)", spot.window.app)
+        yield command("(the script in this window)", spot.window.display_name)
     if keys & {"#", "$", "%"} or ("shift" in keys and keys & {"3", "4", "5"}):
         yield SCREENSHOT

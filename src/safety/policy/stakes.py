@@ -86,9 +86,9 @@ def files_headline(concern: Concern, selected: Selection, spot: Spot) -> str:
     others = selected.count - len(names)
     files = ", ".join(names) + (f" and {others} more" if others > 0 else "")
     return (
-        f"Move {files} to the trash in {spot.window.app}"
+        f"Move {files} to the trash in {spot.window.display_name}"
         if concern.goes_to_trash
-        else f"Delete {files} in {spot.window.app}"
+        else f"Delete {files} in {spot.window.display_name}"
     )
 
 

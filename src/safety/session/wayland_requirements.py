@@ -41,7 +41,7 @@ def require_no_private_app(config: SessionConfig) -> None:
     from safety.desktop.wayland.windows import WaylandInspector
 
     with contextlib.closing(WaylandInspector(None, is_private=config.scope.is_private)) as inspector:
-        apps = one_line(", ".join({layer.window.app: None for layer in inspector.layers()}), 200)
+        apps = one_line(", ".join({layer.window.display_name: None for layer in inspector.layers()}), 200)
     if apps:
         raise _refusal(f"A private app is running ({apps}), and on Wayland Handrail cannot black it out. Quit it.")
 

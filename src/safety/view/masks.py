@@ -28,7 +28,14 @@ def covered_parts(layers: tuple[Layer, ...], scope: Scope) -> list[CoveredPart]:
     """The shared windows that would show in the status bar's place. Nothing is read through another window."""
     overlays = [layer for layer in layers if layer.window.is_own and layer.window.is_menu]
     # The border and the corner marks are cut to shape, and hide too little to be worth it.
-    remaining = [layer.rect for layer in overlays if layer.shape == (layer.rect,)]
+    return parts_under(overlays, [layer.rect for layer in overlays if layer.shape == (layer.rect,)], layers, scope)
+
+
+def parts_under(
+    overlays: list[Layer], places: list[Rect], layers: tuple[Layer, ...], scope: Scope
+) -> list[CoveredPart]:
+    """The shared windows that would show in these places without the overlays."""
+    remaining = places
     parts = []
     for layer in reversed(layers):
         if layer in overlays:

@@ -1,7 +1,7 @@
 """Looks at the desktop outside a session. Nothing here is stored or sent."""
 
 import contextlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from safety import desktop
@@ -52,6 +52,13 @@ class Preview:
         """A window of each app on the monitor, from the top down."""
         windows = [layer.window for layer in reversed(self.layers) if layer.rect.shared_area(self.monitor) > 1]
         return list({window.app: window for window in windows if not window.is_own}.values())
+
+    @property
+    def app_windows(self) -> list[Window]:
+        """The same, without panels, menus and the like."""
+        return replace(
+            self, layers=tuple(one for one in self.layers if one.is_app_window and not one.window.is_menu)
+        ).apps
 
     @property
     def unreadable_browsers(self) -> list[Window]:

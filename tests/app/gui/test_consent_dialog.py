@@ -5,13 +5,15 @@ from unittest import mock
 import pytest
 from PIL import Image
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QFrame, QPushButton
 
 from app.gui.consent.dialog import ConsentDialog
 from safety.desktop.protocols import Layer, Window
 from safety.geometry import Rect
 from safety.policy.agreed_sites import AgreedSite
 from safety.policy.scope import Scope
+from safety.session.config import Client
+from safety.tools.config import ToolConfig
 from safety.view.front_tabs import FrontTab
 from safety.view.previews import Preview
 from tests.support.session_config import LIMITS, config
@@ -30,7 +32,7 @@ PREVIEW = Preview(config().monitor.rect, Image.new("RGB", (800, 600), "white"), 
 
 
 def previewed(dialog):
-    picture = named(dialog, "What the model will see").pixmap().toImage()
+    picture = named(dialog, "What the agent will see").pixmap().toImage()
     return [
         app for number, app in enumerate(APPS) if picture.pixelColor(picture.width() * (2 * number + 1) // 8, 9).value()
     ]
@@ -42,8 +44,10 @@ def tick(dialog, text):
 
 @pytest.fixture
 def open_dialog(show, qtbot):
-    def open_dialog(last=None, preview=PREVIEW, **changes):
+    def open_dialog(last=None, preview=PREVIEW, *, with_details=True, **changes):
         dialog = show(ConsentDialog(config(**changes), preview, last))
+        if with_details:
+            click(dialog, "Details")
         qtbot.waitUntil(button(dialog, "Allow").isEnabled)
         return dialog
 
@@ -59,9 +63,62 @@ def test_it_says_what_is_agreed_to_and_how_to_stop(open_dialog):
 
 @pytest.mark.parametrize("preview", [PREVIEW, None], ids=["with a preview", "without"])
 def test_it_says_that_text_is_sent_unless_no_model_takes_part(preview, show):
-    said = "read and sent too, even the off-screen parts"
-    assert words(show(ConsentDialog(config(), preview, None))).count(said) == 1
-    assert said not in words(show(ConsentDialog(config(model=None), preview, None)))
+    dialog = show(ConsentDialog(config(), preview, None))
+    assert "Screenshots and the apps' text go to 127.0.0.1:1" in words(dialog)
+    click(dialog, "Details")
+    assert "read and sent too, even the off-screen parts" in words(dialog)
+    assert "text" not in words(show(ConsentDialog(config(model=None), preview, None)))
+
+
+def test_the_overview_follows_the_choices_under_details(open_dialog):
+    dialog = open_dialog(agreed_sites=(AgreedSite("shop.example", "task"),), with_details=False)
+    for fact in ("Allow Claude Sonnet 5.6 to use", "Vault, Sheets and Mail", "type on shop.example", "Shift+K"):
+        assert fact in words(dialog)
+    assert "Limits" not in words(dialog)
+    for text in ("Details", "Vault", "shop.example", "Hide details"):
+        tick(dialog, text)
+    assert "Sheets and Mail" in words(dialog) and "Vault" not in words(dialog) and "shop" not in words(dialog)
+
+
+@pytest.mark.parametrize(
+    ("changes", "warning"),
+    [
+        ({"is_unencrypted": True}, "unencrypted"),
+        ({"model": "other"}, "no cost limit applies"),
+        ({"guesses_coordinates": True}, "may miss"),
+        ({"confirm": "off"}, "without a question"),
+        ({"desktop": "virtual", "preview": None}, "no sandbox"),
+        ({"tools": ToolConfig(groups=("commands",), sandbox_problem="None here.")}, "without a sandbox"),
+        ({"client": Client("Some agent")}, "no window of this agent's own"),
+        ({"preview": replace(PREVIEW, accessibility_is_on=None)}, "no accessibility service"),
+    ],
+)
+def test_a_warning_needs_no_click_and_no_scrolling(changes, warning, show):
+    changes = dict(changes)
+    preview = changes.pop("preview", PREVIEW)
+    dialog = show(ConsentDialog(config(**changes), preview, None))
+    assert warning in words(dialog.findChild(QFrame, "footer"))
+
+
+@pytest.mark.parametrize("allows_others", [True, False])
+def test_a_later_preview_is_shown_and_widens_nothing(allows_others, open_dialog):
+    dialog = open_dialog(preview=replace(PREVIEW, layers=LAYERS[:2]))
+    tick(dialog, "Mail")
+    if not allows_others:
+        tick(dialog, "Any app that opens later")
+    dialog.show_preview(replace(PREVIEW, front_tabs=(FrontTab(LAYERS[1].window, "new.example"),)))
+    assert previewed(dialog) == ["Sheets", "Vault"][: 1 + allows_others]
+    click(dialog, "Allow")
+    assert dialog.allowed_config.scope.hides(LAYERS[2].window) != allows_others
+    assert dialog.allowed_config.agreed_sites == ()
+
+
+def test_an_app_is_shown_by_its_menu_name_and_hidden_by_its_own(open_dialog):
+    named_layer = replace(LAYERS[0], window=replace(LAYERS[0].window, menu_name="Post Office"))
+    dialog = open_dialog(preview=replace(PREVIEW, layers=(named_layer,)), scope=Scope())
+    tick(dialog, "Post Office")
+    click(dialog, "Allow")
+    assert dialog.allowed_config.scope.private_apps == ("Mail",)
 
 
 def test_yes_is_dead_at_first(show, qtbot):
@@ -122,11 +179,11 @@ def test_practice_is_labelled_as_a_script(open_dialog):
     [
         ((), [], ["Mail", "Sheets"], True),
         ((), ["Mail"], ["Sheets"], True),
-        ((), ["Mail", "Any other app that comes up"], ["Sheets"], False),
-        ((), ["Mail", "Sheets", "Any other app that comes up"], [], False),
+        ((), ["Mail", "Any app that opens later"], ["Sheets"], False),
+        ((), ["Mail", "Sheets", "Any app that opens later"], [], False),
         (("Sheets",), [], ["Sheets"], False),
         (("Sheets",), ["Mail", "Sheets"], ["Mail"], False),
-        (("Sheets",), ["Any other app that comes up"], ["Sheets"], True),
+        (("Sheets",), ["Any app that opens later"], ["Sheets"], True),
         ((), ["Vault (private)"], ["Mail", "Sheets"], True),
     ],
 )
@@ -159,7 +216,14 @@ def test_it_says_when_accessibility_will_be_switched_on(open_dialog):
 def test_a_wider_reach_than_last_time_is_pointed_out(open_dialog):
     last = config(scope=Scope(("Mail",), ("Bank",), ("Vault",), ("a.example",), ("b.example",))).as_record()
     shown = words(open_dialog(last, confirm="off", scope=Scope(allowed_sites=("a.example", "c.example"))))
-    for change in ("to “off”", "blacked out: Vault", "blocked: Bank", "blocked: b.example", "Any app", ": c.example."):
+    for change in (
+        "without a question",
+        "blacked out: Vault",
+        "blocked: Bank",
+        "blocked: b.example",
+        "Any app",
+        ": c.example.",
+    ):
         assert change in shown
 
 

@@ -50,13 +50,14 @@ def test_folders_are_unticked_and_added_for_a_session_and_a_missing_one_is_named
     dialog = show(ConsentDialog(protecting(home, "Documents", "Downloads", "Unplugged", ODD_NAME), PREVIEW, None))
     assert f"Not found, so not protected: {home / 'Unplugged'}" in words(dialog)
     assert "Less strict" not in words(dialog)
+    click(dialog, "Details")
     assert button(dialog, "<b>RD\\n\\udcff").shortcut().isEmpty()
     button(dialog, "Downloads").click()
     assert "cannot be undone: Downloads." in words(dialog)
     choose(dialog, home / "Work")
     qtbot.waitUntil(button(dialog, "Allow").isEnabled)
     keys = [one.shortcut().toString() for one in dialog.findChildren(QAbstractButton) if one.isVisible()]
-    assert sorted(filter(None, keys)) == ["Alt+A", "Alt+F", "Alt+I"]
+    assert sorted(filter(None, keys)) == ["Alt+A", "Alt+D", "Alt+F", "Alt+I"]
     click(dialog, "Allow")
     assert dialog.allowed_config == protecting(home, "Documents", ODD_NAME, "Work")
 

@@ -9,7 +9,7 @@ from agent.providers.models import default_model
 from app.cli import doctor
 from app.config.settings_file import load_settings
 from app.errors import UsageError
-from app.gui.consent.model_facts import has_price, model_facts
+from app.gui.consent.model_facts import has_price, model_caveats, model_facts
 from app.gui.consent.weakened_safeguards import weakened_safeguards
 from app.session.model_choice import endpoint_for, with_model, with_same_model
 from app.session.request import SessionRequest
@@ -97,8 +97,8 @@ def test_a_local_models_family_decides_its_coordinates_and_image_size():
     assert [model(one).coordinates for one in ("Qwen/Qwen3-VL-8B", PIXEL_MODEL)] == ["grid", "pixels"]
     viewport = Viewport(Rect(0, 0, 1920, 1080), proposed(provider="local", model=PIXEL_MODEL).image_limits)
     assert viewport.size == (1316, 728) and viewport.to_desktop(Point(1315, 727)) == (1919, 1079)
-    assert "may miss" in model_facts(proposed(provider="local", model="other"))["Agent"]
-    assert "may miss" not in model_facts(proposed(provider="local", model=GRID_MODEL))["Agent"]
+    assert "may miss" in str(model_caveats(proposed(provider="local", model="other")))
+    assert "may miss" not in str(model_caveats(proposed(provider="local", model=GRID_MODEL)))
 
 
 def test_the_persons_file_adds_and_changes_models_and_its_prices_are_pointed_out(models_file):

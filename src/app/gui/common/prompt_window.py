@@ -5,10 +5,12 @@ from PySide6.QtGui import QPaintEvent, QShowEvent
 from PySide6.QtWidgets import QDialog, QFrame, QLayout, QPushButton, QScrollArea, QVBoxLayout, QWidget
 
 from app.gui.common import mac_windows, screens
+from app.gui.common.translation import tr
 from app.gui.common.widgets import button
 from safety.geometry import Rect
 
 DEAD_TIME_MS = 700
+ANSWER_KEYS = tr("Alt+A to allow, Esc to refuse")
 _MARGIN_PX = 24
 _FRAME_AND_PANELS_PX = 90
 _LEAST_HEIGHT_PX = 320
@@ -120,6 +122,15 @@ class PromptWindow(QDialog):
             layout.totalHeightForWidth(width) if layout.hasHeightForWidth() else layout.totalSizeHint().height()
             for layout in (self.body, self.footer)
         )
+        height_before = self.height()
         self.setFixedHeight(min(sum(heights) + 2, self._available_area.height() - _FRAME_AND_PANELS_PX))
         if self._stays_centred:
             self.move(self._available_area.center() - self.rect().center())
+        elif self._has_appeared and self.height() > height_before:
+            self._keep_answers_in_reach()
+
+    def _keep_answers_in_reach(self) -> None:
+        """Moves up if the window has grown past the bottom of the monitor, or under a panel there."""
+        bottom = self._available_area.bottom() - _FRAME_AND_PANELS_PX // 2
+        if (excess := self.geometry().bottom() - bottom) > 0:
+            self.move(self.x(), max(self._available_area.top(), self.y() - excess))

@@ -9,16 +9,14 @@ from PySide6.QtWidgets import QCheckBox, QHBoxLayout, QVBoxLayout, QWidget
 from app.config.protected_folders import short_name
 from app.gui.common.folder_dialog import ask_for_folder
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Notice, button, label, row
+from app.gui.common.widgets import button, label, row
+from app.gui.consent.screen_picture import WIDTH_PX
 from safety.changes.records import UndoConfig
 from safety.text import one_line
 
-_WIDTH_PX = 320
 _TICK_PX = 30
-_LONGEST_LIST = 200
 _LIMITS_OF_UNDO = tr("Changes to files in these can be undone. What is sent, paid or changed elsewhere cannot.")
 _NONE = tr("No folder is protected, so nothing can be undone.")
-_NOT_FOUND = tr("Not found, so not protected: {folders}")
 
 
 class FolderPicker(QWidget):
@@ -37,19 +35,15 @@ class FolderPicker(QWidget):
         self._add = button(tr("Add a &folder…"), "small")
         self._add.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._add.clicked.connect(lambda: ask_for_folder(self, tr("Protect a folder in this session"), self._tick))
-        not_found = Notice("warning")
-        self.setFixedWidth(_WIDTH_PX)
+        self.setFixedWidth(WIDTH_PX)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        layout.addLayout(row(label(tr("Protected folders"), "strong", wrap=False), None, self._add))
+        layout.addLayout(row(label(tr("Protected folders"), "subheading", wrap=False), None, self._add))
         layout.addLayout(self._lines)
         layout.addWidget(self._remark)
-        layout.addWidget(not_found)
         for folder in filter(os.path.isdir, proposed.folders):
             self._tick(folder)
-        if missing := [folder for folder in proposed.folders if folder not in self._boxes]:
-            not_found.set_text(_NOT_FOUND.format(folders=one_line(", ".join(missing), _LONGEST_LIST)))
         self._show_remark()
 
     def chosen(self) -> UndoConfig:
@@ -62,7 +56,7 @@ class FolderPicker(QWidget):
 
     def _add_box(self, folder: str) -> None:
         name = one_line(short_name(folder))
-        shown = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, _WIDTH_PX - _TICK_PX)
+        shown = self.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, WIDTH_PX - _TICK_PX)
         box = QCheckBox(shown.replace("&", "&&"))
         box.setAccessibleName(one_line(folder))
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that after a click a stray space cannot change it
@@ -72,7 +66,7 @@ class FolderPicker(QWidget):
         if width > self._room_px:
             self._last_line = row(None)
             self._lines.addLayout(self._last_line)
-            self._room_px = _WIDTH_PX
+            self._room_px = WIDTH_PX
         self._last_line.insertWidget(self._last_line.count() - 1, box)
         self._room_px -= width
         QWidget.setTabOrder(next(reversed(self._boxes.values()), self._add), box)

@@ -38,6 +38,7 @@ class LimitsEditor(QWidget):
         layout = QGridLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setVerticalSpacing(2)
+        layout.addWidget(label(tr("Limits"), "subheading"), 0, 0, 1, len(_NAMES))
         for column, (key, name) in enumerate(_NAMES.items()):
             layout.setColumnStretch(column, 1)
             if with_cost or "cost" not in key:
@@ -48,8 +49,8 @@ class LimitsEditor(QWidget):
                 box.setRange(10 ** -box.decimals(), bound(key, "le") or math.inf)
                 box.setValue(getattr(limits, key))
                 box.valueChanged.connect(self.changed)
-                layout.addWidget(label(name, "muted", wrap=False), 0, column)
-                layout.addWidget(box, 1, column)
+                layout.addWidget(label(name, "muted", wrap=False), 1, column)
+                layout.addWidget(box, 2, column)
 
     def limits(self) -> Limits:
         values = {key: box.value() for key, box in self._boxes.items()}

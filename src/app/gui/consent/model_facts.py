@@ -7,8 +7,8 @@ from app.gui.common.translation import tr
 from safety.session.config import SessionConfig
 from safety.text import one_line
 
-_NO_PRICE = tr("Its price is unknown, so no cost limit applies.")
-_GUESS = tr("Handrail does not know how it gives coordinates, and takes them as pixels, so its clicks may miss.")
+_NO_PRICE = tr("The model's price is unknown, so no cost limit applies.")
+_GUESS = tr("Handrail does not know how this model gives coordinates, so its clicks may miss.")
 
 
 def _as_shipped(config: SessionConfig) -> Model:
@@ -22,7 +22,7 @@ def has_price(config: SessionConfig) -> bool:
 def second_opinion_facts(config: SessionConfig) -> dict[str, str]:
     """It is offered where the agent's provider has a small model, which the same key reaches."""
     if reviewer := config.reviewer:
-        words = tr("{model} checks acts that the rules allow. The task and the text around them go to {host}.")
+        words = tr("{model} checks actions that the rules allow. The task and the text around them go to {host}.")
         host = destination(reviewer.host, reviewer.route)
         return {tr("Second opinion"): one_line(words.format(model=reviewer.model, host=host))}
     if config.provider and (suggested := SERVICES[config.provider].reviewer) and config.confirm in ("ask", "deny"):
@@ -31,10 +31,13 @@ def second_opinion_facts(config: SessionConfig) -> dict[str, str]:
     return {}
 
 
+def model_caveats(config: SessionConfig) -> list[str]:
+    return [_NO_PRICE] * (not has_price(config)) + [_GUESS] * config.guesses_coordinates
+
+
 def model_facts(config: SessionConfig) -> dict[str, str]:
     model = _as_shipped(config)
     name = model.id if model.name == model.id else f"{model.name} ({model.id})"
-    caveats = " ".join([_NO_PRICE] * (not has_price(config)) + [_GUESS] * config.guesses_coordinates)
     sent = tr("Go to {host}{unencrypted}, and into the log on this computer.").format(
         host=destination(config.host, config.route), unencrypted=", unencrypted" if config.is_unencrypted else ""
     )
@@ -42,4 +45,4 @@ def model_facts(config: SessionConfig) -> dict[str, str]:
         sent = tr(
             "Go to {host} and into the log. Nothing leaves this computer, unless that server passes it on."
         ).format(host=config.host)
-    return {tr("Agent"): one_line(f"{name}. {caveats}" if caveats else name), tr("Screenshots"): one_line(sent)}
+    return {tr("Agent"): one_line(name), tr("Screenshots"): one_line(sent)}

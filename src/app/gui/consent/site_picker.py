@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
@@ -22,6 +22,8 @@ _FROM_SETTINGS = {"allowed_sites": tr("Your allowed sites"), "trusted_sites": tr
 class SitePicker(QWidget):
     """Lets the person choose the agreed sites of a session."""
 
+    changed = Signal()
+
     def __init__(self, config: SessionConfig, preview: Preview | None) -> None:
         super().__init__()
         self._sites: dict[QCheckBox, tuple[AgreedSite, ...]] = {}
@@ -36,13 +38,22 @@ class SitePicker(QWidget):
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
-        layout.addWidget(label(tr("The agent may read anywhere, but give text only to the sites that you agree to.")))
+        layout.addWidget(label(tr("Agreed sites"), "subheading"))
+        layout.addWidget(label(tr("The agent may read any site. It may type on these without a question."), "muted"))
         layout.addLayout(self._boxes)
         layout.addLayout(row(self._entry, add))
         layout.addWidget(self._problem)
         self._list_proposed(config.agreed_sites)
         if preview:
             self._list_front_tabs(preview, {one.site for one in config.agreed_sites})
+
+    def offer_new_tabs(self, preview: Preview) -> None:
+        """Lists the sites that have come to the front since. They get no tick: a page can redirect by itself."""
+        listed = {one.site for ones in (*self._sites.values(), *self._tabs.values()) for one in ones}
+        for tab in preview.front_tabs:
+            if tab.site and tab.site not in listed:
+                listed.add(tab.site)
+                self._tabs[self._add_box(tab.site, tr("opened just now"), is_ticked=False)] = [tab]
 
     def applied_to(self, config: SessionConfig) -> SessionConfig:
         """With the ticked sites. The tab of an app that the person has hidden agrees nothing."""
@@ -62,6 +73,7 @@ class SitePicker(QWidget):
                 self._problem.set_text(tr("Write the address of one site, such as example.com."))
                 return False
             self._sites[self._add_box(site, "")] = (AgreedSite(site, "added"),)
+            self.changed.emit()
         self._entry.clear()
         self._problem.set_text("")
         return True
@@ -83,21 +95,23 @@ class SitePicker(QWidget):
                 continue
             # A browser may be busy now, or wait for accessibility to be switched on.
             if tab.site not in listed and (tab.site or preview.accessibility_is_on is not None):
-                name = tab.site or tr("The site in {app}").format(app=tab.window.app)
+                name = tab.site or tr("The site in {app}").format(app=tab.window.display_name)
                 by_name.setdefault(name, []).append(tab)
         for name, tabs in by_name.items():
             remark = tr("in a front tab") if tabs[0].site else tr("if it can be read after you allow")
             self._tabs[self._add_box(name, remark)] = tabs
 
-    def _add_box(self, name: str, remark: str) -> QCheckBox:
+    def _add_box(self, name: str, remark: str, *, is_ticked: bool = True) -> QCheckBox:
         # The middle is cut, since the end of a host says whose it is.
         room = self.fontMetrics().averageCharWidth() * _LONGEST_NAME
         shown = self.fontMetrics().elidedText(one_line(name), Qt.TextElideMode.ElideMiddle, room)
         box = QCheckBox(shown.replace("&", "&&"))
         box.setAccessibleName(one_line(name))
-        box.setChecked(True)
+        box.setChecked(is_ticked)
+        box.toggled.connect(self.changed)
         box.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # so that after a click a stray space cannot tick it again
         line = row(box, label(remark, "muted"))
         line.setStretch(1, 1)
         self._boxes.addLayout(line)
+        QWidget.setTabOrder(self._entry.previousInFocusChain(), box)
         return box

@@ -8,13 +8,23 @@ from safety.text import one_line
 _LONGEST_LIST = 300
 _GROUPS = {
     "files": tr("read and change files in the shared folders"),
-    "commands": tr("run commands, each after your yes"),
+    "commands": tr("run commands, if you allow each"),
     "fetch": tr("fetch pages from the web"),
-    "memory": tr("read and write notes that outlast this session"),
+    "memory": tr("keep notes for later sessions"),
     "skills": tr("read your skills"),
 }
 _CONFINED = tr("Run in a sandbox. Of your files they reach only the shared folders, and they have no network.")
+_NO_SANDBOX = tr("Commands run without a sandbox, so they can reach all your files and the network.")
 _UNCONFINED = tr("No sandbox: they have all your rights, and can reach all your files and the network. {why}")
+
+
+def tool_uses(config: SessionConfig) -> str:
+    return tr("It can also {uses}.").format(uses="; ".join(_GROUPS[group] for group in config.tools.groups))
+
+
+def unconfined_commands(config: SessionConfig) -> str:
+    """A warning, where the agent can run commands without a sandbox."""
+    return _NO_SANDBOX if "commands" in config.tools.groups and config.tools.sandbox_problem else ""
 
 
 def tool_facts(config: SessionConfig) -> dict[str, str]:
@@ -22,9 +32,7 @@ def tool_facts(config: SessionConfig) -> dict[str, str]:
     tools = config.tools
     found = {}
     if tools.groups:
-        found[tr("Tools")] = tr("The agent can also {uses}.").format(
-            uses="; ".join(_GROUPS[group] for group in tools.groups)
-        )
+        found[tr("Tools")] = tool_uses(config)
     if "commands" in tools.groups:
         found[tr("Commands")] = _UNCONFINED.format(why=tools.sandbox_problem) if tools.sandbox_problem else _CONFINED
     if tools.shared_folders:

@@ -14,8 +14,8 @@ from safety.view.front_tabs import needs_restart
 from safety.view.previews import Preview
 
 _CANNOT_READ = tr("Handrail cannot read {apps}, so it will not know which sites are open there.")
-_ENTER_ASKS = tr("Each Enter there needs your yes.")
-_KEEP_ON = tr("To mend that, keep the desktop's accessibility on, also after this session, and restart the browser.")
+_ENTER_ASKS = tr("It will ask before each Enter there.")
+_KEEP_ON = tr("To fix that, keep the desktop's accessibility on, also after this session, and restart the browser.")
 _RESTART = tr("Accessibility is on. If the browser began while it was off, a restart makes it readable.")
 _KEPT_ON = tr("Accessibility is on now, and Handrail leaves it on. Restart the browser to make it readable.")
 _FAILED = tr("Accessibility could not be switched on.")
@@ -40,14 +40,15 @@ class UnreadableBrowsers(QWidget):
         layout.addWidget(self._notice, 1)
         layout.addWidget(self._keep_on)
 
-    def show_for(self, scope: Scope) -> None:
+    def show_for(self, preview: Preview, scope: Scope) -> None:
         """A browser that the person has hidden from the agent needs no warning."""
+        self._preview = preview
         self._scope = scope
         windows = [one for one in self._preview.unreadable_browsers if not scope.app_refusal(one)]
         is_on = self._preview.accessibility_is_on
         can_mend = is_on is not None and any(map(needs_restart, windows))
         advice = self._result or (_RESTART if is_on else _KEEP_ON) * can_mend
-        apps = one_line(", ".join(dict.fromkeys(one.app for one in windows)), 120)
+        apps = one_line(", ".join(dict.fromkeys(one.display_name for one in windows)), 120)
         self._notice.set_text(f"{self._warning.format(apps=apps)} {advice}".strip() if windows else "")
         self._keep_on.setVisible(can_mend and not is_on and self._result != _KEPT_ON)
         self.setVisible(bool(windows))
@@ -57,4 +58,4 @@ class UnreadableBrowsers(QWidget):
 
     def _show_result(self, is_on: bool) -> None:
         self._result = _KEPT_ON if is_on else _FAILED
-        self.show_for(self._scope)
+        self.show_for(self._preview, self._scope)

@@ -28,14 +28,24 @@ _MORE_IS_WEAKER = {
     "fetch_allow_hosts": tr("Private hosts that can be reached now: {}."),
 }
 _STRICTEST_FIRST = ("every", "deny", "ask", "off")
+_LESS_STRICT = {
+    "deny": tr("Handrail no longer asks before every click and key."),
+    "ask": tr("Handrail now asks before paying, sending or deleting, and allows the rest."),
+    "off": tr("Paying, sending and deleting now happen without a question."),
+}
 
 
-def weakened_safeguards(last: dict[str, Any] | None, now: dict[str, Any]) -> list[str]:
-    """A sentence for each. Both arguments are consent records; before the first, the defaults stand for `last`."""
+def weakened_safeguards(
+    last: dict[str, Any] | None, now: dict[str, Any], app_names: dict[str, str] | None = None
+) -> list[str]:
+    """A sentence for each. `last` and `now` are consent records; before the first, the defaults stand for `last`.
+
+    `app_names` has the display names of the apps that the records name otherwise.
+    """
     last = Settings().model_dump() | (last or {})
     found = [text.format(last[key], now[key]) for key, text in _HIGHER_IS_WEAKER.items() if now[key] > last[key]]
     if now["model"]:  # the practice script can use only its own form
-        found += _wider_reach(last, now)
+        found += _wider_reach(last, now, app_names or {})
     if (last["corners"], now["corners"]) == ("any", "top-left"):
         found.append(tr("Only the top-left corner stops the agent now."))
     if now["resume_after_s"] and not 0 < last["resume_after_s"] <= now["resume_after_s"]:
@@ -50,7 +60,7 @@ def weakened_safeguards(last: dict[str, Any] | None, now: dict[str, Any]) -> lis
             )
         )
     if (old := parse_chord(last["hotkey"])) != (new := parse_chord(now["hotkey"])):
-        found.append(tr("The hotkey is now {new}, not {old}.").format(new=spell(new), old=spell(old)))
+        found.append(tr("The stop hotkey is now {new}, not {old}.").format(new=spell(new), old=spell(old)))
     if now["host"] and last.get("host") not in (None, now["host"]):
         found.append(
             tr("Screenshots now go to {host}, not to {last_host}.").format(host=now["host"], last_host=last["host"])
@@ -58,18 +68,16 @@ def weakened_safeguards(last: dict[str, Any] | None, now: dict[str, Any]) -> lis
     return found
 
 
-def _wider_reach(last: dict[str, Any], now: dict[str, Any]) -> Iterator[str]:
+def _wider_reach(last: dict[str, Any], now: dict[str, Any], app_names: dict[str, str]) -> Iterator[str]:
     if last["confirm"] in _STRICTEST_FIRST[: _STRICTEST_FIRST.index(now["confirm"])]:
-        yield tr("The confirm mode went from “{before}” to “{after}”.").format(
-            before=last["confirm"], after=now["confirm"]
-        )
+        yield _LESS_STRICT[now["confirm"]]
     for key, text in _FEWER_IS_WEAKER.items():
-        if gone := _missing(last[key], now[key]):
+        if gone := _missing(last[key], now[key], app_names):
             yield text.format(gone)
     for key, thing in (("allowed_apps", "app"), ("allowed_sites", "site")):
         if last[key] and not now[key]:
             yield tr("Any {thing} is allowed now.").format(thing=thing)
-        elif last[key] and (added := _missing(now[key], last[key])):
+        elif last[key] and (added := _missing(now[key], last[key], app_names)):
             yield tr("Newly allowed: {added}.").format(added=added)
     if unprotected := _unprotected_folders(last, now):
         yield tr("No longer protected, so changes there cannot be undone: {folders}.").format(folders=unprotected)
@@ -108,6 +116,7 @@ def _trusted_sites(consent: dict[str, Any]) -> list[str]:
     return [site for site, by in consent.get("agreed_sites", ()) if by == "trusted_sites"]
 
 
-def _missing(entries: list[str], among: list[str]) -> str:
+def _missing(entries: list[str], among: list[str], names: dict[str, str] | None = None) -> str:
     present = {entry.casefold() for entry in among}
-    return one_line(", ".join(entry for entry in entries if entry.casefold() not in present), 120)
+    missing = ((names or {}).get(entry, entry) for entry in entries if entry.casefold() not in present)
+    return one_line(", ".join(missing), 120)

@@ -14,7 +14,7 @@ from safety.desktop.wayland.pointer import NOWHERE
 from safety.desktop.wayland.portal import Portal
 from safety.desktop.wayland.programs import PrivatePrograms
 from safety.desktop.x11.connection import GONE, Connection
-from safety.desktop.x11.program_names import program_names
+from safety.desktop.x11.program_names import menu_name, program_names
 from safety.desktop.x11.windows import X11Inspector
 from safety.geometry import Monitor, Point, Rect
 
@@ -86,6 +86,7 @@ class WaylandInspector:
             False,
             names,
             is_placed=False,
+            menu_name=menu_name(active_window.app or name),
         )
 
     def focused_id(self) -> int:

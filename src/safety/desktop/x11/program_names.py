@@ -4,8 +4,12 @@ import configparser
 import contextlib
 import functools
 import os
+import re
 from pathlib import Path
 
+from safety.desktop.program_kinds import listed
+
+_LONGEST_NAME = 60
 _INTERPRETERS = ("python", "perl", "ruby", "node", "mono", "java", "gjs", "electron", "bash", "sh")
 
 
@@ -28,18 +32,44 @@ def _executables(process: Path) -> list[str]:
     return names
 
 
+@functools.lru_cache(maxsize=512)
+def menu_name(window_class: str) -> str:
+    """What the person's menu calls the program of this class, such as "Firefox ESR" for firefox-esr."""
+    wanted = _letters(window_class)
+    if wanted in map(_letters, listed("panel")):
+        return "the desktop's panel"
+    if wanted in map(_letters, listed("desktop")):
+        return "the desktop"
+    for path in _menu_entries():
+        # Such as org.gnome.Calculator for gnome-calculator, and a snap's firefox_firefox.
+        parts = re.split(r"[._]", path.stem)
+        is_its_entry = wanted and wanted in (_letters("".join(parts[start:])) for start in range(len(parts)))
+        if is_its_entry and (names := list(filter(None, _names_in(path)))):
+            return names[-1][:_LONGEST_NAME]
+    words = re.sub(r"[-_]", " ", window_class.rpartition(".")[2][:_LONGEST_NAME]).strip()
+    return words[:1].upper() + words[1:]
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
 def _display_names(classes: set[str]) -> list[str]:
     """From the program's menu entry, which is named after its class."""
+    entries = (
+        one for one in _menu_entries() if classes & {one.stem.casefold(), one.stem.casefold().rpartition(".")[2]}
+    )
+    return [name for path in entries for name in _names_in(path)]
+
+
+def _names_in(menu_entry: Path) -> list[str]:
+    """Untranslated, in the person's language, and in that of their country. A missing one is empty."""
     language = os.environ.get("LANG", "").partition(".")[0]
-    keys = ("name", f"name[{language.lower()}]", f"name[{language.partition('_')[0]}]")
-    names = []
-    for path in _menu_entries():
-        if classes & {path.stem.casefold(), path.stem.casefold().rpartition(".")[2]}:
-            entry = configparser.ConfigParser(interpolation=None, strict=False)
-            with contextlib.suppress(configparser.Error, UnicodeDecodeError):
-                entry.read(path, "utf-8")
-            names += [entry.get("Desktop Entry", key, fallback="") for key in keys]
-    return names
+    keys = ("name", f"name[{language.partition('_')[0]}]", f"name[{language.lower()}]")
+    entry = configparser.ConfigParser(interpolation=None, strict=False)
+    with contextlib.suppress(configparser.Error, UnicodeDecodeError):
+        entry.read(menu_entry, "utf-8")
+    return [entry.get("Desktop Entry", key, fallback="") for key in keys]
 
 
 @functools.cache

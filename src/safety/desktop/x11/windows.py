@@ -12,7 +12,7 @@ from Xlib.protocol import event
 from safety.desktop.protocols import Layer, Window
 from safety.desktop.x11.connection import GONE, TO_WINDOW_MANAGER, Connection
 from safety.desktop.x11.other_grabs import X11OtherGrabs
-from safety.desktop.x11.program_names import program_names
+from safety.desktop.x11.program_names import menu_name, program_names
 from safety.desktop.x11.stack import WindowStack
 from safety.errors import DesktopError
 from safety.geometry import Monitor, Point, Rect
@@ -195,6 +195,7 @@ class X11Inspector:
             rect=rect,
             is_own=is_own,
             names=names,
+            menu_name="" if is_own else menu_name(classes[-1]),
             is_menu=is_menu,
             without_shadow=self._without_shadow(window, rect),
         )

@@ -73,7 +73,7 @@ class EnteredText:
         # OCR reads the fields' content along with the rest, and may misspell a secret past recognition.
         has_dialog = concern.is_consequential and not reading.is_from_pixels
         stakes = tuple(Stake(label, self.without_secrets(text)) for label, text in stakes_of(concern, target.spot))
-        place = f"on {target.spot.site}" if target.spot.site else f"in {target.spot.window.app}"
+        place = f"on {target.spot.site}" if target.spot.site else f"in {target.spot.window.display_name}"
         return events.Stakes(
             headline=headline(concern, stakes, place) or files_headline(concern, selected, target.spot),
             stakes=list(stakes),
@@ -102,7 +102,7 @@ class EnteredText:
         is_checkbox = spot.element.role == "checkbox" and _toggles(action)
         if not (is_checkbox or spot.takes_text or spot.unreadable):
             return
-        label = spot.element.name or f"In {spot.window.app}"
+        label = spot.element.name or f"In {spot.window.display_name}"
         field = self._fields.setdefault(_key(spot), _Field(label, spot))
         if is_checkbox:
             field.text = "" if field.text else "clicked"
