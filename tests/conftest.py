@@ -93,6 +93,12 @@ def forked_providers(request, monkeypatch):
         monkeypatch.setattr("agent.providers.process.client.launch", fork_server.launch_provider)
 
 
+@pytest.fixture(scope="session")
+def ready_fork_server():
+    """For a test that waits only briefly for a provider's process."""
+    fork_server.wait_until_ready()
+
+
 @pytest.fixture
 def screen(request):
     # Not under tmp_path: the addresses of the buses must be short.

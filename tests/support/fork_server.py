@@ -73,6 +73,11 @@ def run(command, env, timeout):
         return subprocess.CompletedProcess(command, process.wait(), stdout.read(), stderr.read())
 
 
+def wait_until_ready():
+    """Its first answer takes seconds."""
+    run([HANDRAIL, "--version"], {}, timeout=None)
+
+
 async def launch_interlock(line):
     """For a `Backend`, in place of the launcher that starts a new interpreter."""
     command = child_processes.command("safety.interlock")

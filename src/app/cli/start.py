@@ -9,13 +9,9 @@ from typing import NoReturn
 
 from app.cli.arguments import chosen_settings
 from app.config import api_keys, paths
-from app.config.settings_file import load_settings
-from app.history.terminal import say_report
-from app.session.manager import NO_WINDOW
 from app.session.request import SessionRequest
 from safety.errors import DesktopError, HandrailError, NoDisplayError
-from safety.system import local_socket, platforms
-from safety.view import previews
+from safety.system import local_socket, platforms, quick_screen_check
 
 
 def start(arguments: argparse.Namespace) -> int:
@@ -73,10 +69,16 @@ def _check(request: SessionRequest | None) -> None:
         from app.session.proposed_config import propose_config
 
         propose_config(request)
+    elif quick_screen_check.has_passed():
+        return  # the settings are checked once the window is up
     else:
+        from app.config.settings_file import load_settings
+
         load_settings()
     if request and (request.desktop == "host" or not platforms.has_screen()):
         return
+    from safety.view import previews
+
     try:
         previews.monitors()
     except NoDisplayError:
@@ -90,12 +92,16 @@ def _raise_window(peer: local_socket.Peer) -> int:
     if not (answer := peer.receive()):
         raise HandrailError(local_socket.NOT_ANSWERING)
     if answer.get("has_window") is False:
+        from app.session.manager import NO_WINDOW
+
         raise HandrailError(NO_WINDOW)
     return 0
 
 
 def _hand_over(peer: local_socket.Peer, request: SessionRequest) -> int:
     """Has the open app run the session, prints its steps, and returns its exit status."""
+    from app.history.terminal import say_report
+
     peer.send({"op": "run", "request": asdict(request)})
     for number in (signal.SIGINT, signal.SIGTERM):
         signal.signal(number, lambda *_: peer.send({"op": "stop"}))

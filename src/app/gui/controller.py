@@ -5,7 +5,6 @@ What only a session needs is loaded on first use, so that the window opens soone
 
 from __future__ import annotations
 
-import gc
 import threading
 from collections.abc import Callable
 from dataclasses import replace
@@ -18,6 +17,7 @@ from app.config.settings_file import load_settings
 from app.gui.common.block_words import explain_block
 from app.gui.common.thread_bridge import ThreadBridge
 from app.gui.error_dialog import ErrorReporter
+from app.gui.idle_memory import IdleMemory
 from app.gui.key_dialog.dialog import KeyDialog
 from app.gui.main_window.window import MainWindow
 from app.gui.tray import Tray
@@ -42,7 +42,6 @@ if TYPE_CHECKING:
     from safety.geometry import Monitor
     from safety.session.config import SessionConfig
 
-_AFTER_DELETION_MS = 500
 _PANEL_MS = 10_000
 _RETENTION_AT_EXIT_MS = 5000  # what is left by then is done at the next start
 
@@ -53,29 +52,33 @@ class Controller(QObject):
     done = Signal()
     has_screen = True
 
-    def __init__(self, bridge: ThreadBridge, keys: ApiKeys, *, with_window: bool) -> None:
+    def __init__(self, bridge: ThreadBridge, keys: ApiKeys, window: MainWindow | None = None) -> None:
+        """`window` is one that has yet to be loaded."""
         super().__init__()
         self.manager = SessionManager(self, bridge.worker, keys)
         self._bridge = bridge
         self._keys = keys
-        self._quits_after_session = not with_window
+        self._quits_after_session = window is None
         self._stays_in_tray = False
         self._errors = ErrorReporter()
         self._last_conversation: tuple[SessionRequest, Conversation] | None = None
         self._was_window_showing = False
+        self._memory = IdleMemory(self, lambda: bool(self.manager.session or self.manager.self_test))
         self.tray = Tray()
         self.tray.unblock_chosen.connect(self._unblock_clients)
         self.tray.stop_chosen.connect(lambda: self.manager.stop("tray"))
         self.tray.show_chosen.connect(self.come_forward)
         self.tray.quit_chosen.connect(lambda: self.quit("tray"))
-        self.window = MainWindow(keys) if with_window else None
+        self.window = window
         if self.window:
+            self.window.load()
             self.window.start_requested.connect(self._start_from_window)
             self.window.follow_up_requested.connect(self._follow_up)
             self.window.key_requested.connect(self._ask_for_key)
             self.window.deleted.connect(self._forget_conversation)
             self.window.self_test_requested.connect(self._open_self_test)
             self.window.closed.connect(self._on_window_closed)
+            self.window.hidden.connect(self._memory.release_soon)
             self.window.welcome_if_due()
             self.window.unblock_requested.connect(self._unblock_clients)
         self._show_client_block()
@@ -142,7 +145,7 @@ class Controller(QObject):
         _windows_of(session).deleteLater()
         self._show_client_block()
         self.tray.show_status(Status())
-        QTimer.singleShot(_AFTER_DELETION_MS, self, gc.collect)  # its frames are large, and are held in cycles
+        self._memory.release_soon()
         if self._quits_after_session:
             # Never at once: the caller has yet to hear of the ending.
             QTimer.singleShot(0 if self.window else _RETENTION_AT_EXIT_MS, self, self.done.emit)

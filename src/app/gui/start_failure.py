@@ -18,12 +18,13 @@ def show_unless_read(message: str) -> None:
 
 def _show(message: str) -> None:
     from PySide6.QtCore import Qt
-    from PySide6.QtWidgets import QMessageBox
+    from PySide6.QtWidgets import QApplication, QMessageBox
 
     from app.gui.common import theme
     from app.gui.common.translation import tr
 
-    theme.create_application("Handrail")
+    if not QApplication.instance():
+        theme.create_application("Handrail")
     box = QMessageBox(QMessageBox.Icon.Critical, tr("Handrail cannot start"), message)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.exec()

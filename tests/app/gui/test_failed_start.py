@@ -20,7 +20,7 @@ def test_a_start_that_fails_leaves_agents_free_to_ask(bridge, monkeypatch, handr
     monkeypatch.setattr(SessionManager, "apply_retention", lambda _: None)
     monkeypatch.setattr("safety.view.previews.monitors", lambda: (MONITOR,))
     monkeypatch.setattr("app.gui.session_windows.StatusBar", fail)
-    controller = Controller(bridge, ApiKeys(None), with_window=False)
+    controller = Controller(bridge, ApiKeys(None))
     caller = Caller(lambda _: None, mcp_agent=McpAgent(Client("Test")))
     with pytest.raises(DesktopError, match="No windows"):
         controller.manager.start(SessionRequest("A task"), caller=caller)

@@ -3,6 +3,7 @@
 from agent.conversation import Conversation, UserMessage
 from app.config.api_keys import ApiKeys
 from app.gui.controller import Controller
+from app.gui.main_window.window import MainWindow
 from app.history.user_journal import open_journal
 from app.session import resume_task
 from app.session.manager import SessionManager
@@ -14,7 +15,7 @@ def test_a_session_deleted_from_a_terminal_is_not_sent_again(bridge, show, monke
     with recording("Pay the bill") as past:
         pass
     monkeypatch.setattr(SessionManager, "apply_retention", lambda _: None)
-    controller = Controller(bridge, ApiKeys(None), with_window=True)
+    controller = Controller(bridge, ApiKeys(None), MainWindow(is_loaded_later=True))
     started = []
     problems = []
     monkeypatch.setattr(controller.manager, "start", lambda *arguments: started.append(arguments))

@@ -7,6 +7,8 @@ from app.session.request import SessionRequest
 from tests.support.claude import DUMMY_KEY
 from tests.support.widgets import click, named, retype, words
 
+pytestmark = pytest.mark.usefixtures("ready_fork_server")
+
 
 @pytest.fixture
 def keys():

@@ -60,7 +60,7 @@ def propose(bridge, monkeypatch):
     monkeypatch.setattr(SessionManager, "_run", lambda *_: None)
     monkeypatch.setattr("safety.view.previews.monitors", lambda: (config().monitor,))
     request = SessionRequest("A task", base_url="http://127.0.0.1:9")
-    return lambda: Controller(bridge, ApiKeys(), with_window=False).manager.start(request)
+    return lambda: Controller(bridge, ApiKeys()).manager.start(request)
 
 
 def test_no_session_is_even_proposed_until_this_installation_has_passed(propose, monkeypatch):

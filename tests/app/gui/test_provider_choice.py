@@ -21,6 +21,8 @@ from tests.support.providers import SERVERS
 from tests.support.session_config import config
 from tests.support.widgets import DISGUISE, button, click, named, retype, words
 
+pytestmark = pytest.mark.usefixtures("ready_fork_server")
+
 URL_VARIABLES = {"anthropic": "ANTHROPIC_BASE_URL", "openai": "OPENAI_BASE_URL", "gemini": "GOOGLE_GEMINI_BASE_URL"}
 
 

@@ -160,6 +160,7 @@ def add_header(window, name, value):
     retype(named(window, "Header's value"), value)
 
 
+@pytest.mark.usefixtures("ready_fork_server")
 def test_a_gateway_is_tested_and_saved_with_its_secret_in_the_keyring(file, show, qtbot, monkeypatch, claude):
     entries = use_memory_keyring(monkeypatch)
     window = show(SettingsWindow(keys=ApiKeys({"ANTHROPIC_API_KEY": DUMMY_KEY})))

@@ -1,20 +1,23 @@
 """The choice of a provider and a model for the next session."""
 
-from typing import Any
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
-from agent.providers.models import default_model, known_models, offered_by
 from agent.providers.services import SERVICES
 from app.config.api_keys import ApiKeys
-from app.config.settings import Settings
-from app.gui.common.connection_task import ConnectionTask
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, row
-from app.session.connection_test import ConnectionResult
-from app.session.model_choice import all_models
 from safety.errors import HandrailError
 from safety.text import one_line
+
+if TYPE_CHECKING:
+    from app.config.settings import Settings
+    from app.gui.common.connection_task import ConnectionTask
+    from app.session.connection_test import ConnectionResult
 
 
 class ModelPicker(QWidget):
@@ -30,20 +33,28 @@ class ModelPicker(QWidget):
         self._models.setMinimumWidth(self.fontMetrics().averageCharWidth() * 36)
         for service in SERVICES.values():
             self._providers.addItem(service.name, service.id)
+        self._providers.setCurrentIndex(-1)
         # Also when the same one is picked again, which asks a local server anew.
         self._providers.activated.connect(self._on_provider)
         layout = row(self._providers, self._models)
         layout.setContentsMargins(0, 0, 0, 0)
         self.setLayout(layout)
-        self._listing = ConnectionTask(self, keys, self._on_listed)
-        self._settings = Settings()
-        self._provider: str = self._settings.provider
-        self._show(self._provider, self._settings.model)
+        self._keys = keys
+        self._settings: Settings
+        self._provider = ""
+        self.setEnabled(False)  # until it has the settings
+
+    @cached_property
+    def _listing(self) -> ConnectionTask:
+        from app.gui.common.connection_task import ConnectionTask
+
+        return ConnectionTask(self, self._keys, self._on_listed)
 
     def apply_settings(self, settings: Settings) -> None:
-        before = self._settings
+        before = (self._settings.provider, self._settings.model) if self._provider else None
         self._settings = settings
-        if (settings.provider, settings.model) != (before.provider, before.model):
+        self.setEnabled(True)
+        if (settings.provider, settings.model) != before:
             self._show(settings.provider, settings.model)
         else:  # a model picked for the next session stays picked
             self.choose(self.options())
@@ -57,11 +68,16 @@ class ModelPicker(QWidget):
         return {"provider": self._provider} | ({"model": model} if model else {})
 
     def _on_provider(self) -> None:
+        from agent.providers.models import default_model
+
         provider = self._providers.currentData()
         usual = self._settings.model if provider == self._settings.provider else default_model(provider)
         self._show(provider, (provider == self._provider and self._models.currentData()) or usual)
 
     def _show(self, provider: str, model: str) -> None:
+        from agent.providers.models import known_models, offered_by
+        from app.session.model_choice import all_models
+
         self._provider = provider
         self._providers.setCurrentIndex(self._providers.findData(provider))
         self._listing.drop()

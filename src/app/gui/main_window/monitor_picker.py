@@ -1,23 +1,27 @@
 """The screen for a session: a picture of each monitor, which stays in memory, and on Linux a virtual desktop."""
 
+from __future__ import annotations
+
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QButtonGroup, QCheckBox, QGridLayout, QPlainTextEdit, QToolButton, QVBoxLayout, QWidget
 
-from app.config.settings import Settings
 from app.gui.common import theme
 from app.gui.common.translation import tr
 from app.gui.common.widgets import label, pixmap
 from app.session.request import SessionRequest
 from safety.geometry import Monitor, Size
-from safety.system import sandbox
 from safety.system.platforms import HAS_VIRTUAL_DESKTOP
 from safety.text import one_line
-from safety.view import previews
+
+if TYPE_CHECKING:
+    from app.config.settings import Settings
 
 _PICTURE = Size(160, 90)
+_AROUND_PICTURE = 24
 _PER_ROW = 4
 _VIRTUAL = 0
 _CONFINED = tr("Its programs reach only the shared folders, and the web only through Handrail.")
@@ -32,6 +36,8 @@ class MonitorPicker(QWidget):
         self._choices = QButtonGroup(self)
         self._grid = QGridLayout()
         self._grid.setColumnStretch(_PER_ROW, 1)
+        # So that the page keeps its shape when the pictures come.
+        self._grid.setRowMinimumHeight(0, _PICTURE.height + self.fontMetrics().height() + _AROUND_PICTURE)
         self._saved_apps: list[str] = []
         self._apps = QPlainTextEdit(tabChangesFocus=True)
         self._about_apps = QWidget()
@@ -68,6 +74,8 @@ class MonitorPicker(QWidget):
         is_virtual = self._choices.checkedId() == _VIRTUAL
         self._about_apps.setVisible(is_virtual)
         if is_virtual:
+            from safety.system import sandbox
+
             self._sandbox_problem = sandbox.why_unavailable()
             if not self._is_sandbox_chosen:  # programs in the settings may need the person's files
                 self.choose_sandbox(is_on=not self._sandbox_problem and not self._saved_apps)
@@ -100,6 +108,8 @@ class MonitorPicker(QWidget):
 
     def refresh(self) -> None:
         """Lists the monitors anew. Raises DesktopError where no session could run on the person's own screen."""
+        from safety.view import previews
+
         chosen = self._choices.checkedId()
         for old in self._choices.buttons():
             self._choices.removeButton(old)
@@ -115,6 +125,8 @@ class MonitorPicker(QWidget):
                 choice.setChecked(True)
 
     def _add_monitor(self, monitor: Monitor) -> None:
+        from safety.view import previews
+
         picture = previews.preview(monitor, Size(*(round(side * self.devicePixelRatioF()) for side in _PICTURE)))
         text = f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}"
         self._add(

@@ -1,5 +1,9 @@
 """The list of recent sessions."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
@@ -7,8 +11,9 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemD
 from app.gui.common import theme
 from app.gui.common.painted_list import paint_if_empty
 from app.gui.common.translation import tr
-from app.history import wording
-from safety.journal.records import Summary
+
+if TYPE_CHECKING:
+    from safety.journal.records import Summary
 
 _ID = Qt.ItemDataRole.UserRole
 _PAD = 8
@@ -52,6 +57,8 @@ class SessionList(QListWidget):
         self.itemSelectionChanged.connect(self._on_selection)
 
     def show_sessions(self, sessions: list[Summary]) -> None:
+        from app.history import wording
+
         self._is_loaded = True
         self.blockSignals(True)
         self.clear()

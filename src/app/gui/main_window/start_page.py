@@ -1,14 +1,14 @@
 """The page for a new session: the task, the model and the monitor."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QVBoxLayout, QWidget
 
-from agent.providers.models import default_model
 from app.config.api_keys import ApiKeys
-from app.config.settings import Settings
 from app.gui.common import saved_state
 from app.gui.common.translation import tr
 from app.gui.common.widgets import button, card, label, row
@@ -16,6 +16,9 @@ from app.gui.main_window.model_picker import ModelPicker
 from app.gui.main_window.monitor_picker import MonitorPicker
 from app.gui.main_window.task_menus import TaskMenus
 from app.session.request import SessionRequest
+
+if TYPE_CHECKING:
+    from app.config.settings import Settings
 
 
 class StartPage(QWidget):
@@ -70,6 +73,8 @@ class StartPage(QWidget):
         self.monitors.apply_settings(settings)
 
     def choose_provider(self, provider: str) -> None:
+        from agent.providers.models import default_model
+
         self._model.choose({"provider": provider, "model": default_model(provider)})
         self.save_choices()
 

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QByteArray, QSize, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
+from PySide6.QtGui import QCloseEvent, QHideEvent, QKeySequence, QPaintEvent, QShortcut
 from PySide6.QtWidgets import (
+    QAbstractButton,
     QDialog,
     QHBoxLayout,
     QMainWindow,
@@ -20,27 +21,23 @@ from PySide6.QtWidgets import (
 )
 
 from app.config.api_keys import ApiKeys
-from app.config.settings import Settings
-from app.config.settings_file import load_settings
 from app.gui.common import saved_state
-from app.gui.common.journal_tasks import JournalTask
 from app.gui.common.translation import tr
 from app.gui.common.widgets import Notice, button, card, label
 from app.gui.main_window.sidebar import Sidebar
 from app.gui.main_window.start_page import StartPage
 from app.gui.welcome import progress
-from app.history import wording
-from app.history.retention import delete_session
-from app.history.user_journal import open_journal
-from app.session.past_session import PastSession
 from app.session.request import SessionRequest
 from safety.errors import HandrailError
-from safety.session.state import Ending
 
 if TYPE_CHECKING:
+    from app.config.settings import Settings
+    from app.gui.common.journal_tasks import JournalTask
     from app.gui.history_page.page import HistoryPage
     from app.gui.review.page import ReviewPage
     from app.gui.welcome.page import WelcomePage
+    from safety.journal.reader import Journal
+    from safety.session.state import Ending
 
 _RECENT = 30
 _SIZE = QSize(1280, 760)
@@ -57,8 +54,12 @@ class MainWindow(QMainWindow):
     self_test_requested = Signal()
     unblock_requested = Signal()
     closed = Signal()
+    hidden = Signal()  # or minimised
+    first_painted = Signal()
+    loading_needed = Signal()  # the person has asked for something that must wait for load()
 
-    def __init__(self, keys: ApiKeys | None = None) -> None:
+    def __init__(self, keys: ApiKeys | None = None, *, is_loaded_later: bool = False) -> None:
+        """It can be shown, and takes a task, before load(). Until then it imports no settings and no journal."""
         super().__init__()
         self.setWindowTitle("Handrail")
         self._keys = keys or ApiKeys()
@@ -75,7 +76,7 @@ class MainWindow(QMainWindow):
         self._blocked_card.hide()
         self._start_page = StartPage(self._keys)
         self._reviewed: str | None = None
-        self._deletion = JournalTask(self, self._after_deletion)
+        self._is_painted = False
         self._start_page.start_requested.connect(lambda _: progress.note_as_seen())
         self._start_page.start_requested.connect(self.start_requested)
         self._sessions.chosen.connect(self._open_session)
@@ -86,11 +87,32 @@ class MainWindow(QMainWindow):
         QShortcut(QKeySequence.StandardKey.Find, self._body, self._open_history)
         self.resize(_SIZE.boundedTo(self.screen().availableSize() - _FRAME))
         self.restoreGeometry(QByteArray.fromHex(saved_state.load("geometry", "").encode()))
+        self._show_page(self._start_page)
+        self._start_page.task.setFocus()
+        for one in self.findChildren(QAbstractButton):
+            one.pressed.connect(self.loading_needed)
+        if not is_loaded_later:
+            self.load()
+
+    def load(self) -> None:
+        """Fills in the model, the recent sessions and the monitors."""
+        from app.config.settings import Settings
+        from app.config.settings_file import load_settings
+
+        settings = Settings()
         with self._showing_problems():
-            self._start_page.apply_settings(load_settings())
+            settings = load_settings()
+        self._start_page.apply_settings(settings)
         self.refresh_sessions()
-        self._open_start_page()
+        with self._showing_problems():
+            self._start_page.monitors.refresh()
         self._start_page.restore_choices()
+
+    @cached_property
+    def _deletion(self) -> JournalTask:
+        from app.gui.common.journal_tasks import JournalTask
+
+        return JournalTask(self, self._after_deletion)
 
     @cached_property
     def _history(self) -> HistoryPage:
@@ -186,7 +208,7 @@ class MainWindow(QMainWindow):
         self._welcome.begin()
 
     def show_drill_result(self, session_id: str | None, ending: Ending) -> None:
-        with self._showing_problems(), open_journal() as journal:
+        with self._showing_problems(), _open_journal() as journal:
             self._welcome.drill.take_result(journal.events(session_id) if session_id else [], ending)
         self._show_page(self._welcome)
         self._welcome.show_drill()
@@ -233,16 +255,27 @@ class MainWindow(QMainWindow):
         if problem and self._problem.isHidden():
             self._problem.set_text(problem)
         elif not problem and self._reviewed:
-            with self._showing_problems(), open_journal() as journal:
+            with self._showing_problems(), _open_journal() as journal:
                 self._expired.update(journal.expired_images(self._reviewed))
 
     def refresh_sessions(self) -> None:
-        with self._showing_problems(), open_journal() as journal:
+        from app.history import wording
+
+        with self._showing_problems(), _open_journal() as journal:
             self._sessions.show_sessions(recent := journal.sessions(limit=_RECENT))
             self._start_page.task_menus.recent = wording.own_tasks(recent)
         self._show_page(self._pages.currentWidget() or self._start_page)
 
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self._is_painted:
+            self._is_painted = True
+            self.first_painted.emit()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.hidden.emit()
+
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.loading_needed.emit()
         self.save_state()
         self.closed.emit()
 
@@ -260,6 +293,7 @@ class MainWindow(QMainWindow):
             self._start_page.monitors.refresh()
 
     def _open_history(self) -> None:
+        self.loading_needed.emit()  # its shortcut presses no button
         self._show_page(self._history)
         self._history.focus_search()
 
@@ -289,8 +323,9 @@ class MainWindow(QMainWindow):
     def _open_session(self, session_id: str) -> str | None:
         """Opens a session's review, and returns the session's outcome."""
         from app.session import resume_task
+        from app.session.past_session import PastSession
 
-        with self._showing_problems(), open_journal() as journal:
+        with self._showing_problems(), _open_journal() as journal:
             if session := journal.session(session_id):
                 past = PastSession(session, journal.events(session_id))
                 self._reviewed = session_id
@@ -313,7 +348,7 @@ class MainWindow(QMainWindow):
         """Offers a past task for editing, since the record holds a placeholder where a password was."""
         from app.session import resume_task
 
-        with self._showing_problems(), open_journal() as journal:
+        with self._showing_problems(), _open_journal() as journal:
             request = resume_task.repetition(journal, session_id)
             if request.task is None:
                 self.start_requested.emit(request)
@@ -322,6 +357,8 @@ class MainWindow(QMainWindow):
                 self._start_page.fill_in(request)
 
     def _delete(self, session_id: str) -> None:
+        from app.history.retention import delete_session
+
         self._body.setEnabled(False)
         self.deleted.emit(session_id)
         self._deletion.start(lambda journal: delete_session(journal, session_id), lambda _: self._after_deletion(""))
@@ -342,3 +379,9 @@ class MainWindow(QMainWindow):
             yield
         except HandrailError as error:
             self._problem.set_text(str(error))
+
+
+def _open_journal() -> contextlib.closing[Journal]:
+    from app.history.user_journal import open_journal
+
+    return open_journal()
