@@ -18,4 +18,4 @@ def describe_journal_error(error: BaseException) -> str:
     """A sentence for the person. Of an unexpected error it names only the kind, since its text could hold anything."""
     if isinstance(error, HandrailError):
         return str(error)
-    return f"Handrail met an unexpected error in the log ({type(error).__name__}). The record may be damaged."
+    return f"Handrail met an unexpected error in the log ({type(error).__name__}). The log may be damaged."

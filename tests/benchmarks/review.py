@@ -82,7 +82,7 @@ def measure():
     report("List what was sent, paid or deleted", timed(lambda: named(window, "History").setCurrentIndex(1), acts))
     report(f"Open a session of {STEPS} steps", timed(lambda: named(window, "Past sessions").setCurrentRow(0)))
     badge = window.findChild(IntegrityBadge)
-    report("Its badge, after that", timed(lambda: None, lambda: badge.accessibleName() == "Record intact"))
+    report("Its badge, after that", timed(lambda: None, lambda: badge.accessibleName() == "Log intact"))
     timed(lambda: named(window, "Review").setCurrentIndex(1))
     log = named(window, "Action log")
     steps = []

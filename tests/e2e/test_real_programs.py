@@ -40,8 +40,8 @@ def test_an_order_in_chromium(handrail, claude, desk, screen):
     handrail.exits(0)
     wait_for(lambda: screen.window("Ordered - Chromium"), "the order")  # its window's title trails the page's
     assert asked(handrail) == [
-        'Press Enter in the field "Full name" in Chromium, which presses the button "Place order"',
-        'Click the button "Place order" in Chromium',
+        'Press Enter in the field "Full name" in Chromium Web Browser, which presses the button "Place order"',
+        'Click the button "Place order" in Chromium Web Browser',
     ]
     question = handrail.events("question")[-1]
     assert (question["entered"], question["purpose"]) == ([["Full name", "Grace Hopper"]], "The form is complete.")

@@ -172,7 +172,7 @@ def _needs_a_change(rejection: Rejection, endpoint: Endpoint) -> ModelError | No
     if _OWN_SPEND_LIMIT.search(rejection.said):
         return ModelError(
             f"Your {service.name} account has reached a spending limit that was set for it ({said}). "
-            f"Raise the limit at {service.console}, or wait until it starts anew."
+            f"Raise the limit at {service.console}, or wait until it starts again."
         )
     if _NO_FREE_TIER.search(rejection.said):
         return ModelError(

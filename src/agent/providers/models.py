@@ -114,7 +114,7 @@ def with_own_models(path: Path) -> dict[str, Model]:
     except UnicodeDecodeError:
         raise BadModelsFile(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     except (OSError, tomllib.TOMLDecodeError) as error:
-        raise BadModelsFile(f"{path} cannot be read: {error}. Mend it, or remove it.") from None
+        raise BadModelsFile(f"{path} cannot be read: {error}. Fix it, or remove it.") from None
     models = dict(known_models())
     for given, entry in own.items():
         model_id = given.lower() if given.lower() in known_models() else given

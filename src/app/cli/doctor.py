@@ -59,7 +59,7 @@ def _conclude(findings: list[Finding], tried: dict[str, Finding], *, live: bool,
         say("\nThe self-test has not passed.")
         return 1
     if "failed" in verdicts:
-        say("\nNo session can run until what failed is mended.")
+        say("\nNo session can run until what failed is fixed.")
         if not live:
             _offer_settings()
         return 1

@@ -68,7 +68,7 @@ def _list(sessions: list[Summary], arguments: argparse.Namespace) -> None:
         return
     for session in sessions:
         unit = "step" if session.steps == 1 else "steps"
-        figures = f"{session.steps:>4} {unit:<5}  {wording.cost(session.cost_usd):>12}"
+        figures = f"{session.steps:>4} {unit:<5}  {wording.session_cost(session):>12}"
         task = text.one_line(session.task, 60)
         say(f"{text.one_line(session.id)}  {wording.outcome(session):<13} {figures}  {task}")
     if not sessions:
@@ -93,8 +93,8 @@ def _show(session: Summary, events: list[Event]) -> None:
     say(wording.totals(session.steps, seconds, session.cost_usd))
     if refusals := words.refusals(log.refusals()):
         say(refusals)
-    say(f"Apps touched: {text.one_line(', '.join(found.apps)) or 'none'}\n")
-    say("Consequential actions:" if found.consequences else summary_words.without_consequences(found, files))
+    say(f"{summary_words.apps_used(found)}\n")
+    say(f"{summary_words.CONSEQUENCES}:" if found.consequences else summary_words.without_consequences(found, files))
     for one in found.consequences:
         say(f"{wording.clock_time(one.time)} {one.step:>4}  {summary_words.title(one)}  [{words.verdict(one)}]")
         for label, value in words.stakes(one):

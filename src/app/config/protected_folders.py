@@ -12,7 +12,7 @@ def usual_folders() -> list[str]:
 
 
 def short_name(folder: str) -> str:
-    """Such as "Documents" for a folder in the home. Any other keeps its whole path."""
+    """Such as "Documents" for a folder or file in the home. Any other keeps its whole path."""
     path = Path(folder)
     return str(path.relative_to(Path.home())) if Path.home() in path.parents else folder
 

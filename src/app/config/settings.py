@@ -39,7 +39,9 @@ from safety.session.limits import Limits
 Bound = Literal["gt", "ge", "le"]
 
 _AGENT = Group("Agent", "Who does the work. The provider gets the task and the screenshots.")
-_DETAIL = Group("Effort and detail", "More of either can help with a hard task, and makes each step slower and dearer.")
+_DETAIL = Group(
+    "Effort and detail", "More of either can help with a hard task, and makes each step slower and more costly."
+)
 _GATEWAY = Group(
     "Gateway",
     "For a company's gateway or proxy. Passwords and the values of headers are saved in your system's keyring.",
@@ -48,8 +50,8 @@ _PRICES = Group("Prices", "How a session's cost is counted. No cost limit applie
 _STOPPING = Group("Stopping and pausing", "Using the mouse or the keyboard pauses the agent. A stop ends the session.")
 _QUESTIONS = Group(
     "Questions",
-    "Consequential actions are those such as paying, sending, deleting or installing. Handrail knows them by their "
-    "words on the screen, and can miss one.",
+    "Handrail can ask before the agent pays, sends, deletes, installs or the like. It goes by the words on the "
+    "screen, so it can miss one.",
 )
 _LIMITS = Group("Limits", "The agent stops at the first limit that it reaches. You can then let it go on.", columns=2)
 _SCOPE = Group(
@@ -60,7 +62,7 @@ _SCOPE = Group(
 )
 _TOOLS = Group(
     "Tools",
-    "What an agent can do without the mouse, under the same supervision. Restart an MCP client after a change.",
+    "What an agent can do without the mouse, under the same supervision. Restart a connected agent after a change.",
 )
 _VIRTUAL = Group(
     "Virtual desktop",
@@ -164,7 +166,7 @@ class Settings(BaseModel):
             _DETAIL,
             "Largest screenshot",
             "In pixels, such as 1920x1080. Leave it empty for about 1366x768, at which models aim best. It does not "
-            "apply to MCP clients.",
+            "apply to connected agents.",
             reference='Such as `"1920x1080"`: a [box to fit in](providers.md#effort-and-screenshot-size).',
             default_in_words="none",
         ),
@@ -223,7 +225,7 @@ class Settings(BaseModel):
         Hotkey,
         Info(
             _STOPPING,
-            "Stop keys",
+            "Stop hotkey",
             "One key with Ctrl, Alt or Super. Press Record, and then those keys.",
             reference="One key with Ctrl, Alt or Super; or Pause or a function key.",
         ),
@@ -245,7 +247,7 @@ class Settings(BaseModel):
         QuietTime,
         Info(
             _STOPPING,
-            "Quiet time",
+            "Resume after",
             "The agent goes on when your hands have been off for this long, from 1 to 60. With 0 it waits until you "
             "press Resume.",
             unit="seconds",
@@ -258,14 +260,14 @@ class Settings(BaseModel):
         Info(
             _QUESTIONS,
             "When to ask",
-            reference="For [consequential actions](approvals.md). `every` asks before all input.",
+            reference="For [paying, sending, deleting and the like](approvals.md). `every` asks before all input.",
             choices={
                 "every": "Ask me before every click and key press",
-                "ask": "Ask me before consequential actions",
-                "deny": "Refuse consequential actions",
+                "ask": "Ask me before paying, sending or deleting",
+                "deny": "Refuse paying, sending and deleting",
                 "off": "Do not ask me, except before terminal commands",
             },
-            flag=Flag("for consequential actions: ask, deny or off; every asks before all input", "MODE"),
+            flag=Flag("before paying, sending or deleting: ask, deny or off; every asks before all input", "MODE"),
         ),
     ] = "ask"
 
@@ -288,7 +290,7 @@ class Settings(BaseModel):
         Info(
             _QUESTIONS,
             "Second opinion",
-            "A small model, such as claude-haiku-5-5, that checks the acts which Handrail's rules allow. It can only "
+            "A small model, such as claude-haiku-5-5, that checks the actions that Handrail's rules allow. It can only "
             "add a question. Leave it empty for none.",
             reference="A [second model](approvals.md#a-second-opinion) that may add a question. Put its provider "
             "before a slash if Handrail does not know it, as in `local/qwen3.5`.",
@@ -305,7 +307,7 @@ class Settings(BaseModel):
             reference="For the first text that goes to a [site that is not agreed](sites.md). The question follows "
             "`confirm`, as any other does.",
             choices={
-                "ask": "Treat it as a consequential action",
+                "ask": "Treat it like sending a message",
                 "allow": "Let the agent give text to any site",
             },
         ),
@@ -447,7 +449,7 @@ class Settings(BaseModel):
             reference="The [tool groups](tools.md) that agents get.",
             choices={
                 "files": "Read and change files in the shared folders",
-                "commands": "Run commands, each after your yes",
+                "commands": "Run commands, if you allow each",
                 "fetch": "Fetch pages from the web",
                 "memory": "Keep notes from one session to the next",
                 "skills": "Read the skills that you have put in its folder",

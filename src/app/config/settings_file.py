@@ -24,7 +24,7 @@ def read_file() -> tuple[str, dict[str, Any]]:
     except UnicodeDecodeError:
         raise UsageError(f"{path} is not UTF-8 text. Save it again as UTF-8.") from None
     except (OSError, tomllib.TOMLDecodeError) as error:
-        raise UsageError(f"{path} cannot be read: {error}. Mend it, or remove it to use the defaults.") from None
+        raise UsageError(f"{path} cannot be read: {error}. Fix it, or remove it to use the defaults.") from None
 
 
 def load_settings(options: Mapping[str, Any] | None = None) -> Settings:

@@ -48,7 +48,7 @@ class ConfigFile:
             raise HandrailError(f"{self.path} is not UTF-8 text, so nothing was changed. Save it as UTF-8.") from None
         except (OSError, ValueError, RecursionError) as error:
             cause = error.strerror if isinstance(error, OSError) else error
-            advice = "Mend it and try again, or edit it by hand."
+            advice = "Fix it and try again, or edit it by hand."
             raise HandrailError(f"{self.path} cannot be used ({cause}), so nothing was changed. {advice}") from None
 
 

@@ -29,7 +29,7 @@ class ErrorDialog(QDialog):
         layout.addWidget(label(TITLE, "title", wrap=False))
         if ended_session:
             layout.addWidget(label(tr("The agent was stopped. What it did until then is in the session's log.")))
-        layout.addWidget(label(tr("You can go on using Handrail. If this happens again, quit it and open it anew.")))
+        layout.addWidget(label(tr("You can go on using Handrail. If this happens again, quit it and open it again.")))
         if file:
             layout.addWidget(
                 label(

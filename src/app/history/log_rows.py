@@ -107,7 +107,7 @@ class LogRows:
         self.ending: Row | None = None
         self._remark = ""
         self._unfinished: Row | None = None
-        self._screen: str | None = None
+        self.last_screen: str | None = None
         self.sent_images = 0
         self.sent_texts = 0
         self._taken_in: dict[str, int] = {}
@@ -132,8 +132,8 @@ class LogRows:
                 self._request(time, body)
             case events.Ended():
                 self.ending = ending_row(event.time, body.outcome, body.message)
-                self.ending.before = self._screen
-                self.ending.image = self._screen
+                self.ending.before = self.last_screen
+                self.ending.image = self.last_screen
             case events.EventBody() if sentence := note_for(event):
                 return self._between_steps(body, Row(time, text.one_line(sentence)))
         return None
@@ -145,23 +145,24 @@ class LogRows:
 
     @property
     def sent_in_words(self) -> str:
-        """Such as "3 images and 1 screen text"."""
-        images = wording.count(self.sent_images, "image")
+        """Such as "3 screenshots and 1 screen text"."""
+        images = wording.count(self.sent_images, "screenshot")
         return f"{images} and {wording.count(self.sent_texts, 'screen text')}" if self.sent_texts else images
 
     def _request(self, time: str, request: events.Request) -> None:
+        host = wording.agent_name(request.host, in_sentence=True)
         for name in request.sent:
             self.sent_images += 1
-            sentence = text.one_line(f"Image {self.sent_images} to {request.host}")
+            sentence = text.one_line(f"Screenshot {self.sent_images} to {host}")
             self.sent.append(Row(time, sentence, detail=self._origin("Taken", name, request), image=name))
         for name in request.sent_texts:
             self.sent_texts += 1
-            sentence = text.one_line(f"Text {self.sent_texts} to {request.host}")
+            sentence = text.one_line(f"Text {self.sent_texts} to {host}")
             self.sent.append(Row(time, sentence, detail=self._origin("Read", name, request), screen_text=name))
 
     def _origin(self, verb: str, name: str, request: events.Request) -> str:
         origin = f"{verb} in step {self._taken_in[name]}" if name in self._taken_in else "From an earlier session"
-        return text.one_line(f"{origin}, for {request.model}")
+        return text.one_line(f"{origin}, for {wording.agent_name(request.model, in_sentence=True)}")
 
     def _between_steps(self, body: events.EventBody, row: Row) -> Row:
         row.marks = [_NOTE_MARKS[type(body)]] if type(body) in _NOTE_MARKS else []
@@ -175,16 +176,18 @@ class LogRows:
                 row.is_folded = True
                 self._last_answer = body
                 if body.by == "nobody":
-                    self._asking[-1].sentence = self._asking[-1].sentence.replace(ASKED, "This needed a yes: ", 1)
+                    self._asking[-1].sentence = self._asking[-1].sentence.replace(
+                        ASKED, "This needed your permission: ", 1
+                    )
             case events.Paused():
                 self._pause = row
-                row.before = self._screen
+                row.before = self.last_screen
             case events.Resumed() if self._pause:
                 self._pause.detail = f"Resumed at {row.time}"
                 row.is_folded = True
             case events.Released():
-                row.before = self._screen
-                row.image = self._screen
+                row.before = self.last_screen
+                row.image = self.last_screen
                 row.points = [list(point) for point in body.points]
         self.rows.append(row)
         return row
@@ -218,12 +221,12 @@ class LogRows:
         else:
             row.after = step.image
             if not row.before and (row.points or row.target):
-                row.before = self._screen
+                row.before = self.last_screen
         # A click is marked on what it was aimed at; anything else shows what it led to.
         row.image = row.before if row.points else row.after or row.before
         if step.image:
             self._taken_in[step.image] = step.step
-            self._screen = self._screen if step.action in NOT_THE_WHOLE_SCREEN else step.image
+            self.last_screen = self.last_screen if step.action in NOT_THE_WHOLE_SCREEN else step.image
 
     def _take_answer(self, row: Row, step: events.StepFields) -> None:
         for question in self._asking:

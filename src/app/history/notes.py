@@ -1,6 +1,6 @@
 """The log's sentences for the events between steps."""
 
-from app.history import file_words
+from app.history import file_words, wording
 from app.history.site_words import AGREED_BY
 from safety.journal import events
 from safety.journal.records import Event
@@ -17,7 +17,7 @@ _PAUSES = {
     "menu": "Paused while Handrail's menu is open",
     "elevated": "Paused: a window with administrator rights is in front, and Windows shields it from Handrail",
     "repeating": "Paused: the agent was repeating an action to no effect",
-    "refusals": "Paused: the agent was refused five times running",
+    "refusals": "Paused: the agent was refused five times in a row",
 }
 ASKED = "You were asked: "
 _QUESTIONS = {"question": "The agent asks: ", "hand_over": "Your turn, with nothing captured: "}
@@ -98,10 +98,12 @@ def _answer(answer: events.Answer) -> str:
 
 
 def _consent(consent: events.Consent) -> str:
-    agent = consent.model or "the practice script"
+    agent = wording.agent_name(consent.model, in_sentence=True) if consent.model else "the practice script"
     virtual = "a virtual desktop in a sandbox" if consent.sandbox else "a virtual desktop with no sandbox"
     place = virtual if consent.desktop == "virtual" else f"monitor {consent.monitor.number}"
-    sent = f"screenshots go to {consent.host}" if consent.model else "nothing is sent"
+    sent = (
+        f"screenshots go to {'that agent' if consent.client else consent.host}" if consent.model else "nothing is sent"
+    )
     if consent.command_sandbox is not None:
         sent += "; commands run in a sandbox" if consent.command_sandbox else "; commands have no sandbox"
     if consent.headless:

@@ -7,7 +7,7 @@ HEADING = "Text given to sites"
 AGREED_BY = {
     "allowed_sites": "one of your allowed sites",
     "trusted_sites": "one of your trusted sites",
-    "front_tab": "in a front tab when you allowed the session",
+    "front_tab": "open when you allowed the session",
     "task": "named in your task",
     "added": "added by you when you allowed the session",
     "answer": "allowed by you for this session",

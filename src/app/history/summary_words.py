@@ -1,6 +1,7 @@
 """What a session opened and what Handrail could not judge, as the terminal, the review and the report word it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from app.history import session_files, site_words
 from app.history.session_files import SessionFiles
@@ -10,13 +11,14 @@ from safety.journal.page_digest import PageDigest, UnreadBrowser
 from safety.journal.unjudged import Cause, Unjudged
 from safety.text import one_line
 
-OPENED = "Open in a browser or fetched, as far as Handrail saw"
+CONSEQUENCES = "Sent, paid or deleted"
+OPENED = "Opened, as far as Handrail saw"
 UNJUDGED = "What Handrail could not judge"
 NOTES = "Notes for later sessions"
-NONE_RECOGNISED = "Handrail recognised no purchase, message, deletion or command."
-_NONE_BUT_FILES = "Handrail recognised no purchase, message or command. For files, see the list of changes."
-_NOTHING = "Nothing was sent, bought, deleted or run, as far as Handrail could tell."
-_NOT_RECORDED = "This record is from an earlier Handrail, which noted only the sites that got input."
+NONE_RECOGNISED = "Handrail recognised no payment, message, deletion or command."
+_NONE_BUT_FILES = "Handrail recognised no payment, message or command. For files, see the list of changes."
+_NOTHING = "Nothing was sent, paid, deleted or run, as far as Handrail could tell."
+_NOT_RECORDED = "This log is from an earlier Handrail, which noted only the sites that got input."
 _MOST_STEPS = 12
 _MOST_FILES = 20
 _LONGEST_NOTE = 300
@@ -37,6 +39,19 @@ def opened(pages: PageDigest) -> list[str]:
     return lines if pages.is_recorded else [*lines, _NOT_RECORDED]
 
 
+def sites(found: Digest) -> list[str]:
+    """What each site was given, and then what was only opened."""
+    given = {one.site for one in found.sites}
+    rest = replace(found.pages, sites=tuple(site for site in found.pages.sites if site not in given))
+    lines = opened(rest)
+    heading = [f"{OPENED}:"] if rest.sites or rest.files else []
+    return [*site_words.as_text(found.sites).splitlines(), *heading, *lines]
+
+
+def apps_used(found: Digest) -> str:
+    return f"Apps used: {one_line(', '.join(found.apps)) or 'none'}"
+
+
 def unjudged(found: Digest) -> list[str]:
     return list(map(_unjudged_line, found.unjudged))
 
@@ -46,7 +61,7 @@ def notes(found: Digest) -> list[str]:
 
 
 def without_consequences(found: Digest, files: SessionFiles) -> str:
-    """What stands in place of an empty list of consequential actions."""
+    """What stands in place of an empty list of what was sent, paid or deleted."""
     opening = _NONE_BUT_FILES if files.may_have_removed else NONE_RECOGNISED
     if found.unjudged:
         return f"{opening} It could not judge every step, so there may have been one."

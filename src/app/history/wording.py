@@ -20,6 +20,7 @@ OUTCOMES = {
 WITHOUT_ACTING = "Answered without acting"
 CONTINUE = "Continue the task from where you left off."
 CONTINUE_FROM_RECORD = "Continue this task, going by Handrail's summary of its record: "
+UNKNOWN_COST = "no price"
 MCP_SUFFIX = " (MCP)"  # after an MCP client's name
 _INTERRUPTED = "Handrail was ended during this session. An action without a result may have happened."
 
@@ -31,7 +32,7 @@ def conclusion(session: Summary, events: list[Event]) -> tuple[str, float]:
     last = events[-1].time if events else session.started
     seconds = (datetime.fromisoformat(last) - datetime.fromisoformat(session.started)).total_seconds()
     unrecorded = {None: "The session has not ended yet.", "interrupted": _INTERRUPTED}
-    return unrecorded.get(session.outcome, "The record does not say how it ended."), seconds
+    return unrecorded.get(session.outcome, "The log does not say how it ended."), seconds
 
 
 def outcome(session: Summary) -> str:
@@ -72,15 +73,25 @@ def count(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
-def cost(usd: float | None) -> str:
-    if usd is None:
-        return "cost unknown"
+def cost(usd: float) -> str:
     return "under $0.01" if 0 < usd < 0.005 else f"${usd:.2f}"
 
 
-def totals(steps: int, seconds: float, cost_usd: float | None) -> str:
+def session_cost(session: Summary) -> str:
+    """For a column. An MCP client pays its own way, so Handrail has no cost to give for it."""
+    if session.cost_usd is not None:
+        return cost(session.cost_usd)
+    return "" if (session.model or "").endswith(MCP_SUFFIX) else UNKNOWN_COST
+
+
+def duration(seconds: float) -> str:
     minutes, rest = divmod(int(seconds), 60)
-    return f"{steps} step{'' if steps == 1 else 's'}  ·  {minutes}:{rest:02}  ·  {cost(cost_usd)}"
+    return f"{minutes} min {rest} s" if minutes else f"{rest} s"
+
+
+def totals(steps: int, seconds: float, cost_usd: float | None) -> str:
+    """The cost is left out where it is not known."""
+    return "  ·  ".join([count(steps, "step"), duration(seconds), *([] if cost_usd is None else [cost(cost_usd)])])
 
 
 def clock_time(timestamp: str) -> str:
@@ -89,6 +100,13 @@ def clock_time(timestamp: str) -> str:
 
 def day_and_time(timestamp: str) -> str:
     return f"{datetime.fromisoformat(timestamp).astimezone():%Y-%m-%d %H:%M}"
+
+
+def short_time(timestamp: str) -> str:
+    """Such as "3 Mar, 14:05", with the year only if it is another."""
+    time = datetime.fromisoformat(timestamp).astimezone()
+    year = "" if time.year == datetime.now().astimezone().year else f" {time.year}"
+    return f"{time.day} {time:%b}{year}, {time:%H:%M}"
 
 
 def corners(setting: str) -> str:

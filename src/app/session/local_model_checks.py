@@ -33,7 +33,7 @@ def _tool_calls(endpoint: Endpoint, facts: ServerFacts, if_bad: Verdict) -> Answ
     if facts.can_call_tools is False:
         return if_bad, local_faults.cannot_call_tools(facts)
     if local_faults.stated_faults(facts):
-        return "warning", "Not known. Mend what is named below first."
+        return "warning", "Not known. Fix what is named below first."
     try:
         if asyncio.run(tool_check.calls_tools(endpoint)):
             return "ok", "The model called a tool when it was asked to."

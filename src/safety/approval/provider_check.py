@@ -7,7 +7,7 @@ from safety.policy.decision import Verdict
 
 _OWN = "The model's provider wants you to confirm this."
 _EARLIER = "The model's provider raised a safety check earlier, which you have not confirmed."
-_REFUSED_ANYWAY = "A yes only answers the provider: you have chosen to refuse all such actions."
+_REFUSED_ANYWAY = "Allowing this only answers the provider: you have chosen to refuse all such actions."
 
 
 @dataclass

@@ -82,7 +82,7 @@ SCREENSHOT = Concern("unforeseen", "This takes a screenshot of the system's own,
 PASSWORD = Concern("password", "This enters a password.")
 NO_RULE = Concern("unforeseen", "Handrail has no rule for this tool, so it cannot tell what this would do.")
 CARD_NUMBER = Concern(
-    "card", "This enters what looks like a payment card's number. A yes covers its date and code too."
+    "card", "This enters what looks like a payment card's number. Allowing it covers its date and code too."
 )
 CARD_CODE = Concern("card", "This enters a payment card's security code.")
 

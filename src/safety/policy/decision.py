@@ -77,7 +77,7 @@ def decide(action: Action, target: Target | None, rules: Rules) -> Verdict:
         concerns = [_EVERY]
     concern = strictest([*concerns, *_site_concerns(target)])
     if concern is None:
-        return Verdict("allow", "Nothing about this is consequential.")
+        return Verdict("allow", "Handrail saw no reason to ask.")
     return rule_on(concern, rules)
 
 
@@ -97,7 +97,7 @@ def _decide_without_input(action: actions.FocusWindow | actions.OpenApp, rules: 
     if refusal := windows_and_apps.refusal(action, rules.boundaries, rules.scope):
         return Verdict("deny", refusal)
     concern = strictest(windows_and_apps.concerns(action)) or (_EVERY if rules.confirm == "every" else None)
-    return rule_on(concern, rules) if concern else Verdict("allow", "Nothing about this is consequential.")
+    return rule_on(concern, rules) if concern else Verdict("allow", "Handrail saw no reason to ask.")
 
 
 def _decide_on_tool(action: ToolAction, rules: Rules) -> Verdict:
@@ -106,7 +106,7 @@ def _decide_on_tool(action: ToolAction, rules: Rules) -> Verdict:
         return Verdict("deny", ruling.refusal)
     is_checked_anyway = rules.confirm == "every" and action.counts_as_input
     concern = strictest(ruling.concerns) or (_EVERY if is_checked_anyway else None)
-    return rule_on(concern, rules) if concern else Verdict("allow", "Nothing about this is consequential.")
+    return rule_on(concern, rules) if concern else Verdict("allow", "Handrail saw no reason to ask.")
 
 
 def _site_concerns(target: Target) -> Iterator[Concern]:

@@ -82,7 +82,7 @@ def test_flags_stand_for_their_settings(words, chosen, monkeypatch):
     [
         ({"limits": Limits(501, 60, 5, 20)}, "step limit rose from 500 to 501"),
         ({"limits": Limits(500, 60, 5, 21)}, "daily cost limit rose"),
-        ({"confirm": "off"}, "“ask” to “off”"),
+        ({"confirm": "off"}, "without a question"),
         ({"corners": "top-left"}, "top-left"),
         ({"resume_after_s": 1}, "after 1 s, not after 3 s"),
         ({"hotkey": ("ctrl", "F9")}, "Ctrl+F9"),

@@ -84,6 +84,8 @@ def test_it_lists_each_change_with_its_author_its_diff_and_the_gaps(tidied, open
     QTest.keyClick(window, Qt.Key.Key_S, ALT)
     assert "The agent changed 3 files" in words(window) and "Not covered: 1 too large" in words(window)
     assert "deleted" not in named(window, "Sent, paid or deleted").when_empty
+    click(window, "Undo…")
+    assert button(window, "Undo all").isEnabled()
 
 
 def test_the_keyboard_undoes_the_agents_changes_and_redoes_them(folder, tidied, opened, qtbot):

@@ -77,5 +77,5 @@ def test_any_config_can_be_copied_by_hand(open_for):
     button(dialog, "Copy the config by hand").click()
     click(dialog, "Copy")
     assert QApplication.clipboard().text().startswith("[mcp_servers.handrail]")
-    click(open_for("Another client"), "Copy")
+    click(open_for("Another agent"), "Copy")
     assert json.loads(QApplication.clipboard().text())["mcpServers"]["handrail"]["args"][0] == "mcp"

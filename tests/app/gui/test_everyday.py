@@ -77,7 +77,7 @@ def test_the_hotkey_is_recorded_and_the_start_at_login_is_set(show, tmp_path, mo
     recorder = button(window, "Record")
     recorder.click()
     QTest.keyClick(recorder, Qt.Key.Key_S, Qt.KeyboardModifier.AltModifier | Qt.KeyboardModifier.ControlModifier)
-    assert named(window, "Stop keys").text() == "ctrl+alt+s"
+    assert named(window, "Stop hotkey").text() == "ctrl+alt+s"
     recorder.click()
     QTest.keyClick(recorder, Qt.Key.Key_Escape)
     named(window, "Sections").setCurrentRow(GROUPS.index(INFO["sound"].group))

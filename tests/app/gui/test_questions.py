@@ -45,14 +45,14 @@ def test_it_shows_what_is_at_stake_as_plain_text(put):
     shown = words(
         put(approval(**texts, entered=((DISGUISE, "1\n2"),), selected=("a.txt", "b\n.txt"), selected_count=2))
     )
-    for fact in (*texts.values(), "This sends.", "model's own words", "Selected (2)", "a.txt\nb\\n.txt"):
+    for fact in (*texts.values(), "This sends.", "agent's own words", "Selected (2)", "a.txt\nb\\n.txt"):
         assert fact in shown
     assert '<b>Cancel</b> "$(id)"\\n\\u202eredro:  1\\n2' in shown
 
 
 def test_it_counts_down_unless_the_person_is_away(put, qtbot):
     dialog = put(approval(seconds=2.5))
-    qtbot.waitUntil(lambda: "No in 1 s" in words(dialog))
+    qtbot.waitUntil(lambda: "No answer in 1 s" in words(dialog))
     assert "waits until you are back" in words(put(approval(seconds=None)))
 
 
@@ -96,7 +96,7 @@ def test_each_no_carries_the_note_and_stands(way, put, answers, qtbot):
     if way in ("escape", "enter"):
         qtbot.keyClick(note, Qt.Key.Key_Escape if way == "escape" else Qt.Key.Key_Return)
     else:
-        dialog.close() if way == "close" else click(dialog, "No")
+        dialog.close() if way == "close" else click(dialog, "Don't allow")
     click(dialog, "Allow once")
     assert answers == [Answer(question.id, is_yes=False, words="Use the draft")]
 

@@ -88,7 +88,7 @@ def dialog(window):
 def test_the_summary_is_from_the_record_and_leads_to_the_step(mail, opened):
     window = opened()
     refused, done = column(named(window, "Sent, paid or deleted"))
-    assert "with the hotkey" in words(window) and "Apps touched: Mail" in words(window)
+    assert "with the hotkey" in words(window) and "Apps used: Mail" in words(window)
     assert "Click Delete. Refused" in refused and "Click Send. Done, allowed by you" in done
     assert "To: <b>grace</b>" in named(window, "About this action").toPlainText()
     click(window, "Show in the timeline")
@@ -138,10 +138,35 @@ def test_the_click_is_drawn_over_the_image_and_the_changes_are_found(mail, opene
     assert regions == [(96, 96, 64, 32), (800, 400, 160, 80)]
 
 
+def test_the_summary_shows_a_large_picture_and_the_whole_of_it_on_request(mail, opened):
+    window = opened()
+    (pane,) = pictures(window)
+    assert pane.accessibleName() == "The screen afterwards" and pane.height() > window.height() / 3
+    click(window, "Full picture")
+    (whole,) = pictures(dialog(window))
+    assert whole.width() > pane.width() and not whole.accessibleDescription()
+
+
+def test_a_session_that_sent_nothing_shows_its_last_picture(opened):
+    with recording("Look around") as past:
+        past.act("Open the letter", before=BLANK, after=CHANGED)
+    assert [pane.accessibleName() for pane in pictures(opened())] == ["The last picture of the screen"]
+
+
+@pytest.mark.parametrize(("recorded", "shown"), [("Claude Code", "Claude Code"), ("mcp", "Unnamed agent")])
+def test_a_connected_agent_goes_by_its_name_and_has_no_cost(recorded, shown, opened):
+    with recording("Look around", model=f"{recorded} (MCP)", host=f"{recorded} (MCP)") as past:
+        past.send(BLANK, cost_usd=None)
+    said = words(opened())
+    assert shown in said and "MCP" not in said and "cost" not in said and "$" not in said
+
+
 def test_what_was_sent_lists_only_what_left_and_where_to(mail, opened):
     window = opened(2)
-    (sent,) = column(named(window, "Images and texts that were sent"))
-    assert f"Image 1 to {config().host}" in sent and f"1 image went to {config().host} in 1 request" in words(window)
+    (sent,) = column(named(window, "Screenshots and texts that were sent"))
+    assert f"Screenshot 1 to {config().host}" in sent and f"1 screenshot went to {config().host} in 1 request" in words(
+        window
+    )
 
 
 @pytest.mark.parametrize("tab", [1, 2])
@@ -155,7 +180,7 @@ def test_a_text_from_the_screen_is_shown_plain_in_place_of_a_picture(opened, tab
     (pane,) = [pane for pane in window.findChildren(TextPane) if pane.isVisible()]
     shown = named(pane, "Text from the screen").toPlainText()
     assert shown == (TEXT_EXPIRED if has_expired else "<b>Total</b>\n12\\u202e") and not pictures(window)
-    assert tab == 1 or "0 images and 1 screen text went to host.example" in words(window)
+    assert tab == 1 or "0 screenshots and 1 screen text went to host.example" in words(window)
 
 
 def test_an_image_removed_by_retention_says_so_and_is_no_flaw(mail, opened, qtbot):
@@ -163,7 +188,7 @@ def test_an_image_removed_by_retention_says_so_and_is_no_flaw(mail, opened, qtbo
         journal.apply_retention(keep_days=30, keep_gib=1e-9)
     window = opened(1)
     assert [pane.accessibleDescription() for pane in pictures(window)] == [EXPIRED, EXPIRED]
-    qtbot.waitUntil(lambda: window.findChild(IntegrityBadge).accessibleName() == "Record intact")
+    qtbot.waitUntil(lambda: window.findChild(IntegrityBadge).accessibleName() == "Log intact")
 
 
 def test_a_missing_image_says_so_and_the_badge_names_it_without_holding_up_the_window(mail, opened, qtbot, monkeypatch):
@@ -176,7 +201,7 @@ def test_a_missing_image_says_so_and_the_badge_names_it_without_holding_up_the_w
     qtbot.waitUntil(lambda: "(step 1) is missing" in words(window))
     assert threads and threading.main_thread() not in threads
     window.findChild(IntegrityBadge).click()
-    assert dialog(window).windowTitle() == "Record changed" and "proves nothing against" in words(dialog(window))
+    assert dialog(window).windowTitle() == "Log changed" and "proves nothing against" in words(dialog(window))
 
 
 @pytest.mark.parametrize("damage", ["{", "{}", '{"step": "x", "sentence": 1, "monitor": 1, "message": 1}'])
@@ -307,7 +332,7 @@ def test_the_live_log_is_the_same_timeline_follows_the_end_and_takes_no_focus(ma
     QTest.mouseClick(named(bar, "Place in the session"), Qt.MouseButton.LeftButton, pos=QPoint(1, 10))
     for event in events[question + 3 :]:
         bar.add_event(event)
-    assert facts(bar).startswith("You allowed claude")
+    assert facts(bar).startswith("You allowed Claude Sonnet")
 
 
 def test_a_finished_session_has_no_tick_over_what_was_not_judged(opened):

@@ -29,7 +29,7 @@ def tick(qtbot, window, text):
 
 
 def test_every_setting_can_be_reached_by_keyboard_on_a_small_screen(file, show, qtbot):
-    file.write_text("prices.mine = {input = 1, output = 2}")
+    file.write_text('provider = "local"\nmodel = "mine"\nprices.mine = {input = 1, output = 2}')
     window = show(SettingsWindow())
     reached = []
     for page in GROUPS:
@@ -47,6 +47,20 @@ def test_every_setting_can_be_reached_by_keyboard_on_a_small_screen(file, show, 
     assert window.width() < 1366 and window.height() < 700 and "from the next session" in words(window)
 
 
+def test_only_the_chosen_provider_and_those_with_an_address_have_fields(file, show):
+    def addresses():
+        box(window, "Proxy")
+        return [one.accessibleName() for one in window.findChildren(QLineEdit) if one.isVisible()][:-1]
+
+    file.write_text('base_url.gemini = "http://127.0.0.1:1"')
+    window = show(SettingsWindow())
+    assert "Address of the local server" not in words(window)
+    assert addresses() == ["Address for Anthropic", "Address for Gemini"]
+    box(window, "Provider").setCurrentText("Local server")
+    assert "Address of the local server" in words(window)
+    assert addresses() == ["Address for Gemini", "Address for Local server"]
+
+
 def test_changes_are_saved_and_nothing_else(file, show, qtbot):
     window = show(SettingsWindow())
     box(window, "Your own prices")
@@ -54,7 +68,7 @@ def test_changes_are_saved_and_nothing_else(file, show, qtbot):
     for name, text in (("Priced model", "mine"), ("Input price", "0.5"), ("Output price", "2")):
         retype(named(window, name), text)
     box(window, "When to ask")
-    tick(qtbot, window, "Refuse consequential actions")
+    tick(qtbot, window, "Refuse paying, sending and deleting")
     box(window, "Blocked sites").setPlainText(" https://www.Bank.example/login\n\n")
     retype(box(window, "Steps in a session"), "40")
     qtbot.keyClick(named(window, "Steps in a session"), Qt.Key.Key_Return)
@@ -74,7 +88,7 @@ def test_invalid_input_is_named_and_nothing_is_written(file, show):
 
 
 def test_a_second_price_for_a_model_is_refused(file, show):
-    file.write_text("prices.mine = {input = 1, output = 2}")
+    file.write_text('provider = "local"\nmodel = "mine"\nprices.mine = {input = 1, output = 2}')
     window = show(SettingsWindow())
     box(window, "Your own prices")
     click(window, "Add a price")
@@ -100,7 +114,7 @@ def test_a_bad_file_can_be_mended_and_no_fault_is_passed_over(file, show, qtbot)
     window = show(SettingsWindow())
     click(window, "Save")
     assert "“When to ask” cannot be 'never'" in words(window)
-    tick(qtbot, window, "Ask me before consequential actions")
+    tick(qtbot, window, "Ask me before paying, sending or deleting")
     click(window, "Save")
     assert "Did you mean max_steps?" in words(window) and "never" in file.read_text()
     tick(qtbot, window, "Remove from the file what is not a setting")

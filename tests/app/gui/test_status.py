@@ -8,9 +8,11 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QDialog, QLabel, QPushButton
 
 from app.gui.overlay.status_bar import StatusBar
+from app.gui.questions.approval import ApprovalDialog
 from app.gui.tray import Tray
 from safety.approval.grants import CountedGrant
-from safety.geometry import Point, Rect
+from safety.approval.questions import Approval
+from safety.geometry import Monitor, Point, Rect
 from safety.journal.records import Event, timestamp
 from safety.session.file_protection import FileStatus
 from safety.session.state import PauseCause, State
@@ -32,7 +34,7 @@ def bar(show):
         (Status(State.RUNNING, doing="Rate limit. Trying again", countdown=3), "Trying again in 3 s"),
         (Status(State.RUNNING, files=FileStatus(None, 3, "/a/b")), "3 files changed"),
         (Status(State.PAUSED, pause_cause=PauseCause.ASKED, is_idle=True), "until you press Resume"),
-        (Status(State.PAUSED, pause_cause=PauseCause.ASKED, cost_usd=None), "cost unknown"),
+        (Status(State.PAUSED, pause_cause=PauseCause.ASKED, cost_usd=None), "0 steps  ·  0 s\n"),
     ],
 )
 def test_the_bar_says_what_is_going_on(status, shown, bar):
@@ -56,7 +58,7 @@ def test_the_bar_is_one_short_row_and_the_rest_is_a_click_away(is_idle, bar):
     assert words(bar) == ("Resting" if is_idle else "Working")
     assert size.height() < button(bar, "Stop").height() + 10 and size.width() < 6 * button(bar, "Pause").width()
     click(bar, "More")
-    assert "12 steps  ·  1:15  ·  $0.31" in words(bar)
+    assert "12 steps  ·  1 min 15 s  ·  $0.31" in words(bar)
     click(bar, "Less")
     assert bar.size() == size
 
@@ -186,3 +188,18 @@ def test_the_bar_keeps_off_a_dialog_that_is_moved_under_it(bar, show, qtbot):
     bar.make_way_for(show(dialog))
     dialog.move(bar.geometry().center())
     qtbot.waitUntil(lambda: not bar.geometry().intersects(dialog.frameGeometry()))
+
+
+@pytest.mark.parametrize("size", [(800, 600), (683, 384)])
+def test_on_a_small_screen_the_bar_is_one_row_beside_a_question_and_unfolds_again_afterwards(size, show, qtbot):
+    screen = Rect(0, 0, *size)
+    bar = show(StatusBar(config(monitor=Monitor(1, "Small", screen))))
+    click(bar, "More")
+    unfolded = bar.size()
+    long = "A line\n" * 20
+    dialog = show(ApprovalDialog(Approval(long, "This sends.", 60, text=long, command=long, purpose=long), screen))
+    bar.make_way_for(dialog)
+    qtbot.waitUntil(lambda: not bar.geometry().intersects(dialog.frameGeometry()))
+    assert button(bar, "Stop") and dialog.frameGeometry().bottom() < screen.bottom
+    dialog.withdraw()
+    assert bar.size() == unfolded

@@ -121,7 +121,7 @@ def test_the_models_file_takes_its_choices_in_any_case(models_file):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (b"[mine", "cannot be read.*Mend it"),
+        (b"[mine", "cannot be read.*Fix it"),
         ("[mine]".encode("utf-16"), "UTF-8"),
         (b"provider = 'local'", "under a heading"),
         (b"[mine]", "provider is missing"),

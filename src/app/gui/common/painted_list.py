@@ -27,7 +27,7 @@ TEXT_ROLES = (Qt.ItemDataRole.DisplayRole, Qt.ItemDataRole.AccessibleTextRole)
 class ListModel(QAbstractListModel, Generic[T]):
     """A Qt model over a sequence of any kind of item."""
 
-    def __init__(self, parent: QObject, spoken: Callable[[T], str]) -> None:
+    def __init__(self, parent: QObject | None, spoken: Callable[[T], str]) -> None:
         super().__init__(parent)
         self._spoken = spoken
         self.items: Sequence[T] = ()

@@ -12,8 +12,9 @@ from safety.geometry import Rect
 DEAD_TIME_MS = 700
 ANSWER_KEYS = tr("Alt+A to allow, Esc to refuse")
 _MARGIN_PX = 24
-_FRAME_AND_PANELS_PX = 90
-_LEAST_HEIGHT_PX = 320
+_FRAME_PX = 36  # the title bar, which the window manager adds
+_STATUS_BAR_LINES = 3.5  # its one row, with the room round it
+_LEAST_HEIGHT_PX = 250
 
 
 class PromptWindow(QDialog):
@@ -25,10 +26,12 @@ class PromptWindow(QDialog):
     appeared = Signal()
     yes_enabled = Signal()
 
-    def __init__(self, title: str, monitor: Rect, width_characters: int) -> None:
+    def __init__(self, title: str, monitor: Rect, width_characters: int, *, is_during_session: bool = True) -> None:
         super().__init__(None, Qt.WindowType.Dialog | Qt.WindowType.WindowStaysOnTopHint)
         self.setWindowTitle(title)
-        self._available_area = screens.put_on(self, monitor)
+        # The status bar lies over every window, so a strip at the top is left to it.
+        status_bar_px = round(self.fontMetrics().height() * _STATUS_BAR_LINES) if is_during_session else 0
+        self._available_area = screens.put_on_free_area(self, monitor).adjusted(0, status_bar_px, 0, 0)
         self._has_appeared = False
         self._stays_centred = False  # or it could grow over what it must leave in sight
         self._yes_buttons: list[QPushButton] = []
@@ -73,10 +76,10 @@ class PromptWindow(QDialog):
         if at_top_right:
             self.move(
                 self._available_area.right() - self.width() - 2 * _MARGIN_PX,
-                self._available_area.top() + 2 * _MARGIN_PX,
+                self._available_area.top(),
             )
         else:
-            self.move(self._available_area.center() - self.rect().center())
+            self._centre()
 
     def showEvent(self, event: QShowEvent) -> None:
         mac_windows.keep_in_sight(self)
@@ -123,14 +126,16 @@ class PromptWindow(QDialog):
             for layout in (self.body, self.footer)
         )
         height_before = self.height()
-        self.setFixedHeight(min(sum(heights) + 2, self._available_area.height() - _FRAME_AND_PANELS_PX))
+        self.setFixedHeight(min(sum(heights) + 2, self._available_area.height() - _FRAME_PX))
         if self._stays_centred:
-            self.move(self._available_area.center() - self.rect().center())
+            self._centre()
         elif self._has_appeared and self.height() > height_before:
             self._keep_answers_in_reach()
 
+    def _centre(self) -> None:
+        self.move(self._available_area.center() - self.rect().adjusted(0, 0, 0, _FRAME_PX).center())
+
     def _keep_answers_in_reach(self) -> None:
         """Moves up if the window has grown past the bottom of the monitor, or under a panel there."""
-        bottom = self._available_area.bottom() - _FRAME_AND_PANELS_PX // 2
-        if (excess := self.geometry().bottom() - bottom) > 0:
+        if (excess := self.frameGeometry().bottom() - self._available_area.bottom()) > 0:
             self.move(self.x(), max(self._available_area.top(), self.y() - excess))

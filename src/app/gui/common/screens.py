@@ -53,6 +53,13 @@ def put_on(window: QWidget, monitor: Rect) -> QRect:
     return to_qt(monitor, screen)
 
 
+def put_on_free_area(window: QWidget, monitor: Rect) -> QRect:
+    """The same, but returns the area without the desktop's panels."""
+    whole = put_on(window, monitor)
+    free = whole.intersected(window.screen().availableGeometry())
+    return whole if free.isEmpty() else free
+
+
 def centre_on(window: QWidget, monitor: Rect) -> None:
     window.adjustSize()
     window.move(put_on(window, monitor).center() - window.rect().center())

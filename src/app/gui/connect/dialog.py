@@ -36,7 +36,7 @@ class ConnectDialog(QDialog):
         self._change: ConfigChange | None = None  # the one that is shown
         self._clients = QComboBox()
         self._clients.setAccessibleName(tr("Agent"))
-        self._clients.addItems([*(client.name for client in CLIENTS.values()), tr("Another client")])
+        self._clients.addItems([*(client.name for client in CLIENTS.values()), tr("Another agent")])
         self._clients.setMinimumWidth(self.fontMetrics().averageCharWidth() * 26)
         self._state = label(style="strong", wrap=False)
         self._by_hand = QCheckBox(tr("Copy the config by &hand"))

@@ -37,7 +37,8 @@ class ConsentDialog(PromptWindow):
     """
 
     def __init__(self, config: SessionConfig, preview: Preview | None, last_consent: dict[str, Any] | None) -> None:
-        super().__init__(TITLE, screens.place_for(config), _WIDTH_WITH_PICKERS if config.model else _WIDTH_CHARACTERS)
+        width = _WIDTH_WITH_PICKERS if config.model else _WIDTH_CHARACTERS
+        super().__init__(TITLE, screens.place_for(config), width, is_during_session=False)
         self.allowed_config: SessionConfig | None = None
         self._config = config
         self._preview = preview

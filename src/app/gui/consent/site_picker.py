@@ -98,7 +98,7 @@ class SitePicker(QWidget):
                 name = tab.site or tr("The site in {app}").format(app=tab.window.display_name)
                 by_name.setdefault(name, []).append(tab)
         for name, tabs in by_name.items():
-            remark = tr("in a front tab") if tabs[0].site else tr("if it can be read after you allow")
+            remark = tr("open now") if tabs[0].site else tr("if it can be read after you allow")
             self._tabs[self._add_box(name, remark)] = tabs
 
     def _add_box(self, name: str, remark: str, *, is_ticked: bool = True) -> QCheckBox:

@@ -18,7 +18,7 @@ from safety.journal.records import DayCost
 def total(days: Sequence[DayCost]) -> str:
     usd = sum(day.usd for day in days)
     if any(day.has_unknown for day in days):
-        return tr("more than ${usd:.2f}").format(usd=usd) if usd else wording.cost(None)
+        return tr("more than ${usd:.2f}").format(usd=usd) if usd else tr("not known")
     return wording.cost(usd)
 
 

@@ -3,7 +3,7 @@
 from datetime import date
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget, QVBoxLayout, QWidget
+from PySide6.QtWidgets import QHBoxLayout, QTabWidget, QVBoxLayout, QWidget
 
 from app.gui.common.journal_tasks import JournalTask
 from app.gui.common.table import Column, Table
@@ -11,7 +11,8 @@ from app.gui.common.translation import tr
 from app.gui.common.widgets import label
 from app.gui.history_page.costs import CostTable, total
 from app.gui.history_page.filters import HistoryFilters
-from app.gui.review.consequences import ConsequencesPane
+from app.gui.review.consequence_detail import ConsequenceDetail
+from app.gui.review.consequence_list import ConsequenceList
 from app.history import wording
 from app.history.summary_words import NONE_RECOGNISED
 from safety.journal.digest import Consequence
@@ -24,12 +25,12 @@ _COLUMNS: list[Column[Summary]] = [
     Column(tr("Agent"), wording.agent, tr("Claude Sonnet 0.00")),
     Column(tr("Outcome"), wording.outcome, wording.WITHOUT_ACTING),
     Column(tr("Steps"), lambda one: str(one.steps), tr("Steps"), is_figure=True),
-    Column(tr("Cost"), lambda one: wording.cost(one.cost_usd), wording.cost(None), is_figure=True),
+    Column(tr("Cost"), wording.session_cost, wording.cost(0.001), is_figure=True),
 ]
 
 
 class HistoryPage(QWidget):
-    """Three tabs over all sessions: the sessions, their consequential actions, and the cost per day."""
+    """Three tabs over all sessions: the sessions, what they sent, paid or deleted, and the cost per day."""
 
     session_chosen = Signal(str)
     step_chosen = Signal(str, int)
@@ -41,18 +42,21 @@ class HistoryPage(QWidget):
         self._tabs = QTabWidget()
         self._totals = label(style="muted")
         self._sessions = Table(tr("Sessions"), _COLUMNS, lambda one: self.session_chosen.emit(one.id))
-        self._consequences = ConsequencesPane()
+        self._consequences = ConsequenceList(is_dated=True)
+        self._detail = ConsequenceDetail(self._consequences)
+        self._consequences_tab = _side_by_side(self._consequences, self._detail)
         self._costs = CostTable(self._show_day)
         self._reading = JournalTask(self, self.failed.emit)
         self._tabs.setAccessibleName(tr("History"))
         self._tabs.tabBar().setAccessibleName(tr("Parts of the history"))
         self._tabs.addTab(self._sessions, tr("&Sessions"))
-        self._tabs.addTab(self._consequences, tr("Sent, &paid or deleted"))
+        self._tabs.addTab(self._consequences_tab, tr("Sent, &paid or deleted"))
         self._tabs.addTab(self._costs, tr("&Cost per day"))
         self._tabs.currentChanged.connect(self.refresh)
         self._filters.changed.connect(self.refresh)
         self._filters.search.returnPressed.connect(lambda: self._tabs.currentWidget().setFocus())
-        self._consequences.step_chosen.connect(self.step_chosen)
+        self._detail.step_chosen.connect(self.step_chosen)
+        self.clear()
 
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -81,7 +85,7 @@ class HistoryPage(QWidget):
         self._filters.outcome.setEnabled(shown is self._sessions)
         if shown is self._sessions:
             self._reading.start(lambda journal: journal.sessions(search, outcome, since, until), self._show_sessions)
-        elif shown is self._consequences:
+        elif shown is self._consequences_tab:
             self._reading.start(lambda journal: journal.consequences(search, since, until), self._show_consequences)
         else:
             self._reading.start(lambda journal: journal.cost_per_day(), self._show_costs)
@@ -119,3 +123,14 @@ class HistoryPage(QWidget):
         self._filters.choose_day(day)
         self._tabs.setCurrentWidget(self._sessions)
         self._sessions.setFocus()
+
+
+def _side_by_side(entries: QWidget, detail: QWidget) -> QWidget:
+    both = QWidget()
+    both.setFocusProxy(entries)
+    layout = QHBoxLayout(both)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(12)
+    layout.addWidget(entries, 4)
+    layout.addWidget(detail, 5)
+    return both

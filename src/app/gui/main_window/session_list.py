@@ -64,7 +64,7 @@ class SessionList(QListWidget):
         self.clear()
         for session in sessions:
             task = wording.task_line(session)
-            item = QListWidgetItem(f"{task}\n{wording.outcome(session)} · {wording.day_and_time(session.started)}")
+            item = QListWidgetItem(f"{task}\n{wording.outcome(session)} · {wording.short_time(session.started)}")
             item.setData(_ID, session.id)
             self.addItem(item)
         self.blockSignals(False)
@@ -80,7 +80,7 @@ class SessionList(QListWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         if self._is_loaded:
-            paint_if_empty(self, tr("None yet. Each session's record will be here."))
+            paint_if_empty(self, tr("Your sessions will be listed here."))
 
     def _on_selection(self) -> None:
         for item in self.selectedItems():

@@ -47,6 +47,8 @@ class StatusBar(StatusPanel):
         self._fold.setAccessibleDescription(tr("Shows or hides the details and the live log."))
         self._note = ElidedLabel("muted")
         self._note.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)  # or the row gives it no room
+        self._is_unfolded = False
+        self._is_one_row = False  # for a dialog's sake, whatever there is to show
         self._drag_offset: QPoint | None = None
         self._own_menus = OwnMenus(self)
         self._person_may_have_menu = False  # from their input until the agent's next
@@ -54,11 +56,9 @@ class StatusBar(StatusPanel):
         self._menu_poll = QTimer(self, interval=_MENU_POLL_MS)
         self._menu_poll.timeout.connect(self._look_for_covered_menu)
         self._layout = self._lay_out()
-        self._fold.clicked.connect(lambda: self._set_unfolded(self._log.isHidden()))
+        self._fold.clicked.connect(lambda: self._set_unfolded(not self._is_unfolded))
         self._recent.news_changed.connect(self._arrange)
-        monitor = screens.put_on(self, config.monitor.rect)
-        free = monitor.intersected(self.screen().availableGeometry())
-        self._available_area = (monitor if free.isEmpty() else free).marginsRemoved(_MARGINS)
+        self._available_area = screens.put_on_free_area(self, config.monitor.rect).marginsRemoved(_MARGINS)
         self._full_width = min(self.fontMetrics().averageCharWidth() * _WIDTH_CHARACTERS, self._available_area.width())
         self._show(self._first_status)
         self._move_to(self._places()[0])
@@ -86,7 +86,11 @@ class StatusBar(StatusPanel):
         return layout
 
     def _arrange(self) -> None:
-        shows_details = needs_explaining(self._status) or self._recent.has_news or not self._log.isHidden()
+        has_details = needs_explaining(self._status) or self._recent.has_news or self._is_unfolded
+        shows_details = has_details and not self._is_one_row
+        shows_grants = bool(self._status.counted_grants) and not self._is_one_row
+        self._log.setVisible(self._is_unfolded and not self._is_one_row)
+        self._counted_grants.setVisible(shows_grants)
         self._details.setVisible(shows_details)
         self._message.setVisible(shows_details and self._takes_message)
         self._note.setText("" if shows_details else one_line(brief_note(self._status)))
@@ -97,7 +101,7 @@ class StatusBar(StatusPanel):
         self._note.setMaximumWidth(self._note.minimumWidth())
         self._layout.invalidate()
         self._layout.activate()  # or the row inside it would keep its last size
-        is_wide = shows_details or bool(self._status.counted_grants)
+        is_wide = shows_details or shows_grants
         needed = self._layout.totalSizeHint()
         self._resize(QSize(self._full_width if is_wide else min(needed.width(), self._full_width), needed.height()))
 
@@ -146,24 +150,32 @@ class StatusBar(StatusPanel):
 
     def make_way_for(self, window: QWidget) -> None:
         window.installEventFilter(self)
-        self._keep_clear_of(window.frameGeometry())
-        if self.geometry().intersects(window.frameGeometry()):
-            # No place is free on a small monitor. Left and right, so that the answers stay uncovered on any.
-            self._move_to(self._within_area(QRect(self._available_area.bottomLeft(), self.size())))
-            window.move(
-                max(self._available_area.left(), self._available_area.right() - window.frameGeometry().width()),
-                window.y(),
-            )
+        self._keep_clear_of()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.Move, QEvent.Type.Resize):  # of a dialog that the bar has made way for
+        """Watches the dialogs that the bar has made way for."""
+        if event.type() in (QEvent.Type.Move, QEvent.Type.Resize):
             self._keep_clear_of()
+        elif event.type() == QEvent.Type.Hide and self._is_one_row:
+            self._set_one_row(is_on=False)
         return False
 
+    def _covers(self, window: QWidget) -> bool:
+        return self.geometry().intersects(window.frameGeometry())
+
+    def _set_one_row(self, *, is_on: bool) -> None:
+        self._is_one_row = is_on
+        self._fold.setEnabled(not is_on)
+        self._arrange()
+
     def _keep_clear_of(self, *areas: QRect) -> bool:
-        """Moves off these areas and Handrail's dialogs, which cannot rise above the bar. Returns whether it moved."""
-        dialogs = [window for window in QApplication.topLevelWidgets() if isinstance(window, QDialog)]
-        needed = [*areas, *(dialog.frameGeometry() for dialog in dialogs if dialog.isVisible() and self.isVisible())]
+        """Moves off these areas and Handrail's dialogs, which cannot rise above the bar. Returns whether it moved.
+
+        Where no place is free, the bar is one row until the dialog closes. Dialogs leave room for that at the top.
+        """
+        windows = QApplication.topLevelWidgets() if self.isVisible() else []
+        dialogs = [window for window in windows if isinstance(window, QDialog) and window.isVisible()]
+        needed = [*areas, *(dialog.frameGeometry() for dialog in dialogs)]
 
         def is_free(place: QRect) -> bool:
             place = place.adjusted(-_CLEARANCE_PX, -_CLEARANCE_PX, _CLEARANCE_PX, _CLEARANCE_PX)
@@ -172,6 +184,9 @@ class StatusBar(StatusPanel):
         place = None if is_free(self.geometry()) else next(filter(is_free, self._places()), None)
         if place:
             self._move_to(place)
+        elif not self._is_one_row and (covered := [one for one in dialogs if self._covers(one)]):
+            covered[0].installEventFilter(self)
+            self._set_one_row(is_on=True)
         return place is not None
 
     def pressed_at(self, point: Point) -> None:
@@ -216,7 +231,7 @@ class StatusBar(StatusPanel):
         return [self._within_area(QRect(QPoint(right - self.width() + 1, y), self.size())) for right, y in corners]
 
     def _set_unfolded(self, unfolded: bool) -> None:
-        self._log.setVisible(unfolded)
+        self._is_unfolded = unfolded
         self._fold.setText(tr("Less") if unfolded else tr("More"))
         self._arrange()
 

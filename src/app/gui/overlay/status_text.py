@@ -7,7 +7,7 @@ from safety.session.ui import Status
 
 _STATES = {
     State.IDLE: tr("No session"),
-    State.AWAITING_CONSENT: tr("Waiting for your consent"),
+    State.AWAITING_CONSENT: tr("Waiting for your permission"),
     State.RUNNING: tr("Working"),
     State.AWAITING_APPROVAL: tr("Waiting for you"),
 }
@@ -16,7 +16,7 @@ _CAUSES = {
     PauseCause.PERSON: tr("You have the mouse and keyboard."),
     PauseCause.HOLDING: tr("A key or button is held down."),
     PauseCause.MENU: tr("Handrail's menu is open."),
-    PauseCause.APPROVAL: tr("Nothing is done without your yes."),
+    PauseCause.APPROVAL: tr("The agent waits for your answer."),
     PauseCause.QUESTION: tr("The agent has a question."),
     PauseCause.HANDED_OVER: tr("The agent waits until you press Hand back."),
     PauseCause.IN_CONTROL: tr("The agent sees nothing until you press Hand back."),
@@ -28,7 +28,7 @@ _UNTIL_RESUME = {
     PauseCause.FOCUS_UNKNOWN: tr("Handrail cannot tell where you are working. Resume when ready."),
     PauseCause.ELEVATED: tr("An administrator's window is in front. Leave it, then Resume."),
     PauseCause.REPEATING: tr("The agent repeats an action to no effect. Resume, or Stop?"),
-    PauseCause.REFUSALS: tr("The agent was refused five times running. Resume, or Stop?"),
+    PauseCause.REFUSALS: tr("The agent was refused five times in a row. Resume, or Stop?"),
 }
 
 

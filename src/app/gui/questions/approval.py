@@ -5,6 +5,7 @@ import math
 from PySide6.QtCore import QDeadlineTimer, QTimer
 from PySide6.QtWidgets import QLineEdit, QSpinBox
 
+from app.gui.common.prompt_window import ANSWER_KEYS
 from app.gui.common.translation import tr
 from app.gui.common.widgets import TextBlock, button, label, row
 from app.gui.questions.close_up import CloseUp
@@ -20,6 +21,7 @@ _WIDTH_FOR_SESSION = 104  # its yes button is longer
 _TICK_MS = 200
 _TIMES_OFFERED = 10
 _SHOWN_NAMES = 200
+_WAITS = tr("This waits until you are back")
 
 
 class ApprovalDialog(QuestionWindow):
@@ -29,11 +31,11 @@ class ApprovalDialog(QuestionWindow):
         is_for_session = approval.covers_app or approval.site
         super().__init__(approval, TITLE, monitor, _WIDTH_FOR_SESSION if is_for_session else _WIDTH_CHARACTERS)
         self._note = QLineEdit(
-            placeholderText=tr("With a No: a note to the agent, if you like"), maxLength=LONGEST_ANSWER
+            placeholderText=tr("If you refuse, you can tell the agent why"), maxLength=LONGEST_ANSWER
         )
         self._note.setAccessibleName(tr("Note to the agent"))
         self._note.returnPressed.connect(self.reject)
-        self._countdown = label(tr("This waits until you are back."), "muted", wrap=False)
+        self._countdown = label(f"{ANSWER_KEYS}\n{_WAITS}", "muted", wrap=False)
         self._describe(approval)
         if approval.ahead:
             self._offer_ahead(approval.ahead)
@@ -41,7 +43,7 @@ class ApprovalDialog(QuestionWindow):
             self._offer_trust(approval.site)
         allow = self.yes_button(tr("&Allow for this session") if is_for_session else tr("&Allow once"))
         allow.clicked.connect(lambda: self.answer(is_yes=True))
-        decline = button(tr("No"))
+        decline = button(tr("Don't allow"))
         decline.clicked.connect(self.reject)
         self.footer.addWidget(self._note)
         self.footer.addLayout(row(self.stop_button(), self._countdown, None, decline, allow))
@@ -61,17 +63,17 @@ class ApprovalDialog(QuestionWindow):
         reason = approval.reason
         if approval.covers_app:
             reason += tr(
-                " After a yes it asks again in {covers_app} only where it recognises a risk, or after a No."
+                " If you allow this, it asks again in {covers_app} only where it sees a risk, or after you refuse."
             ).format(covers_app=approval.covers_app)
         if approval.site:
-            reason += tr(" A yes allows this action, and any text for that site until the session ends.")
+            reason += tr(" If you allow this, the agent may give that site any text until the session ends.")
         self.body.addWidget(label(one_line(reason), "warning"))
         self.quote(tr("What {site} would get").format(site=one_line(approval.site, 80)), approval.site_text)
         stakes = [f"{name}:  {one_line(value)}" for name, value in approval.stakes]
         heading = tr("At stake") if approval.is_about_tool else tr("At stake, as the page shows it")
         self.quote(heading, "\n".join(stakes), most_lines=6)
         self.quote(tr("The provider's safety check says"), approval.provider_says, most_lines=6)
-        self.quote(tr("A yes also confirms what follows it"), "\n".join(approval.then), most_lines=5)
+        self.quote(tr("Allowing this also allows what follows it"), "\n".join(approval.then), most_lines=5)
         self.quote(tr("The command"), approval.command, most_lines=8, style="code")
         self.quote(tr("The whole text"), approval.text)
         if approval.picture:
@@ -81,7 +83,7 @@ class ApprovalDialog(QuestionWindow):
         self.quote(heading, "\n".join(names))
         values = [f"{one_line(name, 60)}:  {one_line(value)}" for name, value in approval.entered]
         self.quote(tr("What the agent has entered"), "\n".join(values), most_lines=5)
-        self.quote(tr("The model's own words, which Handrail has not checked"), approval.purpose, most_lines=3)
+        self.quote(tr("The agent's own words, which Handrail has not checked"), approval.purpose, most_lines=3)
 
     def _offer_ahead(self, what: str) -> None:
         times = QSpinBox(minimum=2, maximum=MOST_TIMES_AHEAD, value=_TIMES_OFFERED)
@@ -106,11 +108,8 @@ class ApprovalDialog(QuestionWindow):
         timer = QTimer(self, interval=_TICK_MS)
 
         def show_time() -> None:
-            self._countdown.setText(
-                tr("No in {seconds} s.  Alt+A allows, Esc does not.").format(
-                    seconds=math.ceil(deadline.remainingTime() / 1000)
-                )
-            )
+            left = math.ceil(deadline.remainingTime() / 1000)
+            self._countdown.setText(f"{ANSWER_KEYS}\n" + tr("No answer in {seconds} s means no").format(seconds=left))
 
         timer.timeout.connect(show_time)
         timer.start()

@@ -1,7 +1,7 @@
 """A picture of the target's window, with the target outlined."""
 
 from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from app.gui.common import theme
@@ -22,6 +22,10 @@ class CloseUp(QWidget):
         self.setAccessibleName(tr("The window, with the target outlined"))
         self.setFixedHeight(min(_HEIGHT_PX, self._image.height()))
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        fitting = round(self._image.height() * self.width() / self._image.width())
+        self.setFixedHeight(min(_HEIGHT_PX, self._image.height(), fitting))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         scale = min(self.width() / self._image.width(), self.height() / self._image.height())
         area = QRectF(self.rect().topLeft(), QSizeF(self._image.size()) * scale)
@@ -30,6 +34,8 @@ class CloseUp(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             pixels = (area.size() * self.devicePixelRatioF()).toSize()
             painter.drawImage(area, self._image.scaled(pixels, mode=Qt.TransformationMode.SmoothTransformation))
+            painter.setPen(QColor(theme.colours().edge))
+            painter.drawRect(area.adjusted(0.5, 0.5, -0.5, -0.5))
             if self._outline:
                 target = QRectF(*(side * scale for side in self._outline)).translated(area.topLeft())
                 # Two colours, so that it shows on any background.

@@ -20,7 +20,7 @@ class HandoverDialog(QuestionWindow):
         back = self.yes_button(tr("&Hand back"))
         back.clicked.connect(lambda: self.answer(is_yes=True))
         self.body.addWidget(label(TITLE, "heading"))
-        self.quote(tr("The model's own words"), handover.words, most_lines=6)
+        self.quote(tr("The agent's own words"), handover.words, most_lines=6)
         self.body.addWidget(label(tr("Take your time. Nothing is captured until you press Hand back."), "muted"))
         self.footer.addLayout(row(self.stop_button(), None, back))
         self.place(at_top_right=True)

@@ -11,7 +11,7 @@ from safety.geometry import Rect
 
 TITLE = tr("The agent is paused")
 _EXPLANATION = tr(
-    "If you tell it something, it drops what it had planned. Your words go to the model and into the log, so never "
+    "If you tell it something, it drops what it had planned. Your words go to the agent and into the log, so never "
     "give a password."
 )
 

@@ -24,9 +24,9 @@ class ModelQuestionDialog(QuestionWindow):
         reply.returnPressed.connect(send.click)
         decline.clicked.connect(self.reject)
         self.body.addWidget(label(TITLE, "title"))
-        self.quote(tr("The model's own words"), question.words, most_lines=10)
+        self.quote(tr("The agent's own words"), question.words, most_lines=10)
         self.body.addWidget(
-            label(tr("Your answer goes to the model and into the log. Never give a password."), "muted")
+            label(tr("Your answer goes to the agent and into the log. Never give a password."), "muted")
         )
         self.footer.addWidget(reply)
         self.footer.addLayout(row(self.stop_button(), None, decline, send))

@@ -1,7 +1,7 @@
 """A window for one question, which gives one answer."""
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QPushButton
+from PySide6.QtWidgets import QPushButton, QVBoxLayout
 
 from app.gui.common.prompt_window import PromptWindow
 from app.gui.common.translation import tr
@@ -41,10 +41,13 @@ class QuestionWindow(PromptWindow):
         stop.clicked.connect(self.stop_pressed)
         return stop
 
-    def quote(self, heading: str, text: str, *, most_lines: int = 4, style: str = "") -> None:
+    def quote(self, heading: str, text: str, *, most_lines: int = 4, style: str = "evidence") -> None:
         """Adds text in a box, so that words from the model or the screen cannot pass for Handrail's."""
         if text:
             block = TextBlock(heading, most_lines, style)
             block.set_text(text)
-            self.body.addWidget(label(heading, "strong"))
-            self.body.addWidget(block)
+            both = QVBoxLayout()
+            both.setSpacing(3)
+            both.addWidget(label(heading, "muted"))
+            both.addWidget(block)
+            self.body.addLayout(both)

@@ -9,6 +9,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QHBoxLayout, QSplitter, QVBoxLayout, QWidget
 
+from app.config.protected_folders import short_name
 from app.errors import describe_journal_error
 from app.gui.common.background_task import BackgroundTask
 from app.gui.common.translation import tr
@@ -150,7 +151,7 @@ class ChangesPane(QWidget):
         self._table.show_changes(found, tr("No file is listed."))
         self._gaps.set_text(_gaps_text(found))
         self._gaps.setVisible(bool(found.gaps))
-        folders = tr("Protected: {folders}.").format(folders=one_line(", ".join(found.folders), 200))
+        folders = tr("Protected: {folders}.").format(folders=one_line(", ".join(map(short_name, found.folders)), 200))
         self._limits.setText(f"{folders} {file_words.CANNOT_TAKE_BACK}" if found.folders else "")
         self._show_current()
         self._check_statuses()
@@ -250,8 +251,8 @@ def _facts(change: Change) -> dict[str, str]:
         tr("Change"): file_words.KINDS[change.kind],
         tr("By"): file_words.author(change),
         tr("Size"): " → ".join(dict.fromkeys(sizes)),
-        tr("From"): one_line(change.moved_from or ""),
-        tr("Path"): one_line(change.path),
+        tr("From"): one_line(short_name(change.moved_from or "")),
+        tr("Path"): one_line(short_name(change.path)),
     }
 
 

@@ -1,4 +1,4 @@
-"""Says whether a session's record is as it was written, and what that does not prove."""
+"""Says whether a session's log is as it was written, and what that does not prove."""
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QIcon
@@ -15,8 +15,8 @@ _LIMITS = tr(
     "Each event and image carries a fingerprint that is linked to the one before. That shows damage, "
     "a careless edit, a missing image and a cut-off end. Images that your settings removed to save "
     "room do not count.\n\nIt proves nothing against someone who has your rights on this computer, or a"
-    " program that has, such as one that the agent started. They could write a new record with "
-    "fitting fingerprints, or remove a whole session. To hold on to a record, export it and keep the "
+    " program that has, such as one that the agent started. They could write a new log with "
+    "fitting fingerprints, or remove a whole session. To hold on to a log, export it and keep the "
     "copy somewhere else."
 )
 
@@ -30,24 +30,22 @@ class IntegrityBadge(QPushButton):
         super().__init__(autoDefault=False)
         self.setObjectName("badge")
         self._finding = ""
-        self._check = JournalTask(self, lambda why: self._show(tr("Record not checked"), "unknown", why))
+        self._check = JournalTask(self, lambda why: self._show(tr("Log not checked"), "unknown", why))
         self.clicked.connect(self._explain)
 
     def check(self, session_id: str) -> None:
-        self._show(tr("Checking the record…"), None, tr("The check has not ended yet."))
+        self._show(tr("Checking the log…"), None, tr("The check has not ended yet."))
         self._check.start(lambda journal: journal.verify(session_id), self._on_checked)
 
     def _on_checked(self, flaw: Flaw | None) -> None:
         if flaw:
-            self._show(tr("Record changed"), "error", flaw.sentence)
+            self._show(tr("Log changed"), "error", flaw.sentence)
             self.flawed.emit(
-                tr("This record is not as it was written, so do not rely on it. {sentence}").format(
-                    sentence=flaw.sentence
-                )
+                tr("This log is not as it was written, so do not rely on it. {sentence}").format(sentence=flaw.sentence)
             )
         else:
             self._show(
-                tr("Record intact"), "approved", tr("The check found no change to any event, image or screen text.")
+                tr("Log intact"), "approved", tr("The check found no change to any event, image or screen text.")
             )
 
     def _show(self, text: str, mark: str | None, finding: str) -> None:

@@ -60,7 +60,8 @@ class ReviewPage(QWidget):
         export.clicked.connect(self._export)
         self._delete.clicked.connect(self._confirm_deletion)
         self._badge.flawed.connect(self._flaw.set_text)
-        self._summary.consequences.step_chosen.connect(lambda _, step: self.show_step(step))
+        self._summary.undo_requested.connect(lambda: self._tabs.setCurrentWidget(self.changes))
+        self._summary.detail.step_chosen.connect(lambda _, step: self.show_step(step))
         self.changes.loaded.connect(self._summary.show_files)
         self._tabs.currentChanged.connect(self._on_tab)
         self._lay_out(self._rerun, export)
@@ -78,7 +79,7 @@ class ReviewPage(QWidget):
         for pane, name in (
             (first, tr("&Summary")),
             (self._timeline, tr("Time&line")),
-            (self._sent, tr("&What was sent")),
+            (self._sent, tr("&What the agent saw")),
             (self.changes, tr("Changes to f&iles")),
         ):
             self._tabs.addTab(pane, name)
@@ -107,7 +108,7 @@ class ReviewPage(QWidget):
         self._note.set_text("")
         self._tabs.setCurrentIndex(0)
         self._task.set_text(session.task)
-        self._about.setText(f"{wording.day_and_time(session.started)}  ·  {wording.agent(session)}")
+        self._about.setText(f"{wording.short_time(session.started)}  ·  {wording.agent(session)}")
         self._rerun.setVisible(past.can_repeat)
         self._delete.setEnabled(session.outcome is not None)
         self._summary.show_session(past, log)

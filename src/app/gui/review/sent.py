@@ -18,7 +18,7 @@ from safety.text import one_line
 
 
 class SentPane(QWidget):
-    """The review's “What was sent” tab."""
+    """The review's “What the agent saw” tab."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -27,8 +27,8 @@ class SentPane(QWidget):
         self._rows = RowModel(self)
         self._picture = PicturePane()
         self._text = TextPane()
-        self._list = RowList(tr("Images and texts that were sent"), self._rows)
-        self._list.when_empty = tr("No image or screen text went to a model.")
+        self._list = RowList(tr("Screenshots and texts that were sent"), self._rows)
+        self._list.when_empty = tr("No screenshot or screen text was sent.")
         self._list.selectionModel().currentChanged.connect(self._show_selected)
         self.setFocusProxy(self._list)
         body = QHBoxLayout()
@@ -46,12 +46,11 @@ class SentPane(QWidget):
         hosts = [event.body.host for event in past.events if isinstance(event.body, events.Request)]
         earlier = tr(", and an account of the earlier session") if past.consent and past.consent.follows else ""
         account = tr(
-            "{sent} went to {hosts} in {requests}. These are the very files; each is listed when it first went "
-            "out. With them went the task, your answers, each step's result with the names that it "
-            "quotes{earlier}."
+            "{sent} went to {hosts} in {requests}. You see them exactly as they were sent. The agent also "
+            "got the task, your answers and the result of each step{earlier}."
         ).format(
             sent=log.sent_in_words,
-            hosts=", ".join(dict.fromkeys(hosts)),
+            hosts=", ".join(wording.agent_name(host, in_sentence=True) for host in dict.fromkeys(hosts)),
             requests=wording.count(len(hosts), "request"),
             earlier=earlier,
         )

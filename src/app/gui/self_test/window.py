@@ -158,7 +158,7 @@ class SelfTestWindow(PromptWindow):
         except HandrailError as error:
             self.has_passed = False
             self._problem.set_text(str(error))
-        outcome = tr("Failed. Mend what is marked, and start again.") if has_failed else tr("Not finished.")
+        outcome = tr("Failed. Fix what is marked, and start again.") if has_failed else tr("Not finished.")
         self._instruction.setText(tr("Passed.") if self.has_passed else outcome)
         self._start.setEnabled(True)
         self._close.setText(tr("Close"))

@@ -6,6 +6,7 @@ from typing import cast, get_origin
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QGridLayout, QHBoxLayout, QListWidget, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
+from agent.providers.services import SERVICES
 from app.config.setting_info import Group
 from app.config.settings import GROUPS, INFO, Settings, bound, keys_in
 from app.gui.common.translation import tr
@@ -44,6 +45,7 @@ class SettingsForm(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.editors: dict[str, Editor] = {}
+        self._fields: dict[str, QWidget] = {}
         self._grids: dict[str, QGridLayout] = {}
         self._titles = QListWidget()
         self._pages = QStackedWidget()
@@ -63,9 +65,18 @@ class SettingsForm(QWidget):
             self._titles.addItem(tr(group.title))
         self._titles.setCurrentRow(0)
         self.setFocusProxy(self._titles)
+        cast(ProviderBox, self.editors["provider"]).currentIndexChanged.connect(self.show_fields_in_use)
+
+    def show_fields_in_use(self) -> None:
+        """Hides the fields of providers that are not chosen. One that the person has filled in stays in sight."""
+        provider = self.editors["provider"].value()
+        has_own_server = self.editors["local_url"].value() != SERVICES["local"].url
+        self._fields["local_url"].setVisible(provider == "local" or has_own_server)
+        cast(AddressTable, self.editors["base_url"]).show_provider(provider)
 
     def go_to(self, key: str) -> None:
         editor = cast(QWidget, self.editors[key])
+        self.show_fields_in_use()
         self._titles.setCurrentRow(GROUPS.index(INFO[key].group))
         editor.setFocus()
         cast(QScrollArea, self._pages.currentWidget()).ensureWidgetVisible(editor)
@@ -90,7 +101,8 @@ class SettingsForm(QWidget):
         layout.addStretch(1)
         for index, key in enumerate(keys_in(group)):
             line, column = divmod(index, group.columns)
-            grid.addLayout(self._field(key), line, column)
+            self._fields[key] = self._field(key)
+            grid.addWidget(self._fields[key], line, column)
             grid.setColumnStretch(column, 1)
             self._grids[key] = grid
         area = QScrollArea(widgetResizable=True)
@@ -98,7 +110,7 @@ class SettingsForm(QWidget):
         area.setWidget(content)
         return area
 
-    def _field(self, key: str) -> QVBoxLayout:
+    def _field(self, key: str) -> QWidget:
         info = INFO[key]
         hint = tr(info.hint).format(least=bound(key, "ge"), most=bound(key, "le"))
         unit = tr(info.unit)
@@ -107,14 +119,16 @@ class SettingsForm(QWidget):
         editor.setAccessibleName(label_of(key))
         editor.setAccessibleDescription(f"{unit}. {hint}".strip(". "))
         beside = [editor.companion] if isinstance(editor, HotkeyBox | FolderList) else []
-        layout = QVBoxLayout()
+        field = QWidget()
+        layout = QVBoxLayout(field)
+        layout.setContentsMargins(0, 0, 0, 0)
         layout.setSpacing(4)
         layout.addWidget(label(label_of(key), "strong"))
         layout.addLayout(row(editor, label(unit, wrap=False), None) if info.unit else row(editor, *beside))
         if info.hint:
             layout.addWidget(label(hint, "muted"))
         layout.addStretch()
-        return layout
+        return field
 
 
 def label_of(key: str) -> str:

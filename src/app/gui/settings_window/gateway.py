@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from PySide6.QtWidgets import QGridLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
 
 from agent.providers.gateway_secrets import IN_KEYRING, is_secret_header
 from agent.providers.models import any_case
@@ -20,15 +20,19 @@ class AddressTable(QWidget):
         super().__init__()
         self._boxes: dict[str, TextBox] = {}
         self._misplaced: Any = {}  # what no box can show must not vanish on saving
-        layout = QGridLayout(self)
-        layout.setContentsMargins(0, 0, 0, 0)
-        layout.setVerticalSpacing(4)
-        for line, service in enumerate(SERVICES.values()):
+        self._layout = QFormLayout(self, fieldGrowthPolicy=QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self._layout.setContentsMargins(0, 0, 0, 0)
+        self._layout.setVerticalSpacing(4)
+        for service in SERVICES.values():
             box = TextBox(placeholderText=tr("The address under Agent") if service.is_local else service.url)
             box.setAccessibleName(tr("Address for {provider}").format(provider=service.name))
-            layout.addWidget(label(service.name, wrap=False), line, 0)
-            layout.addWidget(box, line, 1)
+            self._layout.addRow(label(service.name, wrap=False), box)
             self._boxes[service.id] = box
+
+    def show_provider(self, chosen: str) -> None:
+        """Shows this provider's box, and any other that holds an address."""
+        for provider, box in self._boxes.items():
+            self._layout.setRowVisible(box, provider == chosen or bool(box.value()))
 
     def show_value(self, value: Any) -> None:
         given = {any_case(provider): url for provider, url in value.items()} if isinstance(value, dict) else {}

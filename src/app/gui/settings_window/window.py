@@ -94,9 +94,10 @@ class SettingsWindow(QDialog):
             self._problem.set_text(str(error))
         for key in self._form.editors:
             self._show_from_file(key)
+        self._form.show_fields_in_use()
         if faults := faults_in(self._in_file):
             self._name_faults(
-                tr("No session can start until this is mended in {settings_file}:").format(
+                tr("No session can start until this is fixed in {settings_file}:").format(
                     settings_file=paths.settings_file()
                 ),
                 faults,
@@ -111,6 +112,7 @@ class SettingsWindow(QDialog):
     def _restore_defaults(self) -> None:
         for key, editor in self._form.editors.items():
             editor.show_value(self._defaults[key])
+        self._form.show_fields_in_use()
         self._note.setText(tr("All pages show the defaults. Once saved, they apply from the next session."))
 
     def _changes(self) -> dict[str, Any]:

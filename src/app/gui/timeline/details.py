@@ -115,7 +115,7 @@ class RowDetails(QWidget):
             tr("Time"): "" if shown.step else shown.time,
             tr("Result"): shown.result(is_live=self._is_live) if shown.step else shown.detail,
             tr("Target"): shown.target,
-            tr("Policy"): shown.reason,
+            tr("Reason"): shown.reason,
             tr("Your answer"): shown.answer,
             tr("Agent said"): shown.remark,
             tr("Text"): shown.typed if is_cut_off else "",

@@ -55,7 +55,7 @@ def write(record: Record, file: TextIO) -> None:
         rows=[row for row in log.rows if not row.is_folded],
         sent=log.sent,
         sent_in_words=log.sent_in_words,
-        hosts=list(dict.fromkeys(request.host for request in requests)),
+        hosts=list(dict.fromkeys(wording.agent_name(request.host, in_sentence=True) for request in requests)),
         requests=len(requests),
         pictures=_pictures(record),
         diffs=_diffs(record),

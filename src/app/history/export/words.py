@@ -7,7 +7,7 @@ from safety.text import one_line
 
 STATUS = {"done": "Done", "refused": "Not done", "unknown": "May have happened"}
 INTACT = "Every event, image and screen text is as it was written."
-LIMIT = "Someone with your rights could rewrite the record together with its hashes, or remove a whole session."
+LIMIT = "Someone with your rights could rewrite the log together with its hashes, or remove a whole session."
 _NAMES_IN_A_SUMMARY = 10
 _ALLOWED_BY = {
     "person": "allowed by you",

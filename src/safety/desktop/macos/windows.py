@@ -30,7 +30,7 @@ _CORNER = 26  # the roundest that a window has
 _DEEPEST_STACK = 64
 _ANSWER_S = 0.1  # the interlock asks too, and watches nothing meanwhile
 _DESKTOP = Window(0, "the desktop", "", None, None, is_own=False)
-_NOT_TRUSTED = "macOS no longer lets Handrail use Accessibility. To mend that, run: handrail doctor"
+_NOT_TRUSTED = "macOS no longer lets Handrail use Accessibility. To fix that, run: handrail doctor"
 
 
 class MacInspector:
