@@ -2,7 +2,6 @@
 
 import itertools
 import re
-from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -24,9 +23,10 @@ class Hit(NamedTuple):
     topic: str
 
 
-class _Phrase(NamedTuple):
-    first: str
-    after_gaps: list[list[str]]
+class _Rest(NamedTuple):
+    """A phrase but for its first part. Many phrases share one."""
+
+    after_gaps: tuple[tuple[str, ...], ...]
     language: str
     topic: str
 
@@ -35,18 +35,27 @@ class Phrases:
     """A set of phrases, filed under their first word. As regular expressions they would take too long to compile."""
 
     def __init__(self) -> None:
-        self._by_key: defaultdict[str, list[_Phrase]] = defaultdict(list)
+        # A line for each phrase: its first part, a tab, and the number of its rest. Objects would take 6 MB more.
+        self._by_key: dict[str, str] = {}
+        self._rests: list[_Rest] = []
 
     def add(self, listed: str, language: str, topic: str) -> None:
+        numbers: dict[_Rest, int] = {}
         for firsts, *after_gaps in parse(listed):
+            rest = _Rest(tuple(map(tuple, after_gaps)), language, topic)
+            number = numbers.setdefault(rest, len(self._rests) + len(numbers))
             for first in firsts:
-                self._by_key[_key_of(first)].append(_Phrase(first, after_gaps, language, topic))
+                key = _key_of(first)
+                self._by_key[key] = f"{self._by_key.get(key, '')}\n{first}\t{number}"
+        self._rests += numbers
 
     def find(self, spelled: str) -> Iterator[Hit]:
         for key in dict.fromkeys(key for word in spelled.split() for key in _keys_for(word)):
-            for phrase in self._by_key.get(key, ()):
-                if phrase.first in spelled:
-                    yield from _hits(phrase, spelled)
+            if key in self._by_key:
+                for line in self._by_key[key].split("\n")[1:]:
+                    first, _, number = line.partition("\t")
+                    if first in spelled:
+                        yield from _hits(first, self._rests[int(number)], spelled)
 
     def occur_in(self, spelled: str) -> bool:
         return any(self.find(spelled))
@@ -79,19 +88,19 @@ def _keys_for(word: str) -> tuple[str, ...]:
     return word, f"{word[:_KEY_LENGTH]}*", f"*{word[-_KEY_LENGTH:]}"
 
 
-def _hits(phrase: _Phrase, text: str) -> Iterator[Hit]:
+def _hits(first: str, rest: _Rest, text: str) -> Iterator[Hit]:
     start = -1
-    while (start := text.find(phrase.first, start + 1)) >= 0:
-        if last_part := _last_part(phrase.after_gaps, text, start, start + len(phrase.first)):
+    while (start := text.find(first, start + 1)) >= 0:
+        if last_part := _last_part(rest.after_gaps, text, start, start + len(first)):
             left = text.rfind(" ", 0, start + 1)
             right = text.find(" ", last_part.stop - 1)
             found = text[left:right]
             left += len(found) - len(found.lstrip(f" {BREAK}"))
-            after_last_gap = last_part.start + 1 if phrase.after_gaps else left
-            yield Hit(left, left + len(found.strip(f" {BREAK}")), after_last_gap, phrase.language, phrase.topic)
+            after_last_gap = last_part.start + 1 if rest.after_gaps else left
+            yield Hit(left, left + len(found.strip(f" {BREAK}")), after_last_gap, rest.language, rest.topic)
 
 
-def _last_part(parts: list[list[str]], text: str, start: int, end: int) -> range | None:
+def _last_part(parts: tuple[tuple[str, ...], ...], text: str, start: int, end: int) -> range | None:
     for spellings in parts:
         places = ((text.find(spelling, end - 1, end + _LONGEST_GAP), spelling) for spelling in spellings)
         if not (found := [(place + len(spelling), place) for place, spelling in places if place >= 0]):
