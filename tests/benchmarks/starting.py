@@ -14,12 +14,15 @@ from Xlib import X, display
 from app.daemon_thread import on_own_thread
 from app.session.stopped_clients import StoppedClients
 from safety.system import local_socket, processes
-from tests.benchmarks.rig import median_ms, rig
-from tests.support.claude import LOOK
+from tests.benchmarks.rig import FULL_HD, median_ms, rig
+from tests.benchmarks.stage import Stage
+from tests.support.claude import LOOK, do
+from tests.support.mcp_client import McpClient
 from tests.support.waiting import wait_for
 
 ROUNDS = 11
 IDLE_S = 10
+CLICKS = 30
 _SHELL_CALL = b'{"hook_event_name": "PreToolUse", "tool_name": "Bash", "tool_input": {"command": "ls"}}'
 _EMPTY_WINDOW = (
     "from PySide6.QtWidgets import QApplication, QWidget; a = QApplication(); w = QWidget(); w.show(); a.exec()"
@@ -115,8 +118,26 @@ def measure():
         stopped.clear()
 
         yield _idle(bench, app, "before any session")
-        bench.session([LOOK])
-        yield _idle(bench, app, "after a session")
+        stage = Stage(bench.screen)
+        clicks = [[do("left_click", stage.at("next")), LOOK]] * CLICKS
+        bench.session(*clicks, [do("left_click", stage.at("text")), do("type", text="Some words"), LOOK])
+        yield _idle(bench, app, "after a model's session")
+        _client_session(bench, stage)
+        yield _idle(bench, app, "after an MCP client's session too")
+
+
+def _client_session(bench, stage):
+    with contextlib.closing(
+        McpClient([bench.handrail.command, "mcp"], bench.screen.env | bench.handrail.env)
+    ) as client:
+        looking = client.begin("screenshot")
+        bench.handrail.process = None  # the last one was the terminal's, and has exited
+        bench.handrail.allow()
+        looking.result(60)
+        for _ in range(CLICKS):
+            client.do("left_click", **client.aim(stage.at("next"), FULL_HD[0]))
+            client.do("screenshot")
+    wait_for(lambda: bench.handrail.state() == "idle", "the session to end")
 
 
 def _hook(bench, when, status=0):
@@ -143,6 +164,7 @@ def _idle(bench, app, when):
         bench.human.press("a")
         time.sleep(0.1)
     wakings = _wakings(app) - before
-    megabytes = app.memory_info().rss / 1e6
-    words = f"woke {wakings} times in {IDLE_S} s of typing and moving, {len(app.children())} other processes"
-    return f"Idle {when}: {words}, {megabytes:.0f} MB", wakings <= 2 and not app.children() and megabytes < 150
+    others = app.children(recursive=True)
+    megabytes = sum(process.memory_info().rss for process in (app, *others)) / 1e6
+    words = f"woke {wakings} times in {IDLE_S} s of typing and moving, {len(others)} other processes"
+    return f"Idle {when}: {words}, {megabytes:.0f} MB", wakings <= 2 and not others and megabytes < 150
