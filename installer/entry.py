@@ -13,6 +13,7 @@ APP_IN_THE_TRAY = "app.cli.background"  # the system starts it for a bridge, and
 CHILDREN = (
     "safety.interlock",
     "agent.providers.process",
+    "app.config.keyring_calls",
     "app.gui.practice.form",
     "app.gui.self_test.card",
     "safety.desktop.virtual",

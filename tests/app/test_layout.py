@@ -8,6 +8,13 @@ from tests.support.folders import ROOT
 APP = ROOT / "src" / "app"
 
 
+def test_a_bundle_can_start_a_providers_process():
+    client = (ROOT / "src" / "agent" / "providers" / "process" / "client.py").read_text("utf-8")
+    (module,) = re.findall(r'child_socket\.launch\("([\w.]+)"', client)
+    assert f'"{module}"' in (ROOT / "installer" / "entry.py").read_text("utf-8")
+    assert importlib.util.find_spec(f"{module}.__main__")
+
+
 def test_a_bundle_can_start_each_of_the_apps_other_processes():
     sources = "".join(path.read_text("utf-8") for path in APP.rglob("*.py"))
     started = set(re.findall(r'child_processes\.command\("([\w.]+)"\)', sources))

@@ -23,7 +23,7 @@ import threading
 import traceback
 from pathlib import Path
 
-from safety.system import child_processes
+from safety.system import child_processes, platforms
 from tests.support import tuning
 from tests.support.folders import ROOT
 
@@ -190,6 +190,7 @@ def _preload():
     tuning.import_all("safety")
     tuning.import_all("app")
     importlib.import_module("agent.providers.process.client").launch = launch_provider
+    platforms.HAS_LARGE_KEYRING_CLIENT = False  # it is loaded here already
     tuning.load_word_lists()
     tuning.keep_freed_memory()
     gc.freeze()  # a collection in a fork would copy every page

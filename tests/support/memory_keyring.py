@@ -3,6 +3,8 @@
 import keyring
 from keyring.backend import KeyringBackend
 
+from safety.system import platforms
+
 
 def use_memory_keyring(monkeypatch):
     """Returns its entries, by account."""
@@ -21,4 +23,5 @@ def use_memory_keyring(monkeypatch):
             del entries[username]
 
     monkeypatch.setattr(keyring, "get_keyring", MemoryKeyring)
+    monkeypatch.setattr(platforms, "HAS_LARGE_KEYRING_CLIENT", False)  # another process would not see it
     return entries

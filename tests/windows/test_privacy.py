@@ -8,7 +8,7 @@ from ctypes import byref, c_void_p
 
 from keyring.backends.Windows import WinVaultKeyring
 
-from app.config import api_keys, secret_store
+from app.config import api_keys, keyring_calls
 from safety.system import local_socket
 from safety.system.private_files import try_lock
 from safety.system.windows import named_pipe, security
@@ -54,7 +54,7 @@ def test_a_lock_that_is_being_tried_can_still_be_deleted(tmp_path):
 
 def test_the_key_goes_into_credential_manager(monkeypatch):
     service = f"handrail-test-{uuid.uuid4()}"
-    monkeypatch.setattr(secret_store, "_SERVICE", service)
+    monkeypatch.setattr(keyring_calls, "_SERVICE", service)
     monkeypatch.setattr("keyring.get_keyring", WinVaultKeyring)
     assert api_keys.ApiKeys(None).keep("anthropic", "dummy-key")
     try:

@@ -1,6 +1,11 @@
-"""Handrail's entries in the system's keyring. Any call can wait on its unlock prompt, so none is for the Qt thread."""
+"""The calls to the system's keyring. Run as a program, it makes the one call that its standard input names."""
 
 import contextlib
+import json
+import os
+import sys
+import threading
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
@@ -53,3 +58,26 @@ def _may_hold(backend: "KeyringBackend", account: str) -> bool:
 
     with secretstorage.dbus_init() as bus:
         return any(secretstorage.search_items(bus, {"service": _SERVICE, "username": account}))
+
+
+BY_NAME: dict[str, Callable[..., object]] = {call.__name__: call for call in (is_available, read, write, delete)}
+
+
+def _end_with_the_app() -> None:
+    """Also while an unlock prompt is open, which then closes."""
+    sys.stdin.read()
+    os._exit(0)
+
+
+def _main() -> None:
+    name, *arguments = json.loads(sys.stdin.readline())
+    threading.Thread(target=_end_with_the_app, daemon=True).start()
+    with contextlib.suppress(Exception):  # the app takes no answer for a failure
+        with contextlib.redirect_stdout(sys.stderr):
+            result = BY_NAME[name](*arguments)
+        print(json.dumps(result), flush=True)
+    os._exit(0)
+
+
+if __name__ == "__main__":
+    _main()

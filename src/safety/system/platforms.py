@@ -9,6 +9,8 @@ HAS_VIRTUAL_DESKTOP = sys.platform == "linux"
 IS_UNTRIED = sys.platform == "darwin"
 # A prompt for administrator rights is on a desktop of its own, and cannot be told from the lock screen.
 HAS_SECURE_DESKTOP = sys.platform == "win32"
+# It loads a cryptography library, and with it would keep 10 MB of memory for good.
+HAS_LARGE_KEYRING_CLIENT = sys.platform == "linux"
 HIDES_FILE_SUFFIXES = sys.platform == "win32"
 HAS_EXECUTE_PERMISSION = sys.platform != "win32"  # without it, a script runs by its suffix alone
 HAS_POSIX_SHELL = sys.platform != "win32"

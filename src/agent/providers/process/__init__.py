@@ -1,1 +1,1 @@
-"""Runs a provider in a process of its own. Python cannot unload an SDK, which takes about 100 MB."""
+"""Runs a provider in a process of its own. Python cannot unload an SDK, which takes tens of megabytes."""

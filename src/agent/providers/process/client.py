@@ -19,6 +19,7 @@ LOADING_S = 120  # a virus scanner may read each of the SDK's files first
 SILENCE_S = 20
 CANCELLING_S = 0.5
 LOST = "The part of Handrail that talks to the model has stopped working. Try again."
+NOT_STARTED = "The part of Handrail that talks to the model did not start. Quit Handrail, and open it again."
 
 
 async def launch(childs_end: socket.socket) -> asyncio.subprocess.Process:
@@ -155,8 +156,10 @@ async def provider_process(endpoint: Endpoint) -> AsyncIterator[ProviderProcess]
         reader, writer = await asyncio.open_connection(sock=own_end)
         try:
             provider = ProviderProcess(await launch(childs_end), reader, writer)
-        except BaseException:
+        except BaseException as error:
             writer.close()
+            if isinstance(error, OSError):
+                raise ModelError(NOT_STARTED) from None
             raise
     try:
         messages.send(writer, whole)
