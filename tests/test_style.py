@@ -31,7 +31,7 @@ def test_only_some_folders_ask_which_system_this_is():
         path.relative_to(source).as_posix() for path in source.rglob("*.py") if check.search(path.read_text("utf-8"))
     }
     assert {name for name in asking if not name.startswith(("safety/desktop/", "safety/system/"))} == {
-        "app/gui/application.py",
+        "app/gui/running_app.py",
         "app/gui/common/mac_windows.py",
         "app/gui/common/parent_pipe.py",
         "app/gui/common/theme.py",
