@@ -72,12 +72,17 @@ def test_it_says_that_text_is_sent_unless_no_model_takes_part(preview, show):
 
 def test_the_overview_follows_the_choices_under_details(open_dialog):
     dialog = open_dialog(agreed_sites=(AgreedSite("shop.example", "task"),), with_details=False)
-    for fact in ("Allow Claude Sonnet 5.6 to use", "Vault, Sheets and Mail", "type on shop.example", "Shift+K"):
+    for fact in (
+        "Allow Claude Sonnet 5.6 to use",
+        "Vault, Sheets, Mail and any app",
+        "type on shop.example",
+        "Shift+K",
+    ):
         assert fact in words(dialog)
     assert "Limits" not in words(dialog)
     for text in ("Details", "Vault", "shop.example", "Hide details"):
         tick(dialog, text)
-    assert "Sheets and Mail" in words(dialog) and "Vault" not in words(dialog) and "shop" not in words(dialog)
+    assert "Sheets, Mail and" in words(dialog) and "Vault" not in words(dialog) and "shop" not in words(dialog)
 
 
 @pytest.mark.parametrize(

@@ -18,6 +18,7 @@ from safety.view.previews import Preview
 
 _MOST_NAMES = 4
 _LONGEST_NAME = 40
+_AND = tr(" and ")
 
 
 class Point(NamedTuple):
@@ -84,13 +85,12 @@ def _seen(config: SessionConfig, preview: Preview | None) -> str:
         return tr("A desktop of its own, not your screen.")
     if not preview:
         return tr("Your screen.")
-    shown = _listed(one.display_name for one in preview.app_windows if not config.scope.hides(one))
+    shown = [one.display_name for one in preview.app_windows if not config.scope.hides(one)]
     if config.scope.allowed_apps:
-        others = tr("Apps that you have not allowed are blacked out.")
-        return f"{shown}. {others}" if shown else others
-    if shown:
-        return tr("{apps}, and any app that opens later.").format(apps=shown)
-    return tr("Your desktop, and any app that opens later.")
+        return tr("{apps}. Apps that you have not allowed are blacked out.").format(
+            apps=_listed(shown) or tr("No open app")
+        )
+    return tr("{apps} and any app that opens.").format(apps=_listed(shown, last_gap=", ") or tr("Your desktop"))
 
 
 def _sent(config: SessionConfig) -> str:
@@ -133,11 +133,11 @@ def _undo(config: SessionConfig) -> str:
     return tr("No folder is protected, so nothing can be undone.")
 
 
-def _listed(names: Iterable[str]) -> str:
+def _listed(names: Iterable[str], last_gap: str = _AND) -> str:
     """Such as "A, B and C". A long name loses its middle, since the end of a site's says whose it is."""
     half = _LONGEST_NAME // 2
     whole = (one_line(name) for name in dict.fromkeys(names))
     shown = [name if len(name) <= _LONGEST_NAME else f"{name[:half]}…{name[-half:]}" for name in whole]
     if len(shown) > _MOST_NAMES:
         shown[_MOST_NAMES - 1 :] = [tr("{number} more").format(number=len(shown) - _MOST_NAMES + 1)]
-    return tr(" and ").join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))
+    return last_gap.join(filter(None, (", ".join(shown[:-1]), *shown[-1:])))

@@ -81,8 +81,9 @@ def _wider_reach(last: dict[str, Any], now: dict[str, Any], app_names: dict[str,
             yield tr("Newly allowed: {added}.").format(added=added)
     if unprotected := _unprotected_folders(last, now):
         yield tr("No longer protected, so changes there cannot be undone: {folders}.").format(folders=unprotected)
+    folder_names = {folder: short_name(folder) for folder in now["shared_folders"]}
     for key, text in _MORE_IS_WEAKER.items():
-        if added := _missing(now[key], last[key]):
+        if added := _missing(now[key], last[key], folder_names):
             yield text.format(added)
     if last.get("sandbox") and now["desktop"] == "virtual" and not now["sandbox"]:
         yield tr("The virtual desktop has no sandbox now.")

@@ -20,7 +20,7 @@ from safety.errors import JournalError
 from safety.journal.digest import Consequence
 from safety.text import one_line
 
-_FACT_LINES = 6
+_FACT_LINES = 7
 
 
 class ConsequenceDetail(QWidget):

@@ -55,7 +55,7 @@ class SummaryPane(QWidget):
         self._whose_words = label(tr("The agent's own answer, which Handrail has not checked"), "muted", wrap=False)
         self._message = TextBlock(tr("Result"), most_lines=5, style="answer")
         self._consequences = ConsequenceList(is_dated=False)
-        self._undo = button(tr("&Undo…"), "small")
+        self._undo = button(tr("Undo…"), "small")
         self._undo.clicked.connect(self.undo_requested)
         self._unjudged = _Card("mark_unknown", summary_words.UNJUDGED, style="warning_card")
         self._files = _Card("topic_undo", session_files.HEADING, self._undo)
