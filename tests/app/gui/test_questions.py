@@ -159,3 +159,14 @@ def test_a_question_never_covers_its_target(put, top):
     dialog = put(approval(target_area=target, purpose="Many words. " * 300))
     assert not dialog.frameGeometry().intersects(QRect(*target))
     assert dialog.screen().geometry().contains(dialog.frameGeometry())
+
+
+def test_the_close_up_keeps_its_height_when_a_scroll_bar_takes_some_of_its_width(put):
+    output = io.BytesIO()
+    Image.new("RGB", (900, 300)).save(output, "JPEG")
+    close_up = named(
+        put(approval(picture=Picture(output.getvalue(), Size(900, 300)))), "The window, with the target outlined"
+    )
+    assert (height := close_up.height()) == pytest.approx(close_up.width() / 3, abs=4)
+    close_up.resize(close_up.width() - 30, height)
+    assert close_up.height() == height

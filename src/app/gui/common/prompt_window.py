@@ -59,6 +59,10 @@ class PromptWindow(QDialog):
         self._footer.installEventFilter(self)
         self._scroll.setFocus()  # where stray typing does nothing
 
+    @property
+    def content_width(self) -> int:
+        return self.width() - 2 * _MARGIN_PX
+
     def yes_button(self, text: str, style: str = "primary") -> QPushButton:
         """Makes a button that is disabled at first and never takes the focus, so that Tab and Space cannot reach it."""
         yes = button(text, style)

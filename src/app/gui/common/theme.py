@@ -8,13 +8,14 @@ from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPalette
+from PySide6.QtGui import QColor, QFontInfo, QGuiApplication, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 from app.gui.common import mac_windows
 
 RUNNING = "#ea580c"
 PAUSED = "#2563eb"
+_POINTS_LARGER = (1.5, 2, 3, 5, 7, 11)  # than the desktop's own font, for the style sheet's size_1 and up
 
 
 @dataclass(frozen=True)
@@ -90,4 +91,7 @@ def apply(application: QApplication) -> None:
     application.setStyle("Fusion")
     application.setPalette(palette)
     application.setWindowIcon(icon("idle"))
-    application.setStyleSheet(sheet.substitute(asdict(current), chevron=_icon_path("chevron"), tick=_icon_path("tick")))
+    points = QFontInfo(application.font()).pointSizeF()
+    sizes = {f"size_{number}": f"{points + more:g}pt" for number, more in enumerate(_POINTS_LARGER, 1)}
+    icons = {name: _icon_path(name) for name in ("chevron", "tick")}
+    application.setStyleSheet(sheet.substitute(asdict(current) | sizes | icons))

@@ -41,8 +41,8 @@ def about_the_agent(config: SessionConfig) -> str:
     if not config.client:
         return ""
     if config.client.name == UNNAMED:
-        return tr("It has not said what it is, and the task is in its own words.")
-    return tr("The name and the task are its own words, which Handrail cannot check.")
+        return tr("It has not said what it is, and Handrail cannot check what it says of its task.")
+    return tr("Handrail cannot check its name, or what it says of its task.")
 
 
 def points(config: SessionConfig, preview: Preview | None) -> list[Point]:

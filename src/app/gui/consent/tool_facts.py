@@ -8,7 +8,7 @@ from safety.text import one_line
 _LONGEST_LIST = 300
 _GROUPS = {
     "files": tr("read and change files in the shared folders"),
-    "commands": tr("run commands, if you allow each"),
+    "commands": tr("run commands that you allow"),
     "fetch": tr("fetch pages from the web"),
     "memory": tr("keep notes for later sessions"),
     "skills": tr("read your skills"),
@@ -19,7 +19,9 @@ _UNCONFINED = tr("No sandbox: they have all your rights, and can reach all your 
 
 
 def tool_uses(config: SessionConfig) -> str:
-    return tr("It can also {uses}.").format(uses="; ".join(_GROUPS[group] for group in config.tools.groups))
+    *first, last = (_GROUPS[group] for group in config.tools.groups)
+    uses = tr("{first}, and {last}").format(first=", ".join(first), last=last) if first else last
+    return tr("It can also {uses}.").format(uses=uses)
 
 
 def unconfined_commands(config: SessionConfig) -> str:

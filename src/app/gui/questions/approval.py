@@ -77,7 +77,7 @@ class ApprovalDialog(QuestionWindow):
         self.quote(tr("The command"), approval.command, most_lines=8, style="code")
         self.quote(tr("The whole text"), approval.text)
         if approval.picture:
-            self.body.addWidget(CloseUp(approval.picture, approval.outline))
+            self.body.addWidget(CloseUp(approval.picture, approval.outline, self.content_width))
         self.quote(tr("The program says"), approval.dialog, most_lines=3)
         heading, names = selection(approval.selected, approval.selected_count, _SHOWN_NAMES)
         self.quote(heading, "\n".join(names))

@@ -1,7 +1,7 @@
 """A picture of the target's window, with the target outlined."""
 
 from PySide6.QtCore import QRectF, QSizeF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen, QResizeEvent
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from app.gui.common import theme
@@ -15,15 +15,13 @@ _HEIGHT_PX = 260
 class CloseUp(QWidget):
     """Paints the picture in an approval dialog."""
 
-    def __init__(self, picture: Picture, outline: Rect | None) -> None:
+    def __init__(self, picture: Picture, outline: Rect | None, width_px: int) -> None:
         super().__init__()
         self._image = QImage.fromData(picture.data)
         self._outline = outline
         self.setAccessibleName(tr("The window, with the target outlined"))
-        self.setFixedHeight(min(_HEIGHT_PX, self._image.height()))
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        fitting = round(self._image.height() * self.width() / self._image.width())
+        # Not from its present width: a scroll bar would make it lower, then go, and come again without end.
+        fitting = round(self._image.height() * width_px / self._image.width())
         self.setFixedHeight(min(_HEIGHT_PX, self._image.height(), fitting))
 
     def paintEvent(self, event: QPaintEvent) -> None:
