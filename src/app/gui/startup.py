@@ -11,7 +11,7 @@ import traceback
 from typing import TYPE_CHECKING, NoReturn
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from app.daemon_thread import on_own_thread
 from app.errors import EXIT_STATUS, exit_status
@@ -43,7 +43,7 @@ class Startup(QObject):
         self._app: RunningApp | None = None
 
     def open_window(self) -> None:
-        """Shows the window. The second step follows by itself, or as soon as the person presses anything."""
+        """Shows the window. The second step follows by itself, or as soon as the person leaves the task's box."""
         assert self._window
         if progress.is_possible():  # which page comes first depends on the journal
             self._finish_behind_window()
@@ -51,6 +51,7 @@ class Startup(QObject):
             return
         signal.signal(signal.SIGINT, signal.SIG_DFL)  # Qt would swallow a KeyboardInterrupt
         self._window.loading_needed.connect(self._finish_behind_window)
+        self._application.focusChanged.connect(self._on_focus_changed)
         self._preloaded.connect(self._finish_behind_window, Qt.ConnectionType.QueuedConnection)
         self._window.first_painted.connect(self._preload, Qt.ConnectionType.QueuedConnection)
         QTimer.singleShot(_UNSEEN_MS, self, self._preload)
@@ -63,6 +64,10 @@ class Startup(QObject):
             self._app = RunningApp(self._application, self._server, self._keys, self._window)
             gc.enable()
         return self._app
+
+    def _on_focus_changed(self, old: QWidget | None, new: QWidget | None) -> None:
+        if old and new:  # the next key may be for a list that is still empty
+            self._finish_behind_window()
 
     def _preload(self) -> None:
         if not (self._app or self._preloading):
