@@ -1,6 +1,7 @@
 """An agent's final answer, as the message of its session's ending."""
 
 WITHOUT_ACTING = "The agent answered without acting: it took no step in this session."
+NO_ANSWER = "The agent's program closed its connection without saying whether the task is done."
 
 
 def is_empty(answer: str) -> bool:

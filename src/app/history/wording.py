@@ -2,6 +2,7 @@
 
 from datetime import datetime
 
+from agent.answers import NO_ANSWER
 from agent.mcp.known_clients import UNNAMED, habits_of
 from agent.providers.models import known_models
 from safety.journal.events import Ended
@@ -33,6 +34,11 @@ def conclusion(session: Summary, events: list[Event]) -> tuple[str, float]:
     seconds = (datetime.fromisoformat(last) - datetime.fromisoformat(session.started)).total_seconds()
     unrecorded = {None: "The session has not ended yet.", "interrupted": _INTERRUPTED}
     return unrecorded.get(session.outcome, "The log does not say how it ended."), seconds
+
+
+def is_agents_answer(session: Summary, message: str) -> bool:
+    """Whether a session's conclusion is in the agent's words, and not in Handrail's."""
+    return session.outcome == "finished" and bool(session.model) and message != NO_ANSWER
 
 
 def outcome(session: Summary) -> str:

@@ -8,6 +8,7 @@ from concurrent.futures import Future
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from agent.answers import NO_ANSWER
 from agent.mcp.client_agent import END_SESSION, McpAgent, McpCall
 from agent.mcp.known_clients import ClientHabits
 from agent.mcp.results import McpResult
@@ -30,9 +31,7 @@ _WAITING_FOR = {
     State.AWAITING_APPROVAL: "Waiting for the person's answer in Handrail.",
     State.PAUSED: "Paused: the person has the computer.",
 }
-_CLOSED_BETWEEN_CALLS = Ending(
-    "finished", None, "The agent's program closed its connection without saying whether the task is done."
-)
+_CLOSED_BETWEEN_CALLS = Ending("finished", None, NO_ANSWER)
 _CLOSED_DURING_CALL = Ending(
     "failed", "error", "The agent's program went away before its last call was done, which ended the session."
 )

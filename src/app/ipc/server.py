@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pydantic import TypeAdapter, ValidationError
 
-from agent.mcp.known_clients import ClientHabits, habits_of
+from agent.mcp.known_clients import UNNAMED, ClientHabits, habits_of
 from app.daemon_thread import on_own_thread
 from app.errors import EXIT_STATUS, WRONG_CALL, exit_status
 from app.history import summary_words
@@ -90,7 +90,8 @@ class CommandService:
             case {"op": "agent", "name": str(name), "ancestors": list(ancestors), "request": dict(fields)}:
                 name = one_line(name.encode(errors="replace").decode(), _LONGEST_CLIENT_NAME).strip()
                 habits = habits_of(name, message.get("points"))
-                request = _request_of(fields | {"task": f"{habits.name} has not said what it will do"})
+                task = "Untitled task" if habits.name == UNNAMED else f"Untitled task from {habits.name}"
+                request = _request_of(fields | {"task": task})
                 if request and all(isinstance(pid, int) for pid in ancestors):
                     return self._serve_client(peer, habits, ancestors, request)
                 return peer.send(_NOT_UNDERSTOOD | {"text": _NOT_UNDERSTOOD["line"], "is_error": True})

@@ -118,6 +118,14 @@ def test_a_later_preview_is_shown_and_widens_nothing(allows_others, open_dialog)
     assert dialog.allowed_config.agreed_sites == ()
 
 
+def test_the_tab_key_goes_through_the_details_from_the_top(open_dialog):
+    dialog = open_dialog(preview=replace(PREVIEW, layers=LAYERS[:1]), agreed_sites=(AgreedSite("a.example", "task"),))
+    named(dialog, "Task").setFocus()
+    stops = [dialog.focusNextChild() and dialog.focusWidget() for _ in range(4)]
+    expected = [button(dialog, text) for text in ("Mail", "Any app that opens later", "a.example")]
+    assert stops == [*expected, named(dialog, "Another site")]
+
+
 def test_an_app_is_shown_by_its_menu_name_and_hidden_by_its_own(open_dialog):
     named_layer = replace(LAYERS[0], window=replace(LAYERS[0].window, menu_name="Post Office"))
     dialog = open_dialog(preview=replace(PREVIEW, layers=(named_layer,)), scope=Scope())

@@ -28,7 +28,7 @@ def test_a_session_needs_a_task_and_takes_the_chosen_model_and_monitor(screen, s
     assert not button(window, "Start session").isEnabled()
     retype(named(window, "Task"), "Sort the rows")
     named(window, "Model").setCurrentText("Claude Opus 5.6")
-    click(window.findChild(MonitorPicker), "2:  800 × 900")
+    click(window.findChild(MonitorPicker), "Monitor 2")
     with qtbot.waitSignal(window.start_requested) as asked:
         click(window, "Start session")
     (request,) = asked.args

@@ -11,6 +11,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QFileDialog, QLabel, QLineEdit, QWidget
 
+from agent.answers import NO_ANSWER
 from app.config import paths
 from app.gui.common import theme
 from app.gui.main_window.window import MainWindow
@@ -159,6 +160,13 @@ def test_a_connected_agent_goes_by_its_name_and_has_no_cost(recorded, shown, ope
         past.send(BLANK, cost_usd=None)
     said = words(opened())
     assert shown in said and "MCP" not in said and "cost" not in said and "$" not in said
+
+
+@pytest.mark.parametrize(("message", "is_agents"), [("All done.", True), (NO_ANSWER, False)])
+def test_only_the_agents_words_are_called_its_answer(message, is_agents, opened):
+    with recording("Look around", Ending("finished", None, message)):
+        pass
+    assert ("agent's own answer" in words(opened())) == is_agents
 
 
 def test_what_was_sent_lists_only_what_left_and_where_to(mail, opened):

@@ -1,5 +1,6 @@
 """Small parts that the windows share. Each shows its text as it is, never as markup."""
 
+import itertools
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QEvent, Qt
@@ -60,6 +61,11 @@ def row(*parts: QWidget | None) -> QHBoxLayout:
         else:
             layout.addWidget(part)
     return layout
+
+
+def set_tab_order(*parts: QWidget) -> None:
+    for before, after in itertools.pairwise(parts):
+        QWidget.setTabOrder(before, after)
 
 
 def card(text: str | QLabel, action: QPushButton) -> QFrame:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
-from app.gui.common.widgets import label
+from app.gui.common.widgets import label, set_tab_order
 from safety.desktop.protocols import Window
 from safety.policy.scope import Scope
 from safety.text import one_line
@@ -74,7 +74,7 @@ class AppPicker(QWidget):
             return
         self._boxes[window.app] = box
         self._connect(box)
-        QWidget.setTabOrder(self._others.previousInFocusChain(), box)
+        set_tab_order(*self._boxes.values(), self._others)
         if not self._proposed.hides(window):
             self._shown_as_proposed.append(window.app)
 

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
-from app.gui.common.widgets import Notice, button, label, row
+from app.gui.common.widgets import Notice, button, label, row, set_tab_order
 from safety.policy.agreed_sites import AgreedSite
 from safety.policy.site_names import site_of_entry
 from safety.session.config import SessionConfig
@@ -32,8 +32,8 @@ class SitePicker(QWidget):
         self._entry = QLineEdit(placeholderText=tr("Another site, such as example.com"))
         self._entry.setAccessibleName(tr("Another site"))
         self._problem = Notice("problem")
-        add = button(tr("Add"))
-        add.clicked.connect(self.add_entry)
+        self._add = button(tr("Add"))
+        self._add.clicked.connect(self.add_entry)
         self._entry.returnPressed.connect(self.add_entry)
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -41,7 +41,7 @@ class SitePicker(QWidget):
         layout.addWidget(label(tr("Agreed sites"), "subheading"))
         layout.addWidget(label(tr("The agent may read any site. It may type on these without a question."), "muted"))
         layout.addLayout(self._boxes)
-        layout.addLayout(row(self._entry, add))
+        layout.addLayout(row(self._entry, self._add))
         layout.addWidget(self._problem)
         self._list_proposed(config.agreed_sites)
         if preview:
@@ -113,5 +113,5 @@ class SitePicker(QWidget):
         line = row(box, label(remark, "muted"))
         line.setStretch(1, 1)
         self._boxes.addLayout(line)
-        QWidget.setTabOrder(self._entry.previousInFocusChain(), box)
+        set_tab_order(*self.findChildren(QCheckBox), self._entry, self._add)
         return box

@@ -34,7 +34,7 @@ class HistoryFilters(QWidget):
         self.outcome = QComboBox()
         self._period = QComboBox()
         self._days = (QDateEdit(QDate.currentDate().addDays(-7)), QDateEdit(QDate.currentDate()))
-        self.search.setPlaceholderText(tr("Search tasks, targets and typed text"))
+        self.search.setPlaceholderText(tr("Search tasks, steps and typed text"))
         self.outcome.addItem(tr("Any outcome"))
         for outcome, text in wording.OUTCOMES.items():
             if outcome:

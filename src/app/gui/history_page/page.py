@@ -100,16 +100,13 @@ class HistoryPage(QWidget):
         values = self._filters.values()
         self._consequences.show_all(found, _NO_MATCH if values.search or values.since else NONE_RECOGNISED)
         statuses = [one.status for one in found]
-        self._totals.setText(
-            tr(
-                "{done} done  ·  {refused} refused  ·  {unknown} may have happened  ·  {unread} could not be read"
-            ).format(
-                done=statuses.count("done"),
-                refused=statuses.count("refused"),
-                unknown=statuses.count("unknown"),
-                unread=wording.count(sum(one.unreadable for one in found), "target"),
-            )
-        )
+        counts = {
+            tr("{} done"): statuses.count("done"),
+            tr("{} not done"): statuses.count("refused"),
+            tr("{} may have happened"): statuses.count("unknown"),
+            tr("{} that Handrail could not read"): sum(one.unreadable for one in found),
+        }
+        self._totals.setText("  ·  ".join(text.format(number) for text, number in counts.items() if number))
 
     def _show_costs(self, days: list[DayCost]) -> None:
         values = self._filters.values()

@@ -128,7 +128,7 @@ class MonitorPicker(QWidget):
         from safety.view import previews
 
         picture = previews.preview(monitor, Size(*(round(side * self.devicePixelRatioF()) for side in _PICTURE)))
-        text = f"{monitor.number}:  {monitor.rect.width} × {monitor.rect.height}"
+        text = tr("Monitor {number}").format(number=monitor.number)
         self._add(
             monitor.number, QIcon(pixmap(picture)) if picture else theme.icon("monitor"), text, one_line(str(monitor))
         )

@@ -19,16 +19,15 @@ class DeleteDialog(ReviewDialog):
         keep.setDefault(True)
         keep.clicked.connect(self.reject)
         delete.clicked.connect(self.accept)
-        self.body.addWidget(label(f"{wording.day_and_time(session.started)}\n{wording.task_line(session)}", "strong"))
+        self.body.addWidget(label(f"{wording.short_time(session.started)}\n{wording.task_line(session)}", "strong"))
         self.body.addWidget(
             label(
                 tr(
                     "Its text and screenshots are removed from this computer, and cannot be brought back. So are "
-                    "the old versions of the files that it changed, so those changes can no longer be undone. "
+                    "the old versions of the files that it changed, so those changes can no longer be undone.\n\n"
                     "What the agent did is not undone. Exports, and whatever the model's provider keeps, stay "
-                    "where they are. "
-                    "A session that continued this one keeps its own copy of the task and the screenshots, until you "
-                    "delete that too."
+                    "where they are. A session that continued this one keeps its own copy of the task and the "
+                    "screenshots, until you delete that too."
                 )
             )
         )

@@ -91,7 +91,7 @@ class SummaryPane(QWidget):
         column.addLayout(row(heading, label(tr("as Handrail saw it"), "muted", wrap=False), None))
         for part in (self._consequences, self._unjudged, self._files, self._sites, self._notes, self._facts):
             column.addWidget(part)
-        column.addStretch()
+        column.addStretch(1)
         area = QScrollArea(widgetResizable=True)
         area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -131,7 +131,7 @@ class SummaryPane(QWidget):
         self._icon.setVisible(bool(mark) or (session.outcome == "finished" and not self._digest.sites))
         self._outcome.setText(wording.outcome(session))
         self._totals.setText(wording.totals(session.steps, seconds, session.cost_usd))
-        self._whose_words.setVisible(session.outcome == "finished" and bool(session.model))
+        self._whose_words.setVisible(wording.is_agents_answer(session, message))
         self._message.set_text(message)
 
     def _show_consequences(self, when_empty: str) -> None:

@@ -1,12 +1,11 @@
 """The base of the editors whose rows the person adds and removes."""
 
-import itertools
 from typing import Generic, TypeVar
 
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
-from app.gui.common.widgets import button, row
+from app.gui.common.widgets import button, row, set_tab_order
 
 
 class Row(QWidget):
@@ -48,8 +47,7 @@ class RowList(QWidget, Generic[R]):
         new.show()
         if self._headings:
             self._headings.show()
-        for before, after in itertools.pairwise([self._add, *(part for one in self._rows for part in one.parts)]):
-            QWidget.setTabOrder(before, after)
+        set_tab_order(self._add, *(part for one in self._rows for part in one.parts))
         return new
 
     def _remove_row(self, old: R) -> None:
