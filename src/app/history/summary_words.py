@@ -42,10 +42,10 @@ def opened(pages: PageDigest) -> list[str]:
 def sites(found: Digest) -> list[str]:
     """What each site was given, and then what was only opened."""
     given = {one.site for one in found.sites}
-    rest = replace(found.pages, sites=tuple(site for site in found.pages.sites if site not in given))
-    lines = opened(rest)
-    heading = [f"{OPENED}:"] if rest.sites or rest.files else []
-    return [*site_words.as_text(found.sites).splitlines(), *heading, *lines]
+    others = [*(site for site in found.pages.sites if site not in given), *found.pages.files]
+    only_opened = [f"{OPENED}: {', '.join(map(one_line, others))}"] if others else []
+    doubts = opened(replace(found.pages, sites=(), files=()))
+    return [*site_words.as_text(found.sites).splitlines(), *only_opened, *doubts]
 
 
 def apps_used(found: Digest) -> str:

@@ -78,4 +78,9 @@ def _read_under(
     pictures = covered.read(parts)
     while covered.awaits_repaint and not closed.wait(_REPAINT_POLL_S):
         pictures = covered.read(parts)
-    return pictures
+    return [(area, picture) for area, picture in pictures if not _is_mostly_black(picture)]
+
+
+def _is_mostly_black(picture: "Image") -> bool:
+    """What a slow program has yet to draw is black, which the person would take for hidden from the agent."""
+    return picture.convert("L").histogram()[0] * 2 > picture.width * picture.height

@@ -14,6 +14,8 @@ from safety.view.masks import private_areas
 if TYPE_CHECKING:
     from PIL.Image import Image
 
+AppWindow = Window  # for the app's annotations, since it may not import the desktop
+
 
 def monitors() -> tuple[Monitor, ...]:
     """Raises DesktopError where no session could run."""

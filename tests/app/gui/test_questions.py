@@ -167,6 +167,7 @@ def test_the_close_up_keeps_its_height_when_a_scroll_bar_takes_some_of_its_width
     close_up = named(
         put(approval(picture=Picture(output.getvalue(), Size(900, 300)))), "The window, with the target outlined"
     )
-    assert (height := close_up.height()) == pytest.approx(close_up.width() / 3, abs=4)
+    height = close_up.height()
+    assert height == pytest.approx(close_up.width() / 3, abs=4)
     close_up.resize(close_up.width() - 30, height)
     assert close_up.height() == height

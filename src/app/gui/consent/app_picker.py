@@ -7,10 +7,9 @@ from PySide6.QtWidgets import QCheckBox, QVBoxLayout, QWidget
 
 from app.gui.common.translation import tr
 from app.gui.common.widgets import label, set_tab_order
-from safety.desktop.protocols import Window
 from safety.policy.scope import Scope
 from safety.text import one_line
-from safety.view.previews import Preview
+from safety.view.previews import AppWindow, Preview
 
 _NO_APP = tr("(no app)")  # an empty list would allow them all
 
@@ -35,13 +34,14 @@ class AppPicker(QWidget):
         layout.addWidget(label(tr("Apps"), "subheading"))
         layout.addWidget(label(tr("An app without a tick is blacked out, and the agent cannot use it."), "muted"))
         layout.addLayout(self._lines)
+        self._add_apps([*preview.app_windows, *preview.apps], scope)  # panels and the like come last
         layout.addWidget(self._others)
         self._connect(self._others)
-        self._add_apps([*preview.app_windows, *preview.apps], scope)  # panels and the like come last
 
     def add_new_apps(self, preview: Preview) -> None:
         """Lists the apps that have opened since. Each gets a tick only if the choices so far would show it anyway."""
         self._add_apps(preview.app_windows, self.scope())
+        set_tab_order(*self._boxes.values(), self._others)
 
     def scope(self) -> Scope:
         proposed = self._proposed
@@ -55,12 +55,12 @@ class AppPicker(QWidget):
             hidden = [app for app in self._shown_as_proposed if app not in ticked]
         return replace(proposed, allowed_apps=allowed, private_apps=(*proposed.private_apps, *hidden))
 
-    def _add_apps(self, windows: list[Window], chosen: Scope) -> None:
+    def _add_apps(self, windows: list[AppWindow], chosen: Scope) -> None:
         for window in windows:
             if window.app not in self._boxes and window.app not in self._private:
                 self._add_box(window, is_ticked=not chosen.hides(window))
 
-    def _add_box(self, window: Window, *, is_ticked: bool) -> None:
+    def _add_box(self, window: AppWindow, *, is_ticked: bool) -> None:
         is_private = self._proposed.is_private(window)
         is_blocked = self._proposed.is_blocked(window)
         remark = tr(" (private)") if is_private else tr(" (blocked: seen, but not used)") * is_blocked
@@ -74,7 +74,6 @@ class AppPicker(QWidget):
             return
         self._boxes[window.app] = box
         self._connect(box)
-        set_tab_order(*self._boxes.values(), self._others)
         if not self._proposed.hides(window):
             self._shown_as_proposed.append(window.app)
 

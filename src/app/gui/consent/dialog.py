@@ -26,7 +26,7 @@ from safety.session.config import SessionConfig
 from safety.view.previews import Preview
 
 TITLE = tr("Allow the agent to control this computer?")
-_WIDTH_CHARACTERS = 96
+_WIDTH_CHARACTERS = 112
 _WIDTH_WITH_PICKERS = 134
 
 

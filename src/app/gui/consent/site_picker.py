@@ -41,11 +41,11 @@ class SitePicker(QWidget):
         layout.addWidget(label(tr("Agreed sites"), "subheading"))
         layout.addWidget(label(tr("The agent may read any site. It may type on these without a question."), "muted"))
         layout.addLayout(self._boxes)
-        layout.addLayout(row(self._entry, self._add))
-        layout.addWidget(self._problem)
         self._list_proposed(config.agreed_sites)
         if preview:
             self._list_front_tabs(preview, {one.site for one in config.agreed_sites})
+        layout.addLayout(row(self._entry, self._add))
+        layout.addWidget(self._problem)
 
     def offer_new_tabs(self, preview: Preview) -> None:
         """Lists the sites that have come to the front since. They get no tick: a page can redirect by itself."""
@@ -113,5 +113,6 @@ class SitePicker(QWidget):
         line = row(box, label(remark, "muted"))
         line.setStretch(1, 1)
         self._boxes.addLayout(line)
-        set_tab_order(*self.findChildren(QCheckBox), self._entry, self._add)
+        if self._entry.parent():  # a later box would come after the field
+            set_tab_order(*self.findChildren(QCheckBox), self._entry, self._add)
         return box

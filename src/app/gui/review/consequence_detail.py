@@ -88,8 +88,11 @@ class ConsequenceDetail(QWidget):
 
     def _picture_of(self, one: Consequence) -> CaptionedPicture:
         caption = tr("The screen afterwards")
+        row = next((row for row in self._log.rows if row.step == one.step), None)
+        if one.status == "refused" and row and row.shown:
+            return CaptionedPicture(tr("What you were shown"), row.shown)
         if one.status == "refused":
             return CaptionedPicture(caption, one.image, placeholder=tr("Nothing was done, so no picture was taken."))
-        before = next((row.before for row in self._log.rows if row.step == one.step), None)
+        before = row.before if row else None
         regions = images.changed_regions(before, one.image) if before and one.image else None
         return CaptionedPicture(caption, one.image, focus=reduce(QRect.united, regions) if regions else None)
