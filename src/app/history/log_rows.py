@@ -162,7 +162,9 @@ class LogRows:
 
     def _origin(self, verb: str, name: str, request: events.Request) -> str:
         origin = f"{verb} in step {self._taken_in[name]}" if name in self._taken_in else "From an earlier session"
-        return origin if request.model == request.host else f"{origin}, for {wording.agent_name(request.model)}"
+        if request.model is None or request.model == request.host:  # as with an MCP client
+            return origin
+        return f"{origin}, for {wording.agent_name(request.model)}"
 
     def _between_steps(self, body: events.EventBody, row: Row) -> Row:
         row.marks = [_NOTE_MARKS[type(body)]] if type(body) in _NOTE_MARKS else []

@@ -62,13 +62,13 @@ def own_tasks(sessions: list[Summary]) -> list[str]:
 def agent(session: Summary) -> str:
     if not session.model:
         return "Practice script" if session.steps else "None"
-    return agent_name(session.model)
+    return one_line(agent_name(session.model), 60)
 
 
 def agent_name(recorded: str, *, in_sentence: bool = False) -> str:
     """A model or an MCP client as people call it, from its name in the journal. A host stays as it is."""
     if not recorded.endswith(MCP_SUFFIX):
-        return known.name if (known := known_models().get(recorded)) else one_line(recorded, 80)
+        return known.name if (known := known_models().get(recorded)) else one_line(recorded)
     name = habits_of(recorded.removesuffix(MCP_SUFFIX)).name  # older records have the name that it declared
     if name == UNNAMED:
         return "an unnamed agent" if in_sentence else "Unnamed agent"

@@ -49,7 +49,8 @@ class SitePicker(QWidget):
 
     def offer_new_tabs(self, preview: Preview) -> None:
         """Lists the sites that have come to the front since. They get no tick: a page can redirect by itself."""
-        listed = {one.site for ones in (*self._sites.values(), *self._tabs.values()) for one in ones}
+        listed = {tab.site for tabs in self._tabs.values() for tab in tabs}
+        listed |= {one.site for sites in self._sites.values() for one in sites}
         for tab in preview.front_tabs:
             if tab.site and tab.site not in listed:
                 listed.add(tab.site)

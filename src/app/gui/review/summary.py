@@ -12,7 +12,7 @@ from app.gui.review.consequence_detail import ConsequenceDetail
 from app.gui.review.consequence_list import ConsequenceList
 from app.history import file_words, session_files, summary_words, wording
 from app.history.export.words import refusals
-from app.history.log_rows import MARK_NAMES, LogRows
+from app.history.log_rows import MARK_NAMES, LogRows, Mark
 from app.history.session_files import SessionFiles
 from app.session.past_session import PastSession
 from safety.journal.digest import Digest, digest
@@ -21,6 +21,7 @@ from safety.text import one_line
 _ICON_PX = 20
 _MOST_ROWS = 4  # of the list, which scrolls beyond that
 _MOST_LINES = 8
+_PLURALS: dict[Mark, str] = {"paused": tr("Pauses"), "error": tr("Errors")}
 
 
 class _Card(QFrame):
@@ -145,10 +146,9 @@ class SummaryPane(QWidget):
 
 def _apps_and_steps(found: Digest, log: LogRows, *, is_live: bool) -> str:
     marks = Counter(mark for one in log.rows if not one.is_folded for mark in one.all_marks(is_live=is_live))
-    names = MARK_NAMES | {"paused": tr("Pauses"), "error": tr("Errors")}
     parts = (
         refusals(log.refusals()) if mark == "refused" else f"{name}: {marks[mark]}"
-        for mark, name in names.items()
+        for mark, name in (MARK_NAMES | _PLURALS).items()
         if marks[mark] and mark != "asked"  # each question is counted by its answer
     )
     counts = "  ·  ".join(parts) or ("" if found.has_gaps or marks else tr("No step needed attention."))
