@@ -79,6 +79,18 @@ def pytest_ignore_collect(collection_path):
     return not (_IS_X11 or is_portable) or None
 
 
+def pytest_generate_tests(metafunc):
+    """On GNOME a test runs with the helper and without it, unless it is marked for one."""
+    if _IS_GNOME and "screen" in metafunc.fixturenames:
+        marked = [name for name in ("with_helper", "without_helper") if metafunc.definition.get_closest_marker(name)]
+        metafunc.parametrize("gnome_helper", marked or ["with_helper", "without_helper"])
+
+
+@pytest.fixture
+def gnome_helper():
+    return None
+
+
 @pytest.fixture(autouse=True)
 def handrail_home(tmp_path, monkeypatch):
     """For the tests that run Handrail's code in this process."""
@@ -100,12 +112,13 @@ def ready_fork_server():
 
 
 @pytest.fixture
-def screen(request):
+def screen(request, gnome_helper):
     # Not under tmp_path: the addresses of the buses must be short.
     # On Windows a child of a killed process can keep a file for a moment.
     folder = tempfile.TemporaryDirectory(ignore_cleanup_errors=sys.platform == "win32")
     usual_size = (1024, 768) if request.node.get_closest_marker("small_screen") else (1600, 900)
     options = {"uses_fork_server": not request.node.get_closest_marker("cold_start")} if _IS_X11 else {}
+    options |= {"has_helper": True} if gnome_helper == "with_helper" else {}
     with folder as home, Screen(Path(home), getattr(request, "param", usual_size), **options) as screen:
         yield screen
 

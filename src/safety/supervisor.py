@@ -206,9 +206,18 @@ class Supervisor:
             corners = (
                 () if proposed.is_virtual else stop_corners(monitors, top_left_only=proposed.corners == "top-left")
             )
-            setup = Setup(proposed.monitor.rect, proposed.hotkey, corners, self._own_window, proposed.client_processes)
+            setup = Setup(
+                proposed.monitor.rect,
+                proposed.hotkey,
+                corners,
+                self._own_window,
+                proposed.client_processes,
+                self._backend.uses_helper,
+            )
             if self._backend.frame_channel is not None:
-                await asyncio.to_thread(wayland_requirements.require_desktop, monitors)
+                await asyncio.to_thread(
+                    wayland_requirements.require_desktop, monitors, has_helper=self._backend.uses_helper
+                )
             if self._host_watcher:  # never armed, so it can only watch
                 opened.push_async_callback(self._host_watcher.close)
                 await self._host_watcher.start(setup)
@@ -242,7 +251,8 @@ class Supervisor:
             self._context.app_menu = self._backend.app_menu
             self._context.keyboard_is_grabbed = self._backend.keyboard_is_grabbed
             self._context.clipboard = ClipboardReader(self._backend.read_clipboard)
-            self._context.may_miss_clicks = self._backend.frame_channel is not None
+            self._context.is_on_gnome = self._backend.frame_channel is not None
+            self._context.may_miss_clicks = self._backend.may_miss_clicks
             self._guard = Guard(
                 self._context, capture, self._backend.open_reader(), self._backend.label_reader(), reviewer
             )
@@ -272,7 +282,8 @@ class Supervisor:
         self._require(config is not None, _NOT_ALLOWED)
         assert config
         if (frame_socket := self._backend.frame_channel) is not None:
-            wayland_requirements.require_enforceable(config)
+            wayland_requirements.require_same_helper(had_helper=self._backend.uses_helper)
+            wayland_requirements.require_enforceable(config, has_helper=self._backend.uses_helper)
             self._require(await self._interlock.obtain(ShareScreen(frame_socket)), _NOT_SHARED)
         return config
 
@@ -287,8 +298,8 @@ class Supervisor:
             raise SessionOver
 
     def _allow_for_letting_go(self) -> None:
-        """On a shared screen every move counts as a touch, also the last ones after Share or Resume."""
-        if self._backend.frame_channel is not None:
+        """Where every move counts as a touch, so do the last ones after Share or Resume."""
+        if self._backend.may_miss_clicks:
             self._letting_go_until = _now() + _LETTING_GO_S
 
     @contextlib.contextmanager

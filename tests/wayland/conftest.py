@@ -21,7 +21,8 @@ class OnGnome(Handrail):
         self.human.press(*HOTKEY)
 
     def grant_all(self):
-        self.try_hotkey()
+        if not self.screen.has_helper:
+            self.try_hotkey()
         self.allow()
         self.dialogs.share()
 

@@ -52,6 +52,7 @@ class Dialogs:
         self._close(SHARE, right - 40, top + 23)
 
     def grant_all(self, agent):
-        self.until_trial(lambda: agent.is_on_trial)
-        self._human.press(*HOTKEY)
+        if not self._screen.has_helper:
+            self.until_trial(lambda: agent.is_on_trial)
+            self._human.press(*HOTKEY)
         self.share()

@@ -8,6 +8,7 @@ import json
 import os
 import signal
 import subprocess
+import sys
 
 from jeepney import DBusAddress, DBusErrorResponse, message_bus, new_method_call
 from jeepney.io.blocking import open_dbus_connection
@@ -17,12 +18,15 @@ from PIL import Image
 from tests.support.waiting import wait_for
 from tests.wayland.input_log import InputLog
 
+HELPER = "helper@handrail.app"
+_ACTIVE = 1
 _BUS_CONFIG = """<busconfig><listen>unix:dir={folder}</listen><policy context="default">
 <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
 _SHELL = DBusAddress("/org/gnome/Shell", "org.gnome.Shell", "org.gnome.Shell")
 _SCREENSHOT = DBusAddress("/org/gnome/Shell/Screenshot", "org.gnome.Shell", "org.gnome.Shell.Screenshot")
 _DISPLAYS = DBusAddress("/org/gnome/Mutter/DisplayConfig", *["org.gnome.Mutter.DisplayConfig"] * 2)
 _WINDOWS = "global.get_window_actors().filter(actor => actor.visible).map(actor => actor.meta_window)"
+_INSTALL_HELPER = "from safety.desktop.wayland.helper import installation; installation.install()"
 _SETTINGS = (
     ("org.gnome.shell", "welcome-dialog-last-shown-version", "'999'"),
     ("org.gnome.desktop.interface", "enable-animations", "false"),
@@ -32,11 +36,12 @@ _SETTINGS = (
 
 
 class Screen:
-    def __init__(self, home, size):
+    def __init__(self, home, size, *, has_helper=False):
         """`size` is a list for several monitors."""
         self.home = home
+        self.has_helper = has_helper
         self._sizes = size if isinstance(size, list) else [size]
-        self.size = self._sizes[0]
+        self.size = (sum(width for width, _ in self._sizes), max(height for _, height in self._sizes))
         self._started = []
         self.env = {
             "PATH": os.environ["PATH"],
@@ -57,6 +62,8 @@ class Screen:
             self._start_buses()
             for setting in _SETTINGS:
                 self.run("gsettings", "set", *setting)
+            if self.has_helper:
+                self.run(sys.executable, "-c", _INSTALL_HELPER)
             self.start("pipewire")
             wait_for((self.home / "pipewire-0").exists, "PipeWire")
             self.start("wireplumber")
@@ -94,8 +101,12 @@ class Screen:
 
         wait_for(has_started, "GNOME Shell to finish starting", 60)
         self.evaluate("Main.overview.hide(); Main.messageTray.getSources().forEach(source => source.destroy())")
+        wait_for(lambda: not self.has_helper or self.helper_is_active(), "the helper")
         for name in ("DISPLAY", "XAUTHORITY"):
             self.env[name] = self.evaluate(f"imports.gi.GLib.getenv('{name}')")
+
+    def helper_is_active(self):
+        return self.evaluate(f"Main.extensionManager.lookup('{HELPER}')?.state") == _ACTIVE
 
     def call(self, message):
         return unwrap_msg(self.bus.send_and_get_reply(message, timeout=30))
@@ -161,14 +172,17 @@ class Screen:
         """The mask of the modifiers and buttons that are down."""
         return self.evaluate("global.get_pointer()")[2]
 
-    def set_scale(self, scale):
-        serial, (((connector, *_), ((mode, *_), *_), _), *_), *_ = self.call(
-            new_method_call(_DISPLAYS, "GetCurrentState")
-        )
-        layout = (serial, 1, [(0, 0, scale, 0, True, [(connector, mode, {})])], {})
-        self.call(new_method_call(_DISPLAYS, "ApplyMonitorsConfig", "uua(iiduba(ssa{sv}))a{sv}", layout))
-        self.size = tuple(round(side / scale) for side in self.size)
-        wait_for(lambda: self.evaluate("global.stage.width") == self.size[0], "the new scale")
+    def set_scale(self, *scales):
+        """One for each monitor. They stand side by side."""
+        serial, monitors, *_ = self.call(new_method_call(_DISPLAYS, "GetCurrentState"))
+        layout = []
+        left = 0
+        for ((connector, *_), ((mode, width, *_), *_), _), scale in zip(monitors, scales, strict=True):
+            layout.append((left, 0, scale, 0, not layout, [(connector, mode, {})]))
+            left += round(width / scale)
+        self.call(new_method_call(_DISPLAYS, "ApplyMonitorsConfig", "uua(iiduba(ssa{sv}))a{sv}", (serial, 1, layout, {})))
+        wait_for(lambda: self.evaluate("global.stage.width") == left, "the new scale")
+        self.size = tuple(self.evaluate("[global.stage.width, global.stage.height]"))
 
     def lock(self):
         """With no login manager there is no lock screen, so this only makes the announcement of one."""

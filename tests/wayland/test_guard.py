@@ -76,6 +76,7 @@ def test_enter_in_a_terminal_asks_whatever_the_setting(screen, human, start_agen
     wait_for((screen.home / "é").exists, "the command")
 
 
+@pytest.mark.without_helper
 def test_what_cannot_be_read_asks_and_a_password_stays_out_of_the_log(notepad, start_agent, screen):
     agent = start_agent()
     assert agent.attempt("left_click", notepad.at("tiny2")).status == "refused" and not notepad["clicks"]
@@ -87,6 +88,7 @@ def test_what_cannot_be_read_asks_and_a_password_stays_out_of_the_log(notepad, s
     assert notepad["password"] == "hunter22" and not any("hunter22" in str(event.data) for event in agent.events)
 
 
+@pytest.mark.without_helper
 def test_a_program_that_says_nothing_of_itself_asks_for_keys(screen, human, start_agent):
     Notepad(screen, env={"DBUS_SESSION_BUS_ADDRESS": "disabled:"})
     agent = start_agent()
@@ -94,6 +96,7 @@ def test_a_program_that_says_nothing_of_itself_asks_for_keys(screen, human, star
     assert "which app is in front" in agent.questions[0].reason
 
 
+@pytest.mark.without_helper
 def test_a_private_app_that_starts_later_hides_all_and_closes_all(notepad, start_agent, screen):
     agent = start_agent(confirm="off")
     private = screen.start(shutil.copy("/usr/bin/sleep", screen.home / "keepassxc"), "100")
@@ -106,6 +109,7 @@ def test_a_private_app_that_starts_later_hides_all_and_closes_all(notepad, start
     wait_for(lambda: Image.open(io.BytesIO(agent.look().data)).getbbox(), "the picture to come back")
 
 
+@pytest.mark.without_helper
 def test_in_the_overview_the_hotkey_only_pauses_and_a_corner_stops(notepad, start_agent, screen, human):
     agent = start_agent(confirm="off")
     screen.evaluate("Main.overview.show()")
@@ -154,6 +158,7 @@ def test_locking_the_screen_stops(notepad, start_agent, screen):
     wait_for(lambda: not screen.modifiers(), "Shift to be let go")
 
 
+@pytest.mark.without_helper
 def test_an_icon_is_not_judged_by_the_words_of_its_row(screen, human, start_agent):
     rows = Rows(screen, "icon")
     agent = start_agent()
@@ -172,7 +177,7 @@ def test_the_shells_own_menus_take_nothing_but_escape(notepad, start_agent, scre
         wait_for(lambda: screen.evaluate("Main.modalCount"), "it to open")
         agent.look()
         for result in (agent.attempt("type", text="calc"), agent.attempt("left_click", (800, 450))):
-            assert "stop hotkey does not work" in result.text, opening
+            assert "Stop is out of reach" in result.text, opening
         # In the dialog's field, the input method sends each key a second time, which passes for the person's.
         while screen.evaluate("Main.modalCount") and opening != "Main.openRunDialog()":
             agent.look()
@@ -187,6 +192,7 @@ def test_the_hotkey_stops_while_a_menu_is_open(screen, human, start_agent):
     assert agent.stopped_by() == "hotkey"
 
 
+@pytest.mark.without_helper
 def test_an_app_opens_by_its_name_and_only_the_front_window_is_listed(notepad, start_agent):
     agent = start_agent()
     assert '"Notepad" (in front)' in agent.do("list_windows").screen_text

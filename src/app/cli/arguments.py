@@ -70,6 +70,8 @@ def _parser() -> argparse.ArgumentParser:
     policy = commands.add_parser("policy", help="see what would be asked").add_subparsers(dest="action", required=True)
     policy.add_parser("explain", help="answer each JSON line on standard input with allow, ask or deny")
     _add_connect(commands.add_parser("connect", help="add Handrail to an outside agent's config, or take it out"))
+    helper = commands.add_parser("helper", help="install or remove the extension that Handrail uses on GNOME (Wayland)")
+    helper.add_argument("action", nargs="?", choices=["status", "install", "remove"], default="status")
     status = commands.add_parser("status", help="say whether a session is running")
     sessions = commands.add_parser("sessions", help="read, export, check or delete the log")
     for reader in (status, *_add_sessions(sessions)):

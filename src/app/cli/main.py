@@ -55,6 +55,10 @@ def _dispatch() -> int:
         from app.cli import connect
 
         return connect.run(arguments)
+    if arguments.command == "helper":
+        from app.cli import helper
+
+        return helper.run(arguments.action)
     from app.cli import start
 
     return start.start(arguments)

@@ -18,6 +18,7 @@ from safety.desktop.protocols import (
     Weakness,
 )
 from safety.errors import DesktopError, NoDisplayError
+from safety.geometry import Rect
 
 
 def is_wayland() -> bool:
@@ -25,13 +26,22 @@ def is_wayland() -> bool:
     return sys.platform == "linux" and is_named
 
 
+def has_helper() -> bool:
+    """Whether Handrail's GNOME Shell extension is running."""
+    if not is_wayland():
+        return False
+    from safety.desktop.wayland.helper import connection
+
+    return connection.is_running()
+
+
 def weaknesses() -> tuple[Weakness, ...]:
     """The safeguards that hold less well on this desktop, in a session on the person's own screen."""
     if not is_wayland():
         return ()
-    from safety.desktop.wayland.weaknesses import WEAKNESSES
+    from safety.desktop.wayland.weaknesses import WITH_HELPER, WITHOUT_HELPER
 
-    return WEAKNESSES
+    return WITH_HELPER if has_helper() else WITHOUT_HELPER
 
 
 def _require_x11() -> None:
@@ -85,8 +95,11 @@ def open_capture() -> Capture:
     return X11Capture()
 
 
-def open_devices(own_window: int | None) -> Devices:
-    """Opens the watcher and the injector. Only the interlock may call this."""
+def open_devices(own_window: int | None, helpers_monitor: Rect | None = None) -> Devices:
+    """Opens the watcher and the injector. Only the interlock may call this.
+
+    `helpers_monitor` is the one to share, in a session that uses the GNOME Shell extension.
+    """
     if sys.platform == "win32":
         from safety.desktop.windows import backend
 
@@ -97,8 +110,10 @@ def open_devices(own_window: int | None) -> Devices:
         return backend.open_devices()
     _require_x11()
     if is_wayland():
-        from safety.desktop.wayland.devices import open_wayland_devices
+        from safety.desktop.wayland.devices import open_devices_with_helper, open_wayland_devices
 
+        if helpers_monitor:
+            return open_devices_with_helper(own_window, helpers_monitor)
         return open_wayland_devices(own_window)
     from safety.desktop.x11.devices import open_x11_devices
 

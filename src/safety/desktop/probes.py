@@ -39,6 +39,8 @@ def display_words() -> str:
 def _shortcuts_portal() -> Answer:
     from safety.desktop.wayland import requirements
 
+    if desktop.has_helper():
+        return "ok", "The helper for GNOME watches for it. For a virtual desktop, you try it before each session."
     if requirements.has_shortcuts_portal():
         return "ok", "The desktop has a portal for it. You try it before each session."
     return "warning", (

@@ -33,7 +33,8 @@ class Window:
     is_elevated: bool = False  # the system drops input for it, and hides the person's while it is in front
     is_placed: bool = True  # if not, `rect` is the whole screen, on which it may be anywhere
     is_identified: bool = True  # if not, it may be any program's
-    mutes_hotkey: bool = False  # the desktop passes no shortcut on while it has the keys
+    is_modal_shell: bool = False  # GNOME's overview, or a menu or dialog of its own, which put Stop out of reach
+    is_wayland: bool = False  # its program knows places only within it, and Handrail cannot give it the focus
     without_shadow: Rect | None = None  # the part of `rect` that is left, where the program draws a shadow of its own
     menu_name: str = ""  # only for showing, where `app` is not a name that people know
 
@@ -343,6 +344,13 @@ class Paster(Protocol):
         """Whether a program has taken it."""
 
 
+class Pacer(Protocol):
+    """For a desktop on which an event has to wait for its turn."""
+
+    def await_turn(self, *, is_key: bool) -> None:
+        """Blocks briefly. The wait comes before the last check, so that a stop or a takeover cancels the event."""
+
+
 class Grants(Protocol):
     """The permissions that the desktop itself asks the person for. Each method returns whether it was given."""
 
@@ -372,3 +380,4 @@ class Devices:
     grants: Grants | None = None
     paster: Paster | None = None
     hotkey_grab: HotkeyGrab | None = None
+    pacer: Pacer | None = None

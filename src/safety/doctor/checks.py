@@ -13,6 +13,7 @@ from safety.desktop import probes
 from safety.desktop.probes import Answer as Answer
 from safety.desktop.probes import Probe
 from safety.desktop.probes import Verdict as Verdict
+from safety.doctor import desktop_helper
 from safety.errors import DesktopError, HandrailError, JournalError
 from safety.geometry import Monitor, Size
 from safety.interlock.channel import launch_interlock
@@ -58,6 +59,8 @@ def desktop_findings(hotkey: Chord) -> Iterator[Finding]:
             yield examine(subject, probe)
         elif probe:
             yield Finding(subject, "skipped", "Needs the display.")
+    if display.verdict == "ok" and desktop.is_wayland():
+        yield examine("Helper for GNOME", _helper)
     for weakness in desktop.weaknesses() if display.verdict == "ok" else ():
         yield Finding(weakness.safeguard, "warning", f"Weaker on Wayland. {weakness.words}")
     yield examine("Text recognition", probes.text_recognition)
@@ -93,10 +96,17 @@ def _capture() -> Answer:
 
 def _sharing() -> Answer:
     try:
-        wayland_requirements.require_desktop(previews.monitors())
+        wayland_requirements.require_desktop(previews.monitors(), has_helper=desktop.has_helper())
     except DesktopError as error:
         return "warning", f"No session can use your own screen. {error}"
     return "ok", "The portals are there. The system asks you to share the screen for each session."
+
+
+def _helper() -> Answer:
+    if (status := desktop_helper.status()) is None:
+        return "skipped", "This is another desktop."
+    advice = " To install it, run “handrail helper install”." if status.can_install else ""
+    return "ok" if status.is_running else "warning", status.words + advice
 
 
 async def _watcher(monitor: Monitor, hotkey: Chord) -> Answer:

@@ -33,7 +33,11 @@ class FocusReturn:
         """Gives the focus back, if the client's window has it and the plan still holds."""
         context = self._context
         window = self._window
-        if not window or context.inspector.focused_window().pid not in context.config.client_processes:
+        if (
+            not window
+            or window.is_wayland
+            or context.inspector.focused_window().pid not in context.config.client_processes
+        ):
             return
         if not await context.is_running():
             raise NotRunningError

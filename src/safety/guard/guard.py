@@ -64,7 +64,12 @@ class Guard:
         )
         checker = TargetChecker(context, self.observer, self.finder)
         approval_stage = ApprovalStage(services, checker, prompter)
-        boundaries = Boundaries(config.monitor.rect, config.hotkey, client_processes=config.client_processes)
+        boundaries = Boundaries(
+            config.monitor.rect,
+            config.hotkey,
+            client_processes=config.client_processes,
+            is_on_gnome=context.is_on_gnome,
+        )
         second_opinion = SecondOpinion(context, entered, reviewer)
         self.pipeline = Pipeline(
             services,

@@ -22,9 +22,11 @@ _POLL_S = 0.01
 
 def _serve(channel: Channel, setup: Setup) -> HotkeyGrab | None:
     """Returns once all is let go: with the hotkey's grab, if the hotkey was the stop."""
-    devices = desktop.open_devices(setup.own_window)
+    devices = desktop.open_devices(setup.own_window, setup.monitor if setup.uses_helper else None)
     # By this clock the computer's sleep is a silence, and so stops the agent.
-    interlock = Interlock(setup, devices, channel.send, seconds_with_sleep, processes.parents_processor_s)
+    interlock = Interlock(
+        setup, devices, channel.send, seconds_with_sleep, processes.parents_processor_s, channel.is_cancelling
+    )
     for number in child_processes.ENDING_SIGNALS:
         signal.signal(number, lambda *_: setattr(channel, "is_open", False))
     try:

@@ -5,10 +5,11 @@ import contextlib
 import socket
 from collections.abc import Sequence
 
-from safety.interlock.messages import Decoder, encode
+from safety.interlock.messages import CancelInput, Decoder, encode
 from safety.system import child_socket
 
 READ_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 16  # small enough to allocate before every key
 
 
 async def launch_interlock(
@@ -25,6 +26,7 @@ class Channel:
         self.socket.setblocking(False)
         self._decoder = Decoder()
         self._unsent = bytearray()
+        self._unread: list[object] = []
         self.is_open = True
 
     def send(self, message: object) -> None:
@@ -38,16 +40,25 @@ class Channel:
 
     def receive(self) -> list[object]:
         """All that has come, so that a hang-up is seen before the messages ahead of it are acted on."""
-        messages = []
+        self._read()
+        messages = self._unread
+        self._unread = []
+        return messages
+
+    def is_cancelling(self) -> bool:
+        """Whether a stop or a pause has come that receive() has yet to return."""
+        self._read()
+        return not self.is_open or CancelInput() in self._unread
+
+    def _read(self) -> None:
         try:
-            while data := self.socket.recv(READ_BYTES):
-                messages += self._decoder.feed(data)
+            while data := self.socket.recv(_CHUNK_BYTES):
+                self._unread += self._decoder.feed(data)
         except BlockingIOError:
-            return messages
+            return
         except ConnectionError:
             pass
         self.is_open = False
-        return messages
 
     def close(self) -> None:
         child_socket.close_in_child(self.socket)

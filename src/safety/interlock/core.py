@@ -44,6 +44,7 @@ class Interlock:
         send: Callable[[object], None],
         clock: Callable[[], float],
         main_processor_s: Callable[[], float] = lambda: 0,
+        is_cancelling: Callable[[], bool] = lambda: False,
     ) -> None:
         self._watcher = devices.watcher
         self._injector = devices.injector
@@ -53,7 +54,7 @@ class Interlock:
         self._send = send
         self._clock = clock
         self._person = UserInputTracker(setup, devices.inspector, lambda point: send(OwnWindowPressed(point)))
-        self._executor = InputExecutor(devices, setup.monitor, lambda: self._person.is_nudging(clock()))
+        self._executor = InputExecutor(devices, setup.monitor, lambda: self._person.is_nudging(clock()), is_cancelling)
         self._work: Waiting[bool] | None = None
         self._grant_request: Waiting[bool] | None = None
         self._due = 0.0

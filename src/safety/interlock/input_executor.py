@@ -31,11 +31,15 @@ _KEY_FOR = {"\n": "Return", "\t": "Tab"}
 class InputExecutor:
     """Turns one Inject message into presses and moves, and knows which keys and buttons it holds."""
 
-    def __init__(self, devices: Devices, monitor: Rect, is_nudged: Callable[[], bool]) -> None:
+    def __init__(
+        self, devices: Devices, monitor: Rect, is_nudged: Callable[[], bool], is_cancelling: Callable[[], bool]
+    ) -> None:
         self._watcher = devices.watcher
         self._injector = devices.injector
         self._inspector = devices.inspector
         self._paster = devices.paster
+        self._pacer = devices.pacer
+        self._is_cancelling = is_cancelling
         self._monitor = monitor
         self._is_nudged = is_nudged
         self._request = Inject((), 0, None, None)
@@ -136,15 +140,21 @@ class InputExecutor:
                     if self._keys and seconds > 0.1:  # a held key repeats into whatever has the focus
                         self._check_focus()
 
-    def _await_safe_moment(self, check: Callable[[], None]) -> Waiting[None]:
+    def _await_safe_moment(self, check: Callable[[], None], *, is_key: bool = False) -> Waiting[None]:
         """Returns at an instant when the check has just passed and nothing of the person's is pending."""
         yield 0
         while True:
             if not self._is_nudged():
                 check()
-                if not self._watcher.has_pending_input():
+                if self._may_send_now(is_key=is_key):
                     return
             yield _FRAME_S
+
+    def _may_send_now(self, *, is_key: bool) -> bool:
+        """The checks can wait for a busy desktop, and the person may have cut in or stopped the agent meanwhile."""
+        if self._pacer:
+            self._pacer.await_turn(is_key=is_key)
+        return not (self._watcher.has_pending_input() or self._is_cancelling())
 
     def _glide(self, point: Point, seconds: float) -> Waiting[None]:
         start = self._inspector.pointer()
@@ -166,7 +176,7 @@ class InputExecutor:
             yield from self._await_safe_moment(lambda: None)
             if self._inspector.pointer() == self._destination:
                 check()
-                if not self._watcher.has_pending_input():
+                if self._may_send_now(is_key=False):
                     return
             else:
                 yield from self._glide(self._destination, 0)
@@ -184,7 +194,7 @@ class InputExecutor:
         yield from grabs.await_keyboard(self._inspector, request.focus_window, chord, is_for_menu=request.is_for_menu)
         with_shifts = [part for named in chord for part in (*self._injector.shifts_for(named), named)]
         for key in dict.fromkeys(with_shifts):
-            yield from self._await_safe_moment(self._check_focus)
+            yield from self._await_safe_moment(self._check_focus, is_key=True)
             self._keys.append(key)
             self._injector.key(key, down=True)
             self.sent = True

@@ -64,6 +64,7 @@ class Setup:
     corners: tuple[Corner, ...]
     own_window: int | None
     client_processes: frozenset[int] = frozenset()
+    uses_helper: bool = False  # the GNOME Shell extension
 
 
 @dataclass(frozen=True)

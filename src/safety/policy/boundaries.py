@@ -12,7 +12,7 @@ from safety.policy.target import Target
 _LEAVING_CHORDS = [{"ctrl", "alt", key} for key in ("BackSpace", *(f"F{number}" for number in range(1, 13)))]
 _OPENING_THE_SHELL = [{"super"}, *({"super", key} for key in "asv"), {"alt", "F1"}, {"alt", "F2"}]
 _IN_THE_SHELL = (
-    "GNOME's overview, menus and dialogs are closed to the agent, since the stop hotkey does not work in them. "
+    "GNOME's overview, menus and dialogs are closed to the agent, since Stop is out of reach in them. "
     "To open an app, use open_app."
 )
 
@@ -25,6 +25,7 @@ class Boundaries:
     hotkey: Chord
     only_process: int | None = None
     client_processes: frozenset[int] = frozenset()
+    is_on_gnome: bool = False  # the person's own screen, under Wayland
 
     def refusal(self, action: InputAction, target: Target) -> str | None:
         if isinstance(action, actions.Key | actions.HoldKey):
@@ -33,10 +34,10 @@ class Boundaries:
                 return "That is Handrail's stop hotkey, which is for the person alone."
             if any(keys >= chord for chord in _LEAVING_CHORDS):
                 return "Those keys would leave the desktop that Handrail supervises."
-            if keys in _OPENING_THE_SHELL and not target.spot.window.is_placed:
+            if keys in _OPENING_THE_SHELL and self.is_on_gnome:
                 return _IN_THE_SHELL
-        is_muted = any((spot.in_front or spot.window).mutes_hotkey for spot in target.spots)
-        if is_muted and not (isinstance(action, actions.Key) and action.chord == ("Escape",)):
+        is_in_shell = any((spot.in_front or spot.window).is_modal_shell for spot in target.spots)
+        if is_in_shell and not (isinstance(action, actions.Key) and action.chord == ("Escape",)):
             return f"{_IN_THE_SHELL} Press Escape to leave."
         if any(spot.window.is_own for spot in target.spots):
             return "That is a part of Handrail, which the agent cannot operate."

@@ -3,7 +3,7 @@
 import socket
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import AbstractAsyncContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from safety import desktop
 from safety.desktop.apps.menu import OwnScreenMenu
@@ -34,7 +34,13 @@ class Backend:
     keyboard_is_grabbed: Callable[[], bool] | None = None  # where the inspector sees no menus
     read_clipboard: Callable[[Source], Copied | None] | None = None  # where Handrail can read it
     is_stop_granted: bool = False  # the hotkey is the desktop's to give, so it has to be seen to work
+    uses_helper: bool = False  # the GNOME Shell extension
     frame_channel: int | None = None  # where the interlock sends frames, if the desktop shares the screen with it
+
+    @property
+    def may_miss_clicks(self) -> bool:
+        """Whether a click of the person's cannot be told from a move."""
+        return self.frame_channel is not None and not self.uses_helper
 
 
 def own_screen(scope: Scope) -> Backend:
@@ -42,6 +48,7 @@ def own_screen(scope: Scope) -> Backend:
         return Backend(app_menu=OwnScreenMenu(), read_clipboard=desktop.read_clipboard)
     from safety.desktop.wayland import labels, menu_grab
     from safety.desktop.wayland.frame_channel import FrameChannel
+    from safety.desktop.wayland.helper.inspector import HelperInspector
     from safety.desktop.wayland.windows import WaylandInspector
 
     frames = FrameChannel()
@@ -50,13 +57,22 @@ def own_screen(scope: Scope) -> Backend:
         with frames.far_end as far_end:  # closed by the time that one is started to recover
             return await launch_interlock(interlocks_end, passing=[far_end.fileno()] if far_end.fileno() >= 0 else [])
 
-    return Backend(
-        open_inspector=lambda own_window: WaylandInspector(own_window, frames.pointer, scope.is_private),
+    shared = Backend(
         open_capture=lambda: frames,
-        label_reader=lambda: labels,
         launch_interlock=launch,
         app_menu=OwnScreenMenu(),
         keyboard_is_grabbed=menu_grab.keyboard_is_grabbed,
-        is_stop_granted=True,
         frame_channel=frames.far_end.fileno(),
+    )
+    if desktop.has_helper():
+        return replace(
+            shared,
+            open_inspector=lambda own_window: HelperInspector(own_window, frames.pointer, scope.hides),
+            uses_helper=True,
+        )
+    return replace(
+        shared,
+        open_inspector=lambda own_window: WaylandInspector(own_window, frames.pointer, scope.is_private),
+        label_reader=lambda: labels,
+        is_stop_granted=True,
     )

@@ -38,6 +38,7 @@ class SessionContext:
     app_menu: AppMenu | None = None
     started_at: float = field(default_factory=time.time)
     keyboard_is_grabbed: Callable[[], bool] | None = None
+    is_on_gnome: bool = False  # the person's own screen, under Wayland
     may_miss_clicks: bool = False  # around a question, the person's scrolls and clicks pass for their answer
     purpose: str = ""  # what the model last said that it is doing
     why: str = ""  # the reason that the agent gave with the current action

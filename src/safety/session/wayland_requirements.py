@@ -12,28 +12,36 @@ ALTERNATIVE = "A virtual desktop has no such limit: choose it in the window, or 
 _LISTS = ("allowed_apps", "blocked_apps", "allowed_sites", "blocked_sites")
 
 
-def require_desktop(monitors: tuple[Monitor, ...]) -> None:
+def require_desktop(monitors: tuple[Monitor, ...], *, has_helper: bool) -> None:
     from safety.desktop.wayland import requirements
 
     if missing := requirements.what_is_missing():
         raise _refusal(missing)
-    if len(monitors) > 1:
-        raise _refusal(
-            "On Wayland Handrail cannot tell which monitor a window is on, so it could not keep the agent's keys to "
-            "one. Switch the others off, or mirror them."
+    if len(monitors) > 1 and not has_helper:
+        raise _needing_helper(
+            "cannot tell which monitor a window is on, so it could not keep the agent's keys to one",
+            "switch the other monitors off",
         )
 
 
-def require_enforceable(config: SessionConfig) -> None:
-    if lists := [name for name in _LISTS if getattr(config.scope, name)]:
-        raise _refusal(
-            f"On Wayland Handrail cannot tell which window a click reaches, so it cannot enforce {' or '.join(lists)}. "
-            "Empty that in the settings."
-        )
-    if config.client:
-        raise _refusal("On Wayland Handrail cannot keep an outside agent from clicking in that agent's own window.")
+def require_enforceable(config: SessionConfig, *, has_helper: bool) -> None:
     if config.is_away:
         raise _refusal("On Wayland Handrail cannot look after the screen while you are away.")
+    if has_helper:
+        return
+    if lists := [name for name in _LISTS if getattr(config.scope, name)]:
+        raise _needing_helper(
+            f"cannot tell which window a click reaches, so it cannot enforce {' or '.join(lists)}",
+            "empty that in the settings",
+        )
+    if config.client:
+        raise _needing_helper("cannot keep an outside agent from clicking in that agent's own window")
+
+
+def require_same_helper(*, had_helper: bool) -> None:
+    """The consent has named the weaker safeguards, which depend on it."""
+    if desktop.has_helper() != had_helper:
+        raise DesktopError("Handrail's helper for GNOME has just been switched on or off. Start a new session.")
 
 
 def require_no_private_app(config: SessionConfig) -> None:
@@ -43,15 +51,23 @@ def require_no_private_app(config: SessionConfig) -> None:
     with contextlib.closing(WaylandInspector(None, is_private=config.scope.is_private)) as inspector:
         apps = one_line(", ".join({layer.window.display_name: None for layer in inspector.layers()}), 200)
     if apps:
-        raise _refusal(f"A private app is running ({apps}), and on Wayland Handrail cannot black it out. Quit it.")
+        raise _needing_helper(f"cannot black out a private app, and one is running ({apps})", "quit that app")
 
 
 def require(config: SessionConfig, monitors: tuple[Monitor, ...]) -> None:
     """For before the person is asked anything."""
-    if desktop.is_wayland() and not config.is_virtual:
-        require_desktop(monitors)
-        require_enforceable(config)
+    if not desktop.is_wayland() or config.is_virtual:
+        return
+    has_helper = desktop.has_helper()
+    require_desktop(monitors, has_helper=has_helper)
+    require_enforceable(config, has_helper=has_helper)
+    if not has_helper:
         require_no_private_app(config)
+
+
+def _needing_helper(lack: str, other_way: str = "") -> DesktopError:
+    advice = f"Run “handrail helper install”{other_way and ', or '}{other_way}."
+    return _refusal(f"Without its helper for GNOME, Handrail {lack}. {advice}")
 
 
 def _refusal(why: str) -> DesktopError:

@@ -29,12 +29,12 @@ def readable_windows(
 
 
 def known_layers(inspector: Inspector) -> tuple[Layer, ...]:
-    """The inspector's layers. Where the desktop lists no windows, as on Wayland, the one in focus stands for them."""
+    """The inspector's layers. Where the desktop lists no windows, the one in focus stands for them."""
     layers = inspector.layers()
     if layers:
         return layers
     focus = inspector.focused_window()
-    return (Layer(focus.id, focus, focus.rect, (), is_app_window=not focus.mutes_hotkey),) if focus.rect else ()
+    return (Layer(focus.id, focus, focus.rect, (), is_app_window=not focus.is_modal_shell),) if focus.rect else ()
 
 
 def is_only_on(shared: Rect, window: Window, monitors: Sequence[Monitor]) -> bool:

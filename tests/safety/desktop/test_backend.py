@@ -32,6 +32,10 @@ def magenta(screen, human):
     return window
 
 
+def lacks_helper():
+    return desktop.is_wayland() and not desktop.has_helper()
+
+
 def seen_at(agent, point):
     place = agent.handle.viewport.to_screenshot(Point(*point))
     return Image.open(io.BytesIO(agent.look().data)).getpixel(place)
@@ -81,7 +85,7 @@ def test_the_person_cuts_typing_short_and_a_held_key_keeps_the_agent_paused(note
 def test_a_move_pauses_and_a_corner_stops_and_lets_go_of_the_button(notepad, agent, human, screen):
     human.move(700, 500)
     wait_for(agent.is_paused, "the pause")
-    if desktop.is_wayland():  # where a move cannot be told from a move with a click
+    if lacks_helper():  # where a move cannot be told from a move with a click
         assert agent.attempt("mouse_move", notepad.at("canvas_start")).status == "refused"
         agent.look()
     agent.do("mouse_move", notepad.at("canvas_start"))
@@ -97,7 +101,7 @@ def test_the_hotkey_stops_and_lets_go_of_the_key(agent, human, screen):
     human.press(*(key for key in HOTKEY if key != SHIFT))
     wait_for(agent.is_paused, "a part of the hotkey to be a mere takeover")
     assert not agent.ending.done()
-    if desktop.is_wayland():  # where those keys may still be down for all it can tell, until the person's next input
+    if lacks_helper():  # where those keys may still be down for all it can tell, until the person's next input
         human.move(700, 500)
     agent.look()
     agent.begin("hold_key", text="b", duration=30)
@@ -121,7 +125,7 @@ def test_windows_are_known_by_place_and_focus_and_can_be_given_the_focus(screen,
     other = Notepad(screen, "Other", left=520)
     inspector = desktop.open_inspector(None)
     first, second = (inspector.window_at(Point(*one.at("text"))) for one in (notepad, other))
-    if desktop.is_wayland():  # it tells no window's place, and the backend must not guess one
+    if desktop.is_wayland():  # outside a session it tells no window's place, and the backend must not guess one
         assert not first.is_identified and not second.is_identified and first.title == second.title == ""
         start_agent()
         for window in (notepad, other):

@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable
 
 from safety.desktop.wayland.mutter import TimeSpan
+from safety.desktop.wayland.own_events import EventKind
 
 _ECHO_S = 1.0
 _POLL_S = 0.001
@@ -14,6 +15,8 @@ _APART_S = 0.004  # or the compositor's milliseconds could not tell two events f
 _QUICK_ANSWER_S = 0.003  # a slower answer means that the compositor was drawing
 _IDLE_S = 0.008
 _IDLE_WAIT_S = 0.06
+_TURN_LASTS_S = 0.02
+_SECOND_WHEEL_EVENT_S = 0.015
 _BEFORE_REPEAT_S = 0.05
 _REPEATS_ENDED_S = 0.4
 _STEADY_S = 0.3
@@ -23,10 +26,13 @@ _BREAK_OFF_S = 0.5  # less than any pause lasts
 class InputActivity:
     """Follows the time of the last input, and reports any that the agent's own events do not explain."""
 
+    key_gap_s = 0.025  # the person's input shows only in the gaps
+
     def __init__(self, last_input: Callable[[], TimeSpan]) -> None:
         self._last_input = last_input
         self._known_until = last_input().latest
         self._repeats_from: float | None = None
+        self._turn_at = float("-inf")
         self._was_silent = False
         self._is_unreported = False
         self._steady_since = self._last_person_input = self._own_key_at = float("-inf")
@@ -65,10 +71,17 @@ class InputActivity:
         self._is_unreported = False
         return has_pending_input
 
-    def own_event(self, send: Callable[[], object], *, is_key: bool = False, trailing_s: float = 0) -> bool:
-        """Sends an event, and returns whether the compositor took it. `trailing_s` is for one that makes several."""
+    def await_turn(self, *, is_key: bool) -> None:
         time.sleep(max(0, self._known_until + _APART_S - time.monotonic()))
         self._wait_until_idle(_IDLE_WAIT_S if is_key else 0)
+        self._turn_at = time.monotonic()
+
+    def own_event(self, send: Callable[[], object], kind: EventKind, *, is_release: bool = False) -> bool:
+        is_key = kind == "key"
+        if time.monotonic() - self._turn_at > _TURN_LASTS_S:
+            self.await_turn(is_key=is_key)
+        self._turn_at = float("-inf")
+        trailing_s = _SECOND_WHEEL_EVENT_S if kind == "scroll" else 0
         if self._repeats_from is not None and time.monotonic() > self._repeats_from - _BEFORE_REPEAT_S:
             trailing_s = _REPEATS_ENDED_S / 2
         self._repeats_from = None

@@ -15,7 +15,6 @@ from safety.geometry import Point
 
 _BUTTONS = {"left": 0x110, "right": 0x111, "middle": 0x112}
 _WHEELS = {"wheel_up": (0, -1), "wheel_down": (0, 1), "wheel_left": (1, -1), "wheel_right": (1, 1)}
-_SECOND_WHEEL_EVENT_S = 0.015
 _LAST_LATIN = "\u024f"
 _ANSWER_S = 3.0
 _STICKY_KEYS = (
@@ -28,8 +27,6 @@ _NOT_TAKEN = "The desktop did not take the input."
 class WaylandInjector:
     """The `Injector` and the `Paster` for Wayland."""
 
-    key_gap_s = 0.025  # the person's input shows only in the gaps
-
     def __init__(self, share: ScreenShare, focus: FocusTracker) -> None:
         self._share = share
         self._focus = focus
@@ -37,6 +34,10 @@ class WaylandInjector:
         self._keys_down: dict[str, KeyPosition] = {}
         self._owes_caps_lock = False
         self._has_input_method = False
+
+    @property
+    def key_gap_s(self) -> float:
+        return self._share.own_events.key_gap_s
 
     def begin_action(self, *, presses_keys: bool, enters_text: bool) -> Waiting[None]:
         if (yield from mutter.may_have_sticky_keys()):
@@ -50,9 +51,9 @@ class WaylandInjector:
 
     def button(self, name: str, *, down: bool) -> None:
         if name in _BUTTONS:  # a press that comes late must still be known as held, to be let go
-            self._send("PointerButton", "iu", _BUTTONS[name], down, must_arrive=False)
+            self._send("PointerButton", "iu", _BUTTONS[name], down, is_release=not down, must_arrive=False)
         elif down:
-            self._send("PointerAxisDiscrete", "ui", *_WHEELS[name], trailing_s=_SECOND_WHEEL_EVENT_S)
+            self._send("PointerAxisDiscrete", "ui", *_WHEELS[name])
 
     def prepare_keys(self, keys: Sequence[str], window: int) -> Waiting[int]:
         is_shortcut = not {"ctrl", "alt", "super"}.isdisjoint(keys)
@@ -84,7 +85,7 @@ class WaylandInjector:
         place = self._keys_down[key] = self._prepared[key]
         self._send_key(key, place, down=True)
         if place.repeats and (delay_s := self._share.keymap.repeat_delay_s) is not None:
-            self._share.activity.expect_repeats(delay_s)
+            self._share.own_events.expect_repeats(delay_s)
 
     def count_to_paste(self, keys: Sequence[str]) -> int:
         end = next((index for index, key in enumerate(keys) if len(key) > 1), len(keys))
@@ -136,19 +137,19 @@ class WaylandInjector:
     def _tap_caps_lock(self) -> None:
         if place := self._place_of(CAPS_LOCK):
             for down in (True, False):
-                self._send("KeyboardKeycode", "iu", place.code, down, must_arrive=False)
+                self._send("KeyboardKeycode", "iu", place.code, down, is_release=not down, must_arrive=False)
 
     def _send_key(self, key: str, place: KeyPosition, *, down: bool) -> None:
         if place.code is None:
-            self._send("KeyboardKeysym", "iu", keysym_of(key), down, must_arrive=down)
+            self._send("KeyboardKeysym", "iu", keysym_of(key), down, is_release=not down, must_arrive=down)
         else:
-            self._send("KeyboardKeycode", "iu", place.code, down, must_arrive=down)
+            self._send("KeyboardKeycode", "iu", place.code, down, is_release=not down, must_arrive=down)
 
     def _send(
-        self, method: str, signature: str, *arguments: object, must_arrive: bool = True, trailing_s: float = 0
+        self, method: str, signature: str, *arguments: object, must_arrive: bool = True, is_release: bool = False
     ) -> None:
         try:
-            has_arrived = self._share.send(method, signature, *arguments, trailing_s=trailing_s)
+            has_arrived = self._share.send(method, signature, *arguments, is_release=is_release)
         except RefusedError:  # the share has just been ended, which the watcher is about to hear
             has_arrived = False
         if must_arrive and not has_arrived:

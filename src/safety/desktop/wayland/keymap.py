@@ -14,7 +14,7 @@ from safety.errors import DesktopError
 
 CAPS_LOCK = "Caps_Lock"
 _CAPS_LOCK_KEYSYM = 0xFFE5
-_EVDEV_OFFSET = 8
+EVDEV_OFFSET = 8
 _LAST_KEYCODE = 255
 _TEXT_FORMAT = 1
 # Wayland's objects, by the ids given to them here, and its events by object and number.
@@ -62,13 +62,13 @@ def layouts_in(text: bytes) -> list[Layout]:
     layouts: list[Layout] = [{} for _ in range(_xkb.xkb_keymap_num_layouts(keymap) if keymap else 0)]
     keysyms = POINTER(c_uint32)()
     for index, layout in enumerate(layouts):
-        for keycode in range(_EVDEV_OFFSET, _LAST_KEYCODE + 1):
+        for keycode in range(EVDEV_OFFSET, _LAST_KEYCODE + 1):
             repeats = bool(_xkb.xkb_keymap_key_repeats(keymap, keycode))
             for level in (0, 1):
                 if _xkb.xkb_keymap_key_get_syms_by_level(keymap, keycode, index, level, ctypes.byref(keysyms)) == 1:
                     name = CAPS_LOCK if keysyms[0] == _CAPS_LOCK_KEYSYM else name_of(keysyms[0])
                     if name and (level == 0 or len(name) == 1):  # the keypad's second level is Num Lock's
-                        layout.setdefault(name, KeyPosition(keycode - _EVDEV_OFFSET, level == 1, repeats))
+                        layout.setdefault(name, KeyPosition(keycode - EVDEV_OFFSET, level == 1, repeats))
     _xkb.xkb_keymap_unref(keymap)
     _xkb.xkb_context_unref(context)
     return layouts

@@ -43,6 +43,11 @@ class Pointer:
         self._person_places = []
         return places
 
+    def forget_place(self) -> None:
+        """For when the pointer has left the monitor, of which the stream says nothing."""
+        self._in_stream = None
+        self._stream.forget_place()
+
     def move(self, point: Point) -> bool:
         target = self._to_stream(point)
         # The portal takes only places within the logical size, which GNOME then reads as real pixels.

@@ -50,7 +50,7 @@ class Portal:
         self.is_gone = False
         owner = MatchRule(type="signal", sender=message_bus.bus_name, member="NameOwnerChanged")
         owner.add_arg_condition(0, _SERVICE)
-        self.ask(message_bus.AddMatch(owner))
+        self.ask(message_bus.AddMatch(owner), START_S)
         self.listen("NameOwnerChanged", self._on_new_owner, message_bus.object_path)
 
     def fileno(self) -> int:
@@ -80,7 +80,8 @@ class Portal:
         self.listen("Response", lambda *body: responses.append(body), f"{_PATH}/request/{self._sender}/{token}")
         signature = "".join(kind for kind, _ in arguments)
         values = [value for _, value in arguments]
-        self.call(interface, method, signature + "a{sv}", *values, options | {"handle_token": ("s", token)})
+        body = (*values, options | {"handle_token": ("s", token)})
+        self.ask(new_method_call(portal_address(_PREFIX + interface), method, signature + "a{sv}", body), START_S)
         while self.dispatch() or not responses:
             if self.is_gone:
                 raise DesktopError(_NO_ANSWER)

@@ -148,6 +148,10 @@ class Stream:
                 return None
             return Frame(self.size, stride, ctypes.string_at(data.address + offset, stride * self.size.height))
 
+    def forget_place(self) -> None:
+        """The pointer's next place counts as new, even if it is the last one."""
+        self._place = None
+
     def close(self) -> None:
         self._pw.pw_thread_loop_stop(self._loop)
 

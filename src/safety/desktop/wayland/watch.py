@@ -3,11 +3,14 @@
 import time
 
 from safety.desktop.protocols import DesktopStop, Moved, PersonInput, UnknownInput
+from safety.desktop.wayland import mutter
+from safety.desktop.wayland.activity import InputActivity
 from safety.desktop.wayland.share import ScreenShare
 from safety.desktop.wayland.shortcut import GlobalShortcut
 from safety.desktop.wayland.windows import WaylandInspector
 from safety.desktop.x11.screen_lock import LockSignals
 from safety.errors import DesktopError
+from safety.geometry import Rect
 
 _LETTING_GO_S = 1.5  # after an answer
 _MOVE_EXPLAINS_S = 1.0
@@ -15,7 +18,9 @@ _CLOSING_S = 0.25  # a prompt loses the focus a moment before it goes
 
 
 class WaylandWatcher:
-    """The `Watcher` for Wayland."""
+    """The `Watcher` for Wayland without the helper."""
+
+    _activity: InputActivity
 
     def __init__(self, share: ScreenShare, shortcut: GlobalShortcut, inspector: WaylandInspector) -> None:
         self._share = share
@@ -24,6 +29,10 @@ class WaylandWatcher:
         self._lock = LockSignals()
         self._prompt: int | None = None
         self._prompt_focused = self._moved = float("-inf")
+
+    def begin(self, _shared: Rect) -> InputActivity:
+        self._activity = InputActivity(lambda: mutter.last_input(self._share.portal))
+        return self._activity
 
     def fileno(self) -> int:
         return self._share.portal.fileno()
@@ -46,21 +55,21 @@ class WaylandWatcher:
         has_left_prompt = self._has_left_prompt(now)
         self._moved = now if places else self._moved
         events: list[PersonInput] = [Moved(place, 0) for place in places]
-        if share.activity.take_pending_input() or places or has_left_prompt:
+        if self._activity.take_pending_input() or places or has_left_prompt:
             # A move cannot be told from a move with a click, so only the way to an answer is harmless.
             events.append(UnknownInput(may_have_touched=now - self._prompt_focused > _LETTING_GO_S))
         return events
 
     def has_pending_input(self) -> bool:
         share = self._share
-        has_input = share.is_open and (share.activity.has_pending_input() or share.pointer.has_pending_input())
+        has_input = share.is_open and (self._activity.has_pending_input() or share.pointer.has_pending_input())
         return has_input or share.portal.has_signals()
 
     def person_holds(self) -> bool:
         """Only a key that repeats shows. A held modifier or button makes no input."""
         if not self._share.is_open:
             return False
-        activity = self._share.activity
+        activity = self._activity
         at = time.monotonic() if activity.is_steady else activity.silenced_press
         return at is not None and at - self._moved > _MOVE_EXPLAINS_S
 

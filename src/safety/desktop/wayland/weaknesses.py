@@ -2,7 +2,22 @@
 
 from safety.desktop.protocols import Weakness
 
-WEAKNESSES = (
+_CLIPBOARD = Weakness(
+    "Clipboard",
+    "Characters that your keyboard lacks are pasted. What you had copied is put back, but can lose its formatting, "
+    "and is lost if Handrail crashes just then.",
+)
+
+WITH_HELPER = (
+    Weakness(
+        "Pausing",
+        "A key that an input method takes without showing anything, such as the one that switches it, does not pause "
+        "the agent.",
+    ),
+    _CLIPBOARD,
+)
+
+WITHOUT_HELPER = (
     Weakness(
         "Pausing",
         "Moving the mouse pauses the agent. A key or click can be missed while it types or holds a key, and holding "
@@ -19,9 +34,5 @@ WEAKNESSES = (
         "can go wrong, and asks whenever it finds none.",
     ),
     Weakness("Private apps", "While one is running, the whole picture is black and no input is made."),
-    Weakness(
-        "Clipboard",
-        "Characters that your keyboard lacks are pasted. What you had copied is put back, but can lose its formatting, "
-        "and is lost if Handrail crashes just then.",
-    ),
+    _CLIPBOARD,
 )

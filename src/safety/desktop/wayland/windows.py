@@ -69,7 +69,7 @@ class WaylandInspector:
             return layers[0].window
         active_window = self.focus.active_window()
         if active_window.app == _SHELL if active_window else mutter.overview_is_open(self._portal):
-            return replace(self._unidentified(_SHELL_FOCUS, "GNOME Shell"), mutes_hotkey=True)
+            return replace(self._unidentified(_SHELL_FOCUS, "GNOME Shell"), is_modal_shell=True)
         if on_xwayland:
             return on_xwayland
         if not active_window:

@@ -20,6 +20,7 @@ LOOK_FIRST = "Look at it before you click or type."
 _MOST_LISTED = 50
 _LONGEST_TITLE = 150
 _ARRIVAL_S = 2.0
+_CANNOT_RAISE = "This desktop does not let Handrail raise that window. Click a part of it that shows, or press alt+Tab."
 _ONLY_THE_FRONT = "This desktop tells only of the window in front."
 
 
@@ -68,6 +69,8 @@ class FocusWindowHandler(Handler[actions.FocusWindow]):
             window.id
         ]:
             return StepResult("done", "OK: that window is in front already.", has_news=True)
+        if window.is_wayland:
+            raise Refused(_CANNOT_RAISE)
         self.services.windows.front_will_change(activity)
         if not await context.give_focus(window.id, _ARRIVAL_S):
             raise Refused("The window did not come to the front. A dialog or a menu may be in its way. Look again.")

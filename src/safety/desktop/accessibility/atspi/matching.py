@@ -1,4 +1,4 @@
-"""Finds the accessible window that is a given window of the X server."""
+"""Finds the accessible window that is a given window of the desktop."""
 
 import hashlib
 import time
@@ -14,6 +14,7 @@ from safety.geometry import Rect
 
 _BORDER = 16
 _TITLE_BAR = 64  # the most that a window manager adds, which GTK counts as part of the window
+_LEAST_SCALE = 0.3
 _OTHER_PROGRAMS_SECONDS = 0.04
 
 
@@ -39,6 +40,25 @@ def units_of(extents: Rect, actual: Rect, *, may_be_shifted: bool = False) -> Un
     return None
 
 
+def wayland_units_of(extents: Rect, window: Window) -> Units | None:
+    """The same for a Wayland program. It knows no place on the screen, so only the size can tell its windows apart."""
+    if extents.width <= 0 or extents.height <= 0:
+        return None
+    for actual in filter(None, (window.rect, window.without_shadow)):
+        scale = actual.width / extents.width
+        if abs(round(scale) * extents.width - actual.width) <= 2 * scale:  # the rest is rounding
+            scale = round(scale)
+        if scale >= _LEAST_SCALE and abs(extents.height * scale - actual.height) <= 2 * max(scale, 1):
+            return Units(scale, (actual.left - extents.left * scale, actual.top - extents.top * scale))
+    return None
+
+
+def _units_for(extents: Rect, window: Window, *, may_be_shifted: bool = False) -> Units | None:
+    if window.is_wayland:
+        return wayland_units_of(extents, window)
+    return window.rect and units_of(extents, window.rect, may_be_shifted=may_be_shifted)
+
+
 def windows_of(tree: Tree, application: Application) -> list[ObjectRef]:
     tops = tree.children(application.root)
     tree.load(tops, STATES, EXTENTS)
@@ -60,7 +80,7 @@ def toplevel_of(tree: Tree, applications: list[Application], window: Window) -> 
         Toplevel(tree, application, window, top, units)
         for application in applications
         for top in windows_of(tree, application)
-        if (units := units_of(tree.extents(top), window.rect, may_be_shifted=application.toolkit == "qt"))
+        if (units := _units_for(tree.extents(top), window, may_be_shifted=application.toolkit == "qt"))
     ]
     if len(toplevels) > 1:
         title = " ".join(window.title.split())
@@ -105,7 +125,7 @@ def _only_match_by_title_and_place(tree: Tree, roots: list[ObjectRef], window: W
         for index, (root, _) in enumerate(tops)
         if facts.get(2 * index) == window.title
         and (extents := facts.get(2 * index + 1))
-        and units_of(Rect(*extents), window.rect)
+        and _units_for(Rect(*extents), window)
     }
     return alike.pop() if len(alike) == 1 else None
 

@@ -88,7 +88,8 @@ def _in_browser(toplevel: Toplevel, point: Point) -> ObjectRef:
         start = next((layer for layer in tree.showing(layers[:0:-1]) if toplevel.rect(layer).contains(point)), start)
     node = _innermost(toplevel, start, point)
     lineage = toplevel.lineage(node)
-    if toplevel.toolkit == "gecko" and toplevel.units.scale != 1 and not toplevel.rect(node).grown(4).contains(point):
+    may_misplace = toplevel.window.is_wayland or (toplevel.toolkit == "gecko" and toplevel.units.scale != 1)
+    if may_misplace and not toplevel.rect(node).grown(4).contains(point):
         raise NothingExposedError  # this version counts in other units
     documents = [part for part in lineage if tree.kind(part) == Kind.DOCUMENT_WEB]
     if documents and toplevel.toolkit == "chromium":
@@ -135,8 +136,7 @@ def _is_being_built(tree: Tree, document: ObjectRef) -> bool:
 
 
 def _innermost(toplevel: Toplevel, start: ObjectRef, point: Point) -> ObjectRef:
-    """Browsers take the point in pixels, whatever units they answer in."""
-    if (node := as_ref(toplevel.tree.get(start, hit_test(point)))) is None:
+    if (node := as_ref(toplevel.tree.get(start, hit_test(toplevel.point_for_browser(point))))) is None:
         raise UnsettledError
     return node
 

@@ -21,7 +21,7 @@ def as_rendered(toplevel: Toplevel, document: ObjectRef, point: Point) -> Object
     A point outside the page makes the document the last result. What replaces that is the page's own, fresh answer.
     """
     tree = toplevel.tree
-    there = (document, hit_test(point))
+    there = (document, hit_test(toplevel.point_for_browser(point)))
     outside = (document, hit_test(_OUTSIDE_ANY_PAGE))
     pause = _FIRST_PAUSE
     while as_ref(tree.bus.ask([there, outside], tree.deadline)[0]) != document:

@@ -21,7 +21,7 @@ def scroll_into_view(toplevel: Toplevel, node: ObjectRef, may_go_on: Callable[[]
     tree = toplevel.tree
     if toplevel.is_browser and toplevel.window.rect:
         # To the middle, where no fixed header or footer lies over it.
-        point = (tree.extents(node).left, toplevel.window.rect.centre.y)
+        point = (tree.extents(node).left, toplevel.point_for_browser(toplevel.window.rect.centre).y)
         scroll = Query(PREFIX + "Component", "ScrollToPoint", "uii", (_ON_SCREEN, *point))
         return may_go_on() and bool(tree.get(node, scroll))
     if toplevel.toolkit == "office" and tree.kind(node) == Kind.TABLE_CELL:

@@ -72,7 +72,8 @@ class Toplevel:
         return self.tree.kind(node) in CONTROLS and not self.is_whole_menu(node)
 
     def rect(self, node: ObjectRef) -> Rect:
-        if self.toolkit == "chromium" and self.units.scale != 1 and self.is_web(self.lineage(node)):
+        is_scaled_chromium = self.toolkit == "chromium" and self.units.scale != 1 and not self.window.is_wayland
+        if is_scaled_chromium and self.is_web(self.lineage(node)):
             return self.tree.extents(node)  # it scales only its own controls, and gives a page's in pixels
         extents = self.tree.extents(node)
         error = self._position_error(node)
@@ -83,6 +84,10 @@ class Toplevel:
         converted = self.units.from_pixels(point)
         error = self._position_error(node)
         return Point(converted.x + error.x, converted.y + error.y)
+
+    def point_for_browser(self, point: Point) -> Point:
+        """On X11, browsers take a point in the screen's pixels, whatever units they answer in."""
+        return self.units.from_pixels(point) if self.window.is_wayland else point
 
     def _position_error(self, node: ObjectRef) -> Point:
         """LibreOffice places its own widgets as if GTK's menu bar were not there.

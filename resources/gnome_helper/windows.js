@@ -1,0 +1,150 @@
+// Describes the windows, the focus and the monitors. Places are the stage's, as left, top, width and height.
+
+import Clutter from 'gi://Clutter';
+import Meta from 'gi://Meta';
+import Shell from 'gi://Shell';
+
+import * as Main from 'resource:///org/gnome/shell/ui/main.js';
+
+const {WindowType} = Meta;
+const MENUS = [WindowType.DROPDOWN_MENU, WindowType.POPUP_MENU, WindowType.COMBO];
+const NO_APP_WINDOWS = [
+    WindowType.DESKTOP, WindowType.DOCK, WindowType.NOTIFICATION, WindowType.SPLASHSCREEN, WindowType.TOOLTIP,
+];
+
+function asList({x, y, width, height}) {
+    return [x, y, width, height];
+}
+
+/** Where an actor and its children are drawn, with any animation applied. */
+function extentsOf(actor) {
+    const parts = actor.get_children().filter(child => child.visible).map(extentsOf);
+    return parts.reduce((all, part) => all.union(part), actor.get_transformed_extents());
+}
+
+function rectOf(extents) {
+    return [extents.get_x(), extents.get_y(), extents.get_width(), extents.get_height()];
+}
+
+/** Whether a window is drawn just as its program gave it: not faded, moved or scaled, and with no effect. */
+function isPlain(actor) {
+    const isUnchanged = part => part.opacity === 255 && !part.has_effects() && part.get_children().every(isUnchanged);
+    const [x, y] = actor.get_transformed_position();
+    const buffer = actor.meta_window.get_buffer_rect();
+    const isInPlace = Math.abs(x - buffer.x) < 1 && Math.abs(y - buffer.y) < 1;
+    return isInPlace && !actor.is_scaled() && !actor.is_rotated() && isUnchanged(actor);
+}
+
+function namesOf(window) {
+    const app = Shell.WindowTracker.get_default().get_window_app(window);
+    const entry = app && !app.is_window_backed() ? app : null;
+    return {
+        app: entry?.get_name() ?? '',
+        classes: [
+            window.get_sandboxed_app_id(),
+            entry?.get_id().replace(/\.desktop$/, ''),
+            window.get_wm_class_instance(),
+            window.get_wm_class(),
+        ].filter(Boolean),
+        pid: window.get_pid(),
+    };
+}
+
+function describe(window) {
+    const owners = [];
+    for (let owner = window.get_transient_for(); owner; owner = owner.get_transient_for())
+        owners.push(namesOf(owner));
+    const frame = window.get_frame_rect();
+    const isX11 = window.get_client_type() === Meta.WindowClientType.X11;
+    return {
+        id: window.get_id(),
+        // The description of an X window begins with its id, which has no getter of its own.
+        x11_id: isX11 ? parseInt(window.get_description(), 16) : null,
+        title: window.get_title() ?? '',
+        program: namesOf(window),
+        owners,
+        frame: asList(frame),
+        content: asList(isX11 && window.decorated ? window.frame_rect_to_client_rect(frame) : window.get_buffer_rect()),
+        is_menu: window.is_override_redirect() || MENUS.includes(window.get_window_type()),
+        is_app_window: !NO_APP_WINDOWS.includes(window.get_window_type()),
+    };
+}
+
+function shellHasTheKeys() {
+    const actor = global.stage.get_key_focus();
+    return Main.modalCount > 0 || Main.overview.visible || (actor !== null && Main.uiGroup.contains(actor));
+}
+
+function stackedActors() {
+    const actors = global.get_window_actors();
+    // Popups of X programs are drawn in a group of their own, over all the others.
+    const isOnTop = actor => actor.get_parent() === global.top_window_group;
+    return [...actors.filter(actor => !isOnTop(actor)), ...actors.filter(isOnTop)];
+}
+
+export class WindowReporter {
+    constructor() {
+        this._drawnAt = null;
+    }
+
+    stop() {
+        global.stage.disconnectObject(this);
+    }
+
+    /** The windows are listed from the bottom up. Each has all the places where it was drawn since the last call. */
+    scene() {
+        if (!this._drawnAt)
+            global.stage.connectObject('after-paint', () => this._notePlaces(), this);
+        const drawnAt = this._drawnAt ?? new Map();
+        this._drawnAt = new Map();
+        const windows = stackedActors().filter(actor => actor.mapped || actor.has_mapped_clones()).map(actor => ({
+            ...describe(actor.meta_window),
+            drawn: actor.mapped ? rectOf(extentsOf(actor)) : null,
+            buffer: asList(actor.meta_window.get_buffer_rect()),
+            is_plain: isPlain(actor),
+            // The overview, Alt+Tab and a dock's previews draw copies of a window, anywhere on the screen.
+            is_previewed: actor.has_mapped_clones(),
+        }));
+        return {
+            windows,
+            past_places: [...drawnAt].map(([id, extents]) => [id, rectOf(extents)]),
+            notifications: Main.messageTray.get_children().filter(box => box.mapped).map(box => rectOf(extentsOf(box))),
+            is_shell_in_front: shellHasTheKeys(),
+        };
+    }
+
+    monitors() {
+        const {display} = global;
+        return Array.from({length: display.get_n_monitors()}, (_, index) => asList(display.get_monitor_geometry(index)));
+    }
+
+    /** What a click would reach: a window, "shell", "shell_in_front" or "desktop". */
+    at(x, y) {
+        if (shellHasTheKeys())
+            return 'shell_in_front';
+        const picked = global.stage.get_actor_at_pos(Clutter.PickMode.REACTIVE, x, y);
+        for (let actor = picked; actor; actor = actor.get_parent()) {
+            if (actor instanceof Meta.WindowActor)
+                return describe(actor.meta_window);
+            if (actor instanceof Meta.BackgroundGroup)
+                return 'desktop';
+        }
+        return picked === global.stage ? 'desktop' : 'shell';
+    }
+
+    /** What a key would reach: a window, "shell_in_front" or "desktop". */
+    focus() {
+        if (shellHasTheKeys())
+            return 'shell_in_front';
+        const window = global.display.get_focus_window();
+        return window ? describe(window) : 'desktop';
+    }
+
+    _notePlaces() {
+        for (const actor of global.get_window_actors().filter(one => one.mapped)) {
+            const id = actor.meta_window.get_id();
+            const extents = extentsOf(actor);
+            this._drawnAt.set(id, this._drawnAt.get(id)?.union(extents) ?? extents);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+"""Tells the person's input from the agent's by its device, which the helper reports with every event."""
+
+import math
+import select
+import time
+from collections.abc import Callable
+from typing import Any
+
+from safety.desktop.protocols import Clicked, DesktopStop, KeyPressed, Moved, PersonInput, Released, UnknownInput
+from safety.desktop.wayland.helper.connection import HAS_STOPPED, HelperConnection
+from safety.desktop.wayland.helper.stage import Stage
+from safety.desktop.wayland.own_events import EventKind
+from safety.desktop.wayland.portal import Portal
+from safety.errors import DesktopError
+from safety.geometry import Point
+
+_ECHO_S = 1.0
+_CHECK_EVERY_S = 0.25
+
+
+class DeviceActivity:
+    """Collects the input of all devices but the agent's two.
+
+    A device is the agent's if it is virtual, is new since the share, and echoes an event that the agent has just sent.
+    """
+
+    key_gap_s = 0.0
+
+    def __init__(self, portal: Portal, helper: HelperConnection, stage: Stage) -> None:
+        self._portal = portal
+        self._helper = helper
+        self._stage = stage
+        self._own_devices: dict[str, int] = {}  # the keyboard and the pointer
+        self._awaited: EventKind | None = None  # the kind of echo
+        self._pending: list[PersonInput] = []
+        self._has_closed = False
+        self._checked_at = time.monotonic()
+        helper.listen(self._on_report)
+        helper.ask("watch_input")
+        self._place = helper.ask("pointer")
+        self._holders: list[int] = helper.ask("holders")
+
+    @property
+    def person_holds(self) -> bool:
+        return any(device not in self._own_devices.values() for device in self._holders)
+
+    @property
+    def pointer(self) -> Point:
+        return self._stage.to_pixel(self._place)
+
+    def has_pending_input(self) -> bool:
+        self._portal.dispatch()
+        return bool(self._pending) or self._has_closed
+
+    def take_pending_input(self) -> list[PersonInput]:
+        """Raises DesktopError once the helper has gone."""
+        self._portal.dispatch()
+        if not self._pending and self._has_closed:
+            raise DesktopError(HAS_STOPPED)
+        if not self._pending and time.monotonic() - self._checked_at > _CHECK_EVERY_S:
+            self._checked_at = time.monotonic()
+            self._holders = self._helper.ask("holders")  # also a sign of life, and a device may have been unplugged
+            self._portal.dispatch()
+        pending = self._pending
+        self._pending = []
+        return pending
+
+    def own_event(self, send: Callable[[], object], kind: EventKind, *, is_release: bool = False) -> bool:
+        """Waits for the event's echo, by when all earlier input of the person's is known. A release needs none."""
+        if is_release:
+            send()
+            return True
+        self._awaited = kind
+        try:
+            send()
+            deadline = time.monotonic() + _ECHO_S
+            self._portal.dispatch()
+            while self._awaited and (seconds_left := deadline - time.monotonic()) > 0:
+                select.select([self._portal], [], [], seconds_left)
+                self._portal.dispatch()
+            return self._awaited is None
+        finally:
+            self._awaited = None
+
+    def await_turn(self, *, is_key: bool) -> None:
+        """No event can hide behind another."""
+
+    def expect_repeats(self, after_s: float) -> None:
+        """A repeat is reported with the device of its key."""
+
+    def _on_report(self, report: dict[str, Any]) -> None:
+        kind = report["kind"]
+        if kind in ("closed", "locked"):
+            self._has_closed = True
+            self._pending += [DesktopStop("screen_lock")] if kind == "locked" else []
+            return
+        self._holders = report["holders"]
+        distance = 0.0
+        if kind == "move":
+            distance = math.dist(self._place, report["place"]) * self._stage.scale
+            self._place = report["place"]
+        if kind == self._awaited and report.get("is_new_virtual"):
+            self._own_devices.setdefault("keyboard" if kind == "key" else "pointer", report["device"])
+        if report["device"] not in self._own_devices.values():
+            self._pending.append(self._as_persons(report, distance))
+        elif kind == self._awaited:
+            self._awaited = None
+
+    def _as_persons(self, report: dict[str, Any], distance: float) -> PersonInput:
+        match report["kind"]:
+            case "move":
+                return Moved(self.pointer, distance)
+            case "press" | "scroll":
+                return Clicked(self._stage.to_pixel(report["place"]), report["is_primary"])
+            case "key":
+                return DesktopStop("hotkey") if report["is_hotkey"] else KeyPressed(frozenset())
+            case "release":
+                return Released()
+        return UnknownInput(may_have_touched=True)

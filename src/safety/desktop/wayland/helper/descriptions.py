@@ -1,0 +1,66 @@
+"""Makes windows of the helper's descriptions."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from safety.desktop.protocols import Window
+from safety.desktop.wayland.helper.stage import Stage
+from safety.desktop.x11.program_names import program_names
+from safety.geometry import Rect
+
+Description = dict[str, Any]
+
+FIRST_WAYLAND_ID = 1 << 40  # above all that X gives out
+_DESKTOP = FIRST_WAYLAND_ID - 1
+_SHELL = FIRST_WAYLAND_ID - 2
+_SHELL_IN_FRONT = FIRST_WAYLAND_ID - 3
+_LONGEST_NAME = 60
+
+
+def id_of(description: Description) -> int:
+    """An X window keeps its own id, by which it can be given the focus."""
+    return int(description["x11_id"] or FIRST_WAYLAND_ID + description["id"])
+
+
+def window_of(description: Description, stage: Stage, own_pid: int | None, relatives: Sequence[Description]) -> Window:
+    """A dialog also goes by the names of its owners, and a menu by those of its `relatives` in the same process."""
+    program = description["program"]
+    pid = program["pid"] if program["pid"] > 0 else None
+    programs = [program, *description["owners"]]
+    if description["is_menu"]:
+        programs += [one["program"] for one in relatives if one["program"]["pid"] == pid and not one["is_menu"]]
+    names = [name for one in programs for name in (one["app"], *program_names(tuple(one["classes"]), one["pid"]))]
+    is_own = pid is not None and pid == own_pid
+    is_wayland = description["x11_id"] is None
+    content = stage.around(description["content"])
+    frame = stage.around(description["frame"])
+    return Window(
+        id=id_of(description),
+        app="Handrail" if is_own else _app_name([one for one in programs if one["pid"] == program["pid"]]),
+        title=description["title"],
+        pid=pid,
+        rect=content,
+        is_own=is_own,
+        names=tuple(dict.fromkeys(filter(None, names))),
+        is_menu=description["is_menu"],
+        without_shadow=frame if frame != content and content.within(frame) == frame else None,
+        is_wayland=is_wayland,
+    )
+
+
+def shell_window(rect: Rect, *, is_in_front: bool = False) -> Window:
+    """GNOME's own parts: the top bar, a notification, or, in front of all, the overview, a menu or a dialog."""
+    window_id = _SHELL_IN_FRONT if is_in_front else _SHELL
+    names = ("GNOME Shell", "gnome-shell")
+    return Window(window_id, names[0], "", None, rect, False, names, is_placed=False, is_modal_shell=is_in_front)
+
+
+def desktop_window() -> Window:
+    return Window(_DESKTOP, "the desktop", "", None, None, is_own=False)
+
+
+def _app_name(programs: list[Description]) -> str:
+    """That of the last which has one, since a menu or a dialog may have a class of its own, as LibreOffice's do."""
+    classes = [name for program in programs for name in program["classes"]]
+    name = str(classes[-1]).rpartition(".")[2] if classes else ""
+    return name[:1].upper() + name[1:_LONGEST_NAME] or "an unnamed window"

@@ -1,0 +1,62 @@
+"""The helper for GNOME on Wayland, as the windows and the command line offer it."""
+
+import time
+from typing import NamedTuple
+
+from safety import desktop
+from safety.errors import DesktopError
+
+PURPOSE = (
+    "A small GNOME extension tells Handrail where your windows are, and when you use the mouse or keys. It does so "
+    "only during a session, and never tells which keys. Without it, some safeguards are weaker, and outside agents, "
+    "app and site lists and a second monitor are refused."
+)
+_LOADING_S = 1.5  # a helper that the shell already knows starts without a new login
+_POLL_S = 0.1
+
+
+class HelperStatus(NamedTuple):
+    """How far the helper's installation has come."""
+
+    is_running: bool
+    can_install: bool
+    needs_login: bool
+    words: str
+
+
+def status() -> HelperStatus | None:
+    """None on a desktop that has no use for it."""
+    if not desktop.is_wayland():
+        return None
+    from safety.desktop.wayland.helper import installation
+
+    if not installation.is_on_gnome():
+        return None
+    state = installation.state()
+    return HelperStatus(state == "running", state == "missing", state == "needs_login", installation.words_for(state))
+
+
+def require_status() -> HelperStatus:
+    if (found := status()) is None:
+        raise DesktopError("The helper is only for GNOME on Wayland. This desktop has no use for it.")
+    return found
+
+
+def install() -> HelperStatus:
+    before = require_status()
+    from safety.desktop.wayland.helper import installation
+
+    if not (before.can_install or before.is_running):
+        return before
+    installation.install()
+    deadline = time.monotonic() + _LOADING_S
+    while not desktop.has_helper() and time.monotonic() < deadline:
+        time.sleep(_POLL_S)
+    return require_status()
+
+
+def remove() -> None:
+    require_status()
+    from safety.desktop.wayland.helper import installation
+
+    installation.remove()
