@@ -44,15 +44,27 @@ class Dialogs:
             self._close(SHORTCUTS, right - 40, top + 23)
             wait_for(is_on_trial, "the trial")
 
-    def share(self, *, with_interaction=True):
+    def share(self, *, with_interaction=True, monitor=1):
+        if self._screen.monitor_count > 1:
+            self._choose(monitor)
         _, top, right = self._open(SHARE)
         if with_interaction:
             self._human.click(right - 200, top + 105)
             wait_for(lambda: self._is_blue(right - 90, top + 105), "the switch to be on")
         self._close(SHARE, right - 40, top + 23)
 
+    def _choose(self, monitor):
+        """One of two, which are drawn side by side."""
+        window = self._screen.activate(SHARE)
+
+        def drawn():
+            left, top, width, _ = self._screen.place_of(window)
+            return self._is_blue(left + width - 90, top + 160) and (left + width * (2 * monitor - 1) // 4, top + 360)
+
+        self._human.click(*wait_for(drawn, "the monitors to be drawn"))
+
     def grant_all(self, agent):
         if not self._screen.has_helper:
             self.until_trial(lambda: agent.is_on_trial)
             self._human.press(*HOTKEY)
-        self.share()
+        self.share(monitor=agent.config.monitor.number)

@@ -42,6 +42,7 @@ class Screen:
         self.has_helper = has_helper
         self._sizes = size if isinstance(size, list) else [size]
         self.size = (sum(width for width, _ in self._sizes), max(height for _, height in self._sizes))
+        self.monitor_count = len(self._sizes)
         self._started = []
         self.env = {
             "PATH": os.environ["PATH"],
@@ -180,9 +181,14 @@ class Screen:
         for ((connector, *_), ((mode, width, *_), *_), _), scale in zip(monitors, scales, strict=True):
             layout.append((left, 0, scale, 0, not layout, [(connector, mode, {})]))
             left += round(width / scale)
-        self.call(new_method_call(_DISPLAYS, "ApplyMonitorsConfig", "uua(iiduba(ssa{sv}))a{sv}", (serial, 1, layout, {})))
+        self.call(
+            new_method_call(_DISPLAYS, "ApplyMonitorsConfig", "uua(iiduba(ssa{sv}))a{sv}", (serial, 1, layout, {}))
+        )
         wait_for(lambda: self.evaluate("global.stage.width") == left, "the new scale")
         self.size = tuple(self.evaluate("[global.stage.width, global.stage.height]"))
+
+    def switch_helper_off(self):
+        self.run("gnome-extensions", "disable", HELPER)
 
     def lock(self):
         """With no login manager there is no lock screen, so this only makes the announcement of one."""

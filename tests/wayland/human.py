@@ -47,6 +47,10 @@ class Human:
     def shove(self, across, down):
         self._call("NotifyPointerMotionRelative", "dd", across, down)
 
+    def shove_unanswered(self, across, down):
+        """For a compositor that is frozen."""
+        self.x.send(new_method_call(self._session, "NotifyPointerMotionRelative", "dd", (across, down)))
+
     def move(self, x, y):
         def arrive():
             here = self.pointer

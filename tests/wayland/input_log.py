@@ -1,6 +1,7 @@
 """Every event that the compositor is asked to make, the agent's and the person's, in the order of the session bus."""
 
 import contextlib
+import time
 from typing import NamedTuple
 
 from jeepney import HeaderFields, MatchRule, Monitoring
@@ -36,6 +37,11 @@ class InputLog:
                     is_agents = fields[HeaderFields.path] not in self.persons_sessions
                     self._events.append(Event(is_agents, fields[HeaderFields.member], message.body))
         return self._events
+
+    def is_quiet_for(self, seconds):
+        count = len(self.read())
+        time.sleep(seconds)
+        return len(self.read()) == count
 
     def agent_events(self, since=0):
         """Presses and moves. Letting go is what a stop must do."""

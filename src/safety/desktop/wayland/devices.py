@@ -55,4 +55,4 @@ def open_devices_with_helper(own_window: int | None, monitor: Rect) -> Devices:
     watcher = HelperWatcher(share, inspector, monitor)
     injector = WaylandInjector(share, FocusTracker())
     grants = _Grants(share, GlobalShortcut(share.portal), watcher.begin)
-    return Devices(watcher, injector, inspector, grants, injector, hotkey_grab=watcher)
+    return Devices(watcher, injector, inspector, grants, injector, hotkey_grab=watcher, pacer=share)

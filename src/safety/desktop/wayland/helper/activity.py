@@ -15,6 +15,8 @@ from safety.errors import DesktopError
 from safety.geometry import Point
 
 _ECHO_S = 1.0
+_MAY_BE_BUSY_S = 0.05
+_CATCHING_UP_S = 0.008
 _CHECK_EVERY_S = 0.25
 
 
@@ -35,6 +37,7 @@ class DeviceActivity:
         self._pending: list[PersonInput] = []
         self._has_closed = False
         self._checked_at = time.monotonic()
+        self._sent_at = float("-inf")  # the last press or move
         helper.listen(self._on_report)
         helper.ask("watch_input")
         self._place = helper.ask("pointer")
@@ -70,6 +73,7 @@ class DeviceActivity:
         if is_release:
             send()
             return True
+        self._sent_at = time.monotonic()
         self._awaited = kind
         try:
             send()
@@ -83,7 +87,10 @@ class DeviceActivity:
             self._awaited = None
 
     def await_turn(self, *, is_key: bool) -> None:
-        """No event can hide behind another."""
+        """A shell that has been busy answers a question before it turns to the input that has queued meanwhile."""
+        if time.monotonic() - self._sent_at > _MAY_BE_BUSY_S:
+            time.sleep(_CATCHING_UP_S)
+            self._holders = self._helper.ask("holders")
 
     def expect_repeats(self, after_s: float) -> None:
         """A repeat is reported with the device of its key."""

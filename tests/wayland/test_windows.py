@@ -1,0 +1,231 @@
+"""What the helper makes work as on X11: controls, masks, app and site lists, clients, refs and monitors."""
+
+import contextlib
+import io
+import json
+import re
+import sys
+
+import pytest
+from PIL import Image
+
+from safety.geometry import Point
+from safety.policy.scope import Scope
+from tests.support.installed import CONSENT
+from tests.support.mcp_client import McpClient
+from tests.support.notepad import Notepad
+from tests.support.programs import QUIET_FIREFOX
+from tests.support.waiting import wait_for, wait_for_value
+from tests.wayland.rows import Rows
+
+pytestmark = pytest.mark.with_helper
+
+MAGENTA = (255, 0, 255)
+BLACK = (0, 0, 0)
+TWO_MONITORS = [(1600, 900), (1280, 800)]
+_COVER = """
+imports.gi.versions.Gtk = '4.0';
+const {Gdk, GLib, Gtk} = imports.gi;
+GLib.set_prgname('cover');
+Gtk.init();
+const style = new Gtk.CssProvider();
+style.load_from_string(`window {background: rgba(255, 255, 255, ${ARGV[0]})}`);
+Gtk.StyleContext.add_provider_for_display(Gdk.Display.get_default(), style, 800);
+new Gtk.Window({title: 'Cover', default_width: 300, default_height: 300}).present();
+new GLib.MainLoop(null, false).run();
+"""
+_CLIENT = """
+import subprocess, sys
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QLineEdit
+application = QApplication([])
+window = QLineEdit(windowTitle="Client")
+window.show()
+bridge = subprocess.Popen(sys.argv[1:])
+timer = QTimer(interval=100, timeout=lambda: bridge.poll() is None or application.exit())
+timer.start()
+application.exec()
+"""
+_SHOP = """<title>Shop</title><h1>Shop</h1><p>Total: €49.00</p>
+<button onclick="document.title = 'More'">Show more</button> <input aria-label="Name" oninput="document.title = value">
+<p style="margin-top: 3000px"><button onclick="document.title = 'Paid'">Pay now</button>"""
+
+
+def seen_at(agent, point):
+    place = agent.handle.viewport.to_screenshot(Point(*point))
+    return Image.open(io.BytesIO(agent.look().data)).getpixel(place)
+
+
+def is_like(pixel, colour):
+    return all(abs(one - other) < 40 for one, other in zip(pixel, colour, strict=True))
+
+
+def shows_magenta(agent):
+    image = Image.open(io.BytesIO(agent.look().data))
+    return any(is_like(colour, MAGENTA) for _, colour in image.getcolors(image.width * image.height))
+
+
+def ref_of(agent, words):
+    def find():
+        return re.search(rf"\[(e\d+)\] {words}", agent.attempt("outline").screen_text)
+
+    return wait_for(find, f"{words} in the outline")[1]
+
+
+def start_cover(screen, opacity):
+    (program := screen.home / "cover.js").write_text(_COVER)
+    screen.start("gjs", program, str(opacity))
+    screen.move(screen.activate("Cover"), 260, 200)
+
+
+def start_firefox(screen):
+    (page := screen.home / "shop.html").write_text(f"<meta charset=utf-8>{_SHOP}")
+    (profile := screen.home / "firefox").mkdir()
+    lines = [f'user_pref("{name}", {json.dumps(value)});\n' for name, value in QUIET_FIREFOX.items()]
+    (profile / "user.js").write_text("".join(lines))
+    screen.start("firefox-esr", "--no-remote", "--profile", profile, page, env={"GNOME_ACCESSIBILITY": "1"})
+    screen.activate("Shop — Mozilla Firefox")
+
+
+def test_a_click_is_judged_by_its_control_and_a_ref_reaches_it(notepad, start_agent):
+    agent = start_agent()
+    agent.do("left_click", notepad.at("tiny2"))
+    agent.do("left_click", ref=ref_of(agent, 'button "Tiny 3"'))
+    assert not agent.questions
+    assert agent.attempt("left_click", notepad.at("send")).status == "refused" and "Send" in agent.questions[0].sentence
+    assert notepad["clicks"] == ["tiny2", "tiny3"]
+
+
+def test_controls_and_menus_of_gtk_are_read_in_their_places(screen, human, start_agent):
+    rows = Rows(screen)
+    screen.start("mousepad", env={"GTK_MODULES": "atk-bridge"})
+    screen.move(screen.activate("Untitled 1 - Mousepad"), 700, 150)
+    agent = start_agent()
+    assert "'File'" in agent.do("left_click", ref=ref_of(agent, 'menu "File"')).text
+    assert "'New Tab'" not in agent.do("left_click", ref=ref_of(agent, '\\w+ "New Window"')).text
+    wait_for(lambda: "Untitled 2 - Mousepad" in screen.titles(), "the new window")
+    assert not agent.questions
+    screen.activate("Rows")
+    agent.look()
+    assert agent.attempt("left_click", rows.button(2)).status == "refused" and not rows.deleted
+    assert "'Delete' button" in agent.questions[0].sentence
+
+
+@pytest.mark.parametrize("screen", [(1920, 1200)], indirect=True)
+@pytest.mark.parametrize("scale", [1, 1.25, 2])
+def test_firefox_is_read_at_any_scale(screen, human, start_agent, scale):
+    screen.set_scale(scale)
+    start_firefox(screen)
+    agent = start_agent(new_sites="allow")
+    agent.do("left_click", ref=ref_of(agent, 'button "Show more"'))
+    wait_for(lambda: screen.window("More — Mozilla Firefox"), "the click")
+    agent.do("type", ref=ref_of(agent, 'field "Name"'), text="Ada")
+    wait_for(lambda: screen.window("Ada — Mozilla Firefox"), "the text")
+    assert not agent.questions
+    agent.do("scroll", agent.config.monitor.rect.centre, scroll_direction="down", scroll_amount=50)
+    assert agent.attempt("left_click", ref=ref_of(agent, 'button "Pay now"')).status == "refused"
+    assert "Pay now" in agent.questions[0].sentence and not screen.window("Paid — Mozilla Firefox")
+
+
+def test_a_site_that_is_not_allowed_gets_no_input(screen, human, start_agent):
+    start_firefox(screen)
+    agent = start_agent(confirm="off", scope=Scope(allowed_sites=("example.org",)))
+    assert "not among the allowed" in agent.attempt("left_click", (800, 500)).text
+    assert not screen.input_log.agent_events()
+
+
+@pytest.mark.parametrize(("opacity", "expected"), [(1, (255, 255, 255)), (0.8, BLACK)])
+def test_a_window_over_a_private_one_shows_only_if_nothing_shines_through(
+    screen, human, start_agent, opacity, expected
+):
+    private = Notepad(screen, "Secret", colour="#ff00ff")
+    start_cover(screen, opacity)
+    agent = start_agent(confirm="off", scope=Scope(private_apps=("python",)))
+    wait_for(lambda: is_like(seen_at(agent, (350, 350)), expected), "the mask")
+    assert is_like(seen_at(agent, private.at("canvas_start")), BLACK) and not is_like(seen_at(agent, (900, 600)), BLACK)
+    assert "Secret" not in agent.do("list_windows").screen_text and not shows_magenta(agent)
+
+
+def test_a_private_window_shows_neither_as_it_moves_nor_in_a_preview(screen, human, start_agent):
+    private = Notepad(screen, "Secret", colour="#ff00ff")
+    screen.run("gsettings", "set", "org.gnome.desktop.interface", "enable-animations", "true")
+    agent = start_agent(confirm="off", scope=Scope(private_apps=("python",)))
+    window = f"global.get_window_actors().map(a => a.meta_window).find(w => w.get_id() == {private.window})"
+    for change in (f"{window}.move_frame(true, 900, 400)", f"{window}.minimize()", "Main.overview.show()"):
+        screen.evaluate(change)
+        assert not shows_magenta(agent), change
+    wait_for(lambda: any(is_like(c, MAGENTA) for _, c in screen.picture().getcolors(1 << 21)), "the preview")
+    assert not shows_magenta(agent)
+
+
+def test_only_an_allowed_app_is_seen_and_reached(screen, human, start_agent):
+    other = Notepad(screen, "Other", colour="#ff00ff")
+    start_cover(screen, 1)
+    agent = start_agent(confirm="off", scope=Scope(allowed_apps=("cover",)))
+    assert is_like(seen_at(agent, (400, 400)), (255, 255, 255)) and not shows_magenta(agent)
+    assert is_like(seen_at(agent, (900, 600)), BLACK)
+    agent.do("left_click", (400, 400))
+    for place in (other.at("button"), (800, 15)):
+        assert "not among the allowed" in agent.attempt("left_click", place).text
+    assert not other["mouse"] and not screen.evaluate("Main.modalCount")
+
+
+def test_windows_are_listed_in_order_and_the_agent_is_told_how_to_switch(screen, notepad, start_agent):
+    Notepad(screen, "Other", left=520)
+    agent = start_agent()
+    front, behind = agent.do("list_windows").screen_text.splitlines()
+    assert '"Other" (in front)' in front and '"Notepad"' in behind
+    assert "alt+Tab" in agent.attempt("focus_window", ref=behind[1:].partition("]")[0]).text
+    agent.look()
+    agent.do("key", text="alt+Tab")
+    wait_for_value(screen.focus, notepad.window)
+
+
+def test_a_client_does_a_task_and_is_kept_out_of_its_own_window(handrail, screen, notepad):
+    command = [sys.executable, "-c", _CLIENT, handrail.command, "mcp"]
+    handrail.open("--tray")
+    with contextlib.closing(McpClient(command, screen.env | handrail.env)) as client:
+        screen.move(screen.activate("Client"), 900, 500)
+        looking = client.begin("screenshot")
+        screen.activate(CONSENT)
+        handrail.approve(CONSENT)
+        handrail.dialogs.share()
+        assert looking.result(40)[0]
+        screen.activate("Client")
+        client.do("screenshot")
+        assert "own window" in client.is_refused("left_click", **client.aim((910, 510), screen.size[0]))
+        assert "own window" in client.is_refused("type", text="y")
+        client.do("left_click", **client.aim(notepad.at("line"), screen.size[0]))
+        client.do("type", text="Zoë")
+        notepad.shows("line", "Zoë")
+
+
+@pytest.mark.parametrize("screen", [TWO_MONITORS], indirect=True)
+@pytest.mark.parametrize("scales", [(1, 1), (1, 1.25)])
+def test_the_second_of_two_monitors_is_all_that_is_seen_and_reached(screen, human, start_agent, scales):
+    screen.set_scale(*scales)
+    outside = Notepad(screen, "Outside", colour="#ff00ff")
+    inside = Notepad(screen, "Inside", left=screen.size[0] - 420, top=280)
+    agent = start_agent(monitor=2)
+    factor = agent.config.monitor.rect.right / screen.size[0]
+    assert not shows_magenta(agent)
+    for name in ("tiny0", "tiny4", "line"):
+        agent.do("left_click", [round(part * factor) for part in inside.at(name)])
+        human.move(700, 500)
+        wait_for(agent.is_paused, "the pause")
+    agent.do("type", text="here")
+    assert (inside["clicks"], inside["line"]) == (["tiny0", "tiny4"], "here") and not agent.questions
+    screen.activate("Outside")
+    agent.look()
+    assert "outside the shared monitor" in agent.attempt("type", text="there").text and not outside["line"]
+    human.move(0, 899)
+    assert agent.stopped_by() == "corner"
+
+
+@pytest.mark.parametrize("screen", [TWO_MONITORS], indirect=True)
+def test_sharing_another_monitor_than_the_allowed_one_ends_the_session(handrail, claude):
+    handrail.open("run", "Do the task", "--monitor", "1")
+    handrail.allow()
+    handrail.dialogs.share(monitor=2)
+    handrail.exits(1)
+    assert "choose the same in both" in handrail.output and not claude.received
