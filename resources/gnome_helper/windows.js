@@ -50,6 +50,18 @@ function namesOf(window) {
     };
 }
 
+/** The monitor's pixels for each unit of the stage. Without fractional scaling, the stage counts in pixels. */
+function deviceScaleOf(window) {
+    const isScaled = window.get_monitor() >= 0 && window.get_compositor_private()?.get_resource_scale() > 1;
+    return isScaled ? global.display.get_monitor_scale(window.get_monitor()) : 1;
+}
+
+function popupsOf(pid) {
+    const windows = global.get_window_actors().filter(actor => actor.mapped).map(actor => actor.meta_window);
+    const popups = windows.filter(window => window.get_pid() === pid && MENUS.includes(window.get_window_type()));
+    return popups.map(window => asList(window.get_frame_rect()));
+}
+
 function describe(window) {
     const owners = [];
     for (let owner = window.get_transient_for(); owner; owner = owner.get_transient_for())
@@ -65,6 +77,8 @@ function describe(window) {
         owners,
         frame: asList(frame),
         content: asList(isX11 && window.decorated ? window.frame_rect_to_client_rect(frame) : window.get_buffer_rect()),
+        device_scale: deviceScaleOf(window),
+        popups: isX11 ? [] : popupsOf(window.get_pid()),
         is_menu: window.is_override_redirect() || MENUS.includes(window.get_window_type()),
         is_app_window: !NO_APP_WINDOWS.includes(window.get_window_type()),
     };

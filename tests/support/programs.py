@@ -54,6 +54,11 @@ QUIET_FIREFOX = {
     "security.dialog_enable_delay": 0,
     "termsofuse.bypassNotification": True,
 }
+QUIET_CHROMIUM = (
+    *("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"),
+    *(f"--proxy-server=127.0.0.1:{_NO_PROXY_HERE}", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
+    *("--no-first-run", "--disable-gpu", "--password-store=basic", "--test-type"),
+)
 _QUIET_OFFICE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 <item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
 <item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="FirstRun"><value>false</value></prop></item>
@@ -96,15 +101,11 @@ class ProgramDesktop:
         return self.start(sys.executable, PAGES / "qt_shop.py", title="Qt shop")
 
     def start_chromium(self, address=SHOP, title="Shop"):
-        quiet = ("--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic")
-        local = (
-            f"--proxy-server=127.0.0.1:{_NO_PROXY_HERE}",
-            "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-        )
-        plain = ("--no-first-run", "--disable-gpu", "--password-store=basic", "--test-type", "--window-size=1100,750")
         self._has_chromium = True
         as_root = ["--no-sandbox"] if os.geteuid() == 0 else []
-        return self.start("chromium", *quiet, *local, *plain, *as_root, address, title=f"{title} - Chromium")
+        return self.start(
+            "chromium", *QUIET_CHROMIUM, "--window-size=1100,750", *as_root, address, title=f"{title} - Chromium"
+        )
 
     def start_firefox(self, address=SHOP, title="Shop"):
         (profile := self.screen.home / "firefox").mkdir()

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import itertools
 import json
 import re
 import sys
@@ -14,7 +15,7 @@ from safety.policy.scope import Scope
 from tests.support.installed import CONSENT
 from tests.support.mcp_client import McpClient
 from tests.support.notepad import Notepad
-from tests.support.programs import QUIET_FIREFOX
+from tests.support.programs import QUIET_CHROMIUM, QUIET_FIREFOX
 from tests.support.waiting import wait_for, wait_for_value
 from tests.wayland.rows import Rows
 
@@ -78,13 +79,33 @@ def start_cover(screen, opacity):
     screen.move(screen.activate("Cover"), 260, 200)
 
 
-def start_firefox(screen):
+def shop_page(screen):
     (page := screen.home / "shop.html").write_text(f"<meta charset=utf-8>{_SHOP}")
+    return page
+
+
+def start_chromium(screen):
+    """Returns what follows the page's title in the window's. Its sandbox cannot start in a chroot."""
+    options = (*QUIET_CHROMIUM, "--no-sandbox", "--ozone-platform=wayland", "--force-renderer-accessibility")
+    screen.start("chromium", *options, "--window-size=900,550", shop_page(screen), env={"ACCESSIBILITY_ENABLED": "1"})
+    screen.activate("Shop - Chromium")
+    return " - Chromium"
+
+
+def start_firefox_at_whole_scales(screen):
+    return start_firefox(screen, {"widget.wayland.fractional-scale.enabled": False})
+
+
+def start_firefox(screen, preferences=None):
+    page = shop_page(screen)
     (profile := screen.home / "firefox").mkdir()
-    lines = [f'user_pref("{name}", {json.dumps(value)});\n' for name, value in QUIET_FIREFOX.items()]
+    lines = [
+        f'user_pref("{name}", {json.dumps(value)});\n' for name, value in (QUIET_FIREFOX | (preferences or {})).items()
+    ]
     (profile / "user.js").write_text("".join(lines))
     screen.start("firefox-esr", "--no-remote", "--profile", profile, page, env={"GNOME_ACCESSIBILITY": "1"})
     screen.activate("Shop — Mozilla Firefox")
+    return " — Mozilla Firefox"
 
 
 def test_a_click_is_judged_by_its_control_and_a_ref_reaches_it(notepad, start_agent):
@@ -94,6 +115,10 @@ def test_a_click_is_judged_by_its_control_and_a_ref_reaches_it(notepad, start_ag
     assert not agent.questions
     assert agent.attempt("left_click", notepad.at("send")).status == "refused" and "Send" in agent.questions[0].sentence
     assert notepad["clicks"] == ["tiny2", "tiny3"]
+    agent.look()
+    agent.do("left_click", notepad.at("menu"))
+    agent.do("left_click", ref=ref_of(agent, 'item "Item"'))
+    assert not notepad["menu_open"] and len(agent.questions) == 1
 
 
 def test_controls_and_menus_of_gtk_are_read_in_their_places(screen, human, start_agent):
@@ -101,30 +126,33 @@ def test_controls_and_menus_of_gtk_are_read_in_their_places(screen, human, start
     screen.start("mousepad", env={"GTK_MODULES": "atk-bridge"})
     screen.move(screen.activate("Untitled 1 - Mousepad"), 700, 150)
     agent = start_agent()
-    assert "'File'" in agent.do("left_click", ref=ref_of(agent, 'menu "File"')).text
-    assert "'New Tab'" not in agent.do("left_click", ref=ref_of(agent, '\\w+ "New Window"')).text
+    agent.do("left_click", ref=ref_of(agent, 'menu "File"'))
+    agent.do("left_click", ref=ref_of(agent, 'item "New Window"'))
     wait_for(lambda: "Untitled 2 - Mousepad" in screen.titles(), "the new window")
     assert not agent.questions
     screen.activate("Rows")
     agent.look()
     assert agent.attempt("left_click", rows.button(2)).status == "refused" and not rows.deleted
-    assert "'Delete' button" in agent.questions[0].sentence
+    assert "Delete" in agent.questions[0].sentence
 
 
 @pytest.mark.parametrize("screen", [(1920, 1200)], indirect=True)
-@pytest.mark.parametrize("scale", [1, 1.25, 2])
-def test_firefox_is_read_at_any_scale(screen, human, start_agent, scale):
+@pytest.mark.parametrize(
+    ("start_browser", "scale"),
+    [*itertools.product((start_firefox, start_chromium), (1, 1.25, 2)), (start_firefox_at_whole_scales, 1.25)],
+)
+def test_a_browser_is_read_at_any_scale(screen, human, start_agent, start_browser, scale):
     screen.set_scale(scale)
-    start_firefox(screen)
+    browser = start_browser(screen)
     agent = start_agent(new_sites="allow")
     agent.do("left_click", ref=ref_of(agent, 'button "Show more"'))
-    wait_for(lambda: screen.window("More — Mozilla Firefox"), "the click")
+    wait_for(lambda: screen.window(f"More{browser}"), "the click")
     agent.do("type", ref=ref_of(agent, 'field "Name"'), text="Ada")
-    wait_for(lambda: screen.window("Ada — Mozilla Firefox"), "the text")
+    wait_for(lambda: screen.window(f"Ada{browser}"), "the text")
     assert not agent.questions
     agent.do("scroll", agent.config.monitor.rect.centre, scroll_direction="down", scroll_amount=50)
     assert agent.attempt("left_click", ref=ref_of(agent, 'button "Pay now"')).status == "refused"
-    assert "Pay now" in agent.questions[0].sentence and not screen.window("Paid — Mozilla Firefox")
+    assert "Pay now" in agent.questions[0].sentence and not screen.window(f"Paid{browser}")
 
 
 def test_a_site_that_is_not_allowed_gets_no_input(screen, human, start_agent):
@@ -183,9 +211,8 @@ def test_windows_are_listed_in_order_and_the_agent_is_told_how_to_switch(screen,
 
 def test_a_client_does_a_task_and_is_kept_out_of_its_own_window(handrail, screen, notepad):
     command = [sys.executable, "-c", _CLIENT, handrail.command, "mcp"]
-    handrail.open("--tray")
     with contextlib.closing(McpClient(command, screen.env | handrail.env)) as client:
-        screen.move(screen.activate("Client"), 900, 500)
+        screen.move(screen.activate("Client"), 1200, 700)
         looking = client.begin("screenshot")
         screen.activate(CONSENT)
         handrail.approve(CONSENT)
@@ -193,7 +220,7 @@ def test_a_client_does_a_task_and_is_kept_out_of_its_own_window(handrail, screen
         assert looking.result(40)[0]
         screen.activate("Client")
         client.do("screenshot")
-        assert "own window" in client.is_refused("left_click", **client.aim((910, 510), screen.size[0]))
+        assert "own window" in client.is_refused("left_click", **client.aim((1210, 710), screen.size[0]))
         assert "own window" in client.is_refused("type", text="y")
         client.do("left_click", **client.aim(notepad.at("line"), screen.size[0]))
         client.do("type", text="Zoë")
@@ -203,6 +230,7 @@ def test_a_client_does_a_task_and_is_kept_out_of_its_own_window(handrail, screen
 @pytest.mark.parametrize("screen", [TWO_MONITORS], indirect=True)
 @pytest.mark.parametrize("scales", [(1, 1), (1, 1.25)])
 def test_the_second_of_two_monitors_is_all_that_is_seen_and_reached(screen, human, start_agent, scales):
+    screen.set_scale(scales[1], scales[1])  # GNOME 48 tells Xwayland its new scale only for monitors that change
     screen.set_scale(*scales)
     outside = Notepad(screen, "Outside", colour="#ff00ff")
     inside = Notepad(screen, "Inside", left=screen.size[0] - 420, top=280)

@@ -35,6 +35,8 @@ class Window:
     is_identified: bool = True  # if not, it may be any program's
     is_modal_shell: bool = False  # GNOME's overview, or a menu or dialog of its own, which put Stop out of reach
     is_wayland: bool = False  # its program knows places only within it, and Handrail cannot give it the focus
+    device_scale: float = 1  # the pixels that a Wayland program draws for each of the desktop's
+    popups: tuple[Rect, ...] = ()  # where a Wayland program's open menus are, which it does not know itself
     without_shadow: Rect | None = None  # the part of `rect` that is left, where the program draws a shadow of its own
     menu_name: str = ""  # only for showing, where `app` is not a name that people know
 

@@ -88,11 +88,12 @@ def _in_browser(toplevel: Toplevel, point: Point) -> ObjectRef:
         start = next((layer for layer in tree.showing(layers[:0:-1]) if toplevel.rect(layer).contains(point)), start)
     node = _innermost(toplevel, start, point)
     lineage = toplevel.lineage(node)
-    may_misplace = toplevel.window.is_wayland or (toplevel.toolkit == "gecko" and toplevel.units.scale != 1)
-    if may_misplace and not toplevel.rect(node).grown(4).contains(point):
+    may_misplace = toplevel.window.is_wayland or toplevel.units.scale != 1
+    if toplevel.toolkit == "gecko" and may_misplace and not toplevel.rect(node).grown(4).contains(point):
         raise NothingExposedError  # this version counts in other units
     documents = [part for part in lineage if tree.kind(part) == Kind.DOCUMENT_WEB]
     if documents and toplevel.toolkit == "chromium":
+        _require_page_in_window(toplevel, documents[-1])
         node = as_rendered(toplevel, documents[-1], point)
         if node == documents[-1] and (found := _missed_by_hit_test(toplevel, node, point)) != node:
             if tree.seconds_left() > _SETTLED_WITH_S_LEFT or not any(map(toplevel.is_control, toplevel.lineage(found))):
@@ -119,6 +120,14 @@ def _in_browser(toplevel: Toplevel, point: Point) -> ObjectRef:
     if any(map(toplevel.is_control, tree.lineage(by_extents(toplevel, node, point), until=node))):
         raise UnsettledError
     return node
+
+
+def _require_page_in_window(toplevel: Toplevel, page: ObjectRef) -> None:
+    """On Wayland a page that seems to stick out is drawn at another scale than its monitor's."""
+    window = toplevel.window
+    rect = toplevel.rect(page)
+    if window.is_wayland and window.rect and rect.within(window.rect.grown(4)) != rect:
+        raise NothingExposedError
 
 
 def _missed_by_hit_test(toplevel: Toplevel, document: ObjectRef, point: Point) -> ObjectRef:

@@ -22,7 +22,12 @@ def node_in_popup(
     tops = sorted(windows_of(tree, application), key=lambda top: not tree.has(top, State.ACTIVE))
     for top in tops:
         toplevel = Toplevel(tree, application, window, top, units)
-        if node := _in_menus(toplevel, point) or (application.is_browser and _in_browser(toplevel, point)):
+        node = _in_menus(toplevel, point)
+        if not window.is_wayland:  # where only a menu's place can be worked out
+            node = (
+                node or _in_list(toplevel, point) or (_in_browser(toplevel, point) if application.is_browser else None)
+            )
+        if node:
             return toplevel, node
     raise NothingExposedError
 
@@ -45,6 +50,11 @@ def _in_menus(toplevel: Toplevel, point: Point) -> ObjectRef | None:
             # A separator or a heading, unless these are the items of another menu that the popup overlaps.
             if gap := next((child for child in tree.children(menu) if toplevel.rect(child).contains(point)), None):
                 return gap if _fits(toplevel, toplevel.rect(gap)) else None
+    return None
+
+
+def _in_list(toplevel: Toplevel, point: Point) -> ObjectRef | None:
+    tree = toplevel.tree
     for node in reversed(tree.showing(list(toplevel.application.recently_shown))):
         if (
             tree.kind(node) == Kind.LIST

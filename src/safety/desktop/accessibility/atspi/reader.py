@@ -68,7 +68,7 @@ class AtspiReader:
             if toplevel and (tree.children(toplevel.top) or not window.is_menu):
                 node = node_at(toplevel, point)
             else:
-                application = applications[0]
+                application = _with_windows(tree, applications)
                 units = toplevel.units if toplevel else self._last_units.get(application.root, Units())
                 toplevel, node = node_in_popup(tree, application, window, point, units)
             return reading_of(AtspiTree(toplevel, self._accelerators).node(node))
@@ -204,9 +204,16 @@ class AtspiReader:
         """For a menu, the window that it was opened from."""
         if not window.is_menu and (toplevel := self._toplevel(tree, applications, window)):
             return toplevel
-        application = applications[0]
+        application = _with_windows(tree, applications)
         tops = [top for top in windows_of(tree, application) if tree.name(top)]
         tops = [top for top in tops if tree.has(top, State.ACTIVE)] or tops
         if not window.is_menu or len(tops) != 1:
             raise NothingExposedError
         return Toplevel(tree, application, window, tops[0], self._last_units.get(application.root, Units()))
+
+
+def _with_windows(tree: Tree, applications: list[Application]) -> Application:
+    """A Qt program with GTK's theme is on the bus twice, and GTK's part of it has no window."""
+    if len(applications) == 1:
+        return applications[0]
+    return next((one for one in applications if windows_of(tree, one)), applications[0])

@@ -5,12 +5,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
+from safety.desktop.accessibility.atspi import wayland_menus
 from safety.desktop.accessibility.atspi.applications import Application, Toolkit
 from safety.desktop.accessibility.atspi.bus import ObjectRef
 from safety.desktop.accessibility.atspi.constants import CONTROLS, MENUS, Kind, Relation
-from safety.desktop.accessibility.atspi.tree import EXTENTS, Tree
+from safety.desktop.accessibility.atspi.tree import EXTENTS, Tree, as_ref, hit_test
 from safety.desktop.protocols import Window
 from safety.geometry import Point, Rect
+
+_INSIDE_CORNER = 10
 
 
 @dataclass(frozen=True)
@@ -72,12 +75,19 @@ class Toplevel:
         return self.tree.kind(node) in CONTROLS and not self.is_whole_menu(node)
 
     def rect(self, node: ObjectRef) -> Rect:
-        is_scaled_chromium = self.toolkit == "chromium" and self.units.scale != 1 and not self.window.is_wayland
-        if is_scaled_chromium and self.is_web(self.lineage(node)):
-            return self.tree.extents(node)  # it scales only its own controls, and gives a page's in pixels
+        if self.toolkit == "chromium" and self.units != self._drawn_pixels and self.is_web(self.lineage(node)):
+            # It scales only its own controls, and gives a page's in pixels.
+            return self._drawn_pixels.to_pixels(self.tree.extents(node))
         extents = self.tree.extents(node)
         error = self._position_error(node)
-        return self.units.to_pixels(extents._replace(left=extents.left - error.x, top=extents.top - error.y))
+        rect = self.units.to_pixels(extents._replace(left=extents.left - error.x, top=extents.top - error.y))
+        shift = self._menu_shift(node)
+        return rect._replace(left=rect.left + shift.x, top=rect.top + shift.y) if shift else rect
+
+    def _menu_shift(self, node: ObjectRef) -> Point | None:
+        if not self.window.popups or self.is_web(lineage := self.lineage(node)):
+            return None
+        return wayland_menus.shift_for(self.tree, lineage, self.window.popups, self.units.to_pixels)
 
     def point_for(self, node: ObjectRef, point: Point) -> Point:
         """The screen's point as this node would give it."""
@@ -86,8 +96,23 @@ class Toplevel:
         return Point(converted.x + error.x, converted.y + error.y)
 
     def point_for_browser(self, point: Point) -> Point:
-        """On X11, browsers take a point in the screen's pixels, whatever units they answer in."""
-        return self.units.from_pixels(point) if self.window.is_wayland else point
+        """Browsers take a point in the pixels that they draw, whatever units they answer in."""
+        return self._drawn_pixels.from_pixels(point)
+
+    @cached_property
+    def _drawn_pixels(self) -> Units:
+        if not self.window.is_wayland:
+            return Units()
+        for_each_unit = self.window.device_scale * self.units.scale
+        whole = math.ceil(round(for_each_unit, 2))
+        if self.toolkit == "gecko" and whole != for_each_unit and self._reaches_far_corner(whole):
+            for_each_unit = whole  # this version draws at a whole scale, and the compositor shrinks it
+        return Units(self.units.scale / for_each_unit, self.units.offset)
+
+    def _reaches_far_corner(self, scale: int) -> bool:
+        extents = self.tree.extents(self.top)
+        corner = Point((extents.right - _INSIDE_CORNER) * scale, (extents.bottom - _INSIDE_CORNER) * scale)
+        return as_ref(self.tree.get(self.top, hit_test(corner))) is not None
 
     def _position_error(self, node: ObjectRef) -> Point:
         """LibreOffice places its own widgets as if GTK's menu bar were not there.

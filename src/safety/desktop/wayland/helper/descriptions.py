@@ -5,7 +5,7 @@ from typing import Any
 
 from safety.desktop.protocols import Window
 from safety.desktop.wayland.helper.stage import Stage
-from safety.desktop.x11.program_names import program_names
+from safety.desktop.x11.program_names import menu_name, program_names
 from safety.geometry import Rect
 
 Description = dict[str, Any]
@@ -29,14 +29,19 @@ def window_of(description: Description, stage: Stage, own_pid: int | None, relat
     programs = [program, *description["owners"]]
     if description["is_menu"]:
         programs += [one["program"] for one in relatives if one["program"]["pid"] == pid and not one["is_menu"]]
-    names = [name for one in programs for name in (one["app"], *program_names(tuple(one["classes"]), one["pid"]))]
+    names = [found for one in programs for found in (one["app"], *program_names(tuple(one["classes"]), one["pid"]))]
+    # A menu or a dialog may have a class of its own, as LibreOffice's do.
+    main = next((one for one in reversed(programs) if one["pid"] == program["pid"] and one["classes"]), program)
+    window_class = "".join(main["classes"][-1:])
+    name = window_class.rpartition(".")[2]
     is_own = pid is not None and pid == own_pid
     is_wayland = description["x11_id"] is None
     content = stage.around(description["content"])
     frame = stage.around(description["frame"])
     return Window(
         id=id_of(description),
-        app="Handrail" if is_own else _app_name([one for one in programs if one["pid"] == program["pid"]]),
+        app="Handrail" if is_own else name[:1].upper() + name[1:_LONGEST_NAME] or "an unnamed window",
+        menu_name="" if is_own else main["app"][:_LONGEST_NAME] or menu_name(window_class),
         title=description["title"],
         pid=pid,
         rect=content,
@@ -45,6 +50,8 @@ def window_of(description: Description, stage: Stage, own_pid: int | None, relat
         is_menu=description["is_menu"],
         without_shadow=frame if frame != content and content.within(frame) == frame else None,
         is_wayland=is_wayland,
+        popups=tuple(map(stage.around, description["popups"])),
+        device_scale=description["device_scale"] / stage.scale if is_wayland else 1,
     )
 
 
@@ -57,10 +64,3 @@ def shell_window(rect: Rect, *, is_in_front: bool = False) -> Window:
 
 def desktop_window() -> Window:
     return Window(_DESKTOP, "the desktop", "", None, None, is_own=False)
-
-
-def _app_name(programs: list[Description]) -> str:
-    """That of the last which has one, since a menu or a dialog may have a class of its own, as LibreOffice's do."""
-    classes = [name for program in programs for name in program["classes"]]
-    name = str(classes[-1]).rpartition(".")[2] if classes else ""
-    return name[:1].upper() + name[1:_LONGEST_NAME] or "an unnamed window"
