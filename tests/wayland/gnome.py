@@ -5,23 +5,17 @@ The tests learn the truth about windows from the shell's Eval, which only this r
 
 import contextlib
 import json
-import os
-import signal
-import subprocess
 import sys
 
 from jeepney import DBusAddress, DBusErrorResponse, message_bus, new_method_call
-from jeepney.io.blocking import open_dbus_connection
-from jeepney.wrappers import unwrap_msg
 from PIL import Image
 
 from tests.support.waiting import wait_for
 from tests.wayland.input_log import InputLog
+from tests.wayland.private_desktop import PrivateDesktop
 
 HELPER = "helper@handrail.app"
 _ACTIVE = 1
-_BUS_CONFIG = """<busconfig><listen>unix:dir={folder}</listen><policy context="default">
-<allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/></policy></busconfig>"""
 _SHELL = DBusAddress("/org/gnome/Shell", "org.gnome.Shell", "org.gnome.Shell")
 _SCREENSHOT = DBusAddress("/org/gnome/Shell/Screenshot", "org.gnome.Shell", "org.gnome.Shell.Screenshot")
 _DISPLAYS = DBusAddress("/org/gnome/Mutter/DisplayConfig", *["org.gnome.Mutter.DisplayConfig"] * 2)
@@ -35,60 +29,25 @@ _SETTINGS = (
 )
 
 
-class Screen:
+class Screen(PrivateDesktop):
     def __init__(self, home, size, *, has_helper=False):
         """`size` is a list for several monitors."""
-        self.home = home
+        super().__init__(home, "GNOME")
         self.has_helper = has_helper
         self._sizes = size if isinstance(size, list) else [size]
         self.size = (sum(width for width, _ in self._sizes), max(height for _, height in self._sizes))
         self.monitor_count = len(self._sizes)
-        self._started = []
-        self.env = {
-            "PATH": os.environ["PATH"],
-            "HOME": str(home),
-            "XDG_RUNTIME_DIR": str(home),
-            "LANG": "C.UTF-8",
-            "XDG_CURRENT_DESKTOP": "GNOME",
-            "XDG_SESSION_TYPE": "wayland",
-            "WAYLAND_DISPLAY": "wayland-0",
-            "GSK_RENDERER": "cairo",
-            "QT_QPA_PLATFORM": "wayland",
-            "QT_WAYLAND_DISABLE_WINDOWDECORATION": "1",
-        }
 
-    def __enter__(self):
-        with contextlib.ExitStack() as on_failure:
-            on_failure.push(self)
-            self._start_buses()
-            for setting in _SETTINGS:
-                self.run("gsettings", "set", *setting)
-            if self.has_helper:
-                self.run(sys.executable, "-c", _INSTALL_HELPER)
-            self.start("pipewire")
-            wait_for((self.home / "pipewire-0").exists, "PipeWire")
-            self.start("wireplumber")
-            self._start_shell()
-            self.input_log = InputLog(self)
-            on_failure.pop_all()
-        return self
-
-    def __exit__(self, *_):
-        for process in reversed(self._started):
-            # By group, since what a bus or the shell has started must end with it.
-            with contextlib.suppress(ProcessLookupError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
-            for pipe in filter(None, (process.stdin, process.stdout)):
-                pipe.close()
-
-    def _start_buses(self):
-        config = self.home / "bus.conf"
-        config.write_text(_BUS_CONFIG.format(folder=self.home))
-        for kind, option in (("SYSTEM", f"--config-file={config}"), ("SESSION", "--session")):
-            daemon = self.start("dbus-daemon", option, "--print-address", stdout=subprocess.PIPE)
-            self.env[f"DBUS_{kind}_BUS_ADDRESS"] = daemon.stdout.readline().strip()
-        self.bus = open_dbus_connection(self.env["DBUS_SESSION_BUS_ADDRESS"])
+    def _start_desktop(self):
+        for setting in _SETTINGS:
+            self.run("gsettings", "set", *setting)
+        if self.has_helper:
+            self.run(sys.executable, "-c", _INSTALL_HELPER)
+        self.start("pipewire")
+        wait_for((self.home / "pipewire-0").exists, "PipeWire")
+        self.start("wireplumber")
+        self._start_shell()
+        self.input_log = InputLog(self)
 
     def _start_shell(self):
         monitors = [f"--virtual-monitor={width}x{height}" for width, height in self._sizes]
@@ -109,23 +68,10 @@ class Screen:
     def helper_is_active(self):
         return self.evaluate(f"Main.extensionManager.lookup('{HELPER}')?.state") == _ACTIVE
 
-    def call(self, message):
-        return unwrap_msg(self.bus.send_and_get_reply(message, timeout=30))
-
     def evaluate(self, script):
         succeeded, answer = self.call(new_method_call(_SHELL, "Eval", "s", (script,)))
         assert succeeded, answer
         return json.loads(answer) if answer else None
-
-    def start(self, *command, env=None, **options):
-        options = {"stdin": subprocess.DEVNULL, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL} | options
-        env = self.env | (env or {})
-        self._started.append(subprocess.Popen(command, env=env, text=True, start_new_session=True, **options))
-        return self._started[-1]
-
-    def run(self, *command, check=True, **options):
-        options = {"env": self.env, "capture_output": True, "text": True, "timeout": 60} | options
-        return subprocess.run(command, check=check, **options)
 
     def _of_window(self, window, script):
         return self.evaluate(f"{_WINDOWS}.filter(w => w.get_id() == {window}).map(w => {script})[0]")

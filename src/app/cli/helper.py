@@ -8,7 +8,7 @@ def run(action: str) -> int:
         desktop_helper.remove()
         print("The helper for GNOME is removed.")
         return 0
-    status = desktop_helper.install() if action == "install" else desktop_helper.require_status()
+    status = desktop_helper.install() if action == "install" else desktop_helper.status()
     print(f"The helper for GNOME: {status.words}")
     if status.can_install:
         print(f"{desktop_helper.PURPOSE}\nTo install it, run: handrail helper install")

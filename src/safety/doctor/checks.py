@@ -59,10 +59,10 @@ def desktop_findings(hotkey: Chord) -> Iterator[Finding]:
             yield examine(subject, probe)
         elif probe:
             yield Finding(subject, "skipped", "Needs the display.")
-    if display.verdict == "ok" and desktop.is_wayland():
+    if display.verdict == "ok" and desktop_helper.is_of_use():
         yield examine("Helper for GNOME", _helper)
-    for weakness in desktop.weaknesses() if display.verdict == "ok" else ():
-        yield Finding(weakness.safeguard, "warning", f"Weaker on Wayland. {weakness.words}")
+        for weakness in desktop.weaknesses():
+            yield Finding(weakness.safeguard, "warning", f"Weaker on Wayland. {weakness.words}")
     yield examine("Text recognition", probes.text_recognition)
     yield examine("Sandbox", _sandbox)
     if platforms.HAS_VIRTUAL_DESKTOP:
@@ -103,8 +103,7 @@ def _sharing() -> Answer:
 
 
 def _helper() -> Answer:
-    if (status := desktop_helper.status()) is None:
-        return "skipped", "This is another desktop."
+    status = desktop_helper.status()
     advice = " To install it, run “handrail helper install”." if status.can_install else ""
     return "ok" if status.is_running else "warning", status.words + advice
 

@@ -1,5 +1,6 @@
 """The helper for GNOME on Wayland, as the windows and the command line offer it."""
 
+import os
 import time
 from typing import NamedTuple
 
@@ -24,39 +25,39 @@ class HelperStatus(NamedTuple):
     words: str
 
 
-def status() -> HelperStatus | None:
-    """None on a desktop that has no use for it."""
-    if not desktop.is_wayland():
-        return None
+def is_of_use() -> bool:
+    """Whether this is GNOME on Wayland."""
+    return desktop.is_wayland() and "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":")
+
+
+def status() -> HelperStatus:
+    _require_gnome()
     from safety.desktop.wayland.helper import installation
 
-    if not installation.is_on_gnome():
-        return None
     state = installation.state()
     return HelperStatus(state == "running", state == "missing", state == "needs_login", installation.words_for(state))
 
 
-def require_status() -> HelperStatus:
-    if (found := status()) is None:
-        raise DesktopError("The helper is only for GNOME on Wayland. This desktop has no use for it.")
-    return found
-
-
 def install() -> HelperStatus:
-    before = require_status()
-    from safety.desktop.wayland.helper import installation
-
+    before = status()
     if not (before.can_install or before.is_running):
         return before
+    from safety.desktop.wayland.helper import installation
+
     installation.install()
     deadline = time.monotonic() + _LOADING_S
     while not desktop.has_helper() and time.monotonic() < deadline:
         time.sleep(_POLL_S)
-    return require_status()
+    return status()
 
 
 def remove() -> None:
-    require_status()
+    _require_gnome()
     from safety.desktop.wayland.helper import installation
 
     installation.remove()
+
+
+def _require_gnome() -> None:
+    if not is_of_use():
+        raise DesktopError("The helper is only for GNOME on Wayland. This desktop has no use for it.")

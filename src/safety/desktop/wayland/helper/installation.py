@@ -3,7 +3,6 @@
 import ast
 import contextlib
 import json
-import os
 import shutil
 import subprocess
 from importlib.resources import files
@@ -32,10 +31,6 @@ _WORDS: dict[HelperState, str] = {
     "failed": "GNOME could not load it. The Extensions app shows why.",
     "unsupported": "It does not run on this version of GNOME.",
 }
-
-
-def is_on_gnome() -> bool:
-    return "GNOME" in os.environ.get("XDG_CURRENT_DESKTOP", "").upper().split(":")
 
 
 def state() -> HelperState:
