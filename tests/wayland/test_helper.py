@@ -9,6 +9,7 @@ import pytest
 from jeepney import DBusAddress, DBusErrorResponse, MatchRule, Monitoring, new_method_call
 from jeepney.io.blocking import open_dbus_connection
 
+from safety.desktop import ocr
 from safety.session.state import PauseCause
 from tests.support.installed import Handrail
 from tests.support.keycodes import HOTKEY, SHIFT
@@ -50,6 +51,16 @@ def test_installing_leaves_other_extensions_alone_and_says_that_a_login_is_neede
     assert "all extensions are switched off" in handrail.call("helper").stdout
     assert handrail.call("helper", "remove").returncode == 0
     assert enabled() == "['other@example.org']" and not list(screen.home.rglob("extension.js"))
+
+
+@pytest.mark.without_helper
+def test_the_first_start_offers_it_and_says_when_a_login_is_needed(handrail, screen, human):
+    handrail.open()
+    window = screen.activate("Handrail")
+    top = screen.place_of(window)[1]
+    human.click(*wait_for(lambda: (place := handrail.primary_button(window)) and place[1] < top + 100 and place, "it"))
+    wait_for(lambda: "Log out and in" in ocr.all_text(screen.picture()), "the advice")
+    assert "Log out and in" in handrail.call("helper").stdout
 
 
 @pytest.mark.with_helper

@@ -125,7 +125,8 @@ def test_a_yes_is_void_once_the_person_has_scrolled_to_other_rows(handrail, clau
     wait_for(lambda: rows.has_scrolled, "the scrolling")
     human.click(*yes)
     wait_for(lambda: len(claude.received) > 2, "the result")
-    assert "has changed since" in claude.received[2].texts[0] and not rows.deleted
+    why = "The person has" if screen.has_helper else "has changed since"
+    assert why in claude.received[2].texts[0] and not rows.deleted
     handrail.approve()
     handrail.exits(0)
     assert len(rows.deleted) == 1

@@ -8,9 +8,9 @@ from safety import desktop
 from safety.errors import DesktopError
 
 PURPOSE = (
-    "A small GNOME extension tells Handrail where your windows are, and when you use the mouse or keys. It does so "
-    "only during a session, and never tells which keys. Without it, some safeguards are weaker, and outside agents, "
-    "app and site lists and a second monitor are refused."
+    "This small extension makes Handrail safer and quicker on your desktop. During a session it tells Handrail where "
+    "your windows are and when you use the mouse or keys, but never which keys. You need it for outside agents, for "
+    "app and site lists, and for a second monitor."
 )
 _LOADING_S = 1.5  # a helper that the shell already knows starts without a new login
 _POLL_S = 0.1

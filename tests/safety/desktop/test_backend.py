@@ -125,7 +125,7 @@ def test_windows_are_known_by_place_and_focus_and_can_be_given_the_focus(screen,
     other = Notepad(screen, "Other", left=520)
     inspector = desktop.open_inspector(None)
     first, second = (inspector.window_at(Point(*one.at("text"))) for one in (notepad, other))
-    if desktop.is_wayland():  # outside a session it tells no window's place, and the backend must not guess one
+    if desktop.is_wayland():  # outside a session it tells no window's place, and none must be guessed
         assert not first.is_identified and not second.is_identified and first.title == second.title == ""
         start_agent()
         for window in (notepad, other):

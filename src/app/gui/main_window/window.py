@@ -107,6 +107,15 @@ class MainWindow(QMainWindow):
         with self._showing_problems():
             self._start_page.monitors.refresh()
         self._start_page.restore_choices()
+        self._offer_helper()
+
+    def _offer_helper(self) -> None:
+        from app.gui.main_window.helper_offer import HelperOffer
+        from safety.doctor import desktop_helper
+
+        if desktop_helper.is_of_use():
+            self._content.insertWidget(0, offer := HelperOffer())
+            offer.check()
 
     @cached_property
     def _deletion(self) -> JournalTask:
@@ -169,10 +178,12 @@ class MainWindow(QMainWindow):
         self._body = QWidget()
         self._pages.addWidget(self._start_page)
         content = QVBoxLayout()
+        content.setSpacing(12)
         content.setContentsMargins(20, 16, 20, 16)
         content.addWidget(self._problem)
         content.addWidget(self._blocked_card)
         content.addWidget(self._pages)
+        self._content = content
         self.setCentralWidget(self._body)
         whole = QHBoxLayout(self._body)
         whole.setContentsMargins(0, 0, 0, 0)

@@ -11,8 +11,7 @@ _CLIPBOARD = Weakness(
 WITH_HELPER = (
     Weakness(
         "Pausing",
-        "A key that an input method takes without showing anything, such as the one that switches it, does not pause "
-        "the agent.",
+        "Keys that a screen reader takes for itself do not pause the agent. Moving the mouse does.",
     ),
     _CLIPBOARD,
 )

@@ -62,9 +62,9 @@ def test_input_is_the_persons_unless_the_agent_has_just_sent_one():
         last = time.monotonic()
 
     activity = InputActivity(lambda: TimeSpan(last - 0.001, last))
-    assert all(activity.own_event(arrive) for _ in range(5)) and not activity.take_pending_input()
+    assert all(activity.own_event(arrive, "move") for _ in range(5)) and not activity.take_pending_input()
     last += 0.003
-    assert activity.own_event(arrive) and activity.take_pending_input() and not activity.take_pending_input()
+    assert activity.own_event(arrive, "move") and activity.take_pending_input() and not activity.take_pending_input()
 
 
 def test_the_agents_key_waits_for_input_that_was_queued_while_the_compositor_drew(monkeypatch):
@@ -90,7 +90,7 @@ def test_the_agents_key_waits_for_input_that_was_queued_while_the_compositor_dre
     monkeypatch.setattr(wayland_activity, "time", SimpleNamespace(monotonic=lambda: now, sleep=sleep))
     activity = InputActivity(last_input)
     drawing.append(0.02)
-    assert activity.own_event(arrive, is_key=True) and activity.take_pending_input()
+    assert activity.own_event(arrive, "key") and activity.take_pending_input()
 
 
 @pytest.mark.parametrize("is_key", [True, False])
@@ -105,7 +105,7 @@ def test_a_lone_input_that_the_agents_key_follows_may_be_a_held_key_until_the_ne
     arrive()
     pressed = last
     assert activity.take_pending_input() and activity.silenced_press is None
-    assert activity.own_event(arrive, is_key=is_key)
+    assert activity.own_event(arrive, "key" if is_key else "move")
     assert activity.silenced_press == (pressed if is_key else None)
     last += 5
     assert activity.take_pending_input() and activity.silenced_press is None
