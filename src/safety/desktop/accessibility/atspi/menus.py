@@ -45,7 +45,8 @@ def open_menus(toplevel: Toplevel) -> list[ObjectRef]:
         menu for top in windows_of(tree, toplevel.application) if top != toplevel.top for menu in _in_popup(tree, top)
     ]
     if toplevel.toolkit == "gecko":
-        menus += [node for node in tree.showing(tree.children(toplevel.top)) if tree.kind(node) == Kind.MENU]
+        tree.load(showing := tree.showing(tree.children(toplevel.top)), KIND)
+        menus += [node for node in showing if tree.kind(node) == Kind.MENU]
     elif toplevel.toolkit != "chromium":
         menus += [menu for bar in menu_bars(toplevel) for menu in _opened_from(tree, bar)]
         menus += _signalled_popups(toplevel)

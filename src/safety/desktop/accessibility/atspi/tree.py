@@ -5,8 +5,9 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from itertools import pairwise
 from typing import Any
 
-from safety.desktop.accessibility.atspi.bus import Array, Bus, ObjectRef, Query, property_of
+from safety.desktop.accessibility.atspi.bus import Bus, ObjectRef, Query, property_of
 from safety.desktop.accessibility.atspi.constants import LISTS, Kind, Relation, State
+from safety.desktop.accessibility.atspi.wire import Array
 from safety.desktop.accessibility.node import DEEPEST
 from safety.desktop.elements import NoAnswerError, NothingExposedError
 from safety.geometry import Point, Rect
