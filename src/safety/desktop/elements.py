@@ -26,6 +26,7 @@ class Element:
     is_item: bool = False  # a row, cell or icon in a list, such as a file
     closes_window: bool = False  # where the button in a title bar is the program's own
     is_place: bool = False  # an item of a file manager's side bar, which only leads to a folder
+    is_sheet: bool = False  # a spreadsheet's grid, in which a character can only go into a cell
     path: Path | None = None  # of the file that an item stands for, where the program tells it
 
     @property
@@ -56,6 +57,7 @@ class PageAddress:
     """The address in a browser window's front tab."""
 
     address: str | None  # None for a window that shows no page, such as a dialog
+    is_loading: bool = field(default=False, compare=False)  # this page, or the one that is to take its place
 
 
 @dataclass(frozen=True)

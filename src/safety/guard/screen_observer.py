@@ -70,11 +70,18 @@ class ScreenObserver:
         return picture, outline
 
     async def after_input(
-        self, activity: UserActivity, pointer: Point | None, element: Rect | None = None
+        self,
+        activity: UserActivity,
+        pointer: Point | None,
+        element: Rect | None = None,
+        *,
+        is_command: bool = False,
+        is_loading: Callable[[], Awaitable[bool]] | None = None,
     ) -> Picture | None:
         """`activity` is the one under which the input was judged. None if the person takes over."""
+        control = pointer and _control_at(pointer, element)
         with contextlib.suppress(NotRunningError):
-            picture = await self._capturer.after_input(pointer and _control_at(pointer, element))
+            picture = await self._capturer.after_input(control, is_command=is_command, is_loading=is_loading)
             self._accept_changes(activity)
             return picture
         return None

@@ -44,7 +44,7 @@ _CELL_ADDRESS = re.compile(r'(Cell )?"?[A-Z]{1,3}"? ?\d+\b')
 
 
 def keyboard_concerns(action: KeyboardAction, target: Target) -> Iterator[Concern]:
-    """A text comes in parts: a tab, a newline, or what lies between them."""
+    """A text comes in parts: a tab, a newline, or what lies between them. In a sheet, a word may keep its tab."""
     spot = target.spot
     keys = keys_of(action)
     is_text = isinstance(action, actions.Type) and action.text not in ("\t", "\n")

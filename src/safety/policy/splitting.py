@@ -64,6 +64,9 @@ def _first_part(text: str, spot: Spot) -> str:
     # A page's dialog is no window of its own, so only a new look shows that it has come up.
     if (spot.element.is_multiline and not spot.reading.in_page) or spot.is_terminal or spot.unreadable:
         pattern = r"[^\t\n]+|."
+    elif spot.element.is_sheet:
+        # Each part makes the program draw the sheet again. A Tab presses nothing, whatever the word has opened.
+        pattern = r" *[^\t\n ]+\t?|."
     else:
         # A short field can pass the focus on when it is full, and on a control any letter can be a mnemonic.
         pattern = r" *[^\t\n ]+|." if spot.takes_text else "."

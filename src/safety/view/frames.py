@@ -2,8 +2,10 @@
 
 import io
 import math
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from PIL import Image, ImageChops
 
@@ -14,54 +16,93 @@ from safety.view.picture import Picture
 Box = tuple[int, int, int, int]
 
 _CARET = Size(4, 64)
+_SCROLL_BAR_PX = 6  # the width of one that fades in and out over the content
 # The first frame of a slide is thinner than this, and that of a fade is fainter.
 _THIN_PX = 8
 _FAINT = 16
 _IF_STRONG = [level >= _FAINT for level in range(256)] * 3
 _STRIP_PX = 64
+_COLUMNS_OF_A_PATCH = re.compile(b"\1(?:\0{0,64}\1)*")  # changed ones, with gaps as wide as those in a text
 _JPEG_QUALITY = 80
+
+
+class _Patch(NamedTuple):
+    """A box in which two frames differ, with their difference there."""
+
+    box: Box
+    difference: Image.Image
+
+    @property
+    def is_line(self) -> bool:
+        width, height = self.difference.size
+        return width <= (_CARET.width if height <= _CARET.height else _SCROLL_BAR_PX)
+
+    @property
+    def is_slight(self) -> bool:
+        return min(self.difference.size) < _THIN_PX or not any(map(_has_strong_pixel, _strips(self.difference)))
+
+    def inner(self, box: Box) -> Box:
+        """A box of the screen, counted from this patch's corner."""
+        left, top, _, _ = self.box
+        return box[0] - left, box[1] - top, box[2] - left, box[3] - top
+
+
+def _patches_of(difference: Image.Image, left: int, top: int) -> Iterator[_Patch]:
+    """One for each run of columns, so that a clock at one edge and a caret at the other are not one large change."""
+    for run in _COLUMNS_OF_A_PATCH.finditer(bytes(difference.getprojection()[0])):
+        columns = difference.crop((run.start(), 0, run.end(), difference.height))
+        _, first, _, last = columns.getbbox() or (0, 0, 0, 0)
+        box = (left + run.start(), top + first, left + run.end(), top + last)
+        yield _Patch(box, columns if last - first == columns.height else columns.crop((0, first, columns.width, last)))
 
 
 @dataclass(frozen=True)
 class Change:
-    """Where two frames differ. It is false if a blinking caret could be all of it."""
+    """Where two frames differ. It is false if blinking carets and fading scroll bars could be all of it."""
 
-    box: Box | None = None
-    _difference: Image.Image | None = None  # within the box
+    _patches: tuple[_Patch, ...] = ()
 
     @classmethod
-    def of(cls, difference: Image.Image, left: int = 0, top: int = 0) -> "Change":
-        if not (box := difference.getbbox()):
-            return cls()
-        return cls((left + box[0], top + box[1], left + box[2], top + box[3]), difference.crop(box))
+    def of(cls, difference: Image.Image) -> "Change":
+        box = difference.getbbox()
+        return cls(tuple(_patches_of(difference.crop(box), *box[:2]))) if box else cls()
 
     def __bool__(self) -> bool:
-        return self._size.width > _CARET.width or self._size.height > _CARET.height
+        return not all(patch.is_line for patch in self._patches)
+
+    @property
+    def boxes(self) -> list[Box]:
+        """They hold every pixel that differs."""
+        return [patch.box for patch in self._patches]
 
     @property
     def is_slight(self) -> bool:
-        assert self._difference
-        return min(self._size) < _THIN_PX or not any(map(_has_strong_pixel, _strips(self._difference)))
+        return all(patch.is_slight for patch in self._patches)
 
     @property
     def cells(self) -> Cells:
-        if not (self and self._difference and self.box):
-            return frozenset()
-        return cells_of(self._difference, self.box[0], self.box[1])
+        found = (cells_of(patch.difference, *patch.box[:2]) for patch in self._patches if not patch.is_line)
+        return frozenset().union(*found)
 
-    def without(self, box: Box) -> "Change":
-        assert self._difference and self.box
-        (left, top, right, bottom) = self.box
-        if box[0] >= right or box[1] >= bottom or box[2] <= left or box[3] <= top:
-            return self
-        rest = self._difference.copy()
-        rest.paste(0, (box[0] - left, box[1] - top, box[2] - left, box[3] - top))
-        return Change.of(rest, left, top)
+    def touches(self, box: Box) -> bool:
+        near = (patch for patch in self._patches if _overlap(box, patch.box))
+        return any(patch.difference.crop(patch.inner(box)).getbbox() for patch in near)
 
-    @property
-    def _size(self) -> Size:
-        left, top, right, bottom = self.box or (0, 0, 0, 0)
-        return Size(right - left, bottom - top)
+    def without(self, *boxes: Box) -> "Change":
+        patches: list[_Patch] = []
+        for patch in self._patches:
+            if overlapping := [box for box in boxes if _overlap(box, patch.box)]:
+                rest = patch.difference.copy()
+                for box in overlapping:
+                    rest.paste(0, patch.inner(box))
+                patches += _patches_of(rest, *patch.box[:2])
+            else:
+                patches.append(patch)
+        return Change(tuple(patches))
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and one[1] < other[3] and one[2] > other[0] and one[3] > other[1]
 
 
 def _strips(image: Image.Image) -> Iterator[Image.Image]:
@@ -85,7 +126,7 @@ class Comparer:
             return Change()
         if self._last and self._last[0] is old and self._last[1] is new:
             return self._last[2]
-        if (change := Change.of(ImageChops.difference(old, new))).box:
+        if (change := Change.of(ImageChops.difference(old, new))).boxes:
             self._last = old, new, change
         return change
 
@@ -100,15 +141,14 @@ class Encoder:
         self._last: tuple[Image.Image, Picture] | None = None
 
     def picture_of(self, frame: Image.Image) -> Picture:
-        if self._last is None:
-            picture = self._redo(frame, (0, 0, *frame.size))
-        else:
-            box = self._compare(self._last[0], frame).box
-            picture = self._redo(frame, box) if box else self._last[1]
+        boxes = self._compare(self._last[0], frame).boxes if self._last else [(0, 0, *frame.size)]
+        for box in boxes:
+            self._scale(frame, box)
+        picture = self._last[1] if self._last and not boxes else _as_jpeg(self._scaled)
         self._last = frame, picture
         return picture
 
-    def _redo(self, frame: Image.Image, box: Box) -> Picture:
+    def _scale(self, frame: Image.Image, box: Box) -> None:
         across = self._size.width / frame.width
         down = self._size.height / frame.height
         # With a margin, since the filter reaches beyond a pixel.
@@ -118,7 +158,6 @@ class Encoder:
         bottom = min(self._size.height, math.ceil(box[3] * down) + 2)
         source = (left / across, top / down, min(frame.width, right / across), min(frame.height, bottom / down))
         self._scaled.paste(frame.resize((right - left, bottom - top), Image.Resampling.BILINEAR, source), (left, top))
-        return _as_jpeg(self._scaled)
 
 
 def encode(image: Image.Image, size: Size) -> Picture:

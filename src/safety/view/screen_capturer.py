@@ -1,15 +1,17 @@
 """Takes pictures of the shared monitor."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable
 
 from PIL import Image
 
-from safety.desktop.protocols import Capture, Layer
+from safety.desktop.protocols import Capture
 from safety.geometry import Rect, Size
 from safety.view.cells import Cells, with_margin
-from safety.view.frames import Box, Comparer, Encoder, encode
+from safety.view.frames import Box, Change, Comparer, Encoder, encode
+from safety.view.masked_capture import MaskedCapture
 from safety.view.masks import Masks
+from safety.view.noise import Noise
 from safety.view.picture import Picture
 from safety.view.settling import Settling
 from safety.view.viewport import Viewport
@@ -19,6 +21,8 @@ _FIRST_POLL_S = 0.003
 _STAYS_CURRENT_S = 0.06  # long enough to read the focus and record the outcome
 _STAYS_SETTLED_S = 0.1
 _WATCH_POLL_S = 0.1
+_LEAST_ANSWER_CELLS = 24  # more than a line of status or a spinner takes, at 1080p
+_FULL_HD_PIXELS = 1920 * 1080
 
 
 class NotRunningError(Exception):
@@ -33,15 +37,17 @@ class ScreenCapturer:
     ) -> None:
         self._viewport = viewport
         self._capture = capture
+        self._masked_capture = MaskedCapture(viewport.monitor, capture, masks)
+        self._noise = Noise()
         self._masks = masks
         self._may_look = may_look
         self._frame: Image.Image | None = None
         self._last_control: list[Box] = []
-        self._windows: list[Layer] = []  # just before the latest frame
         self._kept: Picture | None = None
         self._compare = Comparer()
         self._encoder = Encoder(viewport.size, self._compare)
         self._latest = Image.new("RGB", viewport.monitor[2:])
+        self._last_grabbed: Image.Image | None = None
         self._settled_at = float("-inf")
         self._current_until = float("-inf")  # the frame that an action settled on is reused until then
         self._changed: Cells = frozenset()
@@ -69,17 +75,26 @@ class ScreenCapturer:
         """The screen as it is, settled or not. Input follows, so no frame before this is current any more."""
         self._settled_at = float("-inf")
         self._current_until = float("-inf")
-        return self._keep(await self._grab())
+        return self._keep(await self._grab(is_before_input=True))
 
     async def capture_settled(self) -> Picture:
         return self._keep(await self._steady_frame())
 
-    async def after_input(self, control: Rect | None) -> Picture:
-        """`control` is what was clicked."""
+    async def after_input(
+        self, control: Rect | None, *, is_command: bool = False, is_loading: Callable[[], Awaitable[bool]] | None = None
+    ) -> Picture:
+        """`control` is what was clicked. A command, unlike a selection, may bring more than a first small change."""
         controls = [control.box_in(self._viewport.monitor), *self._last_control] if control else []
         self._last_control = controls[:1] or self._last_control
         before = self._frame or await self._grab()
-        frame = await self._settle(before, expects_reaction=True, controls=controls)
+        scale = max(1, self._viewport.monitor.area / _FULL_HD_PIXELS)
+        least_cells = round(_LEAST_ANSWER_CELLS * scale) if is_command else 0
+        now = asyncio.get_running_loop().time()
+        settling = Settling(now, expects_reaction=True, controls=controls, least_cells=least_cells)
+        frame = await self._settle(before, settling)
+        while is_loading and not settling.is_out_of_time and await is_loading():
+            settling.await_more(asyncio.get_running_loop().time())
+            frame = await self._settle(frame, settling)
         self._current_until = self._settled_at + _STAYS_CURRENT_S
         return self._keep(frame)
 
@@ -96,31 +111,32 @@ class ScreenCapturer:
     async def _steady_frame(self) -> Image.Image:
         now = asyncio.get_running_loop().time()
         # As for a screenshot that follows a click in one batch.
-        if now < self._current_until and self._masks.other_windows(now) == self._windows:
+        if now < self._current_until and self._masks.other_windows(now) == self._masked_capture.windows:
             if not await self._may_look():
                 raise NotRunningError
             return self._latest
         frame = await self._grab()
-        return frame if now - self._settled_at < _STAYS_SETTLED_S else await self._settle(frame, expects_reaction=False)
+        if now - self._settled_at < _STAYS_SETTLED_S:
+            return frame
+        return await self._settle(frame, Settling(asyncio.get_running_loop().time(), expects_reaction=False))
 
-    async def _settle(
-        self, before: Image.Image, *, expects_reaction: bool, controls: Sequence[Box] = ()
-    ) -> Image.Image:
+    async def _settle(self, before: Image.Image, settling: Settling) -> Image.Image:
         clock = asyncio.get_running_loop().time
         began = clock()
-        settling = Settling(began, expects_reaction=expects_reaction, controls=controls)
         covered = self._capture.covered_windows
         while True:
-            windows = self._windows
+            windows = self._masked_capture.windows
             grabbed = clock()
             frame = await self._grab()
             change = self._compare(before, frame)
-            is_probably_last = settling.see(change, grabbed)
+            is_probably_last = settling.see(self._noise.removed_from(change), grabbed)
             before = frame if change else before
-            is_unpainted = windows != self._windows or bool(covered and covered.awaits_repaint)
+            is_unpainted = windows != self._masked_capture.windows or bool(covered and covered.awaits_repaint)
             if self._masks.is_lingering or is_unpainted:
                 settling.prolong(grabbed)
             if grabbed >= settling.ends_at:
+                if settling.is_out_of_time:
+                    self._noise.learn(settling.last_changes, grabbed)
                 self._settled_at = clock()
                 return frame
             if is_probably_last:
@@ -130,39 +146,21 @@ class ScreenCapturer:
                 rest if is_probably_last else min(rest, _POLL_S, max(_FIRST_POLL_S, (clock() - began) / 4))
             )
 
-    async def _grab(self) -> Image.Image:
+    async def _grab(self, *, is_before_input: bool = False) -> Image.Image:
         if not await self._may_look():
             raise NotRunningError
-        frame = await self._masked_frame()
-        # The person may have begun, or the screen been locked, while the pixels were read.
-        if not await self._may_look():
-            raise NotRunningError
+        frame = await self._masked_capture.grab()
+        change = Change()
+        if frame is not self._last_grabbed:
+            # The person may have begun, or the screen been locked, while the pixels were read.
+            if not await self._may_look():
+                raise NotRunningError
+            self._last_grabbed = frame
+            change = self._compare(self._latest, frame)
+        self._noise.follow(change, asyncio.get_running_loop().time(), is_before_input=is_before_input)
         # The same object for the same pixels, which spares every later comparison.
-        self._latest = frame if self._compare(self._latest, frame).box else self._latest
+        self._latest = frame if change.boxes else self._latest
         return self._latest
-
-    async def _masked_frame(self) -> Image.Image:
-        """The masks are taken before and after the pixels, in case a window moves in between."""
-        monitor = self._viewport.monitor
-        masks = self._masks
-        capture = self._capture
-        now = asyncio.get_running_loop().time()
-        private = masks.private(now)
-        own = masks.own()
-        covered = masks.covered
-        self._windows = masks.other_windows()
-        frame = await asyncio.to_thread(capture.grab, monitor) if capture.is_slow else capture.grab(monitor)
-        under_bar = capture.covered_windows.read(covered) if capture.covered_windows else []
-        private += masks.private(now)
-        if not capture.omits_own_windows:
-            for area in {*own, *masks.own()}:
-                frame.paste(0, area.box_in(monitor))
-        if masks.covered == covered:
-            for area, pixels in under_bar:
-                frame.paste(pixels, area.box_in(monitor))
-        for area in set(private):
-            frame.paste(0, area.box_in(monitor))
-        return frame
 
     def _keep(self, frame: Image.Image) -> Picture:
         picture = self._encoder.picture_of(frame)

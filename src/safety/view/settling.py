@@ -10,6 +10,7 @@ QUIET_AFTER_MOTION_S = 0.25  # an animation begins and ends slowly, and on a bus
 REACTION_S = 0.45
 GIVE_UP_S = 2.5  # a video never settles
 _PROMPT_S = 0.15
+_NOISE_S = 1.0  # the end of a wait, in which changes may be those of a video
 
 
 class Settling:
@@ -18,8 +19,15 @@ class Settling:
     Programs often react late, so it is not over while nothing has changed but `controls`.
     """
 
-    def __init__(self, now: float, *, expects_reaction: bool, controls: Sequence[Box] = ()) -> None:
-        """`controls` are the one that was clicked, and the one that the pointer has left."""
+    def __init__(
+        self, now: float, *, expects_reaction: bool, controls: Sequence[Box] = (), least_cells: int = 0
+    ) -> None:
+        """`controls` are the one that was clicked, and the one that the pointer has left.
+
+        A change of fewer than `least_cells` is not yet the reaction. It may only say "Loading".
+        """
+        self.last_changes: list[Change] = []  # towards the end of a wait that is given up
+        self._least_cells = least_cells
         self._began = now
         self._controls = controls
         self._has_reacted = not expects_reaction
@@ -32,20 +40,34 @@ class Settling:
         earliest = self._began + (0 if self._has_reacted else REACTION_S)
         return min(max(self._quiet_at, earliest), self._began + GIVE_UP_S)
 
+    @property
+    def is_out_of_time(self) -> bool:
+        """Whether the wait ends only because it has taken too long."""
+        return self._quiet_at > self._began + GIVE_UP_S
+
     def see(self, change: Change, now: float) -> bool:
         """True for a change that is probably the last: the first, prompt and plain, or the button's letting go."""
         if not change:
             return False
-        for control in self._controls:
-            change = change and change.without(control)
+        if now > self._began + GIVE_UP_S - _NOISE_S:
+            self.last_changes.append(change)
+        change = change.without(*self._controls)
+        is_plain = bool(change) and now - self._began < _PROMPT_S and not change.is_slight
         if self._has_reacted:
-            is_last = not change and self._may_repaint
+            # A selection is often followed by a line about it in a status bar.
+            is_selection = bool(self._controls) and not self._least_cells
+            is_last = self._may_repaint and (not change or (is_plain and is_selection))
             self._may_repaint = False
         else:
-            is_last = bool(change) and now - self._began < _PROMPT_S and not change.is_slight
-        self._has_reacted |= bool(change)
+            self._has_reacted = bool(change) and (not self._least_cells or len(change.cells) >= self._least_cells)
+            is_last = self._has_reacted and is_plain
         self._quiet_at = now + (self._quiet_s if is_last else QUIET_AFTER_MOTION_S)
         return is_last
 
     def prolong(self, now: float) -> None:
         self._quiet_at = max(self._quiet_at, now + QUIET_S)
+
+    def await_more(self, now: float) -> None:
+        """For a program that says that it is still loading. What it then shows comes in several frames."""
+        self._may_repaint = False
+        self._quiet_at = now + QUIET_AFTER_MOTION_S

@@ -33,9 +33,11 @@ KEYS = (
 )
 
 
-def spot(app="Shop", role="other", name="", *, is_item=False, hints="", **around):
+def spot(app="Shop", role="other", name="", *, is_item=False, is_sheet=False, hints="", **around):
     window = Window(1, app, "", None, Rect(100, 100, 400, 300), is_own=False)
-    return Spot(window, Reading(Element(role, name, hints=hints, is_item=is_item), **around), point=POINT)
+    return Spot(
+        window, Reading(Element(role, name, hints=hints, is_item=is_item, is_sheet=is_sheet), **around), point=POINT
+    )
 
 
 def judge(action, target, confirm="ask"):
@@ -150,6 +152,17 @@ def test_a_drop_that_runs_something_asks_with_confirm_off(origin, end):
 def test_the_middle_button_pastes_a_password_and_closes_a_tab():
     places = (spot(role="password_field"), spot(role="tab", name="News"))
     assert [click(place, "middle").concern.kind for place in places] == ["password", "quit"]
+
+
+@pytest.mark.parametrize(
+    ("is_sheet", "parts"), [(True, ["ab", " c\t", "\t", "12", "\n"]), (False, list("ab c\t\t12\n"))]
+)
+def test_a_sheet_takes_a_word_at_a_time_and_each_enter_alone(is_sheet, parts):
+    rest = actions.Type("ab c\t\t12\n")
+    for expected in parts:
+        part, rest = split(rest, spot("Libreoffice-calc", is_sheet=is_sheet))
+        assert part.text == expected
+    assert rest is None
 
 
 def test_a_repeated_chord_is_judged_anew_each_time_even_if_it_ends_in_a_move():

@@ -14,17 +14,19 @@ BUTTON = (0, 0, 40, 20)
 PANEL = (50, 0, 150, 100)
 CARET = (160, 10, 162, 30)
 LEFT_BUTTON = (0, 70, 40, 90)
+STATUS = (170, 80, 190, 95)
+SCROLL_BAR = (294, 0, 300, 100)
 
 
 def frame(*patches):
-    image = Image.new("RGB", (200, 100))
+    image = Image.new("RGB", (300, 100))
     for box, level in patches:
         image.paste((level,) * 3, box)
     return image
 
 
-def settled_at(patches_at):
-    settling = Settling(0, expects_reaction=True, controls=[BUTTON, LEFT_BUTTON])
+def settled_at(patches_at, least_cells=0):
+    settling = Settling(0, expects_reaction=True, controls=[BUTTON, LEFT_BUTTON], least_cells=least_cells)
     compare = Comparer()
     before = frame()
     for now in (step / 100 for step in range(1000)):
@@ -52,6 +54,22 @@ def test_an_animation_that_begins_slowly_is_waited_out(patch_at):
     assert 1.5 <= settled_at(lambda now: [patch_at(min(1, now / 1.5))]) < GIVE_UP_S
 
 
+@pytest.mark.parametrize("delay", [0.06, 0.2, 0.4])
+def test_a_line_of_status_is_not_yet_the_answer_to_a_command(delay):
+    assert settled_at(lambda now: [(STATUS, 255), (PANEL, 255 * (now >= delay))], least_cells=8) > delay
+
+
+def test_a_large_answer_to_a_command_is_taken_soon():
+    assert settled_at(lambda _: [(STATUS, 255), (PANEL, 255)], least_cells=8) <= QUIET_AFTER_CLICK_S + 0.01
+
+
+def test_a_selection_is_taken_soon_with_its_line_of_status_while_a_scroll_bar_fades():
+    def patches_at(now):
+        return [(PANEL, 255), (STATUS, 255 * (now >= 0.03)), (SCROLL_BAR, min(255, round(now * 400)))]
+
+    assert 0.03 < settled_at(patches_at) <= QUIET_AFTER_CLICK_S + 0.04
+
+
 def test_a_spinner_in_the_button_is_waited_out_after_a_change_elsewhere():
     assert settled_at(lambda now: [(PANEL, 255), (BUTTON, 100 + int(min(now, 1) * 30) % 2 * 100)]) >= 1
 
@@ -61,15 +79,15 @@ def test_no_change_and_a_video_each_have_a_cap():
     assert settled_at(lambda now: [(PANEL, 100 + int(now * 30) % 2 * 100)]) == GIVE_UP_S
 
 
-@pytest.mark.parametrize("size", [Size(200, 100), Size(142, 71), Size(71, 36)])
+@pytest.mark.parametrize("size", [Size(300, 100), Size(213, 71), Size(107, 36)])
 def test_a_picture_made_from_changes_is_the_one_made_whole(size):
     chance = random.Random(1)
     encoder = Encoder(size, Comparer())
     patches = []
     for _ in range(40):
-        left = chance.randrange(200)
-        top = chance.randrange(100)
-        patches.append(((left, top, left + chance.randint(1, 30), top + chance.randint(1, 30)), chance.randrange(256)))
+        for left, top in ((chance.randrange(300), chance.randrange(100)) for _ in range(2)):
+            box = (left, top, left + chance.randint(1, 30), top + chance.randint(1, 30))
+            patches.append((box, chance.randrange(256)))
         pictures = (one.picture_of(frame(*patches)) for one in (encoder, Encoder(size, Comparer())))
         difference = ImageChops.difference(*(Image.open(io.BytesIO(picture.data)) for picture in pictures))
         assert max(most for _, most in difference.getextrema()) < 12

@@ -44,7 +44,7 @@ def describe(node: Node) -> Element:
 
 def blank(node: Node, *, is_item: bool = False) -> Element:
     """An element without a name, for what is no control."""
-    return Element("other", "", node.rect, node.id, is_item=is_item)
+    return Element("other", "", node.rect, node.id, is_item=is_item, is_sheet=node.has(State.EDITABLE_SHEET))
 
 
 def is_item(node: Node) -> bool:

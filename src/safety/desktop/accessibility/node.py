@@ -94,10 +94,12 @@ class State(Enum):
     DISABLED = auto()
     FOCUSED = auto()
     EXPANDED = auto()
+    BUSY = auto()  # a page that is loading
     HIDDEN = auto()  # in a page: it would not show even if it were scrolled into sight
     HAS_UNREAD_CHILDREN = auto()  # more than its reader lists
     DATE = auto()  # a date or a time, with a field for each part
     DOCUMENT = auto()  # a word processor's text, which its paragraphs hold
+    EDITABLE_SHEET = auto()  # a spreadsheet's grid that is not protected, while its program shows no modal dialog
     OPEN_PANEL = auto()  # a file chooser that is known to open a file, not to save one
 
 

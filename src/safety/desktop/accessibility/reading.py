@@ -59,7 +59,8 @@ def text_of(focus: Node) -> str | None:
 
 
 def page_address_around(node: Node) -> PageAddress:
-    return PageAddress(surroundings.address_of(node))
+    page = node.tree.page
+    return PageAddress(surroundings.address_of(node), page is not None and page.has(State.BUSY))
 
 
 def page_text_around(focus: Node) -> str:

@@ -132,6 +132,13 @@ class TargetFinder:
             return PageAddress(None)
         return await self._read(lambda: self._reader.page_address(window))
 
+    async def is_loading(self, window: Window) -> bool:
+        """Whether a browser says that it is loading its front tab. Raises NotRunningError."""
+        if not await self._context.is_running():
+            raise NotRunningError
+        found = await self.page_address(window)
+        return isinstance(found, PageAddress) and found.is_loading
+
     async def page_text(self, window: Window) -> str:
         is_readable = self.is_open(window) and window.is_on(self._monitor)
         return await self._read(lambda: self._reader.page_text(window)) if is_readable else ""
@@ -156,6 +163,9 @@ class TargetFinder:
             had_tab = self._pending_tab
             spot = await self._trusted_focus(())
             if spot.element.id != left.element.id or (had_tab and not self._pending_tab):
+                return
+            # A sheet keeps the focus from cell to cell. A dialog about the last cell would be known by now.
+            if spot.element.is_sheet and spot.window.is_placed:
                 return
             await asyncio.sleep(_POLL_S)
 

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from dataclasses import replace
+from functools import partial
 
 from safety import actions
 from safety.actions import InputAction, chord_of, presses_keys
@@ -113,7 +114,12 @@ class InputHandler(Handler[InputAction]):
         target = self.step.target
         pointer = self.services.pointer if self.step.points else None
         element = target.spot.element.rect if target else None
-        picture = await self.services.observer.after_input(self._activity, pointer, element)
+        is_command = target is not None and _is_command(self.action, target.spot)
+        browser = target.spot.window if target and is_command and target.spot.reading.address else None
+        is_loading = partial(self.services.finder.is_loading, browser) if browser else None
+        picture = await self.services.observer.after_input(
+            self._activity, pointer, element, is_command=is_command, is_loading=is_loading
+        )
         if picture and target:
             self.services.focus_return.note(target.spot.window)
         return picture
@@ -227,6 +233,19 @@ def _is_drag_image(spot: Spot, before: Spot) -> bool:
     return spot.window.is_menu and bool(spot.unreadable) and not (before.window.is_menu or before.in_menu)
 
 
+def _is_command(action: InputAction, spot: Spot) -> bool:
+    """Whether it may set the program to work, as against selecting something or editing a text."""
+    element = spot.element
+    if isinstance(action, actions.Click):
+        only_selects = element.is_item and action.times == 1 and not element.is_place
+        return not (only_selects or spot.takes_text or element.opens_menu or action.button != "left")
+    if isinstance(action, actions.Type):
+        is_enter = action.text.endswith("\n")
+    else:
+        is_enter = isinstance(action, actions.Key) and action.chord[-1] in ENTER_KEYS
+    return is_enter and not (element.is_multiline or element.is_sheet)
+
+
 def _may_enter_text(target: Target) -> bool:
     """A spreadsheet takes text without being a field. A page outside its fields takes keys as commands."""
     spot = target.in_focus
@@ -246,5 +265,5 @@ def _may_move_focus(part: InputAction, target: Target) -> bool:
     spot = target.spot
     if not isinstance(part, actions.KeyboardAction) or spot.is_terminal:
         return False
-    key = chord_of(part)[-1]
+    key = "Tab" if isinstance(part, actions.Type) and part.text.endswith("\t") else chord_of(part)[-1]
     return key == "Tab" or (key in ENTER_KEYS and not spot.element.is_multiline) or (key == " " and not spot.takes_text)

@@ -79,6 +79,7 @@ class State(IntEnum):
     """The states that the reader uses, by their place in AT-SPI's bit set."""
 
     ACTIVE = 1
+    BUSY = 3
     CHECKED = 4
     DEFUNCT = 6
     EDITABLE = 7

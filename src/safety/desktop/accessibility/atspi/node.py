@@ -73,6 +73,7 @@ _STATES = {
     State.CHECKED: atspi.State.CHECKED,
     State.FOCUSED: atspi.State.FOCUSED,
     State.EXPANDED: atspi.State.EXPANDED,
+    State.BUSY: atspi.State.BUSY,
     State.MODAL: atspi.State.MODAL,
     State.DEFAULT: atspi.State.IS_DEFAULT,
 }
@@ -241,6 +242,8 @@ class AtspiNode(Node):
                 return self._kind == Kind.DATE_EDITOR
             case State.DOCUMENT:
                 return self._kind == Kind.DOCUMENT_TEXT
+            case State.EDITABLE_SHEET:
+                return self._is_editable_sheet()
             case State.HEADING:
                 return self._kind == Kind.HEADING
             case State.SEARCH | State.NAVIGATION:
@@ -480,6 +483,14 @@ class AtspiNode(Node):
             return self._action.replace(" ", "") == "ShowMenu"
         children = self._cache.children(self.ref) if self._kind == Kind.MENU_ITEM else []
         return any(self._cache.kind(child) in atspi.MENUS for child in children)
+
+    def _is_editable_sheet(self) -> bool:
+        """A dialog takes the keys as soon as its program lists it, which is before it gets the desktop's focus."""
+        parent = self.parent if self._kind == Kind.TABLE and self._is(atspi.State.EDITABLE) else None
+        if parent is None or parent.role is not Role.SPREADSHEET:
+            return False
+        windows = windows_of(self._cache, self._toplevel.application)
+        return not any(self._cache.has(window, atspi.State.MODAL) for window in windows)
 
     def _is_qt_file_chooser(self) -> bool:
         if self._toplevel.toolkit != "qt" or self._kind != Kind.DIALOG or self is not self.tree.top:
