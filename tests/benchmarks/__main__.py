@@ -6,8 +6,11 @@ import os
 
 BENCHMARKS = (
     "step",
+    "real_steps",
     "settling",
+    "real_settling",
     "typing_rate",
+    "calc_typing",
     "stopping",
     "takeovers",
     "endurance",

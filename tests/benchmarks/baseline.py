@@ -4,6 +4,7 @@ import io
 import json
 import sys
 import time
+from pathlib import Path
 
 sys.modules["mouseinfo"] = None  # a tool of pyautogui's, which ends the process where there is no tkinter
 
@@ -22,13 +23,23 @@ def step(screen, point):
     image.resize((1280, 720), Image.Resampling.LANCZOS).save(io.BytesIO(), "JPEG", quality=80)
 
 
+def type_and_save(text, path, last_words):
+    pyautogui.write(text, interval=CHARACTER_S)
+    pyautogui.hotkey("ctrl", "s")
+    while last_words not in Path(path).read_text():
+        time.sleep(0.02)
+
+
 def main(job, argument, rounds):
+    """The argument is the points to click in turn, what to type and save in each round, or the text to type."""
     seconds = []
     with mss.MSS() as screen:
-        for _ in range(rounds):
+        for number in range(rounds):
             began = time.monotonic()
             if job == "step":
-                step(screen, argument)
+                step(screen, argument[number % len(argument)])
+            elif job == "save":
+                type_and_save(*argument[number])
             else:
                 pyautogui.write(argument, interval=CHARACTER_S)
             seconds.append(time.monotonic() - began)

@@ -68,6 +68,7 @@ class Rig:
         self.human = human
         self.claude = claude
         self.handrail = Handrail(screen, human, claude)
+        self.documents = screen.home / "Papers"
 
     def session(self, *turns, **settings):
         self.claude.will(*turns)

@@ -16,7 +16,7 @@ def _at(size, *, fills_screen):
         bench.session(*[[do("left_click", stage.at("next")), LOOK]] * ROUNDS)
         assert all(stage.shows_whole(page, shown[page + 1]) for page in range(1, ROUNDS + 1)), "one came too early"
         ours = median_ms(bench.claude.gaps[1:])
-        theirs = median_ms(bench.baseline("step", stage.at("next"), ROUNDS))
+        theirs = median_ms(bench.baseline("step", [stage.at("next")], ROUNDS))
         assert stage.ask()["page"] == 2 * ROUNDS
     words = f"Step at {size[1]}p, {'most of the screen' if fills_screen else 'a panel'} changes"
     return f"{words}: {ours:.0f} ms, {ours / theirs:.2f} times {theirs:.0f} ms", ours <= 1.5 * theirs
