@@ -1,12 +1,11 @@
 """A connection to an X server that can be supervised, with the requests that python-xlib lacks."""
 
 import contextlib
-import io
 import os
 from collections.abc import Callable
 from typing import Any
 
-from Xlib import X, display, error
+from Xlib import X, display, error, xauth
 from Xlib.protocol import event, rq
 
 from safety.errors import SCREEN_LOST, DesktopError, NoDisplayError
@@ -17,6 +16,9 @@ XINPUT = "XInputExtension"
 XKB = "XKEYBOARD"
 _NEEDED = (XINPUT, XKB, "XTEST", "RANDR", "SHAPE")
 _HEAD = (rq.Card8("major"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
+
+# python-xlib prints a warning when the Xauthority file is empty. A redirection would lose other threads' lines.
+xauth.print = lambda *_: None
 
 
 class _Request(rq.Request):  # type: ignore[misc]
@@ -57,9 +59,7 @@ class Connection:
     def __init__(self, name: str | None = None, *, is_xwayland: bool = False) -> None:
         """`name` is that of a virtual desktop's display. Without it, this is the person's own."""
         try:
-            # python-xlib prints a warning when the Xauthority file is empty.
-            with contextlib.redirect_stdout(io.StringIO()):
-                self.display = display.Display(name)
+            self.display = display.Display(name)
         except (error.DisplayError, DesktopError, OSError, OverflowError):
             raise NoDisplayError(
                 f"The screen {name or os.environ['DISPLAY']} cannot be opened. Start Handrail from an X11 desktop."

@@ -3,7 +3,7 @@
 import pytest
 
 from safety.desktop.x11.connection import Connection
-from safety.errors import DesktopError
+from safety.errors import DesktopError, NoDisplayError
 from tests.support.waiting import wait_for
 
 
@@ -23,3 +23,14 @@ def test_xwayland_is_never_taken_for_x11(screen):
     said = wait_for(lambda: log.exists() and log.read_text().partition("listening on display")[2], "Xwayland")
     with pytest.raises(DesktopError, match="This is Xwayland"):
         Connection(said.split()[0])
+
+
+def test_what_other_threads_print_while_a_connection_opens_is_not_lost(monkeypatch, capsys):
+    def open_display(name):
+        print("A step")
+        raise OSError
+
+    monkeypatch.setattr("Xlib.display.Display", open_display)
+    with pytest.raises(NoDisplayError):
+        Connection(":0")
+    assert capsys.readouterr().out == "A step\n"
