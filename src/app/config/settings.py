@@ -123,9 +123,9 @@ class Settings(BaseModel):
             _AGENT,
             "Model",
             "Choose one, or type the id of another.",
-            reference="Any that can use a computer. A local server has no default. "
-            "`--provider` for another provider sets this key aside.",
-            default_in_words="The provider's default, at first `{default}`",
+            reference="The id of a model that can use a computer. A local server has no default. "
+            "This key is ignored if `--provider` names another provider.",
+            default_in_words="The provider's default, such as `{default}`",
             flag=Flag("a model's id, such as claude-sonnet-5-6", is_for_doctor_too=True),
         ),
     ] = Field(default_factory=lambda earlier: default_model(earlier.get("provider", "")))
@@ -167,7 +167,7 @@ class Settings(BaseModel):
             "Largest screenshot",
             "In pixels, such as 1920x1080. Leave it empty for about 1366x768, at which models aim best. It does not "
             "apply to connected agents.",
-            reference='Such as `"1920x1080"`: a [box to fit in](providers.md#effort-and-screenshot-size).',
+            reference='The [size to shrink screenshots to](providers.md#effort-and-screenshot-size), as `"1920x1080"`.',
             default_in_words="none",
         ),
     ] = ""
@@ -215,7 +215,7 @@ class Settings(BaseModel):
             "Your own prices",
             "In US dollars for a million tokens. Only needed if you pay other prices than the list prices, or use a "
             "model whose price Handrail does not know.",
-            reference="Your own, in dollars for a million tokens: `prices.my-model = { input = 3, output = 15 }`. "
+            reference="US dollars for a million tokens, as in `prices.my-model = { input = 3, output = 15 }`. "
             "`cache_write` and `cache_read` default to `input`. No cost limit applies to a model without a price.",
             default_in_words="none",
         ),
@@ -227,7 +227,7 @@ class Settings(BaseModel):
             _STOPPING,
             "Stop hotkey",
             "One key with Ctrl, Alt or Super. Press Record, and then those keys.",
-            reference="One key with Ctrl, Alt or Super; or Pause or a function key.",
+            reference="Use one key together with Ctrl, Alt or Super. Pause or a function key also works alone.",
         ),
     ] = "ctrl+alt+shift+k"
 
@@ -238,7 +238,7 @@ class Settings(BaseModel):
             _STOPPING,
             "Stop corners",
             "Push the pointer into one to stop.",
-            reference="Only outer corners that trap the pointer count.",
+            reference="A corner counts only if the pointer cannot move past it onto another monitor.",
             choices={"any": "Any outer corner of the screen", "top-left": "Only the top left corner"},
         ),
     ] = "any"
@@ -260,7 +260,7 @@ class Settings(BaseModel):
         Info(
             _QUESTIONS,
             "When to ask",
-            reference="For [paying, sending, deleting and the like](approvals.md). `every` asks before all input.",
+            reference="What Handrail does before the agent [pays, sends or deletes](approvals.md).",
             choices={
                 "every": "Ask me before every click and key press",
                 "ask": "Ask me before paying, sending or deleting",
@@ -292,8 +292,8 @@ class Settings(BaseModel):
             "Second opinion",
             "A small model, such as claude-haiku-5-5, that checks the actions that Handrail's rules allow. It can only "
             "add a question. Leave it empty for none.",
-            reference="A [second model](approvals.md#a-second-opinion) that may add a question. Put its provider "
-            "before a slash if Handrail does not know it, as in `local/qwen3.5`.",
+            reference="A [second model](approvals.md#a-second-opinion) that may add a question. For a model that "
+            "Handrail does not know, put the provider first, as in `local/qwen3.5`.",
             default_in_words="none",
         ),
     ] = ""
@@ -304,8 +304,8 @@ class Settings(BaseModel):
         Info(
             _QUESTIONS,
             "Text for a new site",
-            reference="For the first text that goes to a [site that is not agreed](sites.md). The question follows "
-            "`confirm`, as any other does.",
+            reference="Whether Handrail asks before text goes to a [site that is not agreed](sites.md). "
+            "`confirm` applies to that question too.",
             choices={
                 "ask": "Treat it like sending a message",
                 "allow": "Let the agent give text to any site",
@@ -319,7 +319,7 @@ class Settings(BaseModel):
             _QUESTIONS,
             "Trusted sites",
             "They may get text in every session. Write one on each line, such as example.com or web search.",
-            reference="They are agreed in every session. “Always allow this site” adds to the list.",
+            reference="These sites are agreed in every session. “Always allow this site” adds to the list.",
         ),
     ] = []
 
@@ -355,7 +355,7 @@ class Settings(BaseModel):
             _LIMITS,
             "Cost of a session",
             "The last reply can go over it.",
-            reference="Checked before each request and action, so one reply can go over.",
+            reference="It is checked before each request and action, so the last reply can go over it.",
             unit="US dollars",
             flag=Flag("end it at this cost", "N"),
         ),
@@ -368,7 +368,7 @@ class Settings(BaseModel):
             _LIMITS,
             "Cost in a day",
             "For all sessions together.",
-            reference="For all sessions together, and checked in the same way.",
+            reference="The limit for all of a day's sessions together.",
             unit="US dollars",
         ),
     ] = 20
@@ -381,7 +381,7 @@ class Settings(BaseModel):
             _AGENT,
             "Pause after each character",
             "From {least} to {most}. Try 20 if a program, such as a remote desktop, loses what the agent types.",
-            reference="For programs that drop keys.",
+            reference="Raise this if a program loses some of the typed text.",
             unit="milliseconds",
         ),
     ] = 0
@@ -392,8 +392,8 @@ class Settings(BaseModel):
             _SCOPE,
             "Allowed apps",
             "By name, such as Firefox. If you list any, all others are blacked out.",
-            reference="An empty list means any. A name matches whole words of the app's display name, window class or "
-            "executable, whatever the case, and must match from the start.",
+            reference="An empty list allows any app. An entry must match the first whole words of the app's name, "
+            "window class or executable, ignoring case.",
             when_empty="Any app",
         ),
     ] = []
@@ -404,7 +404,7 @@ class Settings(BaseModel):
             _SCOPE,
             "Blocked apps",
             "The agent cannot click or type in these.",
-            reference="Blocked wins over allowed. A name matches in the same way, but need not match from the start.",
+            reference="These get no input, even if allowed. An entry can match whole words anywhere in those names.",
         ),
     ] = []
 
@@ -414,7 +414,7 @@ class Settings(BaseModel):
             _SCOPE,
             "Allowed sites",
             "An address stands for its whole site: example.com includes shop.example.com.",
-            reference="For the page in a browser, subdomains included. An empty list means any.",
+            reference="An empty list allows any site. An entry includes its subdomains.",
             when_empty="Any site",
         ),
     ] = []
@@ -425,7 +425,7 @@ class Settings(BaseModel):
             _SCOPE,
             "Blocked sites",
             "With any site listed, a page whose address cannot be read is blocked too.",
-            reference="Blocked wins over allowed, and includes subdomains too.",
+            reference="These get no input, even if allowed. An entry includes its subdomains.",
         ),
     ] = []
 
@@ -435,7 +435,7 @@ class Settings(BaseModel):
             _PRIVACY,
             "Private apps",
             "Blacked out in every screenshot, and closed to the agent's clicks and keys. One on each line.",
-            reference="Blacked out, and closed to input. A list of yours replaces the default.",
+            reference="These are blacked out and get no input. Your own list replaces the default.",
             default_in_words="Common password managers and key stores, and `Window previews` on Windows",
             lines=9,
         ),
@@ -446,7 +446,7 @@ class Settings(BaseModel):
         Info(
             _TOOLS,
             "The agent may",
-            reference="The [tool groups](tools.md) that agents get.",
+            reference="The [optional tools](tools.md) that agents get.",
             choices={
                 "files": "Read and change files in the shared folders",
                 "commands": "Run commands, if you allow each",
@@ -494,7 +494,7 @@ class Settings(BaseModel):
             _ALERTS,
             "Notification",
             "It needs a tray, and says nothing of the task.",
-            reference="An [alert](usage.md#alerts-and-starting-at-login) when a session ends or needs you.",
+            reference="Shows an [alert](usage.md#alerts-and-starting-at-login) when a session ends or needs you.",
             checkbox="Show a notification",
         ),
     ] = True
@@ -504,7 +504,7 @@ class Settings(BaseModel):
         Info(
             _ALERTS,
             "Sound",
-            reference="The system's alert sound at the same moments.",
+            reference="Plays the system's alert sound when a session ends or needs you.",
             checkbox="Play the system's alert sound",
         ),
     ] = False
@@ -515,7 +515,7 @@ class Settings(BaseModel):
             _PRIVACY,
             "Keep screenshots and copies for",
             "The written log stays until you delete it.",
-            reference="For [images, texts](journal.md) and [copies](undo.md). Events stay until a session is deleted.",
+            reference="Older screenshots, screen text and [copies for undo](undo.md) are removed. The log stays.",
             unit="days",
         ),
     ] = 30
