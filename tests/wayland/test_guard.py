@@ -186,7 +186,7 @@ def test_the_shells_own_menus_take_nothing_but_escape(notepad, start_agent, scre
 
 def test_the_hotkey_stops_while_a_menu_is_open(screen, human, start_agent):
     rows = Rows(screen)
-    agent = start_agent()
+    agent = start_agent(confirm="off")
     agent.do("right_click", rows.label(2))
     human.press(*HOTKEY)
     assert agent.stopped_by() == "hotkey"

@@ -115,6 +115,7 @@ def test_practice_fills_in_its_form(handrail, claude):
     assert "The practice form is filled in" in handrail.output and not claude.received
 
 
+@pytest.mark.without_helper
 def test_a_yes_is_void_once_the_person_has_scrolled_to_other_rows(handrail, claude, screen, human):
     rows = Rows(screen)
     claude.will([do("left_click", rows.button(2))], [LOOK], [do("left_click", rows.button(2))])
@@ -125,17 +126,31 @@ def test_a_yes_is_void_once_the_person_has_scrolled_to_other_rows(handrail, clau
     wait_for(lambda: rows.has_scrolled, "the scrolling")
     human.click(*yes)
     wait_for(lambda: len(claude.received) > 2, "the result")
-    why = "The person has" if screen.has_helper else "has changed since"
-    assert why in claude.received[2].texts[0] and not rows.deleted
+    assert "has changed since" in claude.received[2].texts[0] and not rows.deleted
     handrail.approve()
     handrail.exits(0)
     assert len(rows.deleted) == 1
+
+
+@pytest.mark.with_helper
+def test_a_scroll_elsewhere_withdraws_the_question(handrail, claude, screen, human):
+    rows = Rows(screen)
+    claude.will([do("left_click", rows.button(2))])
+    handrail.run()
+    handrail.prompt()
+    human.move(*rows.label(5))
+    human.scroll(3)
+    handrail.exits(0)
+    assert "instead of answering" in claude.received[2].texts[0] and not rows.deleted
 
 
 def test_a_yes_for_a_menus_item_holds_when_it_is_opened_again(handrail, claude, screen):
     rows = Rows(screen)
     claude.will(*[[do("right_click", rows.label(2)), LOOK], [do("left_click", rows.menu_item(2))], [LOOK]] * 2)
     handrail.run()
+    if screen.has_helper:  # a row of GTK 4's is no control, so its app is asked about first, as on X11
+        handrail.approve()
     handrail.approve()
     handrail.exits(0)
-    assert rows.deleted == [2] and len(handrail.events("question")) == 1, handrail.output
+    questions = [event["category"] for event in handrail.events("question")]
+    assert rows.deleted == [2] and questions == ["unreadable"] * screen.has_helper + ["delete"], handrail.output

@@ -1,9 +1,11 @@
 """The control at a point in a GTK 4 window, which gives places only from its own corner."""
 
+from dataclasses import replace
+
 from safety.desktop.accessibility.atspi.applications import Application
 from safety.desktop.accessibility.atspi.bus import ObjectRef
-from safety.desktop.accessibility.atspi.constants import FIELDS
-from safety.desktop.accessibility.atspi.matching import windows_of
+from safety.desktop.accessibility.atspi.constants import CONTROLS, FIELDS, MENU_ITEMS, Kind
+from safety.desktop.accessibility.atspi.matching import wayland_units_of, windows_of
 from safety.desktop.accessibility.atspi.toplevel import Toplevel, Units
 from safety.desktop.accessibility.atspi.tree import CHILDREN, EXTENTS, KIND, Tree, as_ref, hit_test
 from safety.desktop.accessibility.node import DEEPEST
@@ -54,6 +56,30 @@ def control_at(toplevel: Toplevel, point: Point) -> ObjectRef:
     if node is None or not any(map(toplevel.is_control, toplevel.lineage(node)[:_LEVELS_IN_A_CONTROL])):
         raise NothingExposedError
     return node
+
+
+def item_in_menu(tree: Tree, application: Application, popup: Window, point: Point) -> tuple[Toplevel, ObjectRef]:
+    """The item at a point of a menu on Wayland. No hit test reaches it, but the menu has just the popup's size."""
+    tree.treat_as_gtk4(application.root.owner)
+    menus = [(top, menu) for top in windows_of(tree, application) for menu in _menus_in(tree, top)]
+    tree.load([menu for _, menu in menus], EXTENTS)
+    alike = [(top, menu, units) for top, menu in menus if (units := wayland_units_of(tree.extents(menu), popup))]
+    if len(alike) != 1:
+        raise NothingExposedError
+    top, menu, units = alike[0]
+    toplevel = Toplevel(tree, application, replace(popup, popups=()), top, units)
+    parts = (node for level in tree.levels(menu, lambda node: tree.kind(node) not in CONTROLS) for node in level)
+    tree.load(items := [node for node in parts if tree.kind(node) in MENU_ITEMS], EXTENTS)
+    there = [item for item in items if toplevel.rect(item).contains(point)]
+    if len(there) != 1:  # a submenu's page may lie in the same place
+        raise NothingExposedError
+    return toplevel, there[0]
+
+
+def _menus_in(tree: Tree, top: ObjectRef) -> list[ObjectRef]:
+    """The open ones. A menu can belong to a button, or to any other widget."""
+    nodes = (node for level in tree.levels(top, lambda node: tree.kind(node) != Kind.LABEL) for node in level)
+    return [node for node in nodes if tree.kind(node) == Kind.MENU]
 
 
 def _hit(toplevel: Toplevel, point: Point) -> ObjectRef | None:

@@ -62,6 +62,9 @@ class AtspiReader:
             if window.rect is None or not window.rect.contains(point):
                 raise NothingExposedError  # the window manager's frame, with its button that closes the window
             if application := next((one for one in applications if one.toolkit == "gtk4"), None):
+                if window.is_menu and window.is_wayland:
+                    own, item = gtk4.item_in_menu(tree, application, window, point)
+                    return reading_of(AtspiTree(own, self._accelerators).node(item))
                 own = gtk4.toplevel_of(tree, application, window)
                 return reading_of(AtspiTree(own, self._accelerators).node(gtk4.control_at(own, point)))
             toplevel = self._toplevel(tree, applications, window)
