@@ -1,12 +1,14 @@
 // Describes the windows, the focus and the monitors. Places are the stage's, as left, top, width and height.
 
 import Clutter from 'gi://Clutter';
+import Gio from 'gi://Gio';
 import Meta from 'gi://Meta';
 import Shell from 'gi://Shell';
 
 import * as Main from 'resource:///org/gnome/shell/ui/main.js';
 
 const {WindowType} = Meta;
+const SHELLS_PID = new Gio.Credentials().get_unix_pid();
 const MENUS = [WindowType.DROPDOWN_MENU, WindowType.POPUP_MENU, WindowType.COMBO];
 const NO_APP_WINDOWS = [
     WindowType.DESKTOP, WindowType.DOCK, WindowType.NOTIFICATION, WindowType.SPLASHSCREEN, WindowType.TOOLTIP,
@@ -46,7 +48,9 @@ function namesOf(window) {
             window.get_wm_class_instance(),
             window.get_wm_class(),
         ].filter(Boolean),
-        pid: window.get_pid(),
+        // A program that the shell has connected, such as Files, passes for the shell itself.
+        pid: window.get_pid() > 0 && window.get_pid() !== SHELLS_PID ? window.get_pid() : null,
+        bus_name: window.get_gtk_unique_bus_name(),
     };
 }
 

@@ -1,12 +1,13 @@
 """What is left of the pause and the stop on GNOME. After setup.sh:
 
-tests/wayland/inside.sh python -m tests.wayland.measure
+tests/wayland/inside.sh python -m tests.wayland.measure [--without-helper] [--typing]
 """
 
 import contextlib
 import os
 import random
 import statistics
+import sys
 import tempfile
 import time
 from pathlib import Path
@@ -23,6 +24,7 @@ from tests.wayland.human import Human
 TAKEOVERS = 30
 STOPS = 8
 UNDISTURBED_CHARACTERS = 1000
+_MOVE_PX = 10
 _DOWN_S = 0.05  # a quick tap
 
 
@@ -34,12 +36,14 @@ def _tap(press):
 
 def _cut_in(screen, human, agent, notepad, way, chance):
     """Returns whether the typing was cut short, and the agent's events after the person's first."""
-    human.shove(chance.choice((-2, 2)), 0)  # half of the last tap may have been missed, which leaves it held
+    human.shove(
+        chance.choice((-_MOVE_PX, _MOVE_PX)), 0
+    )  # half of the last tap may have been missed, which leaves it held
     wait_for(agent.is_paused, "the pause")
     wait_for(lambda: agent.supervisor.state is State.RUNNING, "the agent to go on")
     agent.look()
     notepad.ask("clear")
-    typing = agent.begin("type", text="abcde" * 8)
+    typing = agent.begin("type", text="abcde" * (40 if screen.has_helper else 8))
     wait_for(lambda: notepad["text"], "typing")
     since = len(screen.input_log.read())
     time.sleep(chance.uniform(0, 0.1))
@@ -95,8 +99,10 @@ def main(screen):
         rate = UNDISTURBED_CHARACTERS / (time.monotonic() - began)
         events = len(screen.input_log.read()) - since
         print(f"Typing: {rate:.0f} characters a second, {pauses} false pauses in {events} events", flush=True)
+        if "--typing" in sys.argv:
+            return
         for name, way in {
-            "A move": lambda: human.shove(chance.choice((-2, 2)), 0),
+            "A move": lambda: human.shove(chance.choice((-_MOVE_PX, _MOVE_PX)), 0),
             "A key": lambda: _tap(lambda down: (human.hold if down else human.let_go)("F6")),
             "A click": lambda: _tap(lambda down: human.button(1, down=down)),
         }.items():
@@ -106,6 +112,9 @@ def main(screen):
         _report(f"The {reason}", screen, (stopped_by(way, reason) for _ in range(STOPS)))
 
 
-with tempfile.TemporaryDirectory() as home, Screen(Path(home), (1600, 900)) as gnome:
+with (
+    tempfile.TemporaryDirectory() as home,
+    Screen(Path(home), (1600, 900), has_helper="--without-helper" not in sys.argv) as gnome,
+):
     os.environ.update(gnome.env)
     main(gnome)

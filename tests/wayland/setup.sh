@@ -7,8 +7,8 @@ cache=${HANDRAIL_WAYLAND_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/handrail-wayland
 
 PYTHON_VERSION=3.13
 ROOT_PACKAGES=(
-  gnome-shell gnome-control-center gnome-settings-daemon gnome-text-editor gnome-console xwayland ibus ibus-gtk4
-  ibus-hangul firefox-esr chromium kwin-wayland xdg-desktop-portal-kde qt6-wayland kglobalacceld
+  gnome-shell gnome-control-center gnome-settings-daemon gnome-text-editor gnome-console nautilus xwayland
+  ibus ibus-gtk4 ibus-hangul firefox-esr chromium kwin-wayland xdg-desktop-portal-kde qt6-wayland kglobalacceld
   pipewire wireplumber dbus at-spi2-core dconf-service xdg-desktop-portal xdg-desktop-portal-{gnome,gtk}
   libgl1-mesa-dri libegl-mesa0 libglib2.0-bin libwayland-{cursor0,egl1} libxcb-{image0,render-util0,xkb1}
   python3-venv iproute2 tesseract-ocr wl-clipboard mousepad "${APP_NEEDS[@]##*:}" "${VIRTUAL_DESKTOP_NEEDS[@]##*:}"

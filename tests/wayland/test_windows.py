@@ -136,6 +136,22 @@ def test_controls_and_menus_of_gtk_are_read_in_their_places(screen, human, start
     assert "Delete" in agent.questions[0].sentence
 
 
+def test_gnomes_files_asks_only_before_a_file_is_gone_for_good(screen, human, start_agent):
+    (folder := screen.home / "Papers").mkdir()
+    for name in ("keep.txt", "old.txt"):
+        (folder / name).write_text(name)
+    screen.start("nautilus", folder)
+    left, top, _, _ = screen.place_of(screen.activate("Papers"))
+    agent = start_agent()
+    assert "old.txt" in wait_for(lambda: agent.attempt("outline").screen_text.partition("keep.txt")[2], "the files")
+    agent.look()
+    assert "keep.txt" in agent.do("right_click", (left + 290, top + 110)).text
+    agent.look()
+    assert '"Copy"' in agent.do("left_click", ref=ref_of(agent, 'item "Copy"')).text and not agent.questions
+    assert agent.attempt("key", text="shift+Delete").status == "refused" and len(agent.questions) == 1
+    assert (folder / "keep.txt").exists()
+
+
 @pytest.mark.parametrize("screen", [(1920, 1200)], indirect=True)
 @pytest.mark.parametrize(
     ("start_browser", "scale"),

@@ -73,6 +73,11 @@ class Portal:
             return int(self.ask(Properties(portal_address(_PREFIX + interface)).get(name), START_S)[0][1])
         return 0
 
+    def pid_of(self, bus_name: str) -> int | None:
+        with contextlib.suppress(RefusedError):  # it has left the bus
+            return int(self.ask(message_bus.GetConnectionUnixProcessID(bus_name))[0])
+        return None
+
     def request(self, interface: str, method: str, *arguments: Any, options: Options) -> Waiting[tuple[int, Any]]:
         """A call that may open a dialog. Each argument is a type and a value. Returns the code and the results."""
         token = next(self._tokens)

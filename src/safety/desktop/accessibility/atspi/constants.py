@@ -6,6 +6,7 @@ from enum import IntEnum
 class Kind(IntEnum):
     """What AT-SPI calls a role."""
 
+    INVALID = 0
     ALERT = 2
     CANVAS = 6
     CHECK_BOX = 7

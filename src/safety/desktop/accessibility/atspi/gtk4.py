@@ -10,6 +10,7 @@ from safety.desktop.accessibility.atspi.toplevel import Toplevel, Units
 from safety.desktop.accessibility.atspi.tree import CHILDREN, EXTENTS, KIND, Tree, as_ref, hit_test
 from safety.desktop.accessibility.node import DEEPEST
 from safety.desktop.elements import NothingExposedError
+from safety.desktop.program_kinds import is_kind
 from safety.desktop.protocols import Window
 from safety.geometry import Point, Rect
 
@@ -47,15 +48,20 @@ def toplevel_of(tree: Tree, application: Application, window: Window) -> Topleve
 
 
 def control_at(toplevel: Toplevel, point: Point) -> ObjectRef:
-    """Any widget can act on a click, and many have no role, so only a control counts as read."""
+    """Any widget can act on a click, and many have no role, so only a control or a file counts as read."""
     node = _hit(toplevel, point)
     if node is None:
         # The hit test names a widget only once somebody has listed it as a child.
         near = _widgets_near(toplevel, point)
         node = _hit(toplevel, point) or _field_around(toplevel, near, point)
-    if node is None or not any(map(toplevel.is_control, toplevel.lineage(node)[:_LEVELS_IN_A_CONTROL])):
-        raise NothingExposedError
-    return node
+    lineage = toplevel.lineage(node) if node else []
+    if any(map(toplevel.is_control, lineage[:_LEVELS_IN_A_CONTROL])):
+        return lineage[0]
+    # No part of a file's cell acts by itself.
+    cells = [part for part in lineage if toplevel.tree.kind(part) == Kind.TABLE_CELL]
+    if cells and is_kind(toplevel.window, "file_manager"):
+        return cells[0]
+    raise NothingExposedError
 
 
 def item_in_menu(tree: Tree, application: Application, popup: Window, point: Point) -> tuple[Toplevel, ObjectRef]:

@@ -24,6 +24,7 @@ from safety.desktop.accessibility.atspi.shortcuts import Accelerators, bindings
 from safety.desktop.accessibility.atspi.toplevel import Toplevel
 from safety.desktop.accessibility.node import (
     CHILD_MARK,
+    LONGEST_NAME,
     MOST_PARTS,
     Detail,
     Matches,
@@ -418,6 +419,8 @@ class AtspiNode(Node):
     def words(self) -> str:
         """A run of text has its own spaces, and may end inside a word."""
         name = "" if self._has_raw_name() else self._cache.get(self.ref, queries.NAME) or ""
+        if not name and self._kind == Kind.INVALID:  # as the label of a menu's item is in GTK 4
+            name = self.text(LONGEST_NAME)
         return name if self._kind == Kind.STATIC else f" {name} "
 
     @property

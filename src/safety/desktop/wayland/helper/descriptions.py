@@ -1,6 +1,6 @@
 """Makes windows of the helper's descriptions."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from safety.desktop.protocols import Window
@@ -22,12 +22,22 @@ def id_of(description: Description) -> int:
     return int(description["x11_id"] or FIRST_WAYLAND_ID + description["id"])
 
 
+def fill_in_pids(description: Description, pid_on_bus: Callable[[str], int | None]) -> None:
+    """Where the shell does not know a window's process, the session bus may. A menu has that of its owner."""
+    programs = [description["program"], *description["owners"]]
+    for program in programs:
+        if program["pid"] is None and program["bus_name"]:
+            program["pid"] = pid_on_bus(program["bus_name"])
+    if description["is_menu"]:
+        description["program"]["pid"] = next(filter(None, (program["pid"] for program in programs)), None)
+
+
 def window_of(description: Description, stage: Stage, own_pid: int | None, relatives: Sequence[Description]) -> Window:
     """A dialog also goes by the names of its owners, and a menu by those of its `relatives` in the same process."""
     program = description["program"]
-    pid = program["pid"] if program["pid"] > 0 else None
+    pid = program["pid"]
     programs = [program, *description["owners"]]
-    if description["is_menu"]:
+    if description["is_menu"] and pid:
         programs += [one["program"] for one in relatives if one["program"]["pid"] == pid and not one["is_menu"]]
     names = [found for one in programs for found in (one["app"], *program_names(tuple(one["classes"]), one["pid"]))]
     # A menu or a dialog may have a class of its own, as LibreOffice's do.

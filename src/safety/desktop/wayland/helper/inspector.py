@@ -1,6 +1,7 @@
 """The windows, the focus and the pointer, as the helper tells them."""
 
 import contextlib
+import functools
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -39,6 +40,7 @@ class HelperInspector:
         self._portal = Portal()
         self._helper = HelperConnection(self._portal)
         self._opaque_areas = OpaqueAreas(self._helper)
+        self._pid_on_bus = functools.cache(self._portal.pid_of)
         self._layers: tuple[Layer, ...] = ()
         self._moves: list[tuple[int, Rect]] = []
 
@@ -68,6 +70,8 @@ class HelperInspector:
     def layers(self) -> tuple[Layer, ...]:
         scene = self._helper.ask("scene")
         described = scene["windows"]
+        for description in described:
+            descriptions.fill_in_pids(description, self._pid_on_bus)
         shell = descriptions.shell_window(self._everywhere)
         layers = [_layer_without_app(shell, self._everywhere)]
         previews = []
@@ -123,6 +127,7 @@ class HelperInspector:
             window_id = descriptions.id_of(answer)
             if listed := next((layer for layer in self.layers() if layer.frame == window_id), None):
                 return listed.window
+        descriptions.fill_in_pids(answer, self._pid_on_bus)
         return descriptions.window_of(answer, self.stage, self._own_pid, ())
 
     def _layer(self, description: Description, window: Window, below: list[Layer]) -> Layer:
