@@ -30,17 +30,13 @@ function watchInputMethod() {
     injections = new InjectionManager();
     injections.overrideMethod(Object.getPrototypeOf(Main.inputMethod), 'vfunc_filter_key_event', original => {
         return function (event) {
-            try {
-                tell(event);
-            } catch (error) {
-                logError(error);
-            }
+            tell(event);
             return original.call(this, event);
         };
     });
 }
 
-/** The listener gets null for input of which nothing more is known. */
+/** The listener gets null for input of which nothing more is known. It must not throw, or a key would be lost. */
 export function listen(listener) {
     if (listeners.size === 0) {
         watchInputMethod();

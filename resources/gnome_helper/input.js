@@ -7,6 +7,7 @@ import Shell from 'gi://Shell';
 import * as Main from 'resource:///org/gnome/shell/ui/main.js';
 
 import {listen, stopListening} from './events.js';
+import {idsInFocus} from './windows.js';
 
 const {EventType, ModifierType} = Clutter;
 const KINDS = new Map([
@@ -55,7 +56,14 @@ function controlOf(event) {
 export class InputReporter {
     constructor(send) {
         this._send = send;
-        this._listener = event => this._onEvent(event);
+        this._listener = event => {
+            try {
+                this._onEvent(event);
+            } catch (error) {
+                logError(error);
+                this._onEvent(null);
+            }
+        };
         this._devices = new Map();
         this._devicesAtStart = new Set();
         this._deviceCount = 0;
@@ -69,12 +77,14 @@ export class InputReporter {
         const seat = defaultSeat();
         this._devicesAtStart = new Set(seat.list_devices());
         seat.connectObject('device-removed', (_, device) => this._devices.delete(device), this);
+        global.display.connectObject('notify::focus-window', () => this._send({kind: 'focus_moved'}), this);
         listen(this._listener);
     }
 
     stop() {
         stopListening(this._listener);
         defaultSeat().disconnectObject(this);
+        global.display.disconnectObject(this);
         this._ungrab();
     }
 
@@ -114,6 +124,7 @@ export class InputReporter {
             is_primary: kind === 'press' && ['touch', `button ${Clutter.BUTTON_PRIMARY}`].includes(controlOf(event)),
             is_hotkey: kind === 'key' && this._isHotkey(event),
             holders: this.holders(),
+            focus: idsInFocus(),
         });
     }
 

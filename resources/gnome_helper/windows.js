@@ -60,6 +60,12 @@ function deviceScaleOf(window) {
     return isScaled ? global.display.get_monitor_scale(window.get_monitor()) : 1;
 }
 
+function idsOf(window) {
+    const isX11 = window.get_client_type() === Meta.WindowClientType.X11;
+    // The description of an X window begins with its id, which has no getter of its own.
+    return {id: window.get_id(), x11_id: isX11 ? parseInt(window.get_description(), 16) : null};
+}
+
 function popupsOf(pid) {
     const windows = global.get_window_actors().filter(actor => actor.mapped).map(actor => actor.meta_window);
     const popups = windows.filter(window => window.get_pid() === pid && MENUS.includes(window.get_window_type()));
@@ -73,9 +79,7 @@ function describe(window) {
     const frame = window.get_frame_rect();
     const isX11 = window.get_client_type() === Meta.WindowClientType.X11;
     return {
-        id: window.get_id(),
-        // The description of an X window begins with its id, which has no getter of its own.
-        x11_id: isX11 ? parseInt(window.get_description(), 16) : null,
+        ...idsOf(window),
         title: window.get_title() ?? '',
         program: namesOf(window),
         owners,
@@ -91,6 +95,12 @@ function describe(window) {
 function shellHasTheKeys() {
     const actor = global.stage.get_key_focus();
     return Main.modalCount > 0 || Main.overview.visible || (actor !== null && Main.uiGroup.contains(actor));
+}
+
+/** The ids of the window that gets the keys, or null if no window does. */
+export function idsInFocus() {
+    const window = shellHasTheKeys() ? null : global.display.get_focus_window();
+    return window && idsOf(window);
 }
 
 function stackedActors() {

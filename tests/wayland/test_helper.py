@@ -13,6 +13,7 @@ from safety.desktop import ocr
 from safety.session.state import PauseCause
 from tests.support.installed import Handrail
 from tests.support.keycodes import HOTKEY, SHIFT
+from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value
 from tests.wayland.gnome import HELPER
 
@@ -177,6 +178,19 @@ def test_the_hotkey_stops_in_a_layout_without_its_letter(notepad, start_agent, s
     agent.look()
     human.press(*HOTKEY)
     assert agent.stopped_by() == "hotkey"
+
+
+@pytest.mark.with_helper
+@pytest.mark.parametrize("thief", ["window", "overview"])
+def test_typing_ends_when_the_focus_moves(notepad, start_agent, screen, thief):
+    other = Notepad(screen, "Other", left=520)
+    screen.activate("Notepad")
+    agent = start_agent(confirm="off")
+    typing = agent.begin("type", text="abcde" * 200)
+    wait_for(lambda: notepad["line"], "typing")
+    screen.activate("Other") if thief == "window" else screen.evaluate("Main.overview.show()")
+    assert "focus moved" in typing.result(20).text
+    assert len(other["line"] + screen.evaluate("Main.overview.searchEntry.text + '.'")) <= 3
 
 
 @pytest.mark.with_helper

@@ -8,6 +8,7 @@ from typing import Any
 
 from safety.desktop.protocols import Clicked, DesktopStop, KeyPressed, Moved, PersonInput, Released, UnknownInput
 from safety.desktop.wayland.helper.connection import HAS_STOPPED, HelperConnection
+from safety.desktop.wayland.helper.descriptions import Description, id_of
 from safety.desktop.wayland.helper.stage import Stage
 from safety.desktop.wayland.own_events import EventKind
 from safety.desktop.wayland.portal import Portal
@@ -17,6 +18,7 @@ from safety.geometry import Point
 _ECHO_S = 1.0
 _MAY_BE_BUSY_S = 0.05
 _CATCHING_UP_S = 0.008
+_FOCUS_FRESH_S = 0.02
 _CHECK_EVERY_S = 0.25
 
 
@@ -36,6 +38,8 @@ class DeviceActivity:
         self._awaited: EventKind | None = None  # the kind of echo
         self._pending: list[PersonInput] = []
         self._has_closed = False
+        self._focus: Description | None = None  # as of the last report
+        self._echoed_at = float("-inf")
         self._checked_at = time.monotonic()
         self._sent_at = float("-inf")  # the last press or move
         helper.listen(self._on_report)
@@ -50,6 +54,12 @@ class DeviceActivity:
     @property
     def pointer(self) -> Point:
         return self._stage.to_pixel(self._place)
+
+    def known_focus(self) -> int | None:
+        """The window in focus, if the last echo has only just told it. That spares each typed key a question."""
+        self._portal.dispatch()
+        is_fresh = time.monotonic() - self._echoed_at < _FOCUS_FRESH_S
+        return id_of(self._focus) if self._focus and is_fresh else None
 
     def has_pending_input(self) -> bool:
         self._portal.dispatch()
@@ -101,6 +111,9 @@ class DeviceActivity:
             self._has_closed = True
             self._pending += [DesktopStop("screen_lock")] if kind == "locked" else []
             return
+        self._focus = report.get("focus")
+        if kind == "focus_moved":
+            return
         self._holders = report["holders"]
         distance = 0.0
         if kind == "move":
@@ -112,6 +125,7 @@ class DeviceActivity:
             self._pending.append(self._as_persons(report, distance))
         elif kind == self._awaited:
             self._awaited = None
+            self._echoed_at = time.monotonic()
 
     def _as_persons(self, report: dict[str, Any], distance: float) -> PersonInput:
         match report["kind"]:

@@ -32,7 +32,7 @@ def fill_in_pids(description: Description, pid_on_bus: Callable[[str], int | Non
         description["program"]["pid"] = next(filter(None, (program["pid"] for program in programs)), None)
 
 
-def window_of(description: Description, stage: Stage, own_pid: int | None, relatives: Sequence[Description]) -> Window:
+def window_of(description: Description, stage: Stage, relatives: Sequence[Description], *, is_own: bool) -> Window:
     """A dialog also goes by the names of its owners, and a menu by those of its `relatives` in the same process."""
     program = description["program"]
     pid = program["pid"]
@@ -44,7 +44,6 @@ def window_of(description: Description, stage: Stage, own_pid: int | None, relat
     main = next((one for one in reversed(programs) if one["pid"] == program["pid"] and one["classes"]), program)
     window_class = "".join(main["classes"][-1:])
     name = window_class.rpartition(".")[2]
-    is_own = pid is not None and pid == own_pid
     is_wayland = description["x11_id"] is None
     content = stage.around(description["content"])
     frame = stage.around(description["frame"])

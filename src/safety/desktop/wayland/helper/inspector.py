@@ -2,9 +2,8 @@
 
 import contextlib
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
 
 from safety.desktop.protocols import Layer, Window
 from safety.desktop.wayland.helper import descriptions
@@ -32,9 +31,9 @@ class HelperInspector:
         sent_pointer: Callable[[], Point],
         is_hidden: Callable[[Window], bool] = lambda _: False,
     ) -> None:
-        x = Connection(is_xwayland=True)
-        self._xwayland = X11Inspector(x, own_window)
-        self._own_pid = _pid_of(x, own_window)
+        self._x = Connection(is_xwayland=True)
+        self._xwayland = X11Inspector(self._x, own_window)
+        self._own_pid = _pid_of(self._x, own_window)
         self._sent_pointer = sent_pointer
         self._is_hidden = is_hidden
         self._portal = Portal()
@@ -43,8 +42,9 @@ class HelperInspector:
         self._pid_on_bus = functools.cache(self._portal.pid_of)
         self._layers: tuple[Layer, ...] = ()
         self._moves: list[tuple[int, Rect]] = []
+        self.known_focus: Callable[[], int | None] = lambda: None  # from the watcher, where there is one
 
-    @cached_property
+    @functools.cached_property
     def stage(self) -> Stage:
         return Stage.matching(self._helper.ask("monitors"), [monitor.rect for monitor in self.monitors()])
 
@@ -65,7 +65,7 @@ class HelperInspector:
         return self._window(self._helper.ask("focus"))
 
     def focused_id(self) -> int:
-        return self.focused_window().id
+        return self.known_focus() or self.focused_window().id
 
     def layers(self) -> tuple[Layer, ...]:
         scene = self._helper.ask("scene")
@@ -76,7 +76,7 @@ class HelperInspector:
         layers = [_layer_without_app(shell, self._everywhere)]
         previews = []
         for description in described:
-            window = descriptions.window_of(description, self.stage, self._own_pid, described)
+            window = self._described(description, described)
             if description["drawn"]:
                 layers.append(self._layer(description, window, layers))
             if description["is_previewed"]:
@@ -114,7 +114,7 @@ class HelperInspector:
         self._portal.close()
         self._xwayland.close()
 
-    @cached_property
+    @functools.cached_property
     def _everywhere(self) -> Rect:
         return Rect.around([monitor.rect for monitor in self.monitors()])
 
@@ -128,7 +128,13 @@ class HelperInspector:
             if listed := next((layer for layer in self.layers() if layer.frame == window_id), None):
                 return listed.window
         descriptions.fill_in_pids(answer, self._pid_on_bus)
-        return descriptions.window_of(answer, self.stage, self._own_pid, ())
+        return self._described(answer, ())
+
+    def _described(self, description: Description, relatives: Sequence[Description]) -> Window:
+        """Either sign is enough for a window to count as Handrail's."""
+        has_own_id = description["x11_id"] and self._xwayland.is_own(self._x.window(description["x11_id"]))
+        has_own_pid = self._own_pid and description["program"]["pid"] == self._own_pid
+        return descriptions.window_of(description, self.stage, relatives, is_own=bool(has_own_id or has_own_pid))
 
     def _layer(self, description: Description, window: Window, below: list[Layer]) -> Layer:
         rect = self.stage.around(description["drawn"])
@@ -143,7 +149,6 @@ def _layer_without_app(window: Window, rect: Rect) -> Layer:
 
 
 def _pid_of(x: Connection, window: int | None) -> int | None:
-    """Handrail's windows are Xwayland's. It is this process, unless the window says otherwise."""
     with contextlib.suppress(*GONE):
         if window is not None and (pid := x.property(x.window(window), "_NET_WM_PID")):
             return int(pid[0])

@@ -36,6 +36,7 @@ class HelperWatcher:
         if not is_near(stage.around(shared)[:2], self._monitor[:2]):
             raise DesktopError(_ANOTHER_MONITOR)
         self._activity = DeviceActivity(self._share.portal, self._helper, stage)
+        self._inspector.known_focus = self._activity.known_focus
         return self._activity
 
     def fileno(self) -> int:
