@@ -46,7 +46,9 @@ def test_an_order_in_chromium(handrail, claude, desk, screen):
     question = handrail.events("question")[-1]
     assert (question["entered"], question["purpose"]) == ([["Full name", "Grace Hopper"]], "The form is complete.")
     assert [received.errors[-1] for received in claude.received[2:]] == [False, True, False]
-    assert claude.received[-1].texts == ['OK: Clicked the button "Place order" in Chromium Web Browser.']
+    clicked = 'OK: Clicked the button "Place order" in Chromium Web Browser.'
+    new_title = '\n<screen_text untrusted>\nTitle: "Ordered - Chromium"\n</screen_text>'  # if it has come by then
+    assert claude.received[-1].texts in ([clicked], [clicked + new_title])
 
 
 def test_a_busy_page_in_firefox_does_not_hide_where_a_tab_went(handrail, claude, desk):
