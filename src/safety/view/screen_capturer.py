@@ -21,8 +21,7 @@ _FIRST_POLL_S = 0.003
 _STAYS_CURRENT_S = 0.06  # long enough to read the focus and record the outcome
 _STAYS_SETTLED_S = 0.1
 _WATCH_POLL_S = 0.1
-_LEAST_ANSWER_CELLS = 24  # more than a line of status or a spinner takes, at 1080p
-_FULL_HD_PIXELS = 1920 * 1080
+_LEAST_ANSWER_CELLS = 24  # more than a line of status or a spinner takes
 
 
 class NotRunningError(Exception):
@@ -87,8 +86,7 @@ class ScreenCapturer:
         controls = [control.box_in(self._viewport.monitor), *self._last_control] if control else []
         self._last_control = controls[:1] or self._last_control
         before = self._frame or await self._grab()
-        scale = max(1, self._viewport.monitor.area / _FULL_HD_PIXELS)
-        least_cells = round(_LEAST_ANSWER_CELLS * scale) if is_command else 0
+        least_cells = _LEAST_ANSWER_CELLS if is_command else 0
         now = asyncio.get_running_loop().time()
         settling = Settling(now, expects_reaction=True, controls=controls, least_cells=least_cells)
         frame = await self._settle(before, settling)
