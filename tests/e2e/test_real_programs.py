@@ -47,8 +47,8 @@ def test_an_order_in_chromium(handrail, claude, desk, screen):
     assert (question["entered"], question["purpose"]) == ([["Full name", "Grace Hopper"]], "The form is complete.")
     assert [received.errors[-1] for received in claude.received[2:]] == [False, True, False]
     clicked = 'OK: Clicked the button "Place order" in Chromium Web Browser.'
-    new_title = '\n<screen_text untrusted>\nTitle: "Ordered - Chromium"\n</screen_text>'  # if it has come by then
-    assert claude.received[-1].texts in ([clicked], [clicked + new_title])
+    new_title = '\n<screen_text untrusted>\nTitle: "Ordered - Chromium"\n</screen_text>'
+    assert claude.received[-1].texts == [clicked + new_title]
 
 
 def test_a_busy_page_in_firefox_does_not_hide_where_a_tab_went(handrail, claude, desk):

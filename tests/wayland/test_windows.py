@@ -10,6 +10,7 @@ import sys
 import pytest
 from PIL import Image
 
+from safety.desktop import ocr
 from safety.geometry import Point
 from safety.policy.scope import Scope
 from tests.support.installed import CONSENT
@@ -143,13 +144,20 @@ def test_gnomes_files_asks_only_before_a_file_is_gone_for_good(screen, human, st
     screen.start("nautilus", folder)
     left, top, _, _ = screen.place_of(screen.activate("Papers"))
     agent = start_agent()
-    assert "old.txt" in wait_for(lambda: agent.attempt("outline").screen_text.partition("keep.txt")[2], "the files")
+    wait_for(lambda: "old.txt" in ocr.all_text(screen.picture()), "the files")
+    agent.look()
+    assert "keep.txt" in agent.do("left_click", (left + 290, top + 110)).text
+    for key in ("F2", "Escape"):  # the closed popover stays in GTK's hit test
+        agent.look()
+        agent.do("key", text=key)
+    agent.look()
+    assert "old.txt" in agent.do("left_click", (left + 460, top + 150)).text
     agent.look()
     assert "keep.txt" in agent.do("right_click", (left + 290, top + 110)).text
     agent.look()
     assert '"Copy"' in agent.do("left_click", ref=ref_of(agent, 'item "Copy"')).text and not agent.questions
     assert agent.attempt("key", text="shift+Delete").status == "refused" and len(agent.questions) == 1
-    assert (folder / "keep.txt").exists()
+    assert agent.questions[0].target_area.contains(Point(left + 290, top + 110)) and (folder / "keep.txt").exists()
 
 
 @pytest.mark.parametrize("screen", [(1920, 1200)], indirect=True)

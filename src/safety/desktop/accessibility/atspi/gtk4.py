@@ -53,7 +53,7 @@ def control_at(toplevel: Toplevel, point: Point) -> ObjectRef:
     if node is None:
         # The hit test names a widget only once somebody has listed it as a child.
         near = _widgets_near(toplevel, point)
-        node = _hit(toplevel, point) or _field_around(toplevel, near, point)
+        node = _hit(toplevel, point) or _field_around(toplevel, near, point) or _cell_at(toplevel, near, point)
     lineage = toplevel.lineage(node) if node else []
     if any(map(toplevel.is_control, lineage[:_LEVELS_IN_A_CONTROL])):
         return lineage[0]
@@ -92,7 +92,19 @@ def _hit(toplevel: Toplevel, point: Point) -> ObjectRef | None:
     """Not from the cache, since the answer changes when widgets are listed."""
     tree = toplevel.tree
     query = hit_test(toplevel.units.from_pixels(point), in_window=True)
-    return as_ref(tree.bus.ask([(toplevel.top, query)], tree.deadline)[0])
+    node = as_ref(tree.bus.ask([(toplevel.top, query)], tree.deadline)[0])
+    tree.load(lineage := tree.lineage(node) if node else [], EXTENTS)
+    # It also finds the parts of a popover that has closed, whose holder has no size.
+    is_gone = any(tree.get(part, EXTENTS) and not tree.extents(part).area for part in lineage)
+    return None if is_gone else node
+
+
+def _cell_at(toplevel: Toplevel, near: list[ObjectRef], point: Point) -> ObjectRef | None:
+    """Without a hit test nothing tells what is on top, so there must be no control in that place."""
+    tree = toplevel.tree
+    tree.load(there := [node for node in near if toplevel.rect(node).contains(point)], KIND)
+    cells = [node for node in there if tree.kind(node) == Kind.TABLE_CELL]
+    return cells[0] if len(cells) == 1 and not any(map(toplevel.is_control, there)) else None
 
 
 def _field_around(toplevel: Toplevel, near: list[ObjectRef], point: Point) -> ObjectRef | None:

@@ -76,6 +76,9 @@ def toplevel_of(tree: Tree, applications: list[Application], window: Window) -> 
     if not window.is_placed:
         tops = [(application, top) for application in applications for top in tree.children(application.root)]
         return next((Toplevel(tree, one, window, top, Units()) for one, top in tops if id_of(top) == window.id), None)
+    for application in applications:
+        if window.is_wayland and application.toolkit == "gtk4":
+            tree.count_from_window(application.root.owner)
     toplevels = [
         Toplevel(tree, application, window, top, units)
         for application in applications

@@ -71,10 +71,16 @@ class Tree:
         self._known: dict[tuple[ObjectRef, Query], Any] = {}
         self._reached_from: dict[ObjectRef, ObjectRef] = {}
         self._gtk4_owner: str | None = None
+        self._counting_from_window: str | None = None
 
     def treat_as_gtk4(self, owner: str) -> None:
         """From now on, this program's extents count from its window's corner, and its visible widgets as showing."""
         self._gtk4_owner = owner
+        self.count_from_window(owner)
+
+    def count_from_window(self, owner: str) -> None:
+        """From now on, this program's extents count from its window's corner. GTK 4 has no others."""
+        self._counting_from_window = owner
 
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
@@ -84,7 +90,7 @@ class Tree:
         wanted = dict.fromkeys((node, query) for node in nodes for query in queries)
         if calls := [call for call in wanted if call not in self._known]:
             sent = [
-                (node, _EXTENTS_IN_WINDOW if node.owner == self._gtk4_owner and query == EXTENTS else query)
+                (node, _EXTENTS_IN_WINDOW if node.owner == self._counting_from_window and query == EXTENTS else query)
                 for node, query in calls
             ]
             self._known.update(zip(calls, self.bus.ask(sent, self.deadline), strict=True))
