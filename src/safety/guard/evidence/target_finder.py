@@ -164,9 +164,6 @@ class TargetFinder:
             spot = await self._trusted_focus(())
             if spot.element.id != left.element.id or (had_tab and not self._pending_tab):
                 return
-            # A sheet keeps the focus from cell to cell. A dialog about the last cell would be known by now.
-            if spot.element.is_sheet and spot.window.is_placed:
-                return
             await asyncio.sleep(_POLL_S)
 
     async def reason_to_wait(self, *, was_touched: bool) -> PauseCause | None:

@@ -41,6 +41,7 @@ class InputHandler(Handler[InputAction]):
         self._unsent = action
         self._after_part: InputAction | None = None  # what is left once the gathered part has been sent
         self._drop_target: Target | None = None  # what was at the point before the drag arrived there
+        self._left_cell: Spot | None = None  # the sheet, if the last part has ended one of its cells
         self._activity = UserActivity()  # under which the last part was sent
         self._read_back = ReadBack(services.context, services.finder)
 
@@ -53,6 +54,10 @@ class InputHandler(Handler[InputAction]):
         step = self.step
         action = self._unsent
         target = await self._find_target(action, activity)
+        if self._left_cell and not target.spot.element.is_sheet:  # a dialog about that cell is about to get the focus
+            await self.services.finder.await_focus_change(self._left_cell)
+            target = await self._find_target(action, activity)
+        self._left_cell = None
         if self._drop_target and _is_drag_image(target.spot, self._drop_target.spot):
             target = self._drop_target
         why_stale = self._why_stale(activity, target)
@@ -97,7 +102,7 @@ class InputHandler(Handler[InputAction]):
         elif rest:
             raise Refused(_BUSY)  # what the next part would reach depends on what the program makes of this one
         if is_tab or (rest and _may_move_focus(action, target)):
-            await finder.await_focus_change(target.spot)
+            await self._await_focus_change(target.spot)
         if isinstance(action, MoveToDrop):
             self._drop_target = target
             await self.capture_after()  # as after any move, the screen has to settle
@@ -123,6 +128,13 @@ class InputHandler(Handler[InputAction]):
         if picture and target:
             self.services.focus_return.note(target.spot.window)
         return picture
+
+    async def _await_focus_change(self, left: Spot) -> None:
+        """A sheet keeps the focus from cell to cell. Only for a placed window is it known to have read the key."""
+        if left.element.is_sheet and left.window.is_placed:
+            self._left_cell = left
+        else:
+            await self.services.finder.await_focus_change(left)
 
     def _why_stale(self, activity: UserActivity, target: Target | None) -> str | None:
         return self.services.freshness.why_stale(activity, target)
