@@ -104,7 +104,8 @@ def _cell_at(toplevel: Toplevel, near: list[ObjectRef], point: Point) -> ObjectR
     tree = toplevel.tree
     tree.load(there := [node for node in near if toplevel.rect(node).contains(point)], KIND)
     cells = [node for node in there if tree.kind(node) == Kind.TABLE_CELL]
-    return cells[0] if len(cells) == 1 and not any(map(toplevel.is_control, there)) else None
+    is_one_cell = cells and set(cells) <= set(tree.lineage(cells[-1]))  # Files has a cell within each cell
+    return cells[-1] if is_one_cell and not any(map(toplevel.is_control, there)) else None
 
 
 def _field_around(toplevel: Toplevel, near: list[ObjectRef], point: Point) -> ObjectRef | None:
