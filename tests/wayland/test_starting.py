@@ -75,7 +75,7 @@ def test_what_cannot_be_enforced_refuses_the_session_and_offers_the_virtual_desk
         assert f"cannot enforce {name}" in refusal()
     handrail.configure()
     screen.start(shutil.copy("/usr/bin/sleep", screen.home / "keepassxc"), "100")
-    assert "a private app, and one is running (Keepassxc)" in refusal() and not claude.received
+    assert "a private app, and one is running (keepassxc)" in refusal() and not claude.received
 
 
 @pytest.mark.parametrize("screen", [[(1600, 900), (800, 600)]], indirect=True)
