@@ -105,13 +105,16 @@ export class InputReporter {
     }
 
     _onEvent(event) {
+        // Since GNOME 49 this follows each change of the modifiers, whose key has an event of its own.
+        if (event && event.type() === EventType.KEY_STATE)
+            return;
         const source = event?.get_source_device();
+        const device = source && this._deviceOf(source);
         const kind = source && KINDS.get(event.type());
         if (!kind) {
-            this._send({kind: 'other', device: UNKNOWN_DEVICE, holders: this.holders()});
+            this._send({kind: 'other', device: device?.number ?? UNKNOWN_DEVICE, holders: this.holders()});
             return;
         }
-        const device = this._deviceOf(source);
         if (kind === 'release')
             device.down.delete(controlOf(event));
         else if (kind === 'key' || kind === 'press')

@@ -210,6 +210,14 @@ def test_a_private_window_shows_neither_as_it_moves_nor_in_a_preview(screen, hum
     assert not shows_magenta(agent)
 
 
+def test_the_screenshot_tools_window_picker_shows_no_private_window(screen, human, start_agent):
+    Notepad(screen, "Secret", colour="#ff00ff")
+    agent = start_agent(confirm="off", scope=Scope(private_apps=("python",)))
+    screen.evaluate("void Main.screenshotUI.open().then(() => Main.screenshotUI._windowButton.checked = true)")
+    wait_for(lambda: is_like(screen.picture().getpixel((800, 480)), MAGENTA), "the picker")
+    assert not shows_magenta(agent)
+
+
 def test_only_an_allowed_app_is_seen_and_reached(screen, human, start_agent):
     other = Notepad(screen, "Other", colour="#ff00ff")
     start_cover(screen, 1)

@@ -35,6 +35,9 @@ def later_previews(first: Preview, own_window: int, scope: Scope, closed: thread
         while not closed.is_set():
             layers = inspector.layers()
             image = capture.grab(first.monitor)
+            if _places(inspector.layers()) != _places(layers):  # a private window may show where no mask is
+                closed.wait(_REPAINT_POLL_S)
+                continue
             dialogs = [layer for layer in layers if layer.window.is_own]
             if not capture.omits_own_windows:
                 _fill_from_last(image, last, layers)
@@ -49,6 +52,10 @@ def later_previews(first: Preview, own_window: int, scope: Scope, closed: thread
             last = replace(last, image=image, layers=layers, own_areas=own_areas, front_tabs=tabs)
             yield last
             closed.wait(_INTERVAL_S)
+
+
+def _places(layers: tuple[Layer, ...]) -> list[tuple[int, Rect]]:
+    return [(layer.window.id, layer.rect) for layer in layers if not layer.window.is_own]
 
 
 def _browsers(layers: tuple[Layer, ...], monitor: Rect, scope: Scope) -> list[Window]:

@@ -118,6 +118,15 @@ def test_a_later_preview_is_shown_and_widens_nothing(allows_others, open_dialog)
     assert dialog.allowed_config.agreed_sites == ()
 
 
+def test_a_ticked_apps_file_chooser_does_not_allow_the_choosers_program(open_dialog):
+    dialog = open_dialog(preview=replace(PREVIEW, layers=LAYERS[:1]))
+    tick(dialog, "Any app that opens later")
+    chooser = replace(LAYERS[1], window=replace(LAYERS[1].window, app="Portal", names=("portal", "Mail")))
+    dialog.show_preview(replace(PREVIEW, layers=(LAYERS[0], chooser)))
+    click(dialog, "Allow")
+    assert dialog.allowed_config.scope.allowed_apps == ("Mail",)
+
+
 def test_the_tab_key_goes_through_the_details_from_the_top(open_dialog):
     dialog = open_dialog(preview=replace(PREVIEW, layers=LAYERS[:1]), agreed_sites=(AgreedSite("a.example", "task"),))
     named(dialog, "Task").setFocus()

@@ -27,6 +27,7 @@ class AppPicker(QWidget):
         self._boxes: dict[str, QCheckBox] = {}
         self._private: set[str] = set()
         self._shown_as_proposed: list[str] = []
+        self._shown_with_owner: set[str] = set()  # such as a file chooser, whose tick must not allow its whole program
         self._lines = QVBoxLayout()
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -40,7 +41,10 @@ class AppPicker(QWidget):
 
     def add_new_apps(self, preview: Preview) -> None:
         """Lists the apps that have opened since. Each gets a tick only if the choices so far would show it anyway."""
+        known = set(self._boxes)
         self._add_apps(preview.app_windows, self.scope())
+        if not self._others.isChecked():
+            self._shown_with_owner |= {app for app, box in self._boxes.items() if app not in known and box.isChecked()}
         set_tab_order(*self._boxes.values(), self._others)
 
     def scope(self) -> Scope:
@@ -51,6 +55,7 @@ class AppPicker(QWidget):
             hidden = [app for app in self._boxes if app not in ticked]
         else:
             added = [app for app in ticked if not proposed.allowed_apps or app not in self._shown_as_proposed]
+            added = [app for app in added if app not in self._shown_with_owner]
             allowed = (*proposed.allowed_apps, *added) or (_NO_APP,)
             hidden = [app for app in self._shown_as_proposed if app not in ticked]
         return replace(proposed, allowed_apps=allowed, private_apps=(*proposed.private_apps, *hidden))

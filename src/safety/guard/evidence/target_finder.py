@@ -173,8 +173,8 @@ class TargetFinder:
             return None
         if not window.is_on(self._monitor):
             return PauseCause.FOCUS_OUTSIDE
-        # It may be a password field, or GNOME's overview, in which a press of the hotkey is no stop.
-        if was_touched and not window.is_identified:
+        # It may be a password field, or one of GNOME's own dialogs, which the agent's Escape would close.
+        if was_touched and (window.is_modal_shell or not window.is_identified):
             return PauseCause.FOCUS_UNKNOWN
         if was_touched and (self._scope.is_private(window) or is_for_passwords(await self._focused_spot(()))):
             return PauseCause.FOCUS_PRIVATE

@@ -130,8 +130,8 @@ class InputHandler(Handler[InputAction]):
         return picture
 
     async def _await_focus_change(self, left: Spot) -> None:
-        """A sheet keeps the focus from cell to cell. Only for a placed window is it known to have read the key."""
-        if left.element.is_sheet and left.window.is_placed:
+        """A sheet keeps the focus from cell to cell. On Wayland it is not known to have read the key."""
+        if left.element.is_sheet and not self.context.is_on_gnome:
             self._left_cell = left
         else:
             await self.services.finder.await_focus_change(left)

@@ -63,6 +63,25 @@ def test_a_new_virtual_device_is_the_persons_unless_it_echoes_the_agent():
     assert helper.activity.person_holds
 
 
+def test_a_device_that_the_person_has_used_is_never_taken_for_the_agents():
+    helper = Helper()
+    helper.report("key", PERSONS, is_new_virtual=True)
+
+    def send():
+        helper.report("key", PERSONS, is_new_virtual=True, is_hotkey=True)
+        helper.report("key", AGENTS, is_new_virtual=True)
+
+    assert helper.activity.own_event(send, "key")
+    assert helper.activity.take_pending_input() == [KeyPressed(frozenset()), DesktopStop("hotkey")]
+
+
+def test_two_devices_that_begin_at_once_end_the_session():
+    helper = Helper()
+    helper.echo("key")
+    with pytest.raises(DesktopError, match="cannot tell the two apart"):
+        helper.report("key", PERSONS, is_new_virtual=True)
+
+
 def test_the_hotkey_is_told_before_the_helpers_end():
     helper = Helper()
     helper.report("key", PERSONS, is_hotkey=True)

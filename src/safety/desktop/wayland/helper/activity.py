@@ -20,12 +20,13 @@ _MAY_BE_BUSY_S = 0.05
 _CATCHING_UP_S = 0.008
 _FOCUS_FRESH_S = 0.02
 _CHECK_EVERY_S = 0.25
+_TWO_DEVICES = "Another program made input just as the agent began, and Handrail cannot tell the two apart. Try again."
 
 
 class DeviceActivity:
     """Collects the input of all devices but the agent's two.
 
-    A device is the agent's if it is virtual, is new since the share, and echoes an event that the agent has just sent.
+    A device is the agent's if it is virtual, is new since the share, and its first event echoes the agent's.
     """
 
     key_gap_s = 0.0
@@ -35,6 +36,8 @@ class DeviceActivity:
         self._helper = helper
         self._stage = stage
         self._own_devices: dict[str, int] = {}  # the keyboard and the pointer
+        self._adopted_at: dict[str, float] = {}
+        self._seen_devices: set[int] = set()
         self._awaited: EventKind | None = None  # the kind of echo
         self._pending: list[PersonInput] = []
         self._has_closed = False
@@ -119,13 +122,23 @@ class DeviceActivity:
         if kind == "move":
             distance = math.dist(self._place, report["place"]) * self._stage.scale
             self._place = report["place"]
-        if kind == self._awaited and report.get("is_new_virtual"):
-            self._own_devices.setdefault("keyboard" if kind == "key" else "pointer", report["device"])
+        if report.get("is_new_virtual") and report["device"] not in self._seen_devices:
+            self._on_new_device(report["device"], kind)
         if report["device"] not in self._own_devices.values():
             self._pending.append(self._as_persons(report, distance))
         elif kind == self._awaited:
             self._awaited = None
             self._echoed_at = time.monotonic()
+
+    def _on_new_device(self, device: int, kind: str) -> None:
+        """Raises DesktopError if two have come at once, since either may be the person's."""
+        self._seen_devices.add(device)
+        role = "keyboard" if kind == "key" else "pointer"
+        if time.monotonic() - self._adopted_at.get(role, float("-inf")) < _ECHO_S:
+            raise DesktopError(_TWO_DEVICES)
+        if kind == self._awaited and role not in self._own_devices:
+            self._own_devices[role] = device
+            self._adopted_at[role] = time.monotonic()
 
     def _as_persons(self, report: dict[str, Any], distance: float) -> PersonInput:
         match report["kind"]:

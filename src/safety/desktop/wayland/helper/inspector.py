@@ -79,7 +79,8 @@ class HelperInspector:
             window = self._described(description, described)
             if description["drawn"]:
                 layers.append(self._layer(description, window, layers))
-            if description["is_previewed"]:
+            # The shell can also draw a window anywhere from a snapshot, as its screenshot tool does.
+            if description["is_previewed"] or scene["is_shell_in_front"]:
                 previews.append(_layer_without_app(replace(window, is_placed=False), self._everywhere))
         in_front = [self._everywhere] if scene["is_shell_in_front"] else map(self.stage.around, scene["notifications"])
         layers += [*(_layer_without_app(shell, rect) for rect in in_front), *previews]
