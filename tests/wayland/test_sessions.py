@@ -84,6 +84,21 @@ def test_the_agent_cannot_press_stop_or_the_hotkey_and_the_person_can(handrail, 
     assert handrail.session()["reason"] == "button"
 
 
+@pytest.mark.with_helper
+def test_the_stop_command_stops_and_a_saved_file_can_be_undone(handrail, claude, screen):
+    (folder := screen.home / "Documents").mkdir()
+    (note := folder / "note.txt").write_text("old")
+    handrail.configure(protected_folders=[str(folder)])
+    screen.start("mousepad", note)
+    screen.activate(wait_for(lambda: next((one for one in screen.titles() if "note.txt" in one), None), "the editor"))
+    claude.will([do("type", text="new "), do("key", text="ctrl+s")], [do("wait", duration=30)])
+    handrail.run()
+    wait_for(lambda: note.read_text() == "new old", "the saving", 40)
+    assert handrail.call("stop").returncode == 0
+    handrail.exits(3)
+    assert handrail.call("sessions", "undo", "last").returncode == 0 and note.read_text() == "old"
+
+
 def test_ending_the_share_in_the_top_bar_stops(handrail, claude, notepad, screen):
     claude.will([do("hold_key", text="b", duration=30)])
     handrail.run("--confirm", "off")

@@ -179,6 +179,13 @@ def test_a_browser_is_read_at_any_scale(screen, human, start_agent, start_browse
     assert "Pay now" in agent.questions[0].sentence and not screen.window(f"Paid{browser}")
 
 
+def test_the_first_text_for_a_site_waits_for_a_yes(screen, human, start_agent):
+    start_firefox(screen)
+    agent = start_agent()
+    assert agent.attempt("type", ref=ref_of(agent, 'field "Name"'), text="Ada").status != "done"
+    assert agent.questions[0].site_text == "Ada" and screen.window("Shop — Mozilla Firefox")
+
+
 def test_a_site_that_is_not_allowed_gets_no_input(screen, human, start_agent):
     start_firefox(screen)
     agent = start_agent(confirm="off", scope=Scope(allowed_sites=("example.org",)))

@@ -31,7 +31,7 @@ def _parser() -> argparse.ArgumentParser:
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     run = commands.add_parser("run", help="do a task, once you have allowed it")
     practice = commands.add_parser("practice", help="watch a script fill in a form; needs no key and no network")
-    mcp = commands.add_parser("mcp", help="serve an outside agent, such as Claude Code, on standard input and output")
+    mcp = commands.add_parser("mcp", help="serve a connected agent, such as Claude Code, on standard input and output")
     run.add_argument("task", metavar="TASK", help="what the agent should do")
     _add_setting_flags(run, "run", shared_with_doctor=False)
     for session in (run, practice, mcp):
@@ -69,7 +69,7 @@ def _parser() -> argparse.ArgumentParser:
         chooser.add_argument("--base-url", metavar="URL", help="where requests go, in place of the provider's address")
     policy = commands.add_parser("policy", help="see what would be asked").add_subparsers(dest="action", required=True)
     policy.add_parser("explain", help="answer each JSON line on standard input with allow, ask or deny")
-    _add_connect(commands.add_parser("connect", help="add Handrail to an outside agent's config, or take it out"))
+    _add_connect(commands.add_parser("connect", help="add Handrail to another agent's config, or take it out"))
     helper = commands.add_parser("helper", help="install or remove the extension that Handrail uses on GNOME (Wayland)")
     helper.add_argument("action", nargs="?", choices=["status", "install", "remove"], default="status")
     status = commands.add_parser("status", help="say whether a session is running")

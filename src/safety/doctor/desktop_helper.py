@@ -9,7 +9,7 @@ from safety.errors import DesktopError
 
 PURPOSE = (
     "This small extension makes Handrail safer and quicker on your desktop. During a session it tells Handrail where "
-    "your windows are and when you use the mouse or keys, but never which keys. You need it for outside agents, for "
+    "your windows are and when you use the mouse or keys, but never which keys. You need it for connected agents, for "
     "app and site lists, and for a second monitor."
 )
 _LOADING_S = 1.5  # a helper that the shell already knows starts without a new login

@@ -35,7 +35,7 @@ def require_enforceable(config: SessionConfig, *, has_helper: bool) -> None:
             "empty that in the settings",
         )
     if config.client:
-        raise _needing_helper("cannot keep an outside agent from clicking in that agent's own window")
+        raise _needing_helper("cannot keep a connected agent from clicking in that agent's own window")
 
 
 def require_same_helper(*, had_helper: bool) -> None:
