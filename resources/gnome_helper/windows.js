@@ -18,14 +18,29 @@ function asList({x, y, width, height}) {
     return [x, y, width, height];
 }
 
-/** Where an actor and its children are drawn, with any animation applied. */
-function extentsOf(actor) {
-    const parts = actor.get_children().filter(child => child.visible).map(extentsOf);
-    return parts.reduce((all, part) => all.union(part), actor.get_transformed_extents());
+/** Where an actor and its children are drawn, with any animation applied. One that awaits its layout has no place. */
+function placesOf(actor) {
+    const extents = actor.get_transformed_extents();
+    const own = [extents.get_x(), extents.get_y(), extents.get_width(), extents.get_height()];
+    const parts = actor.get_children().filter(child => child.visible).flatMap(placesOf);
+    return own.every(Number.isFinite) ? [own, ...parts] : parts;
 }
 
-function rectOf(extents) {
-    return [extents.get_x(), extents.get_y(), extents.get_width(), extents.get_height()];
+function around(places) {
+    const left = Math.min(...places.map(([x]) => x));
+    const top = Math.min(...places.map(([, y]) => y));
+    const right = Math.max(...places.map(([x, , width]) => x + width));
+    const bottom = Math.max(...places.map(([, y, , height]) => y + height));
+    return [left, top, right - left, bottom - top];
+}
+
+function drawnArea(windowActor) {
+    return around([asList(windowActor.meta_window.get_buffer_rect()), ...placesOf(windowActor)]);
+}
+
+function notificationAreas() {
+    const banners = Main.messageTray.get_children().filter(banner => banner.mapped).map(placesOf);
+    return banners.filter(places => places.length > 0).map(around);
 }
 
 /** Whether a window is drawn just as its program gave it: not faded, moved or scaled, and with no effect. */
@@ -127,7 +142,7 @@ export class WindowReporter {
         this._drawnAt = new Map();
         const windows = stackedActors().filter(actor => actor.mapped || actor.has_mapped_clones()).map(actor => ({
             ...describe(actor.meta_window),
-            drawn: actor.mapped ? rectOf(extentsOf(actor)) : null,
+            drawn: actor.mapped ? drawnArea(actor) : null,
             buffer: asList(actor.meta_window.get_buffer_rect()),
             is_plain: isPlain(actor),
             // The overview, Alt+Tab and a dock's previews draw copies of a window, anywhere on the screen.
@@ -135,15 +150,14 @@ export class WindowReporter {
         }));
         return {
             windows,
-            past_places: [...drawnAt].map(([id, extents]) => [id, rectOf(extents)]),
-            notifications: Main.messageTray.get_children().filter(box => box.mapped).map(box => rectOf(extentsOf(box))),
+            past_places: [...drawnAt],
+            notifications: notificationAreas(),
             is_shell_in_front: shellHasTheKeys(),
         };
     }
 
     monitors() {
-        const {display} = global;
-        return Array.from({length: display.get_n_monitors()}, (_, index) => asList(display.get_monitor_geometry(index)));
+        return Main.layoutManager.monitors.map(asList);
     }
 
     /** What a click would reach: a window, "shell", "shell_in_front" or "desktop". */
@@ -171,8 +185,8 @@ export class WindowReporter {
     _notePlaces() {
         for (const actor of global.get_window_actors().filter(one => one.mapped)) {
             const id = actor.meta_window.get_id();
-            const extents = extentsOf(actor);
-            this._drawnAt.set(id, this._drawnAt.get(id)?.union(extents) ?? extents);
+            const area = drawnArea(actor);
+            this._drawnAt.set(id, around([area, this._drawnAt.get(id) ?? area]));
         }
     }
 }

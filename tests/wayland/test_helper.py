@@ -100,6 +100,17 @@ def test_it_answers_only_a_caller_with_a_ticket_and_only_while_a_screen_is_share
 
 
 @pytest.mark.with_helper
+def test_a_window_that_awaits_its_layout_has_a_place(screen, human, notepad):
+    """As a new one does until its first frame. The part that is added here is never laid out."""
+    open_with(screen, new_ticket(screen))
+    screen.evaluate("""
+        const part = new imports.gi.Clutter.Actor();
+        part.get_transformed_extents = () => new imports.gi.Graphene.Rect().init(NaN, NaN, NaN, NaN);
+        void global.get_window_actors()[0].add_child(globalThis.keptAlive = part)""")
+    wait_for_value(lambda: ask(screen, "scene")["windows"][0]["drawn"], list(screen.place_of(notepad.window)))
+
+
+@pytest.mark.with_helper
 def test_its_reports_are_the_same_whichever_key_it_was(screen, human, notepad, start_agent):
     agent = start_agent()
     with open_dbus_connection(screen.env["DBUS_SESSION_BUS_ADDRESS"]) as bus:

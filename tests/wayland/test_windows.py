@@ -221,8 +221,8 @@ def test_the_screenshot_tools_window_picker_shows_no_private_window(screen, huma
     Notepad(screen, "Secret", colour="#ff00ff")
     agent = start_agent(confirm="off", scope=Scope(private_apps=("python",)))
     screen.evaluate("void Main.screenshotUI.open().then(() => Main.screenshotUI._windowButton.checked = true)")
-    wait_for(lambda: is_like(screen.picture().getpixel((800, 480)), MAGENTA), "the picker")
-    assert not shows_magenta(agent)
+    wait_for(lambda: screen.picture().getpixel((800, 330))[0] > 180, "the picker, which tints the window")
+    assert is_like(seen_at(agent, (800, 330)), BLACK)
 
 
 def test_only_an_allowed_app_is_seen_and_reached(screen, human, start_agent):
