@@ -16,6 +16,13 @@ def show_unless_read(message: str) -> None:
         _show(message)
 
 
+def show_before_abrupt_exit(message: str) -> None:
+    if standard_streams.is_stderr_collected():
+        _show(message)
+    else:
+        show_unless_read(message)
+
+
 def _show(message: str) -> None:
     from PySide6.QtCore import Qt
     from PySide6.QtWidgets import QApplication, QMessageBox

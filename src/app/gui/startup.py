@@ -97,5 +97,5 @@ class Startup(QObject):
         self._window.hide()
         self._server.close()
         print(error, file=sys.stderr, flush=True)
-        start_failure.show_unless_read(str(error))
+        start_failure.show_before_abrupt_exit(str(error))
         os._exit(exit_status(error))

@@ -7,7 +7,7 @@ import sys
 def has_passed() -> bool:
     """False means only that a backend must be asked."""
     if sys.platform != "linux":
-        return sys.platform == "win32"
+        return False
     try:
         xcb = ctypes.CDLL("libxcb.so.1")  # through which Qt connects
     except OSError:

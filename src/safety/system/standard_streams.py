@@ -15,6 +15,11 @@ def accept_any_text() -> None:
             stream.reconfigure(encoding="utf-8", errors=stream.errors)
 
 
+def is_stderr_collected() -> bool:
+    """Whether the Windows bundle keeps it for a message box, which an abrupt exit never reaches."""
+    return isinstance(sys.stderr, io.StringIO)
+
+
 def is_stderr_read() -> bool:
     """Whether standard error reaches anybody. A desktop's menu gives it the null device, or a socket to the log."""
     if sys.platform == "win32":  # where there is no terminal, the bundle's entry script shows it in a message box
