@@ -66,6 +66,14 @@ _QUIET_OFFICE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 </oor:items>"""
 
 
+def quiet_firefox_profile(home, more_preferences=None):
+    (profile := home / "firefox").mkdir()
+    preferences = QUIET_FIREFOX | (more_preferences or {})
+    lines = [f'user_pref("{name}", {json.dumps(value)});\n' for name, value in preferences.items()]
+    (profile / "user.js").write_text("".join(lines))
+    return profile
+
+
 @contextlib.contextmanager
 def open_desk(*, scale=1, is_on=True):
     with contextlib.ExitStack() as stack:
@@ -108,9 +116,7 @@ class ProgramDesktop:
         )
 
     def start_firefox(self, address=SHOP, title="Shop"):
-        (profile := self.screen.home / "firefox").mkdir()
-        lines = [f'user_pref("{name}", {json.dumps(value)});\n' for name, value in QUIET_FIREFOX.items()]
-        (profile / "user.js").write_text("".join(lines))
+        profile = quiet_firefox_profile(self.screen.home)
         return self.start("firefox-esr", "--no-remote", "--profile", profile, address, title=f"{title} — Mozilla")
 
     def start_office(self, part, *arguments):

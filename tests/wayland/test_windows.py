@@ -3,7 +3,6 @@
 import contextlib
 import io
 import itertools
-import json
 import re
 import sys
 
@@ -13,10 +12,11 @@ from PIL import Image
 from safety.desktop import ocr
 from safety.geometry import Point
 from safety.policy.scope import Scope
+from tests.support.colours import colours_of, is_like, seen_at
 from tests.support.installed import CONSENT
 from tests.support.mcp_client import McpClient
 from tests.support.notepad import Notepad
-from tests.support.programs import QUIET_CHROMIUM, QUIET_FIREFOX
+from tests.support.programs import QUIET_CHROMIUM, quiet_firefox_profile
 from tests.support.waiting import wait_for, wait_for_value
 from tests.wayland.rows import Rows
 
@@ -53,18 +53,9 @@ _SHOP = """<title>Shop</title><h1>Shop</h1><p>Total: €49.00</p>
 <p style="margin-top: 3000px"><button onclick="document.title = 'Paid'">Pay now</button>"""
 
 
-def seen_at(agent, point):
-    place = agent.handle.viewport.to_screenshot(Point(*point))
-    return Image.open(io.BytesIO(agent.look().data)).getpixel(place)
-
-
-def is_like(pixel, colour):
-    return all(abs(one - other) < 40 for one, other in zip(pixel, colour, strict=True))
-
-
 def shows_magenta(agent):
     image = Image.open(io.BytesIO(agent.look().data))
-    return any(is_like(colour, MAGENTA) for _, colour in image.getcolors(image.width * image.height))
+    return any(is_like(colour, MAGENTA) for colour in colours_of(image))
 
 
 def ref_of(agent, words):
@@ -99,11 +90,7 @@ def start_firefox_at_whole_scales(screen):
 
 def start_firefox(screen, preferences=None):
     page = shop_page(screen)
-    (profile := screen.home / "firefox").mkdir()
-    lines = [
-        f'user_pref("{name}", {json.dumps(value)});\n' for name, value in (QUIET_FIREFOX | (preferences or {})).items()
-    ]
-    (profile / "user.js").write_text("".join(lines))
+    profile = quiet_firefox_profile(screen.home, preferences)
     screen.start("firefox-esr", "--no-remote", "--profile", profile, page, env={"GNOME_ACCESSIBILITY": "1"})
     screen.activate("Shop — Mozilla Firefox")
     return " — Mozilla Firefox"
@@ -213,7 +200,7 @@ def test_a_private_window_shows_neither_as_it_moves_nor_in_a_preview(screen, hum
     for change in (f"{window}.move_frame(true, 900, 400)", f"{window}.minimize()", "Main.overview.show()"):
         screen.evaluate(change)
         assert not shows_magenta(agent), change
-    wait_for(lambda: any(is_like(c, MAGENTA) for _, c in screen.picture().getcolors(1 << 21)), "the preview")
+    wait_for(lambda: any(is_like(colour, MAGENTA) for colour in colours_of(screen.picture())), "the preview")
     assert not shows_magenta(agent)
 
 

@@ -1,15 +1,14 @@
 """What every desktop backend must do, through the real guard and interlock. It names no system's libraries."""
 
-import io
 import sys
 
 import pytest
-from PIL import Image
 
 from safety import desktop
 from safety.geometry import Point
 from safety.policy.scope import Scope
 from safety.session.state import PauseCause
+from tests.support.colours import is_like, seen_at
 from tests.support.keycodes import HOTKEY, SHIFT
 from tests.support.notepad import Notepad
 from tests.support.waiting import stays, wait_for, wait_for_value
@@ -34,15 +33,6 @@ def magenta(screen, human):
 
 def lacks_helper():
     return desktop.is_wayland() and not desktop.has_helper()
-
-
-def seen_at(agent, point):
-    place = agent.handle.viewport.to_screenshot(Point(*point))
-    return Image.open(io.BytesIO(agent.look().data)).getpixel(place)
-
-
-def is_like(pixel, colour):
-    return all(abs(one - other) < 40 for one, other in zip(pixel, colour, strict=True))
 
 
 def test_the_pointer_and_the_keys_do_what_was_asked_and_never_pause_the_agent(notepad, agent, screen):

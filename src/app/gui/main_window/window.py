@@ -110,10 +110,11 @@ class MainWindow(QMainWindow):
         self._offer_helper()
 
     def _offer_helper(self) -> None:
-        from app.gui.main_window.helper_offer import HelperOffer
         from safety.doctor import desktop_helper
 
         if desktop_helper.is_of_use():
+            from app.gui.main_window.helper_offer import HelperOffer
+
             self._content.insertWidget(0, offer := HelperOffer())
             offer.check()
 

@@ -22,15 +22,11 @@ HAS_STOPPED = (
 _HELPER = DBusAddress("/app/handrail/Helper", "org.gnome.Shell", "app.handrail.Helper")
 
 
-def running_protocol() -> int | None:
-    """That of the helper which the shell has loaded, or None. This is all that a helper tells outside a session."""
-    with contextlib.suppress(DesktopError), contextlib.closing(Portal()) as portal:
-        return int(portal.ask(Properties(_HELPER).get("Protocol"), START_S)[0][1])
-    return None
-
-
 def is_running() -> bool:
-    return running_protocol() == PROTOCOL
+    """Whether the shell has loaded a helper of this protocol. That is all that one tells outside a session."""
+    with contextlib.suppress(DesktopError), contextlib.closing(Portal()) as portal:
+        return int(portal.ask(Properties(_HELPER).get("Protocol"), START_S)[0][1]) == PROTOCOL
+    return False
 
 
 class HelperConnection:
