@@ -19,6 +19,7 @@ from safety.interlock.client import InterlockClient
 from safety.interlock.messages import Failed, ForcedRelease, OwnWindowPressed, Setup, ShareScreen, Stopped, UserActivity
 from safety.journal import events
 from safety.journal.writer import SessionLog
+from safety.policy import meaning
 from safety.session import accessibility_switch, limits, wayland_requirements
 from safety.session.backend import Backend, own_screen
 from safety.session.clipboard_reader import ClipboardReader
@@ -222,6 +223,7 @@ class Supervisor:
                 opened.push_async_callback(self._host_watcher.close)
                 await self._host_watcher.start(setup)
             await self._interlock.start(setup)
+            asyncio.get_running_loop().run_in_executor(None, meaning.preload)  # while the person reads
             config = await self._obtain_consent()
             self._interlock.arm()
             self._hang_detector = HangDetector(asyncio.get_running_loop())

@@ -72,6 +72,17 @@ class Screen:
                 if pipe:
                     pipe.close()
 
+    def start_ibus(self, engine):
+        """For the programs that are started from now on."""
+
+        def is_chosen():
+            self.run("ibus", "engine", engine, check=False)
+            return engine in self.run("ibus", "engine", check=False).stdout
+
+        self.env |= {"QT_IM_MODULE": "ibus", "GTK_IM_MODULE": "ibus"}
+        self.start("ibus-daemon", "--xim", "--panel=disable", "--emoji-extension=disable")
+        wait_for(is_chosen, "the input method")
+
     def _announcement(self, *command):
         return self.start(*command, stdout=subprocess.PIPE).stdout.readline().strip()
 

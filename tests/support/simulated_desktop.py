@@ -94,6 +94,9 @@ class SimulatedDesktop:
     def selection(self, window):
         return Selection()
 
+    def opens_on_click(self, window):
+        return None
+
     def own_areas(self):
         return []
 

@@ -50,6 +50,7 @@ class Reading:
     beside: tuple[Element, ...] = ()  # if those keys are Enter in a one-line field, the buttons in its row
     page: PageEvidence | None = None  # about `triggered`, or else about the element, if that is in a web page
     opens_file: bool = False  # in the system's Open panel, where that has no title to tell it by
+    current_cell: int | None = None  # the number of the cell in which a sheet's cursor is, once it has moved
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,6 @@ class Selection:
     folders: tuple[Path, ...] = field(default=(), compare=False)  # that its files may be in
     icon_area: Rect | None = field(default=None, compare=False)  # where it shows icons that it does not expose
     has_trash: bool | None = field(default=None, compare=False)  # whether the Delete key moves files there
-    opens_on_click: bool | None = field(default=None, compare=False)
 
 
 Unreadable = Literal["nothing_exposed", "no_answer"]

@@ -167,6 +167,9 @@ class ElementReader(Protocol):
 
     def selection(self, window: Window) -> Selection: ...
 
+    def opens_on_click(self, window: Window) -> bool | None:
+        """Whether one click opens a file in this file manager. None where that setting cannot be read."""
+
     def outline(self, window: Window, request: OutlineRequest) -> Outline | Unreadable | Gone:
         """A window's text and controls. This and the next two may block for 3 s."""
 

@@ -98,7 +98,7 @@ class News:
     async def _focus_news(self, step: Step, front_before: Window) -> list[str]:
         if isinstance(step.action, actions.Move | actions.Scroll):
             return []
-        now = await self._finder.in_focus()
+        now = await self._finder.in_focus(self._front)
         if now.unreadable or now.window.id not in self._known:
             return []
         try:

@@ -1,5 +1,7 @@
 """Records which page each browser window shows, whenever that has changed."""
 
+import asyncio
+
 from safety.desktop.protocols import Window
 from safety.guard.evidence.target_finder import TargetFinder
 from safety.journal import events
@@ -7,6 +9,7 @@ from safety.session.context import SessionContext
 from safety.view.open_pages import browsers_in_sight, place_of
 
 _UNREAD = ""
+_JUST_READ_S = 0.02  # a look that comes this soon after an input shows the picture that the input ended with
 
 
 class PageRecorder:
@@ -16,8 +19,16 @@ class PageRecorder:
         self._context = context
         self._finder = finder
         self._recorded: dict[int, str] = {}  # by window
+        self._read_after_input_at = float("-inf")
 
-    async def after_step(self, step: int) -> None:
+    async def after_step(self, step: int, *, has_input: bool) -> None:
+        clock = asyncio.get_running_loop().time
+        if has_input or clock() - self._read_after_input_at > _JUST_READ_S:
+            await self._read_pages(step)
+        if has_input:
+            self._read_after_input_at = clock()
+
+    async def _read_pages(self, step: int) -> None:
         config = self._context.config
         unread: list[Window] = []
         readable_programs = set()

@@ -76,7 +76,7 @@ class Pipeline:
         result = step.record_outcome(result, picture_after)
         self._file_check.after_step(step)
         if (step.sent or result.picture) and not isinstance(step.action, ToolAction):
-            await self._pages.after_step(step.number)
+            await self._pages.after_step(step.number, has_input=step.sent)
         return result.as_sent()
 
     async def _perform_parts(self, step: Step, handler: Handler[Action]) -> StepResult:

@@ -207,7 +207,7 @@ class Prompter:
             focus = self._inspector.focused_window()
             activity = context.interlock.activity
             await context.interlock.inject(Inject(strokes, activity.count, None, focus.id))
-            await self._observer.after_input(activity, None)
+            await self._observer.after_input(activity)
         raise Refused("This needs the person's yes, and an open menu that would not close keeps them from giving it.")
 
     async def _give_focus_back(self, window: int) -> None:

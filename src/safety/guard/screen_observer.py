@@ -8,7 +8,7 @@ from typing import TypeVar
 from PIL import Image
 
 from safety.desktop.protocols import Capture
-from safety.geometry import Point, Rect, Size
+from safety.geometry import Rect
 from safety.guard.freshness import Freshness
 from safety.interlock.messages import UserActivity
 from safety.session.context import SessionContext
@@ -16,15 +16,13 @@ from safety.view.cells import Cells
 from safety.view.masked_frame import MaskedFrame
 from safety.view.masks import Masks
 from safety.view.picture import Picture
+from safety.view.reaction import ExpectedReaction
 from safety.view.screen_capturer import NotRunningError, ScreenCapturer
 from safety.view.viewport import Viewport
 
 T = TypeVar("T")
 
 _REPAINT_S = 0.1  # for the program that was covered
-_REACH = Size(100, 32)  # of a control from the pointer, at the least
-_HIGHEST_CONTROL = 160  # anything higher is a pane, and what changes in it is the reaction
-_FOCUS_RING = 8
 _MOTION_S = 0.4
 
 
@@ -69,19 +67,10 @@ class ScreenObserver:
             outline = Rect(*(round(value * scale) for value in (left, top, outline.width, outline.height)))
         return picture, outline
 
-    async def after_input(
-        self,
-        activity: UserActivity,
-        pointer: Point | None,
-        element: Rect | None = None,
-        *,
-        is_command: bool = False,
-        is_loading: Callable[[], Awaitable[bool]] | None = None,
-    ) -> Picture | None:
+    async def after_input(self, activity: UserActivity, reaction: ExpectedReaction | None = None) -> Picture | None:
         """`activity` is the one under which the input was judged. None if the person takes over."""
-        control = pointer and _control_at(pointer, element)
         with contextlib.suppress(NotRunningError):
-            picture = await self._capturer.after_input(control, is_command=is_command, is_loading=is_loading)
+            picture = await self._capturer.after_input(reaction or ExpectedReaction())
             self._accept_changes(activity)
             return picture
         return None
@@ -124,16 +113,3 @@ class ScreenObserver:
             await self._context.wait_until_running()
             with contextlib.suppress(NotRunningError):
                 return await take()
-
-
-def _control_at(pointer: Point, element: Rect | None) -> Rect:
-    left = pointer.x - _REACH.width
-    top = pointer.y - _REACH.height
-    right = pointer.x + _REACH.width
-    bottom = pointer.y + _REACH.height
-    if element and element.height <= _HIGHEST_CONTROL:
-        left = min(left, element.left - _FOCUS_RING)
-        top = min(top, element.top - _FOCUS_RING)
-        right = max(right, element.right + _FOCUS_RING)
-        bottom = max(bottom, element.bottom + _FOCUS_RING)
-    return Rect(left, top, right - left, bottom - top)

@@ -147,9 +147,11 @@ class InterlockClient(asyncio.Protocol):
         result = await self._ask(request, Result)
         return result if isinstance(result, Result) else Result("interrupted", sent=True)
 
-    async def refresh(self) -> UserActivity:
-        """The activity as of now, not as last heard."""
-        await self._ask(QueryActivity(), ActivityReport)
+    async def refresh(self, meanwhile: Callable[[], None] = lambda: None) -> UserActivity:
+        """The activity as of now, not as last heard. `meanwhile` runs while the answer is on its way."""
+        answer = self._ask(QueryActivity(), ActivityReport)
+        meanwhile()
+        await answer
         return self.activity
 
     def beat(self) -> None:
@@ -237,10 +239,10 @@ class InterlockClient(asyncio.Protocol):
             if self._unsent:
                 self._loop.call_soon_threadsafe(self._loop.call_later, _RESEND_S, self._flush)
 
-    async def _ask(self, message: object, kind: type) -> object:
+    def _ask(self, message: object, kind: type) -> asyncio.Future[object]:
         self._awaited[kind].append(answer := asyncio.get_running_loop().create_future())
         self._send(message)
-        return await answer
+        return answer
 
     def _resolve(self, kind: type, answer: object) -> None:
         if self._awaited[kind] and not (awaited := self._awaited[kind].popleft()).done():

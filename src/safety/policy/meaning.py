@@ -20,6 +20,11 @@ class Meaning(NamedTuple):
     is_permanent: bool = False
 
 
+def preload() -> None:
+    """Reads the largest word lists, which would otherwise hold up the first action that needs them."""
+    meaning_of("OK")
+
+
 def meaning_of(name: str) -> Meaning | None:
     """For a button, menu item, link or checkbox. When several apply, the gravest."""
     for spelled in map(spell_name, readings(name)):

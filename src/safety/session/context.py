@@ -51,10 +51,11 @@ class SessionContext:
     async def is_running(self) -> bool:
         """Whether the agent may act at this moment. It asks the interlock, and raises SessionOver after a stop."""
         if self.session.state is State.RUNNING:
-            await self.interlock.refresh()
+            await self.interlock.refresh(meanwhile=self.require_same_monitors)
+        elif not self.session.ending:
+            self.require_same_monitors()
         if self.session.ending:
             raise SessionOver
-        self.require_same_monitors()
         return self.session.state is State.RUNNING
 
     def require_same_monitors(self) -> None:

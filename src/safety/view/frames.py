@@ -3,7 +3,7 @@
 import io
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,9 +11,8 @@ from PIL import Image, ImageChops
 
 from safety.geometry import Size
 from safety.view.cells import Cells, cells_of
+from safety.view.frame_history import Box, FrameHistory
 from safety.view.picture import Picture
-
-Box = tuple[int, int, int, int]
 
 _CARET = Size(4, 64)
 _SCROLL_BAR_PX = 6  # the width of one that fades in and out over the content
@@ -22,7 +21,8 @@ _THIN_PX = 8
 _FAINT = 16
 _IF_STRONG = [level >= _FAINT for level in range(256)] * 3
 _STRIP_PX = 64
-_COLUMNS_OF_A_PATCH = re.compile(b"\1(?:\0{0,64}\1)*")  # changed ones, with gaps as wide as those in a text
+_GAP_PX = 64  # between the changed columns of one patch; as wide as those in a text
+_COLUMNS_OF_A_PATCH = re.compile(b"\1(?:\0{0,%d}\1)*" % _GAP_PX)
 _JPEG_QUALITY = 80
 
 
@@ -56,6 +56,38 @@ def _patches_of(difference: Image.Image, left: int, top: int) -> Iterator[_Patch
         yield _Patch(box, columns if last - first == columns.height else columns.crop((0, first, columns.width, last)))
 
 
+def _changed_part(old: Image.Image, new: Image.Image, box: Box | None) -> _Patch | None:
+    """The smallest part of a box, or of the whole frames, that holds all of their difference there."""
+    difference = ImageChops.difference(old.crop(box), new.crop(box)) if box else ImageChops.difference(old, new)
+    if (inner := difference.getbbox()) is None:
+        return None
+    left, top, _, _ = box or (0, 0, 0, 0)
+    return _Patch((left + inner[0], top + inner[1], left + inner[2], top + inner[3]), difference.crop(inner))
+
+
+def _neighbours(parts: Iterable[_Patch]) -> list[list[_Patch]]:
+    """Groups those whose columns are close enough to share a patch."""
+    groups: list[list[_Patch]] = []
+    right = -math.inf
+    for part in sorted(parts, key=lambda part: part.box):
+        if part.box[0] > right + _GAP_PX:
+            groups.append([])
+        groups[-1].append(part)
+        right = max(right, part.box[2])
+    return groups
+
+
+def _joined(parts: list[_Patch]) -> _Patch:
+    if len(parts) == 1:
+        return parts[0]
+    lefts, tops, rights, bottoms = zip(*(part.box for part in parts), strict=True)
+    size = (max(rights) - min(lefts), max(bottoms) - min(tops))
+    whole = _Patch((min(lefts), min(tops), max(rights), max(bottoms)), Image.new("RGB", size))
+    for part in parts:
+        whole.difference.paste(part.difference, whole.inner(part.box))
+    return whole
+
+
 @dataclass(frozen=True)
 class Change:
     """Where two frames differ. It is false if blinking carets and fading scroll bars could be all of it."""
@@ -63,9 +95,11 @@ class Change:
     _patches: tuple[_Patch, ...] = ()
 
     @classmethod
-    def of(cls, difference: Image.Image) -> "Change":
-        box = difference.getbbox()
-        return cls(tuple(_patches_of(difference.crop(box), *box[:2]))) if box else cls()
+    def between(cls, old: Image.Image, new: Image.Image, boxes: list[Box] | None) -> "Change":
+        """The frames are known to be the same outside `boxes`, unless that is None."""
+        parts = (_changed_part(old, new, box) for box in ([None] if boxes is None else set(boxes)))
+        wholes = map(_joined, _neighbours(filter(None, parts)))
+        return cls(tuple(patch for whole in wholes for patch in _patches_of(whole.difference, *whole.box[:2])))
 
     def __bool__(self) -> bool:
         return not all(patch.is_line for patch in self._patches)
@@ -118,7 +152,8 @@ def _has_strong_pixel(difference: Image.Image) -> bool:
 class Comparer:
     """Compares frames, and keeps the last answer, since several parts ask about each new frame."""
 
-    def __init__(self) -> None:
+    def __init__(self, history: FrameHistory | None = None) -> None:
+        self._history = history or FrameHistory()
         self._last: tuple[Image.Image, Image.Image, Change] | None = None
 
     def __call__(self, old: Image.Image, new: Image.Image) -> Change:
@@ -126,7 +161,7 @@ class Comparer:
             return Change()
         if self._last and self._last[0] is old and self._last[1] is new:
             return self._last[2]
-        if (change := Change.of(ImageChops.difference(old, new))).boxes:
+        if (change := Change.between(old, new, self._history.painted_between(old, new))).boxes:
             self._last = old, new, change
         return change
 

@@ -1,22 +1,29 @@
 """Grabs the shared monitor, and blacks out what the agent may not see."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Collection
 from typing import NamedTuple, Protocol, runtime_checkable
 
 from PIL import Image
 
 from safety.desktop.protocols import Capture, CoveredPart, Layer
 from safety.geometry import Rect
+from safety.view.frame_history import FrameHistory
 from safety.view.masks import Masks
 
 
 @runtime_checkable
 class ComparingCapture(Protocol):
-    """A capture that can look for a change in less time than it takes to make an image."""
+    """A capture that can find what has changed in less time than it takes to make a whole image."""
 
-    def grab_if_changed(self, rect: Rect, ignored: Iterable[Rect]) -> Image.Image | None:
-        """None if the pixels outside the ignored areas are those of the last grab."""
+    def grab_changes(self, ignored: Collection[Rect], *, is_urgent: bool) -> list[tuple[Rect, Image.Image]]:
+        """The parts to paint over the last grab, in this order, to make it current outside the ignored areas.
+
+        An urgent grab relies on what the desktop reports, and leaves it to the next one to check that.
+        """
+
+    def is_drawn_on(self) -> bool | None:
+        """Whether any program has drawn since the last grab. It costs next to nothing. None if that is not known."""
 
 
 class _Masking(NamedTuple):
@@ -44,9 +51,14 @@ class MaskedCapture:
         self._comparing = capture if isinstance(capture, ComparingCapture) else None
         self._masks = masks
         self._last: _Grabbed | None = None
+        self.history = FrameHistory()
         self.windows: list[Layer] = []  # all but Handrail's, just before the latest frame
 
-    async def grab(self) -> Image.Image:
+    def is_drawn_on(self) -> bool | None:
+        """Whether any program has drawn since the last grab. None if only another grab can tell."""
+        return self._comparing.is_drawn_on() if self._comparing and self._last else None
+
+    async def grab(self, *, is_urgent: bool = False) -> Image.Image:
         """The masks are taken before and after the pixels, in case a window moves in between."""
         monitor = self._monitor
         capture = self._capture
@@ -55,15 +67,21 @@ class MaskedCapture:
         self.windows = self._masks.other_windows()
         last = self._last
         self._last = None
-        frame = None
+        painted = None
         if self._comparing and last and last.masking == before:
-            frame = self._comparing.grab_if_changed(monitor, before.own)
-            if frame is None and self._under_bar(before) == last.under_bar:
+            changes = self._comparing.grab_changes(before.own, is_urgent=is_urgent)
+            under_bar = self._under_bar(before)
+            if not changes and under_bar == last.under_bar:
                 self._last = last
                 return last.frame
-        if frame is None:
+            frame = last.frame.copy()
+            for area, pixels in changes:
+                frame.paste(pixels, area.box_in(monitor))
+            changes += [] if under_bar == last.under_bar else [*under_bar, *last.under_bar]
+            painted = [area.within(monitor).box_in(monitor) for area, _ in changes]
+        else:
             frame = await asyncio.to_thread(capture.grab, monitor) if capture.is_slow else capture.grab(monitor)
-        under_bar = self._under_bar(before)
+            under_bar = self._under_bar(before)
         after = self._masking(now)
         if not capture.omits_own_windows:
             for area in before.own | after.own:
@@ -75,6 +93,7 @@ class MaskedCapture:
             frame.paste(0, area.box_in(monitor))
         if self._comparing and after == before:
             self._last = _Grabbed(frame, before, under_bar)
+        self.history.add(frame, painted if after == before else None)
         return frame
 
     def _masking(self, now: float) -> _Masking:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from safety.view.frames import Box, Change
+from safety.view.frame_history import Box
+from safety.view.frames import Change
 
 _LEAST_CHANGES = 4  # of one place; a page that has merely come late changes it once or twice
 _GRID_PX = 32

@@ -8,16 +8,20 @@ from PIL import Image
 from safety.desktop.protocols import Capture
 from safety.geometry import Rect, Size
 from safety.view.cells import Cells, with_margin
-from safety.view.frames import Box, Change, Comparer, Encoder, encode
+from safety.view.frame_history import Box
+from safety.view.frames import Change, Comparer, Encoder, encode
 from safety.view.masked_capture import MaskedCapture
 from safety.view.masks import Masks
 from safety.view.noise import Noise
 from safety.view.picture import Picture
-from safety.view.settling import Settling
+from safety.view.reaction import ExpectedReaction
+from safety.view.settling import PROMPT_S, Settling
 from safety.view.viewport import Viewport
 
 _POLL_S = 0.015
 _FIRST_POLL_S = 0.003
+_DRAWING_POLL_S = 0.001
+_ENCODING_S = 0.06  # for a whole screen
 _STAYS_CURRENT_S = 0.06  # long enough to read the focus and record the outcome
 _STAYS_SETTLED_S = 0.1
 _WATCH_POLL_S = 0.1
@@ -43,7 +47,7 @@ class ScreenCapturer:
         self._frame: Image.Image | None = None
         self._last_control: list[Box] = []
         self._kept: Picture | None = None
-        self._compare = Comparer()
+        self._compare = Comparer(self._masked_capture.history)
         self._encoder = Encoder(viewport.size, self._compare)
         self._latest = Image.new("RGB", viewport.monitor[2:])
         self._last_grabbed: Image.Image | None = None
@@ -74,23 +78,24 @@ class ScreenCapturer:
         """The screen as it is, settled or not. Input follows, so no frame before this is current any more."""
         self._settled_at = float("-inf")
         self._current_until = float("-inf")
-        return self._keep(await self._grab(is_before_input=True))
+        frame = await self._grab(is_before_input=True)
+        is_as_before = self._frame and not self._compare(self._frame, frame)  # but for a caret or a scroll bar
+        return self._kept if self._kept and is_as_before else self._keep(frame)
 
     async def capture_settled(self) -> Picture:
         return self._keep(await self._steady_frame())
 
-    async def after_input(
-        self, control: Rect | None, *, is_command: bool = False, is_loading: Callable[[], Awaitable[bool]] | None = None
-    ) -> Picture:
-        """`control` is what was clicked. A command, unlike a selection, may bring more than a first small change."""
-        controls = [control.box_in(self._viewport.monitor), *self._last_control] if control else []
+    async def after_input(self, reaction: ExpectedReaction) -> Picture:
+        monitor = self._viewport.monitor
+        controls = [reaction.control.box_in(monitor), *self._last_control] if reaction.control else []
         self._last_control = controls[:1] or self._last_control
         before = self._frame or await self._grab()
-        least_cells = _LEAST_ANSWER_CELLS if is_command else 0
+        least_cells = _LEAST_ANSWER_CELLS if reaction.is_command else 0
         now = asyncio.get_running_loop().time()
-        settling = Settling(now, expects_reaction=True, controls=controls, least_cells=least_cells)
+        status = reaction.status_bar and reaction.status_bar.box_in(monitor)
+        settling = Settling(now, expects_reaction=True, controls=controls, least_cells=least_cells, status_bar=status)
         frame = await self._settle(before, settling)
-        while is_loading and not settling.is_out_of_time and await is_loading():
+        while reaction.is_loading and not settling.is_out_of_time and await reaction.is_loading():
             settling.await_more(asyncio.get_running_loop().time())
             frame = await self._settle(frame, settling)
         self._current_until = self._settled_at + _STAYS_CURRENT_S
@@ -137,17 +142,29 @@ class ScreenCapturer:
                     self._noise.learn(settling.last_changes, grabbed)
                 self._settled_at = clock()
                 return frame
-            if is_probably_last:
+            encode_at = settling.ends_at - _ENCODING_S
+            if is_probably_last or grabbed >= encode_at:
                 self._encoder.picture_of(frame)  # in time that has to pass anyway
-            rest = settling.ends_at - clock()
-            await asyncio.sleep(
-                rest if is_probably_last else min(rest, _POLL_S, max(_FIRST_POLL_S, (clock() - began) / 4))
-            )
+                await self._await_next_look(began, settling.ends_at, is_probably_last=is_probably_last)
+            else:
+                await self._await_next_look(began, encode_at, is_probably_last=False)
+
+    async def _await_next_look(self, began: float, ends_at: float, *, is_probably_last: bool) -> None:
+        """Looking slows the program down, so where the desktop reports drawing, Handrail looks only after that."""
+        clock = asyncio.get_running_loop().time
+        if self._masked_capture.is_drawn_on() is None:
+            poll_s = min(_POLL_S, max(_FIRST_POLL_S, (clock() - began) / 4))
+            await asyncio.sleep(ends_at - clock() if is_probably_last else min(ends_at - clock(), poll_s))
+            return
+        while (rest := ends_at - clock()) > 0:
+            await asyncio.sleep(min(rest, _DRAWING_POLL_S if clock() - began < PROMPT_S else _POLL_S))
+            if self._masked_capture.is_drawn_on():
+                return
 
     async def _grab(self, *, is_before_input: bool = False) -> Image.Image:
         if not await self._may_look():
             raise NotRunningError
-        frame = await self._masked_capture.grab()
+        frame = await self._masked_capture.grab(is_urgent=is_before_input)
         change = Change()
         if frame is not self._last_grabbed:
             # The person may have begun, or the screen been locked, while the pixels were read.
@@ -155,6 +172,7 @@ class ScreenCapturer:
                 raise NotRunningError
             self._last_grabbed = frame
             change = self._compare(self._latest, frame)
+            self._masked_capture.history.narrow(change.boxes)
         self._noise.follow(change, asyncio.get_running_loop().time(), is_before_input=is_before_input)
         # The same object for the same pixels, which spares every later comparison.
         self._latest = frame if change.boxes else self._latest

@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 
-from safety.view.frames import Box, Change
+from safety.view.frame_history import Box
+from safety.view.frames import Change
 
 QUIET_S = 0.1
 QUIET_AFTER_CLICK_S = 0.04  # longer than a frame of a slow animation
 QUIET_AFTER_MOTION_S = 0.25  # an animation begins and ends slowly, and on a busy computer it drops frames
 REACTION_S = 0.45
 GIVE_UP_S = 2.5  # a video never settles
-_PROMPT_S = 0.15
+PROMPT_S = 0.15
+_STATUS_BAR_S = 0.1  # the longest that one is waited for
 _NOISE_S = 1.0  # the end of a wait, in which changes may be those of a video
 
 
@@ -20,16 +22,24 @@ class Settling:
     """
 
     def __init__(
-        self, now: float, *, expects_reaction: bool, controls: Sequence[Box] = (), least_cells: int = 0
+        self,
+        now: float,
+        *,
+        expects_reaction: bool,
+        controls: Sequence[Box] = (),
+        least_cells: int = 0,
+        status_bar: Box | None = None,
     ) -> None:
         """`controls` are the one that was clicked, and the one that the pointer has left.
 
         A change of fewer than `least_cells` is not yet the reaction. It may only say "Loading".
+        `status_bar` is where the program will describe a selection a moment later, which is then the last change.
         """
         self.last_changes: list[Change] = []  # towards the end of a wait that is given up
         self._least_cells = least_cells
         self._began = now
         self._controls = controls
+        self._status_bar = status_bar
         self._has_reacted = not expects_reaction
         self._may_repaint = True
         self._quiet_s = QUIET_AFTER_CLICK_S if controls else QUIET_S
@@ -37,7 +47,8 @@ class Settling:
 
     @property
     def ends_at(self) -> float:
-        earliest = self._began + (0 if self._has_reacted else REACTION_S)
+        least_s = _STATUS_BAR_S if self._status_bar else 0
+        earliest = self._began + (least_s if self._has_reacted else REACTION_S)
         return min(max(self._quiet_at, earliest), self._began + GIVE_UP_S)
 
     @property
@@ -51,8 +62,12 @@ class Settling:
             return False
         if now > self._began + GIVE_UP_S - _NOISE_S:
             self.last_changes.append(change)
+        if (status_bar := self._status_bar) and change.touches(status_bar):
+            self._status_bar = None
+            if self._has_reacted and not change.without(status_bar):
+                return True
         change = change.without(*self._controls)
-        is_plain = bool(change) and now - self._began < _PROMPT_S and not change.is_slight
+        is_plain = bool(change) and now - self._began < PROMPT_S and not change.is_slight
         if self._has_reacted:
             # A selection is often followed by a line about it in a status bar.
             is_selection = bool(self._controls) and not self._least_cells

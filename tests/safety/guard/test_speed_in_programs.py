@@ -51,6 +51,16 @@ def test_no_key_reaches_the_dialog_that_a_cell_brings_up(desk, tmp_path, ending)
     assert "Too large" in desk.in_focus().question
 
 
+def test_nor_does_one_when_an_input_method_hands_the_keys_on_late(desk, tmp_path):
+    desk.screen.start_ibus("xkb:us::eng")
+    assert open_sheet(desk).is_sheet
+    with contextlib.closing(ScriptedAgent(tmp_path / "journal")) as agent:
+        agent.look()
+        result = agent.attempt("type", text=f"first\t{'5' * 120}\tokay\nmore\n")
+    assert result.text.startswith("Only the first 127 of 137 characters were typed.")
+    assert "Too large" in desk.in_focus().question
+
+
 def test_a_protected_sheet_gets_one_key_at_a_time(desk):
     assert not open_sheet(desk, is_protected=True).is_sheet
 

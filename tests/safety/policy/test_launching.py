@@ -43,7 +43,7 @@ class FileManager:
         self.under_pointer = None
         self.selected = None
         self.element = Element("other", "", id="view", is_item=True)
-        self.rest = Selection(folders=(folder,), opens_on_click=False)
+        self.rest = Selection(folders=(folder,))
         self.line = ""
         self.click_times = []
         scene.answer = False
@@ -53,6 +53,7 @@ class FileManager:
         desktop.at = desktop.in_focus = lambda *_: Reading(self.element, in_menu=self.element.role == "menu_item")
         desktop.text_in_focus = lambda _: self.line
         desktop.selection = self._selection
+        desktop.opens_on_click = lambda _: False
         self._press = desktop.button
         desktop.button = self._button
         scene.look()
@@ -101,8 +102,14 @@ def test_two_single_clicks_do_not_add_up_to_a_double_click(manager):
     assert manager.click_times[1] - manager.click_times[0] >= 1
 
 
+def test_a_click_that_can_only_select_does_not_read_the_folder(manager):
+    manager.scene.desktop.selection = lambda _: pytest.fail("the selection was read")
+    assert manager.questions(do("left_click", HERE)) == []
+    assert len(manager.click_times) == 1
+
+
 def test_where_one_click_opens_it_asks(manager):
-    manager.rest = replace(manager.rest, opens_on_click=True)
+    manager.scene.desktop.opens_on_click = lambda _: True
     assert manager.questions(do("left_click", HERE)) == ["command"]
     assert not manager.click_times
 

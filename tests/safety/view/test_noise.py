@@ -13,7 +13,7 @@ def change(*boxes):
     difference = Image.new("RGB", PAGE[2:])
     for box in boxes:
         difference.paste("white", box)
-    return Change.of(difference)
+    return Change.between(Image.new("RGB", PAGE[2:]), difference, None)
 
 
 def ball(left):

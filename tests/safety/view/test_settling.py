@@ -7,6 +7,7 @@ import pytest
 from PIL import Image, ImageChops
 
 from safety.geometry import Size
+from safety.view.frame_history import FrameHistory
 from safety.view.frames import Comparer, Encoder
 from safety.view.settling import GIVE_UP_S, QUIET_AFTER_CLICK_S, REACTION_S, Settling
 
@@ -25,8 +26,8 @@ def frame(*patches):
     return image
 
 
-def settled_at(patches_at, least_cells=0):
-    settling = Settling(0, expects_reaction=True, controls=[BUTTON, LEFT_BUTTON], least_cells=least_cells)
+def settled_at(patches_at, **expected):
+    settling = Settling(0, expects_reaction=True, controls=[BUTTON, LEFT_BUTTON], **expected)
     compare = Comparer()
     before = frame()
     for now in (step / 100 for step in range(1000)):
@@ -70,6 +71,18 @@ def test_a_selection_is_taken_soon_with_its_line_of_status_while_a_scroll_bar_fa
     assert 0.03 < settled_at(patches_at) <= QUIET_AFTER_CLICK_S + 0.04
 
 
+@pytest.mark.parametrize("delay", [0, 0.03, 0.08])
+def test_a_file_managers_status_bar_is_waited_for_and_ends_the_wait(delay):
+    taken_at = settled_at(lambda now: [(PANEL, 255), (STATUS, 255 * (now >= delay))], status_bar=STATUS)
+    assert taken_at == pytest.approx(max(delay, QUIET_AFTER_CLICK_S))
+
+
+def test_a_status_bar_that_stays_the_same_or_keeps_changing_is_no_sign():
+    assert settled_at(lambda _: [(PANEL, 255)], status_bar=STATUS) == 0.1
+    assert settled_at(lambda now: [(PANEL, 255), (STATUS, round(200 * min(now, 1)))], status_bar=STATUS) >= 1
+    assert settled_at(lambda now: [(STATUS, 255), (PANEL, 255 * (now >= 0.03))], status_bar=STATUS) > 0.03
+
+
 def test_a_spinner_in_the_button_is_waited_out_after_a_change_elsewhere():
     assert settled_at(lambda now: [(PANEL, 255), (BUTTON, 100 + int(min(now, 1) * 30) % 2 * 100)]) >= 1
 
@@ -91,3 +104,23 @@ def test_a_picture_made_from_changes_is_the_one_made_whole(size):
         pictures = (one.picture_of(frame(*patches)) for one in (encoder, Encoder(size, Comparer())))
         difference = ImageChops.difference(*(Image.open(io.BytesIO(picture.data)) for picture in pictures))
         assert max(most for _, most in difference.getextrema()) < 12
+
+
+def test_a_comparison_of_the_painted_boxes_finds_what_one_of_whole_frames_does():
+    chance = random.Random(1)
+    history = FrameHistory()
+    patches = []
+    frames = [frame()]
+    history.add(frames[0], None)
+    for _ in range(60):
+        corners = [(chance.randrange(270), chance.randrange(70)) for _ in range(chance.randint(1, 3))]
+        boxes = [(left, top, left + chance.randint(1, 30), top + chance.randint(1, 30)) for left, top in corners]
+        patches += [(box, chance.choice((0, 8, 255))) for box in boxes]
+        frames.append(frame(*patches))
+        history.add(frames[-1], boxes)
+        for earlier in frames[-4:-1]:
+            assert history.painted_between(earlier, frames[-1])
+            assert Comparer(history)(earlier, frames[-1]) == Comparer()(earlier, frames[-1])
+        history.narrow(Comparer()(*frames[-2:]).boxes)
+    history.add(unrelated := frame(), None)
+    assert history.painted_between(frames[-1], unrelated) is None

@@ -32,6 +32,11 @@ class _Shape(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.colour = colour
 
+    def set_colour(self, colour: str) -> None:
+        if colour != self.colour:  # the ring is as large as the monitor, and slow to draw
+            self.colour = colour
+            self.update()
+
     def cover(self, area: QRect, but_for: QRect) -> None:
         self.setGeometry(area)
         self.setMask(QRegion(self.rect()).subtracted(QRegion(but_for.translated(-area.topLeft()))))
@@ -66,8 +71,7 @@ class Border:
 
     def show_status(self, status: Status) -> None:
         colour = theme.RUNNING if status.state is State.RUNNING else theme.PAUSED
-        self._ring.colour = _RESTING_COLOUR if status.is_idle else colour
-        self._ring.update()
+        self._ring.set_colour(_RESTING_COLOUR if status.is_idle else colour)
         for mark in self._shapes[1:]:
             mark.setVisible(self._ring.isVisible() and not status.is_idle)
 

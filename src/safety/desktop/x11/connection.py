@@ -14,6 +14,8 @@ GONE = (error.BadWindow, error.BadDrawable, error.BadMatch)
 TO_WINDOW_MANAGER = X.SubstructureRedirectMask | X.SubstructureNotifyMask
 XINPUT = "XInputExtension"
 XKB = "XKEYBOARD"
+DAMAGE = "DAMAGE"
+XFIXES = "XFIXES"
 _NEEDED = (XINPUT, XKB, "XTEST", "RANDR", "SHAPE")
 _HEAD = (rq.Card8("major"), rq.Card8("minor"), rq.RequestLength(), rq.Binary("body"))
 
@@ -69,7 +71,7 @@ class Connection:
         self.root = self.display.screen().root
         self._unmapped = self.root.create_window(0, 0, 1, 1, 0, 0, X.InputOnly)
         self.listeners: list[Callable[[Any], None]] = []
-        self._extensions = {name: self.display.query_extension(name) for name in _NEEDED}
+        self._extensions = {name: self.display.query_extension(name) for name in (*_NEEDED, DAMAGE, XFIXES)}
         # Errors of requests without a reply: nearly always about a window that has just closed.
         self.display.set_error_handler(lambda *_: None)
         if problem := self._not_xwayland() if is_xwayland else self._problem():
@@ -85,7 +87,7 @@ class Connection:
         )
 
     def _problem(self) -> str | None:
-        if missing := [name for name, extension in self._extensions.items() if extension is None]:
+        if missing := [name for name in _NEEDED if not self.has(name)]:
             return f"Handrail cannot supervise this screen: its X server lacks {', '.join(missing)}. Switch that on."
         if self._is_any_xwayland():
             return "This is Xwayland, but WAYLAND_DISPLAY is not set. Start Handrail from the desktop's own terminal."
@@ -99,6 +101,9 @@ class Connection:
         names = [self.display.xrandr_get_output_info(output, X.CurrentTime).name for output in resources.outputs]
         names += [device.name for device in self.display.xinput_query_device(0).devices]
         return any(name.lower().startswith("xwayland") for name in names)
+
+    def has(self, extension: str) -> bool:
+        return self._extensions[extension] is not None
 
     def opcode(self, extension: str) -> int:
         return int(self._extensions[extension].major_opcode)

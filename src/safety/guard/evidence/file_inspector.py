@@ -11,8 +11,9 @@ import platformdirs
 from safety import actions
 from safety.actions import InputAction, KeyboardAction
 from safety.actions.keys import ENTER_KEYS
-from safety.desktop.elements import Selection
+from safety.desktop.elements import Element, Selection
 from safety.desktop.program_kinds import is_kind, listed
+from safety.desktop.protocols import Window
 from safety.geometry import Point, Rect
 from safety.guard.evidence import program_files
 from safety.policy import launching
@@ -30,8 +31,13 @@ _DISK_S = 2.0
 class FileInspector:
     """Gathers the FileFacts of a target from the accessibility tree, the pixels and the disk."""
 
-    def __init__(self, selection_of: Callable[[Spot], Awaitable[Selection]]) -> None:
+    def __init__(
+        self,
+        selection_of: Callable[[Spot], Awaitable[Selection]],
+        opens_on_click: Callable[[Window], Awaitable[bool | None]],
+    ) -> None:
         self._selection_of = selection_of
+        self._opens_on_click = opens_on_click
         self._presses: deque[tuple[InputAction, Point]] = deque(maxlen=_REMEMBERED_PRESSES)
 
     async def with_files(self, action: InputAction, target: Target) -> Target:
@@ -49,12 +55,16 @@ class FileInspector:
             return 0
         if any(earlier is action for earlier, _ in self._presses):
             return 0  # it is only being looked at again
-        near = Rect(*spot.point, 1, 1).grown(_DOUBLE_CLICK_PX)
-        is_second_press = any(near.contains(point) for _, point in self._presses)
+        is_second_press = self._was_pressed_near(spot)
         self._presses.append((action, spot.point))
         # Two presses that were each harmless must not add up to a double click.
         may_start = spot.file is not None and bool(spot.file.program or spot.file.may_be_program)
         return _DOUBLE_CLICK_S if isinstance(action, ClickOnSelected) or (is_second_press and may_start) else 0
+
+    def _was_pressed_near(self, spot: Spot) -> bool:
+        assert spot.point
+        near = Rect(*spot.point, 1, 1).grown(_DOUBLE_CLICK_PX)
+        return any(near.contains(point) for _, point in self._presses)
 
     async def _for_pointer(self, action: InputAction, spot: Spot) -> Spot:
         if not spot.window.is_identified and spot.in_front:
@@ -66,6 +76,11 @@ class FileInspector:
         element = spot.element
         if not (element.is_item or spot.unreadable or is_kind(spot.window, "desktop")):
             return spot
+        opens_on_click = await self._opens_on_click(spot.window)
+        is_one_click = isinstance(action, actions.Click) and action.times == 1 and not self._was_pressed_near(spot)
+        if is_one_click and opens_on_click is False:  # it can only select, so a large folder need not be read for it
+            element = element if _is_named(spot) else _known_by_place(spot)
+            return replace(spot, reading=replace(spot.reading, element=element), file=FileFacts(opens_on_click=False))
         selection = await self._selection_of(spot)
         folders = _folders(spot, selection)
         if isinstance(action, ClickOnSelected) and selection.count == 1 and selection.names:
@@ -73,13 +88,12 @@ class FileInspector:
             facts = await _from_disk(lambda: program_files.facts_of_named(selection.names, folders))
         elif path := element.path:
             facts = await _from_disk(lambda: program_files.facts_of_paths([path]))
-        elif element.name and not spot.reading.is_from_pixels:
+        elif _is_named(spot):
             facts = await _from_disk(lambda: program_files.facts_of_named([spot.element.name], folders))
         else:
-            # All icons of such a view have one id, and a yes for one of them is none for another.
-            element = replace(element, id=f"{element.id}@{spot.point}")
+            element = _known_by_place(spot)
             facts = await _from_disk(lambda: program_files.facts_of_any(folders))
-        facts = replace(facts, opens_on_click=selection.opens_on_click)
+        facts = replace(facts, opens_on_click=opens_on_click)
         return replace(spot, reading=replace(spot.reading, element=element), file=facts)
 
     async def _for_keys(self, action: KeyboardAction, target: Target) -> Spot:
@@ -127,6 +141,15 @@ class FileInspector:
             lambda: program_files.facts_of_location(line, folders, may_be_relative=may_be_relative)
         )
         return replace(spot, file=facts)
+
+
+def _is_named(spot: Spot) -> bool:
+    return bool(spot.element.path or (spot.element.name and not spot.reading.is_from_pixels))
+
+
+def _known_by_place(spot: Spot) -> Element:
+    """All icons of a view that names none have one id, and a yes for one of them is none for another."""
+    return replace(spot.element, id=f"{spot.element.id}@{spot.point}")
 
 
 def _folders(spot: Spot, selection: Selection) -> tuple[Path, ...]:

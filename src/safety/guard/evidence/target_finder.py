@@ -30,6 +30,7 @@ T = TypeVar("T")
 
 _FOCUS_LAG_S = 0.35  # a browser's account of its page trails the page
 _BUSY_PAGE_S = 3
+_SLOWEST_KEY_S = 0.1
 _ECHO_S = 0.1
 _ECHO_TRIES = 6
 _POLL_S = 0.02
@@ -62,7 +63,7 @@ class TargetFinder:
         self._scope = context.config.scope
         self._monitor = context.config.monitor.rect
         self._reading = threading.Lock()
-        self._files = FileInspector(self._exposed_selection)
+        self._files = FileInspector(self._exposed_selection, self._opens_on_click)
         self._exposing_nothing: set[int] = set()  # the ids of windows
         self._action: InputAction | None = None  # the last one whose target was looked for
         self._seen_names: dict[tuple[Rect, int], tuple[str, ...]] = {}  # for that action, by icon area and count
@@ -105,9 +106,13 @@ class TargetFinder:
 
     async def _exposed_selection(self, spot: Spot) -> Selection:
         window = self._inspector.focused_window() if spot.in_menu else spot.window
-        if not self.is_open(window) or not window.is_on(self._monitor):
-            return Selection()
-        return await self._read(lambda: self._reader.selection(window))
+        return await self._read(lambda: self._reader.selection(window)) if self._may_read(window) else Selection()
+
+    async def _opens_on_click(self, window: Window) -> bool | None:
+        return await self._read(lambda: self._reader.opens_on_click(window)) if self._may_read(window) else None
+
+    def _may_read(self, window: Window) -> bool:
+        return self.is_open(window) and window.is_on(self._monitor)
 
     async def text_of(self, field: Spot) -> str | None:
         """What a field holds. None if that cannot be read, or the field no longer has the focus."""
@@ -116,8 +121,9 @@ class TargetFinder:
             return None
         return await self._read(lambda: self._reader.text_in_focus(field.window))
 
-    async def in_focus(self) -> Spot:
-        return await self._focused_spot(())
+    async def in_focus(self, window: Window | None = None) -> Spot:
+        """`window` is the one in focus, where the caller has just asked for it."""
+        return await self._focused_spot((), window)
 
     async def control_at(self, point: Point) -> Spot:
         """By accessibility alone. Raises NotRunningError."""
@@ -140,8 +146,7 @@ class TargetFinder:
         return isinstance(found, PageAddress) and found.is_loading
 
     async def page_text(self, window: Window) -> str:
-        is_readable = self.is_open(window) and window.is_on(self._monitor)
-        return await self._read(lambda: self._reader.page_text(window)) if is_readable else ""
+        return await self._read(lambda: self._reader.page_text(window)) if self._may_read(window) else ""
 
     async def front_tab(self, window: Window) -> FrontTab | None:
         return await self._read(lambda: front_tab(self._reader, window)) if self.is_open(window) else None
@@ -155,14 +160,17 @@ class TargetFinder:
         """For a Tab that was not sent, or after a click, which itself decides where the focus goes."""
         self._pending_tab = None
 
-    async def await_focus_change(self, left: Spot) -> None:
-        """Waits for the focus to move, after a key that may have moved it."""
+    async def await_focus_change(self, left: Spot, unconfirmed_keys: int = 0) -> None:
+        """Waits for the focus or a sheet's cursor to move, after a key that may have moved it.
+
+        `unconfirmed_keys` came before that key, and an input method may still be handing them to the program.
+        """
         clock = asyncio.get_running_loop().time
-        deadline = clock() + (_BUSY_PAGE_S if self._pending_tab else _FOCUS_LAG_S)
+        deadline = clock() + (_BUSY_PAGE_S if self._pending_tab else _FOCUS_LAG_S) + unconfirmed_keys * _SLOWEST_KEY_S
         while not left.unreadable and clock() < deadline and await self._context.is_running():
             had_tab = self._pending_tab
             spot = await self._trusted_focus(())
-            if spot.element.id != left.element.id or (had_tab and not self._pending_tab):
+            if spot.element.id != left.element.id or is_in_next_cell(spot, left) or (had_tab and not self._pending_tab):
                 return
             await asyncio.sleep(_POLL_S)
 
@@ -283,12 +291,12 @@ class TargetFinder:
         self._pending_tab = None
         return spot
 
-    async def _focused_spot(self, chord: tuple[str, ...]) -> Spot:
-        window = self._inspector.focused_window()
+    async def _focused_spot(self, chord: tuple[str, ...], window: Window | None = None) -> Spot:
+        window = window or self._inspector.focused_window()
         # An open menu takes the keys, wherever the focus is.
         if (menu := self._inspector.grabbing_menu()) and menu.app != window.app:
             return Spot(replace(menu, id=window.id), unreadable="nothing_exposed")
-        if not self.is_open(window) or not window.is_on(self._monitor):
+        if not self._may_read(window):
             return Spot(window)
         return _spot(window, await self._read(lambda: self._reader.in_focus(window, chord)))
 
@@ -316,6 +324,11 @@ class TargetFinder:
                 return read()
 
         return await asyncio.to_thread(alone)
+
+
+def is_in_next_cell(spot: Spot, left: Spot) -> bool:
+    """Calc moves its cursor only once it has accepted the cell, so no dialog about that cell is still to come."""
+    return spot.element.is_sheet and spot.reading.current_cell not in (None, left.reading.current_cell)
 
 
 def _spot(window: Window, reading: Reading | Unreadable) -> Spot:

@@ -175,7 +175,7 @@ class RefHandler(InputHandler):
             raise NotRunningError
         self.services.approvals.drop_held_yes()
         self.services.freshness.page_scrolled()
-        await self.services.observer.after_input(activity, None)
+        await self.services.observer.after_input(activity)
         clock = asyncio.get_running_loop().time
         deadline = clock() + _ARRIVAL_S
         while clock() < deadline:

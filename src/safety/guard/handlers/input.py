@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 from dataclasses import replace
-from functools import partial
 
 from safety import actions
 from safety.actions import InputAction, chord_of, presses_keys
@@ -12,8 +11,10 @@ from safety.desktop import grabs
 from safety.desktop.protocols import InputError
 from safety.geometry import Point, Rect
 from safety.guard import redaction
+from safety.guard.evidence.target_finder import is_in_next_cell
 from safety.guard.handlers.base import Handler, HandlerContext, handles
 from safety.guard.interruptions import take_release_notice, why_interrupted
+from safety.guard.reactions import reaction_to
 from safety.guard.read_back import ReadBack
 from safety.guard.step import BUTTON_IS_DOWN, Part, Refused, Step, StepResult
 from safety.guard.strokes import strokes_for
@@ -42,6 +43,7 @@ class InputHandler(Handler[InputAction]):
         self._after_part: InputAction | None = None  # what is left once the gathered part has been sent
         self._drop_target: Target | None = None  # what was at the point before the drag arrived there
         self._left_cell: Spot | None = None  # the sheet, if the last part has ended one of its cells
+        self._typed_before_cell = 0
         self._activity = UserActivity()  # under which the last part was sent
         self._read_back = ReadBack(services.context, services.finder)
 
@@ -54,10 +56,12 @@ class InputHandler(Handler[InputAction]):
         step = self.step
         action = self._unsent
         target = await self._find_target(action, activity)
-        if self._left_cell and not target.spot.element.is_sheet:  # a dialog about that cell is about to get the focus
-            await self.services.finder.await_focus_change(self._left_cell)
-            target = await self._find_target(action, activity)
-        self._left_cell = None
+        if self._left_cell:
+            if not is_in_next_cell(target.spot, self._left_cell):
+                await self.services.finder.await_focus_change(self._left_cell, step.typed - self._typed_before_cell)
+                target = await self._find_target(action, activity)
+            self._left_cell = None
+            self._typed_before_cell = step.typed
         if self._drop_target and _is_drag_image(target.spot, self._drop_target.spot):
             target = self._drop_target
         why_stale = self._why_stale(activity, target)
@@ -102,7 +106,10 @@ class InputHandler(Handler[InputAction]):
         elif rest:
             raise Refused(_BUSY)  # what the next part would reach depends on what the program makes of this one
         if is_tab or (rest and _may_move_focus(action, target)):
-            await self._await_focus_change(target.spot)
+            if target.spot.element.is_sheet:
+                self._left_cell = target.spot  # the next part's look will usually show that the cursor has moved
+            else:
+                await finder.await_focus_change(target.spot)
         if isinstance(action, MoveToDrop):
             self._drop_target = target
             await self.capture_after()  # as after any move, the screen has to settle
@@ -118,23 +125,11 @@ class InputHandler(Handler[InputAction]):
     async def capture_after(self) -> Picture | None:
         target = self.step.target
         pointer = self.services.pointer if self.step.points else None
-        element = target.spot.element.rect if target else None
-        is_command = target is not None and _is_command(self.action, target.spot)
-        browser = target.spot.window if target and is_command and target.spot.reading.address else None
-        is_loading = partial(self.services.finder.is_loading, browser) if browser else None
-        picture = await self.services.observer.after_input(
-            self._activity, pointer, element, is_command=is_command, is_loading=is_loading
-        )
+        reaction = reaction_to(self.action, target, pointer, self.services.finder)
+        picture = await self.services.observer.after_input(self._activity, reaction)
         if picture and target:
             self.services.focus_return.note(target.spot.window)
         return picture
-
-    async def _await_focus_change(self, left: Spot) -> None:
-        """A sheet keeps the focus from cell to cell. On Wayland it is not known to have read the key."""
-        if left.element.is_sheet and not self.context.is_on_gnome:
-            self._left_cell = left
-        else:
-            await self.services.finder.await_focus_change(left)
 
     def _why_stale(self, activity: UserActivity, target: Target | None) -> str | None:
         return self.services.freshness.why_stale(activity, target)
@@ -245,19 +240,6 @@ def _is_drag_image(spot: Spot, before: Spot) -> bool:
     return spot.window.is_menu and bool(spot.unreadable) and not (before.window.is_menu or before.in_menu)
 
 
-def _is_command(action: InputAction, spot: Spot) -> bool:
-    """Whether it may set the program to work, as against selecting something or editing a text."""
-    element = spot.element
-    if isinstance(action, actions.Click):
-        only_selects = element.is_item and action.times == 1 and not element.is_place
-        return not (only_selects or spot.takes_text or element.opens_menu or action.button != "left")
-    if isinstance(action, actions.Type):
-        is_enter = action.text.endswith("\n")
-    else:
-        is_enter = isinstance(action, actions.Key) and action.chord[-1] in ENTER_KEYS
-    return is_enter and not (element.is_multiline or element.is_sheet)
-
-
 def _may_enter_text(target: Target) -> bool:
     """A spreadsheet takes text without being a field. A page outside its fields takes keys as commands."""
     spot = target.in_focus
@@ -278,4 +260,6 @@ def _may_move_focus(part: InputAction, target: Target) -> bool:
     if not isinstance(part, actions.KeyboardAction) or spot.is_terminal:
         return False
     key = "Tab" if isinstance(part, actions.Type) and part.text.endswith("\t") else chord_of(part)[-1]
-    return key == "Tab" or (key in ENTER_KEYS and not spot.element.is_multiline) or (key == " " and not spot.takes_text)
+    if key == " ":
+        return not (spot.takes_text or spot.element.is_sheet)
+    return key == "Tab" or (key in ENTER_KEYS and not spot.element.is_multiline)

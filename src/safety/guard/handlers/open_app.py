@@ -74,7 +74,7 @@ class OpenAppHandler(Handler[actions.OpenApp]):
         return await self._report(window, words)
 
     async def capture_after(self) -> Picture | None:
-        return await self.services.observer.after_input(self._activity, None)
+        return await self.services.observer.after_input(self._activity)
 
     def _menu(self) -> AppMenu:
         if self.context.app_menu is None:

@@ -79,7 +79,7 @@ class FocusWindowHandler(Handler[actions.FocusWindow]):
         return StepResult("done", f"OK: {self.step.sentence(done=True)}. {LOOK_FIRST}")
 
     async def capture_after(self) -> Picture | None:
-        return await self.services.observer.after_input(self._activity, None) if self.step.sent else None
+        return await self.services.observer.after_input(self._activity) if self.step.sent else None
 
 
 async def describe_windows(services: HandlerContext, windows: list[Window]) -> list[str]:

@@ -49,7 +49,8 @@ def test_the_true_count_and_the_first_names(desk, keys, view, onwards):
     desk.press(f"shift+{onwards}")
     wait_for_value(lambda: selection(desk).count, 3)
     three = selection(desk)
-    assert (three.folders, three.opens_on_click, three.has_trash) == ((desk.folder,), False, False)
+    assert (three.folders, three.has_trash) == ((desk.folder,), False)
+    assert desk.reader.opens_on_click(desk.inspector.focused_window()) is False
     with contextlib.closing(open_capture()) as capture:
         names = three.names or highlighted_names(capture.grab(three.icon_area), desk.folder, ocr.all_text)
     assert list(names) == NAMES[:3]

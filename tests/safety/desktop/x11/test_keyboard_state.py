@@ -87,22 +87,17 @@ def test_the_agent_latches_nothing(screen, human, notepad, agent):
 
 @pytest.mark.programs
 def test_text_is_exact_under_an_input_method_which_stays_in_its_mode(screen, human, start_agent):
-    screen.env |= {"QT_IM_MODULE": "ibus", "GTK_IM_MODULE": "ibus", "GSETTINGS_BACKEND": "keyfile"}
+    screen.env |= {"GSETTINGS_BACKEND": "keyfile"}
     settings = screen.home / ".config/glib-2.0/settings/keyfile"
     settings.parent.mkdir(parents=True)
     settings.write_text("[org/freedesktop/ibus/engine/hangul]\ninitial-input-mode='hangul'\n")
-    screen.start("ibus-daemon", "--xim", "--panel=disable", "--emoji-extension=disable")
-
-    def is_chosen():
-        screen.run("ibus", "engine", "hangul", check=False)
-        return "hangul" in screen.run("ibus", "engine", check=False).stdout
+    screen.start_ibus("hangul")
 
     def composes():
         notepad.ask("clear")
         human.type("gk ")
         return wait_for(lambda: notepad["text"].endswith(" ") and notepad["text"]) == "하 "
 
-    wait_for(is_chosen, "the input method")
     notepad = Notepad(screen)
     human.click(*notepad.at("text"))
     wait_for(composes, "the input method to take the keys")

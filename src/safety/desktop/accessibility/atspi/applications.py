@@ -1,4 +1,4 @@
-"""Which programs are on the accessibility bus, and which popups they have recently shown."""
+"""Which programs are on the accessibility bus, and what their signals have told of them."""
 
 import os
 from collections import deque
@@ -11,6 +11,7 @@ from safety.desktop.accessibility.atspi.tree import ATTRIBUTES, CHILDREN, NAME, 
 Toolkit = Literal["gtk", "gtk4", "qt", "office", "chromium", "gecko", "other"]
 
 _REGISTRY = PREFIX + "Registry"
+_EVENTS = ("object:state-changed:showing", "object:active-descendant-changed")
 _TOOLKIT_NAME = property_of(PREFIX + "Application", "ToolkitName")
 _TOOLKITS: dict[str, Toolkit] = {"gtk": "gtk", "GTK": "gtk4", "Qt": "qt", "Chromium": "chromium", "Gecko": "gecko"}
 
@@ -26,6 +27,8 @@ class Application:
     menu_bars: dict[ObjectRef, list[ObjectRef]] = field(default_factory=dict)
     # With its ancestors as they were found from above: going up, LibreOffice's lead to a window that it does not list.
     last_focus: list[ObjectRef] = field(default_factory=list)
+    # A sheet keeps the focus for itself, and only a signal gives the number of the cell that its cursor has moved to.
+    current_cells: dict[ObjectRef, int] = field(default_factory=dict)
 
     @property
     def is_browser(self) -> bool:
@@ -33,14 +36,14 @@ class Application:
 
 
 class Applications:
-    """Lists the programs on the bus, and follows the popups that they show."""
+    """Lists the programs on the bus, and follows their popups and the cursors of their sheets."""
 
     def __init__(self, bus: Bus, deadline: float) -> None:
         self._pids: dict[str, int | None] = {}
         self._known: dict[str, Application] = {}
         bus.on_signal = self._note_signal
-        event = Query(_REGISTRY, "RegisterEvent", "s", ("object:state-changed:showing",))
-        bus.ask([(ObjectRef(_REGISTRY, "/org/a11y/atspi/registry"), event)], deadline)
+        registry = ObjectRef(_REGISTRY, "/org/a11y/atspi/registry")
+        bus.ask([(registry, Query(_REGISTRY, "RegisterEvent", "s", (event,))) for event in _EVENTS], deadline)
 
     def pids(self, tree: Tree) -> dict[ObjectRef, int]:
         """The process of each program but this one. Only the bus is asked, so no program can hang the call."""
@@ -61,14 +64,24 @@ class Applications:
             raise UnsettledError
         application = Application(root, "office" if tree.name(root) == "soffice" else _TOOLKITS.get(toolkit, "other"))
         if not application.is_browser:
-            rule = f"type=signal,sender={root.owner},member=StateChanged,arg0=showing"
-            tree.get(BUS_ITSELF, Query(DAEMON, "AddMatch", "s", (rule,)))
+            _subscribe(tree, root, "member=StateChanged,arg0=showing")
+        if application.toolkit == "office":
+            _subscribe(tree, root, "member=ActiveDescendantChanged")
         self._known[root.owner] = application
         return application
 
     def _note_signal(self, node: ObjectRef, body: tuple[Any, ...]) -> None:
-        if (application := self._known.get(node.owner)) and len(body) > 1:
-            if node in application.recently_shown:
-                application.recently_shown.remove(node)
-            if body[1]:
-                application.recently_shown.append(node)
+        if (application := self._known.get(node.owner)) is None:
+            return
+        match body:
+            case ("showing", is_showing, *_):
+                if node in application.recently_shown:
+                    application.recently_shown.remove(node)
+                if is_showing:
+                    application.recently_shown.append(node)
+            case ("", int(index), *_):
+                application.current_cells[node] = index
+
+
+def _subscribe(tree: Tree, root: ObjectRef, signal: str) -> None:
+    tree.get(BUS_ITSELF, Query(DAEMON, "AddMatch", "s", (f"type=signal,sender={root.owner},{signal}",)))

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
@@ -10,7 +10,7 @@ from safety.actions.keys import Chord
 from safety.desktop.accessibility import outlining
 from safety.desktop.accessibility.atspi import file_view, gtk4
 from safety.desktop.accessibility.atspi.applications import Application, Applications
-from safety.desktop.accessibility.atspi.bus import Bus, ObjectRef
+from safety.desktop.accessibility.atspi.bus import Bus, Call, ObjectRef
 from safety.desktop.accessibility.atspi.constants import State
 from safety.desktop.accessibility.atspi.focus import current_item, focused_node
 from safety.desktop.accessibility.atspi.gecko import GeckoCaches
@@ -56,6 +56,8 @@ class AtspiReader:
         self._accelerators = Accelerators()
         self._gecko_caches = GeckoCaches()
         self._last_units: dict[ObjectRef, Units] = {}
+        # Calc draws between any two calls while it is typed in, so a sheet's are sent together.
+        self._sheet_calls: dict[int, list[Call]] = {}  # by the window's id
 
     def at(self, window: Window, point: Point) -> Reading | Unreadable:
         def read(tree: Tree, applications: list[Application]) -> Reading:
@@ -85,9 +87,13 @@ class AtspiReader:
             if menus := open_menus(toplevel):
                 item = highlighted(tree, menus[-1])
                 return reading_in_menu(as_node(menus[-1]), as_node(item) if item else None, chord)
-            return reading_of(as_node(current_item(toplevel, focused_node(toplevel))), chord)
+            focus = focused_node(toplevel)
+            reading = reading_of(as_node(current_item(toplevel, focus)), chord)
+            if reading.element.is_sheet:
+                self._sheet_calls = {window.id: [call for call in tree.used_calls if call[0].owner == focus.owner]}
+            return replace(reading, current_cell=toplevel.application.current_cells.get(focus))
 
-        return self._read(window, read)
+        return self._read(window, read, expected_calls=self._sheet_calls.pop(window.id, []))
 
     def text_in_focus(self, window: Window) -> str | None:
         def read(tree: Tree, applications: list[Application]) -> list[str | None]:
@@ -121,11 +127,10 @@ class AtspiReader:
 
         found = self._read(window, read)
         selection = found if isinstance(found, Selection) else Selection()
-        return replace(
-            selection,
-            opens_on_click=file_view.opens_on_click(window, self._session_bus),
-            has_trash=file_view.has_trash(window, selection.folders, self._session_bus),
-        )
+        return replace(selection, has_trash=file_view.has_trash(window, selection.folders, self._session_bus))
+
+    def opens_on_click(self, window: Window) -> bool | None:
+        return file_view.opens_on_click(window, self._session_bus)
 
     def outline(self, window: Window, request: OutlineRequest) -> Outline | Unreadable | Gone:
         def read(tree: AtspiTree) -> Outline | Gone:
@@ -156,7 +161,11 @@ class AtspiReader:
         return self._read(window, read_tree, outlining.OUTLINE_SECONDS)
 
     def _read(
-        self, window: Window, read: Callable[[Tree, list[Application]], T], seconds: float | None = None
+        self,
+        window: Window,
+        read: Callable[[Tree, list[Application]], T],
+        seconds: float | None = None,
+        expected_calls: Sequence[Call] = (),
     ) -> T | Unreadable:
         if window.is_own or window.pid == os.getpid() or window.rect is None:
             return "nothing_exposed"
@@ -166,6 +175,7 @@ class AtspiReader:
             while True:
                 try:
                     tree = Tree(bus, deadline)
+                    tree.prefetch(expected_calls)
                     if not (applications := self._programs.of(tree, window)):
                         return "nothing_exposed"
                     return read(tree, applications)

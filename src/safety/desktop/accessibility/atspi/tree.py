@@ -1,11 +1,11 @@
 """The queries of AT-SPI, and a cache that sends them in batches and never asks twice within one reading."""
 
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 from typing import Any
 
-from safety.desktop.accessibility.atspi.bus import Bus, ObjectRef, Query, property_of
+from safety.desktop.accessibility.atspi.bus import Bus, Call, ObjectRef, Query, property_of
 from safety.desktop.accessibility.atspi.constants import LISTS, Kind, Relation, State
 from safety.desktop.accessibility.atspi.wire import Array
 from safety.desktop.accessibility.node import DEEPEST
@@ -68,7 +68,9 @@ class Tree:
     def __init__(self, bus: Bus, deadline: float) -> None:
         self.bus = bus
         self.deadline = deadline
-        self._known: dict[tuple[ObjectRef, Query], Any] = {}
+        self.used_calls: list[Call] = []
+        self._known: dict[Call, Any] = {}
+        self._prefetched: dict[Call, Any] = {}
         self._reached_from: dict[ObjectRef, ObjectRef] = {}
         self._gtk4_owner: str | None = None
         self._counting_from_window: str | None = None
@@ -85,6 +87,10 @@ class Tree:
     def seconds_left(self) -> float:
         return self.deadline - time.monotonic()
 
+    def prefetch(self, calls: Sequence[Call]) -> None:
+        """Asks in one go what an earlier reading has used, since this one will probably want the same."""
+        self._prefetched.update(zip(calls, self.bus.ask(calls, self.deadline), strict=True))
+
     def load(self, nodes: Iterable[ObjectRef], *queries: Query) -> None:
         """Ask in one go what will be wanted one by one."""
         wanted = dict.fromkeys((node, query) for node in nodes for query in queries)
@@ -93,7 +99,9 @@ class Tree:
                 (node, _EXTENTS_IN_WINDOW if node.owner == self._counting_from_window and query == EXTENTS else query)
                 for node, query in calls
             ]
-            self._known.update(zip(calls, self.bus.ask(sent, self.deadline), strict=True))
+            self.used_calls += sent
+            self.prefetch([call for call in sent if call not in self._prefetched])
+            self._known.update(zip(calls, map(self._prefetched.get, sent), strict=True))
 
     def get(self, node: ObjectRef, query: Query) -> Any:
         if (node, query) not in self._known:

@@ -9,10 +9,12 @@ import struct
 from typing import Any, NamedTuple
 
 from jeepney import DBusAddress, HeaderFields, MessageType, new_method_call
-from jeepney.low_level import Header, calc_msg_size, parse_signature
+from jeepney.low_level import Endianness, Header, parse_signature
 
 _FIXED_BYTES = 16  # of a header, before its fields
 _ROOT_PATH_BYTES = 16  # of the first field, if its path is "/"
+_LITTLE_ENDIAN = ord("l")
+_NUMBERS = ("u", "au")  # roles and states, which are most of all answers and take few values
 _PATH_FIELD = b"\x01\x01o\x00"
 _REPLY_SERIAL_FIELD = b"\x05\x01u\x00"  # no name or signature can hold these bytes
 
@@ -42,22 +44,25 @@ class Received(NamedTuple):
 
     reply_serial: int | None
     body: tuple[Any, ...]
-    header: Header  # without its serial numbers
+    value: Any  # of a reply, and None for an error
+    signalling_node: ObjectRef | None
 
-    @property
-    def signalling_node(self) -> ObjectRef | None:
-        fields = self.header.fields
-        is_signal = self.header.message_type is MessageType.signal
-        return ObjectRef(fields[HeaderFields.sender], fields[HeaderFields.path]) if is_signal else None
 
-    @property
-    def value(self) -> Any:
-        """None for an error."""
-        if self.header.message_type is MessageType.error:
+class _Layout(NamedTuple):
+    """What a header says, apart from its serial numbers."""
+
+    endianness: Endianness
+    body_type: Any  # its parser
+    signature: str
+    is_error: bool
+    signalling_node: ObjectRef | None
+
+    def value_of(self, body: tuple[Any, ...]) -> Any:
+        if self.is_error:
             return None
-        if self.header.fields.get(HeaderFields.signature) == "v":
-            return self.body[0][1]
-        return self.body[0] if len(self.body) == 1 else self.body
+        if self.signature == "v":
+            return body[0][1]
+        return body[0] if len(body) == 1 else body
 
 
 def encode_call(node: ObjectRef, query: Query, serial: int) -> bytes:
@@ -70,16 +75,23 @@ def encode_call(node: ObjectRef, query: Query, serial: int) -> bytes:
 
 def take_message(data: bytearray) -> Received | None:
     """Removes the first message from the data. None if it has not arrived whole."""
-    if len(data) < _FIXED_BYTES or len(data) < (size := calc_msg_size(data)):
+    if len(data) < _FIXED_BYTES:
+        return None
+    order = "<" if data[0] == _LITTLE_ENDIAN else ">"
+    body_bytes, _, field_bytes = struct.unpack_from(order + "III", data, 4)
+    body_start = _FIXED_BYTES + field_bytes + -field_bytes % 8
+    if len(data) < (size := body_start + body_bytes):
         return None
     message = bytes(data[:size])
     del data[:size]
-    order = "<" if message[:1] == b"l" else ">"
-    body_start = size - struct.unpack_from(order + "I", message, 4)[0]
     before, mark, after = message[12:body_start].partition(_REPLY_SERIAL_FIELD)
     reply_serial = struct.unpack_from(order + "I", after)[0] if mark else None
-    header, body_type = _layout(message[:4] + bytes(8) + before + (mark and mark + bytes(4) + after[4:]))
-    return Received(reply_serial, body_type.parse_data(message, body_start, header.endianness)[0], header)
+    layout = _layout(message[:4] + bytes(8) + before + (mark and mark + bytes(4) + after[4:]))
+    if layout.signature in _NUMBERS:
+        body = _numbers(layout.signature, layout.endianness, message[body_start:])
+    else:
+        body = layout.body_type.parse_data(message, body_start, layout.endianness)[0]
+    return Received(reply_serial, body, layout.value_of(body), layout.signalling_node)
 
 
 @functools.lru_cache(maxsize=1024)
@@ -98,7 +110,24 @@ def _with_lists(value: Any) -> Any:
 
 
 @functools.lru_cache(maxsize=256)
-def _layout(header_bytes: bytes) -> tuple[Header, Any]:
-    """A header, and the parser for the body that follows it."""
+def _layout(header_bytes: bytes) -> _Layout:
     header, _ = Header.from_buffer(header_bytes)
-    return header, parse_signature(list(f"({header.fields.get(HeaderFields.signature, '')})"))
+    fields = header.fields
+    signature = fields.get(HeaderFields.signature, "")
+    is_signal = header.message_type is MessageType.signal
+    return _Layout(
+        header.endianness,
+        _parser_for(signature),
+        signature,
+        header.message_type is MessageType.error,
+        ObjectRef(fields[HeaderFields.sender], fields[HeaderFields.path]) if is_signal else None,
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _numbers(signature: str, endianness: Endianness, body_bytes: bytes) -> Any:
+    return _parser_for(signature).parse_data(body_bytes, 0, endianness)[0]
+
+
+def _parser_for(signature: str) -> Any:
+    return parse_signature(list(f"({signature})"))

@@ -4,7 +4,6 @@ import contextlib
 import os
 import time
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TypeVar
 
 from safety.actions.keys import Chord
@@ -109,7 +108,10 @@ class MacReader:
 
     def selection(self, window: Window) -> Selection:
         found = self._read(window, lambda program: reading.selection_around(program.in_focus()))
-        return replace(found if isinstance(found, Selection) else Selection(), opens_on_click=False)
+        return found if isinstance(found, Selection) else Selection()
+
+    def opens_on_click(self, window: Window) -> bool | None:
+        return False
 
     def outline(self, window: Window, request: OutlineRequest) -> Outline | Unreadable | Gone:
         def read(program: _Program) -> Outline | Gone:

@@ -104,7 +104,10 @@ class WindowsReader:
         if not is_explorer:
             return selection
         folders = selection.folders or explorer.desktop_folders(window.id)
-        return replace(selection, folders=folders, opens_on_click=explorer.opens_on_click())
+        return replace(selection, folders=folders)
+
+    def opens_on_click(self, window: Window) -> bool | None:
+        return explorer.opens_on_click() if FILE_EXPLORER in window.names else None
 
     def outline(self, window: Window, request: OutlineRequest) -> Outline | Unreadable | Gone:
         return self._read_window(window, lambda tree: outlining.outline_of(tree, request))
