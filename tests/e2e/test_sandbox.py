@@ -14,7 +14,7 @@ from tests.support.claude import DUMMY_KEY
 from tests.support.human import ALT, CTRL, HOTKEY
 from tests.support.installed import CONSENT
 from tests.support.mcp_client import McpClient
-from tests.support.programs import QUIET_FIREFOX
+from tests.support.programs import QUIET_FIREFOX, as_user_js
 from tests.support.waiting import stays, wait_for, wait_for_value
 from tests.support.web_server import WebServer
 
@@ -220,8 +220,7 @@ def test_firefox_logs_in_reads_and_saves_and_reaches_nothing_else(start, handrai
     first.put("/account", f"<title>Account</title><h1>Balance: 42 euros</h1>{picture}")
     # Without its welcome pages. Nothing here names a proxy.
     quiet = {name: value for name, value in QUIET_FIREFOX.items() if not name.startswith("network.")}
-    lines = [f'user_pref("{name}", {json.dumps(value)});' for name, value in quiet.items()]
-    (shared / "quiet.js").write_text("\n".join(lines))
+    (shared / "quiet.js").write_text(as_user_js(quiet))
     script = f'mkdir ~/p; cp {shared}/quiet.js ~/p/user.js; exec firefox-esr --profile ~/p "$0" "$1"'
     agent = start("sh", "-c", script, first.put("/login", LOGIN), (screen.home / "private.txt").as_uri())
     wait_for_title(handrail, "^Log in")

@@ -66,11 +66,13 @@ _QUIET_OFFICE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
 </oor:items>"""
 
 
+def as_user_js(preferences):
+    return "".join(f'user_pref("{name}", {json.dumps(value)});\n' for name, value in preferences.items())
+
+
 def quiet_firefox_profile(home, more_preferences=None):
     (profile := home / "firefox").mkdir()
-    preferences = QUIET_FIREFOX | (more_preferences or {})
-    lines = [f'user_pref("{name}", {json.dumps(value)});\n' for name, value in preferences.items()]
-    (profile / "user.js").write_text("".join(lines))
+    (profile / "user.js").write_text(as_user_js(QUIET_FIREFOX | (more_preferences or {})))
     return profile
 
 

@@ -9,8 +9,9 @@ from safety.desktop.elements import Element, PageAddress, Reading, Selection
 from safety.desktop.protocols import Devices, Window
 from safety.geometry import Monitor, Point, Rect
 from safety.interlock.core import Interlock
-from safety.interlock.messages import Decoder, Setup, encode
+from safety.interlock.messages import Setup
 from safety.supervisor import Backend
+from safety.system.pickled_messages import Decoder, encode
 
 MONITOR = Monitor(1, "screen", Rect(0, 0, 64, 48))
 _WINDOW = Window(7, "Paper", "A sheet", 1, MONITOR.rect, is_own=False)

@@ -5,8 +5,9 @@ import contextlib
 import socket
 from collections.abc import Sequence
 
-from safety.interlock.messages import CancelInput, Decoder, encode
+from safety.interlock.messages import CancelInput
 from safety.system import child_socket
+from safety.system.pickled_messages import Decoder, encode
 
 READ_BYTES = 1 << 20
 _CHUNK_BYTES = 1 << 16  # small enough to allocate before every key

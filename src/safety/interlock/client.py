@@ -17,7 +17,6 @@ from safety.interlock.messages import (
     Arm,
     CancelGrantRequest,
     CancelInput,
-    Decoder,
     Failed,
     ForcedRelease,
     GrantRequest,
@@ -31,8 +30,8 @@ from safety.interlock.messages import (
     Setup,
     Stopped,
     UserActivity,
-    encode,
 )
+from safety.system.pickled_messages import Decoder, encode
 
 _START_LIMIT_S = 10.0
 _EXIT_LIMIT_S = 1.0

@@ -1,7 +1,5 @@
 """What the main process and the interlock say to each other, over a socket pair that nobody else holds."""
 
-import pickle
-import struct
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -205,29 +203,3 @@ class Failed:
     """The interlock cannot go on. The message is for the person."""
 
     message: str
-
-
-_LENGTH = struct.Struct("=I")
-
-
-def encode(message: object) -> bytes:
-    body = pickle.dumps(message)
-    return _LENGTH.pack(len(body)) + body
-
-
-class Decoder:
-    """Splits a stream of bytes into messages."""
-
-    def __init__(self) -> None:
-        self._buffer = bytearray()
-
-    def feed(self, data: bytes) -> list[object]:
-        self._buffer += data
-        messages = []
-        while len(self._buffer) >= _LENGTH.size:
-            end = _LENGTH.size + _LENGTH.unpack_from(self._buffer)[0]
-            if len(self._buffer) < end:
-                break
-            messages.append(pickle.loads(self._buffer[_LENGTH.size : end]))
-            del self._buffer[:end]
-        return messages

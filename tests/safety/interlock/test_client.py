@@ -3,7 +3,8 @@ import asyncio
 from safety.actions.keys import parse_chord
 from safety.geometry import Rect
 from safety.interlock.client import InterlockClient
-from safety.interlock.messages import Setup, Stopped, UserActivity, encode
+from safety.interlock.messages import Setup, Stopped, UserActivity
+from safety.system.pickled_messages import encode
 
 
 async def stops_heard(last_words):

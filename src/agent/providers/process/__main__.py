@@ -8,9 +8,8 @@ from dataclasses import replace
 
 from agent.conversation import Conversation, Reply, Turn
 from agent.providers.endpoint import Endpoint, create_provider
-from agent.providers.process import messages
 from agent.providers.process.messages import Ask, Cancel, Complete, Failure, Heartbeat, ListModels, Outcome
-from safety.system import child_socket
+from safety.system import child_socket, pickled_messages
 
 _HEARTBEAT_S = 1
 
@@ -26,7 +25,7 @@ class ProviderService:
 
     async def serve(self, reader: asyncio.StreamReader) -> None:
         running: list[asyncio.Task[object]] = []
-        while request := await messages.receive(reader):
+        while request := await pickled_messages.receive(reader):
             if isinstance(request, Cancel):
                 running[0].cancel()
                 continue
@@ -46,16 +45,18 @@ class ProviderService:
         conversation = Conversation(
             turns, screen=request.screen, tool_groups=request.tool_groups, open_checks=self._open_checks
         )
-        return _packed(await self._provider.ask(conversation, lambda tokens: messages.send(self._writer, tokens)))
+        return _packed(
+            await self._provider.ask(conversation, lambda tokens: pickled_messages.send(self._writer, tokens))
+        )
 
     async def _report_on(self, answering: asyncio.Task[object]) -> None:
         while not answering.done():
-            messages.send(self._writer, Heartbeat())
+            pickled_messages.send(self._writer, Heartbeat())
             await asyncio.wait([answering], timeout=_HEARTBEAT_S)
         try:
-            messages.send(self._writer, Outcome(None if answering.cancelled() else answering.result()))
+            pickled_messages.send(self._writer, Outcome(None if answering.cancelled() else answering.result()))
         except Exception as error:
-            messages.send(self._writer, Outcome(None, Failure.of(error), self._open_checks))
+            pickled_messages.send(self._writer, Outcome(None, Failure.of(error), self._open_checks))
 
 
 def _packed(reply: Reply) -> Reply:
@@ -69,18 +70,18 @@ def _unpacked(turn: Turn) -> Turn:
 
 async def main() -> None:
     reader, writer = await asyncio.open_connection(sock=child_socket.open_in_child())
-    if not isinstance(endpoint := await messages.receive(reader), Endpoint):
+    if not isinstance(endpoint := await pickled_messages.receive(reader), Endpoint):
         return
     gc.disable()  # an SDK makes a great many objects as it loads, and all of them stay
     try:
         service = ProviderService(endpoint, writer)
     except Exception as error:
-        messages.send(writer, Outcome(failure=Failure.of(error)))
-        await messages.receive(reader)
+        pickled_messages.send(writer, Outcome(failure=Failure.of(error)))
+        await pickled_messages.receive(reader)
         return
     gc.freeze()
     gc.enable()
-    messages.send(writer, Outcome())
+    pickled_messages.send(writer, Outcome())
     await service.serve(reader)
     os._exit(0)  # an orderly exit would wait for a look-up of the host's name
 

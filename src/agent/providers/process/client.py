@@ -11,9 +11,8 @@ from typing import Any
 from agent.conversation import Conversation, Reply, Results, Turn
 from agent.provider import ModelError, Tokens
 from agent.providers.endpoint import Endpoint, no_keyring
-from agent.providers.process import messages
 from agent.providers.process.messages import Ask, Cancel, Complete, ListModels, Outcome
-from safety.system import child_processes, child_socket
+from safety.system import child_processes, child_socket, pickled_messages
 
 LOADING_S = 120  # a virus scanner may read each of the SDK's files first
 SILENCE_S = 20
@@ -90,7 +89,7 @@ class ProviderProcess:
     async def _exchange(self, request: object, on_tokens: Callable[[Tokens], None]) -> Outcome:
         if self._is_lost:
             raise ModelError(LOST)
-        messages.send(self._writer, request)
+        pickled_messages.send(self._writer, request)
         try:
             return await self._outcome(SILENCE_S, on_tokens)
         except asyncio.CancelledError:
@@ -104,7 +103,7 @@ class ProviderProcess:
         """Hears what the broken-off request has cost. A process that does not end it in time is killed."""
         has_ended = False
         try:
-            messages.send(self._writer, Cancel())
+            pickled_messages.send(self._writer, Cancel())
             with contextlib.suppress(TimeoutError, ModelError):
                 async with asyncio.timeout(CANCELLING_S):
                     await self._outcome(SILENCE_S, on_tokens)
@@ -130,7 +129,7 @@ class ProviderProcess:
 
     async def _read(self) -> None:
         try:
-            while (message := await messages.receive(self._reader)) is not None:
+            while (message := await pickled_messages.receive(self._reader)) is not None:
                 self._inbox.put_nowait(message)
         finally:
             self._inbox.put_nowait(None)
@@ -162,7 +161,7 @@ async def provider_process(endpoint: Endpoint) -> AsyncIterator[ProviderProcess]
                 raise ModelError(NOT_STARTED) from None
             raise
     try:
-        messages.send(writer, whole)
+        pickled_messages.send(writer, whole)
         yield provider
     finally:
         await provider.close()

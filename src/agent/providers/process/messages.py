@@ -1,7 +1,5 @@
 """What the app and a provider's process send each other. Both ends of their private socket are Handrail's code."""
 
-import asyncio
-import pickle
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,8 +9,6 @@ from safety.actions.registry import ToolGroup
 from safety.errors import HandrailError
 from safety.geometry import Size
 from safety.system.traces import ChildProcessFault, trace_of
-
-_LENGTH_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -74,18 +70,3 @@ class Outcome:
     value: Any = None
     failure: Failure | None = None
     open_checks: list[str] = field(default_factory=list)  # those that the provider has added to the conversation
-
-
-def send(writer: asyncio.StreamWriter, message: object) -> None:
-    """Never waits, so a cancellation cannot leave half a message behind."""
-    data = pickle.dumps(message)
-    writer.write(len(data).to_bytes(_LENGTH_BYTES) + data)
-
-
-async def receive(reader: asyncio.StreamReader) -> object:
-    """None once the other end has gone."""
-    try:
-        length = int.from_bytes(await reader.readexactly(_LENGTH_BYTES))
-        return pickle.loads(await reader.readexactly(length))
-    except (asyncio.IncompleteReadError, OSError):
-        return None

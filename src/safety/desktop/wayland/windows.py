@@ -14,7 +14,7 @@ from safety.desktop.wayland.pointer import NOWHERE
 from safety.desktop.wayland.portal import Portal
 from safety.desktop.wayland.programs import PrivatePrograms
 from safety.desktop.x11.connection import GONE, Connection
-from safety.desktop.x11.program_names import menu_name, program_names
+from safety.desktop.x11.program_names import app_name, menu_name, program_names
 from safety.desktop.x11.windows import X11Inspector
 from safety.geometry import Monitor, Point, Rect
 
@@ -75,18 +75,17 @@ class WaylandInspector:
         if not active_window:
             return self._unidentified(_UNKNOWN_FOCUS, "an unidentified app")
         names = program_names((active_window.app,), active_window.pid)
-        name = (active_window.app or next(iter(names), "")).rpartition(".")[2]
-        app = name[:1].upper() + name[1:60] or "an unnamed window"
+        window_class = active_window.app or next(iter(names), "")
         return Window(
             id_of(active_window.top),
-            app,
+            app_name(window_class),
             active_window.title,
             active_window.pid,
             self._everywhere,
             False,
             names,
             is_placed=False,
-            menu_name=menu_name(active_window.app or name),
+            menu_name=menu_name(window_class),
         )
 
     def focused_id(self) -> int:

@@ -32,6 +32,12 @@ def _executables(process: Path) -> list[str]:
     return names
 
 
+def app_name(window_class: str) -> str:
+    """The name by which the model and the lists of apps know a program, such as "Nautilus" for org.gnome.Nautilus."""
+    name = window_class.rpartition(".")[2][:_LONGEST_NAME]
+    return name[:1].upper() + name[1:] or "an unnamed window"
+
+
 @functools.lru_cache(maxsize=512)
 def menu_name(window_class: str) -> str:
     """What the person's menu calls the program of this class, such as "Firefox ESR" for firefox-esr."""

@@ -12,7 +12,7 @@ from Xlib.protocol import event
 from safety.desktop.protocols import Layer, Window
 from safety.desktop.x11.connection import GONE, TO_WINDOW_MANAGER, Connection
 from safety.desktop.x11.other_grabs import X11OtherGrabs
-from safety.desktop.x11.program_names import menu_name, program_names
+from safety.desktop.x11.program_names import app_name, menu_name, program_names
 from safety.desktop.x11.stack import WindowStack
 from safety.errors import DesktopError
 from safety.geometry import Monitor, Point, Rect
@@ -185,11 +185,10 @@ class X11Inspector:
                 names += program_names(other_classes, other_pid)
                 if [other] == owners[-1:] and self._is_same_client(other, window) and other_classes[-1]:
                     classes = other_classes
-        name = classes[-1].rpartition(".")[2]
         rect = self._rect(window)
         return Window(
             id=window.id,
-            app="Handrail" if is_own else name[:1].upper() + name[1:60] or "an unnamed window",
+            app="Handrail" if is_own else app_name(classes[-1]),
             title=self._text(window, "_NET_WM_NAME") or self._text(window, "WM_NAME"),
             pid=pid,
             rect=rect,

@@ -5,7 +5,7 @@ from typing import Any
 
 from safety.desktop.protocols import Window
 from safety.desktop.wayland.helper.stage import Stage
-from safety.desktop.x11.program_names import menu_name, program_names
+from safety.desktop.x11.program_names import app_name, menu_name, program_names
 from safety.geometry import Rect
 
 Description = dict[str, Any]
@@ -43,13 +43,12 @@ def window_of(description: Description, stage: Stage, relatives: Sequence[Descri
     # A menu or a dialog may have a class of its own, as LibreOffice's do.
     main = next((one for one in reversed(programs) if one["pid"] == program["pid"] and one["classes"]), program)
     window_class = "".join(main["classes"][-1:])
-    name = window_class.rpartition(".")[2]
     is_wayland = description["x11_id"] is None
     content = stage.around(description["content"])
     frame = stage.around(description["frame"])
     return Window(
         id=id_of(description),
-        app="Handrail" if is_own else name[:1].upper() + name[1:_LONGEST_NAME] or "an unnamed window",
+        app="Handrail" if is_own else app_name(window_class),
         menu_name="" if is_own else main["app"][:_LONGEST_NAME] or menu_name(window_class),
         title=description["title"],
         pid=pid,
