@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+Box = tuple[int, int, int, int]  # left, top, right and bottom in an image
+
 
 class Point(NamedTuple):
     x: int
@@ -65,7 +67,7 @@ class Rect(NamedTuple):
     def grown(self, margin: int) -> "Rect":
         return Rect(self.left - margin, self.top - margin, self.width + 2 * margin, self.height + 2 * margin)
 
-    def box_in(self, outer: "Rect") -> tuple[int, int, int, int]:
+    def box_in(self, outer: "Rect") -> Box:
         """Left, top, right and bottom in an image of the outer rectangle."""
         return self.left - outer.left, self.top - outer.top, self.right - outer.left, self.bottom - outer.top
 

@@ -18,6 +18,7 @@ from safety.desktop.elements import NoAnswerError, Reading
 from safety.geometry import Point, Rect
 from tests.support.folders import FIXTURES
 from tests.support.human import Human
+from tests.support.office import OFFICE_WITH_GTK, quiet_office_command
 from tests.support.screen import Screen
 from tests.support.waiting import wait_for
 
@@ -59,11 +60,6 @@ QUIET_CHROMIUM = (
     *(f"--proxy-server=127.0.0.1:{_NO_PROXY_HERE}", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"),
     *("--no-first-run", "--disable-gpu", "--password-store=basic", "--test-type"),
 )
-_QUIET_OFFICE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
-<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="ShowTipOfTheDay"><value>false</value></prop></item>
-<item oor:path="/org.openoffice.Office.Common/Misc"><prop oor:name="FirstRun"><value>false</value></prop></item>
-<item oor:path="/org.openoffice.Setup/Product"><prop oor:name="ooSetupLastVersion"><value>99.9</value></prop></item>
-</oor:items>"""
 
 
 def as_user_js(preferences):
@@ -122,12 +118,8 @@ class ProgramDesktop:
         return self.start("firefox-esr", "--no-remote", "--profile", profile, address, title=f"{title} — Mozilla")
 
     def start_office(self, part, *arguments):
-        (profile := self.screen.home / f"office-{part}" / "user").mkdir(parents=True)
-        (profile / "registrymodifications.xcu").write_text(_QUIET_OFFICE)
-        options = (f"-env:UserInstallation={profile.parent.as_uri()}", "--nologo", "--norestore", f"--{part}")
-        return self.start(
-            "soffice", *options, *arguments, title=f"LibreOffice {part.title()}", env={"SAL_USE_VCLPLUGIN": "gtk3"}
-        )
+        command = quiet_office_command(self.screen.home, part)
+        return self.start(*command, *arguments, title=f"LibreOffice {part.title()}", env=OFFICE_WITH_GTK)
 
     def await_window(self, title):
         def focused():

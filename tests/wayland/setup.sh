@@ -11,7 +11,8 @@ ROOT_PACKAGES=(
   ibus ibus-gtk4 ibus-hangul firefox-esr chromium kwin-wayland xdg-desktop-portal-kde qt6-wayland kglobalacceld
   pipewire wireplumber dbus at-spi2-core dconf-service xdg-desktop-portal xdg-desktop-portal-{gnome,gtk}
   libgl1-mesa-dri libegl-mesa0 libglib2.0-bin libwayland-{cursor0,egl1} libxcb-{image0,render-util0,xkb1}
-  python3-venv iproute2 tesseract-ocr wl-clipboard mousepad "${APP_NEEDS[@]##*:}" "${VIRTUAL_DESKTOP_NEEDS[@]##*:}"
+  python3-venv iproute2 tesseract-ocr wl-clipboard mousepad libreoffice-calc libreoffice-gtk3
+  "${APP_NEEDS[@]##*:}" "${VIRTUAL_DESKTOP_NEEDS[@]##*:}"
 )
 
 in_root() { DEBIAN_FRONTEND=noninteractive timeout 900 unshare --mount chroot "$cache/root" "$@"; }

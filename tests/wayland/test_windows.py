@@ -16,6 +16,7 @@ from tests.support.colours import colours_of, is_like, seen_at
 from tests.support.installed import CONSENT
 from tests.support.mcp_client import McpClient
 from tests.support.notepad import Notepad
+from tests.support.office import OFFICE_WITH_GTK, quiet_office_command, sheet_with_a_warning
 from tests.support.programs import QUIET_CHROMIUM, quiet_firefox_profile
 from tests.support.waiting import wait_for, wait_for_value
 from tests.wayland.rows import Rows
@@ -107,6 +108,16 @@ def test_a_click_is_judged_by_its_control_and_a_ref_reaches_it(notepad, start_ag
     agent.do("left_click", notepad.at("menu"))
     agent.do("left_click", ref=ref_of(agent, 'item "Item"'))
     assert not notepad["menu_open"] and len(agent.questions) == 1
+
+
+@pytest.mark.parametrize("ending", ["\t", "\n"], ids=["Tab", "Enter"])
+def test_no_key_reaches_the_warning_that_a_cell_in_calc_brings_up(screen, start_agent, ending):
+    screen.start(*quiet_office_command(screen.home, "calc"), sheet_with_a_warning(screen.home), env=OFFICE_WITH_GTK)
+    screen.activate("sheet.fods — LibreOffice Calc")
+    agent = start_agent()
+    result = agent.attempt("type", text=f"first\t{'5' * 40}{ending}okay\nmore\n")
+    assert result.text.startswith("Only the first 47 of 57 characters were typed.")
+    assert "Too large" in agent.do("outline").screen_text and not agent.questions
 
 
 def test_controls_and_menus_of_gtk_are_read_in_their_places(screen, human, start_agent):

@@ -35,6 +35,14 @@ class Element:
 
 
 @dataclass(frozen=True)
+class SheetCursor:
+    """A sheet's latest report of its cursor. Calc makes one when it has accepted a cell, and one for each move."""
+
+    cell: int
+    report_number: int
+
+
+@dataclass(frozen=True)
 class Reading:
     """One element, and what around it gives it its meaning."""
 
@@ -50,7 +58,7 @@ class Reading:
     beside: tuple[Element, ...] = ()  # if those keys are Enter in a one-line field, the buttons in its row
     page: PageEvidence | None = None  # about `triggered`, or else about the element, if that is in a web page
     opens_file: bool = False  # in the system's Open panel, where that has no title to tell it by
-    current_cell: int | None = None  # the number of the cell in which a sheet's cursor is, once it has moved
+    cursor: SheetCursor | None = None  # if the element is a sheet that has reported its cursor
 
 
 @dataclass(frozen=True)

@@ -146,12 +146,14 @@ class InterlockClient(asyncio.Protocol):
         result = await self._ask(request, Result)
         return result if isinstance(result, Result) else Result("interrupted", sent=True)
 
-    async def refresh(self, meanwhile: Callable[[], None] = lambda: None) -> UserActivity:
-        """The activity as of now, not as last heard. `meanwhile` runs while the answer is on its way."""
-        answer = self._ask(QueryActivity(), ActivityReport)
-        meanwhile()
-        await answer
+    async def refresh(self) -> UserActivity:
+        """The activity as of now, not as last heard."""
+        await self.begin_refresh()
         return self.activity
+
+    def begin_refresh(self) -> asyncio.Future[object]:
+        """Sends the query at once, so that the caller can do something else before it awaits the answer."""
+        return self._ask(QueryActivity(), ActivityReport)
 
     def beat(self) -> None:
         """Safe from any thread."""

@@ -50,12 +50,15 @@ class SessionContext:
 
     async def is_running(self) -> bool:
         """Whether the agent may act at this moment. It asks the interlock, and raises SessionOver after a stop."""
+        monitors = None
         if self.session.state is State.RUNNING:
-            await self.interlock.refresh(meanwhile=self.require_same_monitors)
-        elif not self.session.ending:
-            self.require_same_monitors()
+            answer = self.interlock.begin_refresh()
+            monitors = self.inspector.monitors()
+            await answer
         if self.session.ending:
             raise SessionOver
+        if monitors != self.monitors:
+            self.require_same_monitors()
         return self.session.state is State.RUNNING
 
     def require_same_monitors(self) -> None:

@@ -5,7 +5,7 @@ from collections import deque
 
 from PIL import Image
 
-Box = tuple[int, int, int, int]
+from safety.geometry import Box
 
 _MOST_FRAMES = 256  # more than one wait for the screen makes
 
@@ -22,10 +22,10 @@ class FrameHistory:
             self._frames.clear()
         self._frames.append((weakref.ref(frame), painted or []))
 
-    def narrow(self, changed: list[Box]) -> None:
+    def narrow(self, frame: Image.Image, changed: list[Box]) -> None:
         """Notes where the latest frame was found to differ from the one before, since programs repaint far more."""
-        frame, _ = self._frames[-1]
-        self._frames[-1] = (frame, changed)
+        if (latest := self._frames[-1][0])() is frame:
+            self._frames[-1] = (latest, changed)
 
     def painted_between(self, old: Image.Image, new: Image.Image) -> list[Box] | None:
         """None unless both are in the series, in this order."""

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from PIL import Image, ImageChops
 
-from safety.geometry import Size
+from safety.geometry import Box, Size
 from safety.view.cells import Cells, cells_of
-from safety.view.frame_history import Box, FrameHistory
+from safety.view.frame_history import FrameHistory
 from safety.view.picture import Picture
 
 _CARET = Size(4, 64)

@@ -16,10 +16,10 @@ from safety.view.masks import Masks
 class ComparingCapture(Protocol):
     """A capture that can find what has changed in less time than it takes to make a whole image."""
 
-    def grab_changes(self, ignored: Collection[Rect], *, is_urgent: bool) -> list[tuple[Rect, Image.Image]]:
+    def grab_changes(self, ignored: Collection[Rect], *, trusts_reports: bool) -> list[tuple[Rect, Image.Image]]:
         """The parts to paint over the last grab, in this order, to make it current outside the ignored areas.
 
-        An urgent grab relies on what the desktop reports, and leaves it to the next one to check that.
+        With `trusts_reports`, only those pixels are read that the desktop reports as drawn.
         """
 
     def is_drawn_on(self) -> bool | None:
@@ -58,7 +58,7 @@ class MaskedCapture:
         """Whether any program has drawn since the last grab. None if only another grab can tell."""
         return self._comparing.is_drawn_on() if self._comparing and self._last else None
 
-    async def grab(self, *, is_urgent: bool = False) -> Image.Image:
+    async def grab(self, *, trusts_reports: bool = False) -> Image.Image:
         """The masks are taken before and after the pixels, in case a window moves in between."""
         monitor = self._monitor
         capture = self._capture
@@ -69,7 +69,7 @@ class MaskedCapture:
         self._last = None
         painted = None
         if self._comparing and last and last.masking == before:
-            changes = self._comparing.grab_changes(before.own, is_urgent=is_urgent)
+            changes = self._comparing.grab_changes(before.own, trusts_reports=trusts_reports)
             under_bar = self._under_bar(before)
             if not changes and under_bar == last.under_bar:
                 self._last = last

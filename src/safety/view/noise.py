@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from safety.view.frame_history import Box
+from safety.geometry import Box
 from safety.view.frames import Change
 
 _LEAST_CHANGES = 4  # of one place; a page that has merely come late changes it once or twice

@@ -6,9 +6,8 @@ from collections.abc import Awaitable, Callable
 from PIL import Image
 
 from safety.desktop.protocols import Capture
-from safety.geometry import Rect, Size
+from safety.geometry import Box, Rect, Size
 from safety.view.cells import Cells, with_margin
-from safety.view.frame_history import Box
 from safety.view.frames import Change, Comparer, Encoder, encode
 from safety.view.masked_capture import MaskedCapture
 from safety.view.masks import Masks
@@ -78,9 +77,7 @@ class ScreenCapturer:
         """The screen as it is, settled or not. Input follows, so no frame before this is current any more."""
         self._settled_at = float("-inf")
         self._current_until = float("-inf")
-        frame = await self._grab(is_before_input=True)
-        is_as_before = self._frame and not self._compare(self._frame, frame)  # but for a caret or a scroll bar
-        return self._kept if self._kept and is_as_before else self._keep(frame)
+        return self._keep(await self._grab(is_before_input=True, trusts_reports=True))
 
     async def capture_settled(self) -> Picture:
         return self._keep(await self._steady_frame())
@@ -130,7 +127,8 @@ class ScreenCapturer:
         while True:
             windows = self._masked_capture.windows
             grabbed = clock()
-            frame = await self._grab()
+            # The frame that ends the wait is compared with all of the screen.
+            frame = await self._grab(trusts_reports=grabbed < settling.may_end_at)
             change = self._compare(before, frame)
             is_probably_last = settling.see(self._noise.removed_from(change), grabbed)
             before = frame if change else before
@@ -161,10 +159,10 @@ class ScreenCapturer:
             if self._masked_capture.is_drawn_on():
                 return
 
-    async def _grab(self, *, is_before_input: bool = False) -> Image.Image:
+    async def _grab(self, *, is_before_input: bool = False, trusts_reports: bool = False) -> Image.Image:
         if not await self._may_look():
             raise NotRunningError
-        frame = await self._masked_capture.grab(is_urgent=is_before_input)
+        frame = await self._masked_capture.grab(trusts_reports=trusts_reports)
         change = Change()
         if frame is not self._last_grabbed:
             # The person may have begun, or the screen been locked, while the pixels were read.
@@ -172,7 +170,7 @@ class ScreenCapturer:
                 raise NotRunningError
             self._last_grabbed = frame
             change = self._compare(self._latest, frame)
-            self._masked_capture.history.narrow(change.boxes)
+            self._masked_capture.history.narrow(frame, change.boxes)
         self._noise.follow(change, asyncio.get_running_loop().time(), is_before_input=is_before_input)
         # The same object for the same pixels, which spares every later comparison.
         self._latest = frame if change.boxes else self._latest

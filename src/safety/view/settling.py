@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from safety.view.frame_history import Box
+from safety.geometry import Box
 from safety.view.frames import Change
 
 QUIET_S = 0.1
@@ -50,6 +50,11 @@ class Settling:
         least_s = _STATUS_BAR_S if self._status_bar else 0
         earliest = self._began + (least_s if self._has_reacted else REACTION_S)
         return min(max(self._quiet_at, earliest), self._began + GIVE_UP_S)
+
+    @property
+    def may_end_at(self) -> float:
+        """No change that is seen before this time can end the wait."""
+        return min(self._quiet_at, self.ends_at)
 
     @property
     def is_out_of_time(self) -> bool:

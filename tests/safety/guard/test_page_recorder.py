@@ -2,10 +2,13 @@
 
 import contextlib
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
 
+from safety.desktop.elements import PageAddress
 from safety.desktop.page_evidence import PageEvidence
+from safety.guard.page_recorder import PageRecorder
 from safety.journal.digest import digest
 from safety.journal.page_digest import UnreadBrowser
 from safety.journal.unjudged import Unjudged
@@ -13,6 +16,7 @@ from safety.policy.scope import Scope
 from tests.support.simulated_scene import MAIN, SimulatedScene, control
 
 BROWSER = replace(MAIN, id=2, app="Chromium", names=("Chromium",))
+SHOP = PageAddress("https://shop.example/")
 
 
 @pytest.fixture
@@ -100,3 +104,20 @@ def test_a_yes_does_not_make_an_act_judged(reading, causes, scene):
     scene.look()
     assert scene.click().status == "done"
     assert [one.cause for one in digest(scene.events).unjudged] == causes
+
+
+@pytest.mark.parametrize(("first_answer", "readings"), [("no_answer", 2), (SHOP, 1)])
+def test_a_look_straight_after_a_click_reads_the_page_again_only_if_the_browser_was_busy(scene, first_answer, readings):
+    answers = [SHOP, first_answer]
+
+    async def page_address(window):
+        return answers.pop()
+
+    async def is_running():  # at once, unlike the simulated interlock
+        return True
+
+    context = SimpleNamespace(**vars(scene.context), is_running=is_running)
+    recorder = PageRecorder(context, SimpleNamespace(page_address=page_address))
+    for has_input in (True, False):
+        scene.loop.run_until_complete(recorder.after_step(1, has_input=has_input))
+    assert places(scene) == ["shop.example"] and 2 - len(answers) == readings

@@ -7,26 +7,13 @@ import time
 import pytest
 from PIL import Image
 
+from tests.support.office import sheet_with_a_warning
 from tests.support.programs import open_desk
 from tests.support.scripted_agent import ScriptedAgent
 from tests.support.waiting import wait_for
 from tests.support.web_server import WebServer
 
 pytestmark = pytest.mark.programs
-
-_NAMES = " ".join(
-    f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.{2 if name == "of" else 0}"'
-    for name in ("office", "table", "text", "of")
-)
-# The second cell of the first row asks before it takes a number above 9.
-_SHEET = f"""<?xml version="1.0"?><office:document {_NAMES} office:version="1.2"
-office:mimetype="application/vnd.oasis.opendocument.spreadsheet"><office:body><office:spreadsheet>
-<table:content-validations><table:content-validation table:name="digit"
-table:condition="of:cell-content-is-whole-number() and cell-content()&lt;10">
-<table:error-message table:message-type="warning" table:display="true"><text:p>Too large</text:p></table:error-message>
-</table:content-validation></table:content-validations><table:table table:protected="{{protected}}"><table:table-row>
-<table:table-cell/><table:table-cell table:content-validation-name="digit"/></table:table-row></table:table>
-</office:spreadsheet></office:body></office:document>"""
 
 
 @pytest.fixture
@@ -36,8 +23,7 @@ def desk():
 
 
 def open_sheet(desk, *, is_protected=False):
-    (path := desk.screen.home / "sheet.fods").write_text(_SHEET.format(protected=str(is_protected).lower()))
-    desk.start_office("calc", path)
+    desk.start_office("calc", sheet_with_a_warning(desk.screen.home, is_protected=is_protected))
     return wait_for(lambda: getattr(desk.in_focus(), "element", None), "the sheet")
 
 

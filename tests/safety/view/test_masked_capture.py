@@ -26,7 +26,7 @@ class StillScreen:
     def grab(self, rect):
         return Image.new("RGB", rect[2:], WHITE)
 
-    def grab_changes(self, ignored, *, is_urgent):
+    def grab_changes(self, ignored, *, trusts_reports):
         return list(self.changes)
 
     def is_drawn_on(self):

@@ -31,9 +31,11 @@ def settled_at(patches_at, **expected):
     compare = Comparer()
     before = frame()
     for now in (step / 100 for step in range(1000)):
+        is_checked = now >= settling.may_end_at
         settling.see(change := compare(before, current := frame(*patches_at(now))), now)
         before = current if change else before
         if now >= settling.ends_at:
+            assert is_checked, "the last frame would rest on the desktop's reports alone"
             return now
     return None
 
@@ -121,6 +123,6 @@ def test_a_comparison_of_the_painted_boxes_finds_what_one_of_whole_frames_does()
         for earlier in frames[-4:-1]:
             assert history.painted_between(earlier, frames[-1])
             assert Comparer(history)(earlier, frames[-1]) == Comparer()(earlier, frames[-1])
-        history.narrow(Comparer()(*frames[-2:]).boxes)
+        history.narrow(frames[-1], Comparer()(*frames[-2:]).boxes)
     history.add(unrelated := frame(), None)
     assert history.painted_between(frames[-1], unrelated) is None

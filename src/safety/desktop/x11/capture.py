@@ -1,6 +1,5 @@
 """Pixels of the X screen."""
 
-import time
 from collections.abc import Collection, Iterator
 
 import mss
@@ -16,7 +15,6 @@ _PIXEL_BYTES = 4
 _MOST_AREAS = 24  # more are read as one
 _LARGE_PX = 256
 _SCROLL_BAR_PX = 16
-_TRUSTED_S = 0.15  # some graphics drivers draw without reporting it, so all pixels are compared this often
 
 
 class X11Capture:
@@ -33,34 +31,27 @@ class X11Capture:
         self.covered_windows = X11CoveredWindows(display)
         self._display = display
         self._connection: Connection | None = None  # made on first use, since a preview needs none
-        self._damage: DamageTracker | None = None
+        self._damage: DamageTracker | None = None  # only while the server's reports are of use
         self._drawn: list[Rect] = []  # reported, and not yet read
         self._rect = Rect(0, 0, 0, 0)
         self._pixels = bytearray()
-        self._compared_at = float("-inf")
 
     def grab(self, rect: Rect) -> Image.Image:
         self._rect = rect
         self._pixels = self._read(rect)
         return _image_of(self._pixels, rect)
 
-    def grab_changes(self, ignored: Collection[Rect], *, is_urgent: bool) -> list[tuple[Rect, Image.Image]]:
+    def grab_changes(self, ignored: Collection[Rect], *, trusts_reports: bool) -> list[tuple[Rect, Image.Image]]:
         if self._connection is None:
             self._connection = Connection(self._display)
             self._damage = DamageTracker.open(self._connection)
-            return self._compare_all(ignored)
+            return self._compare_all(ignored)  # with what was drawn before that
         if self._damage is None:
             return self._compare_all(ignored)
         areas = self._areas_to_read([*self._drawn, *self._damage.take()], ignored)
         self._drawn = []
         changes = [change for area in areas for change in self._update(area, self._read(area))]
-        is_check_due = not is_urgent and time.monotonic() - self._compared_at > _TRUSTED_S
-        if is_check_due and (unreported := self._compare_all(ignored)):
-            self._drawn = self._damage.take()
-            if not self._areas_to_read(self._drawn, ignored):  # nor has it been drawn this very moment
-                self._damage = None
-            return changes + unreported
-        return changes
+        return changes if trusts_reports else changes + self._unreported_changes(self._damage, ignored)
 
     def is_drawn_on(self) -> bool | None:
         return (bool(self._drawn) or self._damage.has_news()) if self._damage else None
@@ -81,8 +72,15 @@ class X11Capture:
         areas = [Rect.around(areas)] if len(areas) > _MOST_AREAS else areas
         return [part for area in areas for part in _apart_from_scroll_bar(area)]
 
+    def _unreported_changes(self, damage: DamageTracker, ignored: Collection[Rect]) -> list[tuple[Rect, Image.Image]]:
+        """Some graphics drivers draw without reporting it. Once that is seen, the reports are no longer used."""
+        if changes := self._compare_all(ignored):
+            self._drawn = damage.take()
+            if not self._areas_to_read(self._drawn, ignored):  # else it may have been drawn this very moment
+                self._damage = None
+        return changes
+
     def _compare_all(self, ignored: Collection[Rect]) -> list[tuple[Rect, Image.Image]]:
-        self._compared_at = time.monotonic()
         pixels = self._read(self._rect)
         if pixels == self._pixels:
             return []

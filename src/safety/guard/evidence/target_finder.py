@@ -28,9 +28,8 @@ from safety.view.screen_capturer import NotRunningError
 
 T = TypeVar("T")
 
-_FOCUS_LAG_S = 0.35  # a browser's account of its page trails the page
+FOCUS_LAG_S = 0.35  # a browser's account of its page trails the page
 _BUSY_PAGE_S = 3
-_SLOWEST_KEY_S = 0.1
 _ECHO_S = 0.1
 _ECHO_TRIES = 6
 _POLL_S = 0.02
@@ -160,17 +159,14 @@ class TargetFinder:
         """For a Tab that was not sent, or after a click, which itself decides where the focus goes."""
         self._pending_tab = None
 
-    async def await_focus_change(self, left: Spot, unconfirmed_keys: int = 0) -> None:
-        """Waits for the focus or a sheet's cursor to move, after a key that may have moved it.
-
-        `unconfirmed_keys` came before that key, and an input method may still be handing them to the program.
-        """
+    async def await_focus_change(self, left: Spot) -> None:
+        """Waits for the focus to move, after a key that may have moved it."""
         clock = asyncio.get_running_loop().time
-        deadline = clock() + (_BUSY_PAGE_S if self._pending_tab else _FOCUS_LAG_S) + unconfirmed_keys * _SLOWEST_KEY_S
+        deadline = clock() + (_BUSY_PAGE_S if self._pending_tab else FOCUS_LAG_S)
         while not left.unreadable and clock() < deadline and await self._context.is_running():
             had_tab = self._pending_tab
             spot = await self._trusted_focus(())
-            if spot.element.id != left.element.id or is_in_next_cell(spot, left) or (had_tab and not self._pending_tab):
+            if spot.element.id != left.element.id or (had_tab and not self._pending_tab):
                 return
             await asyncio.sleep(_POLL_S)
 
@@ -324,11 +320,6 @@ class TargetFinder:
                 return read()
 
         return await asyncio.to_thread(alone)
-
-
-def is_in_next_cell(spot: Spot, left: Spot) -> bool:
-    """Calc moves its cursor only once it has accepted the cell, so no dialog about that cell is still to come."""
-    return spot.element.is_sheet and spot.reading.current_cell not in (None, left.reading.current_cell)
 
 
 def _spot(window: Window, reading: Reading | Unreadable) -> Spot:

@@ -11,10 +11,10 @@ from safety.desktop import grabs
 from safety.desktop.protocols import InputError
 from safety.geometry import Point, Rect
 from safety.guard import redaction
-from safety.guard.evidence.target_finder import is_in_next_cell
+from safety.guard.cell_waiter import CellWaiter
 from safety.guard.handlers.base import Handler, HandlerContext, handles
 from safety.guard.interruptions import take_release_notice, why_interrupted
-from safety.guard.reactions import reaction_to
+from safety.guard.predict_reaction import reaction_to
 from safety.guard.read_back import ReadBack
 from safety.guard.step import BUTTON_IS_DOWN, Part, Refused, Step, StepResult
 from safety.guard.strokes import strokes_for
@@ -42,10 +42,9 @@ class InputHandler(Handler[InputAction]):
         self._unsent = action
         self._after_part: InputAction | None = None  # what is left once the gathered part has been sent
         self._drop_target: Target | None = None  # what was at the point before the drag arrived there
-        self._left_cell: Spot | None = None  # the sheet, if the last part has ended one of its cells
-        self._typed_before_cell = 0
         self._activity = UserActivity()  # under which the last part was sent
         self._read_back = ReadBack(services.context, services.finder)
+        self._cells = CellWaiter(services.context, services.finder)
 
     async def prepare(self) -> None:
         await self.context.wait_until_running()
@@ -56,12 +55,8 @@ class InputHandler(Handler[InputAction]):
         step = self.step
         action = self._unsent
         target = await self._find_target(action, activity)
-        if self._left_cell:
-            if not is_in_next_cell(target.spot, self._left_cell):
-                await self.services.finder.await_focus_change(self._left_cell, step.typed - self._typed_before_cell)
-                target = await self._find_target(action, activity)
-            self._left_cell = None
-            self._typed_before_cell = step.typed
+        if await self._cells.wait_if_behind(target.spot):
+            target = await self._find_target(action, activity)
         if self._drop_target and _is_drag_image(target.spot, self._drop_target.spot):
             target = self._drop_target
         why_stale = self._why_stale(activity, target)
@@ -105,11 +100,11 @@ class InputHandler(Handler[InputAction]):
             await self._read_back.after_part(action, rest)
         elif rest:
             raise Refused(_BUSY)  # what the next part would reach depends on what the program makes of this one
-        if is_tab or (rest and _may_move_focus(action, target)):
-            if target.spot.element.is_sheet:
-                self._left_cell = target.spot  # the next part's look will usually show that the cursor has moved
-            else:
-                await finder.await_focus_change(target.spot)
+        may_move_focus = is_tab or (rest is not None and _may_move_focus(action, target))
+        if target.spot.element.is_sheet:
+            self._cells.note_sent(action, target.spot, ends_cell=may_move_focus)
+        elif may_move_focus:
+            await finder.await_focus_change(target.spot)
         if isinstance(action, MoveToDrop):
             self._drop_target = target
             await self.capture_after()  # as after any move, the screen has to settle

@@ -35,8 +35,8 @@ class Canvas:
         self._window.fill_rectangle(self._window.create_gc(foreground=colour), *area)
         self._x.sync()
 
-    def update(self, ignored=(), *, is_urgent=False):
-        changes = self.capture.grab_changes(ignored, is_urgent=is_urgent)
+    def update(self, ignored=(), *, trusts_reports=False):
+        changes = self.capture.grab_changes(ignored, trusts_reports=trusts_reports)
         for area, pixels in changes:
             self.picture.paste(pixels, area.box_in(MONITOR))
         return [area for area, _ in changes]
@@ -59,7 +59,7 @@ def test_the_changes_add_up_to_the_screen(screen, open_canvas, monkeypatch, has_
                 size = chance.choice((3, 60, 900))
                 area = (chance.randrange(900), chance.randrange(700), chance.randint(1, size), chance.randint(1, size))
                 canvas.draw(area, chance.randrange(1 << 24))
-            canvas.update(is_urgent=True)
+            canvas.update(trusts_reports=True)
             assert canvas.picture.tobytes() == witness.grab(MONITOR).tobytes()
     assert (canvas.capture.is_drawn_on() is not None) is has_damage
 
@@ -81,8 +81,8 @@ def test_a_server_that_keeps_drawing_to_itself_is_found_out_and_not_trusted_agai
     canvas = open_canvas()
     monkeypatch.setattr(DamageTracker, "take", lambda _: [])
     canvas.draw((300, 400, 20, 10))
-    wait_for(canvas.update, "the drawing to be found")
+    assert canvas.update()
     assert canvas.capture.is_drawn_on() is None
     canvas.draw((300, 400, 20, 10), colour=0x0000FF)
-    canvas.update(is_urgent=True)
+    canvas.update(trusts_reports=True)
     assert canvas.picture.getpixel((205, 355)) == (0, 0, 255)

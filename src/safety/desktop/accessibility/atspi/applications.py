@@ -1,5 +1,6 @@
 """Which programs are on the accessibility bus, and what their signals have told of them."""
 
+import itertools
 import os
 from collections import deque
 from dataclasses import dataclass, field
@@ -7,6 +8,7 @@ from typing import Any, Literal
 
 from safety.desktop.accessibility.atspi.bus import BUS_ITSELF, DAEMON, Bus, ObjectRef, Query, property_of
 from safety.desktop.accessibility.atspi.tree import ATTRIBUTES, CHILDREN, NAME, PREFIX, ROOT_PATH, Tree, UnsettledError
+from safety.desktop.elements import SheetCursor
 
 Toolkit = Literal["gtk", "gtk4", "qt", "office", "chromium", "gecko", "other"]
 
@@ -27,8 +29,8 @@ class Application:
     menu_bars: dict[ObjectRef, list[ObjectRef]] = field(default_factory=dict)
     # With its ancestors as they were found from above: going up, LibreOffice's lead to a window that it does not list.
     last_focus: list[ObjectRef] = field(default_factory=list)
-    # A sheet keeps the focus for itself, and only a signal gives the number of the cell that its cursor has moved to.
-    current_cells: dict[ObjectRef, int] = field(default_factory=dict)
+    # A sheet keeps the focus for itself, and only a signal tells in which cell its cursor is.
+    cursors: dict[ObjectRef, SheetCursor] = field(default_factory=dict)
 
     @property
     def is_browser(self) -> bool:
@@ -41,6 +43,7 @@ class Applications:
     def __init__(self, bus: Bus, deadline: float) -> None:
         self._pids: dict[str, int | None] = {}
         self._known: dict[str, Application] = {}
+        self._report_numbers = itertools.count()
         bus.on_signal = self._note_signal
         registry = ObjectRef(_REGISTRY, "/org/a11y/atspi/registry")
         bus.ask([(registry, Query(_REGISTRY, "RegisterEvent", "s", (event,))) for event in _EVENTS], deadline)
@@ -80,7 +83,7 @@ class Applications:
                 if is_showing:
                     application.recently_shown.append(node)
             case ("", int(index), *_):
-                application.current_cells[node] = index
+                application.cursors[node] = SheetCursor(index, next(self._report_numbers))
 
 
 def _subscribe(tree: Tree, root: ObjectRef, signal: str) -> None:

@@ -91,7 +91,7 @@ class AtspiReader:
             reading = reading_of(as_node(current_item(toplevel, focus)), chord)
             if reading.element.is_sheet:
                 self._sheet_calls = {window.id: [call for call in tree.used_calls if call[0].owner == focus.owner]}
-            return replace(reading, current_cell=toplevel.application.current_cells.get(focus))
+            return replace(reading, cursor=toplevel.application.cursors.get(focus))
 
         return self._read(window, read, expected_calls=self._sheet_calls.pop(window.id, []))
 
