@@ -35,3 +35,12 @@ def named(window, name):
 def retype(box, text):
     box.selectAll()
     QTest.keyClicks(box, text)
+
+
+def tab_stops(window):
+    """What the Tab key reaches, once round from where the focus is."""
+    stops = []
+    while window.focusWidget() not in stops:
+        stops.append(window.focusWidget())
+        QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+    return stops

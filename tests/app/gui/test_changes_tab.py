@@ -18,7 +18,7 @@ from safety.changes import history
 from tests.support.changed_files import changing, log_changes
 from tests.support.past_sessions import recording
 from tests.support.protected_folder import AGENT, PERSON, ProtectedFolder, trash_into
-from tests.support.widgets import button, click, named, words
+from tests.support.widgets import button, click, named, tab_stops, words
 
 ALT = Qt.KeyboardModifier.AltModifier
 
@@ -181,3 +181,10 @@ def test_its_mnemonics_clash_with_no_other(tidied, opened):
         keys = re.findall(r"&(\w)", " ".join([*texts, *map(tabs.tabText, range(tabs.count()))]).lower())
         assert keys.count("g") == 1
     assert len(keys) == len(set(keys)) and set("uocfv") < set(keys)
+
+
+def test_the_tab_key_reaches_undo_and_redo(tidied, opened):
+    window = opened()
+    assert window.focusWidget() is named(window, "Changed files")
+    actions = ("Undo all", "Redo all", "Undo selected files", "Redo selected files", "Save the old version as…")
+    assert {button(window, text) for text in actions} <= set(tab_stops(window))

@@ -71,8 +71,10 @@ class ChangesPane(QWidget):
         self._poll.timeout.connect(self._follow)
         self._table.selectionModel().currentChanged.connect(self._show_current)
         self._table.selectionModel().selectionChanged.connect(self._update_controls)
-        self.setFocusProxy(self._table)
         self._lay_out()
+
+    def focusInEvent(self, event: object) -> None:
+        self._table.setFocus()  # as a focus proxy, it would take the buttons before it out of the Tab order
 
     def _lay_out(self) -> None:
         self._detail = QWidget()
