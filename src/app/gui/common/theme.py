@@ -86,7 +86,7 @@ def create_application(name: str) -> QApplication:
 def apply(application: QApplication) -> None:
     current = colours()
     palette = QPalette(QColor(current.card), QColor(current.page))
-    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor(current.faint))
+    palette.setColor(QPalette.ColorRole.PlaceholderText, QColor(current.muted))
     sheet = Template((files("resources") / "style.qss").read_text("utf-8"))
     application.setStyle("Fusion")
     application.setPalette(palette)
