@@ -19,7 +19,7 @@ from safety.session.virtual_desktop import VirtualDesktop
 TITLE = tr("Handrail: virtual desktop")
 _SIZE = QSize(1280, 560)
 _FRAME = QSize(16, 48)
-_PANEL_CHARACTERS = 64
+_PANEL_CHARACTERS = 76
 _FRAME_MS = 200
 _FRAME_IN_CONTROL_MS = 50
 _WATCHING = tr("The agent's own screen, live, {sandbox}. Closing this window stops it.")
@@ -74,6 +74,7 @@ class VirtualView(StatusPanel):
         self._hand_back.hide()
         self._feed: _FrameFeed | None = None
         self._timer = QTimer(self, interval=_FRAME_MS)
+        self._log.join_tab_order()
         panel = QWidget()
         left = QVBoxLayout()
         panel.setLayout(column := self._column())

@@ -13,7 +13,7 @@ class _GrantRow(QWidget):
         super().__init__()
         self.description = ElidedLabel()
         self.revoke = button(tr("Revoke"))
-        self.revoke.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.revoke.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         layout = row(self.description, self.revoke)
         layout.setContentsMargins(0, 0, 0, 4)
         layout.setStretch(0, 1)

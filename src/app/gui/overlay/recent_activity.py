@@ -26,7 +26,7 @@ class _CopyRow(QWidget):
         self._progress = QProgressBar(maximum=_PROGRESS_STEPS, textVisible=False)
         self._progress.setAccessibleName(tr("Copied so far"))
         self.skip = button(tr("Skip"))
-        self.skip.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.skip.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.skip.setAccessibleDescription(tr("Changes to files that have no copy yet cannot be undone then."))
         self.skip.clicked.connect(self._show_skipping)
         left = QVBoxLayout()

@@ -19,7 +19,7 @@ _PLAY_MS = 900
 
 
 class Timeline(QWidget):
-    """A session step by step. The compact form is for the status bar, and never takes the focus."""
+    """A session step by step. The compact form is for the status panel, and takes no focus by itself."""
 
     def __init__(self, *, is_compact: bool = False) -> None:
         super().__init__()
@@ -65,6 +65,11 @@ class Timeline(QWidget):
             self._play.hide()  # beside the session's own Pause, it would mislead
             for part in self.findChildren(QWidget):
                 part.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+
+    def join_tab_order(self) -> None:
+        """Lets the Tab key reach the compact form, in a window that takes keys."""
+        for part in (self._attention, self._list):
+            part.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
     @property
     def selected(self) -> Row | None:
