@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QButtonGroup, QCheckBox, QGridLayout, QPlainTextEd
 
 from app.gui.common import theme
 from app.gui.common.translation import tr
-from app.gui.common.widgets import label, pixmap
+from app.gui.common.widgets import label, pixmap, set_tab_order
 from app.session.request import SessionRequest
 from safety.geometry import Monitor, Size
 from safety.system.platforms import HAS_VIRTUAL_DESKTOP
@@ -123,6 +123,8 @@ class MonitorPicker(QWidget):
                 self._add(_VIRTUAL, theme.icon("virtual"), tr("Virtual desktop"), tr("Virtual desktop"))
             if choice := self._choices.button(chosen) or next(iter(self._choices.buttons()), None):
                 choice.setChecked(True)
+            # New buttons come last in the window's Tab order. This moves them to just before the box.
+            set_tab_order(self._apps, *self._choices.buttons(), self._apps)
 
     def _add_monitor(self, monitor: Monitor) -> None:
         from safety.view import previews

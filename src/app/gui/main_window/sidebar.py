@@ -25,7 +25,7 @@ class Sidebar(QFrame):
         self._layout.addSpacing(14)
         self._layout.addWidget(label(tr("Recent"), "group"))
         self._layout.addWidget(self.sessions)
-        self.connect_agent = self._entry(tr("Connect an &agent…"), "connect")
+        self.connect_agent = self._entry(tr("Connect an agent…"), "connect")
         self.key = self._entry(tr("API &key…"), "key")
         self.self_test = self._entry(tr("Self-test…"), "self_test")
         self.settings = self._entry(tr("Se&ttings…"), "settings")

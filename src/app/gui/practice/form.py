@@ -25,7 +25,7 @@ class PracticeForm(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
         self._name = QLineEdit()
         self._city = QLineEdit()
-        self._notes = QPlainTextEdit()
+        self._notes = QPlainTextEdit(tabChangesFocus=True)
         self._agreed = QCheckBox(tr("I know how to stop the agent"))
         self._done = button(tr("Done"), "primary")
         self._thanks = label(style="strong", wrap=False)
