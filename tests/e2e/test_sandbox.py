@@ -192,7 +192,8 @@ def test_the_person_takes_control_and_hands_back(start, handrail, screen, human,
     take_control(handrail)
     human.press(*HOTKEY)
     wait_for_value(handrail.state, "idle")
-    assert handrail.session()["reason"] == "hotkey" and PASSWORD not in json.dumps(handrail.session())
+    wait_for_value(lambda: handrail.session()["reason"], "hotkey")  # it is recorded once the desktop has closed
+    assert PASSWORD not in json.dumps(handrail.session())
 
 
 @pytest.mark.long

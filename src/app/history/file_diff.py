@@ -83,7 +83,7 @@ def _equal_lines(old: list[str], new: list[str]) -> int:
 
 def _unified(old: list[str], new: list[str], skipped: int) -> Iterator[str]:
     for group in difflib.SequenceMatcher(None, old, new).get_grouped_opcodes(_CONTEXT_LINES):
-        yield f"@@ line {skipped + group[0][3] + 1:,} @@"
+        yield f"From line {skipped + group[0][3] + 1:,}:"
         for tag, old_start, old_end, new_start, new_end in group:
             sign = " " if tag == "equal" else "-"
             yield from (sign + line.expandtabs(4) for line in old[old_start:old_end])

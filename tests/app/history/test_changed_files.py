@@ -144,10 +144,10 @@ NUMBERS = "".join(f"{number}\n" for number in range(1, 9001))
 @pytest.mark.parametrize(
     ("old", "new", "first_lines", "note"),
     [
-        (NUMBERS, NUMBERS.replace("\n5000\n", "\n"), ("@@ line 4,997 @@", " 4997", " 4998", " 4999", "-5000"), ""),
-        ("", NUMBERS, ("@@ line 1 @@", "+1", "+2", "+3", "+4"), file_diff.CUT),
+        (NUMBERS, NUMBERS.replace("\n5000\n", "\n"), ("From line 4,997:", " 4997", " 4998", " 4999", "-5000"), ""),
+        ("", NUMBERS, ("From line 1:", "+1", "+2", "+3", "+4"), file_diff.CUT),
         ("a\n", "a\r\n", (), "Only its line endings or its encoding changed."),
-        ("a".encode("utf-16"), b"\x1b\xff", ("@@ line 1 @@", "-a", "+\\x1b\\xff"), ""),
+        ("a".encode("utf-16"), b"\x1b\xff", ("From line 1:", "-a", "+\\x1b\\xff"), ""),
         ("a", b"\0\1", (), file_diff.NOT_TEXT),
         ("a" * 70_000, "b", (), "Handrail has no copy of the old version, so there is nothing to compare."),
     ],

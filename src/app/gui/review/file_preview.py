@@ -71,7 +71,7 @@ class _ImagePane(QWidget):
 class _DiffHighlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         colours = theme.colours()
-        if colour := {"+": colours.good, "-": colours.danger, "@": colours.muted}.get(text[:1]):
+        if colour := {"+": colours.good, "-": colours.danger, " ": None}.get(text[:1], colours.muted):
             self.setFormat(0, self.currentBlock().length(), QColor(colour))
 
 
