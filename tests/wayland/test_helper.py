@@ -122,7 +122,8 @@ def test_its_reports_are_the_same_whichever_key_it_was(screen, human, notepad, s
         while len(reports) < 4:
             reports += [body for body in bus.receive(timeout=20).body if body.startswith("{")]
     notepad.shows("line", "ab")
-    assert reports[:2] == reports[2:] and json.loads(reports[0])["kind"] == "key" and agent.is_paused()
+    assert reports[:2] == reports[2:] and json.loads(reports[0])["kind"] == "key"
+    wait_for(agent.is_paused, "the pause")
 
 
 @pytest.mark.with_helper

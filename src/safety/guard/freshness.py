@@ -129,14 +129,13 @@ class Freshness:
         has_input = activity.count != expected.activity.count
         if activity.touches != expected.activity.touches:
             return PERSON_ACTED
-        focus_id = self._inspector.focused_id()
+        focus = self._inspector.focused_window()
         # A question takes the focus, which closes pop-ups. That does not matter to a target that is still there.
         is_unchanged = target is not None and view.checked == _identity(target)
-        if is_unchanged and target and focus_id == target.spot.window.id:
+        if is_unchanged and target and focus.id == target.spot.window.id:
             return None
         # A focus elsewhere, or on Handrail, gets no keys anyway, and is no reason to hold up a click.
-        focus = None if focus_id == expected.focus else self._inspector.focused_window()
-        if focus and focus.is_on(self._monitor) and self._is_usable(focus):
+        if focus.id != expected.focus and focus.is_on(self._monitor) and self._is_usable(focus):
             return "The keyboard focus has moved to another window."
         if is_unchanged:
             return None
