@@ -9,7 +9,7 @@ from tests.benchmarks.rig import median_ms
 from tests.support.claude import LOOK, do
 
 STEPS = 20
-TURNS = 2  # of Handrail and then the baseline, so that a change in the machine's load reaches both
+TURNS = 4  # of Handrail and then the baseline, so that a change in the machine's load reaches both
 PROGRAMS = {"Firefox": open_firefox, "Calc": open_calc, "Thunar": open_thunar}
 _CONTENT = (20, 170, 1300, 700)  # of a screenshot: below the button, the tool bars and the formula
 

@@ -24,6 +24,8 @@ class FocusReturn:
     def note(self, worked_in: Window) -> None:
         """After an action that went through, whose app is therefore open to the agent."""
         config = self._context.config
+        if not config.client_processes:
+            return
         focus = self._context.inspector.focused_window()
         if focus.pid not in config.client_processes:
             is_same_app = focus.names == worked_in.names and not focus.is_own and focus.is_on(config.monitor.rect)

@@ -110,6 +110,7 @@ class ScreenObserver:
 
     async def _while_running(self, take: Callable[[], Awaitable[T]]) -> T:
         while True:
-            await self._context.wait_until_running()
-            with contextlib.suppress(NotRunningError):
+            try:
                 return await take()
+            except NotRunningError:
+                await self._context.wait_until_running()

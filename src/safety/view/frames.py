@@ -105,6 +105,10 @@ class Change:
         return not all(patch.is_line for patch in self._patches)
 
     @property
+    def is_only_in_scroll_bars(self) -> bool:
+        return all(patch.is_line and patch.difference.height > _CARET.height for patch in self._patches)
+
+    @property
     def boxes(self) -> list[Box]:
         """They hold every pixel that differs."""
         return [patch.box for patch in self._patches]

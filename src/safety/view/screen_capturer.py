@@ -21,6 +21,8 @@ _POLL_S = 0.015
 _FIRST_POLL_S = 0.003
 _DRAWING_POLL_S = 0.001
 _ENCODING_S = 0.06  # for a whole screen
+_CHECKING_S = 0.008  # to compare all of its pixels
+_STAYS_CHECKED_S = 0.025
 _STAYS_CURRENT_S = 0.06  # long enough to read the focus and record the outcome
 _STAYS_SETTLED_S = 0.1
 _WATCH_POLL_S = 0.1
@@ -74,10 +76,16 @@ class ScreenCapturer:
         return with_margin(cells)
 
     async def capture_now(self) -> Picture:
-        """The screen as it is, settled or not. Input follows, so no frame before this is current any more."""
+        """The screen as it is, settled or not. Input follows, so no frame before this is current any more.
+
+        A scroll bar that has faded since the last picture is not worth storing another.
+        """
         self._settled_at = float("-inf")
         self._current_until = float("-inf")
-        return self._keep(await self._grab(is_before_input=True, trusts_reports=True))
+        frame = await self._grab(is_before_input=True, trusts_reports=True)
+        if self._frame and self._kept and self._compare(self._frame, frame).is_only_in_scroll_bars:
+            return self._kept
+        return self._keep(frame)
 
     async def capture_settled(self) -> Picture:
         return self._keep(await self._steady_frame())
@@ -123,12 +131,15 @@ class ScreenCapturer:
     async def _settle(self, before: Image.Image, settling: Settling) -> Image.Image:
         clock = asyncio.get_running_loop().time
         began = clock()
+        checked_at = float("-inf")
         covered = self._capture.covered_windows
         while True:
             windows = self._masked_capture.windows
             grabbed = clock()
-            # The frame that ends the wait is compared with all of the screen.
-            frame = await self._grab(trusts_reports=grabbed < settling.may_end_at)
+            # The frame that ends the wait must not rest on the desktop's reports alone.
+            is_check_due = grabbed >= max(settling.may_end_at - _CHECKING_S, checked_at + _STAYS_CHECKED_S)
+            checked_at = grabbed if is_check_due else checked_at
+            frame = await self._grab(trusts_reports=not is_check_due)
             change = self._compare(before, frame)
             is_probably_last = settling.see(self._noise.removed_from(change), grabbed)
             before = frame if change else before
@@ -140,21 +151,21 @@ class ScreenCapturer:
                     self._noise.learn(settling.last_changes, grabbed)
                 self._settled_at = clock()
                 return frame
-            encode_at = settling.ends_at - _ENCODING_S
-            if is_probably_last or grabbed >= encode_at:
+            if is_probably_last or grabbed >= settling.ends_at - _ENCODING_S:
                 self._encoder.picture_of(frame)  # in time that has to pass anyway
-                await self._await_next_look(began, settling.ends_at, is_probably_last=is_probably_last)
-            else:
-                await self._await_next_look(began, encode_at, is_probably_last=False)
+            await self._await_next_look(settling, began, is_probably_last=is_probably_last)
 
-    async def _await_next_look(self, began: float, ends_at: float, *, is_probably_last: bool) -> None:
+    async def _await_next_look(self, settling: Settling, began: float, *, is_probably_last: bool) -> None:
         """Looking slows the program down, so where the desktop reports drawing, Handrail looks only after that."""
         clock = asyncio.get_running_loop().time
         if self._masked_capture.is_drawn_on() is None:
+            rest = settling.ends_at - clock()
             poll_s = min(_POLL_S, max(_FIRST_POLL_S, (clock() - began) / 4))
-            await asyncio.sleep(ends_at - clock() if is_probably_last else min(ends_at - clock(), poll_s))
+            await asyncio.sleep(rest if is_probably_last else min(rest, poll_s))
             return
-        while (rest := ends_at - clock()) > 0:
+        work_ahead = (settling.ends_at - _ENCODING_S, settling.may_end_at - _CHECKING_S)
+        due = min((moment for moment in work_ahead if moment > clock()), default=settling.ends_at)
+        while (rest := due - clock()) > 0:
             await asyncio.sleep(min(rest, _DRAWING_POLL_S if clock() - began < PROMPT_S else _POLL_S))
             if self._masked_capture.is_drawn_on():
                 return

@@ -31,11 +31,11 @@ def settled_at(patches_at, **expected):
     compare = Comparer()
     before = frame()
     for now in (step / 100 for step in range(1000)):
-        is_checked = now >= settling.may_end_at
+        may_end = now >= settling.may_end_at
         settling.see(change := compare(before, current := frame(*patches_at(now))), now)
         before = current if change else before
         if now >= settling.ends_at:
-            assert is_checked, "the last frame would rest on the desktop's reports alone"
+            assert may_end
             return now
     return None
 
