@@ -45,9 +45,10 @@ def _is_command(action: InputAction, spot: Spot) -> bool:
 
 
 def _status_bar_for(spot: Spot) -> Rect | None:
-    """Where a file manager names the selected file. A picture that still named the last one would mislead."""
+    """Where a file manager names the file that was clicked, or Calc marks a sheet as changed by the keys."""
     window = spot.window.without_shadow or spot.window.rect
-    if not (window and spot.point and is_on_files(spot)):
+    has_one = is_on_files(spot) if spot.point else spot.element.is_sheet
+    if not (window and has_one):
         return None
     return window._replace(top=window.bottom - _STATUS_BAR_PX, height=_STATUS_BAR_PX)
 

@@ -11,6 +11,6 @@ class ExpectedReaction:
     """Tells the wait for the screen which changes mean little, and which are still to come."""
 
     control: Rect | None = None  # around what was clicked, which lights up before the program has done anything
-    status_bar: Rect | None = None  # where the program will describe the selection a moment later
+    status_bar: Rect | None = None  # where the program will describe the result a moment later
     is_command: bool = False  # unlike a selection, it may bring more than a first small change
     is_loading: Callable[[], Awaitable[bool]] | None = None  # asks a browser

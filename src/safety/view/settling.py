@@ -33,7 +33,7 @@ class Settling:
         """`controls` are the one that was clicked, and the one that the pointer has left.
 
         A change of fewer than `least_cells` is not yet the reaction. It may only say "Loading".
-        `status_bar` is where the program will describe a selection a moment later, which is then the last change.
+        `status_bar` is where the program will describe the result a moment later, which is then the last change.
         """
         self.last_changes: list[Change] = []  # towards the end of a wait that is given up
         self._least_cells = least_cells
