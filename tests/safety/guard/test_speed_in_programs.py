@@ -27,23 +27,19 @@ def open_sheet(desk, *, is_protected=False):
     return wait_for(lambda: getattr(desk.in_focus(), "element", None), "the sheet")
 
 
-@pytest.mark.parametrize("ending", ["\t", "\n"], ids=["Tab", "Enter"])
-def test_no_key_reaches_the_dialog_that_a_cell_brings_up(desk, tmp_path, ending):
+@pytest.mark.parametrize(
+    ("has_input_method", "cell", "typed"),
+    [(False, "500\t", "10 of 20"), (False, "500\n", "10 of 20"), (True, f"{'5' * 120}\t", "127 of 137")],
+    ids=["Tab", "Enter", "handed on late by an input method"],
+)
+def test_no_key_reaches_the_dialog_that_a_cell_brings_up(desk, tmp_path, has_input_method, cell, typed):
+    if has_input_method:
+        desk.screen.start_ibus("xkb:us::eng")
     assert open_sheet(desk).is_sheet
     with contextlib.closing(ScriptedAgent(tmp_path / "journal")) as agent:
         agent.look()
-        result = agent.attempt("type", text=f"first\t500{ending}okay\nmore\n")
-    assert result.text.startswith("Only the first 10 of 20 characters were typed.")
-    assert "Too large" in desk.in_focus().question
-
-
-def test_nor_does_one_when_an_input_method_hands_the_keys_on_late(desk, tmp_path):
-    desk.screen.start_ibus("xkb:us::eng")
-    assert open_sheet(desk).is_sheet
-    with contextlib.closing(ScriptedAgent(tmp_path / "journal")) as agent:
-        agent.look()
-        result = agent.attempt("type", text=f"first\t{'5' * 120}\tokay\nmore\n")
-    assert result.text.startswith("Only the first 127 of 137 characters were typed.")
+        result = agent.attempt("type", text=f"first\t{cell}okay\nmore\n")
+    assert result.text.startswith(f"Only the first {typed} characters were typed.")
     assert "Too large" in desk.in_focus().question
 
 

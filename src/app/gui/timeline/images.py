@@ -7,6 +7,7 @@ from PySide6.QtCore import QRect, QSize
 from PySide6.QtGui import QImage
 
 from app.config import paths
+from safety.geometry import Box
 from safety.journal.images import image_path
 
 _UNREADABLE = (OSError, ValueError, Image.DecompressionBombError)
@@ -79,7 +80,7 @@ def _grey(name: str) -> Image.Image:
         return image.convert("L")
 
 
-def _clusters(mask: Image.Image) -> list[tuple[int, int, int, int]]:
+def _clusters(mask: Image.Image) -> list[Box]:
     grid = mask.reduce(_CELL)
     cells = {divmod(number, grid.width) for number, value in enumerate(grid.tobytes()) if value}
     boxes = []

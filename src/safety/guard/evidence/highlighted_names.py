@@ -8,7 +8,7 @@ from pathlib import Path
 from PIL import Image, ImageChops, ImageDraw, ImageOps, ImageStat
 
 from safety.desktop.elements import Selection
-from safety.geometry import Size
+from safety.geometry import Box, Size
 
 _MOST_LABELS = 6  # each costs a run of the OCR
 _COLOURS_TO_TRY = 6
@@ -70,7 +70,7 @@ def _labels(view: Image.Image) -> Iterator[Image.Image]:
             return
 
 
-def _boxes(difference: Image.Image) -> Iterator[tuple[int, int, int, int]]:
+def _boxes(difference: Image.Image) -> Iterator[Box]:
     """The insides of the connected areas in which there is no difference."""
     mask = difference.convert("L").point(lambda level: 255 * (level == 0))
     while (index := mask.tobytes().find(b"\xff" * _SMALLEST_LABEL.width)) >= 0:

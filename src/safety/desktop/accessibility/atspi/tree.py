@@ -88,7 +88,7 @@ class Tree:
         return self.deadline - time.monotonic()
 
     def prefetch(self, calls: Sequence[Call]) -> None:
-        """Asks in one go what an earlier reading has used, since this one will probably want the same."""
+        """Sends these calls as they are, in one go, and keeps the answers for `load`."""
         self._prefetched.update(zip(calls, self.bus.ask(calls, self.deadline), strict=True))
 
     def load(self, nodes: Iterable[ObjectRef], *queries: Query) -> None:
